@@ -1,0 +1,1 @@
+//! The three games, as plain state machines, and their solvers.

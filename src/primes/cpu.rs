@@ -1,0 +1,54 @@
+//! Chooses the instruction set for the kernels at run time, so that a plain build is fast.
+
+use std::sync::OnceLock;
+
+/// An instruction set that this processor is known to run. Only this module makes one, which is
+/// what lets a safe function call a `target_feature` kernel after matching on [`Cpu::level`].
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Portable,
+    /// `avx2,fma,popcnt,bmi1,bmi2,lzcnt`
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    /// All of `Avx2`, and `avx512f,avx512dq,avx512bw,avx512vl`
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+impl Cpu {
+    /// The best level, or the lower one that `PRIMEPLAY_SIMD` names.
+    pub fn best() -> Self {
+        static BEST: OnceLock<Cpu> = OnceLock::new();
+        *BEST.get_or_init(|| {
+            let wanted = std::env::var("PRIMEPLAY_SIMD").unwrap_or_default();
+            let mut all = Self::all();
+            let named = all.iter().find(|cpu| format!("{:?}", cpu.0).eq_ignore_ascii_case(&wanted));
+            named.copied().or_else(|| all.pop()).unwrap_or(Self(Level::Portable))
+        })
+    }
+
+    /// Every level that this processor runs, the portable one first.
+    pub fn all() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        {
+            macro_rules! has {
+                ($($feature:tt)*) => { $(std::arch::is_x86_feature_detected!($feature))&&* };
+            }
+            if has!("avx2" "fma" "popcnt" "bmi1" "bmi2" "lzcnt") {
+                let mut all = vec![Self(Level::Portable), Self(Level::Avx2)];
+                if has!("avx512f" "avx512dq" "avx512bw" "avx512vl") {
+                    all.push(Self(Level::Avx512));
+                }
+                return all;
+            }
+        }
+        vec![Self(Level::Portable)]
+    }
+
+    pub fn level(self) -> Level {
+        self.0
+    }
+}
