@@ -1,0 +1,53 @@
+//! Division-free trial division of a word, after Granlund and Montgomery: an odd `p` divides `n`
+//! exactly when `n` times the inverse of `p` modulo 2^64 is at most `u64::MAX / p`, and that
+//! product is then the quotient.
+
+/// The odd primes below [`TRIAL_LIMIT`], ascending.
+pub static DIVISORS: [Divisor; 308] = divisors();
+pub const TRIAL_LIMIT: u64 = 2048;
+
+#[derive(Clone, Copy)]
+pub struct Divisor {
+    pub prime: u64,
+    inverse: u64,
+    max_quotient: u64,
+}
+
+impl Divisor {
+    #[inline]
+    pub fn exact_quotient(&self, n: u64) -> Option<u64> {
+        Some(n.wrapping_mul(self.inverse)).filter(|&quotient| quotient <= self.max_quotient)
+    }
+}
+
+/// The inverse of an odd number modulo 2^64, by Newton's method from five right bits.
+#[inline]
+pub const fn inverse(odd: u64) -> u64 {
+    let mut x = odd.wrapping_mul(3) ^ 2;
+    let mut error = 1u64.wrapping_sub(odd.wrapping_mul(x));
+    let mut bits = 5;
+    while bits < 64 {
+        x = x.wrapping_mul(error.wrapping_add(1));
+        error = error.wrapping_mul(error);
+        bits *= 2;
+    }
+    x
+}
+
+const fn divisors<const COUNT: usize>() -> [Divisor; COUNT] {
+    let mut table = [Divisor { prime: 0, inverse: 0, max_quotient: 0 }; COUNT];
+    let (mut found, mut n) = (0, 3);
+    while n < TRIAL_LIMIT {
+        let mut d = 3;
+        while d * d <= n && n % d != 0 {
+            d += 2;
+        }
+        if d * d > n {
+            table[found] = Divisor { prime: n, inverse: inverse(n), max_quotient: u64::MAX / n };
+            found += 1;
+        }
+        n += 2;
+    }
+    assert!(found == COUNT);
+    table
+}
