@@ -1,1 +1,54 @@
-//! The segmented wheel sieve.
+//! The segmented wheel sieve, and the queries that it answers. Every range includes both ends and
+//! is empty when `hi < lo`. `docs/sieve.md` shows how the parts fit.
+
+/// Defines a function whose first argument is a `Cpu`, with the body compiled once for each level.
+macro_rules! for_each_level {
+    ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)? $body:block) => {
+        $(#[$doc])*
+        $vis fn $name(cpu: $crate::primes::cpu::Cpu, $($arg: $type),*) $(-> $out)? {
+            use $crate::primes::cpu::Level;
+            #[inline(always)]
+            fn portable($($arg: $type),*) $(-> $out)? $body
+            #[cfg(target_arch = "x86_64")]
+            #[target_feature(enable = "avx2,fma,popcnt,bmi1,bmi2,lzcnt")]
+            fn avx2($($arg: $type),*) $(-> $out)? {
+                portable($($arg),*)
+            }
+            #[cfg(target_arch = "x86_64")]
+            #[target_feature(enable = "avx2,fma,popcnt,bmi1,bmi2,lzcnt")]
+            #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl")]
+            fn avx512($($arg: $type),*) $(-> $out)? {
+                portable($($arg),*)
+            }
+            match cpu.level() {
+                Level::Portable => portable($($arg),*),
+                // SAFETY: a `Cpu` of this level exists only where its features were detected.
+                #[cfg(target_arch = "x86_64")]
+                Level::Avx2 => unsafe { avx2($($arg),*) },
+                // SAFETY: as above.
+                #[cfg(target_arch = "x86_64")]
+                Level::Avx512 => unsafe { avx512($($arg),*) },
+            }
+        }
+    };
+}
+
+mod big;
+mod cursor;
+mod lines;
+mod plan;
+mod presieve;
+mod segments;
+#[cfg(test)]
+mod tests;
+mod totals;
+mod turns;
+pub mod wheel;
+mod windows;
+
+pub use cursor::{Cursor, primes_up_to};
+pub use lines::write_lines;
+pub use plan::cost;
+pub use segments::Sieve;
+pub use totals::{count, count_twins, sum};
+pub use wheel::Segment;

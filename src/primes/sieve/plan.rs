@@ -1,0 +1,81 @@
+//! The sizes that a sieve works in, and the cost model that chooses how deep it goes.
+//!
+//! A full sieve needs every prime up to the root of `hi`, however narrow the range. A shallow one
+//! stops where a further prime would save less than it costs, and the survivors are tested.
+//! Costs are nanoseconds on one core of a 2 GHz Skylake; only their ratios matter.
+
+use super::presieve;
+
+/// The bytes that the small primes work in, which with their spill fit L1.
+pub const SLICE: usize = 24 << 10;
+/// The bytes that the medium primes work in, which with their spill fit L2.
+pub const SEGMENT: usize = 256 << 10;
+/// The most bytes that the big primes work in.
+const LARGEST_BLOCK: u64 = 32 << 20;
+
+pub const LARGEST_SMALL: u64 = 8 << 10;
+pub const LARGEST_MEDIUM: u64 = 256 << 10;
+
+const START_COST: f64 = 300.0;
+const PATTERNS_COST_A_BYTE: f64 = 0.6;
+const SMALL_HIT_COST: f64 = 0.6;
+const MEDIUM_HIT_COST: f64 = 1.6;
+const BIG_HIT_COST: f64 = 5.0;
+const STORED_PRIME_COST: f64 = 35.0;
+const BIG_PRIME_COST: f64 = 9.0;
+const COMPOSITE_COST_A_BIT: f64 = 5.0;
+const PRIME_COST_A_BIT: f64 = 12.0;
+
+/// The bytes in a block near `height`: enough to repay streaming the big primes past it.
+pub fn block_bytes(height: u64) -> u64 {
+    (height.isqrt() / 2).clamp(SEGMENT as u64, LARGEST_BLOCK)
+}
+
+/// The span of a sieve near `height` whose start is a small part of its cost.
+pub fn efficient_span(height: u64) -> u64 {
+    30 * (16 * height.isqrt()).clamp(SEGMENT as u64, LARGEST_BLOCK)
+}
+
+/// The largest prime worth sieving a non-empty range with.
+pub fn depth(lo: u64, hi: u64) -> u64 {
+    let (full, shallow) = (hi.isqrt(), (hi - lo).max(presieve::LIMIT));
+    if full <= shallow || cost_at(lo, hi, full) <= cost_at(lo, hi, shallow) {
+        full
+    } else {
+        shallow
+    }
+}
+
+/// The estimated nanoseconds that one thread takes to count the primes in the range.
+pub fn cost(lo: u64, hi: u64) -> f64 {
+    if hi < lo { 0.0 } else { cost_at(lo, hi, depth(lo, hi)) }
+}
+
+fn cost_at(lo: u64, hi: u64, depth: u64) -> f64 {
+    let span = (hi - lo) as f64 + 1.0;
+    let bytes = span / 30.0;
+    let mut cost = START_COST + bytes * PATTERNS_COST_A_BYTE;
+    let mut from = presieve::LIMIT;
+    for (largest, hit_cost, prime_cost) in [
+        (LARGEST_SMALL, SMALL_HIT_COST, STORED_PRIME_COST),
+        (LARGEST_MEDIUM, MEDIUM_HIT_COST, STORED_PRIME_COST),
+        (u64::MAX, BIG_HIT_COST, BIG_PRIME_COST * (bytes / block_bytes(hi) as f64).ceil()),
+    ] {
+        let to = largest.min(depth);
+        if from < to {
+            // A prime hits a byte 8/p times, and by Mertens the sum of 1/p grows as ln ln p.
+            let (ln_from, ln_to) = ((from as f64).ln(), (to as f64).ln());
+            cost += bytes * 8.0 * (ln_to / ln_from).ln() * hit_cost;
+            cost += (to - from) as f64 / (ln_to - 1.0) * prime_cost;
+        }
+        from = largest;
+    }
+    if depth < hi.isqrt() {
+        // Mertens again: e^-γ / ln(depth) of all integers survive.
+        let (survivors, primes) = (0.5615 / (depth as f64).ln(), 1.0 / (hi as f64).ln());
+        let a_bit =
+            primes * PRIME_COST_A_BIT + (survivors - primes).max(0.0) * COMPOSITE_COST_A_BIT;
+        cost += span * a_bit * f64::from(hi.ilog2());
+    }
+    cost
+}
