@@ -1,0 +1,118 @@
+//! Finds the angle or the powder that hits.
+//!
+//! In a wind the distance is monotone in neither, so the search samples the whole range, finds
+//! each turning point, and bisects every stretch that crosses the target. An answer is rounded to
+//! the fewest decimals, four at least, with which it still hits.
+
+use super::flight::{bisect, fly};
+use super::game::Game;
+use super::rules::{Aim, Error, MAX_ANGLE, MAX_POWDER, check_angle, check_powder, is_hit};
+
+/// Tried in turn by [`hint`]: flatter shots carry farther in air, steeper ones in a tailwind.
+const HINT_ANGLES: [f64; 6] = [45.0, 30.0, 20.0, 10.0, 5.0, 60.0];
+
+/// No shot of the kind asked for hits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct OutOfReach {
+    /// The landing nearest to the target, in metres, which is also the farthest reach.
+    pub(crate) farthest: f64,
+}
+
+/// A shot that hits, at 45 degrees if one does.
+pub(crate) fn hint(game: &Game) -> Result<Aim, OutOfReach> {
+    let at_round_angle = HINT_ANGLES.iter().find_map(|&angle| powder_for(game, angle).ok());
+    at_round_angle.map_or_else(|| Ok(angles_for(game, MAX_POWDER)?[0]), Ok)
+}
+
+/// The shot at `angle` that hits with the least powder. The outer error is an invalid angle.
+pub(crate) fn aim_angle(game: &Game, angle: f64) -> Result<Result<Aim, OutOfReach>, Error> {
+    Ok(powder_for(game, check_angle(angle)?))
+}
+
+/// The shots with `powder` that hit, the flattest first: one at least, and usually two. The outer
+/// error is an invalid charge.
+pub(crate) fn aim_powder(game: &Game, powder: f64) -> Result<Result<Vec<Aim>, OutOfReach>, Error> {
+    Ok(angles_for(game, check_powder(powder)?))
+}
+
+fn powder_for(game: &Game, angle: f64) -> Result<Aim, OutOfReach> {
+    // A sample close to the end reveals a turning point in the last stretch.
+    let samples = halvings(MAX_POWDER, 30).chain([MAX_POWDER - 0.1, MAX_POWDER]);
+    Ok(search(game, samples, |powder| Aim { angle, powder })?[0])
+}
+
+fn angles_for(game: &Game, powder: f64) -> Result<Vec<Aim>, OutOfReach> {
+    // Into a gale, only the very flattest shots land in front of the gun.
+    let flat = [0.0].into_iter().chain(halvings(3.0, 20));
+    let samples = flat.chain((1..30).map(|step| 3.0 * f64::from(step)));
+    search(game, samples.chain([MAX_ANGLE - 0.01, MAX_ANGLE]), |angle| Aim { angle, powder })
+}
+
+/// `top` halved `count` times, and so on up to `top` halved once.
+fn halvings(top: f64, count: u32) -> impl Iterator<Item = f64> {
+    (1..=count).rev().map(move |times| top / f64::from(1 << times))
+}
+
+/// The shots that hit as one setting varies over the range of the rising `samples`.
+fn search(
+    game: &Game,
+    samples: impl Iterator<Item = f64>,
+    aim: impl Fn(f64) -> Aim,
+) -> Result<Vec<Aim>, OutOfReach> {
+    let distance = |setting| fly(aim(setting), game.conditions()).distance;
+    let miss = |setting| distance(setting) - game.target();
+    let knots = monotone_stretches(samples, distance);
+    let misses: Vec<f64> = knots.iter().map(|knot| knot.1 - game.target()).collect();
+    let mut settings = Vec::new();
+    for (i, &here) in misses.iter().enumerate() {
+        let (before, after) = (misses[..i].last(), misses.get(i + 1));
+        // A ball can come near enough to hit without ever crossing the target.
+        let farther = |other: f64| other * here >= 0.0 && other.abs() >= here.abs();
+        if before.is_none_or(|&other| farther(other) && other != here)
+            && after.is_none_or(|&other| farther(other))
+        {
+            settings.push(knots[i].0);
+        } else if after.is_some_and(|other| other * here < 0.0) {
+            settings.push(bisect(knots[i].0, knots[i + 1].0, |setting| miss(setting) * here > 0.0));
+        }
+    }
+    let hits = |&setting: &f64| {
+        let Aim { angle, powder } = aim(setting);
+        Aim::new(angle, powder).is_ok() && is_hit(distance(setting), game.target())
+    };
+    let rounded = settings.into_iter().filter(hits).filter_map(|exact| roundings(exact).find(hits));
+    let mut aims: Vec<Aim> = rounded.map(&aim).collect();
+    aims.dedup();
+    if aims.is_empty() {
+        return Err(OutOfReach { farthest: knots.iter().map(|knot| knot.1).fold(0.0, f64::max) });
+    }
+    Ok(aims)
+}
+
+/// `exact` to four decimals, five and so on, and at last as it is. Where it rounds to zero, which
+/// is no charge at all, the smallest step up is offered too.
+fn roundings(exact: f64) -> impl Iterator<Item = f64> {
+    let scales = (4..=12).map(|decimals| 10u64.pow(decimals) as f64);
+    let rounded = scales.map(move |scale| ((exact * scale).round(), scale));
+    rounded.flat_map(|(steps, scale)| [steps / scale, steps.max(1.0) / scale]).chain([exact])
+}
+
+/// Points (x, f(x)) between which `f` is monotone: the samples, and the turning points among them.
+fn monotone_stretches(
+    samples: impl Iterator<Item = f64>,
+    f: impl Fn(f64) -> f64,
+) -> Vec<(f64, f64)> {
+    let mut knots: Vec<_> = samples.map(|x| (x, f(x))).collect();
+    let turns = knots.array_windows().filter_map(|&[left, middle, right]| {
+        let rise = middle.1 - left.1;
+        (rise * (right.1 - middle.1) < 0.0).then(|| {
+            let nudge = (right.0 - left.0) * 1e-6;
+            let still_going = |x: f64| (f(x + nudge) - f(x - nudge)) * rise > 0.0;
+            let x = bisect(left.0 + nudge, right.0 - nudge, still_going);
+            (x, f(x))
+        })
+    });
+    knots.extend(turns.collect::<Vec<_>>());
+    knots.sort_by(|a, b| a.0.total_cmp(&b.0));
+    knots
+}

@@ -1,0 +1,143 @@
+//! The flight of a ball: a parabola in a vacuum, and a numerical integration in air.
+//!
+//! Drag is -K·|u|·u, where u is the velocity relative to the wind. The integrator is Runge-Kutta
+//! of order 4 with step doubling, so one tolerance serves a 30 km/s launch and an hour's drift.
+
+use std::array::from_fn;
+use std::f64::consts::PI;
+
+use super::rules::{Aim, Conditions, EARTH_GRAVITY, calculate_distance, muzzle_velocity};
+
+const AIR_DENSITY: f64 = 1.225;
+const DRAG_COEFFICIENT: f64 = 0.47;
+const BALL_DIAMETER: f64 = 0.113;
+const BALL_MASS: f64 = 5.4;
+/// K, per metre.
+pub(super) const DRAG: f64 =
+    AIR_DENSITY * DRAG_COEFFICIENT * PI * BALL_DIAMETER * BALL_DIAMETER / (8.0 * BALL_MASS);
+
+/// The error allowed in one step's velocity, as a share of the speed.
+const TOLERANCE: f64 = 1e-11;
+
+/// In seconds: a flight so brief that drag cannot matter, and its steps might round to zero.
+const INSTANT: f64 = 1e-12;
+
+/// In metres and seconds. The distance is negative behind the gun.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Flight {
+    pub(crate) distance: f64,
+    pub(crate) time: f64,
+    pub(crate) apex: f64,
+}
+
+pub(super) fn fly(aim: Aim, conditions: Conditions) -> Flight {
+    let (ball, gravity) = (Ball::launch(aim, conditions), conditions.gravity());
+    let up = ball.motion[UP];
+    if !conditions.air() || up / gravity < INSTANT {
+        let distance = calculate_distance(aim.angle, aim.powder) * (EARTH_GRAVITY / gravity);
+        return Flight { distance, time: 2.0 * up / gravity, apex: up * up / (2.0 * gravity) };
+    }
+    let top = ball.fly_while(|ball| ball.motion[UP] > 0.0, |_| ());
+    let end = top.fly_while(|ball| ball.motion[HEIGHT] > 0.0, |_| ());
+    Flight { distance: end.motion[DISTANCE], time: end.time, apex: top.motion[HEIGHT] }
+}
+
+/// Points (distance, height) from the gun to the landing, close enough to join by straight lines.
+pub(crate) fn trajectory(aim: Aim, conditions: Conditions) -> Vec<(f64, f64)> {
+    const STEPS: u32 = 200;
+    let flight = fly(aim, conditions);
+    let mut points = vec![(0.0, 0.0)];
+    if conditions.air() && flight.time > INSTANT {
+        let ball =
+            Ball { longest_step: flight.time / f64::from(STEPS), ..Ball::launch(aim, conditions) };
+        let record = |ball: &Ball| points.push((ball.motion[DISTANCE], ball.motion[HEIGHT]));
+        ball.fly_while(|ball| ball.time < flight.time, record);
+    } else {
+        let shares = (1..STEPS).map(|step| f64::from(step) / f64::from(STEPS));
+        points.extend(shares.map(|s| (s * flight.distance, 4.0 * s * (1.0 - s) * flight.apex)));
+    }
+    points.push((flight.distance, 0.0));
+    points
+}
+
+/// The point where `holds`, which is true at `from` and false at `to`, stops being true.
+pub(super) fn bisect(mut from: f64, mut to: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..f64::MANTISSA_DIGITS {
+        let middle = from.midpoint(to);
+        *if holds(middle) { &mut from } else { &mut to } = middle;
+    }
+    from
+}
+
+/// The position and the velocity over the ground, at these indices.
+type Motion = [f64; 4];
+const DISTANCE: usize = 0;
+const HEIGHT: usize = 1;
+const FORWARD: usize = 2;
+const UP: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Ball {
+    conditions: Conditions,
+    motion: Motion,
+    time: f64,
+    longest_step: f64,
+}
+
+impl Ball {
+    fn launch(aim: Aim, conditions: Conditions) -> Self {
+        let [forward, up] = muzzle_velocity(aim.angle, aim.powder);
+        // The climb lasts no longer than it would in a vacuum.
+        let longest_step = up / conditions.gravity();
+        Self { conditions, motion: [0.0, 0.0, forward, up], time: 0.0, longest_step }
+    }
+
+    /// Flies on to the moment when `going` turns false, and shows `visit` each step before it.
+    fn fly_while(mut self, going: impl Fn(&Self) -> bool, mut visit: impl FnMut(&Self)) -> Self {
+        let mut step = self.longest_step.min(1e-3);
+        while going(&self) {
+            let (next, error) = self.advance(step);
+            if error <= 1.0 {
+                if !going(&next) {
+                    return self.advance(bisect(0.0, step, |part| going(&self.advance(part).0))).0;
+                }
+                self = next;
+                visit(&self);
+            }
+            step = self.longest_step.min(step * (0.9 * error.powf(-0.2)).clamp(0.2, 4.0));
+        }
+        self
+    }
+
+    /// The ball `step` seconds on, and the step's error as a share of the error allowed.
+    fn advance(&self, step: f64) -> (Self, f64) {
+        let coarse = self.runge_kutta(self.motion, step);
+        let fine = self.runge_kutta(self.runge_kutta(self.motion, step / 2.0), step / 2.0);
+        let error: Motion = from_fn(|i| (fine[i] - coarse[i]) / 15.0);
+        let speed = self.airspeed(fine) + self.conditions.gravity().sqrt();
+        let next =
+            Self { motion: from_fn(|i| fine[i] + error[i]), time: self.time + step, ..*self };
+        (next, (error[FORWARD].abs() + error[UP].abs()) / (TOLERANCE * speed))
+    }
+
+    fn runge_kutta(&self, start: Motion, step: f64) -> Motion {
+        let after = |rates: Motion, time: f64| self.rates(from_fn(|i| start[i] + time * rates[i]));
+        let a = self.rates(start);
+        let b = after(a, step / 2.0);
+        let c = after(b, step / 2.0);
+        let d = after(c, step);
+        from_fn(|i| start[i] + step / 6.0 * (a[i] + 2.0 * (b[i] + c[i]) + d[i]))
+    }
+
+    fn rates(&self, motion: Motion) -> Motion {
+        let [.., forward, up] = motion;
+        let slowing = DRAG * self.airspeed(motion);
+        let (wind, gravity) = (self.conditions.wind(), self.conditions.gravity());
+        [forward, up, -slowing * (forward - wind), -slowing * up - gravity]
+    }
+
+    fn airspeed(&self, [.., forward, up]: Motion) -> f64 {
+        let forward = forward - self.conditions.wind();
+        (forward * forward + up * up).sqrt()
+    }
+}

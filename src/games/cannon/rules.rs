@@ -1,0 +1,137 @@
+//! The rules of the cannon game, and the limits within which every flight is finite and brief.
+
+use std::fmt;
+
+/// In m/s².
+pub(crate) const EARTH_GRAVITY: f64 = 9.81;
+
+/// The muzzle speed, in m/s, that each kilogram of powder gives.
+const SPEED_PER_KG: f64 = 30.0;
+const HIT_RADIUS: f64 = 1.0;
+const FARTHEST_RANDOM_TARGET: f64 = 1000.0;
+
+pub(super) const MAX_ANGLE: f64 = 90.0;
+pub(super) const MAX_POWDER: f64 = 1000.0;
+const MIN_GRAVITY: f64 = 0.01;
+const MAX_GRAVITY: f64 = 1000.0;
+const MAX_WIND: f64 = 200.0;
+const MAX_TARGET: f64 = 1e9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Error {
+    Angle,
+    Powder,
+    Gravity,
+    Wind,
+    Target,
+    GameOver,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Angle => write!(f, "the angle must be 0 to {MAX_ANGLE} degrees"),
+            Self::Powder => write!(f, "the powder must be above 0 and at most {MAX_POWDER} kg"),
+            Self::Gravity => write!(f, "gravity must be {MIN_GRAVITY} to {MAX_GRAVITY} m/s²"),
+            Self::Wind => write!(f, "the wind must be -{MAX_WIND} to {MAX_WIND} m/s"),
+            Self::Target => write!(f, "the target must be 0 to {MAX_TARGET:e} m away"),
+            Self::GameOver => f.write_str("the cannon game is over"),
+        }
+    }
+}
+
+fn within(value: f64, low: f64, high: f64, error: Error) -> Result<f64, Error> {
+    // Adding zero turns -0.0 into 0.0.
+    if (low..=high).contains(&value) { Ok(value + 0.0) } else { Err(error) }
+}
+
+pub(crate) fn check_angle(angle: f64) -> Result<f64, Error> {
+    within(angle, 0.0, MAX_ANGLE, Error::Angle)
+}
+
+pub(crate) fn check_powder(powder: f64) -> Result<f64, Error> {
+    within(powder, 0f64.next_up(), MAX_POWDER, Error::Powder)
+}
+
+pub(super) fn check_target(target: f64) -> Result<f64, Error> {
+    within(target, 0.0, MAX_TARGET, Error::Target)
+}
+
+/// An angle in degrees and a charge of powder in kilograms, both within their limits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Aim {
+    pub(super) angle: f64,
+    pub(super) powder: f64,
+}
+
+impl Aim {
+    pub(crate) fn new(angle: f64, powder: f64) -> Result<Self, Error> {
+        Ok(Self { angle: check_angle(angle)?, powder: check_powder(powder)? })
+    }
+
+    pub(crate) fn angle(self) -> f64 {
+        self.angle
+    }
+
+    pub(crate) fn powder(self) -> f64 {
+        self.powder
+    }
+}
+
+/// What the ball flies through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Conditions {
+    gravity: f64,
+    air: bool,
+    wind: f64,
+}
+
+impl Conditions {
+    /// A vacuum on Earth.
+    pub(crate) const STANDARD: Self = Self { gravity: EARTH_GRAVITY, air: false, wind: 0.0 };
+
+    /// `wind` is in m/s, positive towards the target. Any but 0 implies `air`.
+    pub(crate) fn new(gravity: f64, air: bool, wind: f64) -> Result<Self, Error> {
+        let gravity = within(gravity, MIN_GRAVITY, MAX_GRAVITY, Error::Gravity)?;
+        let wind = within(wind, -MAX_WIND, MAX_WIND, Error::Wind)?;
+        Ok(Self { gravity, air: air || wind != 0.0, wind })
+    }
+
+    pub(crate) fn gravity(self) -> f64 {
+        self.gravity
+    }
+
+    pub(crate) fn air(self) -> bool {
+        self.air
+    }
+
+    pub(crate) fn wind(self) -> f64 {
+        self.wind
+    }
+}
+
+/// The forward and upward speed at the muzzle.
+pub(super) fn muzzle_velocity(angle: f64, powder: f64) -> [f64; 2] {
+    // The cosine is taken as a sine, which is exactly 0 for a shot straight up.
+    [MAX_ANGLE - angle, angle].map(|angle| SPEED_PER_KG * powder * angle.to_radians().sin())
+}
+
+/// Places the cannon's target 0 to 1000 m away, to the centimetre.
+///
+/// `random` gives a uniformly random number from 0 to 1.
+pub fn place_target(random: impl FnOnce() -> f64) -> f64 {
+    (random() * FARTHEST_RANDOM_TARGET * 100.0).round() / 100.0
+}
+
+/// How many metres away a ball lands, in a vacuum on Earth.
+///
+/// `angle` is in degrees above the horizontal, and each kilogram of `powder` gives 30 m/s.
+pub fn calculate_distance(angle: f64, powder: f64) -> f64 {
+    let [forward, up] = muzzle_velocity(angle, powder);
+    2.0 * forward * up / EARTH_GRAVITY
+}
+
+/// Whether a ball that lands at `distance` is within 1 m of the `target`, inclusive.
+pub fn is_hit(distance: f64, target: f64) -> bool {
+    (distance - target).abs() <= HIT_RADIUS
+}

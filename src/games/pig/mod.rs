@@ -1,0 +1,21 @@
+//! Pig: roll to build a turn total, hold to bank it, and lose it on a 1.
+//!
+//! A [`Strategy`] is what a user names. The [`Solver`] turns it into a [`Policy`], which has a
+//! choice ready for every position and is what a [`Game`] and [`simulate`] play by.
+
+mod game;
+mod rules;
+mod simulation;
+mod solution;
+mod solver;
+mod strategy;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use game::{Decision, Event, Game, Opponent, Outcome, Seat, State};
+pub(crate) use rules::{Choice, Error, Goal, Position, STANDARD_HOLD};
+pub use rules::{computer_turn, human_turn};
+pub(crate) use simulation::{Simulation, simulate};
+pub(crate) use solution::Chances;
+pub(crate) use solver::{Mistake, Odds, OpeningTurn, Solver, Standing};
+pub(crate) use strategy::{Policy, RuleTable, Strategy};

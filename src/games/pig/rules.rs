@@ -1,0 +1,122 @@
+//! The rules of a turn, and the terms that the rest of Pig shares.
+
+use std::fmt;
+
+use crate::control::Interrupt;
+
+/// The turn total at which the computer holds unless told otherwise.
+pub(crate) const STANDARD_HOLD: u32 = 20;
+
+pub(super) const MAX_GOAL: u32 = 250;
+pub(super) const MAX_SIMULATED: u64 = 1_000_000_000_000;
+pub(super) const MAX_LEAGUE: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Error {
+    Goal,
+    StartingScore(Goal),
+    GameOver,
+    ImpossibleState,
+    /// `best` has no fixed strategy to answer.
+    BestUnopposed,
+    RuleGoal,
+    LeagueSize,
+    GameCount,
+    Interrupted(Interrupt),
+}
+
+impl From<Interrupt> for Error {
+    fn from(interrupt: Interrupt) -> Self {
+        Self::Interrupted(interrupt)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Goal => write!(f, "the goal must be 1 to {MAX_GOAL}"),
+            Self::StartingScore(goal) => {
+                write!(f, "a starting score must be 0 to {}, below the goal", goal.get() - 1)
+            }
+            Self::GameOver => f.write_str("the game of Pig is over"),
+            Self::ImpossibleState => f.write_str("no game of Pig reaches this position"),
+            Self::BestUnopposed => f.write_str("`best` needs one fixed strategy to answer"),
+            Self::RuleGoal => f.write_str("the rule was worked out for another goal"),
+            Self::LeagueSize => write!(f, "a league must have 2 to {MAX_LEAGUE} strategies"),
+            Self::GameCount => write!(f, "the number of games must be 1 to {MAX_SIMULATED:e}"),
+            Self::Interrupted(_) => f.write_str("the work was interrupted"),
+        }
+    }
+}
+
+/// The score that wins: 1 to 250.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Goal(u32);
+
+impl Goal {
+    pub(crate) const STANDARD: Self = Self(100);
+
+    pub(crate) fn new(goal: u32) -> Result<Self, Error> {
+        if (1..=MAX_GOAL).contains(&goal) { Ok(Self(goal)) } else { Err(Error::Goal) }
+    }
+
+    pub(crate) fn get(self) -> u32 {
+        self.0
+    }
+
+    /// Every pair of scores in an unfinished game, in the order of [`Goal::index`].
+    pub(super) fn score_pairs(self) -> impl DoubleEndedIterator<Item = (u32, u32)> {
+        (0..self.0).flat_map(move |me| (0..self.0).map(move |opp| (me, opp)))
+    }
+
+    pub(super) fn pair_count(self) -> usize {
+        (self.0 * self.0) as usize
+    }
+
+    /// Where a pair of scores lies in a table.
+    pub(super) fn index(self, me: u32, opp: u32) -> usize {
+        (me * self.0 + opp) as usize
+    }
+}
+
+/// The game as the player to move sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) me: u32,
+    pub(crate) opp: u32,
+    pub(crate) turn: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    Roll,
+    Hold,
+}
+
+/// The turn total after a roll, or `None` if the roll loses the turn.
+pub(super) fn after_roll(turn: u32, die: u8) -> Option<u32> {
+    (die != 1).then(|| turn.saturating_add(die.into()))
+}
+
+/// Plays one turn of Pig for a player who decides as they go, and returns the points it banks.
+///
+/// `roll` throws the die. After each 2 to 6, `hold` gets the turn total and says whether to bank
+/// it. A 1 ends the turn with 0 points.
+pub fn human_turn(mut roll: impl FnMut() -> u8, mut hold: impl FnMut(u32) -> bool) -> u32 {
+    let mut turn = 0;
+    while let Some(total) = after_roll(turn, roll()) {
+        if hold(total) {
+            return total;
+        }
+        turn = total;
+    }
+    0
+}
+
+/// Plays one turn of Pig for the computer, and returns the points it banks.
+///
+/// It throws the die with `roll` until the turn total is `hold_at` or more, or a 1 ends the turn
+/// with 0 points. The classic computer holds at 20, or at the points it needs to win if fewer.
+pub fn computer_turn(roll: impl FnMut() -> u8, hold_at: u32) -> u32 {
+    human_turn(roll, |turn| turn >= hold_at)
+}

@@ -1,0 +1,213 @@
+//! The questions that exact play answers, over a small cache of solved games.
+
+use std::sync::Arc;
+
+use super::game::{Decision, Game};
+use super::rules::{Choice, Error, Goal, MAX_LEAGUE, Position};
+use super::solution::{Chances, Solution};
+use super::strategy::{Policy, Strategy};
+use crate::control::{Control, Interrupt};
+
+/// An entry takes up to 5 MB, at goal 250.
+const CACHED_SOLUTIONS: usize = 6;
+
+/// A smaller difference between two chances is rounding.
+const ROUNDING: f64 = 1e-12;
+
+/// One strategy's chance to beat another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Odds {
+    /// When it moves first.
+    pub(crate) first: f64,
+    /// When it moves second.
+    pub(crate) second: f64,
+}
+
+/// A row of a league table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Standing {
+    /// The strategy's place in the list given.
+    pub(crate) entrant: usize,
+    /// Its share of the wins against all the others, over both seats.
+    pub(crate) share: f64,
+}
+
+/// What the first turn of a game banks.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OpeningTurn {
+    /// Each possible number of points with its chance, from 0 points up.
+    pub(crate) outcomes: Vec<(u32, f64)>,
+    pub(crate) mean: f64,
+}
+
+/// A decision that lost winning chance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mistake {
+    pub(crate) decision: Decision,
+    pub(crate) chances: Chances,
+    pub(crate) loss: f64,
+}
+
+/// Solves games on demand.
+#[derive(Default)]
+pub(crate) struct Solver {
+    /// Best play to a goal against a policy, or against best play. The last was used last.
+    cache: Vec<(Goal, Option<Policy>, Arc<Solution>)>,
+}
+
+impl Solver {
+    /// Makes `strategy` ready to play. Only `best` needs to know whom it plays `against`.
+    pub(crate) fn policy(
+        &mut self,
+        strategy: &Strategy,
+        against: Option<&Strategy>,
+        goal: Goal,
+        control: &Control,
+    ) -> Result<Policy, Error> {
+        Ok(match strategy {
+            Strategy::Hold(limit) => Policy::Hold(*limit),
+            Strategy::Pace => Policy::Pace,
+            Strategy::Rule(table) if table.goal == goal => Policy::Table(table.clone()),
+            Strategy::Rule(_) => return Err(Error::RuleGoal),
+            Strategy::Optimal => self.best_play(strategy, goal, control)?.my_policy(),
+            Strategy::Best => {
+                self.best_play(against.ok_or(Error::BestUnopposed)?, goal, control)?.my_policy()
+            }
+        })
+    }
+
+    /// The exact chance that `a` beats `b`.
+    pub(crate) fn odds(
+        &mut self,
+        a: &Strategy,
+        b: &Strategy,
+        goal: Goal,
+        control: &Control,
+    ) -> Result<Odds, Error> {
+        let a_policy = self.policy(a, Some(b), goal, control)?;
+        let b_policy = self.policy(b, Some(a), goal, control)?;
+        Ok(duel(&a_policy, &b_policy, goal, control)?)
+    }
+
+    /// Ranks the entrants, the strongest first. Level ones keep their order.
+    pub(crate) fn league(
+        &mut self,
+        entrants: &[Strategy],
+        goal: Goal,
+        control: &Control,
+    ) -> Result<Vec<Standing>, Error> {
+        let count = entrants.len();
+        if !(2..=MAX_LEAGUE).contains(&count) {
+            return Err(Error::LeagueSize);
+        }
+        let policies = entrants.iter().map(|strategy| self.policy(strategy, None, goal, control));
+        let policies = policies.collect::<Result<Vec<_>, _>>()?;
+        let pairings: Vec<_> = (0..count).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
+        let results = control.share(pairings.len(), |jobs| {
+            let play = |job: usize| {
+                control.report(job as f64 / pairings.len() as f64);
+                let (a, b) = pairings[job];
+                Ok((job, duel(&policies[a], &policies[b], goal, control)?))
+            };
+            std::iter::from_fn(|| jobs.take()).map(play).collect::<Result<Vec<_>, _>>()
+        })?;
+        // Adding in a fixed order gives the same shares for any number of threads.
+        let mut results = results.concat();
+        results.sort_by_key(|&(job, _)| job);
+        let mut table: Vec<_> =
+            (0..count).map(|entrant| Standing { entrant, share: 0.0 }).collect();
+        for (&(a, b), (_, odds)) in pairings.iter().zip(results) {
+            let share = (odds.first + odds.second) / 2.0;
+            table[a].share += share / (count - 1) as f64;
+            table[b].share += (1.0 - share) / (count - 1) as f64;
+        }
+        table.sort_by_key(|standing| -(standing.share / ROUNDING).round() as i64);
+        Ok(table)
+    }
+
+    pub(crate) fn opening_turn(
+        &mut self,
+        strategy: &Strategy,
+        goal: Goal,
+        control: &Control,
+    ) -> Result<OpeningTurn, Error> {
+        let plan = self.policy(strategy, None, goal, control)?.plan(goal, 0, 0);
+        let mut reached = vec![0.0; goal.get() as usize + 6];
+        reached[0] = 1.0;
+        let mut outcomes = vec![(0, 0.0)];
+        for turn in 0..reached.len() {
+            let chance = reached[turn];
+            if !plan.holds(turn as u32) {
+                outcomes[0].1 += chance / 6.0;
+                reached[turn + 2..=turn + 6].iter_mut().for_each(|next| *next += chance / 6.0);
+            } else if chance > 0.0 {
+                outcomes.push((turn as u32, chance));
+            }
+        }
+        let mean = outcomes.iter().map(|&(points, chance)| f64::from(points) * chance).sum();
+        Ok(OpeningTurn { outcomes, mean })
+    }
+
+    /// The mover's chances against `opponent`, with best play afterwards.
+    pub(crate) fn chances(
+        &mut self,
+        at: Position,
+        opponent: &Strategy,
+        goal: Goal,
+        control: &Control,
+    ) -> Result<Chances, Error> {
+        if at.me.max(at.opp) >= goal.get() {
+            return Err(Error::GameOver);
+        }
+        Ok(self.best_play(opponent, goal, control)?.chances(at))
+    }
+
+    /// The humans' decisions that lost winning chance against `opponent`, in the order made.
+    pub(crate) fn review(
+        &mut self,
+        game: &Game,
+        opponent: &Strategy,
+        control: &Control,
+    ) -> Result<Vec<Mistake>, Error> {
+        let solution = self.best_play(opponent, game.state().goal, control)?;
+        let mut mistakes = Vec::new();
+        for &decision in game.decisions() {
+            control.check()?;
+            let chances = solution.chances(decision.position);
+            let loss = match decision.choice {
+                Choice::Roll => chances.hold - chances.roll,
+                Choice::Hold => chances.roll - chances.hold,
+            };
+            if loss > ROUNDING {
+                mistakes.push(Mistake { decision, chances, loss });
+            }
+        }
+        Ok(mistakes)
+    }
+
+    fn best_play(
+        &mut self,
+        opponent: &Strategy,
+        goal: Goal,
+        control: &Control,
+    ) -> Result<Arc<Solution>, Error> {
+        let opponent = match opponent {
+            Strategy::Optimal => None,
+            fixed => Some(self.policy(fixed, None, goal, control)?),
+        };
+        let solution = match self.cache.iter().position(|old| old.0 == goal && old.1 == opponent) {
+            Some(index) => self.cache.remove(index).2,
+            None => Arc::new(Solution::new(goal, [None, opponent.as_ref()], control)?),
+        };
+        if self.cache.len() == CACHED_SOLUTIONS {
+            self.cache.remove(0);
+        }
+        self.cache.push((goal, opponent, Arc::clone(&solution)));
+        Ok(solution)
+    }
+}
+
+fn duel(a: &Policy, b: &Policy, goal: Goal, control: &Control) -> Result<Odds, Interrupt> {
+    let [first, second] = Solution::new(goal, [Some(a), Some(b)], control)?.opening();
+    Ok(Odds { first, second })
+}
