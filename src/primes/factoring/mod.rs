@@ -1,1 +1,71 @@
-//! Factoring.
+//! Splits integers of any size into primes.
+//!
+//! The methods run from the cheapest up: trial division, perfect powers, Brent's rho, then
+//! elliptic curves. Whatever a method splits off is tested and split again until it is prime.
+
+mod big;
+mod curve;
+mod ecm;
+mod euclid;
+mod least_factors;
+mod perfect_power;
+mod rho;
+#[cfg(test)]
+mod tests;
+mod trial;
+mod word;
+
+use dashu_int::UBig;
+
+use crate::control::{Control, Interrupt};
+use least_factors::LeastFactors;
+pub(crate) use word::SmallFactors;
+use word::WordSplitter;
+
+/// Factors integers, and keeps the tables that a long run of calls pays for.
+#[derive(Default)]
+pub(crate) struct Factorer {
+    least_factors: LeastFactors,
+    splitter: WordSplitter,
+}
+
+impl Factorer {
+    /// The primes of `n`, which is at least 1.
+    pub(crate) fn factor_u64(&mut self, n: u64) -> SmallFactors {
+        let mut factors = SmallFactors::default();
+        self.each_prime(n, |prime| factors.insert(prime));
+        factors
+    }
+
+    /// Euler's totient of `n`, which is at least 1.
+    pub(crate) fn totient_u64(&mut self, n: u64) -> u64 {
+        let (mut totient, mut previous) = (1, 0);
+        self.each_prime(n, |prime| {
+            totient *= prime - u64::from(prime != previous);
+            previous = prime;
+        });
+        totient
+    }
+
+    /// The primes of `n`, which is at least 1, ascending and with their exponents.
+    pub(crate) fn factor(
+        &mut self,
+        n: &UBig,
+        control: &Control,
+    ) -> Result<Vec<(UBig, u32)>, Interrupt> {
+        big::factor(n, |word| self.factor_u64(word), control)
+    }
+
+    /// Visits the primes of `n` in ascending order, each as often as it divides.
+    #[inline]
+    fn each_prime(&mut self, n: u64, mut visit: impl FnMut(u64)) {
+        let twos = n.trailing_zeros();
+        (0..twos).for_each(|_| visit(2));
+        let odd = n >> twos;
+        if self.least_factors.covers(odd) {
+            self.least_factors.each_prime(odd, visit);
+        } else {
+            self.splitter.each_prime(odd, visit);
+        }
+    }
+}

@@ -1,6 +1,18 @@
-//! Decides whether a number is prime: exactly below 2^64, by Baillie-PSW above.
+//! Decides whether a number is prime: exactly below 2^64, by Baillie-PSW above. The modular
+//! arithmetic behind the tests also serves modular powers and factoring.
 
-pub mod small;
-pub mod word;
+mod baillie_psw;
+mod cursor;
+pub(super) mod limbs;
+mod power;
+pub(super) mod ring;
+pub(super) mod small;
+#[cfg(test)]
+pub(super) mod tests;
+pub(super) mod word;
 
-pub use word::is_prime;
+pub use baillie_psw::is_prime;
+pub(crate) use baillie_psw::is_prime_big;
+pub(super) use baillie_psw::is_rough_prime;
+pub(crate) use cursor::BigCursor;
+pub(crate) use power::{powmod, powmod_u64};
