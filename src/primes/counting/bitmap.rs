@@ -1,0 +1,72 @@
+//! Arithmetic on positions in a bitmap of the wheel, whose bits stand for the numbers coprime to 30.
+
+use crate::primes::sieve::wheel::RESIDUES;
+
+/// The residues that each byte holds, padded with zeros.
+pub static BYTE_RESIDUES: [[u8; 8]; 256] = {
+    let (mut table, mut at) = ([[0; 8]; 256], 0);
+    while at < 256 * 8 {
+        let (byte, bit) = (at / 8, at % 8);
+        if byte >> bit & 1 == 1 {
+            table[byte][(byte & ((1usize << bit) - 1)).count_ones() as usize] = RESIDUES[bit];
+        }
+        at += 1;
+    }
+    table
+};
+
+/// How many numbers of the wheel lie below `bound`; for such a number, the position of its bit.
+#[inline(always)]
+pub const fn rank(bound: u64) -> usize {
+    const IN_TURN: [u8; 30] = {
+        let (mut table, mut residue) = ([0; 30], 1);
+        while residue < 30 {
+            let before = table[residue - 1];
+            table[residue] = before + (RESIDUES[before as usize] as usize == residue - 1) as u8;
+            residue += 1;
+        }
+        table
+    };
+    (bound / 30) as usize * 8 + IN_TURN[(bound % 30) as usize] as usize
+}
+
+/// The number that a bit stands for.
+#[inline(always)]
+pub fn number(rank: usize) -> u64 {
+    (rank / 8) as u64 * 30 + RESIDUES[rank % 8] as u64
+}
+
+/// The sum of the numbers, from 1 to 239, that a word holds.
+#[inline(always)]
+pub fn offset_sum(word: u64) -> u64 {
+    /// For each byte, its population above the sum of its residues.
+    static BYTES: [u32; 256] = {
+        let (mut table, mut byte) = ([0; 256], 1usize);
+        while byte < 256 {
+            let lowest = RESIDUES[byte.trailing_zeros() as usize] as u32;
+            table[byte] = table[byte & (byte - 1)] + (1 << 16) + lowest;
+            byte += 1;
+        }
+        table
+    };
+    // Adding up the running totals from the top counts each byte once for every byte below it.
+    let (mut above, mut turns) = (0, 0);
+    for byte in word.to_be_bytes() {
+        turns += above;
+        above += BYTES[usize::from(byte)];
+    }
+    u64::from(30 * (turns >> 16) + (above & 0xffff))
+}
+
+/// `n / divisor` for a divisor below 2^62, by floating point where that is off by at most one: a
+/// 64-bit division takes several times as long on many processors.
+#[inline(always)]
+pub fn quotient(n: u64, divisor: u64) -> u64 {
+    let estimate = n as f64 / divisor as i64 as f64;
+    if estimate >= (1u64 << 49) as f64 {
+        return n / divisor;
+    }
+    // The low bits of the sum hold the nearest integer, which is right or one too many.
+    let nearest = (estimate + (1u64 << 52) as f64).to_bits() & ((1 << 52) - 1);
+    nearest - (n.wrapping_sub(nearest.wrapping_mul(divisor)) >> 63)
+}

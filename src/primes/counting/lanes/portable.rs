@@ -1,0 +1,112 @@
+//! One lane in plain Rust, for any processor.
+
+use super::{KeyGroup, Lanes};
+use crate::primes::counting::bitmap;
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Lanes for Portable {
+    type Vector = u64;
+    const WIDTH: usize = 1;
+
+    #[inline(never)]
+    fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+
+    fn splat(self, value: u64) -> u64 {
+        value
+    }
+
+    fn load(self, values: &[u64]) -> u64 {
+        values[0]
+    }
+
+    fn store(self, vector: u64, values: &mut [u64]) {
+        values[0] = vector;
+    }
+
+    fn widen(self, values: &[u32]) -> u64 {
+        values.first().map_or(0, |&value| value.into())
+    }
+
+    fn gather(self, tables: [&[u64]; 2], index: u64) -> [u64; 2] {
+        let index = (index as usize).min(tables[0].len() - 1);
+        [tables[0][index], tables[1][index]]
+    }
+
+    fn add(self, a: u64, b: u64) -> u64 {
+        a.wrapping_add(b)
+    }
+
+    fn sub(self, a: u64, b: u64) -> u64 {
+        a.wrapping_sub(b)
+    }
+
+    fn and(self, a: u64, b: u64) -> u64 {
+        a & b
+    }
+
+    fn shl(self, a: u64, bits: u32) -> u64 {
+        a << bits
+    }
+
+    fn shr(self, a: u64, bits: u32) -> u64 {
+        a >> bits
+    }
+
+    fn mul(self, a: u64, b: u64) -> u64 {
+        u64::from(a as u32) * u64::from(b as u32)
+    }
+
+    fn saturating_sub(self, a: u64, b: u64) -> u64 {
+        a.saturating_sub(b)
+    }
+
+    fn low_bits(self, word: u64, count: u64) -> u64 {
+        word & !u64::MAX.unbounded_shl(count as u32)
+    }
+
+    fn quotients(self, n: u64, divisor: u64) -> u64 {
+        bitmap::quotient(n, divisor.max(1))
+    }
+
+    fn popcounts(self, word: u64) -> u64 {
+        word.count_ones().into()
+    }
+
+    fn offset_sums(self, word: u64) -> u64 {
+        bitmap::offset_sum(word)
+    }
+
+    fn ranks(self, bound: u64) -> u64 {
+        bitmap::rank(bound) as u64
+    }
+
+    fn running_sums(self, vector: u64) -> u64 {
+        vector
+    }
+
+    fn splat_last(self, vector: u64) -> u64 {
+        vector
+    }
+
+    fn total(self, vector: u64) -> u64 {
+        vector
+    }
+
+    fn beyond(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
+        keys.iter().rev().fold([0, 0], |[below, above], &key| {
+            [below << 1 | u16::from(key < -bound), above << 1 | u16::from(key > bound)]
+        })
+    }
+
+    fn unpack(self, bits: u16, low: u32, out: &mut [u32; 16]) {
+        let [first, second] = bits.to_le_bytes();
+        for (byte, low, start) in [(first, low, 0), (second, low + 30, first.count_ones())] {
+            let residues = bitmap::BYTE_RESIDUES[usize::from(byte)];
+            out[start as usize..][..8].copy_from_slice(&residues.map(|r| low + u32::from(r)));
+        }
+    }
+}

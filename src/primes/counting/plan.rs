@@ -1,0 +1,117 @@
+//! The parameters of Gourdon's algorithm, its cost, and the tables that all its terms share.
+
+use super::cofactors::{Batch, Cofactors, MAX_Z};
+use super::table::PrimeTable;
+use super::weight::Weight;
+use crate::control::{Control, Interrupt};
+use crate::primes::cpu::Cpu;
+use crate::primes::sieve::primes_up_to;
+use crate::primes::sieve::wheel::WHEEL_PRIMES;
+
+/// From here on every leaf is at least 5, so the primes that the wheel leaves out lie below all.
+pub const MIN_X: u64 = 1 << 14;
+
+/// The primes that have no bit, and so the least `k`.
+pub const WHEEL: usize = WHEEL_PRIMES.len();
+
+/// The choices that change the work but not the result: ∛x < y ≤ z < √x, and 3 ≤ k ≤ π(x*).
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub x: u64,
+    /// No leaf has a larger prime factor, and the primes are sieved up to x / y.
+    pub y: u64,
+    /// A leaf is special once its divisor passes z, and the hard ones are sieved up to x / z.
+    pub z: u64,
+    /// The primes that the ordinary leaves account for.
+    pub k: usize,
+}
+
+impl Plan {
+    /// The fastest plan, by a fit to measurements.
+    pub fn fitted<W: Weight>(x: u64) -> Self {
+        let digits = (x as f64).log10();
+        let alpha = (digits / 7.0).powi(3);
+        Self::stretched(x, alpha, 1.0)
+    }
+
+    /// The legal plan nearest to y = `alpha` ∛x and z = `beta` y.
+    pub fn stretched(x: u64, alpha: f64, beta: f64) -> Self {
+        let (root, most) = (cube_root(x), MAX_Z.min(x.isqrt() - 1));
+        let y = ((alpha * root as f64) as u64).clamp(root + 1, most);
+        Self { x, y, z: ((beta * y as f64) as u64).clamp(y, most), k: WHEEL }
+    }
+
+    /// The largest prime whose leaves may be hard or have a composite cofactor.
+    pub fn x_star(&self) -> u64 {
+        let Self { x, y, .. } = *self;
+        x.isqrt().isqrt().max(x.div_ceil(y * y)).min(y).min((x / y).isqrt())
+    }
+}
+
+/// The estimated nanoseconds that one thread takes for `x`, on the scale of the sieve's estimate.
+pub fn cost<W: Weight>(x: u64) -> f64 {
+    if x < MIN_X {
+        return f64::INFINITY;
+    }
+    let leaves = (x as f64).powf(0.6);
+    30_000.0 + leaves * if W::SUMS { 0.9 } else { 0.6 }
+}
+
+pub fn cube_root(n: u64) -> u64 {
+    let nearest = (n as f64).cbrt().round() as u64;
+    nearest - u64::from(u128::from(nearest).pow(3) > n.into())
+}
+
+/// A plan, and everything that its jobs read.
+pub struct Tables {
+    pub plan: Plan,
+    pub cpu: Cpu,
+    /// The primes up to z.
+    pub primes: Vec<u32>,
+    /// Covers z.
+    pub pi: PrimeTable,
+    pub cofactors: Cofactors,
+}
+
+impl Tables {
+    pub fn new(plan: Plan, cpu: Cpu, control: &Control) -> Result<Self, Interrupt> {
+        let primes = primes_up_to(plan.z as u32, control)?;
+        let mut pi = PrimeTable::default();
+        pi.extend(plan.z as u32, control)?;
+        let cofactors = Cofactors::new(&primes[WHEEL..], plan.y, plan.z, control)?;
+        Ok(Self { plan, cpu, primes, pi, cofactors })
+    }
+
+    /// The primes in `(above, most]`, where `most` is at most z.
+    #[inline]
+    pub fn primes_in(&self, above: u64, most: u64) -> &[u32] {
+        if above >= most { &[] } else { &self.primes[self.pi.count(above)..self.pi.count(most)] }
+    }
+
+    /// Each prime in `(above, most]`, widened.
+    pub fn each_prime(&self, above: u64, most: u64) -> impl Iterator<Item = u64> {
+        self.primes_in(above, most).iter().map(|&p| p.into())
+    }
+
+    /// The `k`th prime: the special leaves belong to those above it.
+    pub fn last_ordinary(&self) -> u64 {
+        self.primes[self.plan.k - 1].into()
+    }
+
+    /// Visits the cofactors of `p` in `(above, most]`, by sign as [`Cofactors::visit`] does.
+    /// `above` is at least `p`, and `most` at most z.
+    #[inline]
+    pub fn visit_cofactors(
+        &self,
+        p: u64,
+        (above, most): (u64, u64),
+        batch: &mut Batch,
+        mut visit: impl FnMut([&[u32]; 2]),
+    ) {
+        if most <= p * p {
+            visit([self.primes_in(above, most.min(self.plan.y)), &[]]);
+        } else if above < most {
+            self.cofactors.visit(self.cpu, p, (above, most), batch, visit);
+        }
+    }
+}

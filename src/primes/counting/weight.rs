@@ -1,0 +1,65 @@
+//! The two weights: each number adds 1 to a count, or itself to a sum.
+
+use std::num::Wrapping;
+
+use super::lanes::Lanes;
+use crate::primes::sieve::wheel::WORD_SPAN;
+
+/// Every result is below 2^122, so arithmetic modulo 2^128 is exact whatever the terms do.
+pub type Total = Wrapping<u128>;
+
+pub const ZERO: Total = Wrapping(0);
+pub const ONE: Total = Wrapping(1);
+
+/// A *tally* weighs some numbers of one window in 64 bits, and tallies add. The low bits count
+/// them; for a sum, the bits from here up add their offsets from the start of the window.
+pub const OFFSET_SHIFT: u32 = 21;
+
+/// No tally overflows in a window of at most this many words.
+pub const MAX_WINDOW_WORDS: usize = 1 << 14;
+
+pub trait Weight {
+    const SUMS: bool;
+
+    #[inline(always)]
+    fn of(n: u64) -> Total {
+        Wrapping(if Self::SUMS { n.into() } else { 1 })
+    }
+
+    /// The tally of the one number at `offset`.
+    #[inline(always)]
+    fn tally(offset: u64) -> u64 {
+        if Self::SUMS { offset << OFFSET_SHIFT | 1 } else { 1 }
+    }
+
+    /// The tally of each word, given its index in the window.
+    #[inline(always)]
+    fn tallies<L: Lanes>(l: L, words: L::Vector, indices: L::Vector) -> L::Vector {
+        let counts = l.popcounts(words);
+        if !Self::SUMS {
+            return counts;
+        }
+        let starts = l.mul(indices, l.splat(WORD_SPAN));
+        l.add(counts, l.shl(l.add(l.mul(counts, starts), l.offset_sums(words)), OFFSET_SHIFT))
+    }
+
+    /// The weight of a tally from the window that starts at `low`.
+    #[inline(always)]
+    fn value(tally: u64, low: u64) -> Total {
+        if !Self::SUMS {
+            return Wrapping(tally.into());
+        }
+        Self::of(tally % (1 << OFFSET_SHIFT)) * Self::of(low) + Self::of(tally >> OFFSET_SHIFT)
+    }
+}
+
+pub struct Count;
+pub struct Sum;
+
+impl Weight for Count {
+    const SUMS: bool = false;
+}
+
+impl Weight for Sum {
+    const SUMS: bool = true;
+}
