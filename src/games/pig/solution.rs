@@ -3,13 +3,14 @@
 //! Scores never fall, so pairs of scores are solved from the top down, keeping only the chance at
 //! the start of each turn. Within a pair, one backward pass over the turn totals prices a turn.
 //! The only cycle, both players rolling a 1, is a 2×2 linear system. A side that chooses freely
-//! picks its plan for the chances found so far, and the pair is solved again until plans settle.
+//! picks its plan for an estimate of the chances, and again only if the answer lies far enough from
+//! the estimate to change a choice.
 //!
 //! Only `+ - * /` are used, in a fixed order, so every platform makes the same choices.
 
 use std::sync::Arc;
 
-use super::rules::{Choice, Goal, MAX_GOAL, Position};
+use super::rules::{Choice, Goal, Position};
 use super::strategy::{Plan, Policy, RuleTable};
 use crate::control::{Control, Interrupt};
 
@@ -49,12 +50,11 @@ impl Prospect {
     /// One more roll, given the prospects after a 2 to 6. The nearest is added last, since it is
     /// the one that the processor is still waiting for.
     #[inline]
-    fn rolling(after: &[Self]) -> Self {
-        let mean = |part: fn(&Self) -> f64| {
-            let [two, three, four, five, six] = [0, 1, 2, 3, 4].map(|face| part(&after[face]));
-            (six + five + four + three + two) * SIXTH
-        };
-        Self { banks: mean(|next| next.banks), wins: mean(|next| next.wins) }
+    fn rolling([two, three, four, five, six]: [Self; 5]) -> Self {
+        Self {
+            banks: (six.banks + five.banks + four.banks + three.banks + two.banks) * SIXTH,
+            wins: (six.wins + five.wins + four.wins + three.wins + two.wins) * SIXTH,
+        }
     }
 
     /// The chance to win, given the chance to win after losing the turn.
@@ -69,53 +69,64 @@ impl Prospect {
     }
 }
 
-/// Working space: the prospect at each turn total.
-struct Turn([Prospect; MAX_GOAL as usize + 7]);
+/// A plan for one turn, and where it leads.
+#[derive(Clone, Copy)]
+struct Turn {
+    plan: Plan,
+    prospect: Prospect,
+    /// The chance after a bust that the plan was chosen for.
+    after_bust: f64,
+    /// How far that chance can move before any choice changes.
+    margin: f64,
+}
 
 impl Turn {
-    fn new() -> Self {
-        Self([Prospect::holding(1.0); _])
+    fn following(plan: Plan, replies: &[f64]) -> Self {
+        let top = plan.always_holds_from() as usize;
+        let prospect = price(replies, 0, top, |turn, _, _| plan.holds(turn));
+        Self { plan, prospect, after_bust: 0.0, margin: f64::INFINITY }
     }
 
-    /// The prospect of rolling at total `from`. `replies[t]` is the opponent's chance once `t`
-    /// is banked, and ends where banking wins. Every total from `top` holds, and `holds` decides
-    /// the others from the prospect of rolling and the chance after holding.
-    #[inline]
-    fn price(
-        &mut self,
-        replies: &[f64],
-        from: usize,
-        top: usize,
-        mut holds: impl FnMut(u32, Prospect, f64) -> bool,
-    ) -> Prospect {
-        for turn in top..top + 6 {
-            self.0[turn] = Prospect::holding(replies.get(turn).map_or(1.0, |reply| 1.0 - reply));
-        }
-        for turn in (from + 2..top).rev() {
-            let (roll, hold) =
-                (Prospect::rolling(&self.0[turn + 2..turn + 7]), 1.0 - replies[turn]);
-            self.0[turn] =
-                if holds(turn as u32, roll, hold) { Prospect::holding(hold) } else { roll };
-        }
-        Prospect::rolling(&self.0[from + 2..from + 7])
-    }
-
-    fn follow(&mut self, replies: &[f64], plan: Plan) -> Prospect {
-        self.price(replies, 0, plan.always_holds_from() as usize, |turn, _, _| plan.holds(turn))
-    }
-
-    /// The best plan from total `from` on, and the prospect of rolling there.
-    fn optimise(&mut self, replies: &[f64], from: usize, after_bust: f64) -> (Plan, Prospect) {
+    /// The best plan for a player who rolls at total `from`.
+    fn best(replies: &[f64], from: usize, after_bust: f64) -> Self {
         let mut plan = Plan::from_limit(replies.len() as u32);
-        let prospect = self.price(replies, from, replies.len(), |turn, roll, hold| {
-            let holds = Chances { roll: roll.chance(after_bust), hold }.best() == Choice::Hold;
+        let mut margin = f64::INFINITY;
+        let prospect = price(replies, from, replies.len(), |turn, roll, hold| {
+            let chances = Chances { roll: roll.chance(after_bust), hold };
+            let gap = (chances.roll - hold).abs();
+            margin = if gap < margin { gap } else { margin };
+            let holds = chances.best() == Choice::Hold;
             if holds {
-                plan.add(turn, true);
+                plan.add(turn);
             }
             holds
         });
-        (plan, prospect)
+        Self { plan, prospect, after_bust, margin }
     }
+}
+
+/// The prospect of rolling at total `from`. `replies[t]` is the opponent's chance once `t` is
+/// banked, and ends where banking wins. Every total from `top` holds, and `holds` decides the
+/// others from the prospect of rolling and the chance after holding.
+#[inline]
+fn price(
+    replies: &[f64],
+    from: usize,
+    top: usize,
+    mut holds: impl FnMut(u32, Prospect, f64) -> bool,
+) -> Prospect {
+    let holding = |turn| Prospect::holding(replies.get(turn).map_or(1.0, |reply| 1.0 - reply));
+    // The prospects at the next six totals, few enough to stay in registers.
+    let lowest = top.max(from + 1);
+    let mut ahead: [Prospect; 6] = std::array::from_fn(|step| holding(lowest + step));
+    for turn in (from + 1..top).rev() {
+        let [one, two, three, four, five, six] = ahead;
+        let (roll, hold) = (Prospect::rolling([two, three, four, five, six]), 1.0 - replies[turn]);
+        let here = if holds(turn as u32, roll, hold) { Prospect::holding(hold) } else { roll };
+        ahead = [here, one, two, three, four, five];
+    }
+    let [_, after_die @ ..] = ahead;
+    Prospect::rolling(after_die)
 }
 
 /// A game solved for two sides, "mine" and "theirs".
@@ -138,19 +149,22 @@ impl Solution {
         let free_pairs = if policies[0].is_none() { goal.pair_count() } else { 0 };
         let mut my_plans = vec![Plan::default(); free_pairs];
         let symmetric = policies[0] == policies[1];
-        let mut turn = Turn::new();
         for me in (0..goal.get()).rev() {
             control.check()?;
-            let mut guess = [0.5; 2];
             for opp in (0..if symmetric { me + 1 } else { goal.get() }).rev() {
                 let views = [(me, opp), (opp, me)];
-                let sides = [0, 1].map(|side| {
+                let replies = [0, 1].map(|side| replies(goal, &starts[1 - side], views[side]));
+                let mut turns = [0, 1].map(|side| {
                     let (me, opp) = views[side];
-                    let fixed = policies[side].map(|policy| policy.plan(goal, me, opp));
-                    (replies(goal, &starts[1 - side], me, opp), fixed)
+                    match policies[side] {
+                        Some(policy) => Turn::following(policy.plan(goal, me, opp), replies[side]),
+                        None => {
+                            let reply = estimate(goal, &starts[1 - side], opp, me);
+                            Turn::best(replies[side], 0, 1.0 - reply)
+                        }
+                    }
                 });
-                let (plans, chances) = solve_pair(&mut turn, sides, guess);
-                guess = chances;
+                let chances = settle(&mut turns, replies);
                 for (side, (me, opp)) in views.into_iter().enumerate() {
                     let index = goal.index(me, opp);
                     starts[side][index] = chances[side];
@@ -158,7 +172,7 @@ impl Solution {
                         starts[1 - side][index] = chances[side];
                     }
                     if free_pairs > 0 && (side == 0 || symmetric) {
-                        my_plans[index] = plans[side];
+                        my_plans[index] = turns[side].plan;
                     }
                 }
             }
@@ -178,46 +192,48 @@ impl Solution {
 
     /// My chances at a position, for a solution in which I choose freely.
     pub(super) fn chances(&self, at: Position) -> Chances {
-        let replies = replies(self.goal, &self.starts[1], at.me, at.opp);
+        let replies = replies(self.goal, &self.starts[1], (at.me, at.opp));
         let after_bust = 1.0 - replies[0];
         // Past the goal, more points change nothing.
         let from = (at.turn as usize).min(replies.len());
-        let (_, roll) = Turn::new().optimise(replies, from, after_bust);
+        let roll = Turn::best(replies, from, after_bust).prospect;
         let hold = replies.get(from).map_or(1.0, |reply| 1.0 - reply);
         Chances { roll: roll.chance(after_bust).clamp(0.0, 1.0), hold }
     }
 }
 
 /// The opponent's chance after I bank 0, 1, 2 and so on, up to where banking wins.
-fn replies(goal: Goal, their_starts: &[f64], me: u32, opp: u32) -> &[f64] {
+fn replies(goal: Goal, their_starts: &[f64], (me, opp): (u32, u32)) -> &[f64] {
     &their_starts[goal.index(opp, me)..goal.index(opp, goal.get())]
 }
 
-/// Each side's plan and chance when it starts a turn at one pair of scores. A side comes with
-/// its replies, and with its plan unless it chooses freely.
-fn solve_pair(
-    turn: &mut Turn,
-    sides: [(&[f64], Option<Plan>); 2],
-    guess: [f64; 2],
-) -> ([Plan; 2], [f64; 2]) {
-    let mut turns = [0, 1].map(|side| match sides[side] {
-        (replies, Some(plan)) => (plan, turn.follow(replies, plan)),
-        (replies, None) => turn.optimise(replies, 0, 1.0 - guess[1 - side]),
-    });
-    let mut chances = guess;
+/// A chance that is not solved yet, extrapolated from three neighbours. Only speed depends on it.
+fn estimate(goal: Goal, starts: &[f64], me: u32, opp: u32) -> f64 {
+    if me.max(opp) + 1 == goal.get() {
+        return 0.5;
+    }
+    let at = |me, opp| starts[goal.index(me, opp)];
+    at(me + 1, opp) + at(me, opp + 1) - at(me + 1, opp + 1)
+}
+
+/// Each side's chance when it starts a turn at one pair of scores, once neither would change plan.
+fn settle(turns: &mut [Turn; 2], replies: [&[f64]; 2]) -> [f64; 2] {
+    let mut chances = [0.0; 2];
     for _ in 0..MAX_ROUNDS {
-        chances = [0, 1].map(|side| turns[side].1.against(turns[1 - side].1).clamp(0.0, 1.0));
+        let [mine, theirs] = [turns[0].prospect, turns[1].prospect];
+        chances = [mine.against(theirs).clamp(0.0, 1.0), theirs.against(mine).clamp(0.0, 1.0)];
         let mut settled = true;
-        for side in 0..2 {
-            if let (replies, None) = sides[side] {
-                let better = turn.optimise(replies, 0, 1.0 - chances[1 - side]);
-                settled &= better.0 == turns[side].0;
-                turns[side] = better;
+        for (side, turn) in turns.iter_mut().enumerate() {
+            let after_bust = 1.0 - chances[1 - side];
+            if (after_bust - turn.after_bust).abs() > turn.margin {
+                let better = Turn::best(replies[side], 0, after_bust);
+                settled &= better.plan == turn.plan;
+                *turn = better;
             }
         }
         if settled {
             break;
         }
     }
-    (turns.map(|(plan, _)| plan), chances)
+    chances
 }

@@ -29,9 +29,9 @@ impl Plan {
         Self([0, 64, 128, 192].map(|low| u64::MAX.unbounded_shl(limit.saturating_sub(low))))
     }
 
-    /// Adds `turn` to the totals that hold, if `hold`.
-    pub(super) fn add(&mut self, turn: u32, hold: bool) {
-        self.0[turn as usize / 64] |= u64::from(hold) << (turn % 64);
+    /// Adds `turn` to the totals that hold.
+    pub(super) fn add(&mut self, turn: u32) {
+        self.0[turn as usize / 64] |= 1 << (turn % 64);
     }
 
     pub(super) fn holds(&self, turn: u32) -> bool {
@@ -77,7 +77,9 @@ impl RuleTable {
             let needed = goal.get() - me;
             let mut plan = Plan::from_limit(needed);
             for turn in 2..needed {
-                plan.add(turn, holds(me, opp, turn)?);
+                if holds(me, opp, turn)? {
+                    plan.add(turn);
+                }
             }
             plans.push(plan);
         }
