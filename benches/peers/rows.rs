@@ -1,0 +1,179 @@
+//! The work that is timed, each piece with its peer, its target and the check of its answer.
+
+use crate::process::{Keep, Program};
+
+pub struct Row {
+    pub ours: Program,
+    pub peer: Program,
+    /// The most that our time may be, as a share of the peer's.
+    pub target: f64,
+    pub check: Check,
+    /// In megabytes.
+    pub memory_limit: Option<f64>,
+    pub note: Option<&'static str>,
+}
+
+pub enum Check {
+    /// Both print the same numbers.
+    SameNumbers,
+    /// Both print the same bytes, too many to keep.
+    SameListing,
+    /// The peer does other work, and we print this.
+    Known(String),
+    /// Given our output and the peer's.
+    Custom(fn(&str, &str) -> bool),
+}
+
+impl Check {
+    pub fn passes(&self, ours: &str, peer: &str) -> bool {
+        match self {
+            Self::SameNumbers => numbers(ours).next().is_some() && numbers(ours).eq(numbers(peer)),
+            Self::SameListing => ours == peer,
+            Self::Known(answer) => ours == answer,
+            Self::Custom(agree) => agree(ours, peer),
+        }
+    }
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty())
+}
+
+impl Row {
+    fn new(statement: &str, peer: Program, target: f64) -> Self {
+        let check = Check::SameNumbers;
+        Self { ours: primeplay(statement), peer, target, check, memory_limit: None, note: None }
+    }
+
+    fn check(self, check: Check) -> Self {
+        Self { check, ..self }
+    }
+
+    fn known(self, answer: &str) -> Self {
+        self.check(Check::Known(answer.into()))
+    }
+
+    fn memory(self, megabytes: f64) -> Self {
+        Self { memory_limit: Some(megabytes), ..self }
+    }
+
+    fn note(self, note: &'static str) -> Self {
+        Self { note: Some(note), ..self }
+    }
+}
+
+fn primeplay(statement: &str) -> Program {
+    let path = Some(env!("CARGO_BIN_EXE_primeplay").into());
+    Program { label: statement.into(), path, ..Program::new("primeplay", &["-e", statement]) }
+}
+
+/// A command line whose arguments have no spaces.
+fn peer(name: &'static str, arguments: &str) -> Program {
+    Program::new(name, &arguments.split(' ').collect::<Vec<_>>())
+}
+
+fn gp(expression: &str) -> Program {
+    let (label, input) = (format!("gp: {expression}"), format!("print({expression})\n"));
+    Program { label, input, ..peer("gp", "-q -f -s 64M") }
+}
+
+fn python(label: &str, script: &str) -> Program {
+    // `python3` may be a shim, whose start-up is not the interpreter's.
+    let finder = Program::new("python3", &["-c", "import sys; print(sys.executable)"]);
+    let path = finder.run(Keep::Text).ok().map(|run| run.output.trim().into());
+    Program { label: format!("CPython: {label}"), path, ..Program::new("python3", &["-c", script]) }
+}
+
+pub fn all() -> Vec<Row> {
+    [sieving(), counting(), arithmetic(), games()].into_iter().flatten().collect()
+}
+
+fn sieving() -> Vec<Row> {
+    let sieve = |arguments| peer("primesieve", arguments);
+    vec![
+        Row::new("sum primes <= 2000000", sieve("2000000 -q"), 1.0).known("142913828922"),
+        Row::new("primes <= 1e9", sieve("1e9 -p"), 0.5).check(Check::SameListing).memory(50.0),
+        Row::new("count twin primes <= 1e10", sieve("1e10 -c2 -q"), 1.0),
+        Row::new("count twin primes <= 9876543210", sieve("9876543210 -c2 -q"), 1.0),
+        Row::new("count primes 1e18..1e18+1e9", sieve("1e18 -d1e9 -q"), 1.0),
+        Row::new(
+            "count primes 987654321987654321..987654322975308642",
+            sieve("987654321987654321 987654322975308642 -q"),
+            1.0,
+        ),
+        Row::new("primes 1e18..1e18+1000", sieve("1e18 -d1000 -p"), 0.05),
+        Row::new(
+            "primes 987654321987654321..987654321987655321",
+            sieve("987654321987654321 -d1000 -p"),
+            0.05,
+        ),
+    ]
+}
+
+fn counting() -> Vec<Row> {
+    let primecount = |arguments| peer("primecount", arguments);
+    let count = |bound| Row::new(&format!("count primes <= {bound}"), primecount(bound), 0.75);
+    let sum = |bound| Row::new(&format!("sum primes <= {bound}"), primecount(bound), 1.25);
+    let growth = |word| {
+        let smaller = primeplay(&format!("{word} primes <= 1e15"));
+        Row::new(&format!("{word} primes <= 1e16"), smaller, 5.0).memory(64.0)
+    };
+    vec![
+        count("1e15"),
+        count("987654321987654"),
+        count("1e16").memory(64.0),
+        count("9876543219876543").memory(64.0),
+        sum("1e15").known("14692398516908006398225702366"),
+        // The published sum to 1e15, less the primes that primesieve lists above this bound.
+        sum("999998765432198").known("14692362770065072757622660495"),
+        Row::new("nth prime 1e13", primecount("1e13 -n"), 0.75),
+        Row::new("nth prime 9876543219876", primecount("9876543219876 -n"), 0.75),
+        growth("count").known("279238341033925"),
+        growth("sum").known("1376110854313351899159632866552"),
+    ]
+}
+
+fn arithmetic() -> Vec<Row> {
+    let generator = "sum(n*n for n in range(1, 10**7 + 1) if n % 3 == 1)";
+    let top_numbers = Program {
+        label: "factor 2^64-2e4 ... 2^64-1".into(),
+        input: (u64::MAX - 19_999..=u64::MAX).map(|n| format!("{n}\n")).collect(),
+        ..Program::new("factor", &[])
+    };
+    // Each line is a number, a colon and the factors.
+    let same_count = |ours: &str, peer: &str| ours == peer.matches(' ').count().to_string();
+    // gp lists the distinct primes, and these numbers have no repeated one.
+    let factor =
+        |n, target| Row::new(&format!("factor {n}"), gp(&format!("factor({n})[,1]")), target);
+    vec![
+        Row::new(
+            "sum [n*n for n in 1..1e7 if n % 3 == 1]",
+            python(generator, &format!("print({generator})")),
+            0.33,
+        ),
+        Row::new("sum [totient(n) for n in 2..1e6]", gp("sum(n = 2, 10^6, eulerphi(n))"), 0.5),
+        Row::new("sum [count factor n for n in 2^64-2e4..2^64-1]", top_numbers, 0.5)
+            .check(Check::Custom(same_count)),
+        factor("2^256+1", 1.0),
+        factor("2^128+1", 2.0),
+    ]
+}
+
+fn games() -> Vec<Row> {
+    let pig_loop = python("a plain loop of 5e4 games", include_str!("pig.py"));
+    vec![
+        Row::new("odds optimal vs hold 20", peer("primecount", "1e13"), 0.5)
+            .known("optimal wins 57.1498% moving first and 50.8342% moving second."),
+        Row::new("simulate 5e6 hold 20 vs hold 25", pig_loop, 1.0)
+            .check(Check::Custom(|ours, peer| is_likely(ours) && is_likely(peer)))
+            .note("we play 100 times as many games as the peer. Both are held to the exact odds."),
+    ]
+}
+
+/// Whether `hold 20 wins W of N games` is within five standard deviations of the exact chance.
+fn is_likely(report: &str) -> bool {
+    const CHANCE: f64 = 0.520_033_915_842;
+    let counts: Vec<f64> = numbers(report).filter_map(|digits| digits.parse().ok()).collect();
+    let [_, wins, games, ..] = counts[..] else { return false };
+    games > 0.0 && (wins - games * CHANCE).abs() < 5.0 * (games * CHANCE * (1.0 - CHANCE)).sqrt()
+}
