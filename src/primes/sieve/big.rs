@@ -5,6 +5,10 @@
 //! steps to the others. Each hit is filed in the bucket of its segment, and a full bucket is
 //! emptied in one go, which turns misses all over the block into hits on one cached segment.
 
+use std::hint::black_box;
+use std::iter::zip;
+use std::ops::Range;
+
 use super::wheel::bit_index;
 use crate::primes::cpu::Cpu;
 
@@ -18,7 +22,10 @@ const SPOKES: usize = 2 * 4 * 6 * 10;
 /// A bucket serves this many bits of the block.
 const BUCKET_BITS: usize = 1 << 21;
 /// Not a power of two, so that the ends of the buckets fall in different cache sets.
-const BUCKET_CAPACITY: usize = (1 << 14) + 16;
+const BUCKET_CAPACITY: usize = (1 << 15) + 16;
+
+/// A prime that fits a block this many times hits it about six times.
+const MANY_HITS_SPAN: u64 = 30;
 
 struct Wheel {
     /// For each residue, the distance to the first spoke at or after it, and that spoke's index.
@@ -55,14 +62,14 @@ struct Multiple {
 pub struct Buckets {
     /// Bit indices, in `BUCKET_CAPACITY` slots for each bucket.
     hits: Vec<u32>,
-    /// The first free slot of each bucket.
-    ends: Vec<u32>,
+    /// The free slots of each bucket.
+    free: Vec<Range<u32>>,
     multiples: Vec<Multiple>,
 }
 
 impl Buckets {
     /// Files the hits of primes between `SMALLEST` and 2^32 on the block that starts at the
-    /// integer `low` and spans under 2^32. The hits are complete only after [`Buckets::flush`].
+    /// integer `low` and spans under 2^30. The hits are complete only after [`Buckets::flush`].
     pub fn cross_off(&mut self, cpu: Cpu, primes: &[u64], low: u64, block: &mut [u8]) {
         let span = 30 * block.len() as u64;
         if self.multiples.len() < primes.len() {
@@ -73,36 +80,53 @@ impl Buckets {
         if buckets <= 2 {
             return walk(&mut self.multiples[..live], span, |bit| clear(block, bit));
         }
-        if self.ends.len() < buckets {
+        if self.free.len() < buckets {
             self.hits = vec![0; buckets * BUCKET_CAPACITY];
-            self.ends = (0..buckets).map(|bucket| (bucket * BUCKET_CAPACITY) as u32).collect();
+            let start = |bucket| (bucket * BUCKET_CAPACITY) as u32;
+            self.free = (0..buckets).map(|bucket| start(bucket)..start(bucket + 1)).collect();
         }
-        let (hits, ends) = (self.hits.as_mut_slice(), self.ends.as_mut_slice());
+        let (hits, free) = (self.hits.as_mut_slice(), self.free.as_mut_slice());
         walk(&mut self.multiples[..live], span, |bit| {
-            let bucket = bit as usize / BUCKET_BITS;
-            let end = &mut ends[bucket];
-            hits[*end as usize] = bit;
-            *end += 1;
-            if *end as usize == (bucket + 1) * BUCKET_CAPACITY {
-                empty(hits, bucket, end, block);
+            let free = &mut free[bit as usize / BUCKET_BITS];
+            let slot = free.start;
+            hits[slot as usize] = bit;
+            // There are more buckets than the processor follows as streams by itself.
+            prefetch(hits.as_ptr().wrapping_add(slot as usize + 24));
+            free.start = slot + 1;
+            if slot + 1 == free.end {
+                empty(hits, free, block);
             }
         });
     }
 
     pub fn flush(&mut self, block: &mut [u8]) {
-        for (bucket, end) in self.ends.iter_mut().enumerate() {
-            empty(&self.hits, bucket, end, block);
+        for free in &mut self.free {
+            empty(&self.hits, free, block);
         }
     }
 }
 
-#[inline(never)]
-fn empty(hits: &[u32], bucket: usize, end: &mut u32, block: &mut [u8]) {
-    let start = bucket * BUCKET_CAPACITY;
-    for &bit in &hits[start..*end as usize] {
+/// Makes the hits of the bucket that has these free slots.
+#[cold]
+fn empty(hits: &[u32], free: &mut Range<u32>, block: &mut [u8]) {
+    let start = free.end as usize - BUCKET_CAPACITY;
+    // Fetching the segment in order is much faster than missing each line at random.
+    if let Some(segment) = block.chunks(BUCKET_BITS / 8).nth(start / BUCKET_CAPACITY) {
+        segment.chunks(64).for_each(|line| _ = black_box(line[0]));
+    }
+    for &bit in &hits[start..free.start as usize] {
         clear(block, bit);
     }
-    *end = start as u32;
+    free.start = start as u32;
+}
+
+#[inline(always)]
+fn prefetch(_address: *const u32) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch of any address is only a hint.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
 }
 
 #[inline(always)]
@@ -113,35 +137,68 @@ fn clear(block: &mut [u8], bit: u32) {
 for_each_level! {
     /// Lists the first multiple of each prime that has one in the block, and returns how many.
     fn first_multiples(primes: &[u64], low: u64, span: u64, multiples: &mut [Multiple]) -> usize {
-        /// Adding this leaves the nearest integer in the low bits of a float.
-        const ROUND: f64 = (1u64 << 52) as f64;
         let mut live = 0;
-        for &p in primes {
-            let near = (low as f64 / f64::from(p as u32) + ROUND).to_bits() - ROUND.to_bits();
-            let short = near.wrapping_mul(p).wrapping_sub(low) >> 63;
-            let least = (near + short).max(p);
-            let (distance, spoke) = COFACTORS.next_spoke[(least % WHEEL as u64) as usize];
-            let offset = (least + u64::from(distance)).wrapping_mul(p).wrapping_sub(low);
-            multiples[live] = Multiple { prime: p as u32, offset: offset as u32, spoke };
-            live += usize::from(offset < span);
+        for primes in primes.chunks(64) {
+            // The divisions are in a loop of their own so that they vectorise.
+            let (mut offsets, mut residues) = ([0; 64], [0; 64]);
+            for (&p, (offset, residue)) in zip(primes, zip(&mut offsets, &mut residues)) {
+                (*offset, *residue) = least_multiple(p, low);
+            }
+            for (&p, (&offset, &residue)) in zip(primes, zip(&offsets, &residues)) {
+                let (distance, spoke) = COFACTORS.next_spoke[residue as usize];
+                let offset = offset + p * u64::from(distance);
+                multiples[live] = Multiple { prime: p as u32, offset: offset as u32, spoke };
+                live += usize::from(offset < span);
+            }
         }
         live
     }
 }
 
-/// Passes on the bit of every multiple below `span`. Each round steps all the primes once and
-/// drops those that leave the block, so no branch depends on how many hits a prime has.
+/// For the least multiple of `p` that is below neither `low` nor p²: how far it is past `low`,
+/// and its cofactor modulo `WHEEL`.
+#[inline(always)]
+fn least_multiple(p: u64, low: u64) -> (u64, u64) {
+    /// Added to a float, this leaves the nearest integer in the low bits.
+    const ROUND: f64 = (3u64 << 51) as f64;
+    let integer = |rounded: f64| rounded.to_bits().wrapping_sub(ROUND.to_bits());
+    let divisor = f64::from_bits(ROUND.to_bits() + p) - ROUND;
+    let quotient = low as f64 / divisor;
+    // The floor or the ceiling of the true quotient; the sign of the remainder says which.
+    let near = if quotient > divisor { quotient } else { divisor } + ROUND;
+    let offset = integer(near).wrapping_mul(u64::from(p as u32)).wrapping_sub(low);
+    let short = offset >> 63;
+    let turns = (near - ROUND) * (1.0 / WHEEL as f64) + ROUND - ROUND;
+    let residue = integer(near - turns * WHEEL as f64).wrapping_add(short);
+    let lift = |n: u64, modulus: u64| n.wrapping_add(if (n as i64) < 0 { modulus } else { 0 });
+    (lift(offset, p), lift(residue, WHEEL as u64))
+}
+
+/// Passes on the bit of every multiple below `span`, from these on.
 #[inline(always)]
 fn walk(mut multiples: &mut [Multiple], span: u64, mut hit: impl FnMut(u32)) {
+    let mut step = |Multiple { prime, offset, spoke }| {
+        hit(bit_index(offset));
+        let (distance, spoke) = COFACTORS.steps[usize::from(spoke)];
+        let offset = u64::from(offset) + u64::from(prime) * u64::from(distance);
+        (Multiple { prime, offset: offset as u32, spoke }, offset < span)
+    };
+    if multiples.first().is_some_and(|first| u64::from(first.prime) < span / MANY_HITS_SPAN) {
+        for &mut mut multiple in multiples {
+            while let (next, true) = step(multiple) {
+                multiple = next;
+            }
+        }
+        return;
+    }
+    // With few hits a prime, the end of that loop would be mispredicted too often. So each round
+    // steps all the primes once, and drops without a branch those that leave the block.
     while !multiples.is_empty() {
         let mut live = 0;
         for i in 0..multiples.len() {
-            let Multiple { prime, offset, spoke } = multiples[i];
-            hit(bit_index(offset.into()) as u32);
-            let (distance, spoke) = COFACTORS.steps[usize::from(spoke)];
-            let offset = u64::from(offset) + u64::from(prime) * u64::from(distance);
-            multiples[live] = Multiple { prime, offset: offset as u32, spoke };
-            live += usize::from(offset < span);
+            let inside;
+            (multiples[live], inside) = step(multiples[i]);
+            live += usize::from(inside);
         }
         multiples = &mut multiples[..live];
     }

@@ -1,9 +1,9 @@
 //! Writes primes in decimal, one a line.
 //!
-//! Neighbouring primes share all but their last four digits, so a line is two fixed-size copies:
-//! the shared digits, and an entry of a table. The first windows are done on the calling thread.
-//! After them, workers take windows in rotation and each queues a bounded amount of text, which
-//! leaves the calling thread nothing to do but feed the sink.
+//! Neighbouring primes share all but their last four digits, so one line is copied in bulk and
+//! each prime then costs a table look-up and a store. The first windows are done on the calling
+//! thread. After them, workers take windows in rotation and each queues a bounded amount of text,
+//! which leaves the calling thread nothing to do but feed the sink.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -67,9 +67,9 @@ struct Output<'a, 'sink> {
 }
 
 impl Output<'_, '_> {
-    fn write(&mut self, text: &Text) -> Result<(), Stop> {
+    fn write(&mut self, text: &[u8]) -> Result<(), Stop> {
         self.control.check()?;
-        (self.sink)(&text.bytes[..text.len]).map_err(Stop::Sink)
+        (self.sink)(text).map_err(Stop::Sink)
     }
 
     fn report(&self, reached: u64) {
@@ -125,8 +125,8 @@ impl Drop for CancelOnDrop<'_> {
 /// The calling thread's ends of the channels to a worker.
 struct Worker {
     /// `None` ends each window.
-    printed: Receiver<Option<Text>>,
-    spent: mpsc::Sender<Text>,
+    printed: Receiver<Option<Vec<u8>>>,
+    spent: mpsc::Sender<Vec<u8>>,
 }
 
 impl Worker {
@@ -150,7 +150,7 @@ impl Worker {
         Ok(Self { printed, spent })
     }
 
-    fn receive(&self, control: &Control) -> Result<Option<Text>, Interrupt> {
+    fn receive(&self, control: &Control) -> Result<Option<Vec<u8>>, Interrupt> {
         loop {
             match self.printed.recv_timeout(PATIENCE) {
                 Ok(text) => return Ok(text),
@@ -167,7 +167,7 @@ impl Worker {
 struct Printer {
     bitmap: Bitmap,
     primes: Vec<u64>,
-    text: Text,
+    text: Vec<u8>,
 }
 
 impl Printer {
@@ -176,33 +176,24 @@ impl Printer {
         &mut self,
         (lo, hi): (u64, u64),
         control: &Control,
-        mut emit: impl FnMut(&mut Text) -> Result<(), E>,
+        mut emit: impl FnMut(&mut Vec<u8>) -> Result<(), E>,
     ) -> Result<(), E> {
         self.bitmap.fill(lo, hi, control)?;
         self.primes.extend(wheel_primes(lo, hi));
         let mut pieces = self.bitmap.segment().pieces(BATCH_WORDS).peekable();
         while let Some(piece) = pieces.next() {
             piece.append_to(&mut self.primes);
-            self.text.push_lines(&self.primes);
+            push_lines(&mut self.text, &self.primes);
             self.primes.clear();
-            if self.text.len >= CHUNK_BYTES || (self.text.len > 0 && pieces.peek().is_none()) {
+            if self.text.len() >= CHUNK_BYTES || (!self.text.is_empty() && pieces.peek().is_none())
+            {
                 emit(&mut self.text)?;
-                self.text.len = 0;
+                self.text.clear();
             }
         }
         Ok(())
     }
 }
-
-/// Lines in `bytes[..len]`. The bytes after them are scratch space.
-#[derive(Default)]
-struct Text {
-    bytes: Vec<u8>,
-    len: usize,
-}
-
-/// The digits of `u64::MAX`, and a line end.
-const LONGEST_LINE: usize = 21;
 
 /// The four digits of each odd number below 10,000.
 static LAST_DIGITS: [[u8; 4]; 5000] = {
@@ -216,37 +207,20 @@ static LAST_DIGITS: [[u8; 4]; 5000] = {
     table
 };
 
-impl Text {
-    /// Appends rising primes.
-    fn push_lines(&mut self, mut primes: &[u64]) {
-        let room = self.len + primes.len() * LONGEST_LINE;
-        if self.bytes.len() < room {
-            self.bytes.resize(room, 0);
+/// Appends the lines of rising primes.
+fn push_lines(text: &mut Vec<u8>, mut primes: &[u64]) {
+    while let [first, rest @ ..] = primes {
+        let start = text.len();
+        writeln!(text, "{first}").expect("a vector takes any write");
+        let (width, base) = (text.len() - start, first - first % 10_000);
+        let alike;
+        (alike, primes) = rest.split_at(rest.partition_point(|p| base > 0 && p - base < 10_000));
+        let end = text.len() + alike.len() * width;
+        while text.len() < end {
+            text.extend_from_within(start..text.len().min(start + end - text.len()));
         }
-        let (bytes, mut len) = (self.bytes.as_mut_slice(), self.len);
-        while let [first, rest @ ..] = primes {
-            let line = &mut bytes[len..len + LONGEST_LINE];
-            let mut unused = &mut *line;
-            writeln!(unused, "{first}").expect("every line fits");
-            let width = LONGEST_LINE - unused.len();
-            len += width;
-            primes = rest;
-            if *first < 10_000 {
-                continue;
-            }
-            let shared: [u8; 16] = std::array::from_fn(|i| line[i]);
-            let (base, last_digits) = (first - first % 10_000, (width - 5).min(shared.len()));
-            while let [p, rest @ ..] = primes
-                && let Some(digits) = LAST_DIGITS.get(((p - base) / 2) as usize)
-            {
-                let line = &mut bytes[len..len + LONGEST_LINE];
-                line[..shared.len()].copy_from_slice(&shared);
-                line[last_digits..last_digits + 4].copy_from_slice(digits);
-                line[last_digits + 4] = b'\n';
-                len += width;
-                primes = rest;
-            }
+        for (line, p) in text[start + width..].chunks_exact_mut(width).zip(alike) {
+            line[width - 5..width - 1].copy_from_slice(&LAST_DIGITS[(p - base) as usize / 2]);
         }
-        self.len = len;
     }
 }

@@ -1,7 +1,8 @@
 //! The segmented wheel sieve, and the queries that it answers. Every range includes both ends and
 //! is empty when `hi < lo`. `docs/sieve.md` shows how the parts fit.
 
-/// Defines a function whose first argument is a `Cpu`, with the body compiled once for each level.
+/// Defines a function whose first argument is a `Cpu`, with the body compiled for each level.
+/// AVX-512 runs the AVX2 code: wide vectors lower the clock, and most of a sieve's time is scalar.
 macro_rules! for_each_level {
     ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)? $body:block) => {
         $(#[$doc])*
@@ -14,20 +15,11 @@ macro_rules! for_each_level {
             fn avx2($($arg: $type),*) $(-> $out)? {
                 portable($($arg),*)
             }
-            #[cfg(target_arch = "x86_64")]
-            #[target_feature(enable = "avx2,fma,popcnt,bmi1,bmi2,lzcnt")]
-            #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl")]
-            fn avx512($($arg: $type),*) $(-> $out)? {
-                portable($($arg),*)
-            }
             match cpu.level() {
                 Level::Portable => portable($($arg),*),
                 // SAFETY: a `Cpu` of this level exists only where its features were detected.
                 #[cfg(target_arch = "x86_64")]
-                Level::Avx2 => unsafe { avx2($($arg),*) },
-                // SAFETY: as above.
-                #[cfg(target_arch = "x86_64")]
-                Level::Avx512 => unsafe { avx512($($arg),*) },
+                Level::Avx2 | Level::Avx512 => unsafe { avx2($($arg),*) },
             }
         }
     };

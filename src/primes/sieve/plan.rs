@@ -6,23 +6,23 @@
 
 use super::presieve;
 
-/// The bytes that the small primes work in, which with their spill fit L1.
-pub const SLICE: usize = 24 << 10;
+/// The bytes that the small primes work in: the size of L1.
+pub const SLICE: usize = 32 << 10;
 /// The bytes that the medium primes work in, which with their spill fit L2.
 pub const SEGMENT: usize = 256 << 10;
-/// The most bytes that the big primes work in.
+/// The most bytes that the big primes work in. They must span less than 2^30.
 const LARGEST_BLOCK: u64 = 32 << 20;
 
-pub const LARGEST_SMALL: u64 = 8 << 10;
-pub const LARGEST_MEDIUM: u64 = 256 << 10;
+pub const LARGEST_SMALL: u64 = 16 << 10;
+pub const LARGEST_MEDIUM: u64 = 512 << 10;
 
 const START_COST: f64 = 300.0;
 const PATTERNS_COST_A_BYTE: f64 = 0.6;
 const SMALL_HIT_COST: f64 = 0.6;
-const MEDIUM_HIT_COST: f64 = 1.6;
-const BIG_HIT_COST: f64 = 5.0;
+const MEDIUM_HIT_COST: f64 = 2.0;
+const BIG_HIT_COST: f64 = 7.0;
 const STORED_PRIME_COST: f64 = 35.0;
-const BIG_PRIME_COST: f64 = 9.0;
+const BIG_PRIME_COST: f64 = 11.0;
 const COMPOSITE_COST_A_BIT: f64 = 5.0;
 const PRIME_COST_A_BIT: f64 = 12.0;
 

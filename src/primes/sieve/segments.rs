@@ -8,7 +8,7 @@ use super::big::{self, Buckets};
 use super::plan::{self, LARGEST_MEDIUM, LARGEST_SMALL, SEGMENT, SLICE};
 use super::presieve::{self, Presieve, STRIPE};
 use super::turns::Turns;
-use super::wheel::{OFFSETS, Segment, WORD_SPAN, bits_below};
+use super::wheel::{OFFSETS, Segment, TWIN_BITS, WORD_SPAN, bits_below};
 use crate::control::{Control, Interrupt};
 use crate::primes::cpu::Cpu;
 use crate::primes::primality::is_prime;
@@ -21,6 +21,7 @@ pub struct Sieve {
     lo: u64,
     hi: u64,
     cpu: Cpu,
+    twins_only: bool,
     /// No larger prime is sieved with; the survivors above its square are tested.
     depth: u64,
     /// The primes up to this one are stored as small or medium; the others are big.
@@ -48,6 +49,11 @@ impl Sieve {
         Self::with_depth(lo, hi, depth, Cpu::best())
     }
 
+    /// A faster sieve whose segments are right only in their `TWIN_BITS`.
+    pub(super) fn for_twins(lo: u64, hi: u64) -> Self {
+        Self { twins_only: true, ..Self::new(lo, hi) }
+    }
+
     pub(super) fn with_depth(lo: u64, hi: u64, depth: u64, cpu: Cpu) -> Self {
         let position = lo / 30;
         let remaining = if lo <= hi { hi / 30 - position + 1 } else { 0 };
@@ -55,6 +61,7 @@ impl Sieve {
             lo,
             hi,
             cpu,
+            twins_only: false,
             depth,
             // A turn longer than the whole range would mostly be wasted.
             largest_stored: remaining.clamp(big::SMALLEST, LARGEST_MEDIUM).min(depth),
@@ -87,9 +94,9 @@ impl Sieve {
         for slice in (start..end).step_by(SLICE) {
             let slice_end = end.min(slice + SLICE);
             self.presieve.apply(self.cpu, &mut bytes[slice..slice_end]);
-            self.small.cross_off(bytes, slice_end);
+            self.small.cross_off(bytes, slice_end, self.twins_only);
         }
-        self.medium.cross_off(bytes, end);
+        self.medium.cross_off(bytes, end, self.twins_only);
 
         let low = 30 * (self.position + start as u64);
         let end = self.remaining.min(end as u64) as usize;
@@ -97,7 +104,8 @@ impl Sieve {
         words.iter_mut().for_each(|word| *word = u64::from_le(*word));
         trim(low, words, self.lo.max(2), self.hi);
         if self.depth < self.hi.isqrt() {
-            test_survivors(low, words, control)?;
+            let wanted = if self.twins_only { TWIN_BITS } else { u8::MAX };
+            test_survivors(low, words, u64::from_le_bytes([wanted; 8]), control)?;
         }
         Ok(Some(Segment { low, words }))
     }
@@ -175,12 +183,17 @@ fn trim(low: u64, words: &mut [u64], lo: u64, hi: u64) {
     words[last] &= bits_below((hi - low - last as u64 * WORD_SPAN).saturating_add(1));
 }
 
-fn test_survivors(low: u64, words: &mut [u64], control: &Control) -> Result<(), Interrupt> {
+fn test_survivors(
+    low: u64,
+    words: &mut [u64],
+    wanted: u64,
+    control: &Control,
+) -> Result<(), Interrupt> {
     for (i, word) in words.iter_mut().enumerate() {
         if i % BATCH_WORDS == BATCH_WORDS - 1 {
             control.check()?;
         }
-        let mut untested = *word;
+        let mut untested = *word & wanted;
         while untested != 0 {
             let bit = untested.trailing_zeros();
             let n = low + i as u64 * WORD_SPAN + u64::from(OFFSETS[bit as usize]);

@@ -18,28 +18,28 @@ const THREAD_COST: f64 = 400_000.0;
 
 /// The number of primes in the range.
 pub fn count(lo: u64, hi: u64, control: &Control) -> Result<u64, Interrupt> {
-    let sieved = total(lo, hi, 0, control, |_, segment| segment.count())?;
+    let sieved = total(lo, hi, Sieve::new, control, |_, segment| segment.count())?;
     Ok(sieved + wheel_primes(lo, hi).count() as u64)
 }
 
 /// The sum of the primes in the range.
 pub fn sum(lo: u64, hi: u64, control: &Control) -> Result<u128, Interrupt> {
-    let sieved = total(lo, hi, 0, control, |_, segment| segment.sum())?;
+    let sieved = total(lo, hi, Sieve::new, control, |_, segment| segment.sum())?;
     Ok(sieved + wheel_primes(lo, hi).map(u128::from).sum::<u128>())
 }
 
 /// The number of primes p in the range for which p + 2, in the range or not, is prime too.
 pub fn count_twins(lo: u64, hi: u64, control: &Control) -> Result<u64, Interrupt> {
+    let sieve = |lo, hi: u64| Sieve::for_twins(lo, hi.saturating_add(2));
     let twins = |before, segment: Segment| count_twin_bits(Cpu::best(), before, segment.words);
-    Ok(total(lo, hi, 2, control, twins)? + wheel_primes(lo.max(3), hi).count() as u64)
+    Ok(total(lo, hi, sieve, control, twins)? + wheel_primes(lo.max(3), hi).count() as u64)
 }
 
-/// Adds up `measure`, which gets each segment and the word before it in the same chunk. Every
-/// chunk is sieved `overlap` past its end.
+/// Adds up `measure`, which gets each segment of a chunk's `sieve` and the word before it.
 fn total<T: Default + AddAssign + Sum + Send>(
     lo: u64,
     hi: u64,
-    overlap: u64,
+    sieve: fn(u64, u64) -> Sieve,
     control: &Control,
     measure: impl Fn(u64, Segment) -> T + Sync,
 ) -> Result<T, Interrupt> {
@@ -49,7 +49,7 @@ fn total<T: Default + AddAssign + Sum + Send>(
     let words_done = AtomicU64::new(0);
     let words = ((hi - lo) / WORD_SPAN + 1) as f64;
     let chunk_total = |lo: u64, hi: u64| {
-        let mut sieve = Sieve::new(lo, hi.saturating_add(overlap));
+        let mut sieve = sieve(lo, hi);
         let (mut total, mut before) = (T::default(), 0);
         while let Some(segment) = sieve.next_segment(control)? {
             total += measure(before, segment);

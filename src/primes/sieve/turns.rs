@@ -4,7 +4,7 @@
 //! that depend only on p mod 30. A turn that starts in a stretch is always finished, even where it
 //! spills past the end. So the loop is eight stores and one test, with no entry or exit cases.
 
-use super::wheel::{RESIDUES, bit_index};
+use super::wheel::{RESIDUES, TWIN_BITS, bit_index};
 
 /// The prime `30 * quotient + residue`, whose next turn starts at byte `next`.
 struct Prime {
@@ -24,7 +24,7 @@ pub struct Turns {
 fn hits(quotient: usize, residue: u8) -> [(usize, u8); 8] {
     let mut hits = [(0, 0); 8];
     for (hit, cofactor) in hits.iter_mut().zip(RESIDUES) {
-        let bit = bit_index(u64::from(residue) * u64::from(cofactor));
+        let bit = bit_index(u32::from(residue) * u32::from(cofactor)) as usize;
         *hit = (quotient * usize::from(cofactor) + bit / 8, !(1 << (bit % 8)));
     }
     hits
@@ -47,24 +47,33 @@ impl Turns {
             }
             p - done
         };
-        self.by_residue[bit_index(residue.into())].push(Prime { quotient, next });
+        self.by_residue[bit_index(residue) as usize].push(Prime { quotient, next });
         self.largest = self.largest.max(p as usize);
     }
 
     /// Makes every turn that starts before byte `end`. There must be room for the spill.
-    pub fn cross_off(&mut self, bytes: &mut [u8], end: usize) {
-        self.cross_off_residue::<0>(bytes, end);
-        self.cross_off_residue::<1>(bytes, end);
-        self.cross_off_residue::<2>(bytes, end);
-        self.cross_off_residue::<3>(bytes, end);
-        self.cross_off_residue::<4>(bytes, end);
-        self.cross_off_residue::<5>(bytes, end);
-        self.cross_off_residue::<6>(bytes, end);
-        self.cross_off_residue::<7>(bytes, end);
+    /// With `twins_only`, the quarter of the hits that are not on `TWIN_BITS` are left out.
+    pub fn cross_off(&mut self, bytes: &mut [u8], end: usize, twins_only: bool) {
+        if twins_only {
+            self.cross_off_bits::<TWIN_BITS>(bytes, end);
+        } else {
+            self.cross_off_bits::<{ u8::MAX }>(bytes, end);
+        }
+    }
+
+    fn cross_off_bits<const BITS: u8>(&mut self, bytes: &mut [u8], end: usize) {
+        self.cross_off_residue::<0, BITS>(bytes, end);
+        self.cross_off_residue::<1, BITS>(bytes, end);
+        self.cross_off_residue::<2, BITS>(bytes, end);
+        self.cross_off_residue::<3, BITS>(bytes, end);
+        self.cross_off_residue::<4, BITS>(bytes, end);
+        self.cross_off_residue::<5, BITS>(bytes, end);
+        self.cross_off_residue::<6, BITS>(bytes, end);
+        self.cross_off_residue::<7, BITS>(bytes, end);
     }
 
     #[inline(never)]
-    fn cross_off_residue<const R: usize>(&mut self, bytes: &mut [u8], end: usize) {
+    fn cross_off_residue<const R: usize, const BITS: u8>(&mut self, bytes: &mut [u8], end: usize) {
         assert!(end <= bytes.len() && self.largest <= bytes.len() - end);
         for prime in &mut self.by_residue[R] {
             let p = 30 * prime.quotient as usize + usize::from(RESIDUES[R]);
@@ -72,8 +81,10 @@ impl Turns {
             let mut next = prime.next as usize;
             while next < end {
                 for (offset, mask) in hits {
-                    // SAFETY: `next < end` and `offset < p <= largest`, so the assertion covers it.
-                    unsafe { *bytes.get_unchecked_mut(next + offset) &= mask };
+                    if !mask & BITS != 0 {
+                        // SAFETY: `next < end` and `offset < p <= largest`; see the assertion.
+                        unsafe { *bytes.get_unchecked_mut(next + offset) &= mask };
+                    }
                 }
                 next += p;
             }

@@ -11,6 +11,9 @@ pub const WHEEL_PRIMES: [u64; 3] = [2, 3, 5];
 /// The residue modulo 30 that each bit of a byte stands for.
 pub const RESIDUES: [u8; 8] = [1, 7, 11, 13, 17, 19, 23, 29];
 
+/// The bits of a byte that a twin prime can have: all but those of 7 and 23.
+pub(super) const TWIN_BITS: u8 = 0b1011_1101;
+
 /// The integers that a word spans.
 pub const WORD_SPAN: u64 = 240;
 
@@ -25,10 +28,10 @@ pub const OFFSETS: [u8; 64] = {
     offsets
 };
 
-/// The index of the bit for `n`, which must be coprime to 30: each residue happens to fall in its
-/// own eighth of 30.
-pub const fn bit_index(n: u64) -> usize {
-    (n * 4 / 15) as usize
+/// The index of the bit for `n`, which must be coprime to 30 and below 2^30: each residue happens
+/// to fall in its own eighth of 30.
+pub const fn bit_index(n: u32) -> u32 {
+    n * 4 / 15
 }
 
 /// The bits of a word whose offsets are below `offset`.
