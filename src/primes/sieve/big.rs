@@ -40,7 +40,11 @@ static COFACTORS: Wheel = {
     let mut n = WHEEL;
     while n > 0 {
         n -= 1;
-        if n % 2 != 0 && n % 3 != 0 && n % 5 != 0 && n % 7 != 0 && n % 11 != 0 {
+        let (mut gcd, mut rest) = (WHEEL, n);
+        while rest > 0 {
+            (gcd, rest) = (rest, gcd % rest);
+        }
+        if gcd == 1 {
             wheel.steps[index - 1] = ((spoke - n) as u16, (index % SPOKES) as u16);
             (spoke, index) = (n, index - 1);
         }

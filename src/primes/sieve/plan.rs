@@ -4,7 +4,7 @@
 //! stops where a further prime would save less than it costs, and the survivors are tested.
 //! Costs are nanoseconds on one core of a 2 GHz Skylake; only their ratios matter.
 
-use super::presieve;
+use super::{big, presieve};
 
 /// The bytes that the small primes work in: the size of L1.
 pub const SLICE: usize = 32 << 10;
@@ -23,12 +23,17 @@ const MEDIUM_HIT_COST: f64 = 2.0;
 const BIG_HIT_COST: f64 = 7.0;
 const STORED_PRIME_COST: f64 = 35.0;
 const BIG_PRIME_COST: f64 = 11.0;
-const COMPOSITE_COST_A_BIT: f64 = 5.0;
-const PRIME_COST_A_BIT: f64 = 12.0;
+const COMPOSITE_COST_A_BIT: f64 = 7.0;
+const PRIME_COST_A_BIT: f64 = 17.0;
 
 /// The bytes in a block near `height`: enough to repay streaming the big primes past it.
 pub fn block_bytes(height: u64) -> u64 {
     (height.isqrt() / 2).clamp(SEGMENT as u64, LARGEST_BLOCK)
+}
+
+/// Where medium primes end in a sieve of this many bytes: a longer turn would mostly be wasted.
+pub fn largest_medium(bytes: u64) -> u64 {
+    bytes.clamp(big::SMALLEST, LARGEST_MEDIUM)
 }
 
 /// The span of a sieve near `height` whose start is a small part of its cost.
@@ -58,7 +63,7 @@ fn cost_at(lo: u64, hi: u64, depth: u64) -> f64 {
     let mut from = presieve::LIMIT;
     for (largest, hit_cost, prime_cost) in [
         (LARGEST_SMALL, SMALL_HIT_COST, STORED_PRIME_COST),
-        (LARGEST_MEDIUM, MEDIUM_HIT_COST, STORED_PRIME_COST),
+        (largest_medium(bytes as u64), MEDIUM_HIT_COST, STORED_PRIME_COST),
         (u64::MAX, BIG_HIT_COST, BIG_PRIME_COST * (bytes / block_bytes(hi) as f64).ceil()),
     ] {
         let to = largest.min(depth);

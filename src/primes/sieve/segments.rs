@@ -4,8 +4,8 @@
 //! primes in a slice, medium primes in a segment, big primes in a block of segments. The buffer is
 //! one block and room for the turns that spill past it, which become the start of the next block.
 
-use super::big::{self, Buckets};
-use super::plan::{self, LARGEST_MEDIUM, LARGEST_SMALL, SEGMENT, SLICE};
+use super::big::Buckets;
+use super::plan::{self, LARGEST_SMALL, SEGMENT, SLICE};
 use super::presieve::{self, Presieve, STRIPE};
 use super::turns::Turns;
 use super::wheel::{OFFSETS, Segment, TWIN_BITS, WORD_SPAN, bits_below};
@@ -63,8 +63,7 @@ impl Sieve {
             cpu,
             twins_only: false,
             depth,
-            // A turn longer than the whole range would mostly be wasted.
-            largest_stored: remaining.clamp(big::SMALLEST, LARGEST_MEDIUM).min(depth),
+            largest_stored: plan::largest_medium(remaining).min(depth),
             stored: presieve::LIMIT,
             presieve: Presieve::new(position, depth),
             small: Turns::default(),

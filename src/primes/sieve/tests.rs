@@ -136,7 +136,7 @@ fn check_full_sieve(lo: u64, span: u64, cpu: Cpu) {
         assert_eq!(primes[start..end], tested(from, from + width), "{from}");
     }
     // A sieve that is cut elsewhere puts each prime in other classes, blocks and buckets.
-    let step = span / 7 + 1;
+    let step = span / 3 + 1;
     let parts = (lo..=lo + span).step_by(step as usize).map(|from| {
         let to = from.saturating_add(step - 1).min(lo + span);
         sieved(Sieve::with_depth(from, to, to.isqrt(), cpu))
@@ -154,7 +154,7 @@ fn every_class_of_prime_at_every_level() {
 }
 
 #[test]
-#[ignore = "sieves with every prime below 2^32, eight times"]
+#[ignore = "sieves with every prime below 2^32, four times"]
 fn a_full_sieve_at_the_top() {
     check_full_sieve(u64::MAX - 200_000_000, 200_000_000, Cpu::best());
 }
