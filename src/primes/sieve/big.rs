@@ -9,7 +9,6 @@ use std::hint::black_box;
 use std::iter::zip;
 use std::ops::Range;
 
-use super::wheel::bit_index;
 use crate::primes::cpu::Cpu;
 
 /// Above this, a float quotient of any `u64` is within a quarter of the truth.
@@ -182,7 +181,8 @@ fn least_multiple(p: u64, low: u64) -> (u64, u64) {
 #[inline(always)]
 fn walk(mut multiples: &mut [Multiple], span: u64, mut hit: impl FnMut(u32)) {
     let mut step = |Multiple { prime, offset, spoke }| {
-        hit(bit_index(offset));
+        // `wheel::bit_index`, in 32 bits to save a wide multiplication.
+        hit(offset * 4 / 15);
         let (distance, spoke) = COFACTORS.steps[usize::from(spoke)];
         let offset = u64::from(offset) + u64::from(prime) * u64::from(distance);
         (Multiple { prime, offset: offset as u32, spoke }, offset < span)

@@ -70,10 +70,10 @@ static PATTERNS: Patterns = {
         let mut p = 7;
         while p <= LIMIT as usize {
             if period.is_multiple_of(p) && has_pattern(p) {
-                all.primes[p / 30] |= 1 << (bit_index(p as u32) % 8);
+                all.primes[p / 30] |= 1 << (bit_index(p as u64) % 8);
                 let (mut multiple, mut step) = (p, 0);
                 while multiple / 30 < period + STRIPE {
-                    all.bytes[start + multiple / 30] &= !(1 << (bit_index(multiple as u32) % 8));
+                    all.bytes[start + multiple / 30] &= !(1 << (bit_index(multiple as u64) % 8));
                     step += 1;
                     multiple = p * (step / 8 * 30 + RESIDUES[step % 8] as usize);
                 }

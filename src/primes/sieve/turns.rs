@@ -24,7 +24,7 @@ pub struct Turns {
 fn hits(quotient: usize, residue: u8) -> [(usize, u8); 8] {
     let mut hits = [(0, 0); 8];
     for (hit, cofactor) in hits.iter_mut().zip(RESIDUES) {
-        let bit = bit_index(u32::from(residue) * u32::from(cofactor)) as usize;
+        let bit = bit_index(u64::from(residue) * u64::from(cofactor));
         *hit = (quotient * usize::from(cofactor) + bit / 8, !(1 << (bit % 8)));
     }
     hits
@@ -47,7 +47,7 @@ impl Turns {
             }
             p - done
         };
-        self.by_residue[bit_index(residue) as usize].push(Prime { quotient, next });
+        self.by_residue[bit_index(residue.into())].push(Prime { quotient, next });
         self.largest = self.largest.max(p as usize);
     }
 

@@ -28,10 +28,10 @@ pub const OFFSETS: [u8; 64] = {
     offsets
 };
 
-/// The index of the bit for `n`, which must be coprime to 30 and below 2^30: each residue happens
-/// to fall in its own eighth of 30.
-pub const fn bit_index(n: u32) -> u32 {
-    n * 4 / 15
+/// The index of the bit for `n`, which must be coprime to 30: each residue happens to fall in its
+/// own eighth of 30.
+pub const fn bit_index(n: u64) -> usize {
+    (n * 4 / 15) as usize
 }
 
 /// The bits of a word whose offsets are below `offset`.
