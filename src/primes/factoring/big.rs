@@ -9,6 +9,7 @@ use dashu_int::ops::BitTest;
 use super::SmallFactors;
 use super::ecm::Plan;
 use super::perfect_power::as_power;
+use super::quadratic;
 use super::rho::rho;
 use super::trial::{remove, remove_primes};
 use crate::control::{Control, Interrupt};
@@ -87,7 +88,16 @@ fn remove_small_primes(
 
 /// A proper divisor of an odd composite. The search starts at `round`, and leaves it where it ends.
 fn split(n: &UBig, round: &mut u32, control: &Control) -> Result<UBig, Interrupt> {
+    // Curves go first for about a fifth of the time that the quadratic sieve would take.
+    let sieve_round = 1 + n.bit_len().saturating_sub(118) as u32 * 2 / 17;
+    let mut may_sieve = quadratic::BITS.contains(&n.bit_len());
     loop {
+        if *round >= sieve_round
+            && std::mem::take(&mut may_sieve)
+            && let Some(divisor) = quadratic::split(n, control)?
+        {
+            return Ok(divisor);
+        }
         let (b1, curves) = effort(*round);
         if let Some(divisor) = with_ring!(n, |ring| search(ring, *round, b1, curves, control))? {
             return Ok(divisor);

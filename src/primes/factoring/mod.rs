@@ -1,7 +1,8 @@
 //! Splits integers of any size into primes.
 //!
-//! The methods run from the cheapest up: trial division, perfect powers, Brent's rho, then
-//! elliptic curves. Whatever a method splits off is tested and split again until it is prime.
+//! The methods run from the cheapest up: trial division, perfect powers, Brent's rho, elliptic
+//! curves, then the quadratic sieve. Whatever a method splits off is tested and split again until
+//! it is prime.
 
 mod big;
 mod curve;
@@ -9,6 +10,7 @@ mod ecm;
 mod euclid;
 mod least_factors;
 mod perfect_power;
+mod quadratic;
 mod rho;
 #[cfg(test)]
 mod tests;

@@ -77,9 +77,24 @@ fn numbers_factor_around_one_and_two_words() {
 #[test]
 fn curves_split_numbers_at_every_limb_border() {
     let rng = &mut seeded();
-    for bits in (2..=9).flat_map(|limbs| [64 * limbs, 64 * limbs + 2]) {
-        check(&(random_prime(rng, 36) * random_prime(rng, bits - 36)));
+    for bits in
+        [2, 3, 4, 5, 6, 8, 12, 16].into_iter().flat_map(|limbs| [64 * limbs, 64 * limbs + 2])
+    {
+        check(&(random_prime(rng, 32) * random_prime(rng, bits - 32)));
     }
+}
+
+#[test]
+fn the_quadratic_sieve_splits_numbers_of_every_small_size() {
+    let rng = &mut seeded();
+    for bits in (*quadratic::BITS.start()..110).chain([128, 140]) {
+        let [p, q] = [bits / 3, bits - bits / 3 + 1].map(|bits| random_prime(rng, bits));
+        let control = Control::default().with_threads(1 + bits % 3);
+        let divisor = quadratic::split(&(&p * &q), &control).unwrap().unwrap();
+        assert!(divisor == p || divisor == q, "{p} * {q}");
+    }
+    check(&(random_prime(rng, 12) * random_prime(rng, 60) * random_prime(rng, 60)));
+    check(&(random_prime(rng, 45).sqr() * random_prime(rng, 45)));
 }
 
 #[test]
@@ -171,4 +186,6 @@ fn long_work_is_interrupted() {
         let (control, timed_out) = expiring();
         assert_eq!(Factorer::default().factor(&n, &control), Err(timed_out));
     }
+    let (control, timed_out) = expiring();
+    assert_eq!(quadratic::split(&(mersenne(127) * mersenne(107)), &control), Err(timed_out));
 }

@@ -166,7 +166,8 @@ pub(super) fn lucas_parameter(
     }
 }
 
-fn jacobi(mut a: u64, mut odd: u64) -> i32 {
+/// The Jacobi symbol of `a` over an odd number.
+pub fn jacobi(mut a: u64, mut odd: u64) -> i32 {
     let mut flips = 0;
     while a != 0 {
         let twos = a.trailing_zeros();

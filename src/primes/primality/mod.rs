@@ -13,6 +13,6 @@ pub(super) mod word;
 
 pub use baillie_psw::is_prime;
 pub(crate) use baillie_psw::is_prime_big;
-pub(super) use baillie_psw::is_rough_prime;
+pub(super) use baillie_psw::{is_rough_prime, jacobi};
 pub(crate) use cursor::BigCursor;
 pub(crate) use power::{powmod, powmod_u64};

@@ -40,7 +40,7 @@ pub trait Ring: Sync {
 /// Evaluates `$work` with `$ring` bound to the fastest ring modulo `$n`, which is above zero.
 macro_rules! with_ring {
     ($n:expr, |$ring:ident| $work:expr) => {
-        with_ring!($n, |$ring| $work, 2 3 4 5 6 8)
+        with_ring!($n, |$ring| $work, 2 3 4 5 6 8 12 16)
     };
     ($n:expr, |$ring:ident| $work:expr, $($limbs:literal)*) => {{
         use $crate::primes::{cpu::Cpu, primality::{limbs::Limbs, ring::Long}};

@@ -48,7 +48,7 @@ pub fn oracle(n: &UBig) -> bool {
     }
     let (n, less) = (foreign(n), foreign(&(n - 1u8)));
     let twos = less.trailing_zeros().unwrap();
-    let bases = || primal::Primes::all().take(15);
+    let bases = || (2..48u64).filter(|&p| machine_prime::is_prime(p));
     bases().all(|p| &n % p != BigUint::ZERO)
         && bases().all(|base| {
             let power = BigUint::from(base).modpow(&(&less >> twos), &n);
@@ -148,7 +148,7 @@ fn mersenne_primes_are_found() {
 
 #[test]
 fn tests_and_cursors_agree_with_an_oracle_at_every_limb_border() {
-    for limbs in 1..=9 {
+    for limbs in [1, 2, 3, 4, 5, 6, 8, 12, 16] {
         let (lo, hi) = ((two_to(64 * limbs) - 700u32).max(two_to(64)), two_to(64 * limbs) + 800u32);
         let range = || (0..=1500u32).map(|i| &lo + i).filter(|n| *n <= hi);
         let mut expected: Vec<_> = range().filter(oracle).collect();
@@ -209,6 +209,8 @@ fn every_ring_computes_exactly_on_every_processor() {
     check_limbs::<5>();
     check_limbs::<6>();
     check_limbs::<8>();
+    check_limbs::<12>();
+    check_limbs::<16>();
     for (word, long) in odd_moduli(64).into_iter().zip(odd_moduli(640)) {
         check_ring(&Word::new(word.try_into().unwrap()), &mut seeded());
         check_ring(&Long::new(&long), &mut seeded());
@@ -218,8 +220,8 @@ fn every_ring_computes_exactly_on_every_processor() {
 #[test]
 fn powers_agree_with_an_oracle() {
     let rng = &mut seeded();
-    for round in 0..3000 {
-        let most = [3, 64, 64, 700][round % 4];
+    for round in 0..1800 {
+        let most = [3, 64, 64, 64, 600, 1100][round % 6];
         let [base, exp, modulus] = [1, 1, 0].map(|less: u8| {
             let bits = 1 + rng.next_u32() as usize % most;
             random(rng, bits) - less
