@@ -14,10 +14,10 @@ use crate::primes::primality::small::{DIVISORS, TRIAL_LIMIT};
 use crate::primes::primality::word::Word;
 
 /// Below this, rho is faster than curves.
-const RHO_LIMIT: u64 = 1 << 40;
+const RHO_LIMIT: u64 = 1 << 35;
 /// The first-stage bound of each curve in turn; the last one repeats.
-const BOUNDS: [u64; 5] = [32, 64, 100, 150, 200];
-const STAGE_RATIO: u64 = 25;
+const BOUNDS: [u64; 5] = [35, 60, 100, 130, 170];
+const STAGE_RATIO: u64 = 40;
 /// Rho, which always ends, takes over after this many curves.
 const CURVES: usize = 64;
 
