@@ -14,11 +14,13 @@ use super::rho::rho;
 use super::trial::{remove, remove_primes};
 use crate::control::{Control, Interrupt};
 use crate::primes::primality::is_prime_big;
-use crate::primes::primality::ring::{Ring, pace, with_ring};
+use crate::primes::primality::ring::{pace, with_ring};
 use crate::primes::sieve::Cursor;
 
 const FIRST_TRIAL_LIMIT: u64 = 1 << 11;
 const LAST_TRIAL_LIMIT: u64 = 1 << 27;
+/// B2 over B1, at which the second stage of a curve takes somewhat less time than the first.
+const STAGE_RATIO: u64 = 100;
 
 /// A divisor of the number whose primes are still unknown.
 struct Part {
@@ -98,8 +100,7 @@ fn split(n: &UBig, round: &mut u32, control: &Control) -> Result<UBig, Interrupt
         {
             return Ok(divisor);
         }
-        let (b1, curves) = effort(*round);
-        if let Some(divisor) = with_ring!(n, |ring| search(ring, *round, b1, curves, control))? {
+        if let Some(divisor) = search(n, *round, control)? {
             return Ok(divisor);
         }
         *round += 1;
@@ -114,18 +115,13 @@ fn effort(round: u32) -> (u64, usize) {
 }
 
 /// One round: rho with a new constant, for the time of about one curve, and then the curves.
-fn search(
-    ring: &impl Ring,
-    round: u32,
-    b1: u64,
-    curves: usize,
-    control: &Control,
-) -> Result<Option<UBig>, Interrupt> {
-    let n = &ring.modulus();
-    if let Some(divisor) = rho(ring, u64::from(round) + 1, 2 * b1, &mut pace(n, control))? {
+fn search(n: &UBig, round: u32, control: &Control) -> Result<Option<UBig>, Interrupt> {
+    let (b1, curves) = effort(round);
+    let (constant, rho_pace) = (u64::from(round) + 1, &mut pace(n, None, control));
+    if let Some(divisor) = with_ring!(n, |ring| rho(ring, constant, 2 * b1, rho_pace))? {
         return Ok(Some(divisor));
     }
-    let b2 = b1 * 100;
+    let b2 = b1 * STAGE_RATIO;
     let (mut plan, mut cursor) = (Plan::new(b1, b2), Cursor::new(2, b2));
     while let Some(batch) = cursor.next_batch(control)? {
         plan.extend(batch.iter().copied());
@@ -133,11 +129,11 @@ fn search(
     let first_curve: usize = (0..round).map(|round| effort(round).1).sum();
     let found = OnceLock::new();
     control.share(curves, |jobs| {
-        let mut pace = pace(n, control);
+        let mut pace = pace(n, None, control);
         // `None` stops a curve because another thread has found a divisor.
         let mut pace = || if found.get().is_some() { Err(None) } else { pace().map_err(Some) };
         while let Some(job) = jobs.take() {
-            match plan.try_curve(ring, first_curve + job, &mut pace) {
+            match with_ring!(n, |ring| plan.try_curve(ring, first_curve + job, &mut pace)) {
                 Ok(None) => {}
                 Ok(Some(divisor)) => _ = found.set(divisor),
                 Err(interrupt) => return interrupt.map_or(Ok(()), Err),

@@ -101,15 +101,12 @@ impl Plan {
         sigma: u64,
         pace: &mut impl Pace<Stop>,
     ) -> Result<(), Exit<Stop>> {
-        let [a24, start] = suyama(ring, sigma);
-        let mut both = normalize(ring, &[a24, start.clone()], pace)?;
-        let (mut x, curve) = (both.pop(), Curve { ring, a24: both.swap_remove(0) });
-        let mut point = start;
-        for scalar in &self.scalars {
-            let x = match x.take() {
-                Some(x) => x,
-                None => normalize(ring, &[point], pace)?.swap_remove(0),
-            };
+        let mut both = normalize(ring, &suyama(ring, sigma), pace)?;
+        let mut point = Point { x: both.swap_remove(1), z: ring.one() };
+        let curve = Curve { ring, a24: both.swap_remove(0) };
+        for (index, scalar) in self.scalars.iter().enumerate() {
+            let x =
+                if index == 0 { point.x } else { normalize(ring, &[point], pace)?.swap_remove(0) };
             point = curve.multiply(&x, scalar, pace)?;
         }
         self.second_stage(&curve, point, pace)
@@ -166,7 +163,7 @@ impl Plan {
                     }
                 }
             }
-            let divisor = gcd(ring, &ring.mul(&product, &other), pace)?;
+            let divisor = gcd(ring.value(&ring.mul(&product, &other)), ring.modulus(), pace)?;
             if !divisor.is_one() {
                 return Err(Exit::Divisor(divisor));
             }
@@ -196,7 +193,8 @@ fn normalize<R: Ring, Stop>(
         quotients.push(ring.mul(&point.x, &product));
         product = ring.mul(&product, &point.z);
     }
-    let mut inverse = invert(ring, &product, pace)?.map_err(Exit::Divisor)?;
+    let inverse = invert(ring.value(&product), ring.modulus(), pace)?.map_err(Exit::Divisor)?;
+    let mut inverse = ring.residue(&inverse);
     for (quotient, point) in quotients.iter_mut().zip(points).rev() {
         pace()?;
         *quotient = ring.mul(quotient, &inverse);

@@ -5,18 +5,13 @@
 use dashu_int::ops::{BitTest, DivRem, ExtendedGcd, Gcd, RemEuclid};
 use dashu_int::{IBig, UBig};
 
-use crate::primes::primality::ring::{Pace, Ring};
+use crate::primes::primality::ring::Pace;
 
 /// dashu finishes operands of this size within a few hundredths of a second.
 const DIRECT_BITS: usize = 1 << 16;
 
-/// The greatest common divisor of a residue and the modulus.
-pub fn gcd<R: Ring, Stop>(
-    ring: &R,
-    residue: &R::Residue,
-    pace: &mut impl Pace<Stop>,
-) -> Result<UBig, Stop> {
-    let (mut a, mut b) = (ring.modulus(), ring.value(residue));
+pub fn gcd<Stop>(value: UBig, modulus: UBig, pace: &mut impl Pace<Stop>) -> Result<UBig, Stop> {
+    let (mut a, mut b) = (modulus, value);
     while b.bit_len() > DIRECT_BITS {
         pace()?;
         (b, a) = (a % &b, b);
@@ -24,14 +19,14 @@ pub fn gcd<R: Ring, Stop>(
     Ok(a.gcd(b))
 }
 
-/// The inverse of a residue, or else the divisor that it shares with the modulus.
-pub fn invert<R: Ring, Stop>(
-    ring: &R,
-    residue: &R::Residue,
+/// The inverse of `value`, or else the divisor that it shares with the modulus.
+pub fn invert<Stop>(
+    value: UBig,
+    modulus: UBig,
     pace: &mut impl Pace<Stop>,
-) -> Result<Result<R::Residue, UBig>, Stop> {
-    let (mut a, mut b) = (ring.modulus(), ring.value(residue));
-    // The multiples of the residue that `a` and `b` are congruent to.
+) -> Result<Result<UBig, UBig>, Stop> {
+    let (mut a, mut b) = (modulus.clone(), value);
+    // The multiples of `value` that `a` and `b` are congruent to.
     let (mut a_times, mut b_times) = (IBig::ZERO, IBig::ONE);
     while b.bit_len() > DIRECT_BITS {
         pace()?;
@@ -43,5 +38,5 @@ pub fn invert<R: Ring, Stop>(
     if !divisor.is_one() {
         return Ok(Err(divisor));
     }
-    Ok(Ok(ring.residue(&(x * a_times + y * b_times).rem_euclid(IBig::from(ring.modulus())))))
+    Ok(Ok((x * a_times + y * b_times).rem_euclid(IBig::from(modulus))))
 }

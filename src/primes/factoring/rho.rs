@@ -33,14 +33,14 @@ pub fn rho<R: Ring, Stop>(
                 hare = step(&hare);
                 product = ring.mul(&product, &ring.sub(&tortoise, &hare));
             }
-            let mut divisor = gcd(ring, &product, pace)?;
+            let mut divisor = gcd(ring.value(&product), ring.modulus(), pace)?;
             if divisor == ring.modulus() {
                 // The batch caught every factor: single steps may still part them.
                 divisor = UBig::ONE;
                 while divisor.is_one() {
                     pace()?;
                     start = step(&start);
-                    divisor = gcd(ring, &ring.sub(&tortoise, &start), pace)?;
+                    divisor = gcd(ring.value(&ring.sub(&tortoise, &start)), ring.modulus(), pace)?;
                 }
             }
             if !divisor.is_one() {

@@ -4,7 +4,7 @@ use rand::Rng;
 use super::ecm::Plan;
 use super::trial::small_primes;
 use super::*;
-use crate::primes::primality::ring::{Long, Ring, unchecked};
+use crate::primes::primality::ring::unchecked;
 use crate::primes::primality::tests::{expiring, oracle, random, seeded, two_to};
 use crate::primes::primality::word::Word;
 
@@ -77,10 +77,11 @@ fn numbers_factor_around_one_and_two_words() {
 #[test]
 fn curves_split_numbers_at_every_limb_border() {
     let rng = &mut seeded();
-    for bits in
-        [2, 3, 4, 5, 6, 8, 12, 16].into_iter().flat_map(|limbs| [64 * limbs, 64 * limbs + 2])
-    {
+    for bits in [2, 3, 4, 5, 6, 8].into_iter().flat_map(|limbs| [64 * limbs, 64 * limbs + 2]) {
         check(&(random_prime(rng, 32) * random_prime(rng, bits - 32)));
+    }
+    for exponent in [607, 1279] {
+        check(&(random_prime(rng, 30) * (two_to(exponent) - 1u8)));
     }
 }
 
@@ -170,13 +171,12 @@ fn a_curve_finds_a_prime_whenever_its_order_is_smooth_enough() {
 #[test]
 fn euclid_shortens_huge_operands_exactly() {
     let prime = two_to(127) - 1u8;
-    let ring = &Long::new(&prime.pow(520));
-    let unit = random(&mut seeded(), 66_000);
-    let inverse = euclid::invert(ring, &unit, &mut unchecked).unwrap().unwrap();
-    assert_eq!(ring.mul(&unit, &inverse), UBig::ONE);
-    let multiple = ring.mul(&unit, &prime);
-    assert_eq!(euclid::gcd(ring, &multiple, &mut unchecked), Ok(prime.clone()));
-    assert_eq!(euclid::invert(ring, &multiple, &mut unchecked), Ok(Err(prime)));
+    let (n, unit) = (prime.pow(520), random(&mut seeded(), 66_000));
+    let inverse = euclid::invert(unit.clone(), n.clone(), &mut unchecked).unwrap().unwrap();
+    assert_eq!(&unit * inverse % &n, UBig::ONE);
+    let multiple = unit * &prime % &n;
+    assert_eq!(euclid::gcd(multiple.clone(), n.clone(), &mut unchecked), Ok(prime.clone()));
+    assert_eq!(euclid::invert(multiple, n, &mut unchecked), Ok(Err(prime)));
 }
 
 #[test]

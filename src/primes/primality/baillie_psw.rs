@@ -68,7 +68,7 @@ pub(super) fn passes_baillie_psw(n: &UBig, control: &Control) -> Result<bool, In
 }
 
 fn passes_both_tests(ring: &impl Ring, n: &UBig, control: &Control) -> Result<bool, Interrupt> {
-    let pace = &mut pace(n, control);
+    let pace = &mut pace(n, Some(2 * n.bit_len()), control);
     let (odd, twos) = split_twos(n - 1u8);
     let mut power = ring.one();
     for set in bits_downward(&odd) {

@@ -65,7 +65,7 @@ impl BigCursor {
         let depth = (bits.saturating_mul(bits).saturating_mul(odds) >> 13).clamp(512, 1 << 24);
         let mut is_sieving_prime = vec![true; depth / 2 + 1];
         let mut survives = vec![true; odds];
-        let mut pace = pace(&base, control);
+        let mut pace = pace(&base, None, control);
         for p in (3..depth).step_by(2) {
             if is_sieving_prime[p / 2] {
                 pace()?;

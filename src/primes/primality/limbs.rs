@@ -27,6 +27,7 @@ impl<const N: usize> Limbs<N> {
         n.bit(0) && n.bit_len() <= 64 * N
     }
 
+    #[inline(never)]
     pub fn new(n: &UBig, cpu: Cpu) -> Self {
         let (one, n) = (to_limbs(&((UBig::ONE << (64 * N)) % n)), to_limbs(n));
         Self { n, one, negated_inverse: inverse(n[0]).wrapping_neg(), cpu }
@@ -95,12 +96,14 @@ fn chain<const N: usize>(
     (result, carry)
 }
 
+#[inline(never)]
 fn to_limbs<const N: usize>(value: &UBig) -> [u64; N] {
     let mut bytes = [[0; 8]; N];
     bytes.as_flattened_mut().iter_mut().zip(value.to_le_bytes()).for_each(|(to, from)| *to = from);
     bytes.map(u64::from_le_bytes)
 }
 
+#[inline(never)]
 fn from_limbs<const N: usize>(limbs: [u64; N]) -> UBig {
     UBig::from_le_bytes(limbs.map(u64::to_le_bytes).as_flattened())
 }
@@ -140,6 +143,8 @@ impl<const N: usize> Ring for Limbs<N> {
     #[inline]
     fn mul(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         match self.cpu.level() {
+            // So short a product is faster in line than behind a call.
+            _ if N == 2 => self.product(a, b),
             Level::Portable => self.product_portable(a, b),
             // SAFETY: a `Cpu` of either level exists only where the processor has BMI2.
             #[cfg(target_arch = "x86_64")]

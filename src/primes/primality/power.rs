@@ -34,7 +34,8 @@ pub(crate) fn powmod(
     modulus: &UBig,
     control: &Control,
 ) -> Result<UBig, Interrupt> {
-    with_ring!(modulus, |ring| sliding_window(ring, base, exp, &mut pace(modulus, control)))
+    let pace = &mut pace(modulus, Some(exp.bit_len() * 8 / 7 + 1), control);
+    with_ring!(modulus, |ring| sliding_window(ring, base, exp, pace))
 }
 
 /// Squares for each bit of `exp`, and multiplies once for each window of bits that is odd.

@@ -27,7 +27,6 @@ pub trait Ring: Sync {
     }
 
     /// The residue of a small integer, by doubling and adding, which spares a division.
-    #[inline]
     fn small(&self, value: u64) -> Self::Residue {
         let one = self.one();
         bits_downward(&value).fold(self.sub(&one, &one), |x, set| {
@@ -123,16 +122,23 @@ pub fn unchecked() -> Result<(), Infallible> {
     Ok(())
 }
 
-/// Consults `control` about once a millisecond of products modulo `n`.
-pub(crate) fn pace<'a>(n: &UBig, control: &'a Control) -> impl Pace<Interrupt> + use<'a> {
-    let period = (1 << 16) / (n.bit_len() / 64 + 2).saturating_pow(2);
-    let mut left = period;
+/// Consults `control` about once a millisecond of products modulo `n`, and reports progress if
+/// the number of `steps` is known.
+pub(crate) fn pace<'a>(
+    n: &UBig,
+    steps: Option<usize>,
+    control: &'a Control,
+) -> impl Pace<Interrupt> + use<'a> {
+    let period = 1 + (1 << 16) / (n.bit_len() / 64 + 2).saturating_pow(2);
+    let (mut left, mut done) = (period, 0.0);
     move || {
+        left -= 1;
         if left > 0 {
-            left -= 1;
             return Ok(());
         }
         left = period;
+        done += steps.map_or(0.0, |steps| period as f64 / steps as f64);
+        control.report(f64::min(done, 1.0));
         control.check()
     }
 }
