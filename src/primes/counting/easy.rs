@@ -8,16 +8,13 @@ use std::ops::Range;
 
 use super::bitmap::quotient;
 use super::cofactors::Batch;
-use super::lanes::MAX_WIDTH;
+use super::lanes::WINDOW_WORDS;
 use super::plan::{Tables, cube_root};
-use super::weight::{MAX_WINDOW_WORDS, ONE, Total, Weight, ZERO};
-use super::window::{self, Aligned, Leaves, Window, divisors_for};
+use super::weight::{ONE, Total, Weight, ZERO};
+use super::window::{LONG_RUN, Leaves, Window, divisors_for};
 use crate::control::{Control, Interrupt};
 use crate::primes::sieve::wheel::WHEEL_PRIMES;
 use crate::primes::sieve::{Cursor, Sieve};
-
-const WINDOW_WORDS: usize = 2048;
-const _: () = assert!(WINDOW_WORDS <= MAX_WINDOW_WORDS);
 
 /// The leaves that one stretch of the sweep answers.
 #[derive(Clone, Copy, Default)]
@@ -32,14 +29,13 @@ pub struct Easy {
 }
 
 impl Easy {
-    /// Joins the stretches of the whole sweep, which come in order.
-    pub fn join<W: Weight>(stretches: impl Iterator<Item = Self>) -> Self {
-        let mut all = Self { primes: WHEEL_PRIMES.map(W::of).iter().sum(), ..Self::default() };
-        stretches.for_each(|next| all.append(next));
-        all
+    /// What comes before the first stretch: the primes that have no bit.
+    pub fn start<W: Weight>() -> Self {
+        Self { primes: WHEEL_PRIMES.map(W::of).iter().sum(), ..Self::default() }
     }
 
-    fn append(&mut self, next: Self) {
+    /// Joins on the stretch that comes next.
+    pub fn append(&mut self, next: Self) {
         self.a += next.a.after(self.primes);
         self.b += next.b.after(self.primes);
         self.c += next.c.after(self.primes);
@@ -100,28 +96,25 @@ impl<'a> Sweep<'a> {
     pub fn stretch<W: Weight>(
         &self,
         span: Range<u64>,
+        window: &mut Window<W>,
         batch: &mut Batch,
         control: &Control,
     ) -> Result<Easy, Interrupt> {
-        let (x, cpu) = (self.tables.plan.x, self.tables.cpu);
+        let x = self.tables.plan.x;
         let (above, most) = divisors_for(x, &span);
         let mut large = LargePrimes::new(above.max(self.tables.plan.y), most.min(x.isqrt()));
         let mut sieve = Sieve::new(span.start, span.end - 1);
-        let mut before = Aligned::<WINDOW_WORDS>::zeroed();
         let mut all = Easy::default();
         while let Some(segment) = sieve.next_segment(control)? {
-            assert!(segment.words.len().is_multiple_of(MAX_WIDTH));
             for piece in segment.pieces(WINDOW_WORDS) {
-                let before = &mut before.0[..piece.words.len()];
-                let tally = window::index::<W>(cpu, piece.words, before);
-                let window = Window { cpu, low: piece.low, words: piece.words, before };
-                let mut easy = Easy { primes: W::value(tally, piece.low), ..Easy::default() };
+                let mut easy =
+                    Easy { primes: window.fill(piece.low, piece.words), ..Easy::default() };
                 if piece.low <= x.isqrt() + 1 {
-                    easy.a = self.runs::<W>(&self.a, &window, batch, control)?;
-                    easy.c = self.runs::<W>(&self.c, &window, batch, control)?;
+                    easy.a = self.runs::<W>(&self.a, window, batch, control)?;
+                    easy.c = self.runs::<W>(&self.c, window, batch, control)?;
                 }
                 large.take_above(divisors_for(x, &window.span()).0, control, |primes| {
-                    easy.b += window.leaves::<W>(x, primes);
+                    easy.b += window.leaves(x, primes);
                     easy.b_squares +=
                         primes.iter().map(|&p| W::of(u64::from(p).pow(2))).sum::<Total>();
                 })?;
@@ -134,16 +127,14 @@ impl<'a> Sweep<'a> {
     fn runs<W: Weight>(
         &self,
         runs: &[Run],
-        window: &Window,
+        window: &Window<W>,
         batch: &mut Batch,
         control: &Control,
     ) -> Result<Leaves, Interrupt> {
         let (tables, span) = (self.tables, window.span());
         let mut all = Leaves::default();
-        for (index, run) in runs.iter().enumerate() {
-            if index % 64 == 0 {
-                control.check()?;
-            }
+        control.check()?;
+        for run in runs {
             let (above, most) = divisors_for(run.n, &span);
             // Every cofactor exceeds p, so the larger primes have no leaf this high either.
             if most <= run.p {
@@ -153,15 +144,18 @@ impl<'a> Sweep<'a> {
             if above >= most {
                 continue;
             }
+            if most - above > LONG_RUN {
+                control.check()?;
+            }
             let mut leaves = Leaves::default();
             if let Some(fold) = run.fold {
-                leaves = window.leaves::<W>(run.n, tables.primes_in(above.max(fold), most));
+                leaves = window.leaves(run.n, tables.primes_in(above.max(fold), most));
                 leaves += leaves;
-                leaves += window.leaves::<W>(run.n, tables.primes_in(above, most.min(fold)));
+                leaves += window.leaves(run.n, tables.primes_in(above, most.min(fold)));
             } else {
                 tables.visit_cofactors(run.p, (above, most), batch, |[odd, even]| {
-                    leaves += window.leaves::<W>(run.n, odd);
-                    leaves -= window.leaves::<W>(run.n, even);
+                    leaves += window.leaves(run.n, odd);
+                    leaves -= window.leaves(run.n, even);
                 });
                 // The primes below p are sieved out, and 1 is not.
                 leaves = leaves.after(ONE - tables.pi.total::<W>(run.p - 1));

@@ -3,16 +3,18 @@
 //! All the terms share one set of tables and one queue of jobs, so no thread waits for a phase to
 //! end. `docs/counting.md` defines the terms.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use super::cofactors::Batch;
 use super::easy::{Easy, Sweep};
 use super::hard::{Hard, Stage};
 use super::ordinary::{ordinary_leaves, sigma};
 use super::plan::{Plan, Tables, cost};
-use super::survivors::GRAIN;
+use super::survivors::{GRAIN, Survivors};
 use super::weight::{Total, Weight, ZERO};
+use super::window::Window;
 use crate::control::{Control, Interrupt};
 use crate::primes::cpu::Cpu;
 
@@ -20,6 +22,8 @@ use crate::primes::cpu::Cpu;
 const THREAD_COST: f64 = 400_000.0;
 /// Shorter work leaves the progress of its caller alone.
 const REPORTED_COST: f64 = 5e7;
+/// Long work is cut about this finely whatever the threads, so that its progress moves.
+const PIECE_COST: f64 = 2e9;
 
 #[derive(Debug, PartialEq)]
 pub struct Terms {
@@ -42,7 +46,7 @@ pub fn total<W: Weight>(x: u64, control: &Control) -> Result<Total, Interrupt> {
     let worthwhile = (cost::<W>(x) / THREAD_COST) as usize;
     let threads = if worthwhile < 2 { 1 } else { worthwhile.min(control.threads()) };
     let control = control.clone().with_threads(threads);
-    Ok(terms::<W>(Plan::fitted::<W>(x), Cpu::best(), &control)?.total())
+    Ok(terms::<W>(Plan::fitted(x), Cpu::best(), &control)?.total())
 }
 
 enum Job {
@@ -57,66 +61,90 @@ enum Part {
     Ordinary(Total),
 }
 
+/// The results of the first jobs, joined in order, and those that finished ahead of their turn.
+struct Joined {
+    jobs: usize,
+    waiting: BTreeMap<usize, Part>,
+    stages: Vec<Stage>,
+    easy: Easy,
+    phi0: Total,
+}
+
+impl Joined {
+    fn add(&mut self, job: usize, part: Part) {
+        self.waiting.insert(job, part);
+        while let Some(part) = self.waiting.remove(&self.jobs) {
+            self.jobs += 1;
+            match part {
+                Part::Hard(next) => {
+                    self.stages.iter_mut().zip(next).for_each(|(all, next)| all.append(next))
+                }
+                Part::Easy(next) => self.easy.append(*next),
+                Part::Ordinary(leaves) => self.phi0 += leaves,
+            }
+        }
+    }
+}
+
 pub fn terms<W: Weight>(plan: Plan, cpu: Cpu, control: &Control) -> Result<Terms, Interrupt> {
     let tables = Tables::new(plan, cpu, control)?;
     let (hard, sweep) = (Hard::new::<W>(&tables), Sweep::new::<W>(&tables));
-    let reported = cost::<W>(plan.x) > REPORTED_COST;
-    let jobs = jobs(plan, control.threads(), reported);
-    let done = AtomicUsize::new(0);
-    let parts = control.share(jobs.len(), |queue| {
-        let (mut parts, mut batch) = (Vec::new(), Batch::new());
-        while let Some(index) = queue.take() {
+    let cost = cost::<W>(plan.x);
+    let jobs = jobs(plan, control.threads(), cost);
+    let joined = Mutex::new(Joined {
+        jobs: 0,
+        waiting: BTreeMap::new(),
+        stages: hard.start(),
+        easy: Easy::start::<W>(),
+        phi0: ZERO,
+    });
+    control.share(jobs.len(), |queue| {
+        let (sieve, window, batch) =
+            (&mut Survivors::<W>::new(cpu), &mut Window::<W>::new(cpu), &mut Batch::new());
+        while let Some(job) = queue.take() {
             control.check()?;
-            let batch = &mut batch;
-            let part = match &jobs[index] {
-                Job::Hard(span) => Part::Hard(hard.stretch::<W>(span.clone(), batch, control)?),
+            let part = match &jobs[job] {
+                Job::Hard(span) => Part::Hard(hard.stretch(span.clone(), sieve, batch, control)?),
                 Job::Easy(span) => {
-                    Part::Easy(sweep.stretch::<W>(span.clone(), batch, control)?.into())
+                    Part::Easy(sweep.stretch(span.clone(), window, batch, control)?.into())
                 }
                 Job::Ordinary(m) => {
                     Part::Ordinary(ordinary_leaves::<W>(&tables, (m.start, m.end), batch))
                 }
             };
-            parts.push((index, part));
-            if reported {
-                control.report((done.fetch_add(1, Relaxed) + 1) as f64 / jobs.len() as f64);
+            let mut joined = joined.lock().unwrap_or_else(PoisonError::into_inner);
+            joined.add(job, part);
+            if cost > REPORTED_COST {
+                control.report(joined.jobs as f64 / jobs.len() as f64);
             }
         }
-        Ok(parts)
+        Ok(())
     })?;
-
-    let mut parts: Vec<_> = parts.into_iter().flatten().collect();
-    parts.sort_unstable_by_key(|&(index, _)| index);
-    let (mut stages, mut stretches, mut phi0) = (Vec::new(), Vec::new(), ZERO);
-    for (_, part) in parts {
-        match part {
-            Part::Hard(part) => stages.push(part),
-            Part::Easy(part) => stretches.push(*part),
-            Part::Ordinary(part) => phi0 += part,
-        }
-    }
-    let easy = Easy::join::<W>(stretches.into_iter());
+    let Joined { stages, easy, phi0, .. } =
+        joined.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(Terms {
         a: easy.a.known,
         b: easy.b.known,
         c: easy.c.known + sweep.c_rest,
-        d: hard.join::<W>(stages.into_iter()),
+        d: hard.total::<W>(&stages),
         phi0,
         sigma: sigma::<W>(&tables, easy.b.coefficient, easy.b_squares),
     })
 }
 
-/// All the jobs, with the evenest last so that the threads finish together.
-fn jobs(plan: Plan, threads: usize, reported: bool) -> Vec<Job> {
+/// All the jobs, with the shortest last so that the threads finish together.
+fn jobs(plan: Plan, threads: usize, cost: f64) -> Vec<Job> {
     let Plan { x, y, z, .. } = plan;
     let pieces = match threads as u64 {
-        threads if reported => 8 * threads.max(4),
+        threads if cost > REPORTED_COST => (8 * threads).max((cost / PIECE_COST) as u64).max(16),
         1 => 1,
-        threads => 2 * threads,
+        threads => 4 * threads,
     };
+    // A leaf belongs where the number after it lies.
     let hard = cut(x / z + 2, pieces).map(Job::Hard);
     let easy = cut(x / y + 2, pieces).map(Job::Easy);
-    let ordinary = (0..z).step_by(1 << 20).map(|m| Job::Ordinary(m..z.min(m + (1 << 20))));
+    let step = z.div_ceil(pieces.div_ceil(4));
+    let ordinary = (0..z).step_by(step as usize).map(|m| Job::Ordinary(m..z.min(m + step)));
     hard.chain(easy).chain(ordinary).collect()
 }
 

@@ -8,8 +8,8 @@ use std::ops::Range;
 use super::cofactors::Batch;
 use super::plan::Tables;
 use super::survivors::{Multiples, Patterns, SEGMENT_SPAN, Survivors};
-use super::weight::{Total, Weight, ZERO};
-use super::window::{Leaves, divisors_for};
+use super::weight::{Total, Weight};
+use super::window::{LONG_RUN, Leaves, divisors_for};
 use crate::control::{Control, Interrupt};
 
 /// What a stretch holds just before one prime is removed from it.
@@ -17,6 +17,14 @@ use crate::control::{Control, Interrupt};
 pub struct Stage {
     leaves: Leaves,
     survivors: Total,
+}
+
+impl Stage {
+    /// Joins on the stretch that comes next.
+    pub fn append(&mut self, next: Self) {
+        self.leaves += next.leaves.after(self.survivors);
+        self.survivors += next.survivors;
+    }
 }
 
 /// The hard leaves x / (p m) of one prime p.
@@ -56,6 +64,7 @@ impl<'a> Hard<'a> {
     pub fn stretch<W: Weight>(
         &self,
         span: Range<u64>,
+        sieve: &mut Survivors<W>,
         batch: &mut Batch,
         control: &Control,
     ) -> Result<Vec<Stage>, Interrupt> {
@@ -65,7 +74,6 @@ impl<'a> Hard<'a> {
         };
         let mut multiples: Vec<_> = active(span.start).iter().enumerate().map(start).collect();
         let mut stages = vec![Stage::default(); multiples.len()];
-        let mut sieve = Survivors::<W>::new(self.tables.cpu);
         for low in span.clone().step_by(SEGMENT_SPAN as usize) {
             control.check()?;
             let segment = low..span.end.min(low + SEGMENT_SPAN);
@@ -74,35 +82,31 @@ impl<'a> Hard<'a> {
             {
                 let (above, most) = divisors_for(run.n, &segment);
                 let (above, most) = (above.max(run.above), most.min(run.most));
+                let mut leaves = Leaves::default();
                 if above < most {
-                    if most - above > 1 << 16 {
+                    if most - above > LONG_RUN {
                         control.check()?;
                     }
-                    let mut leaves = Leaves::default();
                     self.tables.visit_cofactors(run.p, (above, most), batch, |[odd, even]| {
                         sieve.expect(odd.len() + even.len());
                         leaves += sieve.leaves(run.n, odd);
                         leaves -= sieve.leaves(run.n, even);
                     });
-                    stage.leaves += leaves.after(stage.survivors);
                 }
-                stage.survivors += sieve.total();
+                stage.append(Stage { leaves, survivors: sieve.total() });
                 sieve.remove(multiples);
             }
         }
         Ok(stages)
     }
 
-    /// D, from the stretches of the whole sieve, which come in order.
-    pub fn join<W: Weight>(&self, stretches: impl Iterator<Item = Vec<Stage>>) -> Total {
-        let mut before = vec![ZERO; self.runs.len()];
-        let mut total = ZERO;
-        for stages in stretches {
-            for ((stage, before), run) in stages.iter().zip(&mut before).zip(&self.runs) {
-                total += W::of(run.p) * stage.leaves.after(*before).known;
-                *before += stage.survivors;
-            }
-        }
-        total
+    /// What comes before the first stretch.
+    pub fn start(&self) -> Vec<Stage> {
+        vec![Stage::default(); self.runs.len()]
+    }
+
+    /// D, from the stages of the whole sieve.
+    pub fn total<W: Weight>(&self, stages: &[Stage]) -> Total {
+        stages.iter().zip(&self.runs).map(|(stage, run)| W::of(run.p) * stage.leaves.known).sum()
     }
 }

@@ -9,6 +9,8 @@ mod easy;
 mod gaps;
 mod gourdon;
 mod hard;
+#[cfg(test)]
+mod kernel_tests;
 mod lanes;
 mod nth;
 mod ordinary;

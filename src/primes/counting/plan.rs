@@ -27,10 +27,10 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The fastest plan, by a fit to measurements.
-    pub fn fitted<W: Weight>(x: u64) -> Self {
-        let digits = (x as f64).log10();
-        let alpha = (digits / 7.0).powi(3);
+    /// The fastest plan, by a fit to measurements. The best y is the same for counts and sums, as
+    /// sums slow the leaves and the sieves about equally.
+    pub fn fitted(x: u64) -> Self {
+        let alpha = ((x as f64).log10() / 5.5).powi(3);
         Self::stretched(x, alpha, 1.0)
     }
 
@@ -54,7 +54,7 @@ pub fn cost<W: Weight>(x: u64) -> f64 {
         return f64::INFINITY;
     }
     let leaves = (x as f64).powf(0.6);
-    30_000.0 + leaves * if W::SUMS { 0.9 } else { 0.6 }
+    250_000.0 + leaves * if W::SUMS { 1.1 } else { 0.75 }
 }
 
 pub fn cube_root(n: u64) -> u64 {

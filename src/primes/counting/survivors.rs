@@ -5,23 +5,21 @@
 //! larger one subtracts each bit it clears, with no branch. A few leaves are answered from the
 //! blocks. Many are worth a running tally for every word, which makes the segment a [`Window`].
 
-use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::bitmap::{number, quotient};
-use super::lanes::{Lanes, MAX_WIDTH, with_lanes};
-use super::weight::{MAX_WINDOW_WORDS, OFFSET_SHIFT, Total, Weight};
-use super::window::{self, Aligned, LANE_INDICES, Leaves, Window};
+use super::lanes::{Lanes, MAX_WIDTH, WINDOW_WORDS, with_lanes};
+use super::weight::{OFFSET_SHIFT, Total, Weight};
+use super::window::{BATCH, LANE_INDICES, Leaves, Products, Running, Window, leaf_ranks};
 use crate::primes::cpu::Cpu;
 use crate::primes::sieve::wheel::{WORD_SPAN, bit_index};
 
 const BLOCK_WORDS: usize = 16;
-const SEGMENT_WORDS: usize = 3072;
+const SEGMENT_WORDS: usize = WINDOW_WORDS;
 const BLOCKS: usize = SEGMENT_WORDS / BLOCK_WORDS;
-const _: () = assert!(SEGMENT_WORDS <= MAX_WINDOW_WORDS);
 
 /// A leaf answered from the blocks costs as much extra as indexing this many words.
-const WORDS_A_SPARSE_LEAF: usize = 24;
+const WORDS_A_SPARSE_LEAF: usize = 16;
 
 /// Segments start and end at multiples of this, which is a whole vector of blocks.
 pub const GRAIN: u64 = (MAX_WIDTH * BLOCK_WORDS) as u64 * WORD_SPAN;
@@ -33,7 +31,8 @@ pub struct Patterns(Vec<Vec<u64>>);
 impl Patterns {
     /// `primes` rise from 7.
     pub fn new<W: Weight>(primes: &[u32]) -> Self {
-        let limit = if W::SUMS { 130 } else { 300 };
+        // Larger primes have so few multiples that striking them costs less than weighing afresh.
+        let limit = if W::SUMS { 200 } else { 330 };
         let pattern = |&p: &u32| {
             let mut bytes = vec![u8::MAX; p as usize];
             for bit in (0..8).map(|cofactor| bit_index(u64::from(p) * number(cofactor))) {
@@ -86,37 +85,35 @@ enum Indexed {
     Words,
 }
 
+/// The segment's bits and the tallies of its blocks. Each ends in a spare zero, which takes the
+/// strikes that fall past the end.
+#[repr(C, align(64))]
+struct Bits {
+    words: [u64; SEGMENT_WORDS + MAX_WIDTH],
+    blocks: [u64; BLOCKS + MAX_WIDTH],
+    before_block: [u64; BLOCKS],
+}
+
 pub struct Survivors<W> {
     cpu: Cpu,
     low: u64,
     len: usize,
-    words: Box<Aligned<SEGMENT_WORDS>>,
-    blocks: Box<Aligned<BLOCKS>>,
-    before_word: Box<Aligned<SEGMENT_WORDS>>,
-    before_block: Box<Aligned<BLOCKS>>,
+    bits: Box<Bits>,
+    window: Window<W>,
     indexed: Indexed,
-    weight: PhantomData<W>,
 }
 
 impl<W: Weight> Survivors<W> {
     pub fn new(cpu: Cpu) -> Self {
-        Self {
-            cpu,
-            low: 0,
-            len: 0,
-            words: Aligned::zeroed(),
-            blocks: Aligned::zeroed(),
-            before_word: Aligned::zeroed(),
-            before_block: Aligned::zeroed(),
-            indexed: Indexed::Nothing,
-            weight: PhantomData,
-        }
+        let bits = Box::new(Bits { words: [0; _], blocks: [0; _], before_block: [0; _] });
+        Self { cpu, low: 0, len: 0, bits, window: Window::new(cpu), indexed: Indexed::Nothing }
     }
 
     /// Starts a segment with every number of the wheel in `span`.
     pub fn fill(&mut self, span: &Range<u64>) {
         (self.low, self.len) = (span.start, ((span.end - span.start) / WORD_SPAN) as usize);
-        self.words.0[..self.len].fill(u64::MAX);
+        self.bits.words[..self.len].fill(u64::MAX);
+        (self.bits.words[self.len], self.bits.blocks[self.len / BLOCK_WORDS]) = (0, 0);
         self.remove(&mut Multiples::Pattern {
             words: &[u64::MAX; BLOCK_WORDS],
             period: 1,
@@ -132,7 +129,7 @@ impl<W: Weight> Survivors<W> {
                 *phase = with_lanes!(self.cpu, |l| self.mask(l, words, *period, *phase));
             }
             Multiples::Strides { prime, next } => {
-                with_lanes!(self.cpu, |_l| self.strike(*prime as usize, next));
+                with_lanes!(self.cpu, |_l| self.strike(*prime, next));
             }
         }
     }
@@ -141,101 +138,142 @@ impl<W: Weight> Survivors<W> {
     fn mask<L: Lanes>(&mut self, l: L, pattern: &[u64], period: usize, mut phase: usize) -> usize {
         let step = BLOCK_WORDS % period;
         let mut indices = l.load(&LANE_INDICES);
-        let blocks = self.words.0[..self.len].as_chunks_mut::<BLOCK_WORDS>().0;
-        for (block, tally) in blocks.iter_mut().zip(&mut self.blocks.0) {
-            let masks = &pattern[phase..][..BLOCK_WORDS];
-            let mut tallies = l.splat(0);
-            for at in 0..BLOCK_WORDS / L::WIDTH {
-                let at = at * L::WIDTH;
-                let words = l.and(l.load(&block[at..]), l.load(&masks[at..]));
-                l.store(words, &mut block[at..]);
-                tallies = l.add(tallies, W::tallies(l, words, indices));
-                indices = l.add(indices, l.splat(L::WIDTH as u64));
+        let groups = self.bits.words[..self.len].chunks_exact_mut(L::WIDTH * BLOCK_WORDS);
+        for (group, blocks) in groups.zip(self.bits.blocks.chunks_exact_mut(L::WIDTH)) {
+            let mut tallies = [l.splat(0); MAX_WIDTH];
+            for (block, tally) in
+                group.as_chunks_mut::<BLOCK_WORDS>().0.iter_mut().zip(&mut tallies)
+            {
+                let masks = &pattern[phase..phase + BLOCK_WORDS];
+                for at in 0..BLOCK_WORDS / L::WIDTH {
+                    let at = at * L::WIDTH;
+                    let words = l.and(l.load(&block[at..]), l.load(&masks[at..]));
+                    l.store(words, &mut block[at..]);
+                    *tally = l.add(*tally, W::tallies(l, words, indices));
+                    indices = l.add(indices, l.splat(L::WIDTH as u64));
+                }
+                phase += step;
+                phase = phase.min(phase.wrapping_sub(period));
             }
-            *tally = l.total(tallies);
-            phase += step;
-            phase = phase.min(phase.wrapping_sub(period));
+            l.store(l.totals(&tallies), blocks);
         }
         phase
     }
 
     #[inline(always)]
-    fn strike(&mut self, prime: usize, next: &mut [u32; 8]) {
-        let end = self.len.min(SEGMENT_WORDS) * 8;
-        // SAFETY: words are plain bytes, and this borrows exactly those of the array.
-        let bytes = unsafe { &mut *self.words.0.as_mut_ptr().cast::<[u8; SEGMENT_WORDS * 8]>() };
-        let blocks = &mut self.blocks.0;
-        let byte_order = if cfg!(target_endian = "big") { 7 } else { 0 };
-        let step = if W::SUMS { (30 * prime as u64) << OFFSET_SHIFT } else { 0 };
-        for (bit, next) in next.iter_mut().enumerate() {
-            let mut at = *next as usize;
-            let mut tally = W::tally(number(at * 8 + bit));
-            while at < end {
-                let byte = bytes[at ^ byte_order];
-                bytes[at ^ byte_order] = byte & !(1 << bit);
-                blocks[at / (8 * BLOCK_WORDS)] -= u64::from(byte >> bit & 1) * tally;
-                tally += step;
-                at += prime;
+    fn strike(&mut self, prime: u32, next: &mut [u32; 8]) {
+        let (end, bits) = (self.len.min(SEGMENT_WORDS) as u32 * 8, &mut *self.bits);
+        let mut at = next.map(|at| at.min(prime - 1) as usize);
+        for _ in 0..end / prime {
+            for (bit, at) in at.iter_mut().enumerate() {
+                // SAFETY: `at` starts below `prime`, so it stays below `end` for this many turns.
+                unsafe { bits.clear::<W>(*at, bit) };
+                *at += prime as usize;
             }
-            *next = (at - end) as u32;
+        }
+        for (bit, (at, next)) in at.into_iter().zip(next).enumerate() {
+            // SAFETY: `end` is the spare byte at most.
+            unsafe { bits.clear::<W>(at.min(end as usize), bit) };
+            let past = (at as u32).wrapping_sub(end);
+            *next = past.min(past.wrapping_add(prime));
         }
     }
 
     /// The weight of all the survivors.
     pub fn total(&self) -> Total {
-        let blocks = &self.blocks.0[..self.len / BLOCK_WORDS];
+        let blocks = &self.bits.blocks[..self.len / BLOCK_WORDS];
         W::value(with_lanes!(self.cpu, |_l| blocks.iter().sum()), self.low)
     }
 
     /// Readies the segment for about this many leaves.
     pub fn expect(&mut self, leaves: usize) {
         if self.indexed < Indexed::Words && leaves * WORDS_A_SPARSE_LEAF > self.len {
-            let before = &mut self.before_word.0[..self.len];
-            window::index::<W>(self.cpu, &self.words.0[..self.len], before);
+            self.window.fill(self.low, &self.bits.words[..self.len]);
             self.indexed = Indexed::Words;
         }
     }
 
     /// The leaves `n / m` for each `m` of `divisors`, weighted by `m`. All must belong here.
     pub fn leaves(&mut self, n: u64, divisors: &[u32]) -> Leaves {
-        if divisors.is_empty() {
-            Leaves::default()
-        } else if self.indexed == Indexed::Words {
-            let (words, before) = (&self.words.0[..self.len], &self.before_word.0[..self.len]);
-            Window { cpu: self.cpu, low: self.low, words, before }.leaves::<W>(n, divisors)
-        } else {
-            with_lanes!(self.cpu, |l| self.sparse_leaves(l, n, divisors))
+        if self.indexed == Indexed::Words {
+            return self.window.leaves(n, divisors);
         }
+        let mut leaves = Leaves::default();
+        for batch in divisors.chunks(BATCH) {
+            leaves += with_lanes!(self.cpu, |l| self.sparse_leaves(l, n, batch));
+        }
+        leaves
     }
 
     #[inline(always)]
     fn sparse_leaves<L: Lanes>(&mut self, l: L, n: u64, divisors: &[u32]) -> Leaves {
+        let Bits { words, blocks, before_block } = &mut *self.bits;
         if self.indexed == Indexed::Nothing {
-            let blocks = &self.blocks.0[..self.len / BLOCK_WORDS];
-            window::accumulate::<W, L, false>(l, blocks, &mut self.before_block.0);
+            let mut running = Running::new(l);
+            let blocks = blocks[..self.len / BLOCK_WORDS].chunks_exact(L::WIDTH);
+            for (blocks, before) in blocks.zip(before_block.chunks_exact_mut(L::WIDTH)) {
+                l.store(running.before(l.load(blocks)), before);
+            }
             self.indexed = Indexed::Blocks;
         }
-        let blocks = self.words.0.as_chunks::<BLOCK_WORDS>().0;
-        let mut leaves = Leaves::default();
+        let mut products = Products::<W, L>::new(l);
         for divisors in divisors.chunks(L::WIDTH) {
-            let mut ranks = [0; MAX_WIDTH];
-            l.store(window::leaf_ranks(l, n, l.widen(divisors), self.low), &mut ranks);
-            for (&m, rank) in divisors.iter().zip(ranks) {
-                let (block, bits) =
-                    (rank as usize / (64 * BLOCK_WORDS), rank % (64 * BLOCK_WORDS as u64));
-                let mut tallies = l.splat(0);
+            let (m, mut ranks) = (l.widen(divisors), [0; MAX_WIDTH]);
+            l.store(leaf_ranks(l, n, m, self.low), &mut ranks);
+            let mut tallies = [l.splat(0); MAX_WIDTH];
+            for (tally, &rank) in tallies.iter_mut().zip(&ranks[..divisors.len()]) {
+                let block = rank as usize / (64 * BLOCK_WORDS);
+                let bits = l.splat(rank % (64 * BLOCK_WORDS as u64));
+                let words = &words.as_chunks::<BLOCK_WORDS>().0[block];
+                // The tally before the block goes in the first lane.
+                *tally =
+                    l.low_bits(l.splat(before_block[block]), l.load(&[64, 0, 0, 0, 0, 0, 0, 0]));
                 for at in 0..BLOCK_WORDS / L::WIDTH {
                     let at = at * L::WIDTH;
                     let in_block = l.add(l.load(&LANE_INDICES), l.splat(at as u64));
-                    let kept = l.saturating_sub(l.splat(bits), l.shl(in_block, 6));
-                    let words = l.low_bits(l.load(&blocks[block][at..]), kept);
+                    let kept = l.saturating_sub(bits, l.shl(in_block, 6));
                     let indices = l.add(in_block, l.splat((block * BLOCK_WORDS) as u64));
-                    tallies = l.add(tallies, W::tallies(l, words, indices));
+                    *tally = l.add(
+                        *tally,
+                        W::tallies(l, l.low_bits(l.load(&words[at..]), kept), indices),
+                    );
                 }
-                let known = W::value(self.before_block.0[block] + l.total(tallies), self.low);
-                leaves += Leaves { known: known * W::of(m.into()), coefficient: W::of(m.into()) };
             }
+            products.add(m, l.totals(&tallies));
         }
-        leaves
+        products.leaves(self.low, divisors.len())
     }
 }
+
+impl Bits {
+    /// Clears a bit of the byte `at`, and if it was set takes it from the tally of its block.
+    ///
+    /// # Safety
+    ///
+    /// `at` is at most the number of bytes in a whole segment.
+    #[inline(always)]
+    unsafe fn clear<W: Weight>(&mut self, at: usize, bit: usize) {
+        let byte_order = if cfg!(target_endian = "big") { 7 } else { 0 };
+        // SAFETY: both arrays have a spare entry, and any bytes are valid as words.
+        let (byte, block) = unsafe {
+            let byte = &mut *self.words.as_mut_ptr().cast::<u8>().add(at ^ byte_order);
+            (byte, self.blocks.get_unchecked_mut(at / (8 * BLOCK_WORDS)))
+        };
+        let if_set = i64::from(BIT_MASKS[bit][usize::from(*byte)]) as u64;
+        *byte &= !(1 << bit);
+        let tally = at as u64 * (30 << OFFSET_SHIFT) + (number(bit) << OFFSET_SHIFT | 1);
+        let change = if W::SUMS { if_set & tally.wrapping_neg() } else { if_set };
+        *block = block.wrapping_add(change);
+    }
+}
+
+/// For each bit of each byte, all ones if it is set. One load is cheaper than the shifts.
+static BIT_MASKS: [[i8; 256]; 8] = {
+    let (mut table, mut at) = ([[0; 256]; 8], 0);
+    while at < 8 * 256 {
+        let (bit, byte) = (at / 256, at % 256);
+        table[bit][byte] = -((byte >> bit & 1) as i8);
+        at += 1;
+    }
+    table
+};

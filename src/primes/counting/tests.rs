@@ -192,7 +192,7 @@ fn the_count_below_2_to_the_64_is_the_published_one() {
 #[test]
 #[ignore = "takes half an hour in a release build"]
 fn the_sum_below_2_to_the_64_is_the_same_for_two_plans() {
-    let fitted = Plan::fitted::<Sum>(u64::MAX);
+    let fitted = Plan::fitted(u64::MAX);
     let sums = [fitted, Plan { y: fitted.y / 4 * 3, ..fitted }].map(|plan| {
         let sum = terms::<Sum>(plan, Cpu::best(), &Control::default()).unwrap().total();
         println!("{plan:?}: {sum}");

@@ -2,7 +2,7 @@
 
 use std::num::Wrapping;
 
-use super::lanes::Lanes;
+use super::lanes::{Lanes, WINDOW_WORDS};
 use crate::primes::sieve::wheel::WORD_SPAN;
 
 /// Every result is below 2^122, so arithmetic modulo 2^128 is exact whatever the terms do.
@@ -15,8 +15,9 @@ pub const ONE: Total = Wrapping(1);
 /// them; for a sum, the bits from here up add their offsets from the start of the window.
 pub const OFFSET_SHIFT: u32 = 21;
 
-/// No tally overflows in a window of at most this many words.
-pub const MAX_WINDOW_WORDS: usize = 1 << 14;
+// No tally overflows.
+const _: () = assert!(64 * WINDOW_WORDS < 1 << OFFSET_SHIFT);
+const _: () = assert!(64 * WORD_SPAN * (WINDOW_WORDS as u64).pow(2) < 1 << (64 - OFFSET_SHIFT));
 
 pub trait Weight {
     const SUMS: bool;
@@ -24,12 +25,6 @@ pub trait Weight {
     #[inline(always)]
     fn of(n: u64) -> Total {
         Wrapping(if Self::SUMS { n.into() } else { 1 })
-    }
-
-    /// The tally of the one number at `offset`.
-    #[inline(always)]
-    fn tally(offset: u64) -> u64 {
-        if Self::SUMS { offset << OFFSET_SHIFT | 1 } else { 1 }
     }
 
     /// The tally of each word, given its index in the window.

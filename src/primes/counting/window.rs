@@ -3,24 +3,24 @@
 //! With a running tally stored before each word, a leaf is a division, two loads and a population
 //! count. Leaves do not depend on each other, so a whole vector of them is answered at once.
 
+use std::marker::PhantomData;
 use std::num::Wrapping;
 use std::ops::{AddAssign, Range, SubAssign};
 
 use super::bitmap::quotient;
-use super::lanes::{Lanes, MAX_WIDTH, with_lanes};
+use super::lanes::{Entries, Lanes, MAX_WIDTH, Places, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
 use crate::primes::cpu::Cpu;
 use crate::primes::sieve::wheel::WORD_SPAN;
 
-/// An array that starts a cache line, so that no vector straddles two.
-#[repr(align(64))]
-pub struct Aligned<const N: usize>(pub [u64; N]);
+/// A batch adds up products of 22 and 32 bits without overflow.
+pub const BATCH: usize = 1 << 10;
 
-impl<const N: usize> Aligned<N> {
-    pub fn zeroed() -> Box<Self> {
-        Box::new(Self([0; N]))
-    }
-}
+/// A run of leaves whose divisors span more than this is worth a check for interrupts.
+pub const LONG_RUN: u64 = 1 << 13;
+
+/// How many vectors the divisions run ahead of the look-ups, so that neither waits for the other.
+const LEAD: usize = 4;
 
 /// The index of each lane.
 pub const LANE_INDICES: [u64; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -67,57 +67,88 @@ pub fn divisors_for(n: u64, span: &Range<u64>) -> (u64, u64) {
 }
 
 /// Words of the wheel from `low`, each with the tally of those before it.
-#[derive(Clone, Copy)]
-pub struct Window<'a> {
-    pub cpu: Cpu,
-    pub low: u64,
-    pub words: &'a [u64],
-    pub before: &'a [u64],
+pub struct Window<W> {
+    cpu: Cpu,
+    low: u64,
+    len: usize,
+    entries: Box<Entries>,
+    weight: PhantomData<W>,
 }
 
-impl Window<'_> {
+impl<W: Weight> Window<W> {
+    pub fn new(cpu: Cpu) -> Self {
+        let entries = Box::new(Entries([[0; 2]; WINDOW_WORDS]));
+        Self { cpu, low: 0, len: 0, entries, weight: PhantomData }
+    }
+
+    /// Takes on these words, which are whole vectors, and returns their weight.
+    pub fn fill(&mut self, low: u64, words: &[u64]) -> Total {
+        assert!(words.len() <= WINDOW_WORDS && words.len().is_multiple_of(MAX_WIDTH));
+        (self.low, self.len) = (low, words.len());
+        let entries = &mut self.entries.0;
+        W::value(with_lanes!(self.cpu, |l| Self::index(l, words, entries)), low)
+    }
+
+    #[inline(always)]
+    fn index<L: Lanes>(l: L, words: &[u64], entries: &mut [[u64; 2]]) -> u64 {
+        let (mut running, mut indices) = (Running::new(l), l.load(&LANE_INDICES));
+        for (words, entries) in words.chunks_exact(L::WIDTH).zip(entries.chunks_exact_mut(L::WIDTH))
+        {
+            let words = l.load(words);
+            l.store_entries([words, running.before(W::tallies(l, words, indices))], entries);
+            indices = l.add(indices, l.splat(L::WIDTH as u64));
+        }
+        running.total()
+    }
+
     pub fn span(&self) -> Range<u64> {
-        self.low..self.low + self.words.len() as u64 * WORD_SPAN
+        self.low..self.low + self.len as u64 * WORD_SPAN
     }
 
     /// The leaves `n / m` for each `m` of `divisors`, weighted by `m`. All must belong here.
-    pub fn leaves<W: Weight>(&self, n: u64, divisors: &[u32]) -> Leaves {
-        // A batch adds products of 22 and 32 bits without overflow.
+    #[inline]
+    pub fn leaves(&self, n: u64, divisors: &[u32]) -> Leaves {
         let mut leaves = Leaves::default();
-        for batch in divisors.chunks(1 << 10) {
-            leaves += with_lanes!(self.cpu, |l| self.batch::<W, _>(l, n, batch));
+        for batch in divisors.chunks(BATCH) {
+            leaves += with_lanes!(self.cpu, |l| self.batch(l, n, batch));
         }
         leaves
     }
 
     #[inline(always)]
-    fn batch<W: Weight, L: Lanes>(&self, l: L, n: u64, divisors: &[u32]) -> Leaves {
-        let mut sums = Products([l.splat(0); 4]);
-        let mut vectors = divisors.chunks_exact(L::WIDTH);
-        for divisors in &mut vectors {
-            let m = l.widen(divisors);
-            sums.add::<W>(l, m, self.tallies::<W, L>(l, n, m));
+    fn batch<L: Lanes>(&self, l: L, n: u64, divisors: &[u32]) -> Leaves {
+        let mut products = Products::<W, L>::new(l);
+        let mut pending = [(l.splat(0), Places::default()); LEAD];
+        let (vectors, whole) = (divisors.len().div_ceil(L::WIDTH), divisors.len() / L::WIDTH);
+        for (pending, m) in pending.iter_mut().zip(divisors.chunks(L::WIDTH)) {
+            self.locate(l, n, m, pending);
         }
-        if !vectors.remainder().is_empty() {
-            let m = l.widen(vectors.remainder());
-            // The spare lanes hold a zero, which keeps no bit of their tallies.
-            sums.add::<W>(l, m, l.low_bits(self.tallies::<W, L>(l, n, m), l.shl(m, 6)));
+        let ahead = divisors.get(LEAD * L::WIDTH..).unwrap_or_default().chunks_exact(L::WIDTH);
+        for (at, (m, next)) in divisors.chunks_exact(L::WIDTH).zip(ahead).enumerate() {
+            products.add(l.widen(m), self.tallies(l, &pending[at % LEAD]));
+            self.locate(l, n, next, &mut pending[at % LEAD]);
         }
-        let [counts, low, high, weights] = sums.0;
-        let counts = Wrapping(l.total(counts).into());
-        if !W::SUMS {
-            return Leaves { known: counts, coefficient: Wrapping(divisors.len() as u128) };
+        for at in whole.saturating_sub(LEAD)..vectors {
+            let m = l.widen(&divisors[at * L::WIDTH..]);
+            products.add_some(m, self.tallies(l, &pending[at % LEAD]));
+            if at + LEAD < vectors {
+                self.locate(l, n, &divisors[whole * L::WIDTH..], &mut pending[at % LEAD]);
+            }
         }
-        let offsets = W::of(l.total(low)) + (W::of(l.total(high)) << OFFSET_SHIFT as usize);
-        Leaves { known: counts * W::of(self.low) + offsets, coefficient: W::of(l.total(weights)) }
+        products.leaves(self.low, divisors.len())
     }
 
     #[inline(always)]
-    fn tallies<W: Weight, L: Lanes>(&self, l: L, n: u64, m: L::Vector) -> L::Vector {
-        let ranks = leaf_ranks(l, n, m, self.low);
-        let indices = l.shr(ranks, 6);
-        let [words, before] = l.gather([self.words, self.before], indices);
-        l.add(before, W::tallies(l, l.low_bits(words, l.and(ranks, l.splat(63))), indices))
+    fn locate<L: Lanes>(&self, l: L, n: u64, m: &[u32], (ranks, places): &mut (L::Vector, Places)) {
+        *ranks = leaf_ranks(l, n, l.widen(m), self.low);
+        places.set(l, l.shr(*ranks, 6));
+    }
+
+    #[inline(always)]
+    fn tallies<L: Lanes>(&self, l: L, (ranks, places): &(L::Vector, Places)) -> L::Vector {
+        let [words, before] = l.gather(&self.entries, places);
+        let words = l.low_bits(words, l.and(*ranks, l.splat(63)));
+        l.add(before, W::tallies(l, words, l.shr(*ranks, 6)))
     }
 }
 
@@ -127,13 +158,23 @@ pub fn leaf_ranks<L: Lanes>(l: L, n: u64, m: L::Vector, low: u64) -> L::Vector {
     l.ranks(l.sub(l.quotients(n, m), l.splat(low.wrapping_sub(1))))
 }
 
-/// Sums of `m` times each third of a tally, and of `m`. A count needs only the first.
-struct Products<L: Lanes>([L::Vector; 4]);
+/// Adds up a [`BATCH`] of leaves from their divisors `m` and their tallies.
+pub struct Products<W, L: Lanes> {
+    l: L,
+    /// The sums of `m` times each third of a tally, and of `m`. A count needs only the first.
+    sums: [L::Vector; 4],
+    weight: PhantomData<W>,
+}
 
-impl<L: Lanes> Products<L> {
+impl<W: Weight, L: Lanes> Products<W, L> {
     #[inline(always)]
-    fn add<W: Weight>(&mut self, l: L, m: L::Vector, tallies: L::Vector) {
-        let [counts, low, high, weights] = &mut self.0;
+    pub fn new(l: L) -> Self {
+        Self { l, sums: [l.splat(0); 4], weight: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, m: L::Vector, tallies: L::Vector) {
+        let (l, [counts, low, high, weights]) = (self.l, &mut self.sums);
         if W::SUMS {
             let third = l.splat((1 << OFFSET_SHIFT) - 1);
             *counts = l.add(*counts, l.mul(m, l.and(tallies, third)));
@@ -144,31 +185,51 @@ impl<L: Lanes> Products<L> {
             *counts = l.add(*counts, tallies);
         }
     }
-}
 
-/// Stores the tally before each word, and returns that of them all. The lengths are equal, and a
-/// multiple of [`MAX_WIDTH`].
-pub fn index<W: Weight>(cpu: Cpu, words: &[u64], before: &mut [u64]) -> u64 {
-    with_lanes!(cpu, |l| accumulate::<W, _, true>(l, words, before))
-}
-
-/// Stores the sum of the values before each one, and returns the sum of all; or with `WORDS`, the
-/// same for the tallies of the values.
-#[inline(always)]
-pub fn accumulate<W: Weight, L: Lanes, const WORDS: bool>(
-    l: L,
-    values: &[u64],
-    before: &mut [u64],
-) -> u64 {
-    let (mut carried, mut indices) = (l.splat(0), l.load(&LANE_INDICES));
-    for (values, before) in values.chunks_exact(L::WIDTH).zip(before.chunks_exact_mut(L::WIDTH)) {
-        let values = if WORDS { W::tallies(l, l.load(values), indices) } else { l.load(values) };
-        let sums = l.running_sums(values);
-        l.store(l.add(carried, l.sub(sums, values)), before);
-        carried = l.add(carried, l.splat_last(sums));
-        indices = l.add(indices, l.splat(L::WIDTH as u64));
+    /// Adds the lanes in which `m` is not zero.
+    #[inline(always)]
+    fn add_some(&mut self, m: L::Vector, tallies: L::Vector) {
+        self.add(m, self.l.low_bits(tallies, self.l.shl(m, 6)));
     }
-    let mut total = [0; MAX_WIDTH];
-    l.store(carried, &mut total);
-    total[0]
+
+    /// The `len` leaves that were added, whose tallies are from `start`.
+    #[inline(always)]
+    pub fn leaves(&self, start: u64, len: usize) -> Leaves {
+        let (l, [counts, low, high, weights]) = (self.l, self.sums);
+        let counts = Wrapping(l.total(counts).into());
+        if !W::SUMS {
+            return Leaves { known: counts, coefficient: Wrapping(len as u128) };
+        }
+        let offsets = W::of(l.total(low)) + (W::of(l.total(high)) << OFFSET_SHIFT as usize);
+        Leaves { known: counts * W::of(start) + offsets, coefficient: W::of(l.total(weights)) }
+    }
+}
+
+/// A running sum over the lanes of one vector after another.
+pub struct Running<L: Lanes> {
+    l: L,
+    carried: L::Vector,
+}
+
+impl<L: Lanes> Running<L> {
+    #[inline(always)]
+    pub fn new(l: L) -> Self {
+        Self { l, carried: l.splat(0) }
+    }
+
+    /// Adds `values`, and returns the sum before each.
+    #[inline(always)]
+    pub fn before(&mut self, values: L::Vector) -> L::Vector {
+        let (l, carried) = (self.l, self.carried);
+        let sums = l.running_sums(values);
+        self.carried = l.add(carried, l.splat_last(sums));
+        l.add(carried, l.sub(sums, values))
+    }
+
+    #[inline(always)]
+    fn total(&self) -> u64 {
+        let mut lanes = [0; MAX_WIDTH];
+        self.l.store(self.carried, &mut lanes);
+        lanes[0]
+    }
 }

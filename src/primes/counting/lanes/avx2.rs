@@ -2,8 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use super::x86::{ByteLanes, ROUNDER, binary_operations, operations_from_bytes, split};
-use super::{KeyGroup, Lanes};
+use super::x86::{
+    ByteLanes, EXACT, ROUNDER, binary_operations, fetch, operations_from_bytes, split,
+};
+use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
 use crate::primes::counting::bitmap::BYTE_RESIDUES;
 use crate::primes::cpu::{Cpu, Level};
 
@@ -63,15 +65,23 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn gather(self, [a, b]: [&[u64]; 2], indices: __m256i) -> [__m256i; 2] {
-        let last = a.len().min(b.len()).checked_sub(1).expect("a table has entries");
-        // SAFETY: `self` proves the instructions, and the indices are clamped to both tables.
+    fn gather(self, entries: &Entries, places: &Places) -> [__m256i; 2] {
+        let [a, b, c, d] = fetch(entries, places);
+        // SAFETY: `self` proves the instructions.
         unsafe {
-            let indices = _mm256_min_epu32(indices, self.splat(last as u64));
-            [
-                _mm256_i64gather_epi64::<8>(a.as_ptr().cast(), indices),
-                _mm256_i64gather_epi64::<8>(b.as_ptr().cast(), indices),
-            ]
+            let (even, odd) = (_mm256_set_m128i(c, a), _mm256_set_m128i(d, b));
+            [_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)]
+        }
+    }
+
+    #[inline(always)]
+    fn store_entries(self, [a, b]: [__m256i; 2], entries: &mut [[u64; 2]]) {
+        let out = entries[..4].as_flattened_mut();
+        // SAFETY: `self` proves the instructions.
+        unsafe {
+            let (even, odd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+            self.store(_mm256_permute2x128_si256::<0x20>(even, odd), out);
+            self.store(_mm256_permute2x128_si256::<0x31>(even, odd), &mut out[4..]);
         }
     }
 
@@ -101,7 +111,12 @@ impl Lanes for Avx2 {
             let (high, rounder) = (_mm256_set1_pd(high), _mm256_set1_pd(ROUNDER));
             let divisors =
                 _mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(divisors), rounder), rounder);
-            let nearest = _mm256_add_pd(_mm256_div_pd(_mm256_set1_pd(n as f64), divisors), rounder);
+            let estimates = _mm256_div_pd(_mm256_set1_pd(n as f64), divisors);
+            if n < EXACT {
+                let floor = _mm256_add_pd(_mm256_floor_pd(estimates), rounder);
+                return self.sub(_mm256_castpd_si256(floor), self.splat(ROUNDER.to_bits()));
+            }
+            let nearest = _mm256_add_pd(estimates, rounder);
             // Where the nearest integer is one too many, the comparison gives -1.
             let excess = _mm256_fmsub_pd(_mm256_sub_pd(nearest, rounder), divisors, high);
             let over = _mm256_cmp_pd::<_CMP_GT_OQ>(excess, _mm256_set1_pd(low));
@@ -133,6 +148,16 @@ impl Lanes for Avx2 {
             let high = _mm256_extracti128_si256::<1>(vector);
             let halves = _mm_add_epi64(_mm256_castsi256_si128(vector), high);
             _mm_cvtsi128_si64(_mm_add_epi64(halves, _mm_srli_si128::<8>(halves))) as u64
+        }
+    }
+
+    #[inline(always)]
+    fn totals(self, &[a, b, c, d, ..]: &[__m256i; MAX_WIDTH]) -> __m256i {
+        // SAFETY: `self` proves the instructions.
+        unsafe {
+            let ab = self.add(_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+            let cd = self.add(_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
+            self.add(_mm256_blend_epi32::<0xf0>(ab, cd), _mm256_permute2x128_si256::<0x21>(ab, cd))
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use super::x86::{ByteLanes, ROUNDER, binary_operations, operations_from_bytes, split};
-use super::{KeyGroup, Lanes};
+use super::x86::{
+    ByteLanes, EXACT, ROUNDER, binary_operations, fetch, operations_from_bytes, split,
+};
+use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
 use crate::primes::counting::bitmap;
 use crate::primes::cpu::{Cpu, Level};
 
@@ -13,6 +15,20 @@ pub struct Avx512(());
 impl Avx512 {
     pub fn new(cpu: Cpu) -> Option<Self> {
         (cpu.level() == Level::Avx512).then_some(Self(()))
+    }
+
+    /// The sums of neighbouring lanes, from `a` and `b` in turn.
+    #[inline(always)]
+    fn add_pairs(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the instructions.
+        unsafe { self.add(_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)) }
+    }
+
+    /// The sums of neighbouring quarters, first those of `a` and then those of `b`.
+    #[inline(always)]
+    fn add_quarters(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the instructions.
+        unsafe { self.add(_mm512_shuffle_i64x2::<0x88>(a, b), _mm512_shuffle_i64x2::<0xdd>(a, b)) }
     }
 }
 
@@ -63,15 +79,31 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn gather(self, [a, b]: [&[u64]; 2], indices: __m512i) -> [__m512i; 2] {
-        let last = a.len().min(b.len()).checked_sub(1).expect("a table has entries");
-        // SAFETY: `self` proves the instructions, and the indices are clamped to both tables.
+    fn gather(self, entries: &Entries, places: &Places) -> [__m512i; 2] {
+        let [a, b, c, d, e, f, g, h] = fetch(entries, places);
+        // SAFETY: `self` proves the instructions.
         unsafe {
-            let indices = _mm512_min_epu32(indices, self.splat(last as u64));
-            [
-                _mm512_i64gather_epi64::<8>(indices, a.as_ptr().cast()),
-                _mm512_i64gather_epi64::<8>(indices, b.as_ptr().cast()),
-            ]
+            let even = _mm512_inserti64x4::<1>(
+                _mm512_castsi256_si512(_mm256_set_m128i(c, a)),
+                _mm256_set_m128i(g, e),
+            );
+            let odd = _mm512_inserti64x4::<1>(
+                _mm512_castsi256_si512(_mm256_set_m128i(d, b)),
+                _mm256_set_m128i(h, f),
+            );
+            [_mm512_unpacklo_epi64(even, odd), _mm512_unpackhi_epi64(even, odd)]
+        }
+    }
+
+    #[inline(always)]
+    fn store_entries(self, [a, b]: [__m512i; 2], entries: &mut [[u64; 2]]) {
+        let out = entries[..8].as_flattened_mut();
+        let front = self.load(&[0, 8, 1, 9, 2, 10, 3, 11]);
+        let back = self.add(front, self.splat(4));
+        // SAFETY: `self` proves the instructions.
+        unsafe {
+            self.store(_mm512_permutex2var_epi64(a, front, b), out);
+            self.store(_mm512_permutex2var_epi64(a, back, b), &mut out[8..]);
         }
     }
 
@@ -100,7 +132,11 @@ impl Lanes for Avx512 {
         unsafe {
             let (high, rounder) = (_mm512_set1_pd(high), _mm512_set1_pd(ROUNDER));
             let divisors = _mm512_cvtepu64_pd(divisors);
-            let nearest = _mm512_add_pd(_mm512_div_pd(_mm512_set1_pd(n as f64), divisors), rounder);
+            let estimates = _mm512_div_pd(_mm512_set1_pd(n as f64), divisors);
+            if n < EXACT {
+                return _mm512_cvttpd_epu64(estimates);
+            }
+            let nearest = _mm512_add_pd(estimates, rounder);
             // The fused product is exact, and tells where the nearest integer is one too many.
             let excess = _mm512_fmsub_pd(_mm512_sub_pd(nearest, rounder), divisors, high);
             let over = _mm512_cmp_pd_mask::<_CMP_GT_OQ>(excess, _mm512_set1_pd(low));
@@ -130,6 +166,12 @@ impl Lanes for Avx512 {
     fn total(self, vector: __m512i) -> u64 {
         // SAFETY: `self` proves the instructions.
         unsafe { _mm512_reduce_add_epi64(vector) as u64 }
+    }
+
+    #[inline(always)]
+    fn totals(self, &[a, b, c, d, e, f, g, h]: &[__m512i; MAX_WIDTH]) -> __m512i {
+        let front = self.add_quarters(self.add_pairs(a, b), self.add_pairs(c, d));
+        self.add_quarters(front, self.add_quarters(self.add_pairs(e, f), self.add_pairs(g, h)))
     }
 
     #[inline(always)]

@@ -8,10 +8,12 @@
 pub mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub mod avx512;
+mod entries;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub use entries::{Entries, Places, WINDOW_WORDS};
 pub use portable::Portable;
 
 /// Every vector's width divides this.
@@ -32,8 +34,11 @@ pub trait Lanes: Copy {
     fn store(self, vector: Self::Vector, values: &mut [u64]);
     /// The first values, with zeros in the lanes for which there are none.
     fn widen(self, values: &[u32]) -> Self::Vector;
-    /// The entries of two tables of one length. An index past the end reads any entry.
-    fn gather(self, tables: [&[u64]; 2], indices: Self::Vector) -> [Self::Vector; 2];
+    /// The two halves of the entries at `places`. Plain loads fetch them, since gather instructions
+    /// are several times slower on many processors.
+    fn gather(self, entries: &Entries, places: &Places) -> [Self::Vector; 2];
+    /// Stores consecutive entries from their two halves.
+    fn store_entries(self, halves: [Self::Vector; 2], entries: &mut [[u64; 2]]);
 
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -59,6 +64,8 @@ pub trait Lanes: Copy {
     fn running_sums(self, vector: Self::Vector) -> Self::Vector;
     fn splat_last(self, vector: Self::Vector) -> Self::Vector;
     fn total(self, vector: Self::Vector) -> u64;
+    /// In each lane, the total of one of the first `WIDTH` vectors.
+    fn totals(self, vectors: &[Self::Vector; MAX_WIDTH]) -> Self::Vector;
 
     /// Bit masks of the keys below `-bound` and of those above `bound`.
     fn beyond(self, keys: &KeyGroup, bound: i16) -> [u16; 2];

@@ -1,6 +1,6 @@
 //! One lane in plain Rust, for any processor.
 
-use super::{KeyGroup, Lanes};
+use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
 use crate::primes::counting::bitmap;
 
 #[derive(Clone, Copy)]
@@ -31,9 +31,12 @@ impl Lanes for Portable {
         values.first().map_or(0, |&value| value.into())
     }
 
-    fn gather(self, tables: [&[u64]; 2], index: u64) -> [u64; 2] {
-        let index = (index as usize).min(tables[0].len() - 1);
-        [tables[0][index], tables[1][index]]
+    fn gather(self, entries: &Entries, places: &Places) -> [u64; 2] {
+        *entries.at(places, 0)
+    }
+
+    fn store_entries(self, halves: [u64; 2], entries: &mut [[u64; 2]]) {
+        entries[0] = halves;
     }
 
     fn add(self, a: u64, b: u64) -> u64 {
@@ -94,6 +97,10 @@ impl Lanes for Portable {
 
     fn total(self, vector: u64) -> u64 {
         vector
+    }
+
+    fn totals(self, vectors: &[u64; MAX_WIDTH]) -> u64 {
+        vectors[0]
     }
 
     fn beyond(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {

@@ -1,16 +1,28 @@
 //! What AVX2 and AVX-512 do alike: both count bits by looking nibbles up in a register.
 
-use super::Lanes;
+use std::arch::x86_64::{__m128i, _mm_loadu_si128};
+
+use super::{Entries, Lanes, Places};
 use crate::primes::counting::bitmap::{self, BYTE_RESIDUES};
 
 /// Adding 2^52 to a float rounds it to an integer, which then fills the low bits.
 pub const ROUNDER: f64 = (1u64 << 52) as f64;
+
+/// The floating quotient of anything less is never rounded up to the next integer.
+pub const EXACT: u64 = 1 << 52;
 
 /// Splits `n` into two floats whose sum is exactly `n`, the first holding all but 11 bits.
 #[inline(always)]
 pub fn split(n: u64) -> (f64, f64) {
     let low = if n >> 53 == 0 { 0 } else { n & 2047 };
     ((n - low) as f64, low as f64)
+}
+
+/// The entries at the first `N` places.
+#[inline(always)]
+pub fn fetch<const N: usize>(entries: &Entries, places: &Places) -> [__m128i; N] {
+    // SAFETY: an entry is 16 bytes, and every x86-64 processor has this instruction.
+    std::array::from_fn(|lane| unsafe { _mm_loadu_si128(entries.at(places, lane).as_ptr().cast()) })
 }
 
 /// Implements operations that are one intrinsic on two vectors.
