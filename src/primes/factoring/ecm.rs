@@ -27,7 +27,7 @@ pub struct Plan {
     /// Their product is that of the prime powers up to B1.
     scalars: Vec<UBig>,
     stride: u64,
-    /// At `j / 2`, for each odd j up to half the stride: its rank among those coprime to the stride.
+    /// At `j / 2`, for each odd j up to half the stride: its rank among those coprime to it.
     babies: Vec<Option<usize>>,
     /// For each giant step from the first, a row of bits: the babies that it meets in a prime.
     pairs: Vec<u64>,

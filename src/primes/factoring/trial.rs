@@ -1,7 +1,7 @@
 //! Trial division of long numbers.
 //!
 //! One long division by the product of a group of primes tests them all. Those that divide are
-//! then removed together, by repeated squaring, which is what makes factorials and high powers quick.
+//! then removed together, by repeated squaring, which makes factorials and high powers quick.
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem};
