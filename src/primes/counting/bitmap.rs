@@ -1,4 +1,4 @@
-//! Arithmetic on positions in a bitmap of the wheel, whose bits stand for the numbers coprime to 30.
+//! Scalar arithmetic on bitmaps of the wheel, whose bits stand for the numbers coprime to 30.
 
 use crate::primes::sieve::wheel::RESIDUES;
 

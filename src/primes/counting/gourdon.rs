@@ -132,7 +132,7 @@ pub fn terms<W: Weight>(plan: Plan, cpu: Cpu, control: &Control) -> Result<Terms
     })
 }
 
-/// All the jobs, with the shortest last so that the threads finish together.
+/// All the jobs, with the longest first so that the threads finish together.
 fn jobs(plan: Plan, threads: usize, cost: f64) -> Vec<Job> {
     let Plan { x, y, z, .. } = plan;
     let pieces = match threads as u64 {
@@ -145,7 +145,7 @@ fn jobs(plan: Plan, threads: usize, cost: f64) -> Vec<Job> {
     let easy = cut(x / y + 2, pieces).map(Job::Easy);
     let step = z.div_ceil(pieces.div_ceil(4));
     let ordinary = (0..z).step_by(step as usize).map(|m| Job::Ordinary(m..z.min(m + step)));
-    hard.chain(easy).chain(ordinary).collect()
+    easy.chain(hard).chain(ordinary).collect()
 }
 
 /// Cuts `0..end`, rounded up to a grain. Leaves crowd at the low end, so the stretches start short
@@ -155,7 +155,7 @@ fn cut(end: u64, pieces: u64) -> impl Iterator<Item = Range<u64>> {
     let mut low = 0;
     std::iter::from_fn(move || {
         let growing =
-            if pieces == 1 { end } else { (low * 8 / pieces).max(end.isqrt() * 512 / pieces) };
+            if pieces == 1 { end } else { (low * 8 / pieces).max(end.isqrt() * 192 / pieces) };
         let start = low;
         low = end.min(low + growing.min(end / pieces).max(1).next_multiple_of(GRAIN));
         (start < end).then_some(start..low)

@@ -172,13 +172,13 @@ fn totals_match_the_published_ones() {
 }
 
 #[test]
-#[ignore = "takes a minute in a release build"]
+#[ignore = "takes most of a minute in a release build"]
 fn large_totals_match_the_published_ones() {
     check_published(15..=17);
 }
 
 #[test]
-#[ignore = "takes a quarter of an hour in a release build"]
+#[ignore = "takes about ten minutes in a release build"]
 fn the_largest_totals_match_the_published_ones() {
     check_published(18..=19);
 }
@@ -190,7 +190,7 @@ fn the_count_below_2_to_the_64_is_the_published_one() {
 }
 
 #[test]
-#[ignore = "takes half an hour in a release build"]
+#[ignore = "takes about twenty minutes in a release build"]
 fn the_sum_below_2_to_the_64_is_the_same_for_two_plans() {
     let fitted = Plan::fitted(u64::MAX);
     let sums = [fitted, Plan { y: fitted.y / 4 * 3, ..fitted }].map(|plan| {

@@ -77,19 +77,25 @@ pub trait Lanes: Copy {
 macro_rules! with_lanes {
     ($cpu:expr, |$lanes:ident| $kernel:expr) => {{
         use $crate::primes::counting::lanes;
-        with_lanes!(@first $cpu, $lanes, $kernel, lanes::avx512::Avx512, lanes::avx2::Avx2)
-    }};
-    (@first $cpu:expr, $lanes:ident, $kernel:expr, $($vectors:ty),*) => {
-        'chosen: {
-            $(
-                #[cfg(target_arch = "x86_64")]
-                if let Some($lanes) = <$vectors>::new($cpu) {
-                    break 'chosen $lanes.enter(#[inline(always)] || $kernel);
-                }
-            )*
-            let (_, $lanes) = ($cpu, $crate::primes::counting::lanes::Portable);
-            break 'chosen $lanes.enter(#[inline(always)] || $kernel);
+        match $cpu {
+            #[cfg(target_arch = "x86_64")]
+            cpu if let Some($lanes) = lanes::avx512::Avx512::new(cpu) => $lanes.enter(
+                #[inline(always)]
+                || $kernel,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            cpu if let Some($lanes) = lanes::avx2::Avx2::new(cpu) => $lanes.enter(
+                #[inline(always)]
+                || $kernel,
+            ),
+            _ => {
+                let $lanes = lanes::Portable;
+                $lanes.enter(
+                    #[inline(always)]
+                    || $kernel,
+                )
+            }
         }
-    };
+    }};
 }
 pub(super) use with_lanes;
