@@ -47,6 +47,10 @@ impl Control {
         Arc::clone(&self.cancelled)
     }
 
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
     /// Forgets a cancellation that has had its effect.
     pub(crate) fn resume(&self) {
         self.cancelled.store(false, Relaxed);
@@ -61,7 +65,7 @@ impl Control {
     /// Long work calls this every few milliseconds. It reads the clock, so not once an item.
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Interrupt> {
-        if self.cancelled.load(Relaxed) {
+        if self.is_cancelled() {
             return Err(Interrupt::Cancelled);
         }
         match (self.deadline, self.time_limit) {

@@ -1,5 +1,46 @@
-//! A REPL and script interpreter for primes and three classic games.
+//! A prompt and script interpreter for primes and three classic games.
+//!
+//! The library offers an [`Interpreter`] that runs the same language as the `primeplay` program,
+//! and the plain functions by which learners know these exercises. They are the code that the
+//! language itself runs.
+//!
+//! ```
+//! assert!(primeplay::is_prime(97));
+//! assert_eq!(primeplay::sum_primes(2_000_000), 142_913_828_922);
+//! assert_eq!(primeplay::is_winner(5, &[2, 5, 1, 4, 3]), Some("Ben"));
+//!
+//! let mut dice = [5, 6, 4, 6, 2, 1].into_iter();
+//! let mut roll = || dice.next().unwrap();
+//! assert_eq!(primeplay::computer_turn(&mut roll, 20), 21);
+//! assert_eq!(primeplay::human_turn(&mut roll, |turn| turn >= 10), 0);
+//!
+//! let target = primeplay::place_target(|| 0.94);
+//! assert!(primeplay::is_hit(primeplay::calculate_distance(45.0, 3.2), target));
+//! ```
 
+#![warn(missing_docs)]
+
+mod cli;
 mod control;
+mod embed;
+mod event;
+mod exercises;
+mod fault;
 mod games;
+mod interpreter;
 mod primes;
+mod render;
+mod session;
+mod syntax;
+#[cfg(test)]
+mod testing;
+mod value;
+mod words;
+
+pub use cli::main;
+pub use control::Control;
+pub use embed::{Error, Host, Interpreter};
+pub use exercises::{count_primes, is_winner, nth_prime, sum_primes};
+pub use games::cannon::{calculate_distance, is_hit, place_target};
+pub use games::pig::{computer_turn, human_turn};
+pub use primes::primality::is_prime;

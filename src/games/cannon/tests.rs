@@ -1,3 +1,4 @@
+use super::flight::Flight;
 use super::flight::{DRAG, fly};
 use super::*;
 use crate::games::dice::Dice;

@@ -13,7 +13,7 @@ mod strategy;
 mod tests;
 
 pub(crate) use game::{Decision, Event, Game, Opponent, Outcome, Seat, State};
-pub(crate) use rules::{Choice, Error, Goal, Position, STANDARD_HOLD};
+pub(crate) use rules::{Choice, Error, Goal, MAX_LEAGUE, Position, STANDARD_HOLD};
 pub use rules::{computer_turn, human_turn};
 pub(crate) use simulation::{Simulation, simulate};
 pub(crate) use solution::Chances;

@@ -9,7 +9,7 @@ pub(crate) const STANDARD_HOLD: u32 = 20;
 
 pub(super) const MAX_GOAL: u32 = 250;
 pub(super) const MAX_SIMULATED: u64 = 1_000_000_000_000;
-pub(super) const MAX_LEAGUE: usize = 100;
+pub(crate) const MAX_LEAGUE: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Error {

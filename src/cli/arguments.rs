@@ -1,0 +1,112 @@
+//! The flags.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, ValueHint, value_parser};
+use clap_complete::Shell;
+
+const EXAMPLES: &str = "\
+Examples:
+  primeplay                                  open the prompt, and resume the last session
+  primeplay -e 'sum primes <= 2000000'       run one statement
+  primeplay -e 'n = 5' job.play              run texts and files in order, in one session
+  primeplay --echo --seed 1 job.play         write a transcript that is the same every time
+  primeplay --json -e 'odds optimal vs pace' write JSON Lines for another program
+
+Type `help` at the prompt, or run `primeplay -e help`, for the language.";
+
+/// A prompt and script interpreter for primes and three classic games
+#[derive(Parser)]
+#[command(name = "primeplay", version, after_help = EXAMPLES, args_override_self = true)]
+pub struct Arguments {
+    /// Scripts to run; `-` is stdin. With none, a terminal gets the prompt and a pipe is the script
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    files: Vec<PathBuf>,
+
+    /// Run TEXT as a script
+    #[arg(short = 'e', value_name = "TEXT", allow_hyphen_values = true)]
+    texts: Vec<OsString>,
+
+    /// Open the prompt after the scripts; implies --fresh unless --session is given
+    #[arg(short = 'i')]
+    pub interactive: bool,
+
+    /// Make the dice and the targets repeatable, as if `seed N` came first
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// Write a transcript: each statement, then its output, questions and errors
+    #[arg(long)]
+    pub echo: bool,
+
+    /// Write one JSON object a line for each result, item, game event and error
+    #[arg(long)]
+    pub json: bool,
+
+    /// Stop at the first error
+    #[arg(long)]
+    pub fail_fast: bool,
+
+    /// Resume the session in FILE, and keep it there
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub session: Option<PathBuf>,
+
+    /// Neither resume nor save the prompt's session
+    #[arg(long, conflicts_with = "session")]
+    pub fresh: bool,
+
+    /// Use at most N threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+
+    /// Fail any statement that runs longer than this
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+
+    /// When to use colour; `auto` honours NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+
+    /// Print a completion script for SHELL
+    #[arg(long, value_name = "SHELL")]
+    pub completions: Option<Shell>,
+}
+
+pub enum Input {
+    Text(OsString),
+    File(PathBuf),
+    Stdin,
+}
+
+impl Arguments {
+    /// The flags, and the scripts in the order given. Bad usage ends the process.
+    pub fn read() -> (Self, Vec<Input>) {
+        let matches = Self::command().get_matches();
+        let arguments = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let places = |id| matches.indices_of(id).into_iter().flatten();
+        let texts = arguments.texts.iter().cloned().map(Input::Text);
+        let files = arguments
+            .files
+            .iter()
+            .map(|path| if path == "-" { Input::Stdin } else { Input::File(path.clone()) });
+        let mut inputs: Vec<_> =
+            places("texts").zip(texts).chain(places("files").zip(files)).collect();
+        inputs.sort_by_key(|&(place, _)| place);
+        (arguments, inputs.into_iter().map(|(_, input)| input).collect())
+    }
+
+    pub fn completions(shell: Shell) -> Vec<u8> {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Self::command(), "primeplay", &mut script);
+        script
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit
+        .filter(|limit| !limit.is_zero())
+        .ok_or("expected a number of seconds above 0, such as 2.5")
+}

@@ -1,0 +1,68 @@
+//! When the session reaches the disk: after each change, and on `save`.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::store::{self, Store};
+use crate::fault::Result;
+use crate::interpreter::Files;
+use crate::session::{Session, file};
+
+pub struct Disk {
+    /// The file that keeps this session.
+    store: Option<Store>,
+    changed: bool,
+    failed: bool,
+    started: Instant,
+    time_saving: Duration,
+}
+
+impl Disk {
+    pub fn new(store: Option<Store>) -> Self {
+        Self {
+            store,
+            changed: false,
+            failed: false,
+            started: Instant::now(),
+            time_saving: Duration::ZERO,
+        }
+    }
+
+    pub fn note_change(&mut self) {
+        self.changed = true;
+    }
+
+    /// Whether the last save failed, so that the file is older than the session.
+    pub fn has_failed(&self) -> bool {
+        self.failed
+    }
+
+    /// A save costs as much as the whole session, so a long script that saved after every change
+    /// would be quadratic. Saving gets half a second, and then a fifth of the time.
+    pub fn has_time_to_save(&self) -> bool {
+        self.store.is_some()
+            && self.time_saving < Duration::from_millis(500) + self.started.elapsed() / 5
+    }
+
+    pub fn catch_up(&mut self, session: &Session) -> Result<()> {
+        let Some(store) = self.store.as_mut().filter(|_| self.changed) else { return Ok(()) };
+        let start = Instant::now();
+        let saved = file::write(session).and_then(|text| store.replace(&text));
+        self.time_saving += start.elapsed();
+        (self.changed, self.failed) = (false, saved.is_err());
+        saved.map_err(|fault| fault.during("the session is not saved"))
+    }
+}
+
+impl Files for Disk {
+    fn save(&mut self, name: &str, text: &str) -> Result<()> {
+        match self.store.as_mut().filter(|store| store.is_at(Path::new(name))) {
+            Some(own) => own.replace(text),
+            None => Store::open(Path::new(name))?.0.replace(text),
+        }
+    }
+
+    fn load(&mut self, name: &str) -> Result<String> {
+        store::read_text(Path::new(name)).map_err(|error| store::unreadable(&error).about(name))
+    }
+}

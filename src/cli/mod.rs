@@ -1,0 +1,131 @@
+//! The command line: the only part that touches the terminal, the disk and signals.
+
+mod arguments;
+mod assist;
+mod autosave;
+mod prompt;
+mod runner;
+mod screen;
+mod script;
+mod signals;
+mod store;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use arguments::{Arguments, Input};
+use autosave::Disk;
+use etcetera::BaseStrategy;
+use runner::{Runner, Stop};
+use screen::Screen;
+use signals::Signals;
+use store::Store;
+
+use crate::control::Control;
+use crate::fault::{Fault, Result};
+use crate::games::dice::Dice;
+use crate::interpreter::Interpreter;
+use crate::render::{JsonOutput, Output, TextOutput};
+use crate::session::Session;
+
+const FAILED: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// The `primeplay` program. It is public only because the binary is a crate of its own.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    let (arguments, mut inputs) = Arguments::read();
+    if let Some(shell) = arguments.completions {
+        // A reader that has closed the pipe wants no more.
+        let _ = io::stdout().write_all(&Arguments::completions(shell));
+        return ExitCode::SUCCESS;
+    }
+    let wants_prompt = inputs.is_empty() || arguments.interactive;
+    let has_prompt = wants_prompt && io::stdin().is_terminal();
+    if wants_prompt && !has_prompt {
+        inputs.push(Input::Stdin);
+    }
+    let mut control = Control::default();
+    if let Some(threads) = arguments.threads {
+        control = control.with_threads(threads.into());
+    }
+    if let Some(limit) = arguments.timeout {
+        control = control.with_time_limit(limit);
+    }
+    let screen = Screen::new(arguments.color, &control, Signals::install(&control));
+    let (store, session) = match open_session(&arguments, has_prompt, &screen) {
+        Ok(opened) => opened,
+        Err(fault) => {
+            screen.notice("error", &fault);
+            return BAD_USAGE.into();
+        }
+    };
+    let (out, err) = (BufWriter::with_capacity(1 << 16, screen.stdout()), screen.stderr());
+    let output: Box<dyn Output> = if arguments.json {
+        Box::new(JsonOutput::new(out, err, arguments.echo))
+    } else {
+        Box::new(TextOutput::new(out, err, screen.themes, arguments.echo))
+    };
+    let interpreter = Interpreter::new(session, control);
+    let mut runner = Runner {
+        interpreter,
+        output,
+        disk: Disk::new(store),
+        screen,
+        fail_fast: arguments.fail_fast,
+        failed: false,
+    };
+    if let Some(seed) = arguments.seed {
+        runner.interpreter.session.games.dice = Dice::seeded(seed);
+        runner.disk.note_change();
+    }
+    let mut outcome = inputs.iter().try_for_each(|input| script::run(&mut runner, input));
+    if has_prompt && outcome.is_ok() {
+        outcome = prompt::run(&mut runner, home().ok());
+    }
+    runner.save();
+    match outcome {
+        Err(Stop::Interrupted) => INTERRUPTED.into(),
+        Err(Stop::Unreadable) => BAD_USAGE.into(),
+        _ if runner.failed || runner.disk.has_failed() => FAILED.into(),
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// The session to start from, and the file that keeps it, if any does.
+fn open_session(
+    arguments: &Arguments,
+    has_prompt: bool,
+    screen: &Screen,
+) -> Result<(Option<Store>, Session)> {
+    let kept = |(store, session)| (Some(store), session);
+    if let Some(path) = &arguments.session {
+        return Store::open(path).map(kept);
+    }
+    if has_prompt && !arguments.fresh && !arguments.interactive {
+        match home().and_then(|home| Store::open(&home.join("session.json"))) {
+            Ok(opened) => return Ok(kept(opened)),
+            Err(fault) => screen.notice(
+                "warning",
+                &fault.help("this session will not be saved, unless you `save` it to another file"),
+            ),
+        }
+    }
+    Ok((None, Session::default()))
+}
+
+/// The directory of the prompt's session and history, made if it is missing.
+fn home() -> Result<PathBuf> {
+    let home = match std::env::var_os("PRIMEPLAY_HOME").filter(|home| !home.is_empty()) {
+        Some(home) => home.into(),
+        None => {
+            let base = etcetera::choose_base_strategy().map_err(Fault::new)?;
+            base.state_dir().unwrap_or_else(|| base.data_dir()).join("primeplay")
+        }
+    };
+    std::fs::create_dir_all(&home)
+        .map_err(|error| Fault::new(format!("cannot be made: {error}")).about(home.display()))?;
+    Ok(home)
+}

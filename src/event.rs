@@ -1,0 +1,95 @@
+//! What a statement reports as it runs.
+
+use std::io;
+use std::time::Duration;
+
+use crate::games::{cannon, pig, prime_game};
+use crate::session::{PigGame, Session};
+use crate::value::{Factorization, Value};
+use crate::words::Entry;
+
+/// Where events go. An error stops the statement, so a closed pipe ends an endless sequence.
+pub trait Sink {
+    fn emit(&mut self, event: Event) -> io::Result<()>;
+
+    /// Called before and during long work, so that what came before it is seen.
+    fn flush(&mut self) -> io::Result<()>;
+
+    fn listing(&self) -> Listing;
+}
+
+/// How a sink takes a sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// Item by item, or as [`Event::Lines`] where that is faster.
+    Lines,
+    Items,
+    AtMost(usize),
+}
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// A number or a boolean.
+    Value(&'a Value),
+    Item(&'a Value),
+    /// Many items, already in decimal and one a line.
+    Lines(&'a [u8]),
+    /// Ends a sequence; `cut_short` if [`Listing::AtMost`] left items out.
+    EndOfItems {
+        cut_short: bool,
+    },
+    Factors(&'a Factorization),
+    /// One piece of the line that `print` is writing.
+    Printed(&'a dyn std::fmt::Display),
+    EndOfPrint,
+    Elapsed(Duration),
+    Report(Report<'a>),
+}
+
+/// The events that are told in sentences.
+#[derive(Clone, Copy)]
+pub enum Report<'a> {
+    Pig(PigReport<'a>),
+    Cannon(CannonReport<'a>),
+    Round { number: u64, n: u64, primes: u64 },
+    Winner { tally: prime_game::Tally, explained: bool },
+    Status(&'a Session),
+    Help(Option<&'static Entry>),
+}
+
+#[derive(Clone, Copy)]
+pub enum PigReport<'a> {
+    Start(&'a PigGame),
+    Move(pig::Opponent, &'a pig::Event),
+    Stopped(&'a pig::State),
+    Hint(pig::Chances),
+    Review { game: &'a pig::Game, mistakes: &'a [pig::Mistake] },
+    Odds { names: [&'a str; 2], odds: pig::Odds },
+    League { names: &'a [&'a str], table: &'a [pig::Standing] },
+    OpeningTurn { name: &'a str, turn: &'a pig::OpeningTurn },
+    Simulation { names: [&'a str; 2], result: pig::Simulation },
+}
+
+#[derive(Clone, Copy)]
+pub enum CannonReport<'a> {
+    Start(&'a cannon::Game),
+    Shot(&'a cannon::Game, cannon::Shot),
+    Stopped(&'a cannon::Game),
+    /// Shots that hit.
+    Advice(&'a [cannon::Aim]),
+    OutOfReach {
+        attempt: Attempt,
+        target: f64,
+        farthest: f64,
+    },
+    Plot(&'a cannon::Game),
+    Review(&'a cannon::Game),
+}
+
+/// What was held fixed in the search for a hit.
+#[derive(Clone, Copy)]
+pub enum Attempt {
+    Any,
+    Angle(f64),
+    Powder(f64),
+}

@@ -1,0 +1,61 @@
+//! A sequence laid out for a terminal: numbers side by side, rows one under another.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use crate::value::Value;
+
+/// How long items are held back in the hope of aligning them with later ones.
+const PATIENCE: Duration = Duration::from_millis(300);
+const GAP: usize = 2;
+
+pub struct Columns {
+    width: usize,
+    /// The cells of each item that is not yet shown, and whether it is a row.
+    held: Vec<(Vec<String>, bool)>,
+    held_bytes: usize,
+    since: Instant,
+}
+
+impl Columns {
+    pub fn new(width: usize) -> Self {
+        Self { width, held: Vec::new(), held_bytes: 0, since: Instant::now() }
+    }
+
+    pub fn push(&mut self, item: &Value) {
+        self.held_bytes += item.bytes();
+        self.held.push(match item {
+            Value::List(row) => (row.items().iter().map(Value::to_string).collect(), true),
+            single => (vec![single.to_string()], false),
+        });
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.since.elapsed() > PATIENCE || self.held_bytes > 1 << 20
+    }
+
+    /// Writes the items that are held.
+    pub fn write(&mut self, out: &mut impl Write) -> io::Result<()> {
+        let mut widths: Vec<usize> = Vec::new();
+        for (cells, _) in &self.held {
+            widths.resize(widths.len().max(cells.len()), 0);
+            // Padding to a number that fills the line would only add blank space.
+            let fitting = widths.iter_mut().zip(cells).filter(|(_, cell)| cell.len() <= self.width);
+            fitting.for_each(|(width, cell)| *width = cell.len().max(*width));
+        }
+        let stacked =
+            self.held.iter().any(|(cells, is_row)| *is_row || cells[0].len() > self.width);
+        let across = match widths.first() {
+            Some(width) if !stacked => ((self.width + GAP) / (width + GAP)).max(1),
+            _ => 1,
+        };
+        // Tens are easy to count.
+        for line in self.held.chunks(if across > 10 { across / 10 * 10 } else { across }) {
+            let cells = line.iter().flat_map(|(cells, _)| cells.iter().zip(&widths));
+            let padded: Vec<_> = cells.map(|(cell, &width)| format!("{cell:>width$}")).collect();
+            writeln!(out, "{}", padded.join(&" ".repeat(GAP)))?;
+        }
+        *self = Self::new(self.width);
+        Ok(())
+    }
+}

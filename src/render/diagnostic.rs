@@ -1,0 +1,106 @@
+//! A fault as the user sees it: the message, the place, the line with a caret, and the fix.
+
+use std::time::Duration;
+
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+
+use super::theme::{Page, Theme, Tone};
+use crate::fault::{Cause, Fault};
+use crate::syntax::Source;
+
+/// How many characters of a long line are quoted: before the fault, of it, and after it.
+const NEAR: usize = 60;
+
+/// The line and the column, both from 1, at which a fault begins.
+pub fn position(fault: &Fault, source: &Source) -> (usize, usize) {
+    let before = &source.text[..fault.span().unwrap_or_default().start()];
+    match before.rsplit_once('\n') {
+        None => (source.line, source.column + before.chars().count()),
+        Some((above, left)) => {
+            (source.line + 1 + above.matches('\n').count(), 1 + left.chars().count())
+        }
+    }
+}
+
+pub fn render(fault: &Fault, file: &str, source: &Source, theme: Theme) -> String {
+    if fault.cause() == Cause::Cancelled && theme.width.is_some() {
+        // The terminal has echoed ^C, and the user knows what was running.
+        return format!("\r{}", theme.paint(Tone::Advice, "Cancelled. The session is as it was."));
+    }
+    let (line, column) = position(fault, source);
+    let [left, marked, right] = excerpt(fault, source);
+    let caret = AnnotationKind::Primary.span(left.len()..left.len() + marked.len());
+    let snippet = Snippet::source(left + &marked + &right).line_start(line).annotation(caret);
+    let origin = Origin::path(escape(file)).line(line).char_column(column);
+    let mut group = Level::ERROR
+        .primary_title(folded(fault.message(), "error: ", theme))
+        .element(origin)
+        .element(snippet);
+    if let Some(hint) = fault.hint() {
+        group = group.element(Level::HELP.message(folded(hint, "  = help: ", theme)));
+    }
+    let renderer = if theme.colour { Renderer::styled() } else { Renderer::plain() };
+    renderer.term_width(theme.width.unwrap_or(4 * NEAR).max(30)).render(&[group])
+}
+
+/// A message that has no place in a script.
+pub fn notice(label: &str, fault: &Fault, theme: Theme) -> String {
+    let hint = fault.hint().map(|hint| format!("\n  = help: {}", escape(hint))).unwrap_or_default();
+    format!("{}: {}{hint}", theme.paint(Tone::Bad, label), escape(fault.message()))
+}
+
+pub fn elapsed(time: Duration) -> String {
+    format!("Time: {time:.2?}")
+}
+
+/// The text in lines that fit the terminal beside `label`.
+fn folded(text: &str, label: &str, theme: Theme) -> String {
+    let mut page = Page::new(Theme::default());
+    page.fold(
+        Tone::Plain,
+        &escape(text),
+        0,
+        theme.width.map_or(usize::MAX, |width| width.saturating_sub(label.len()).max(20)),
+    );
+    page.text.trim_end().to_owned()
+}
+
+/// The fault's line in three parts: before it, the part at fault, and after it.
+fn excerpt(fault: &Fault, source: &Source) -> [String; 3] {
+    let span = fault.span().unwrap_or_default();
+    let in_line = |c: &char| *c != '\n';
+    let leftwards =
+        source.before.chars().chain(source.text[..span.start()].chars()).rev().take_while(in_line);
+    let mut rightwards =
+        source.text[span.start()..].chars().chain(source.after.chars()).take_while(in_line);
+    let length = span.of(source.text).chars().take(NEAR).take_while(in_line).count();
+    let marked: String = rightwards.by_ref().take(length).collect();
+    let left: String = near(leftwards).chars().rev().collect();
+    [left, marked, near(rightwards)].map(|part| escape(&part))
+}
+
+fn near(mut characters: impl Iterator<Item = char>) -> String {
+    let kept: String = characters.by_ref().take(NEAR).collect();
+    kept + if characters.next().is_some() { "..." } else { "" }
+}
+
+/// Makes control characters visible, so that no input can drive the terminal.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' | '\n' => escaped.push(' '),
+            _ if c.is_control()
+                || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') =>
+            {
+                escaped.extend(c.escape_unicode())
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+pub fn escape_lines(text: &str) -> String {
+    text.split('\n').map(escape).collect::<Vec<_>>().join("\n")
+}

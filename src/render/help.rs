@@ -1,0 +1,33 @@
+//! `help`, drawn from the table of words.
+
+use super::theme::{Page, Tone};
+use crate::words::{ENTRIES, Entry, Group};
+
+pub const FIRST_THINGS: [&str; 5] =
+    ["primes 3..100", "sum primes <= 2000000", "winner [2,5,1,4,3]", "play pig", "fire 45 3.2"];
+
+pub fn overview(page: &mut Page) {
+    const LABEL: usize = 11;
+    let width = page.theme.drawing_width();
+    page.line(Tone::Title, "Try one of these:");
+    FIRST_THINGS.iter().for_each(|example| page.line(Tone::Word, format!("  {example}")));
+    page.line(Tone::Plain, "");
+    for group in Group::ALL {
+        let names: Vec<_> =
+            ENTRIES.iter().filter(|entry| entry.group == group).map(|entry| entry.name).collect();
+        page.fold(
+            Tone::Plain,
+            &format!("{:LABEL$}{}", group.title(), names.join(" ")),
+            LABEL,
+            width,
+        );
+    }
+    page.line(Tone::Plain, "");
+    page.line(Tone::Quiet, "`help WORD` explains any of these, with an example.");
+}
+
+pub fn entry(page: &mut Page, entry: &Entry) {
+    entry.usage.split(" | ").for_each(|form| page.line(Tone::Title, form));
+    page.fold(Tone::Plain, &format!("  {}", entry.summary), 2, page.theme.drawing_width());
+    page.line(Tone::Word, format!("Example: {}", entry.example));
+}

@@ -1,0 +1,143 @@
+//! Events as JSON Lines: the contract for programs.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
+
+use super::theme::Theme;
+use super::{Output, diagnostic, json_report, tell};
+use crate::event::{Event, Listing, Sink};
+use crate::fault::{Fault, clip};
+use crate::session::stored_value::StoredValue;
+use crate::syntax::Source;
+use crate::value::{Factorization, Value};
+
+pub struct JsonOutput<O, E> {
+    out: O,
+    err: E,
+    echo: bool,
+    /// The running statement's file, already quoted, and its line.
+    file: String,
+    line: usize,
+    /// Whether a `print` object is open, inside its `text`.
+    in_print: bool,
+}
+
+/// The primes, each as often as it divides the number.
+struct Repeated<'a>(&'a Factorization);
+
+impl Serialize for Repeated<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.primes().map(|prime| prime.to_string()))
+    }
+}
+
+impl<O: Write, E: Write> JsonOutput<O, E> {
+    pub fn new(out: O, err: E, echo: bool) -> Self {
+        Self { out, err, echo, file: String::new(), line: 0, in_print: false }
+    }
+
+    /// Objects are written field by field, so that a long value is never held twice.
+    fn open(&mut self, kind: &str) -> io::Result<()> {
+        write!(self.out, r#"{{"file":{},"line":{},"kind":"{kind}""#, self.file, self.line)
+    }
+
+    fn field(&mut self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        write!(self.out, r#","{name}":"#)?;
+        Ok(serde_json::to_writer(&mut self.out, value)?)
+    }
+
+    fn object(&mut self, kind: &str, fields: &Json) -> io::Result<()> {
+        self.open(kind)?;
+        fields
+            .as_object()
+            .into_iter()
+            .flatten()
+            .try_for_each(|(name, value)| self.field(name, value))?;
+        writeln!(self.out, "}}")
+    }
+
+    fn value(&mut self, kind: &str, value: &Value) -> io::Result<()> {
+        self.open(kind)?;
+        self.field("value", &StoredValue(value.clone()))?;
+        writeln!(self.out, "}}")
+    }
+
+    fn print(&mut self, piece: &str) -> io::Result<()> {
+        if std::mem::replace(&mut self.in_print, true) {
+            write!(self.out, " ")?;
+        } else {
+            self.open("print")?;
+            write!(self.out, r#","text":""#)?;
+        }
+        let quoted = json!(piece).to_string();
+        self.out.write_all(&quoted.as_bytes()[1..quoted.len() - 1])
+    }
+
+    fn end_print(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.in_print) { writeln!(self.out, "\"}}") } else { Ok(()) }
+    }
+}
+
+impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
+    fn emit(&mut self, event: Event) -> io::Result<()> {
+        match event {
+            Event::Value(value) => self.value("value", value),
+            Event::Item(item) => self.value("item", item),
+            Event::Lines(_) | Event::EndOfItems { .. } => Ok(()),
+            Event::Factors(factors) => {
+                self.open("factors")?;
+                self.field("value", &Repeated(factors))?;
+                self.field("text", &factors.to_string())?;
+                writeln!(self.out, "}}")
+            }
+            Event::Printed(piece) => self.print(&piece.to_string()),
+            Event::EndOfPrint if self.in_print => self.end_print(),
+            Event::EndOfPrint => self.object("print", &json!({ "text": "" })),
+            Event::Elapsed(time) => {
+                self.out.flush()?;
+                writeln!(self.err, "{}", diagnostic::elapsed(time))
+            }
+            Event::Report(report) => {
+                let (kind, mut fields) = json_report::describe(report);
+                fields["text"] = tell(report, Theme::default()).text.trim_end().into();
+                self.object(kind, &fields)
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
+    fn listing(&self) -> Listing {
+        Listing::Items
+    }
+}
+
+impl<O: Write, E: Write> Output for JsonOutput<O, E> {
+    fn begin(&mut self, file: &str, source: &Source) -> io::Result<()> {
+        (self.file, self.line) = (json!(file).to_string(), source.line);
+        if !self.echo {
+            return Ok(());
+        }
+        let text =
+            if source.check_length().is_ok() { source.text.into() } else { clip(source.text) };
+        self.object("statement", &json!({ "text": text }))
+    }
+
+    fn ask(&mut self, question: &str) -> io::Result<()> {
+        if self.echo { self.object("question", &json!({ "text": question })) } else { Ok(()) }
+    }
+
+    fn fail(&mut self, fault: &Fault, _: &str, source: &Source) -> io::Result<()> {
+        self.end_print()?;
+        let (line, column) = diagnostic::position(fault, source);
+        self.line = line;
+        self.object(
+            "error",
+            &json!({ "message": fault.message(), "column": column, "help": fault.hint() }),
+        )
+    }
+}

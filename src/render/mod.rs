@@ -1,0 +1,62 @@
+//! Turns events and faults into text or JSON Lines. It writes to streams and knows no terminal.
+
+mod cannon;
+mod columns;
+pub mod diagnostic;
+pub mod help;
+mod json;
+mod json_report;
+mod pig;
+mod plot;
+mod prime_game;
+pub mod status;
+mod text;
+pub mod theme;
+
+use std::io;
+
+pub use json::JsonOutput;
+pub use text::TextOutput;
+use theme::{Page, Theme};
+
+use crate::event::{Report, Sink};
+use crate::fault::Fault;
+use crate::syntax::Source;
+
+/// A sink that also shows what surrounds a statement's events.
+pub trait Output: Sink {
+    /// A statement from `file` is about to run.
+    fn begin(&mut self, file: &str, source: &Source) -> io::Result<()>;
+
+    /// `fire` asks for the next line.
+    fn ask(&mut self, question: &str) -> io::Result<()>;
+
+    /// The statement has failed.
+    fn fail(&mut self, fault: &Fault, file: &str, source: &Source) -> io::Result<()>;
+
+    /// The terminal is now this wide.
+    fn resize(&mut self, _width: usize) {}
+}
+
+fn tell(report: Report, theme: Theme) -> Page {
+    let mut page = Page::new(theme);
+    match report {
+        Report::Pig(report) => pig::tell(&mut page, report),
+        Report::Cannon(report) => cannon::tell(&mut page, report),
+        Report::Round { number, n, primes } => prime_game::round(&mut page, number, n, primes),
+        Report::Winner { tally, explained } => prime_game::winner(&mut page, tally, explained),
+        Report::Status(session) => status::status(&mut page, session),
+        Report::Help(None) => help::overview(&mut page),
+        Report::Help(Some(entry)) => help::entry(&mut page, entry),
+    }
+    page
+}
+
+/// "1 shot", "2 shots".
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn percent(chance: f64, decimals: usize) -> String {
+    format!("{:.decimals$}%", 100.0 * chance.clamp(0.0, 1.0))
+}

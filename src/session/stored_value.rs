@@ -1,0 +1,118 @@
+//! Values in JSON, for the session file and for `--json`. Written by hand, so that a list of millions is not copied on the
+//! way out and meets the limits on the way in.
+
+use std::fmt;
+use std::sync::Arc;
+
+use dashu_int::IBig;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::fault::{Fault, Result};
+use crate::value::{Allowance, ListBuilder, Members, Number, Range, Value, integer};
+
+/// An integer is a decimal string, a real a number, a list an array and a range an object.
+pub struct StoredValue(pub Value);
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredRange {
+    #[serde(with = "StoredMembers")]
+    of: Members,
+    low: String,
+    high: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Members", rename_all = "snake_case")]
+enum StoredMembers {
+    Integers,
+    Primes,
+    TwinPrimes,
+}
+
+impl Serialize for StoredValue {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        match &self.0 {
+            Value::Number(Number::Real(real)) => serializer.serialize_f64(*real),
+            Value::Number(integer) => serializer.collect_str(integer),
+            Value::Bool(truth) => serializer.serialize_bool(*truth),
+            Value::List(list) => serializer.collect_seq(list.items().iter().cloned().map(Self)),
+            Value::Range(range) => {
+                let high = range.high.as_ref().map(IBig::to_string);
+                StoredRange { of: range.members, low: range.low.to_string(), high }
+                    .serialize(serializer)
+            }
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for StoredValue {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(ValueVisitor).map(Self)
+    }
+}
+
+struct ValueVisitor;
+
+impl<'de> Visitor<'de> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an integer in quotes, a real, a boolean, a list or a range")
+    }
+
+    fn visit_bool<E: de::Error>(self, truth: bool) -> std::result::Result<Value, E> {
+        Ok(Value::Bool(truth))
+    }
+
+    fn visit_f64<E: de::Error>(self, real: f64) -> std::result::Result<Value, E> {
+        Number::real(real).map(Value::Number).map_err(invalid)
+    }
+
+    fn visit_str<E: de::Error>(self, digits: &str) -> std::result::Result<Value, E> {
+        parse_integer(digits).and_then(Number::checked).map(Value::Number).map_err(invalid)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Value, A::Error> {
+        let mut list = ListBuilder::new(Allowance::new(0));
+        while let Some(StoredValue(item)) = items.next_element()? {
+            match &item {
+                Value::List(row) => row.check_row().map_err(invalid)?,
+                Value::Range(_) => {
+                    return Err(de::Error::custom("a range cannot be an item of a list"));
+                }
+                _ => {}
+            }
+            list.push(item).map_err(invalid)?;
+        }
+        Ok(Value::List(list.finish()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> std::result::Result<Value, A::Error> {
+        let StoredRange { of, low, high } =
+            Deserialize::deserialize(MapAccessDeserializer::new(fields))?;
+        if of == Members::Integers && high.is_none() {
+            return Err(de::Error::custom("a range of integers needs both ends"));
+        }
+        let high = high.as_deref().map(parse_integer).transpose().map_err(invalid)?;
+        Ok(Value::Range(Arc::new(Range {
+            members: of,
+            low: parse_integer(&low).map_err(invalid)?,
+            high,
+        })))
+    }
+}
+
+fn parse_integer(digits: &str) -> Result<IBig> {
+    // Room for a sign, and for the bound of `primes > N`, which is N + 1.
+    if digits.len() > integer::MAX_DIGITS + 2 {
+        return Err(integer::too_many_digits());
+    }
+    digits.parse().map_err(|_| Fault::new("an integer is not written in decimal digits"))
+}
+
+fn invalid<E: de::Error>(fault: Fault) -> E {
+    E::custom(fault.message())
+}

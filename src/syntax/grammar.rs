@@ -1,0 +1,149 @@
+//! What every rule knows about its surroundings, and the helpers that the rules share.
+
+use std::borrow::Cow;
+
+use nom::Parser;
+
+use super::token::{Miss, Parsed, symbol};
+use super::tree::{Expr, Kind};
+use crate::fault::{Fault, Result, Span, clip};
+
+const MAX_DEPTH: u8 = 100;
+
+/// What a comma between two digits means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comma {
+    Thousands,
+    Separator,
+    /// Between the operands of `fire`, where it could be either, or a decimal comma.
+    Refused,
+}
+
+/// Passed down by value, so that what a rule changes ends with the rule.
+#[derive(Clone, Copy)]
+pub struct Grammar<'a> {
+    pub text: &'a str,
+    pub depth: u8,
+    pub comma: Comma,
+    /// In a Pig rule, `vs`, `to` and `from` end the expression.
+    pub in_rule: bool,
+    /// The outermost word whose operand this is, with no bracket in between.
+    pub word: Option<Span>,
+    /// The same for `nth prime`, `next prime` and `prev prime`.
+    pub step: Option<Span>,
+    /// Where the left operand ends, if this is the right operand of an arithmetic operator.
+    pub left_end: Option<u32>,
+}
+
+impl<'a> Grammar<'a> {
+    /// Parses all of `text` with one rule.
+    pub fn whole<T>(text: &'a str, rule: impl FnOnce(Self, &'a str) -> Parsed<'a, T>) -> Result<T> {
+        let grammar = Self {
+            text,
+            depth: 0,
+            comma: Comma::Thousands,
+            in_rule: false,
+            word: None,
+            step: None,
+            left_end: None,
+        };
+        match rule(grammar, text) {
+            Ok((rest, parsed)) if rest.trim_ascii_start().is_empty() => Ok(parsed),
+            Ok((rest, _)) => Err(grammar.unexpected(rest, "the end of the statement")),
+            Err(nom::Err::Failure(Miss(Some(fault)))) => Err(fault),
+            Err(_) => Err(grammar.unexpected(text, "a statement")),
+        }
+    }
+
+    pub fn offset(self, rest: &str) -> usize {
+        self.text.len() - rest.len()
+    }
+
+    /// What was read between `input` and `rest`, less the blanks before it.
+    pub fn span(self, input: &str, rest: &str) -> Span {
+        let end = self.offset(rest);
+        Span::new(self.offset(input.trim_ascii_start()).min(end), end)
+    }
+
+    pub fn node(self, input: &str, rest: &'a str, kind: Kind) -> Parsed<'a, Expr> {
+        Ok((rest, Expr { span: self.span(input, rest), kind }))
+    }
+
+    /// The text between two offsets, fit for a message.
+    pub fn between(self, start: usize, end: usize) -> Cow<'a, str> {
+        clip(self.text[start..end].trim_ascii())
+    }
+
+    pub fn quote(self, span: Span) -> Cow<'a, str> {
+        self.between(span.start(), span.end())
+    }
+
+    pub fn deeper(self, input: &str) -> Result<Self> {
+        if self.depth == MAX_DEPTH {
+            let fault = Fault::new(format!("a statement may be nested at most {MAX_DEPTH} deep"));
+            return Err(fault.at(self.next_token(input)));
+        }
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+
+    /// For the operand of a sign, a power or a word. A bracket there counts the level itself.
+    pub fn deeper_unless_bracket(self, operand: &str) -> Result<Self> {
+        if operand.trim_ascii_start().starts_with(['(', '[']) {
+            Ok(self)
+        } else {
+            self.deeper(operand)
+        }
+    }
+
+    /// The surroundings inside the bracket that opens at `input`.
+    pub fn bracketed(self, input: &str, comma: Comma) -> Result<Self> {
+        Ok(Self {
+            comma,
+            in_rule: false,
+            word: None,
+            step: None,
+            left_end: None,
+            ..self.deeper(input)?
+        })
+    }
+
+    /// Runs a parser that has to match here.
+    pub fn expect<T>(
+        self,
+        input: &'a str,
+        what: &str,
+        mut parser: impl Parser<&'a str, Output = T, Error = Miss>,
+    ) -> Parsed<'a, T> {
+        parser.parse(input).map_err(|error| match error {
+            nom::Err::Error(_) => self.unexpected(input, what).into(),
+            failure => failure,
+        })
+    }
+
+    /// Reads the bracket that closes the one at `opening`.
+    pub fn close(self, opening: &str, input: &'a str, bracket: &'static str) -> Result<&'a str> {
+        if let Ok((rest, _)) = symbol(bracket).parse(input) {
+            return Ok(rest);
+        }
+        let open = self.next_token(opening);
+        let unclosed = Fault::new(format!("this `{}` is never closed", self.quote(open)))
+            .help(format!("add `{bracket}`"));
+        // A forgotten bracket swallows the lines after it, so the fault is not where they stop fitting.
+        let swallowed = input[..input.len() - input.trim_ascii_start().len()].contains('\n')
+            && !input.contains(bracket);
+        if input.trim_ascii_start().is_empty() || swallowed {
+            return Err(unclosed.at(open));
+        }
+        let expected = if self.comma == Comma::Separator {
+            format!("`,` or `{bracket}`")
+        } else {
+            format!("`{bracket}`")
+        };
+        Err(self.unexpected(input, &expected))
+    }
+}
+
+/// The refusal of input that has two readings.
+pub fn ambiguous(message: impl std::fmt::Display, one: &str, other: &str) -> Fault {
+    Fault::new(message).help(format!("write `{one}` or `{other}`"))
+}

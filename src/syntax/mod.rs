@@ -1,0 +1,69 @@
+//! The grammar, written with nom. Each rule chooses by the next token and never backtracks over an
+//! operand, so parsing is linear and an error points at the first thing that does not fit.
+//!
+//! ```text
+//! statement  = NAME "=" (strategy | expression) | command | expression
+//! expression = conjunction { "or" conjunction }
+//! conjunction = negation { "and" negation }
+//! negation   = "not" negation | range [ COMPARISON range ]
+//! range      = sum [ (".." | "..=") sum ]
+//! sum        = product { ("+" | "-") product }
+//! product    = signed { ("*" | "/" | "//" | "%") signed }
+//! signed     = ("-" | "+") signed | atom [ ("^" | "**") signed ]
+//! atom       = NUMBER | NAME | "true" | "false" | "(" expression ")" | list | primes
+//!            | FUNCTION"(" items ")" | WORD"(" items ")" | WORD range | ("first" | "last") term range
+//! list       = "[" [ items ] "]" | "[" expression for { for | "if" expression } "]"
+//! for        = "for" NAME "in" expression
+//! primes     = [ "twin" ] "primes" [ BOUND sum | range ]
+//! term       = [ "-" | "+" ] (NUMBER | NAME | "(" expression ")" | FUNCTION"(" items ")") [ "^" term ]
+//! strategy   = "hold" "when" expression | "hold" term | NAME
+//! ```
+//!
+//! The commands are in `statement` and `game`.
+
+mod atom;
+mod expression;
+mod game;
+mod grammar;
+mod literal;
+mod plain;
+mod split;
+mod statement;
+mod token;
+pub mod tree;
+mod unexpected;
+mod word;
+
+use grammar::Grammar;
+pub use plain::{Plain, Zone};
+pub use split::{Source, Splitter};
+pub use token::{is_name, is_name_character};
+use tree::{Expr, Quantity, Statement};
+
+use crate::fault::Result;
+
+pub fn statement(text: &str) -> Result<Statement> {
+    Grammar::whole(text, Grammar::statement)
+}
+
+/// The condition of a Pig rule.
+pub fn rule(text: &str) -> Result<Expr> {
+    Grammar::whole(text, Grammar::expression)
+}
+
+/// What follows a question of `fire`.
+pub enum Reply {
+    Answer(Expr),
+    Statement(Statement),
+}
+
+pub fn reply(text: &str, asked: Quantity) -> Result<Reply> {
+    match (Grammar::whole(text, |grammar, input| grammar.measure(input, asked)), statement(text)) {
+        // `r` and `h` are names too.
+        (_, Ok(game @ Statement::Game(_))) => Ok(Reply::Statement(game)),
+        (Ok(answer), _) => Ok(Reply::Answer(answer)),
+        (_, Ok(other)) => Ok(Reply::Statement(other)),
+        (Err(fault), _) if text.starts_with(|c: char| !c.is_alphabetic()) => Err(fault),
+        (_, Err(fault)) => Err(fault),
+    }
+}

@@ -1,0 +1,204 @@
+//! Words such as `sum` and `primes`: how far their operands reach, and when that is in doubt.
+
+use super::atom::wrong_arguments;
+use super::grammar::{Grammar, ambiguous};
+use super::token::{Parsed, additive, comparison, dots, keyword, name};
+use super::tree::{Bounds, Comparison, End, Expr, Items, Kind, Word};
+use crate::fault::{Fault, Result, Span};
+use crate::value::{Members, Number, Operator, Value};
+
+const COUNT: &str = "the number of items";
+
+impl<'a> Grammar<'a> {
+    /// `input` starts with a name that the table lists as a word.
+    pub fn word(self, input: &'a str) -> Parsed<'a, Expr> {
+        let (rest, typed) = name(input)?;
+        let name = typed.to_ascii_lowercase();
+        let word = match &*name {
+            "primes" => return self.primes(input, rest, Members::Primes),
+            "twin" => {
+                let (rest, _) = self.expect(rest, "`primes`", keyword("primes"))?;
+                return self.primes(input, rest, Members::TwinPrimes);
+            }
+            "sum" => Word::Sum,
+            "count" => Word::Count,
+            "product" => Word::Product,
+            "min" => Word::Min,
+            "max" => Word::Max,
+            "first" => Word::Pick(End::First),
+            "last" => Word::Pick(End::Last),
+            "nth" => Word::NthPrime,
+            "next" => Word::NextPrime,
+            "prev" => Word::PrevPrime,
+            "isprime" => Word::IsPrime,
+            "factor" => Word::Factor,
+            _ => Word::Divisors,
+        };
+        let steps = matches!(word, Word::NthPrime | Word::NextPrime | Word::PrevPrime);
+        let rest = if steps { self.expect(rest, "`prime`", keyword("prime"))?.0 } else { rest };
+        let span = self.span(input, rest);
+        let (rest, kind) = if rest.starts_with('(') {
+            self.touching_operand(rest, word, &name)?
+        } else {
+            let step = if steps { Some(span) } else { self.step };
+            let inside = Self { word: self.word.or(Some(span)), step, left_end: None, ..self };
+            let (rest, kind) =
+                inside.deeper_unless_bracket(rest)?.bare_operand(rest, word, span)?;
+            self.check_reach(span, self.offset(rest))?;
+            (rest, kind)
+        };
+        if let (true, Kind::Word(_, operand)) = (steps, &kind) {
+            self.check_bound(operand)?;
+        }
+        self.node(input, rest, kind)
+    }
+
+    fn touching_operand(self, input: &'a str, word: Word, name: &str) -> Parsed<'a, Kind> {
+        let (rest, mut arguments) = self.arguments(input)?;
+        let given = arguments.len();
+        let operand = match arguments.pop_if(|_| given == 1) {
+            Some(operand) => operand,
+            None if given > 1
+                && matches!(word, Word::Sum | Word::Product | Word::Min | Word::Max) =>
+            {
+                self.node(input, rest, Kind::List(Box::new(Items(arguments))))?.1
+            }
+            None => return Err(wrong_arguments(name, given).at(self.span(input, rest)).into()),
+        };
+        Ok((rest, Kind::Word(word, Box::new(operand))))
+    }
+
+    fn bare_operand(self, input: &'a str, word: Word, span: Span) -> Parsed<'a, Kind> {
+        let (rest, operand) = self.range(input)?;
+        let Word::Pick(end) = word else { return Ok((rest, Kind::Word(word, Box::new(operand)))) };
+        if !self.starts_operand(rest) {
+            self.check_signed_start(span, &operand)?;
+            return Ok((rest, Kind::Word(word, Box::new(operand))));
+        }
+        if !self.is_term(&operand) {
+            let fault = if matches!(operand.kind, Kind::Chain(_)) {
+                self.not_a_term(operand.span, COUNT)
+            } else {
+                self.unexpected(rest, "an operator")
+            };
+            return Err(fault.into());
+        }
+        self.check_bound(&operand)?;
+        // A bracket that held the number has closed, so it no longer counts the level.
+        let deeper =
+            if input.trim_ascii_start().starts_with('(') { self.deeper(rest)? } else { self };
+        let (rest, sequence) = deeper.range(rest)?;
+        Ok((rest, Kind::Take(end, Box::new([operand, sequence]))))
+    }
+
+    /// Refuses `count primes <= 200 - count primes <= 100`, where `inner` is the second `count`.
+    fn check_reach(self, inner: Span, end: usize) -> Result<()> {
+        let (Some(outer), Some(left_end)) = (self.word, self.left_end) else { return Ok(()) };
+        let left_end = left_end as usize;
+        let (word, left) = (self.quote(outer), self.between(outer.end(), left_end));
+        let right = format!(
+            "{} {}({})",
+            self.between(left_end, inner.start()),
+            self.quote(inner),
+            self.between(inner.end(), end)
+        );
+        let message =
+            format!("it is not clear whether `{word}` reaches over this `{}`", self.quote(inner));
+        Err(ambiguous(
+            message,
+            &format!("{word}({left}) {right}"),
+            &format!("{word}({left} {right})"),
+        )
+        .at(inner))
+    }
+
+    /// Refuses `first 3 -5..5`, which could take three items or start at -2.
+    fn check_signed_start(self, word: Span, operand: &Expr) -> Result<()> {
+        let Kind::Range(ends) = &operand.kind else { return Ok(()) };
+        let Kind::Chain(low) = &ends[0].kind else { return Ok(()) };
+        let (number, (operator, next)) = (low.first.span, &low.rest[0]);
+        let gap = &self.text[number.end()..next.span.start()];
+        if *operator != Operator::Subtract || !gap.ends_with(" -") {
+            return Ok(());
+        }
+        let (word, number, tail) = (
+            self.quote(word),
+            self.quote(number),
+            self.between(next.span.start(), operand.span.end()),
+        );
+        let (take, pick) =
+            (format!("{word} {number} (-{tail})"), format!("{word} {number} - {tail}"));
+        Err(ambiguous("this `-` could be a sign or a subtraction", &take, &pick).at(operand.span))
+    }
+
+    fn primes(self, input: &'a str, rest: &'a str, members: Members) -> Parsed<'a, Expr> {
+        let inside = Self { left_end: None, ..self };
+        let (rest, bounds) = match comparison(rest) {
+            Ok((after, sign)) if sign.is_upper_bound() || sign.is_lower_bound() => {
+                let inside = inside.deeper(after)?;
+                let (rest, bound) = inside.sum(after)?;
+                self.check_bound(&bound)?;
+                inside.check_single_bound(input, sign, &bound, rest)?;
+                (rest, Bounds::One(sign, bound))
+            }
+            _ if self.starts_operand(rest) || additive(rest).is_ok() => {
+                let (rest, range) = inside.deeper_unless_bracket(rest)?.range(rest)?;
+                (rest, Bounds::Within(range))
+            }
+            _ => (rest, Bounds::None),
+        };
+        self.node(input, rest, Kind::Primes(members, Box::new(bounds)))
+    }
+
+    /// Refuses `primes > 100 < 200` and `primes <= 3..100`.
+    fn check_single_bound(
+        self,
+        input: &'a str,
+        sign: Comparison,
+        bound: &Expr,
+        rest: &'a str,
+    ) -> Result<()> {
+        if let Ok((after, _)) = dots(rest) {
+            let fault = ambiguous(
+                "`primes` takes a bound or a range, not both",
+                "primes <= B",
+                "primes A..B",
+            );
+            return Err(fault.at(self.span(rest, after)));
+        }
+        let Ok((after, second)) = comparison(rest) else { return Ok(()) };
+        // Inside a word's operand, `count primes < 200 > 10` compares the count.
+        let (low_sign, high_sign) =
+            if sign.is_lower_bound() { (sign, second) } else { (second, sign) };
+        if !low_sign.is_lower_bound()
+            || !high_sign.is_upper_bound()
+            || self.word.is_some() && sign.is_upper_bound()
+        {
+            return Ok(());
+        }
+        let Ok((end, other)) = self.sum(after) else { return Ok(()) };
+        let (low, high) = if sign.is_lower_bound() { (bound, &other) } else { (&other, bound) };
+        let inward = |bound: &Expr, step: i64| match &bound.kind {
+            _ if step == 0 => self.quote(bound.span).into_owned(),
+            Kind::Constant(Value::Number(Number::Small(n))) => {
+                (i128::from(*n) + i128::from(step)).to_string()
+            }
+            _ => format!("{} {} 1", self.quote(bound.span), if step > 0 { '+' } else { '-' }),
+        };
+        let low = inward(low, i64::from(low_sign == Comparison::Greater));
+        let high = inward(high, -i64::from(high_sign == Comparison::Less));
+        let words = self.between(self.offset(input), bound.span.start());
+        let mut hint =
+            format!("write `{} {low}..{high}`", words.trim_end_matches(['<', '>', '=', ' ']));
+        if let Some(word) = self.word {
+            let (operand, tail) = (
+                self.between(word.end(), bound.span.end()),
+                self.between(bound.span.end(), self.offset(end)),
+            );
+            hint += &format!(", or `{}({operand}) {tail}` to compare", self.quote(word));
+        }
+        Err(Fault::new("`primes` takes one bound; two make a range")
+            .help(hint)
+            .at(self.span(rest, end)))
+    }
+}

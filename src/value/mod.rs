@@ -1,0 +1,115 @@
+//! Numbers, lists and ranges: what an expression yields and a variable keeps.
+
+mod arithmetic;
+mod factorization;
+pub mod integer;
+mod list;
+mod number;
+mod range;
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+pub use arithmetic::{Operator, Rounding};
+pub use factorization::Factorization;
+pub use list::{
+    Allowance, List, ListBuilder, MAX_BYTES, MAX_ITEMS, too_many_bytes, too_many_items,
+};
+pub use number::Number;
+pub use range::{Members, Range};
+
+use crate::fault::{Fault, Result};
+
+/// The derived order is that of [`Value::compare`] wherever that one is defined.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    Number(Number),
+    Bool(bool),
+    /// As an item of another list, a row.
+    List(Arc<List>),
+    Range(Arc<Range>),
+}
+
+impl Value {
+    /// The memory that the value takes, roughly.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Number(number) => number.heap_bytes(),
+                Self::Bool(_) => 0,
+                Self::List(list) => list.bytes(),
+                Self::Range(range) => range.bytes(),
+            }
+    }
+
+    /// How a message names the value.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Number(number) => format!("the number {}", number.brief()),
+            Self::Bool(truth) => format!("`{truth}`"),
+            Self::List(_) | Self::Range(_) => "a sequence".into(),
+        }
+    }
+
+    /// Orders two items of one kind; rows go left to right.
+    pub fn compare(&self, other: &Self) -> Result<Ordering> {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => Ok(a.cmp(b)),
+            (Self::Bool(a), Self::Bool(b)) => Ok(a.cmp(b)),
+            (Self::List(a), Self::List(b)) => {
+                let (a, b) = (a.items(), b.items());
+                let difference = a.iter().zip(b).find(|(x, y)| x != y);
+                difference.map_or(Ok(a.len().cmp(&b.len())), |(x, y)| x.compare(y))
+            }
+            _ => Err(Fault::new(format!(
+                "cannot compare {} with {}",
+                self.describe(),
+                other.describe()
+            ))),
+        }
+    }
+}
+
+impl<T: Into<Number>> From<T> for Value {
+    #[inline]
+    fn from(number: T) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+/// The value as it would be typed.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Bool(truth) => truth.fmt(f),
+            Self::Range(range) => range.fmt(f),
+            Self::List(list) => {
+                f.write_str("[")?;
+                for (index, item) in list.items().iter().enumerate() {
+                    write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
+                }
+                f.write_str("]")
+            }
+        }
+    }
+}
+
+impl Value {
+    /// The value as it would be typed, cut short for a message or a summary.
+    pub fn brief(&self) -> String {
+        const SHOWN: usize = 6;
+        match self {
+            Self::Number(number) => number.brief(),
+            Self::List(list) => {
+                let mut shown: Vec<_> = list.items().iter().take(SHOWN).map(Self::brief).collect();
+                if list.items().len() > SHOWN {
+                    shown.push(format!("... {} items", list.items().len()));
+                }
+                format!("[{}]", shown.join(", "))
+            }
+            other => crate::fault::clip(&other.to_string()).into_owned(),
+        }
+    }
+}

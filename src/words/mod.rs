@@ -1,0 +1,123 @@
+//! The vocabulary: one table behind help, completion, suggestions and the reference page.
+
+mod table;
+
+pub use table::ENTRIES;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Primes,
+    Sequences,
+    Functions,
+    Pig,
+    Cannon,
+    Games,
+    Session,
+}
+
+impl Group {
+    pub const ALL: [Self; 7] = [
+        Self::Primes,
+        Self::Sequences,
+        Self::Functions,
+        Self::Pig,
+        Self::Cannon,
+        Self::Games,
+        Self::Session,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Primes => "Primes",
+            Self::Sequences => "Sequences",
+            Self::Functions => "Functions",
+            Self::Pig => "Pig",
+            Self::Cannon => "Cannon",
+            Self::Games => "Games",
+            Self::Session => "Session",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Stands in an expression. Reserved.
+    Word,
+    /// Begins a statement. Reserved.
+    Command,
+    Function,
+    /// Only a page of help.
+    Topic,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub name: &'static str,
+    pub role: Role,
+    pub group: Group,
+    pub usage: &'static str,
+    pub summary: &'static str,
+    pub example: &'static str,
+}
+
+/// Reserved, beside the words and the commands.
+pub const KEYWORDS: [&str; 9] = ["for", "in", "if", "and", "or", "not", "true", "false", "ans"];
+
+pub const STRATEGIES: [&str; 4] = ["hold", "optimal", "best", "pace"];
+pub const PIG_OPTIONS: [&str; 3] = ["vs", "to", "from"];
+pub const CANNON_OPTIONS: [&str; 4] = ["at", "gravity", "air", "wind"];
+/// What a Pig rule can see.
+pub const RULE_NAMES: [&str; 4] = ["me", "opp", "turn", "goal"];
+
+pub fn find(name: &str) -> Option<&'static Entry> {
+    ENTRIES.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))
+}
+
+pub fn is_reserved(name: &str) -> bool {
+    is_among(name, &KEYWORDS)
+        || find(name).is_some_and(|entry| matches!(entry.role, Role::Word | Role::Command))
+}
+
+pub fn is_among(name: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(name))
+}
+
+/// Everything that can be typed, topics aside.
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    ENTRIES.iter().filter(|entry| entry.role != Role::Topic).map(|entry| entry.name)
+}
+
+/// The entry that explains `name`, which may be an option, a strategy or a short form.
+pub fn help_for(name: &str) -> Option<&'static Entry> {
+    let among = |words: &[&str]| is_among(name, words);
+    find(name).or_else(|| {
+        find(match () {
+            () if among(&["r"]) => "roll",
+            () if among(&["h"]) => "hold",
+            () if among(&["prime"]) => "primes",
+            () if among(&["in", "if", "comprehension"]) => "for",
+            () if among(&["strategy", "when"]) || among(&STRATEGIES) || among(&RULE_NAMES) => {
+                "strategies"
+            }
+            () if among(&PIG_OPTIONS) || among(&["human"]) => "pig",
+            () if among(&CANNON_OPTIONS) => "cannon",
+            () if among(&KEYWORDS) => "numbers",
+            () => return None,
+        })
+    })
+}
+
+/// "did you mean ...?", if one of the candidates is a slip or two away from `typed`.
+pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let allowed = match typed.len() {
+        ..=2 => 0,
+        3..=5 => 1,
+        6..=40 => 2,
+        _ => return None,
+    };
+    let typed = typed.to_lowercase();
+    let alike = candidates.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= allowed);
+    let distances = alike.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    let (distance, name) = distances.min_by_key(|&(distance, _)| distance)?;
+    (distance <= allowed).then(|| format!("did you mean `{name}`?"))
+}
