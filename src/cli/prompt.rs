@@ -88,7 +88,7 @@ fn converse(runner: &mut Runner, mut history: Option<PathBuf>) -> rustyline::Res
         runner.output.resize(terminal_width());
         // A slip at the prompt is seen and mended there, so it does not count in the exit status.
         let failed_before = runner.failed;
-        let outcome = runner.run("<prompt>", &mut Splitter::whole(&line));
+        let outcome = runner.run("", &mut Splitter::whole(&line));
         runner.failed = failed_before;
         runner.save();
         match outcome {

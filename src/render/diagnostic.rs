@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::theme::{Page, Theme, Tone};
 use crate::fault::{Cause, Fault};
@@ -22,6 +22,7 @@ pub fn position(fault: &Fault, source: &Source) -> (usize, usize) {
     }
 }
 
+/// What is typed at the prompt has no `file`, and needs no place beyond the caret.
 pub fn render(fault: &Fault, file: &str, source: &Source, theme: Theme) -> String {
     if fault.cause() == Cause::Cancelled && theme.width.is_some() {
         // The terminal has echoed ^C, and the user knows what was running.
@@ -31,11 +32,13 @@ pub fn render(fault: &Fault, file: &str, source: &Source, theme: Theme) -> Strin
     let [left, marked, right] = excerpt(fault, source);
     let caret = AnnotationKind::Primary.span(left.len()..left.len() + marked.len());
     let snippet = Snippet::source(left + &marked + &right).line_start(line).annotation(caret);
-    let origin = Origin::path(escape(file)).line(line).char_column(column);
-    let mut group = Level::ERROR
-        .primary_title(folded(fault.message(), "error: ", theme))
-        .element(origin)
-        .element(snippet);
+    // The library would count the column in the excerpt, which is wrong for a long line.
+    let label = match file {
+        "" => "error".into(),
+        _ => format!("{}:{line}:{column}: error", escape(file)),
+    };
+    let message = folded(fault.message(), &format!("{label}: "), theme);
+    let mut group = Level::ERROR.with_name(label).primary_title(message).element(snippet);
     if let Some(hint) = fault.hint() {
         group = group.element(Level::HELP.message(folded(hint, "  = help: ", theme)));
     }

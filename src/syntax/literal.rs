@@ -68,7 +68,8 @@ impl<'a> Grammar<'a> {
             readings.push(without(text, &[',']));
         }
         if one_group && !text.contains('.') {
-            readings.push(text.replace(',', "."));
+            let decimal = text.replace(',', ".");
+            readings.push(decimal.trim_end_matches('0').trim_end_matches('.').to_owned());
         }
         if self.comma == Comma::Refused {
             readings.push(text.replace(',', ", "));

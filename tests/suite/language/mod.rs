@@ -1,0 +1,1 @@
+//! The language: values, refusals and limits.

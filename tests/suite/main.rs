@@ -1,0 +1,6 @@
+//! Tests that run the real binary.
+
+mod examples;
+mod language;
+mod program;
+mod support;

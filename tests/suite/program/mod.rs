@@ -1,0 +1,1 @@
+//! The program around the language: flags, scripts, sessions, JSON and the prompt.
