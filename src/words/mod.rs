@@ -1,6 +1,8 @@
 //! The vocabulary: one table behind help, completion, suggestions and the reference page.
 
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use table::ENTRIES;
 

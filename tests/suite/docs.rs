@@ -1,0 +1,120 @@
+//! Every example in the README, the manual, `help` and `--help` is run.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use snapbox::{IntoData, assert_data_eq};
+use tempfile::tempdir;
+
+use crate::support::{Run, primeplay, run};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let manual = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = manual.chain([root.join("README.md")]);
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+/// The fenced blocks of one kind, from all the pages.
+fn blocks(kind: &str) -> Vec<String> {
+    let mut blocks = Vec::new();
+    for (_, page) in pages() {
+        let fenced =
+            page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+        blocks.extend(fenced.filter(|(label, _)| *label == kind).map(|(_, body)| body.to_owned()));
+    }
+    assert!(!blocks.is_empty(), "no `{kind}` block");
+    blocks
+}
+
+fn after<'a>(prefix: &str, text: &'a str) -> Vec<&'a str> {
+    text.lines().filter_map(|line| line.strip_prefix(prefix)).collect()
+}
+
+fn succeeds(ran: Run) -> String {
+    assert_eq!(ran.status, Some(0), "{ran:?}");
+    ran.stdout
+}
+
+#[test]
+fn transcripts_are_what_the_program_prints() {
+    for transcript in blocks("primeplay") {
+        let ran = run(primeplay().arg("--echo"), after("> ", &transcript).join("\n"));
+        assert_data_eq!(ran.stdout, transcript.raw());
+    }
+}
+
+#[test]
+fn the_documented_session_file_opens() {
+    for session in blocks("json") {
+        let directory = tempdir().unwrap();
+        fs::write(directory.path().join("s.json"), session).unwrap();
+        let ran = run(primeplay().current_dir(&directory), "load \"s.json\"; first big; r");
+        assert_eq!(succeeds(ran), "101\nYou roll 6. Turn total 15.\n");
+    }
+}
+
+#[test]
+fn every_help_entry_has_an_example_that_runs() {
+    let overview = succeeds(run(&mut primeplay(), "help"));
+    let [first_things, groups, _] = overview.split("\n\n").collect::<Vec<_>>()[..] else {
+        panic!("{overview}")
+    };
+    succeeds(run(&mut primeplay(), after("  ", first_things).join("\n")));
+    let words: Vec<_> =
+        groups.split_whitespace().filter(|word| !word.starts_with(char::is_uppercase)).collect();
+    assert!(words.contains(&"primes") && words.contains(&"exit"));
+    for word in words {
+        let entry = succeeds(run(&mut primeplay(), format!("help {word}")));
+        let [example] = after("Example: ", &entry)[..] else { panic!("{entry}") };
+        succeeds(run(primeplay().current_dir(&tempdir().unwrap()), example));
+    }
+}
+
+#[test]
+fn links_lead_to_files() {
+    for (path, page) in pages() {
+        let targets = page.split("](").skip(1).filter_map(|link| link.split([')', '#']).next());
+        for target in targets.filter(|target| !target.contains("://")) {
+            assert!(path.with_file_name(target).exists(), "{target} in {path:?}");
+        }
+    }
+}
+
+#[cfg(unix)]
+mod shell {
+    use std::process::Command;
+
+    use super::*;
+
+    /// Runs a command line with the binary on PATH and stderr merged into stdout.
+    fn shell(line: &str, directory: &Path) -> Run {
+        let script = format!("exec 2>&1; PATH=\"$0:$PATH\"; {line}");
+        let binaries = Path::new(env!("CARGO_BIN_EXE_primeplay")).parent().unwrap();
+        run(Command::new("sh").args(["-c", &script]).arg(binaries).current_dir(directory), "")
+    }
+
+    #[test]
+    fn shell_sessions_are_what_the_program_prints() {
+        for session in blocks("console") {
+            let directory = tempdir().unwrap();
+            let replay = |line| format!("$ {line}\n{}", shell(line, directory.path()).stdout);
+            let replayed: String = after("$ ", &session).into_iter().map(replay).collect();
+            assert_data_eq!(replayed, session.raw());
+        }
+    }
+
+    #[test]
+    fn the_examples_of_the_help_flag_run() {
+        let directory = tempdir().unwrap();
+        fs::write(directory.path().join("job.play"), "play pig").unwrap();
+        let help = succeeds(run(primeplay().arg("--help"), ""));
+        let examples = after("  primeplay", &help);
+        assert!(examples.len() > 2, "{help}");
+        for example in examples {
+            // Two spaces come before what an example is for.
+            let (flags, _) = example.split_once("  ").unwrap();
+            succeeds(shell(&format!("primeplay{flags}"), directory.path()));
+        }
+    }
+}
