@@ -63,7 +63,7 @@ impl Evaluator<'_> {
                 Value::Bool(self.compare(*sign, &left, &right)?)
             }
             Kind::Range(ends) => {
-                let (low, high) = (self.number(&ends[0])?.ceil(), self.number(&ends[1])?.floor());
+                let (low, high) = (self.bound(&ends[0])?.ceil(), self.bound(&ends[1])?.floor());
                 Value::Range(Arc::new(Range { members: Members::Integers, low, high: Some(high) }))
             }
             Kind::Primes(members, bounds) => {
@@ -84,6 +84,12 @@ impl Evaluator<'_> {
             Kind::Take(end, operands) => return self.take(*end, operands).map(Operand::Sequence),
             Kind::Call(function, arguments) => return self.call(*function, &arguments.0),
         };
+        // Whatever is done with a huge number next takes time. A list is charged as it is walked.
+        match &value {
+            Value::Number(number) => self.spend(8 * number.heap_bytes())?,
+            Value::Range(range) => self.spend(8 * range.bytes())?,
+            _ => {}
+        }
         Ok(value.into())
     }
 
@@ -119,7 +125,7 @@ impl Evaluator<'_> {
         let (low, high) = match bounds {
             Bounds::None => (two, None),
             Bounds::One(sign, bound) => {
-                let bound = self.number(bound)?;
+                let bound = self.bound(bound)?;
                 match sign {
                     Comparison::Less => (two, Some(bound.ceil() - 1)),
                     Comparison::Greater => (bound.floor() + 1, None),
@@ -198,16 +204,17 @@ impl Evaluator<'_> {
 
     pub fn number(&mut self, expr: &Expr) -> Result<Number> {
         match self.evaluate(expr)? {
-            Operand::Single(Value::Number(number)) => {
-                self.spend(8 * number.heap_bytes())?;
-                Ok(number)
-            }
+            Operand::Single(Value::Number(number)) => Ok(number),
             other @ Operand::Single(_) => Err(mismatch("a number", &other).at(expr.span)),
             other => {
                 let hint = "a word takes all the arithmetic after it, unless it touches a parenthesis, as in `sum(xs) + 1`";
                 Err(mismatch("a number", &other).help(hint).at(expr.span))
             }
         }
+    }
+
+    pub fn bound(&mut self, expr: &Expr) -> Result<Number> {
+        self.number(expr)?.into_bound().at(expr.span)
     }
 
     pub fn integer(&mut self, expr: &Expr) -> Result<Number> {

@@ -84,7 +84,7 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    /// Sets `bytes` aside for the rest of the statement.
+    /// Sets `bytes` aside until they are taken off `held` again.
     pub fn hold(&mut self, bytes: usize) -> Result<()> {
         self.held += bytes;
         if self.held > MAX_BYTES { Err(too_many_bytes()) } else { Ok(()) }

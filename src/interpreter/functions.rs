@@ -60,6 +60,7 @@ impl Evaluator<'_> {
                 return Ok(Operand::Sequence(Sequence::Unique(Box::new(self.sequence(argument)?))));
             }
         };
+        self.spend(8 * number.heap_bytes())?;
         Ok(Operand::Single(number.into()))
     }
 

@@ -17,6 +17,8 @@ mod rule_tables;
 mod sequence;
 mod show;
 mod strategy;
+#[cfg(test)]
+mod tests;
 mod winner;
 
 use std::time::Instant;
@@ -84,8 +86,8 @@ impl Interpreter {
         files: &mut dyn Files,
     ) -> Result<Effect> {
         let statement = match self.question {
-            None => syntax::statement(text)?,
-            Some(question) => match syntax::reply(text, question.quantity())? {
+            None => syntax::statement(text, &self.control)?,
+            Some(question) => match syntax::reply(text, question.quantity(), &self.control)? {
                 Reply::Answer(answer) => {
                     return self.play(text, sink, |play| play.answer(question, answer));
                 }

@@ -38,7 +38,7 @@ impl Evaluator<'_> {
 
     /// The operand is a bound, so it may be a real.
     pub fn neighbouring_prime(&mut self, operand: &Expr, above: bool) -> Result<Value> {
-        let n = self.number(operand)?;
+        let n = self.bound(operand)?;
         let (low, high, end) = if above {
             (n.floor() + 1, None, End::First)
         } else {

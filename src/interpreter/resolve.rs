@@ -137,6 +137,9 @@ impl<'a> Resolver<'a> {
             Some(entry) if matches!(entry.role, Role::Function | Role::Topic) => {
                 format!("usage: {}", entry.usage)
             }
+            _ if words::is_among(&name, &["inf", "infinity", "nan"]) => {
+                "every number is finite; `primes` with no upper bound is endless".into()
+            }
             _ if words::is_among(&name, &words::RULE_NAMES) => {
                 format!("`{name}` has a value only in a `hold when` rule")
             }

@@ -154,14 +154,19 @@ impl<'a> Evaluator<'a> {
             }
             Sequence::Unique(inner) => {
                 let (mut seen, mut allowance) = (HashSet::new(), self.allowance());
-                self.each(inner, &mut |evaluator, item| {
+                let mut held = 0;
+                let walk = self.each(inner, &mut |evaluator, item| {
                     evaluator.spend(64)?;
                     if !seen.insert(item.clone()) {
                         return Ok(Continue(()));
                     }
                     allowance.take(&item)?;
+                    held += item.bytes();
+                    evaluator.hold(item.bytes())?;
                     consumer(evaluator, item)
-                })
+                });
+                self.held -= held;
+                walk
             }
         }
     }
@@ -204,19 +209,34 @@ impl<'a> Evaluator<'a> {
                 Clause::For { slot, source: Expr { kind: Kind::List(items), .. }, .. }
                     if items.0.len() == 1 =>
                 {
-                    self.slots[*slot] = self.item(&items.0[0])?;
+                    let value = self.item(&items.0[0])?;
+                    let row = if let Value::List(row) = &value { Some(row.bytes()) } else { None };
+                    self.slots[*slot] = value;
+                    if let Some(bytes) = row {
+                        let inner = &clauses[index + 1..];
+                        let walk = self
+                            .holding(bytes, |evaluator| evaluator.clauses(inner, item, consumer));
+                        return self.release(*slot, walk);
+                    }
                 }
                 Clause::For { slot, source, .. } => {
                     let (source, inner) = (self.sequence(source)?, &clauses[index + 1..]);
-                    return self.each(&source, &mut |evaluator, value| {
+                    let walk = self.each(&source, &mut |evaluator, value| {
                         evaluator.slots[*slot] = value;
                         evaluator.clauses(inner, item, consumer)
                     });
+                    return self.release(*slot, walk);
                 }
             }
         }
         let item = self.item(item)?;
         consumer(self, item)
+    }
+
+    /// Ends a loop. Its last value may be a long row, which nothing accounts for any more.
+    fn release(&mut self, slot: usize, walk: Walk) -> Walk {
+        self.slots[slot] = Value::Bool(false);
+        walk
     }
 
     pub fn collect(&mut self, sequence: &Sequence) -> Result<Arc<List>> {

@@ -30,6 +30,17 @@ const FUNCTIONS: [(&str, Function, usize, usize); 16] = [
     ("unique", Function::Unique, 1, 1),
 ];
 
+/// Functions of other languages, and how this one writes them.
+const NAMES_ELSEWHERE: [(&str, &str); 7] = [
+    ("len", "count(SEQUENCE)"),
+    ("range", "A..B"),
+    ("pow", "X^N"),
+    ("log", "ln(X)"),
+    ("int", "floor(X)"),
+    ("sorted", "sort(SEQUENCE)"),
+    ("set", "unique(SEQUENCE)"),
+];
+
 const JOINING_WORDS: [&str; 5] = ["for", "in", "if", "and", "or"];
 
 impl<'a> Grammar<'a> {
@@ -88,9 +99,13 @@ impl<'a> Grammar<'a> {
         let Some(&(known, function, least, most)) =
             FUNCTIONS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(typed))
         else {
-            let hint = words::suggest(typed, words::names()).unwrap_or_else(|| {
-                "`help` lists the functions; to multiply, put `*` before the `(`".into()
-            });
+            let elsewhere =
+                NAMES_ELSEWHERE.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
+            let ours = elsewhere.map(|(_, ours)| format!("write `{ours}`"));
+            let hint =
+                ours.or_else(|| words::suggest(typed, words::names())).unwrap_or_else(|| {
+                    "`help` lists the functions; to multiply, put `*` before the `(`".into()
+                });
             return Err(Fault::new(format!("there is no function `{}`", clip(typed)))
                 .help(hint)
                 .at(name)

@@ -37,7 +37,7 @@ impl<'a> Grammar<'a> {
 
     fn negation(self, input: &'a str) -> Parsed<'a, Expr> {
         let Ok((rest, _)) = keyword("not").parse(input) else { return self.comparison(input) };
-        let (rest, operand) = self.deeper_unless_bracket(rest)?.negation(rest)?;
+        let (rest, operand) = self.deeper(rest)?.negation(rest)?;
         self.node(input, rest, Kind::Not(Box::new(operand)))
     }
 
@@ -128,29 +128,18 @@ impl<'a> Grammar<'a> {
 
     fn signed(self, input: &'a str) -> Parsed<'a, Expr> {
         if let (rest, Some(sign)) = opt(additive).parse(input)? {
-            let (rest, operand) = self.deeper_unless_bracket(rest)?.signed(rest)?;
+            let (rest, operand) = self.deeper(rest)?.signed(rest)?;
             let kind = if sign == Operator::Subtract { Kind::Negate } else { Kind::Group };
             return self.node(input, rest, kind(Box::new(operand)));
         }
         let (before, base) = self.atom(input)?;
         let Ok((rest, operator)) = power(before) else { return Ok((before, base)) };
-        // `(1)^(1)^...` nests without a bracket staying open.
-        let deeper = if self.in_exponent(input) {
-            self.deeper(rest)
-        } else {
-            self.deeper_unless_bracket(rest)
-        };
-        let (rest, exponent) = deeper?.after_operand(before).signed(rest)?;
+        let (rest, exponent) = self.deeper(rest)?.after_operand(before).signed(rest)?;
         self.node(
             input,
             rest,
             Kind::Chain(Box::new(Chain { first: base, rest: vec![(operator, exponent)] })),
         )
-    }
-
-    fn in_exponent(self, input: &str) -> bool {
-        let before = self.text[..self.offset(input)].trim_end_matches(['-', '+', ' ', '\n']);
-        before.ends_with('^') || before.ends_with("**")
     }
 
     /// An operand that cannot run into the one after it.

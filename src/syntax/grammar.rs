@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use nom::Parser;
 
+use super::budget::Budget;
 use super::token::{Miss, Parsed, symbol};
 use super::tree::{Expr, Kind};
-use crate::fault::{Fault, Result, Span, clip};
+use crate::fault::{Fault, Place, Result, Span, clip};
+use crate::value::Value;
 
 const MAX_DEPTH: u8 = 100;
 
@@ -23,7 +25,10 @@ pub enum Comma {
 #[derive(Clone, Copy)]
 pub struct Grammar<'a> {
     pub text: &'a str,
+    pub budget: &'a Budget<'a>,
     pub depth: u8,
+    /// Where the innermost level begins.
+    pub level_start: Option<u32>,
     pub comma: Comma,
     /// In a Pig rule, `vs`, `to` and `from` end the expression.
     pub in_rule: bool,
@@ -36,22 +41,27 @@ pub struct Grammar<'a> {
 }
 
 impl<'a> Grammar<'a> {
-    /// Parses all of `text` with one rule.
-    pub fn whole<T>(text: &'a str, rule: impl FnOnce(Self, &'a str) -> Parsed<'a, T>) -> Result<T> {
-        let grammar = Self {
+    pub fn new(text: &'a str, budget: &'a Budget<'a>) -> Self {
+        Self {
             text,
+            budget,
             depth: 0,
+            level_start: None,
             comma: Comma::Thousands,
             in_rule: false,
             word: None,
             step: None,
             left_end: None,
-        };
-        match rule(grammar, text) {
+        }
+    }
+
+    /// Parses all of the text with one rule.
+    pub fn whole<T>(self, rule: impl FnOnce(Self, &'a str) -> Parsed<'a, T>) -> Result<T> {
+        match rule(self, self.text) {
             Ok((rest, parsed)) if rest.trim_ascii_start().is_empty() => Ok(parsed),
-            Ok((rest, _)) => Err(grammar.unexpected(rest, "the end of the statement")),
+            Ok((rest, _)) => Err(self.unexpected(rest, "the end of the statement")),
             Err(nom::Err::Failure(Miss(Some(fault)))) => Err(fault),
-            Err(_) => Err(grammar.unexpected(text, "a statement")),
+            Err(_) => Err(self.unexpected(self.text, "a statement")),
         }
     }
 
@@ -66,7 +76,10 @@ impl<'a> Grammar<'a> {
     }
 
     pub fn node(self, input: &str, rest: &'a str, kind: Kind) -> Parsed<'a, Expr> {
-        Ok((rest, Expr { span: self.span(input, rest), kind }))
+        let span = self.span(input, rest);
+        let digits = if let Kind::Constant(Value::Number(n)) = &kind { n.heap_bytes() } else { 0 };
+        self.budget.spend(size_of::<Expr>() + digits).at(span)?;
+        Ok((rest, Expr { span, kind }))
     }
 
     /// The text between two offsets, fit for a message.
@@ -78,33 +91,22 @@ impl<'a> Grammar<'a> {
         self.between(span.start(), span.end())
     }
 
+    /// The surroundings of the operand at `input`, one level further in.
     pub fn deeper(self, input: &str) -> Result<Self> {
         if self.depth == MAX_DEPTH {
             let fault = Fault::new(format!("a statement may be nested at most {MAX_DEPTH} deep"));
             return Err(fault.at(self.next_token(input)));
         }
-        Ok(Self { depth: self.depth + 1, ..self })
+        let level_start = Some(self.offset(input.trim_ascii_start()) as u32);
+        Ok(Self { depth: self.depth + 1, level_start, ..self })
     }
 
-    /// For the operand of a sign, a power or a word. A bracket there counts the level itself.
-    pub fn deeper_unless_bracket(self, operand: &str) -> Result<Self> {
-        if operand.trim_ascii_start().starts_with(['(', '[']) {
-            Ok(self)
-        } else {
-            self.deeper(operand)
-        }
-    }
-
-    /// The surroundings inside the bracket that opens at `input`.
+    /// The surroundings inside the bracket that opens at `input`. One that begins an operand, as
+    /// in `-(1)` and `sum [1]`, shares that operand's level.
     pub fn bracketed(self, input: &str, comma: Comma) -> Result<Self> {
-        Ok(Self {
-            comma,
-            in_rule: false,
-            word: None,
-            step: None,
-            left_end: None,
-            ..self.deeper(input)?
-        })
+        let shares_level = self.level_start == Some(self.offset(input) as u32);
+        let inside = if shares_level { self } else { self.deeper(input)? };
+        Ok(Self { comma, in_rule: false, word: None, step: None, left_end: None, ..inside })
     }
 
     /// Runs a parser that has to match here.

@@ -56,11 +56,11 @@ impl<'a> Grammar<'a> {
     }
 
     fn check_commas(self, text: &str, leading: &str, thousands: &str) -> Result<()> {
-        let in_threes = leading.len() <= 3
-            && !leading.starts_with('0')
-            && thousands[1..].split(',').all(|group| group.len() == 3);
-        let one_group = !thousands[1..].contains(',');
-        if self.comma == Comma::Thousands && in_threes && (!one_group || thousands == ",000") {
+        let groups = || thousands[1..].split(',');
+        let in_threes = groups().all(|group| group.len() == 3) && !leading.starts_with('0');
+        let one_group = groups().count() == 1;
+        let well_grouped = in_threes && leading.len() <= 3;
+        if self.comma == Comma::Thousands && well_grouped && (!one_group || thousands == ",000") {
             return Ok(());
         }
         let mut readings = Vec::new();
@@ -69,12 +69,22 @@ impl<'a> Grammar<'a> {
         }
         if one_group && !text.contains('.') {
             let decimal = text.replace(',', ".");
-            readings.push(decimal.trim_end_matches('0').trim_end_matches('.').to_owned());
+            let plain = !text.contains(['e', 'E']);
+            readings.push(if plain {
+                decimal.trim_end_matches('0').trim_end_matches('.').into()
+            } else {
+                decimal
+            });
         }
-        if self.comma == Comma::Refused {
-            readings.push(text.replace(',', ", "));
-        } else if !in_threes {
-            readings.push(format!("[{}]", text.replace(',', ", ")));
+        if !groups().any(|group| group.len() > 1 && group.starts_with('0')) {
+            if self.comma == Comma::Refused {
+                readings.push(text.replace(',', ", "));
+            } else if !well_grouped {
+                readings.push(format!("[{}]", text.replace(',', ", ")));
+            }
+        }
+        if readings.is_empty() {
+            readings.push(without(text, &[',']));
         }
         let readings: Vec<_> =
             readings.iter().map(|reading| format!("`{}`", clip(reading))).collect();

@@ -22,6 +22,7 @@
 //! The commands are in `statement` and `game`.
 
 mod atom;
+mod budget;
 mod expression;
 mod game;
 mod grammar;
@@ -34,21 +35,23 @@ pub mod tree;
 mod unexpected;
 mod word;
 
+use budget::Budget;
 use grammar::Grammar;
 pub use plain::{Plain, Zone};
 pub use split::{Source, Splitter};
 pub use token::{is_name, is_name_character};
 use tree::{Expr, Quantity, Statement};
 
+use crate::control::Control;
 use crate::fault::Result;
 
-pub fn statement(text: &str) -> Result<Statement> {
-    Grammar::whole(text, Grammar::statement)
+pub fn statement(text: &str, control: &Control) -> Result<Statement> {
+    Grammar::new(text, &Budget::new(control)).whole(Grammar::statement)
 }
 
 /// The condition of a Pig rule.
 pub fn rule(text: &str) -> Result<Expr> {
-    Grammar::whole(text, Grammar::expression)
+    Grammar::new(text, &Budget::new(&Control::default())).whole(Grammar::expression)
 }
 
 /// What follows a question of `fire`.
@@ -57,8 +60,10 @@ pub enum Reply {
     Statement(Statement),
 }
 
-pub fn reply(text: &str, asked: Quantity) -> Result<Reply> {
-    match (Grammar::whole(text, |grammar, input| grammar.measure(input, asked)), statement(text)) {
+pub fn reply(text: &str, asked: Quantity, control: &Control) -> Result<Reply> {
+    let budget = Budget::new(control);
+    let answer = Grammar::new(text, &budget).whole(|grammar, input| grammar.measure(input, asked));
+    match (answer, statement(text, control)) {
         // `r` and `h` are names too.
         (_, Ok(game @ Statement::Game(_))) => Ok(Reply::Statement(game)),
         (Ok(answer), _) => Ok(Reply::Answer(answer)),

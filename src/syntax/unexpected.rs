@@ -5,6 +5,8 @@ use super::token::{is_name_character, name, starts_with_digit};
 use crate::fault::{Fault, Span, clip};
 use crate::words::{self, Role};
 
+const RANGE_HINT: &str = "a range is `3..100`, with both ends included; `primes >= 3` is endless";
+
 impl<'a> Grammar<'a> {
     /// A run of letters and digits, or else one character.
     pub fn next_token(self, input: &str) -> Span {
@@ -94,9 +96,13 @@ impl<'a> Grammar<'a> {
         }
         let follows_number = before.ends_with(|c: char| c.is_ascii_digit() || c == ')');
         let starts = |forms: &[&str]| forms.iter().any(|form| rest.starts_with(form));
-        let hint = match rest.chars().next()? {
+        let Some(next) = rest.chars().next() else {
+            return before.ends_with("..").then(|| RANGE_HINT.into());
+        };
+        let hint = match next {
             _ if starts(&["=<", "=>"]) => "write `<=` or `>=`",
             _ if starts(&["...", "…"]) => "a range has two dots, as in `3..100`",
+            _ if starts(&[".."]) || before.trim_ascii_end().ends_with("..") => RANGE_HINT,
             '=' if before.ends_with(['+', '-', '*', '/']) => "write it out, as in `n = n + 1`",
             '=' => "write `==` to compare",
             '>' if before.ends_with('<') => "write `!=`",
@@ -122,11 +128,15 @@ impl<'a> Grammar<'a> {
             '[' if before.ends_with(is_name_character) => {
                 "there is no indexing: `last first 3 xs` is the third item of xs"
             }
+            ',' if keyword_at_start(self.text, "fire") => "write a shot as in `fire 45 3.2`",
             ',' if before.contains('(') && !before.contains(')') => {
                 "a list has square brackets, and the `(` of `max(3, 5)` touches its name"
             }
             _ if keyword_at_start(rest, "for") => {
                 "a comprehension has square brackets and one item, as in `[n^2 for n in 1..5]`"
+            }
+            _ if keyword_at_start(rest, "if") => {
+                "`if` comes after `for`, as in `[n for n in 1..9 if n % 2 == 0]`"
             }
             c if follows_number && (c.is_alphabetic() || c == '(') && self.command().is_none() => {
                 "to multiply, write `*`"

@@ -42,8 +42,7 @@ impl<'a> Grammar<'a> {
         } else {
             let step = if steps { Some(span) } else { self.step };
             let inside = Self { word: self.word.or(Some(span)), step, left_end: None, ..self };
-            let (rest, kind) =
-                inside.deeper_unless_bracket(rest)?.bare_operand(rest, word, span)?;
+            let (rest, kind) = inside.deeper(rest)?.bare_operand(rest, word, span)?;
             self.check_reach(span, self.offset(rest))?;
             (rest, kind)
         };
@@ -84,10 +83,7 @@ impl<'a> Grammar<'a> {
             return Err(fault.into());
         }
         self.check_bound(&operand)?;
-        // A bracket that held the number has closed, so it no longer counts the level.
-        let deeper =
-            if input.trim_ascii_start().starts_with('(') { self.deeper(rest)? } else { self };
-        let (rest, sequence) = deeper.range(rest)?;
+        let (rest, sequence) = self.range(rest)?;
         Ok((rest, Kind::Take(end, Box::new([operand, sequence]))))
     }
 
@@ -142,7 +138,7 @@ impl<'a> Grammar<'a> {
                 (rest, Bounds::One(sign, bound))
             }
             _ if self.starts_operand(rest) || additive(rest).is_ok() => {
-                let (rest, range) = inside.deeper_unless_bracket(rest)?.range(rest)?;
+                let (rest, range) = inside.deeper(rest)?.range(rest)?;
                 (rest, Bounds::Within(range))
             }
             _ => (rest, Bounds::None),
@@ -157,16 +153,16 @@ impl<'a> Grammar<'a> {
         sign: Comparison,
         bound: &Expr,
         rest: &'a str,
-    ) -> Result<()> {
+    ) -> Parsed<'a, ()> {
         if let Ok((after, _)) = dots(rest) {
             let fault = ambiguous(
                 "`primes` takes a bound or a range, not both",
                 "primes <= B",
                 "primes A..B",
             );
-            return Err(fault.at(self.span(rest, after)));
+            return Err(fault.at(self.span(rest, after)).into());
         }
-        let Ok((after, second)) = comparison(rest) else { return Ok(()) };
+        let Ok((after, second)) = comparison(rest) else { return Ok((rest, ())) };
         // Inside a word's operand, `count primes < 200 > 10` compares the count.
         let (low_sign, high_sign) =
             if sign.is_lower_bound() { (sign, second) } else { (second, sign) };
@@ -174,19 +170,22 @@ impl<'a> Grammar<'a> {
             || !high_sign.is_upper_bound()
             || self.word.is_some() && sign.is_upper_bound()
         {
-            return Ok(());
+            return Ok((rest, ()));
         }
-        let Ok((end, other)) = self.sum(after) else { return Ok(()) };
+        let (end, other) = self.sum(after)?;
         let (low, high) = if sign.is_lower_bound() { (bound, &other) } else { (&other, bound) };
-        let inward = |bound: &Expr, step: i64| match &bound.kind {
-            _ if step == 0 => self.quote(bound.span).into_owned(),
-            Kind::Constant(Value::Number(Number::Small(n))) => {
-                (i128::from(*n) + i128::from(step)).to_string()
+        let inward = |bound: &Expr, sign| match (&bound.kind, sign) {
+            (Kind::Constant(Value::Number(n)), Comparison::Greater) => {
+                Number::from(n.floor() + 1).brief()
             }
-            _ => format!("{} {} 1", self.quote(bound.span), if step > 0 { '+' } else { '-' }),
+            (Kind::Constant(Value::Number(n)), Comparison::Less) => {
+                Number::from(n.ceil() - 1).brief()
+            }
+            (_, Comparison::Greater) => format!("{} + 1", self.quote(bound.span)),
+            (_, Comparison::Less) => format!("{} - 1", self.quote(bound.span)),
+            _ => self.quote(bound.span).into_owned(),
         };
-        let low = inward(low, i64::from(low_sign == Comparison::Greater));
-        let high = inward(high, -i64::from(high_sign == Comparison::Less));
+        let (low, high) = (inward(low, low_sign), inward(high, high_sign));
         let words = self.between(self.offset(input), bound.span.start());
         let mut hint =
             format!("write `{} {low}..{high}`", words.trim_end_matches(['<', '>', '=', ' ']));
@@ -199,6 +198,7 @@ impl<'a> Grammar<'a> {
         }
         Err(Fault::new("`primes` takes one bound; two make a range")
             .help(hint)
-            .at(self.span(rest, end)))
+            .at(self.span(rest, end))
+            .into())
     }
 }

@@ -169,6 +169,14 @@ impl Number {
         } as i64))
     }
 
+    /// Checks that the number can be a bound, which is rounded inward.
+    pub fn into_bound(self) -> Result<Self> {
+        if let Self::Real(real) = self {
+            roundable(real)?;
+        }
+        Ok(self)
+    }
+
     pub fn sqrt(&self) -> Result<Self> {
         if self.is_negative() {
             return Err(Fault::new("a negative number has no real square root"));

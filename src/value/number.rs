@@ -159,6 +159,13 @@ impl Ord for Number {
             (Self::Real(a), Self::Real(b)) => a.total_cmp(b),
             (Self::Big(a), Self::Small(_)) => (**a).cmp(&IBig::ZERO),
             (Self::Small(_), Self::Big(b)) => IBig::ZERO.cmp(b),
+            // A 32-bit integer is a real exactly.
+            (Self::Small(a), Self::Real(b)) if i32::try_from(*a).is_ok() => {
+                (*a as f64).total_cmp(b)
+            }
+            (Self::Real(a), Self::Small(b)) if i32::try_from(*b).is_ok() => {
+                a.total_cmp(&(*b as f64))
+            }
             (a, b) => (a.floor(), a.has_fraction()).cmp(&(b.floor(), b.has_fraction())),
         }
     }
