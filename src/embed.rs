@@ -75,8 +75,9 @@ impl Interpreter {
     /// A statement that fails changes nothing; those before it stand.
     pub fn run(&mut self, text: &str, host: &mut dyn Host) -> Result<(), Error> {
         let host = RefCell::new(host);
+        // Each line goes out at once, so that a host's error comes before the statement's change.
         let mut output = TextOutput::new(
-            io::BufWriter::new(Shared(&host)),
+            io::LineWriter::new(Shared(&host)),
             io::sink(),
             [Theme::default(); 2],
             false,

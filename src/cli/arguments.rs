@@ -34,7 +34,7 @@ pub struct Arguments {
     pub interactive: bool,
 
     /// Make the dice and the targets repeatable, as if `seed N` came first
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<u64>,
 
     /// Write a transcript: each statement, then its output, questions and errors
@@ -59,10 +59,11 @@ pub struct Arguments {
 
     /// Use at most N threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(allow_negative_numbers = true)]
     pub threads: Option<u16>,
 
     /// Fail any statement that runs longer than this
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub timeout: Option<Duration>,
 
     /// When to use colour; `auto` honours NO_COLOR

@@ -151,7 +151,10 @@ impl Hinter for Assistant {
 
     fn hint(&self, line: &str, position: usize, _: &Context) -> Option<Usage> {
         let statement = current_statement(line).filter(|_| position == line.len())?;
-        let hint = format!("   # {}", word_at_end(&statement)?.usage);
+        if line.ends_with('\n') && Splitter::is_unfinished(line) {
+            return Some(Usage("  # close the bracket, or press Ctrl-C".into()));
+        }
+        let hint = format!("  # {}", word_at_end(&statement)?.usage);
         let typed = line.rsplit('\n').next().unwrap_or(line).chars().count();
         let room = terminal_width()
             .checked_sub(self.prompt_width + typed + 1)

@@ -32,6 +32,13 @@ impl Disk {
         self.changed = true;
     }
 
+    /// Tries a failed save once more, and says whether the file is up to date. The failure has
+    /// been reported already.
+    pub fn close(mut self, session: &Session) -> bool {
+        self.changed |= self.failed;
+        self.catch_up(session).is_ok()
+    }
+
     /// Whether the last save failed, so that the file is older than the session.
     pub fn has_failed(&self) -> bool {
         self.failed

@@ -86,10 +86,12 @@ pub fn main() -> ExitCode {
         outcome = prompt::run(&mut runner, home().ok());
     }
     runner.save();
+    let is_saved = runner.disk.close(&runner.interpreter.session);
     match outcome {
         Err(Stop::Interrupted) => INTERRUPTED.into(),
         Err(Stop::Unreadable) => BAD_USAGE.into(),
-        _ if runner.failed || runner.disk.has_failed() => FAILED.into(),
+        Err(Stop::Unwritable) => FAILED.into(),
+        _ if runner.failed || !is_saved => FAILED.into(),
         _ => ExitCode::SUCCESS,
     }
 }

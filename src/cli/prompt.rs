@@ -20,13 +20,16 @@ const HISTORY_LINES: usize = 10_000;
 pub fn run(runner: &mut Runner, home: Option<PathBuf>) -> Result<(), Stop> {
     runner.screen.signals.enter_prompt();
     runner.interpreter.question = None;
-    converse(runner, home.map(|home| home.join("history"))).map_err(|error| {
+    converse(runner, home.map(|home| home.join("history"))).unwrap_or_else(|error| {
         runner.screen.notice("error", &Fault::new(format!("cannot read the terminal: {error}")));
-        Stop::Unreadable
+        Err(Stop::Unreadable)
     })
 }
 
-fn converse(runner: &mut Runner, mut history: Option<PathBuf>) -> rustyline::Result<()> {
+fn converse(
+    runner: &mut Runner,
+    mut history: Option<PathBuf>,
+) -> rustyline::Result<Result<(), Stop>> {
     let stdout_is_terminal = runner.screen.themes[0].width.is_some();
     let theme = runner.screen.themes[usize::from(!stdout_is_terminal)];
     let config = Config::builder()
@@ -67,7 +70,11 @@ fn converse(runner: &mut Runner, mut history: Option<PathBuf>) -> rustyline::Res
                 interpreter.question = None;
                 continue;
             }
-            Err(ReadlineError::Eof) => return Ok(()),
+            Err(ReadlineError::Eof) => {
+                // Only the editor ends the prompt's line by itself.
+                runner.screen.greet(if is_basic { "\n" } else { "" });
+                return Ok(Ok(()));
+            }
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
                 runner.screen.notice("error", &Fault::new("what was typed is not UTF-8"));
                 continue;
@@ -92,7 +99,7 @@ fn converse(runner: &mut Runner, mut history: Option<PathBuf>) -> rustyline::Res
         runner.failed = failed_before;
         runner.save();
         match outcome {
-            Err(Stop::Finished) => return Ok(()),
+            Err(Stop::Finished | Stop::Unwritable) => return Ok(outcome),
             Err(Stop::Interrupted) => runner.interpreter.question = None,
             _ => {}
         }
@@ -102,7 +109,8 @@ fn converse(runner: &mut Runner, mut history: Option<PathBuf>) -> rustyline::Res
 fn welcome(runner: &Runner) {
     let mut page = Page::new(runner.screen.themes[1]);
     page.line(Tone::Title, concat!("primeplay ", env!("CARGO_PKG_VERSION")));
-    page.line(Tone::Plain, "Try `primes 3..100`, `play pig` or `fire 45 3.2`. `help` lists the rest, and Ctrl-D quits.");
+    page.line(Tone::Plain, "Try `primes 3..100`, `play pig` or `fire 45 3.2`.");
+    page.line(Tone::Plain, "`help` lists the rest; Ctrl-D quits.");
     for game in games_in_play(&runner.interpreter.session.games) {
         page.line(Tone::Advice, format!("Resumed {game}"));
     }

@@ -12,11 +12,12 @@ use crate::syntax::{Source, Splitter};
 /// Why no more statements are run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// `quit`, or the output is gone.
+    /// `quit`, or the reader has closed the pipe.
     Finished,
     FailedFast,
     Interrupted,
     Unreadable,
+    Unwritable,
 }
 
 pub struct Runner {
@@ -84,12 +85,12 @@ impl Runner {
     }
 
     /// A reader that closes the pipe has all it wants; any other loss of the output is an error.
-    fn lose_output(&mut self, fault: Fault) -> Stop {
-        if fault.cause() != Cause::Output(ErrorKind::BrokenPipe) {
-            self.screen.notice("error", &fault);
-            self.failed = true;
+    fn lose_output(&self, fault: Fault) -> Stop {
+        if fault.cause() == Cause::Output(ErrorKind::BrokenPipe) {
+            return Stop::Finished;
         }
-        Stop::Finished
+        self.screen.notice("error", &fault);
+        Stop::Unwritable
     }
 
     /// Brings the session's file up to date, if it has one.

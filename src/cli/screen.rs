@@ -82,6 +82,7 @@ impl Screen {
             inner: io::stdout(),
             screen: self.clone(),
             is_terminal: self.themes[0].width.is_some(),
+            is_file: std::fs::metadata("/dev/stdout").is_ok_and(|stdout| stdout.is_file()),
         }
     }
 
@@ -90,6 +91,7 @@ impl Screen {
             inner: io::stderr(),
             screen: self.clone(),
             is_terminal: self.themes[1].width.is_some(),
+            is_file: false,
         }
     }
 
@@ -141,10 +143,19 @@ pub struct Stream<W> {
     inner: W,
     screen: Screen,
     is_terminal: bool,
+    /// What goes down a pipe may reach the terminal; what goes to a file cannot disturb the bar.
+    is_file: bool,
 }
 
 impl<W: Write> Write for Stream<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_file {
+            return self
+                .inner
+                .write_all(bytes)
+                .and_then(|()| self.inner.flush())
+                .map(|()| bytes.len());
+        }
         // Held throughout, so that no bar is drawn over a pager that has stopped reading.
         let mut progress = self.screen.progress();
         progress.hide();

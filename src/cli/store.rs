@@ -4,7 +4,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::time::SystemTime;
 
 use crate::fault::{Fault, Result};
@@ -116,6 +116,9 @@ pub fn unreadable(error: &io::Error) -> Fault {
 fn resolve(name: &Path) -> io::Result<PathBuf> {
     match fs::canonicalize(name) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
+            if name.as_os_str().is_empty() || name.to_string_lossy().ends_with(is_separator) {
+                return Err(io::Error::other("it does not name a file"));
+            }
             let name = std::path::absolute(name)?;
             let (Some(directory), Some(file)) = (name.parent(), name.file_name()) else {
                 return Err(error);

@@ -1,5 +1,6 @@
 //! A fault as the user sees it: the message, the place, the line with a caret, and the fix.
 
+use std::io::Write;
 use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -10,6 +11,7 @@ use crate::syntax::Source;
 
 /// How many characters of a long line are quoted: before the fault, of it, and after it.
 const NEAR: usize = 60;
+const HELP: &str = "  = help: ";
 
 /// The line and the column, both from 1, at which a fault begins.
 pub fn position(fault: &Fault, source: &Source) -> (usize, usize) {
@@ -40,7 +42,7 @@ pub fn render(fault: &Fault, file: &str, source: &Source, theme: Theme) -> Strin
     let message = folded(fault.message(), &format!("{label}: "), theme);
     let mut group = Level::ERROR.with_name(label).primary_title(message).element(snippet);
     if let Some(hint) = fault.hint() {
-        group = group.element(Level::HELP.message(folded(hint, "  = help: ", theme)));
+        group = group.element(Level::HELP.message(folded(hint, HELP, theme)));
     }
     let renderer = if theme.colour { Renderer::styled() } else { Renderer::plain() };
     renderer.term_width(theme.width.unwrap_or(4 * NEAR).max(30)).render(&[group])
@@ -48,12 +50,17 @@ pub fn render(fault: &Fault, file: &str, source: &Source, theme: Theme) -> Strin
 
 /// A message that has no place in a script.
 pub fn notice(label: &str, fault: &Fault, theme: Theme) -> String {
-    let hint = fault.hint().map(|hint| format!("\n  = help: {}", escape(hint))).unwrap_or_default();
-    format!("{}: {}{hint}", theme.paint(Tone::Bad, label), escape(fault.message()))
+    let beside = |label: &str, text| {
+        folded(text, label, theme).replace('\n', &format!("\n{}", " ".repeat(label.len())))
+    };
+    let hint = fault.hint().map(|hint| format!("\n{HELP}{}", beside(HELP, hint)));
+    let message = beside(&format!("{label}: "), fault.message());
+    format!("{}: {message}{}", theme.paint(Tone::Bad, label), hint.unwrap_or_default())
 }
 
-pub fn elapsed(time: Duration) -> String {
-    format!("Time: {time:.2?}")
+/// The statement has succeeded by now, so a stream that cannot take its time does not fail it.
+pub fn elapsed(err: &mut impl Write, time: Duration, theme: Theme) {
+    let _ = writeln!(err, "{}", theme.paint(Tone::Quiet, &format!("Time: {time:.2?}")));
 }
 
 /// The text in lines that fit the terminal beside `label`.

@@ -97,7 +97,8 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
             Event::EndOfPrint => self.object("print", &json!({ "text": "" })),
             Event::Elapsed(time) => {
                 self.out.flush()?;
-                writeln!(self.err, "{}", diagnostic::elapsed(time))
+                diagnostic::elapsed(&mut self.err, time, Theme::default());
+                Ok(())
             }
             Event::Report(report) => {
                 let (kind, mut fields) = json_report::describe(report);

@@ -85,11 +85,8 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
             }
             Event::Elapsed(time) => {
                 self.out.flush()?;
-                writeln!(
-                    self.err,
-                    "{}",
-                    self.themes[1].paint(Tone::Quiet, &diagnostic::elapsed(time))
-                )
+                diagnostic::elapsed(&mut self.err, time, self.themes[1]);
+                Ok(())
             }
             Event::Report(report) => {
                 self.out.write_all(tell(report, self.themes[0]).text.as_bytes())

@@ -83,12 +83,48 @@ impl Page {
 }
 
 /// Where to break a line that has to end by `limit`: after a sentence if that fills half the room,
-/// or else after a word.
+/// or else between phrases, or else after any word, however long.
 fn break_before(line: &str, limit: usize) -> Option<usize> {
     let room = &line[..line.ceil_char_boundary(limit + 1)];
-    let sentence = [". ", ": "].iter().filter_map(|end| room.rfind(end)).max().map(|end| end + 1);
-    let rest_fits = |&end: &usize| end >= limit / 2 && line.len() - end < limit;
-    sentence
-        .filter(rest_fits)
-        .or_else(|| room.rfind(' ').filter(|&space| !room[..space].trim().is_empty()))
+    let indent = line.len() - line.trim_start().len();
+    let spaces = || room.rmatch_indices(' ').map(|(at, _)| at).filter(|&at| at > indent);
+    let ends_sentence = |&at: &usize| {
+        line[..at].ends_with(['.', ':']) && at >= limit / 2 && line.len() - at < limit
+    };
+    spaces()
+        .find(ends_sentence)
+        .or_else(|| spaces().find(|&at| is_between_phrases(line.split_at(at))))
+        .or_else(|| spaces().next())
+        .or_else(|| line[room.len()..].find(' ').map(|at| room.len() + at))
+}
+
+/// Code in backquotes, an aside in parentheses, and a number with its unit each read as one.
+fn is_between_phrases((before, after): (&str, &str)) -> bool {
+    let next_word = after.trim_start().split([' ', '.', ',', ':', '/']).next();
+    before.matches('`').count() % 2 == 0
+        && before.rfind('(') <= before.rfind(')')
+        && !matches!(next_word, Some("m" | "kg" | "s"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_folds_where_it_reads_best() {
+        let cases = [
+            ("It fits in twenty-4 cols", "It fits in twenty-4 cols\n"),
+            ("You hold nine. You 9, me 0.", "You hold nine.\n  You 9, me 0.\n"),
+            ("Now you try `fire 45 3.2` too", "Now you try\n  `fire 45 3.2` too\n"),
+            ("Against the one (hold 20)", "Against the one\n  (hold 20)\n"),
+            ("The ball flies for 12.5 m on", "The ball flies for\n  12.5 m on\n"),
+            ("`code that is too long to keep whole`", "`code that is too long\n  to keep whole`\n"),
+            ("1234567890123456789012345678 is long", "1234567890123456789012345678\n  is long\n"),
+        ];
+        for (line, folded) in cases {
+            let mut page = Page::new(Theme { colour: false, width: Some(24) });
+            page.line(Tone::Plain, line);
+            assert_eq!(page.text, folded);
+        }
+    }
 }

@@ -1,6 +1,8 @@
 //! What lasts from one statement to the next: variables, games and the dice.
 
 pub mod file;
+#[cfg(test)]
+mod mutations;
 mod stored_games;
 pub mod stored_value;
 

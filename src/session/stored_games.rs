@@ -24,6 +24,7 @@ pub struct StoredGames {
     pig: Option<StoredPig>,
     #[serde(deserialize_with = "Option::deserialize")]
     cannon: Option<StoredCannon>,
+    #[serde(deserialize_with = "Option::deserialize")]
     played_last: Option<StoredKind>,
     #[serde(with = "StoredRecord")]
     record: Record,
@@ -43,6 +44,7 @@ struct StoredRecord {
     pig_losses: u64,
     cannon_wins: u64,
     cannon_losses: u64,
+    #[serde(deserialize_with = "Option::deserialize")]
     fewest_shots: Option<u64>,
 }
 
@@ -141,6 +143,7 @@ struct StoredPig {
     #[serde(with = "StoredSeat")]
     mover: Seat,
     turn: u32,
+    #[serde(deserialize_with = "Option::deserialize")]
     outcome: Option<StoredOutcome>,
     decisions: Vec<StoredDecision>,
 }

@@ -1,5 +1,5 @@
-//! Values in JSON, for the session file and for `--json`. Written by hand, so that a list of millions is not copied on the
-//! way out and meets the limits on the way in.
+//! Values in JSON, for the session file and for `--json`. Written by hand, so that a list of
+//! millions is not copied on the way out and meets the limits on the way in.
 
 use std::fmt;
 use std::sync::Arc;
@@ -21,6 +21,8 @@ struct StoredRange {
     #[serde(with = "StoredMembers")]
     of: Members,
     low: String,
+    // Without `deserialize_with`, a range that had lost its end would pass for an endless one.
+    #[serde(deserialize_with = "Option::deserialize")]
     high: Option<String>,
 }
 
