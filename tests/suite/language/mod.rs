@@ -1,1 +1,11 @@
 //! The language: values, refusals and limits.
+
+mod cannon;
+mod check;
+mod limits;
+mod numbers;
+mod oracles;
+mod pig;
+mod refusals;
+mod sequences;
+mod words;

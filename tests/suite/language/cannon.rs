@@ -1,0 +1,74 @@
+//! The cannon game, as it is played through the language.
+
+use super::check::{Session, output, refuses, transcript};
+
+#[test]
+fn a_shot_may_be_written_in_several_ways() {
+    for shot in ["30 2", "30, 2", "30° 2kg", "30 ° 2 KG", "a (1 + 1)", "+30 2^1"] {
+        let told = Session::after("a = 30; play cannon at 400").output(&format!("fire {shot}"));
+        assert_eq!(told, "The ball lands at 317.81 m: 82.19 m short.", "{shot}");
+    }
+}
+
+#[test]
+fn one_metre_off_is_a_hit_and_a_miss_never_looks_like_one() {
+    assert!(output("play cannon at 1; fire 0 1").ends_with("Hit in 1 shot!"));
+    assert!(output("play cannon at 1.0004; fire 0 1").ends_with(": 1.0004 m short."));
+}
+
+#[test]
+fn advice_hits_when_typed_back() {
+    for options in ["at 0.5", "at 777.77", "at 300 gravity 1.62", "air at 400", "wind -12 at 250"] {
+        let start = format!("play cannon {options}");
+        for question in ["hint", "aim angle 20", "aim powder 9"] {
+            for advice in Session::after(&start).output(question).lines() {
+                let shot = advice.strip_prefix("Try: ").expect(advice);
+                assert!(Session::after(&start).output(shot).contains("Hit"), "{start}: {shot}");
+            }
+        }
+    }
+    assert!(output("play cannon at 500; aim powder 1").contains("out of reach"));
+}
+
+#[test]
+fn fire_alone_asks_until_a_hit_or_another_statement() {
+    let script = "play cannon at 367\nfire\n91\n30°\n0\n2\n45\n2kg\n7\nfire\n45\n1 + 1\n3";
+    let told = transcript(&["--echo"], script);
+    let steps = ["Angle", "Powder", "error", "short", "Hit", "target"];
+    let seen: Vec<_> = told
+        .lines()
+        .filter_map(|line| steps.into_iter().find(|step| line.contains(step)))
+        .collect();
+    assert_eq!(
+        seen.join(" "),
+        "target Angle error Angle Powder error Powder short Angle Powder Hit target Angle Powder"
+    );
+    assert!(told.ends_with("> 1 + 1\n2\n> 3\n3\n"), "{told}");
+}
+
+#[test]
+fn hint_and_stop_go_to_the_game_played_last() {
+    let mut session = Session::after("dice [2, 2]; play pig; play cannon at 500");
+    assert!(session.output("hint").starts_with("Try: fire"));
+    assert!(session.output("r; hint").contains("Chance to win"));
+    assert!(session.output("fire 45 1; stop").ends_with("You give up after 1 shot."));
+}
+
+#[test]
+fn an_impossible_shot_or_option_leaves_the_game_as_it_was() {
+    refuses(
+        "play cannon at 500; fire 45 1",
+        "fire 90.01 1 => 0 to 90 degrees
+        fire -1 1 => 0 to 90 degrees
+        fire 45 0 => above 0
+        fire 45 1000.5 => at most 1000 kg
+        fire 45,3.2 => write `45, 3.2`
+        fire 2kg 45° => not the unit of the angle
+        fire 40 + 5 2 => write `(40 + 5)`
+        fire 45 => expected the powder
+        aim angle 91 => 0 to 90 degrees
+        play cannon at -1 => the target must be
+        play cannon gravity 0 => gravity must be
+        play cannon wnd 3 => did you mean `wind`?",
+    );
+}

@@ -1,0 +1,93 @@
+//! Input past a limit is refused by name, and input within it runs.
+
+use super::check::{Session, output, prints, refuses};
+
+/// What opens a level, the innermost operand, and what closes a level.
+const NESTINGS: [(&str, &str, &str); 14] = [
+    ("(", "1", ")"),
+    ("1 + (", "1", ")"),
+    ("-", "1", ""),
+    ("-(", "1", ")"),
+    ("not ", "true", ""),
+    ("1^", "1", ""),
+    ("(1)^", "1", ""),
+    ("1^(", "1", ")"),
+    ("abs(", "1", ")"),
+    ("sum [", "1", "]"),
+    ("next prime ", "1", ""),
+    ("first (1) ", "xs", ""),
+    ("[n for n in ", "xs", "]"),
+    ("time ", "1", ""),
+];
+
+#[test]
+fn every_kind_of_nesting_goes_100_deep_and_no_further() {
+    let mut session = Session::after("xs = [1]");
+    for (open, inner, close) in NESTINGS {
+        let nested = |depth| format!("{}{inner}{}", open.repeat(depth), close.repeat(depth));
+        session.output(&nested(100));
+        for depth in [101, 50_000] {
+            assert!(session.error(&nested(depth)).contains("at most 100 deep"), "{open}");
+        }
+    }
+}
+
+#[test]
+fn nesting_counts_even_when_every_bracket_is_closed() {
+    for link in ["sum [1] + ", "sum (1)..", "primes (1)..", "-(1)^", "first (1) * "] {
+        let error = Session::default().error(&(link.repeat(50_000) + "1"));
+        assert!(error.contains("at most 100 deep"), "{link}");
+    }
+}
+
+#[test]
+fn a_fault_deep_inside_is_not_parsed_again_at_each_level() {
+    let error = Session::default().error(&("primes > 1 < (".repeat(45) + "?"));
+    assert!(error.contains("found `?`"), "{error}");
+}
+
+#[test]
+fn long_flat_input_is_not_nested() {
+    const N: usize = 100_000;
+    let joined = |item: &str, separator| vec![item; N].join(separator);
+    assert_eq!(output(&joined("1", "+")), N.to_string());
+    assert_eq!(output(&joined("false", " or ")), "false");
+    assert_eq!(output(&format!("winner [{}]", joined("5", ","))), "Winner: Maria");
+    assert_eq!(output(&format!("[n for n in 1..1 {}]", joined("if true", " "))), "1");
+    assert_eq!(output(&format!("x = 0; {}; x", joined("x = x + 1", ";"))), N.to_string());
+}
+
+#[test]
+fn a_statement_may_fill_16_mib() {
+    let padded = |bytes: usize| format!("1 +{}1", " ".repeat(bytes - 4));
+    assert_eq!(output(&padded(16 << 20)), "2");
+    assert!(Session::default().error(&padded((16 << 20) + 1)).contains("16 MiB"));
+}
+
+#[test]
+fn what_is_too_large_is_refused_by_name() {
+    refuses(
+        "",
+        "9^9^9 => 1,000,000 digits
+        1e1000000 => 1,000,000 digits
+        1e99999999999999999999 => 1,000,000 digits
+        1e999999 * 10 => 1,000,000 digits
+        factorial(1e9) => 1,000,000 digits
+        sort(1..1e12) => 10,000,000 items
+        x = first 1e12 primes => 10,000,000 items
+        divisors factorial(60) => 10,000,000 items
+        count primes <= 1e20 => below 2^64
+        nth prime 1e18 => below 2^64",
+    );
+    prints("1e999999 % 7; count divisors factorial(20) => 6 41040");
+}
+
+#[test]
+fn the_limit_on_memory_covers_variables_and_unfinished_work() {
+    // Each item is counted at about 100 KB, though all share their digits.
+    refuses(
+        "big = 2^800000; kept = [big for n in 1..3000]",
+        "more = [big for n in 1..3000] => 512 MiB
+        [1 for a in [[big for n in 1..1500]] for b in [[big for n in 1..1500]]] => 512 MiB",
+    );
+}

@@ -1,0 +1,71 @@
+//! The words, and how far their operands reach.
+
+use super::check::{output, prints, refuses};
+
+#[test]
+fn words_give_their_values() {
+    prints(
+        "sum []; count []; product [] => 0 0 1
+        sum 1..1e20 => 5000000000000000000050000000000000000000
+        sum [1, 0.5]; product [3, 0.5] => 1.5 1.5
+        product -1e9..1e9 => 0
+        min(4, 2, 9); max primes < 50 => 2 47
+        first 0 primes; last 9 1..2; last 2 [n for n in 1..5] => 1 2 4 5
+        sum first 10 primes; last first 100 primes => 129 541
+        sum twin primes < 20; count twin primes < 1000 => 36 35
+        nth prime 1; nth prime 1000 => 2 7919
+        next prime -5; next prime 2; prev prime 2.5 => 2 3 2
+        isprime -7; isprime 1; isprime 2 => false false true
+        factor 1; factor 2^64 * 9 => 1 2^64 * 3^2
+        x = factor 12; x; count factor 1 => 2 2 3 0
+        divisors 18; count divisors 2^100; sum divisors 12 => 1 2 3 6 9 18 101 28",
+    );
+}
+
+#[test]
+fn a_word_takes_the_arithmetic_after_it_unless_it_touches_a_parenthesis() {
+    prints(
+        "10 * count 1..2 + 1 => 30
+        count(1..2) + 1 => 3
+        count (1)..2 + 1 => 3
+        isprime 2^13 - 1 and count primes < 10 == 4 => true
+        count primes < 200 > 40 => true
+        sum 1..count primes < 10 => 10
+        next prime 2 * 5 => 11
+        k = 2; first k (5..9); first k^2 primes => 5 6 2 3 5 7",
+    );
+}
+
+#[test]
+fn a_word_refuses_what_has_no_answer() {
+    refuses(
+        "",
+        "nth prime 0 => 1 or more
+        prev prime 2 => no prime below 2
+        factor 0 => 1 or more
+        divisors -6 => 1 or more
+        first primes 24..28 => empty
+        first -1 primes => 0 or more
+        first 1 + 1 primes => write `(1 + 1)`
+        winner [-1] => 0 to 2^64 - 1
+        winner 1..2^64 => 0 to 2^64 - 1
+        assert 2 + 2 == 5 => the left side is 4 and the right side is 5",
+    );
+}
+
+#[test]
+fn the_prime_game_goes_to_whoever_wins_most_rounds() {
+    prints(
+        "winner [0, 1, 2] => Winner: Ben
+        winner first 1 [5, 4, 4] => Winner: Maria
+        winner [5, 7]; winner [] => Winner: None Winner: None
+        winner [1e10] => Winner: Maria",
+    );
+    assert_eq!(
+        output("explain winner [6, 31]"),
+        "Round 1, n = 6: Maria takes 2, 4, 6; Ben takes 3; Maria takes 5. Maria wins.\n\
+         Round 2, n = 31: 11 primes, an odd number. Maria wins.\n\
+         Maria 2, Ben 0.\n\
+         Winner: Maria"
+    );
+}
