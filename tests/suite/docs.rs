@@ -67,7 +67,8 @@ fn every_help_entry_has_an_example_that_runs() {
     for word in words {
         let entry = succeeds(run(&mut primeplay(), format!("help {word}")));
         let [example] = after("Example: ", &entry)[..] else { panic!("{entry}") };
-        succeeds(run(primeplay().current_dir(&tempdir().unwrap()), example));
+        let directory = tempdir().unwrap();
+        succeeds(run(primeplay().current_dir(&directory), example));
     }
 }
 

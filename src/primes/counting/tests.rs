@@ -190,15 +190,13 @@ fn the_count_below_2_to_the_64_is_the_published_one() {
 }
 
 #[test]
-#[ignore = "takes about twenty minutes in a release build"]
+#[ignore = "takes about ten minutes in a release build"]
 fn the_sum_below_2_to_the_64_is_the_same_for_two_plans() {
     let fitted = Plan::fitted(u64::MAX);
-    let sums = [fitted, Plan { y: fitted.y / 4 * 3, ..fitted }].map(|plan| {
+    for plan in [fitted, Plan { y: fitted.y / 4 * 3, ..fitted }] {
         let sum = terms::<Sum>(plan, Cpu::best(), &Control::default()).unwrap().total();
-        println!("{plan:?}: {sum}");
-        sum
-    });
-    assert_eq!(sums[0], sums[1]);
+        assert_eq!(sum.0, 3_879_578_600_671_960_388_666_457_126_750_869_198, "{plan:?}");
+    }
 }
 
 #[test]
