@@ -262,7 +262,7 @@ impl Evaluator<'_> {
 
 /// The length of an expression's text bounds the steps that its arithmetic takes.
 #[inline]
-fn effort_of(expr: &Expr) -> usize {
+pub fn effort_of(expr: &Expr) -> usize {
     4 * (expr.span.end() - expr.span.start())
 }
 

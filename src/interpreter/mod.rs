@@ -1,8 +1,10 @@
 //! Runs statements against a session. Each works out its change on the side and makes it as its
 //! last step, so one that fails or is cancelled changes nothing.
 
+mod block;
 mod cannon;
 mod compare;
+mod comprehension;
 mod evaluate;
 mod evaluator;
 mod functions;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use dashu_int::IBig;
@@ -61,6 +62,10 @@ impl Sequence<'_> {
         }
     }
 
+    pub fn machine_integers(&self) -> Option<RangeInclusive<i64>> {
+        if let Self::Range(range) = self { range.machine_integers() } else { None }
+    }
+
     /// The memory that no variable accounts for.
     pub fn unshared_bytes(&self) -> usize {
         match self {
@@ -104,14 +109,18 @@ pub(super) use pass;
 impl<'a> Evaluator<'a> {
     /// Gives each item to `consumer`, and says whether that broke off.
     pub fn each(&mut self, sequence: &Sequence, consumer: Consumer<'_, 'a>) -> Walk {
+        self.nested(sequence, |evaluator| evaluator.walk(sequence, consumer))
+    }
+
+    /// Accounts for the stack and the memory that a walk over `sequence` takes.
+    pub fn nested(&mut self, sequence: &Sequence, walk: impl FnOnce(&mut Self) -> Walk) -> Walk {
         if self.walks == MAX_WALKS {
             return Err(Fault::new(format!(
                 "at most {MAX_WALKS} sequences may run nested in each other"
             )));
         }
         self.walks += 1;
-        let walk =
-            self.holding(sequence.unshared_bytes(), |evaluator| evaluator.walk(sequence, consumer));
+        let walk = self.holding(sequence.unshared_bytes(), walk);
         self.walks -= 1;
         walk
     }
@@ -172,71 +181,44 @@ impl<'a> Evaluator<'a> {
     }
 
     fn each_integer(&mut self, range: &Range, consumer: Consumer<'_, 'a>) -> Walk {
-        const STRIDE: i64 = 1024;
-        let Some(high) = &range.high else { return Ok(Continue(())) };
-        let (Ok(low), Ok(high)) = (i64::try_from(&range.low), i64::try_from(high)) else {
-            let mut next = range.low.clone();
-            while next <= *high {
-                let item = Value::from(next.clone());
-                self.spend(item.bytes())?;
-                pass!(consumer(self, item));
-                next += IBig::ONE;
-            }
-            return Ok(Continue(()));
-        };
-        for start in (low..=high).step_by(STRIDE as usize) {
-            if self.walks == 1 {
-                self.control.report(start.abs_diff(low) as f64 / (high.abs_diff(low) as f64 + 1.0));
-            }
-            let end = start.saturating_add(STRIDE - 1).min(high);
-            self.spend(16 * (end - start + 1) as usize)?;
-            for n in start..=end {
-                pass!(consumer(self, n.into()));
-            }
+        if let Some(integers) = range.machine_integers() {
+            return self.each_block(integers, |evaluator, block| {
+                for n in block {
+                    pass!(consumer(evaluator, n.into()));
+                }
+                Ok(Continue(()))
+            });
+        }
+        let mut next = range.low.clone();
+        while range.high.as_ref().is_none_or(|high| next <= *high) {
+            let item = Value::from(next.clone());
+            self.spend(item.bytes())?;
+            pass!(consumer(self, item));
+            next += IBig::ONE;
         }
         Ok(Continue(()))
     }
 
-    fn clauses(&mut self, clauses: &[Clause], item: &Expr, consumer: Consumer<'_, 'a>) -> Walk {
-        for (index, clause) in clauses.iter().enumerate() {
-            match clause {
-                Clause::If(condition) => {
-                    if !self.condition(condition)? {
-                        return Ok(Continue(()));
-                    }
-                }
-                // `for t in [EXPR]` needs no list.
-                Clause::For { slot, source: Expr { kind: Kind::List(items), .. }, .. }
-                    if items.0.len() == 1 =>
-                {
-                    let value = self.item(&items.0[0])?;
-                    let row = if let Value::List(row) = &value { Some(row.bytes()) } else { None };
-                    self.slots[*slot] = value;
-                    if let Some(bytes) = row {
-                        let inner = &clauses[index + 1..];
-                        let walk = self
-                            .holding(bytes, |evaluator| evaluator.clauses(inner, item, consumer));
-                        return self.release(*slot, walk);
-                    }
-                }
-                Clause::For { slot, source, .. } => {
-                    let (source, inner) = (self.sequence(source)?, &clauses[index + 1..]);
-                    let walk = self.each(&source, &mut |evaluator, value| {
-                        evaluator.slots[*slot] = value;
-                        evaluator.clauses(inner, item, consumer)
-                    });
-                    return self.release(*slot, walk);
-                }
+    /// Cuts a range into blocks. They start short, since a `first` may want only a few items.
+    pub fn each_block(
+        &mut self,
+        integers: RangeInclusive<i64>,
+        mut visit: impl FnMut(&mut Self, RangeInclusive<i64>) -> Walk,
+    ) -> Walk {
+        let (low, high) = integers.into_inner();
+        let mut next = Some(low);
+        while let Some(start) = next.filter(|&start| start <= high) {
+            let done = start.abs_diff(low);
+            // Only the outermost loop knows how far the statement is; its comprehension is a walk too.
+            if self.walks <= 2 {
+                self.control.report(done as f64 / (high.abs_diff(low) as f64 + 1.0));
             }
+            let end = start.saturating_add(done.clamp(8, 512) as i64 - 1).min(high);
+            self.spend(16 * (end - start + 1) as usize)?;
+            pass!(visit(self, start..=end));
+            next = end.checked_add(1);
         }
-        let item = self.item(item)?;
-        consumer(self, item)
-    }
-
-    /// Ends a loop. Its last value may be a long row, which nothing accounts for any more.
-    fn release(&mut self, slot: usize, walk: Walk) -> Walk {
-        self.slots[slot] = Value::Bool(false);
-        walk
+        Ok(Continue(()))
     }
 
     pub fn collect(&mut self, sequence: &Sequence) -> Result<Arc<List>> {

@@ -138,10 +138,12 @@ fn statement() -> impl Strategy<Value = String> {
     prop_oneof![filled(WITH_NUMBERS, number()), filled(WITH_SEQUENCES, sequence(number()))]
 }
 
-fn arithmetic() -> BoxedStrategy<String> {
-    let leaf =
-        one_of("0 1 2 3 (-1) (-7) 62 63 3037000500 9223372036854775807 (-9223372036854775807-1)");
-    let tree = leaf.prop_recursive(
+const EDGES: &str =
+    "0 1 2 3 (-1) (-7) 62 63 3037000500 9223372036854775807 (-9223372036854775807-1)";
+const IN_A_LOOP: &str = "n n n k 1 2 3 (-7)";
+
+fn arithmetic(leaves: &'static str) -> BoxedStrategy<String> {
+    let tree = one_of(leaves).prop_recursive(
         3,
         8,
         2,
@@ -150,8 +152,8 @@ fn arithmetic() -> BoxedStrategy<String> {
     tree.boxed()
 }
 
-fn condition() -> impl Strategy<Value = String> {
-    filled(&["_", "not _", "_ and _", "_ or _ and not _"], joined(arithmetic(), COMPARISONS))
+fn condition(leaves: &'static str) -> impl Strategy<Value = String> {
+    filled(&["_", "not _", "_ and _", "_ or _ and not _"], joined(arithmetic(leaves), COMPARISONS))
 }
 
 /// Checks that the quick path either declines the expression or gives its general value.
@@ -180,13 +182,31 @@ proptest! {
     }
 
     #[test]
-    fn the_quick_path_agrees_with_the_general_one(text in prop_oneof![arithmetic(), condition()]) {
+    fn the_quick_path_agrees_with_the_general_one(text in prop_oneof![arithmetic(EDGES), condition(EDGES)]) {
         check_quick_path(&text);
     }
 }
 
 proptest! {
     #![proptest_config(seeded(400))]
+
+    #[test]
+    fn a_loop_in_blocks_agrees_with_one_item_by_item(
+        item in arithmetic(IN_A_LOOP),
+        filter in condition(IN_A_LOOP),
+        low in one_of("1 -70 3037000400 2^63-120 -2^63"),
+    ) {
+        // Only a range goes in blocks, and `sort` makes a list of it.
+        let [blocks, items] = ["", "sort"].map(|function| {
+            let text = format!("[{item} for k in [5] for n in {function}({low}..{low} + 119) if {filter}]");
+            // Powers of powers would take minutes.
+            let text = text.replace(" ^ ", " * ");
+            let mut output = Vec::new();
+            let failed = crate::Interpreter::new().run(&text, &mut output).is_err();
+            (String::from_utf8(output).unwrap(), failed)
+        });
+        prop_assert_eq!(blocks, items);
+    }
 
     #[test]
     fn well_formed_statements_run_or_fail_cleanly(lines in prop::collection::vec(statement(), 1..5)) {

@@ -1,4 +1,4 @@
-//! Values in JSON, for the session file and for `--json`. Written by hand, so that a list of
+//! Values in JSON, for the session file and for `--json`. Nothing is derived, so that a list of
 //! millions is not copied on the way out and meets the limits on the way in.
 
 use std::fmt;

@@ -57,7 +57,13 @@ impl Operator {
         if by_zero {
             return Err(Fault::new("division by zero"));
         }
+        let is_exact_real =
+            |n: &Number| matches!(n, Number::Small(n) if (n.unsigned_abs() as f64) < EXACT_REALS);
         match (a.as_integer(), b.as_integer()) {
+            // Not whole, or it would have been small; and one division rounds it correctly.
+            _ if self == Self::Divide && is_exact_real(a) && is_exact_real(b) => {
+                self.on_reals(a.to_f64()?, b.to_f64()?)
+            }
             (Some(a), Some(b)) => self.on_integers(&a, &b),
             _ => self.on_reals(a.to_f64()?, b.to_f64()?),
         }

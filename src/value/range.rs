@@ -1,6 +1,7 @@
 //! A range of integers or primes, kept as its bounds.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use dashu_int::IBig;
 
@@ -27,6 +28,12 @@ impl Range {
     /// How many integers lie between the bounds.
     pub fn width(&self) -> Option<IBig> {
         self.high.as_ref().map(|high| (high - &self.low + IBig::ONE).max(IBig::ZERO))
+    }
+
+    /// The range as machine integers, if it is one of integers and its ends fit.
+    pub fn machine_integers(&self) -> Option<RangeInclusive<i64>> {
+        let high = self.high.as_ref().filter(|_| self.members == Members::Integers)?;
+        Some(i64::try_from(&self.low).ok()?..=i64::try_from(high).ok()?)
     }
 
     pub fn bytes(&self) -> usize {
