@@ -9,11 +9,11 @@ use clap_complete::Shell;
 
 const EXAMPLES: &str = "\
 Examples:
-  primeplay                                  open the prompt, and resume the last session
-  primeplay -e 'sum primes <= 2000000'       run one statement
-  primeplay -e 'n = 5' job.play              run texts and files in order, in one session
-  primeplay --echo --seed 1 job.play         write a transcript that is the same every time
-  primeplay --json -e 'odds optimal vs pace' write JSON Lines for another program
+  primeplay                           open the prompt, and resume the last session
+  primeplay -e 'sum primes <= 2e6'    run one statement
+  primeplay -e 'n = 5' job.play       run texts and files in order, in one session
+  primeplay --echo --seed 1 job.play  write a repeatable transcript
+  primeplay --json -e 'odds pace'     write JSON Lines for another program
 
 Type `help` at the prompt, or run `primeplay -e help`, for the language.";
 
