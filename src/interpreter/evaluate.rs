@@ -9,7 +9,11 @@ use super::quick;
 use super::sequence::Sequence;
 use crate::fault::{Fault, Place, Result, clip};
 use crate::syntax::tree::{Bounds, Chain, Comparison, Expr, Kind, Word};
-use crate::value::{Members, Number, Range, Value};
+use crate::value::integer::Product;
+use crate::value::{Members, Number, Operator, Range, Value};
+
+/// From this size, multiplying by each small factor in turn is slower than a balanced product.
+const LONG_FACTOR_BYTES: usize = 1024;
 
 /// A sequence stays lazy until something consumes it, so it borrows its expression.
 pub enum Operand<'e> {
@@ -112,12 +116,26 @@ impl Evaluator<'_> {
 
     fn chain(&mut self, chain: &Chain) -> Result<Number> {
         let mut total = self.number(&chain.first)?;
+        // Stands in for a big total during a run of integer factors, which would be quadratic.
+        let mut product: Option<Product> = None;
         for (operator, operand) in &chain.rest {
-            let right = self.number(operand)?;
-            total = operator.apply(&total, &right).at(chain.first.span.to(operand.span))?;
+            let (right, span) = (self.number(operand)?, chain.first.span.to(operand.span));
+            let is_factor = *operator == Operator::Multiply && !matches!(right, Number::Real(_));
+            if is_factor && product.is_none() && total.heap_bytes() > LONG_FACTOR_BYTES {
+                product.insert(Product::default()).multiply(total.floor())?;
+            }
+            if let Some(product) = product.as_mut().filter(|_| is_factor) {
+                product.multiply(right.floor()).at(span)?;
+                self.spend(500)?;
+                continue;
+            }
+            if let Some(product) = product.take() {
+                total = product.finish()?.into();
+            }
+            total = operator.apply(&total, &right).at(span)?;
             self.spend(16 + 8 * total.heap_bytes())?;
         }
-        Ok(total)
+        product.map_or(Ok(total), |product| Ok(product.finish()?.into()))
     }
 
     fn prime_range(&mut self, members: Members, bounds: &Bounds) -> Result<Range> {

@@ -51,6 +51,12 @@ fn long_flat_input_is_not_nested() {
     const N: usize = 100_000;
     let joined = |item: &str, separator| vec![item; N].join(separator);
     assert_eq!(output(&joined("1", "+")), N.to_string());
+    let nines = joined("9", "*");
+    assert_eq!(
+        output(&format!("{nines} // 3 * -2 * 3 == -2 * 9^{N}; {nines} * 0 * 0.5")),
+        "true\n0.0"
+    );
+    assert!(Session::default().error(&joined("1e20", "*")).contains("1,000,000 digits"));
     assert_eq!(output(&joined("false", " or ")), "false");
     assert_eq!(output(&format!("winner [{}]", joined("5", ","))), "Winner: Maria");
     assert_eq!(output(&format!("[n for n in 1..1 {}]", joined("if true", " "))), "1");
