@@ -110,6 +110,21 @@ impl Control {
             results.into_iter().collect()
         })
     }
+
+    /// Shares the jobs `0..jobs` among the threads, and returns their results in that order.
+    pub(crate) fn map<T: Send>(
+        &self,
+        jobs: usize,
+        work: impl Fn(usize) -> Result<T, Interrupt> + Sync,
+    ) -> Result<Vec<T>, Interrupt> {
+        let shares = self.share(jobs, |queue| {
+            let taken = std::iter::from_fn(|| queue.take());
+            taken.map(|job| Ok((job, work(job)?))).collect::<Result<Vec<_>, _>>()
+        })?;
+        let mut results: Vec<_> = shares.into_iter().flatten().collect();
+        results.sort_unstable_by_key(|&(job, _)| job);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
 }
 
 /// The queue of job numbers behind [`Control::share`].

@@ -143,16 +143,10 @@ impl io::Write for Shared<'_, '_> {
 
 impl Files for Shared<'_, '_> {
     fn save(&mut self, name: &str, text: &str) -> fault::Result<()> {
-        self.0
-            .borrow_mut()
-            .save(name, text)
-            .map_err(|error| Fault::new(format!("cannot be written: {error}")).about(name))
+        self.0.borrow_mut().save(name, text).map_err(|error| Fault::unwritable(error).about(name))
     }
 
     fn load(&mut self, name: &str) -> fault::Result<String> {
-        self.0
-            .borrow_mut()
-            .load(name)
-            .map_err(|error| Fault::new(format!("cannot be read: {error}")).about(name))
+        self.0.borrow_mut().load(name).map_err(|error| Fault::unreadable(error).about(name))
     }
 }

@@ -66,6 +66,16 @@ impl Fault {
         Self::caused(Cause::Refused, message.to_string())
     }
 
+    /// For a file, whose name [`Fault::about`] puts first.
+    pub fn unreadable(error: io::Error) -> Self {
+        Self::new(format!("cannot be read: {error}"))
+    }
+
+    /// For a file, whose name [`Fault::about`] puts first.
+    pub fn unwritable(error: io::Error) -> Self {
+        Self::new(format!("cannot be written: {error}"))
+    }
+
     fn caused(cause: Cause, message: String) -> Self {
         Self(Box::new(Details { cause, message, hint: None, span: None }))
     }

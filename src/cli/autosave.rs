@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::store::{self, Store};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::interpreter::Files;
 use crate::session::{Session, file};
 
@@ -70,6 +70,6 @@ impl Files for Disk {
     }
 
     fn load(&mut self, name: &str) -> Result<String> {
-        store::read_text(Path::new(name)).map_err(|error| store::unreadable(&error).about(name))
+        store::read_text(Path::new(name)).map_err(|error| Fault::unreadable(error).about(name))
     }
 }

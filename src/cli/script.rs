@@ -24,10 +24,7 @@ pub fn run(runner: &mut Runner, input: &Input) -> Result<(), Stop> {
         let statement = error.kind() == ErrorKind::NotFound
             && (name.contains(' ') || crate::words::is_reserved(&name));
         let hint = statement.then(|| "to run a statement, put it in quotes after `-e`".into());
-        runner.screen.notice(
-            "error",
-            &Fault::new(format!("cannot be read: {error}")).about(name).maybe_help(hint),
-        );
+        runner.screen.notice("error", &Fault::unreadable(error).about(name).maybe_help(hint));
         Err(Stop::Unreadable)
     })
 }

@@ -26,7 +26,7 @@ impl Store {
         let open = || {
             let path =
                 resolve(name).map_err(|error| Fault::new(format!("cannot be used: {error}")))?;
-            check_regular(&path).map_err(|error| unreadable(&error))?;
+            check_regular(&path).map_err(Fault::unreadable)?;
             let lock = Lock::take(beside(&path, "lock"))?;
             let mut store = Self { name: name.into(), path, checked: None, _lock: lock };
             let session = store.read()?;
@@ -51,7 +51,7 @@ impl Store {
             Ok(text) if text.is_empty() => Session::default(),
             Ok(text) => file::read(&text)?,
             Err(error) if error.kind() == ErrorKind::NotFound => Session::default(),
-            Err(error) => return Err(unreadable(&error)),
+            Err(error) => return Err(Fault::unreadable(error)),
         };
         self.checked = stamp;
         Ok(session)
@@ -67,9 +67,7 @@ impl Store {
         if written.is_err() {
             let _ = fs::remove_file(draft);
         }
-        written.map_err(|error| {
-            Fault::new(format!("cannot be written: {error}")).about(self.name.display())
-        })?;
+        written.map_err(|error| Fault::unwritable(error).about(self.name.display()))?;
         self.checked = self.stamp();
         Ok(())
     }
@@ -108,10 +106,6 @@ fn check_regular(path: &Path) -> io::Result<()> {
     }
 }
 
-pub fn unreadable(error: &io::Error) -> Fault {
-    Fault::new(format!("cannot be read: {error}"))
-}
-
 /// The real place of a file that need not exist yet.
 fn resolve(name: &Path) -> io::Result<PathBuf> {
     match fs::canonicalize(name) {
@@ -147,9 +141,9 @@ struct Lock {
 
 impl Lock {
     fn take(path: PathBuf) -> Result<Self> {
-        let failed = |error: io::Error| Fault::new(format!("cannot be written: {error}"));
         loop {
-            let file = File::options().create(true).append(true).open(&path).map_err(failed)?;
+            let file =
+                File::options().create(true).append(true).open(&path).map_err(Fault::unwritable)?;
             match file.try_lock() {
                 Ok(()) if is_still_at(&file, &path) => return Ok(Self { path, _file: file }),
                 // Its last holder removed it on leaving.
@@ -157,7 +151,7 @@ impl Lock {
                 Err(TryLockError::WouldBlock) => {
                     return Err(Fault::new("is in use by another primeplay"));
                 }
-                Err(TryLockError::Error(error)) => return Err(failed(error)),
+                Err(TryLockError::Error(error)) => return Err(Fault::unwritable(error)),
             }
         }
     }

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use super::theme::Theme;
 use super::{Output, diagnostic, json_report, tell};
 use crate::event::{Event, Listing, Sink};
-use crate::fault::{Fault, clip};
+use crate::fault::Fault;
 use crate::session::stored_value::StoredValue;
 use crate::syntax::Source;
 use crate::value::{Factorization, Value};
@@ -123,8 +123,7 @@ impl<O: Write, E: Write> Output for JsonOutput<O, E> {
         if !self.echo {
             return Ok(());
         }
-        let text =
-            if source.check_length().is_ok() { source.text.into() } else { clip(source.text) };
+        let text = source.echoed();
         self.object("statement", &json!({ "text": text }))
     }
 

@@ -6,7 +6,7 @@ use super::columns::Columns;
 use super::theme::{Page, Theme, Tone};
 use super::{Output, diagnostic, tell};
 use crate::event::{Event, Listing, Sink};
-use crate::fault::{Fault, clip};
+use crate::fault::Fault;
 use crate::syntax::Source;
 use crate::value::Value;
 
@@ -115,8 +115,7 @@ impl<O: Write, E: Write> Output for TextOutput<O, E> {
         if !self.echo {
             return Ok(());
         }
-        let text =
-            if source.check_length().is_ok() { source.text.into() } else { clip(source.text) };
+        let text = source.echoed();
         writeln!(
             self.out,
             "{}{}",

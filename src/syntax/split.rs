@@ -1,7 +1,9 @@
 //! Cuts text into statements as it arrives, in time and memory linear in one statement.
 
+use std::borrow::Cow;
+
 use super::plain::{Zone, is_blank};
-use crate::fault::{Fault, Result, Span};
+use crate::fault::{Fault, Result, Span, clip};
 
 const MAX_STATEMENT_BYTES: usize = 16 << 20;
 /// How much of a line is kept from before a statement, for an error to quote.
@@ -21,6 +23,11 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
+    /// The statement for a transcript: whole, unless it is past the limit.
+    pub fn echoed(&self) -> Cow<'_, str> {
+        if self.check_length().is_ok() { self.text.into() } else { clip(self.text) }
+    }
+
     pub fn check_length(&self) -> Result<()> {
         if self.text.len() <= MAX_STATEMENT_BYTES {
             return Ok(());

@@ -103,20 +103,15 @@ impl Solver {
         let policies = entrants.iter().map(|strategy| self.policy(strategy, None, goal, control));
         let policies = policies.collect::<Result<Vec<_>, _>>()?;
         let pairings: Vec<_> = (0..count).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
-        let results = control.share(pairings.len(), |jobs| {
-            let play = |job: usize| {
-                control.report(job as f64 / pairings.len() as f64);
-                let (a, b) = pairings[job];
-                Ok((job, duel(&policies[a], &policies[b], goal, control)?))
-            };
-            std::iter::from_fn(|| jobs.take()).map(play).collect::<Result<Vec<_>, _>>()
+        let results = control.map(pairings.len(), |job| {
+            control.report(job as f64 / pairings.len() as f64);
+            let (a, b) = pairings[job];
+            duel(&policies[a], &policies[b], goal, control)
         })?;
         // Adding in a fixed order gives the same shares for any number of threads.
-        let mut results = results.concat();
-        results.sort_by_key(|&(job, _)| job);
         let mut table: Vec<_> =
             (0..count).map(|entrant| Standing { entrant, share: 0.0 }).collect();
-        for (&(a, b), (_, odds)) in pairings.iter().zip(results) {
+        for (&(a, b), odds) in pairings.iter().zip(results) {
             let share = (odds.first + odds.second) / 2.0;
             table[a].share += share / (count - 1) as f64;
             table[b].share += (1.0 - share) / (count - 1) as f64;

@@ -18,20 +18,14 @@ pub fn counts(bounds: &[u64], control: &Control) -> Result<Vec<u64>, Interrupt> 
         jobs.push(&rest[..len]);
         rest = &rest[len - 1..];
     }
-    let mut parts = control
-        .share(jobs.len(), |queue| {
-            let count = |index: usize| {
-                if index > 0 {
-                    control.report(index as f64 / jobs.len() as f64);
-                }
-                Ok((index, sieve(jobs[index], control)?))
-            };
-            std::iter::from_fn(|| queue.take()).map(count).collect::<Result<Vec<_>, _>>()
-        })?
-        .concat();
-    parts.sort_unstable_by_key(|&(index, _)| index);
+    let parts = control.map(jobs.len(), |index| {
+        if index > 0 {
+            control.report(index as f64 / jobs.len() as f64);
+        }
+        sieve(jobs[index], control)
+    })?;
     let mut all = Vec::with_capacity(bounds.len());
-    for (_, part) in parts {
+    for part in parts {
         let before = all.last().copied().unwrap_or(0);
         all.extend(part.iter().map(|count| before + count));
     }
