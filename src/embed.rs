@@ -6,7 +6,7 @@ use std::{fmt, io};
 use crate::control::Control;
 use crate::event::Sink;
 use crate::fault::{self, Fault};
-use crate::interpreter::{self, Effect, Files};
+use crate::interpreter::{self, Effect, Environment};
 use crate::render::theme::Theme;
 use crate::render::{Output, TextOutput, diagnostic};
 use crate::syntax::Splitter;
@@ -26,6 +26,13 @@ pub trait Host {
 
     /// Gives back what was kept under `name`, for `load`. By default that is refused.
     fn load(&mut self, name: &str) -> io::Result<String> {
+        let _ = name;
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Opens the file `name` for `read`, afresh each time that its numbers are gone through. By
+    /// default that is refused.
+    fn open_file(&mut self, name: &str) -> io::Result<Box<dyn io::Read>> {
         let _ = name;
         Err(io::ErrorKind::Unsupported.into())
     }
@@ -141,12 +148,16 @@ impl io::Write for Shared<'_, '_> {
     }
 }
 
-impl Files for Shared<'_, '_> {
+impl Environment for Shared<'_, '_> {
     fn save(&mut self, name: &str, text: &str) -> fault::Result<()> {
         self.0.borrow_mut().save(name, text).map_err(|error| Fault::unwritable(error).about(name))
     }
 
     fn load(&mut self, name: &str) -> fault::Result<String> {
         self.0.borrow_mut().load(name).map_err(|error| Fault::unreadable(error).about(name))
+    }
+
+    fn open(&mut self, name: &str, _: &Control) -> fault::Result<Box<dyn io::Read>> {
+        self.0.borrow_mut().open_file(name).map_err(|error| Fault::unreadable(error).about(name))
     }
 }

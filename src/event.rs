@@ -3,10 +3,13 @@
 use std::io;
 use std::time::Duration;
 
+use crate::builtins::Entry;
+use crate::fault::Fault;
 use crate::games::{cannon, pig, prime_game};
 use crate::session::{PigGame, Session};
+use crate::syntax::Source;
+use crate::syntax::tree::Definition;
 use crate::value::{Factorization, Value};
-use crate::words::Entry;
 
 /// Where events go. An error stops the statement, so a closed pipe ends an endless sequence.
 pub trait Sink {
@@ -29,7 +32,7 @@ pub enum Listing {
 
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
-    /// A number or a boolean.
+    /// A number, a boolean or text.
     Value(&'a Value),
     Item(&'a Value),
     /// Many items, already in decimal and one a line.
@@ -43,6 +46,7 @@ pub enum Event<'a> {
     Printed(&'a dyn std::fmt::Display),
     EndOfPrint,
     Elapsed(Duration),
+    Warning(&'a Fault, &'a Source<'a>),
     Report(Report<'a>),
 }
 
@@ -55,6 +59,7 @@ pub enum Report<'a> {
     Winner { tally: prime_game::Tally, explained: bool },
     Status(&'a Session),
     Help(Option<&'static Entry>),
+    Definition(&'a Definition),
 }
 
 #[derive(Clone, Copy)]

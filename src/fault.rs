@@ -8,17 +8,28 @@ use crate::control::Interrupt;
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
-/// A range of bytes in a statement.
+/// A range of bytes in the running statement, or in a definition that it calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
     start: u32,
     end: u32,
+    /// 0 for the statement, and otherwise one more than the definition's place in the program.
+    source: u32,
 }
 
 impl Span {
     /// The limit on a statement's length keeps both ends within 32 bits.
     pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self { start: start as u32, end: end as u32, source: 0 }
+    }
+
+    /// The same bytes of the program's definition number `index`, or of the statement.
+    pub fn within(self, index: Option<usize>) -> Self {
+        Self { source: index.map_or(0, |index| index as u32 + 1), ..self }
+    }
+
+    pub fn definition(self) -> Option<usize> {
+        (self.source as usize).checked_sub(1)
     }
 
     pub fn start(self) -> usize {
@@ -30,7 +41,7 @@ impl Span {
     }
 
     pub fn to(self, last: Span) -> Span {
-        Span { start: self.start, end: last.end }
+        Span { end: last.end, ..self }
     }
 
     pub fn of(self, text: &str) -> &str {
@@ -39,21 +50,27 @@ impl Span {
 }
 
 /// Boxed, so that results stay small in the evaluator's inner loops.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fault(Box<Details>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Details {
     cause: Cause,
     message: String,
     hint: Option<String>,
+    /// In the statement.
     span: Option<Span>,
+    /// In a definition, if the fault arose there; `span` is then the call that led to it.
+    origin: Option<Span>,
+    origin_text: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// The statement asks for something wrong or too large.
     Refused,
+    /// A refusal to hold a sequence that is endless or has too many items.
+    TooLong,
     TimedOut,
     Cancelled,
     /// The output cannot be written.
@@ -64,6 +81,10 @@ impl Fault {
     #[cold]
     pub fn new(message: impl Display) -> Self {
         Self::caused(Cause::Refused, message.to_string())
+    }
+
+    pub fn too_long(message: &str) -> Self {
+        Self::caused(Cause::TooLong, message.into())
     }
 
     /// For a file, whose name [`Fault::about`] puts first.
@@ -77,7 +98,8 @@ impl Fault {
     }
 
     fn caused(cause: Cause, message: String) -> Self {
-        Self(Box::new(Details { cause, message, hint: None, span: None }))
+        let (hint, span, origin, origin_text) = Default::default();
+        Self(Box::new(Details { cause, message, hint, span, origin, origin_text }))
     }
 
     /// Adds the fix.
@@ -91,8 +113,22 @@ impl Fault {
     }
 
     /// Places the fault, unless a narrower place is already known.
+    #[cold]
     pub fn at(mut self, span: Span) -> Self {
-        self.0.span.get_or_insert(span);
+        match span.definition() {
+            _ if self.0.span.is_some() => {}
+            Some(_) => self.0.origin = self.0.origin.or(Some(span)),
+            None => self.0.span = Some(span),
+        }
+        self
+    }
+
+    /// Keeps the text of the definition that the fault arose in, given its place in the program.
+    pub fn quoting<'a>(mut self, text_of: impl FnOnce(usize) -> &'a str) -> Self {
+        if let (true, None) = (self.is_refusal(), &self.0.origin_text) {
+            self.0.origin_text =
+                self.0.origin.and_then(Span::definition).map(text_of).map(Into::into);
+        }
         self
     }
 
@@ -108,21 +144,28 @@ impl Fault {
     }
 
     /// Says what was being done when a refusal came.
-    pub fn during(mut self, activity: impl Display) -> Self {
-        if self.cause() == Cause::Refused {
-            self.0.message = format!("{activity}: {}", self.0.message);
-        }
-        self
+    pub fn during(self, activity: impl Display) -> Self {
+        if self.is_refusal() { self.after(format_args!("{activity}:")) } else { self }
     }
 
     /// Completes a message that goes on from a file's name.
-    pub fn about(mut self, file: impl Display) -> Self {
-        self.0.message = format!("`{file}` {}", self.0.message);
+    pub fn about(self, file: impl Display) -> Self {
+        self.after(format_args!("`{file}`"))
+    }
+
+    /// Puts words before the message.
+    pub fn after(mut self, words: impl Display) -> Self {
+        self.0.message = format!("{words} {}", self.0.message);
         self
     }
 
     pub fn cause(&self) -> Cause {
         self.0.cause
+    }
+
+    /// Whether the statement itself is at fault, and was not stopped from outside.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self.cause(), Cause::Refused | Cause::TooLong)
     }
 
     pub fn message(&self) -> &str {
@@ -135,6 +178,11 @@ impl Fault {
 
     pub fn span(&self) -> Option<Span> {
         self.0.span
+    }
+
+    /// The definition in which the fault arose, and the place in it.
+    pub fn origin(&self) -> Option<(&str, Span)> {
+        self.0.origin_text.as_deref().zip(self.0.origin)
     }
 }
 
@@ -178,4 +226,9 @@ pub fn clip(text: &str) -> Cow<'_, str> {
     let head = &text[..text.floor_char_boundary(END)];
     let tail = &text[text.ceil_char_boundary(text.len() - END)..];
     Cow::Owned(format!("{head} ... {tail}"))
+}
+
+/// "1 shot", "2 shots".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -19,24 +19,37 @@
 //! ```
 
 #![warn(missing_docs)]
+// The terminal's and JSON's parts of `render` have no caller then.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod builtins;
+#[cfg(feature = "cli")]
 mod cli;
+mod column;
+mod compile;
 mod control;
 mod embed;
+mod eval;
 mod event;
 mod exercises;
 mod fault;
 mod games;
 mod interpreter;
+mod plan;
 mod primes;
+mod program;
+mod reader;
 mod render;
+mod sequence;
 mod session;
 mod syntax;
 #[cfg(test)]
 mod testing;
 mod value;
 mod words;
+mod workspace;
 
+#[cfg(feature = "cli")]
 pub use cli::main;
 pub use control::Control;
 pub use embed::{Error, Host, Interpreter};

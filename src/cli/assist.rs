@@ -9,27 +9,30 @@ use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Context, Helper};
 
 use super::screen::terminal_width;
+use crate::builtins::{self, Entry};
 use crate::render::theme::{Theme, Tone};
-use crate::session::Variables;
+use crate::session::Names;
 use crate::syntax::{Splitter, Zone, is_name_character};
-use crate::words::{self, Entry, Role};
+use crate::words;
 
-/// More variables than this are not offered, so that a vast session keeps a quick prompt.
-const MAX_VARIABLES: usize = 10_000;
+/// More variables or definitions than this are not offered, so that a vast session keeps a quick prompt.
+const MAX_NAMES: usize = 10_000;
 /// A longer text is a paste, and is not worth colouring at every key.
 const MAX_HIGHLIGHTED: usize = 10_000;
 
 pub struct Assistant {
     theme: Theme,
     variables: Vec<String>,
+    functions: Vec<String>,
     prompt_width: usize,
 }
 
 impl Assistant {
-    pub fn new(theme: Theme, variables: &Variables, prompt_width: usize) -> Self {
+    pub fn new(theme: Theme, names: &Names, prompt_width: usize) -> Self {
         Self {
             theme,
-            variables: variables.names().take(MAX_VARIABLES).map(str::to_owned).collect(),
+            variables: names.variables().take(MAX_NAMES).map(|(name, _)| name.into()).collect(),
+            functions: names.definitions().take(MAX_NAMES).map(|it| it.name().into()).collect(),
             prompt_width,
         }
     }
@@ -37,14 +40,19 @@ impl Assistant {
     /// What may come after the names that a statement has so far.
     fn candidates(&self, earlier: &[&str]) -> Vec<&str> {
         let variables = self.variables.iter().map(String::as_str);
+        let functions = self.functions.iter().map(String::as_str);
         let with_variables = |known: &[&'static str]| {
             known.iter().copied().chain(variables.clone()).collect::<Vec<_>>()
         };
         let in_rule = earlier.contains(&"when");
         match earlier {
-            [] => words::names().chain(["not", "true", "false"]).chain(variables).collect(),
+            [] => words::names()
+                .chain(["not", "true", "false"])
+                .chain(variables)
+                .chain(functions)
+                .collect(),
             ["time", timed @ ..] => self.candidates(timed),
-            ["help"] => words::ENTRIES.iter().map(|entry| entry.name).collect(),
+            ["help"] => builtins::entries().map(|entry| entry.name).chain(functions).collect(),
             ["play"] => vec!["pig", "cannon"],
             ["aim"] => vec!["angle", "powder"],
             ["explain"] => vec!["winner"],
@@ -57,11 +65,9 @@ impl Assistant {
             ["play", "pig", ..] if !in_rule => with_variables(&words::PIG_OPTIONS),
             ["odds" | "simulate", ..] if !in_rule => with_variables(&["vs", "to"]),
             _ => {
-                let in_expressions = words::ENTRIES
-                    .iter()
-                    .filter(|entry| matches!(entry.role, Role::Word | Role::Function));
+                let in_expressions = builtins::entries().filter(|entry| entry.is_operand());
                 let mut all = with_variables(&words::KEYWORDS);
-                all.extend(in_expressions.map(|entry| entry.name));
+                all.extend(in_expressions.map(|entry| entry.name).chain(["else"]).chain(functions));
                 all.extend(if in_rule {
                     [&words::RULE_NAMES[..], &words::PIG_OPTIONS].concat()
                 } else {
@@ -101,11 +107,13 @@ impl Completer for Assistant {
         {
             let is_variable =
                 self.variables.binary_search_by(|name| name.as_str().cmp(candidate)).is_ok();
+            let is_defined =
+                self.functions.binary_search_by(|name| name.as_str().cmp(candidate)).is_ok();
             if candidate.starts_with(typed)
-                || !is_variable && candidate.starts_with(&typed.to_lowercase())
+                || !is_variable && !is_defined && candidate.starts_with(&typed.to_lowercase())
             {
                 let is_function = !is_variable
-                    && words::find(candidate).is_some_and(|entry| entry.role == Role::Function);
+                    && (is_defined || words::find(candidate).is_some_and(Entry::is_function));
                 let asks_for_help = line.trim_start().starts_with("help");
                 found.push(format!(
                     "{candidate}{}",

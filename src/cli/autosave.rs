@@ -1,16 +1,20 @@
 //! When the session reaches the disk: after each change, and on `save`.
 
+use std::io::Read;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::inputs::Inputs;
 use super::store::{self, Store};
+use crate::control::Control;
 use crate::fault::{Fault, Result};
-use crate::interpreter::Files;
+use crate::interpreter::Environment;
 use crate::session::{Session, file};
 
 pub struct Disk {
     /// The file that keeps this session.
     store: Option<Store>,
+    inputs: Inputs,
     changed: bool,
     failed: bool,
     started: Instant,
@@ -18,9 +22,10 @@ pub struct Disk {
 }
 
 impl Disk {
-    pub fn new(store: Option<Store>) -> Self {
+    pub fn new(store: Option<Store>, inputs: Inputs) -> Self {
         Self {
             store,
+            inputs,
             changed: false,
             failed: false,
             started: Instant::now(),
@@ -61,7 +66,7 @@ impl Disk {
     }
 }
 
-impl Files for Disk {
+impl Environment for Disk {
     fn save(&mut self, name: &str, text: &str) -> Result<()> {
         match self.store.as_mut().filter(|store| store.is_at(Path::new(name))) {
             Some(own) => own.replace(text),
@@ -71,5 +76,13 @@ impl Files for Disk {
 
     fn load(&mut self, name: &str) -> Result<String> {
         store::read_text(Path::new(name)).map_err(|error| Fault::unreadable(error).about(name))
+    }
+
+    fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>> {
+        self.inputs.open(name, control)
+    }
+
+    fn clock(&self) -> Duration {
+        self.started.elapsed()
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod assist;
 mod autosave;
+mod inputs;
 mod prompt;
 mod runner;
 mod screen;
@@ -17,6 +18,7 @@ use std::process::ExitCode;
 use arguments::{Arguments, Input};
 use autosave::Disk;
 use etcetera::BaseStrategy;
+use inputs::Inputs;
 use runner::{Runner, Stop};
 use screen::Screen;
 use signals::Signals;
@@ -68,11 +70,14 @@ pub fn main() -> ExitCode {
     } else {
         Box::new(TextOutput::new(out, err, screen.themes, arguments.echo))
     };
-    let interpreter = Interpreter::new(session, control);
+    let mut interpreter = Interpreter::new(session, control);
+    interpreter.settings.optimise =
+        !std::env::var("PRIMEPLAY_PLAN").is_ok_and(|plan| plan.eq_ignore_ascii_case("off"));
+    let stdin_is_script = has_prompt || inputs.iter().any(|input| matches!(input, Input::Stdin));
     let mut runner = Runner {
         interpreter,
         output,
-        disk: Disk::new(store),
+        disk: Disk::new(store, Inputs::new(stdin_is_script)),
         screen,
         fail_fast: arguments.fail_fast,
         failed: false,

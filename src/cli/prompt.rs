@@ -55,7 +55,7 @@ fn converse(
         };
         editor.set_helper(Some(Assistant::new(
             theme,
-            &interpreter.session.variables,
+            &interpreter.session.names,
             prompt.chars().count(),
         )));
         let line = if prompt_on_stderr {

@@ -2,6 +2,7 @@
 //! release, so everything is derived here from raw 64-bit draws, never from rand's distributions.
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -42,8 +43,9 @@ impl Dice {
         Self::from_generator(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
+    /// The standard library draws the keys of its hash maps from the system, where there is one.
     pub(crate) fn from_entropy() -> Self {
-        Self::from_generator(rand::make_rng())
+        Self::seeded(RandomState::new().hash_one(()))
     }
 
     fn from_generator(mut generator: Xoshiro256PlusPlus) -> Self {

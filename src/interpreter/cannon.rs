@@ -1,6 +1,5 @@
 //! The statements of the cannon game.
 
-use super::evaluator::Evaluator;
 use super::play::{Play, Question};
 use crate::event::{Attempt, CannonReport, Report};
 use crate::fault::{Fault, Place, Result};
@@ -16,40 +15,31 @@ impl From<cannon::Error> for Fault {
     }
 }
 
-impl Evaluator<'_> {
-    /// Both expressions are resolved.
-    pub fn aim(&mut self, angle: &Expr, powder: &Expr) -> Result<Aim> {
-        let angle = check_angle(self.real(angle)?).at(angle.span)?;
-        Aim::new(angle, self.real(powder)?).at(powder.span)
-    }
-}
-
-impl Play<'_> {
+impl Play<'_, '_> {
     fn tell(&mut self, report: CannonReport) -> Result<()> {
-        self.evaluator.report(Report::Cannon(report))
+        self.context.world.report(Report::Cannon(report))
     }
 
     /// Evaluates a setting, and has `check` accept it.
     fn setting<T>(
         &mut self,
-        expr: Expr,
+        expr: &Expr,
         check: impl FnOnce(f64) -> std::result::Result<T, cannon::Error>,
     ) -> Result<T> {
-        let expr = self.evaluator.resolve(expr)?;
-        check(self.evaluator.real(&expr)?).at(expr.span)
+        check(self.context.real(expr)?).at(expr.span)
     }
 
-    pub fn start_cannon(&mut self, options: CannonOptions) -> Result<()> {
+    pub fn start_cannon(&mut self, options: &CannonOptions) -> Result<()> {
         let mut conditions = Conditions::new(EARTH_GRAVITY, options.air, 0.0)?;
-        if let Some(gravity) = options.gravity {
+        if let Some(gravity) = &options.gravity {
             conditions =
                 self.setting(gravity, |gravity| Conditions::new(gravity, options.air, 0.0))?;
         }
-        if let Some(wind) = options.wind {
+        if let Some(wind) = &options.wind {
             conditions =
                 self.setting(wind, |wind| Conditions::new(conditions.gravity(), true, wind))?;
         }
-        let game = match options.target {
+        let game = match &options.target {
             Some(target) => self.setting(target, |target| Game::start(target, conditions))?,
             None => Game::start(cannon::place_target(|| self.games.dice.uniform()), conditions)?,
         };
@@ -78,14 +68,14 @@ impl Play<'_> {
         Ok(game)
     }
 
-    pub fn fire(&mut self, shot: Option<[Expr; 2]>) -> Result<()> {
+    pub fn fire(&mut self, shot: Option<&[Expr; 2]>) -> Result<()> {
         let mut aim = None;
         if let Some([angle, powder]) = shot {
-            let (angle, powder) = (self.evaluator.resolve(angle)?, self.evaluator.resolve(powder)?);
-            aim = Some(self.evaluator.aim(&angle, &powder)?);
+            let angle = self.setting(angle, check_angle)?;
+            aim = Some(self.setting(powder, |powder| Aim::new(angle, powder))?);
         }
         if self.games.cannon_in_play().is_none() {
-            self.start_cannon(CannonOptions::default())?;
+            self.start_cannon(&CannonOptions::default())?;
         }
         self.games.played_last = Some(GameKind::Cannon);
         match aim {
@@ -98,7 +88,7 @@ impl Play<'_> {
     }
 
     /// Says whether a shot was fired.
-    pub fn answer(&mut self, question: Question, answer: Expr) -> Result<bool> {
+    pub fn answer(&mut self, question: Question, answer: &Expr) -> Result<bool> {
         let Question::Powder { angle } = question else {
             self.question = Some(Question::Powder { angle: self.setting(answer, check_angle)? });
             return Ok(false);
@@ -137,7 +127,7 @@ impl Play<'_> {
         self.advise(&game, Attempt::Any, cannon::hint(&game).map(|aim| vec![aim]))
     }
 
-    pub fn aim(&mut self, given: Quantity, amount: Expr) -> Result<()> {
+    pub fn aim(&mut self, given: Quantity, amount: &Expr) -> Result<()> {
         let game = self.cannon_in_play()?;
         let (attempt, found) = self.setting(amount, |amount| {
             Ok(match given {

@@ -1,47 +1,51 @@
 //! Runs statements against a session. Each works out its change on the side and makes it as its
 //! last step, so one that fails or is cancelled changes nothing.
 
-mod block;
+mod assert;
 mod cannon;
-mod compare;
-mod comprehension;
-mod evaluate;
-mod evaluator;
-mod functions;
-mod number_theory;
+mod context;
 mod pig;
 mod play;
-mod prime_range;
-mod quick;
-mod reduce;
-mod resolve;
 mod rule_tables;
-mod sequence;
 mod show;
 mod strategy;
 #[cfg(test)]
 mod tests;
 mod winner;
 
-use std::time::Instant;
+use std::cell::RefCell;
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
 
-use evaluator::{Caches, Evaluator};
+use context::{Caches, Context, World};
 use play::Play;
 pub use play::Question;
 pub use winner::tally;
 
+use crate::builtins::{self, Entry};
+use crate::compile;
 use crate::control::Control;
+use crate::eval::Settings;
 use crate::event::{Event, Report, Sink};
 use crate::fault::{Fault, Place, Result, Span, clip};
-use crate::session::{ANS, Session, Variable, file};
+use crate::session::{ANS, Lookup, Session, Variable, file};
 use crate::syntax::tree::Statement;
 use crate::syntax::{self, Plain, Reply, Source};
 use crate::words;
 
-/// Where `save` and `load` keep sessions.
-pub trait Files {
+/// The files and the clock, which the program around the interpreter supplies.
+pub trait Environment {
     fn save(&mut self, name: &str, text: &str) -> Result<()>;
     fn load(&mut self, name: &str) -> Result<String>;
+
+    /// A file for `read`.
+    fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>>;
+
+    /// The time since any fixed moment, for `time`.
+    fn clock(&self) -> Duration {
+        Duration::ZERO
+    }
 }
 
 /// What a statement that succeeded has done.
@@ -58,6 +62,7 @@ pub struct Interpreter {
     pub control: Control,
     /// What `fire` is waiting to be told.
     pub question: Option<Question>,
+    pub settings: Settings,
     caches: Caches,
 }
 
@@ -71,69 +76,90 @@ impl Interpreter {
         &mut self,
         source: &Source,
         sink: &mut dyn Sink,
-        files: &mut dyn Files,
+        environment: &mut dyn Environment,
     ) -> Result<Effect> {
         source.check_length()?;
         self.control.begin();
         self.control.check()?;
-        let plain = Plain::new(source.text)?;
-        let effect = self.run_plain(&plain.text, sink, files).at(Span::new(0, plain.text.len()));
+        let (plain, control) = (&Plain::new(source.text)?, &self.control.clone());
+        let world = World {
+            source,
+            plain,
+            control,
+            sink: RefCell::new(sink),
+            environment: RefCell::new(environment),
+        };
+        let effect = self.run_plain(&world).at(Span::new(0, plain.text.len()));
         effect.map_err(|fault| fault.relocate(|span| plain.typed_span(span, source.text)))
     }
 
-    fn run_plain(
-        &mut self,
-        text: &str,
-        sink: &mut dyn Sink,
-        files: &mut dyn Files,
-    ) -> Result<Effect> {
+    fn run_plain(&mut self, world: &World) -> Result<Effect> {
+        let text = &world.plain.text;
         let statement = match self.question {
             None => syntax::statement(text, &self.control)?,
             Some(question) => match syntax::reply(text, question.quantity(), &self.control)? {
                 Reply::Answer(answer) => {
-                    return self.play(text, sink, |play| play.answer(question, answer));
+                    return self.play(world, |play| play.answer(question, &answer));
                 }
                 Reply::Statement(statement) => statement,
             },
         };
         self.question = None;
-        self.execute(statement, text, sink, files)
+        self.execute(&statement, world)
     }
 
-    fn execute(
-        &mut self,
-        statement: Statement,
-        text: &str,
-        sink: &mut dyn Sink,
-        files: &mut dyn Files,
-    ) -> Result<Effect> {
-        let mut evaluator =
-            Evaluator::new(text, &self.session.variables, &mut self.caches, &self.control, sink);
+    fn context<'c, 'a>(&'c mut self, world: &'c World<'a>) -> Context<'c, 'a> {
+        let Self { session, control, settings, caches, .. } = self;
+        Context {
+            text: &world.plain.text,
+            names: &session.names,
+            caches,
+            control,
+            settings: *settings,
+            world,
+        }
+    }
+
+    fn execute(&mut self, statement: &Statement, world: &World) -> Result<Effect> {
+        let (text, mut context) = (&*world.plain.text, self.context(world));
         let mut assignment = None;
-        match statement {
-            Statement::Show(expr) => {
+        match *statement {
+            Statement::Show(ref expr) => {
+                assignment = context.show(expr)?.map(|number| (ANS, Variable::Value(number.into())))
+            }
+            Statement::Assign(name, ref expr) => {
+                assignment = Some((name.of(text), context.variable(expr)?))
+            }
+            Statement::AssignStrategy(name, ref strategy) => {
                 assignment =
-                    evaluator.show(expr)?.map(|number| (ANS, Variable::Value(number.into())))
+                    Some((name.of(text), Variable::Strategy(context.player(strategy)?.strategy)));
             }
-            Statement::Assign(name, expr) => {
-                assignment = Some((name.of(text), evaluator.variable(expr)?))
+            Statement::Define(whole, ref body) => {
+                world.warn(compile::warnings(text, body))?;
+                let definition =
+                    syntax::definition(whole.of(text), &self.control).map_err(Fault::unplaced)?;
+                self.session.names.define(Arc::new(definition))?;
+                return Ok(Effect::Changed);
             }
-            Statement::AssignStrategy(name, strategy) => {
-                assignment =
-                    Some((name.of(text), Variable::Strategy(evaluator.player(strategy)?.strategy)));
+            Statement::Print(ref parts) => context.print(parts)?,
+            Statement::Assert(ref condition) => context.assert(condition)?,
+            Statement::Winner { ref rounds, explain } => context.winner(rounds, explain)?,
+            Statement::Status => world.report(Report::Status(&self.session))?,
+            Statement::Help(None) => world.report(Report::Help(None))?,
+            Statement::Help(Some(topic)) => {
+                let name = topic.of(text).split(|c| !syntax::is_name_character(c)).next();
+                world.report(match name.and_then(|name| self.session.names.definition(name)) {
+                    Some(definition) => Report::Definition(definition),
+                    None => Report::Help(Some(help_entry(topic.of(text)).at(topic)?)),
+                })?
             }
-            Statement::Print(parts) => evaluator.print(parts)?,
-            Statement::Assert(condition) => evaluator.assert(condition)?,
-            Statement::Winner { rounds, explain } => evaluator.winner(rounds, explain)?,
-            Statement::Status => evaluator.report(Report::Status(&self.session))?,
-            Statement::Help(topic) => evaluator.report(Report::Help(
-                topic.map(|topic| help_entry(topic.of(text)).at(topic)).transpose()?,
-            ))?,
-            Statement::Save(name) => {
-                files.save(name.of(text), &file::write(&self.session)?).at(name)?
-            }
+            Statement::Save(name) => world
+                .environment
+                .borrow_mut()
+                .save(name.of(text), &file::write(&self.session)?)
+                .at(name)?,
             Statement::Load(name) => {
-                let saved = files.load(name.of(text)).at(name)?;
+                let saved = world.environment.borrow_mut().load(name.of(text)).at(name)?;
                 let session =
                     file::read(&saved).map_err(|fault| fault.about(name.of(text)).at(name))?;
                 self.control.check()?;
@@ -144,45 +170,45 @@ impl Interpreter {
                 self.session = Session::default();
                 return Ok(Effect::Changed);
             }
-            Statement::Game(statement) => {
-                return self.play(text, sink, |play| play.execute(statement));
+            Statement::Game(ref statement) => {
+                return self.play(world, |play| play.execute(statement));
             }
-            Statement::Time(statement) => {
-                let start = Instant::now();
-                let effect = self.execute(*statement, text, sink, files)?;
-                sink.emit(Event::Elapsed(start.elapsed()))?;
+            Statement::Time(ref statement) => {
+                let clock = || world.environment.borrow().clock();
+                let start = clock();
+                let effect = self.execute(statement, world)?;
+                world.stream(Event::Elapsed(clock() - start))?;
                 return Ok(effect);
             }
             Statement::Quit => return Ok(Effect::Quit),
         }
         let Some((name, variable)) = assignment else { return Ok(Effect::None) };
         self.control.check()?;
-        self.session.variables.set(name, variable)?;
+        self.session.names.set(name, variable)?;
         Ok(Effect::Changed)
     }
 
     fn play(
         &mut self,
-        text: &str,
-        sink: &mut dyn Sink,
+        world: &World,
         statement: impl FnOnce(&mut Play) -> Result<bool>,
     ) -> Result<Effect> {
-        let evaluator =
-            Evaluator::new(text, &self.session.variables, &mut self.caches, &self.control, sink);
-        let mut play = Play { evaluator, games: self.session.games.clone(), question: None };
+        let games = self.session.games.clone();
+        let mut play = Play { context: self.context(world), games, question: None };
         let changed = statement(&mut play)?;
-        (self.session.games, self.question) = (play.games, play.question);
+        let Play { games, question, .. } = play;
+        (self.session.games, self.question) = (games, question);
         Ok(if changed { Effect::Changed } else { Effect::None })
     }
 }
 
 /// The entry for `help sum`, and for `help nth prime`, `help play pig` or `help sqrt()`.
-fn help_entry(topic: &str) -> Result<&'static words::Entry> {
+fn help_entry(topic: &str) -> Result<&'static Entry> {
     let mut names = topic.split(|c| !syntax::is_name_character(c)).filter(|name| !name.is_empty());
     let first = names.next().unwrap_or("numbers");
     let game = names.next().filter(|_| first.eq_ignore_ascii_case("play")).and_then(words::find);
     game.or_else(|| words::help_for(first)).ok_or_else(|| {
-        let hint = words::suggest(first, words::ENTRIES.iter().map(|entry| entry.name));
+        let hint = words::suggest(first, builtins::entries().map(|entry| entry.name));
         Fault::new(format!("there is no help on `{}`", clip(first)))
             .help(hint.unwrap_or_else(|| "`help` alone lists the words".into()))
     })

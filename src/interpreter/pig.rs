@@ -21,31 +21,28 @@ impl From<pig::Error> for Fault {
 /// A strategy that is ready for the solver, with the name to report it by.
 type Entrant = (Player, pig::Strategy);
 
-impl Play<'_> {
+impl Play<'_, '_> {
     fn say(&mut self, report: PigReport) -> Result<()> {
-        self.evaluator.report(Report::Pig(report))
+        self.context.world.report(Report::Pig(report))
     }
 
     /// An integer option. One out of range becomes the greatest value, which every check refuses.
-    fn option(&mut self, expr: Expr) -> Result<u64> {
-        let expr = self.evaluator.resolve(expr)?;
-        Ok(self.evaluator.integer(&expr)?.as_u64().unwrap_or(u64::MAX))
+    fn option(&mut self, expr: &Expr) -> Result<u64> {
+        Ok(self.context.integer(expr)?.as_u64().unwrap_or(u64::MAX))
     }
 
-    fn points(&mut self, expr: Expr) -> Result<u32> {
+    fn points(&mut self, expr: &Expr) -> Result<u32> {
         Ok(self.option(expr)?.try_into().unwrap_or(u32::MAX))
     }
 
-    fn goal(&mut self, goal: Option<Expr>) -> Result<Goal> {
+    fn goal(&mut self, goal: Option<&Expr>) -> Result<Goal> {
         let Some(goal) = goal else { return Ok(Goal::STANDARD) };
-        let span = goal.span;
-        Goal::new(self.points(goal)?).at(span)
+        Goal::new(self.points(goal)?).at(goal.span)
     }
 
-    fn entrant(&mut self, typed: tree::Strategy, goal: Goal) -> Result<Entrant> {
-        let span = typed.span;
-        let player = self.evaluator.player(typed)?;
-        let strategy = self.evaluator.for_goal(&player, goal).at(span)?;
+    fn entrant(&mut self, typed: &tree::Strategy, goal: Goal) -> Result<Entrant> {
+        let player = self.context.player(typed)?;
+        let strategy = self.context.for_goal(&player, goal).at(typed.span)?;
         Ok((player, strategy))
     }
 
@@ -55,42 +52,42 @@ impl Play<'_> {
         against: Option<&pig::Strategy>,
         goal: Goal,
     ) -> Result<Policy> {
-        Ok(self.evaluator.caches.solver.policy(strategy, against, goal, self.evaluator.control)?)
+        Ok(self.context.caches.solver.policy(strategy, against, goal, self.context.control)?)
     }
 
     /// What the coach takes the opponent to play: a human counts as `optimal`.
     fn opponent(&mut self, computer: Option<&Player>, goal: Goal) -> Result<pig::Strategy> {
-        computer.map_or(Ok(pig::Strategy::Optimal), |player| self.evaluator.for_goal(player, goal))
+        computer.map_or(Ok(pig::Strategy::Optimal), |player| self.context.for_goal(player, goal))
     }
 
     fn computer_policy(&mut self, computer: Option<&Player>, goal: Goal) -> Result<Policy> {
         // Two humans never consult it, so there is no need to solve the game for them.
         let Some(player) = computer else { return Ok(Policy::Pace) };
-        let strategy = self.evaluator.for_goal(player, goal)?;
+        let strategy = self.context.for_goal(player, goal)?;
         self.policy(&strategy, None, goal)
     }
 
     fn means_human(&self, typed: &tree::Strategy) -> bool {
-        let name = typed.span.of(self.evaluator.text);
+        let name = typed.span.of(self.context.text);
         name.eq_ignore_ascii_case("human")
-            && !matches!(self.evaluator.variables.get(name), Some(Variable::Strategy(_)))
+            && !matches!(self.context.names.variable(name), Some(Variable::Strategy(_)))
     }
 
-    pub fn start_pig(&mut self, options: PigOptions) -> Result<()> {
-        let goal = self.goal(options.goal)?;
+    pub fn start_pig(&mut self, options: &PigOptions) -> Result<()> {
+        let goal = self.goal(options.goal.as_ref())?;
         let scores_span = options
             .scores
             .as_ref()
             .map(|[mine, theirs]| mine.span.to(theirs.span))
             .unwrap_or_default();
-        let scores = match options.scores {
+        let scores = match &options.scores {
             Some([mine, theirs]) => [self.points(mine)?, self.points(theirs)?],
             None => [0, 0],
         };
         let opponent_span = options.opponent.as_ref().map(|typed| typed.span).unwrap_or_default();
-        let computer = match options.opponent {
-            Some(typed) if self.means_human(&typed) => None,
-            Some(typed) => Some(self.evaluator.player(typed)?),
+        let computer = match &options.opponent {
+            Some(typed) if self.means_human(typed) => None,
+            Some(typed) => Some(self.context.player(typed)?),
             None => Some(Player::unnamed(Strategy::Hold(STANDARD_HOLD))),
         };
         let policy = self.computer_policy(computer.as_ref(), goal).at(opponent_span)?;
@@ -135,7 +132,7 @@ impl Play<'_> {
         self.keep_pig(pig, &events)
     }
 
-    pub fn auto(&mut self, typed: Option<tree::Strategy>) -> Result<()> {
+    pub fn auto(&mut self, typed: Option<&tree::Strategy>) -> Result<()> {
         let (mut pig, goal) = self.pig_in_play()?;
         let mine = typed.map_or(Ok(pig::Strategy::Best), |typed| {
             self.entrant(typed, goal).map(|(_, strategy)| strategy)
@@ -157,11 +154,11 @@ impl Play<'_> {
     pub fn pig_hint(&mut self) -> Result<()> {
         let (pig, goal) = self.pig_in_play()?;
         let opponent = self.opponent(pig.computer.as_ref(), goal)?;
-        let chances = self.evaluator.caches.solver.chances(
+        let chances = self.context.caches.solver.chances(
             pig.game.state().position(),
             &opponent,
             goal,
-            self.evaluator.control,
+            self.context.control,
         )?;
         self.say(PigReport::Hint(chances))
     }
@@ -171,20 +168,19 @@ impl Play<'_> {
             return self.pig_in_play().map(drop);
         };
         let opponent = self.opponent(computer.as_ref(), game.state().goal)?;
-        let mistakes =
-            self.evaluator.caches.solver.review(&game, &opponent, self.evaluator.control)?;
+        let mistakes = self.context.caches.solver.review(&game, &opponent, self.context.control)?;
         self.say(PigReport::Review { game: &game, mistakes: &mistakes })
     }
 
-    pub fn odds(&mut self, typed: Vec<tree::Strategy>, goal: Option<Expr>) -> Result<()> {
+    pub fn odds(&mut self, typed: &[tree::Strategy], goal: Option<&Expr>) -> Result<()> {
         let goal = self.goal(goal)?;
         if typed.len() > pig::MAX_LEAGUE {
             return Err(pig::Error::LeagueSize.into());
         }
-        let entrants = typed.into_iter().map(|typed| self.entrant(typed, goal));
+        let entrants = typed.iter().map(|typed| self.entrant(typed, goal));
         let (players, strategies): (Vec<_>, Vec<_>) = entrants.collect::<Result<_>>()?;
         let names: Vec<&str> = players.iter().map(|player| &*player.name).collect();
-        let (solver, control) = (&mut self.evaluator.caches.solver, self.evaluator.control);
+        let (solver, control) = (&mut self.context.caches.solver, self.context.control);
         match &strategies[..] {
             [alone] => {
                 let turn = solver.opening_turn(alone, goal, control)?;
@@ -203,15 +199,15 @@ impl Play<'_> {
 
     pub fn simulate(
         &mut self,
-        games: Expr,
-        [a, b]: [tree::Strategy; 2],
-        goal: Option<Expr>,
+        games: &Expr,
+        [a, b]: &[tree::Strategy; 2],
+        goal: Option<&Expr>,
     ) -> Result<()> {
         let (games, goal) = (self.option(games)?, self.goal(goal)?);
         let ((first, a), (second, b)) = (self.entrant(a, goal)?, self.entrant(b, goal)?);
         let (a, b) = (self.policy(&a, Some(&b), goal)?, self.policy(&b, Some(&a), goal)?);
         let result =
-            pig::simulate(games, &a, &b, goal, self.games.dice.draw(), self.evaluator.control)?;
+            pig::simulate(games, &a, &b, goal, self.games.dice.draw(), self.context.control)?;
         self.say(PigReport::Simulation { names: [&first.name, &second.name], result })
     }
 }

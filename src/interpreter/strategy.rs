@@ -2,40 +2,35 @@
 
 use std::sync::Arc;
 
-use super::evaluator::Evaluator;
-use super::resolve::{Outer, Resolver};
+use super::context::Context;
+use crate::builtins::Parameter;
+use crate::compile::{self, compile};
 use crate::fault::{Fault, Result, clip};
 use crate::games::pig::{self, Goal, RuleTable};
 use crate::session::{Player, Rule, Strategy, Variable};
 use crate::syntax::{self, tree};
-use crate::value::Value;
 use crate::words::{self, RULE_NAMES};
 
-impl Evaluator<'_> {
-    pub fn player(&mut self, typed: tree::Strategy) -> Result<Player> {
-        let strategy = match typed.kind {
+impl Context<'_, '_> {
+    pub fn player(&mut self, typed: &tree::Strategy) -> Result<Player> {
+        let strategy = match &typed.kind {
             tree::StrategyKind::Named => {
                 return self
                     .named_player(typed.span.of(self.text))
                     .map_err(|fault| fault.at(typed.span));
             }
             tree::StrategyKind::Hold(limit) => {
-                let limit = self.resolve(limit)?;
-                let total = self.integer_from(&limit, 1, "the turn total to hold at")?;
+                let total =
+                    self.number(limit, Parameter::IntegerFrom(1, "the turn total to hold at"))?;
                 let total = total.as_u64().and_then(|total| u32::try_from(total).ok());
                 Strategy::Hold(total.ok_or_else(|| {
                     Fault::new("the turn total to hold at must be below 2^32").at(limit.span)
                 })?)
             }
-            tree::StrategyKind::HoldWhen(mut condition) => {
-                let mut resolver =
-                    Resolver::new(self.text, Outer::Variables(self.variables), &RULE_NAMES, 0);
-                resolver.resolve(&mut condition)?;
-                let captured = resolver
-                    .used
-                    .into_iter()
-                    .map(|(name, value)| (name.to_owned(), value))
-                    .collect();
+            tree::StrategyKind::HoldWhen(condition) => {
+                let (_, captured) =
+                    compile(self.text, &[condition], &RULE_NAMES, self.names, self.control)?;
+                self.world.warn(compile::warnings(self.text, condition))?;
                 Strategy::Rule(Arc::new(Rule {
                     condition: condition.span.of(self.text).to_owned(),
                     captured,
@@ -46,7 +41,7 @@ impl Evaluator<'_> {
     }
 
     fn named_player(&self, name: &str) -> Result<Player> {
-        let variable = self.variables.get(name);
+        let variable = self.names.variable(name);
         if let Some(Variable::Strategy(strategy)) = variable {
             return Ok(Player { name: clip(name).into(), strategy: strategy.clone() });
         }
@@ -54,8 +49,8 @@ impl Evaluator<'_> {
             return Ok(Player::unnamed(strategy));
         }
         let kept = self
-            .variables
-            .iter()
+            .names
+            .variables()
             .take(1000)
             .filter(|(_, variable)| matches!(variable, Variable::Strategy(_)));
         let name = clip(name);
@@ -99,20 +94,22 @@ impl Evaluator<'_> {
     }
 
     fn tabulate(&mut self, name: &str, rule: &Rule, goal: Goal) -> Result<RuleTable> {
-        let mut condition = syntax::rule(&rule.condition)?;
-        let mut resolver =
-            Resolver::new(&rule.condition, Outer::Captured(&rule.captured), &RULE_NAMES, 0);
-        resolver.resolve(&mut condition)?;
-        let mut inner =
-            Evaluator::new(&rule.condition, self.variables, self.caches, self.control, self.sink);
-        inner.slots = vec![Value::Bool(false); resolver.slots];
-        RuleTable::build(goal, |me, opp, turn| {
-            for (slot, value) in inner.slots.iter_mut().zip([me, opp, turn, goal.get()]) {
-                *slot = i64::from(value).into();
-            }
-            inner.condition(&condition).map_err(|fault| {
-                fault
-                    .during(format_args!("`{name}` fails at me = {me}, opp = {opp}, turn = {turn}"))
+        let condition = syntax::rule(&rule.condition)?;
+        let (program, _) =
+            compile(&rule.condition, &[&condition], &RULE_NAMES, &rule.captured, self.control)?;
+        self.run(&program, |evaluator, roots| {
+            RuleTable::build(goal, |me, opp, turn| {
+                for (slot, value) in
+                    evaluator.slots_mut().iter_mut().zip([me, opp, turn, goal.get()])
+                {
+                    *slot = i64::from(value).into();
+                }
+                evaluator.work.spend(program.effort)?;
+                evaluator.truth(&roots[0], 0).map_err(|fault| {
+                    fault.during(format_args!(
+                        "`{name}` fails at me = {me}, opp = {opp}, turn = {turn}"
+                    ))
+                })
             })
         })
     }

@@ -2,6 +2,8 @@
 
 pub mod counting;
 mod cpu;
+pub mod euclid;
 pub mod factoring;
 pub mod primality;
+mod shared;
 pub mod sieve;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
+use super::diagnostic::escape;
 use crate::value::Value;
 
 /// How long items are held back in the hope of aligning them with later ones.
@@ -25,8 +26,8 @@ impl Columns {
     pub fn push(&mut self, item: &Value) {
         self.held_bytes += item.bytes();
         self.held.push(match item {
-            Value::List(row) => (row.items().iter().map(Value::to_string).collect(), true),
-            single => (vec![single.to_string()], false),
+            Value::List(row) => (row.items().iter().map(cell).collect(), true),
+            single => (vec![cell(single)], false),
         });
     }
 
@@ -41,7 +42,7 @@ impl Columns {
             widths.resize(widths.len().max(cells.len()), 0);
             // Padding to a number that fills the line would only add blank space.
             let fitting = widths.iter_mut().zip(cells).filter(|(_, cell)| cell.len() <= self.width);
-            fitting.for_each(|(width, cell)| *width = cell.len().max(*width));
+            fitting.for_each(|(width, cell)| *width = cell.chars().count().max(*width));
         }
         let stacked =
             self.held.iter().any(|(cells, is_row)| *is_row || cells[0].len() > self.width);
@@ -58,4 +59,8 @@ impl Columns {
         *self = Self::new(self.width);
         Ok(())
     }
+}
+
+fn cell(value: &Value) -> String {
+    if let Value::Text(text) = value { escape(text) } else { value.to_string() }
 }

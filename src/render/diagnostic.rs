@@ -6,7 +6,7 @@ use std::time::Duration;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::theme::{Page, Theme, Tone};
-use crate::fault::{Cause, Fault};
+use crate::fault::{Cause, Fault, Span};
 use crate::syntax::Source;
 
 /// How many characters of a long line are quoted: before the fault, of it, and after it.
@@ -30,17 +30,45 @@ pub fn render(fault: &Fault, file: &str, source: &Source, theme: Theme) -> Strin
         // The terminal has echoed ^C, and the user knows what was running.
         return format!("\r{}", theme.paint(Tone::Advice, "Cancelled. The session is as it was."));
     }
+    placed(Level::ERROR, "error", fault, file, source, theme)
+}
+
+/// It changes no outcome, so a stream that cannot take it does not fail the statement.
+pub fn warn(err: &mut impl Write, warning: &Fault, file: &str, source: &Source, theme: Theme) {
+    let _ = err.write_all(
+        (placed(Level::WARNING, "warning", warning, file, source, theme) + "\n").as_bytes(),
+    );
+}
+
+fn placed(
+    level: Level,
+    name: &str,
+    fault: &Fault,
+    file: &str,
+    source: &Source,
+    theme: Theme,
+) -> String {
     let (line, column) = position(fault, source);
-    let [left, marked, right] = excerpt(fault, source);
-    let caret = AnnotationKind::Primary.span(left.len()..left.len() + marked.len());
-    let snippet = Snippet::source(left + &marked + &right).line_start(line).annotation(caret);
+    let quoted = |span, source: &Source, line, label: Option<&'static str>| {
+        let [left, marked, right] = excerpt(span, source);
+        let caret =
+            AnnotationKind::Primary.span(left.len()..left.len() + marked.len()).label(label);
+        Snippet::source(left + &marked + &right).line_start(line).annotation(caret)
+    };
     // The library would count the column in the excerpt, which is wrong for a long line.
     let label = match file {
-        "" => "error".into(),
-        _ => format!("{}:{line}:{column}: error", escape(file)),
+        "" => name.into(),
+        _ => format!("{}:{line}:{column}: {name}", escape(file)),
     };
     let message = folded(fault.message(), &format!("{label}: "), theme);
-    let mut group = Level::ERROR.with_name(label).primary_title(message).element(snippet);
+    let call = fault.origin().map(|_| "in this call");
+    let snippet = quoted(fault.span().unwrap_or_default(), source, line, call);
+    let mut group = level.with_name(label).primary_title(message).element(snippet);
+    if let Some((text, span)) = fault.origin() {
+        let definition = Source { text, before: "", after: "", line: 1, column: 1 };
+        let line = 1 + text[..span.start()].matches('\n').count();
+        group = group.element(quoted(span, &definition, line, Some("here in the definition")));
+    }
     if let Some(hint) = fault.hint() {
         group = group.element(Level::HELP.message(folded(hint, HELP, theme)));
     }
@@ -75,9 +103,8 @@ fn folded(text: &str, label: &str, theme: Theme) -> String {
     page.text.trim_end().to_owned()
 }
 
-/// The fault's line in three parts: before it, the part at fault, and after it.
-fn excerpt(fault: &Fault, source: &Source) -> [String; 3] {
-    let span = fault.span().unwrap_or_default();
+/// A span's line in three parts: before it, the part at fault, and after it.
+fn excerpt(span: Span, source: &Source) -> [String; 3] {
     let in_line = |c: &char| *c != '\n';
     let leftwards =
         source.before.chars().chain(source.text[..span.start()].chars()).rev().take_while(in_line);

@@ -1,7 +1,9 @@
 //! `help`, drawn from the table of words.
 
+use super::diagnostic::escape;
 use super::theme::{Page, Tone};
-use crate::words::{ENTRIES, Entry, Group};
+use crate::builtins::{Entry, Group};
+use crate::syntax::tree::Definition;
 
 pub const FIRST_THINGS: [&str; 5] =
     ["primes 3..100", "sum primes <= 2000000", "winner [2,5,1,4,3]", "play pig", "fire 45 3.2"];
@@ -13,8 +15,7 @@ pub fn overview(page: &mut Page) {
     FIRST_THINGS.iter().for_each(|example| page.line(Tone::Word, format!("  {example}")));
     page.line(Tone::Plain, "");
     for group in Group::ALL {
-        let names: Vec<_> =
-            ENTRIES.iter().filter(|entry| entry.group == group).map(|entry| entry.name).collect();
+        let names: Vec<_> = group.entries().map(|entry| entry.name).collect();
         page.fold(
             Tone::Plain,
             &format!("{:LABEL$}{}", group.title(), names.join(" ")),
@@ -30,4 +31,8 @@ pub fn entry(page: &mut Page, entry: &Entry) {
     entry.usage.split(" | ").for_each(|form| page.line(Tone::Title, form));
     page.fold(Tone::Plain, &format!("  {}", entry.summary), 2, page.theme.drawing_width());
     page.line(Tone::Word, format!("Example: {}", entry.example));
+}
+
+pub fn definition(page: &mut Page, definition: &Definition) {
+    definition.text.lines().for_each(|line| page.line(Tone::Title, escape(line)));
 }

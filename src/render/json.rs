@@ -17,8 +17,9 @@ pub struct JsonOutput<O, E> {
     out: O,
     err: E,
     echo: bool,
-    /// The running statement's file, already quoted, and its line.
+    /// The running statement's file, as it is and in quotes, and its line.
     file: String,
+    quoted_file: String,
     line: usize,
     /// Whether a `print` object is open, inside its `text`.
     in_print: bool,
@@ -35,12 +36,20 @@ impl Serialize for Repeated<'_> {
 
 impl<O: Write, E: Write> JsonOutput<O, E> {
     pub fn new(out: O, err: E, echo: bool) -> Self {
-        Self { out, err, echo, file: String::new(), line: 0, in_print: false }
+        Self {
+            out,
+            err,
+            echo,
+            file: String::new(),
+            quoted_file: String::new(),
+            line: 0,
+            in_print: false,
+        }
     }
 
     /// Objects are written field by field, so that a long value is never held twice.
     fn open(&mut self, kind: &str) -> io::Result<()> {
-        write!(self.out, r#"{{"file":{},"line":{},"kind":"{kind}""#, self.file, self.line)
+        write!(self.out, r#"{{"file":{},"line":{},"kind":"{kind}""#, self.quoted_file, self.line)
     }
 
     fn field(&mut self, name: &str, value: &impl Serialize) -> io::Result<()> {
@@ -100,6 +109,11 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
                 diagnostic::elapsed(&mut self.err, time, Theme::default());
                 Ok(())
             }
+            Event::Warning(warning, source) => {
+                self.out.flush()?;
+                diagnostic::warn(&mut self.err, warning, &self.file, source, Theme::default());
+                Ok(())
+            }
             Event::Report(report) => {
                 let (kind, mut fields) = json_report::describe(report);
                 fields["text"] = tell(report, Theme::default()).text.trim_end().into();
@@ -119,7 +133,8 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
 
 impl<O: Write, E: Write> Output for JsonOutput<O, E> {
     fn begin(&mut self, file: &str, source: &Source) -> io::Result<()> {
-        (self.file, self.line) = (json!(file).to_string(), source.line);
+        (self.file, self.quoted_file, self.line) =
+            (file.into(), json!(file).to_string(), source.line);
         if !self.echo {
             return Ok(());
         }
@@ -135,9 +150,12 @@ impl<O: Write, E: Write> Output for JsonOutput<O, E> {
         self.end_print()?;
         let (line, column) = diagnostic::position(fault, source);
         self.line = line;
-        self.object(
-            "error",
-            &json!({ "message": fault.message(), "column": column, "help": fault.hint() }),
-        )
+        let mut fields =
+            json!({ "message": fault.message(), "column": column, "help": fault.hint() });
+        if let Some((text, span)) = fault.origin() {
+            let column = 1 + text[..span.start()].chars().count();
+            fields["definition"] = json!({ "text": text, "column": column });
+        }
+        self.object("error", &fields)
     }
 }

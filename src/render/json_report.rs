@@ -23,10 +23,11 @@ pub fn describe(report: Report) -> (&'static str, Json) {
         ),
         Report::Status(session) => ("status", status(session)),
         Report::Help(entry) => ("help", json!({ "word": entry.map(|entry| entry.name) })),
+        Report::Definition(definition) => ("help", json!({ "word": definition.name() })),
     }
 }
 
-fn status(Session { variables, games }: &Session) -> Json {
+fn status(Session { names, games }: &Session) -> Json {
     let pig = games.pig_in_play().map(|pig| {
         let (mut fields, state) = (pig_game(pig), pig.game.state());
         (fields["scores"], fields["turn"], fields["player"]) =
@@ -47,7 +48,8 @@ fn status(Session { variables, games }: &Session) -> Json {
         "cannon_wins": record.cannon_wins,
         "cannon_losses": record.cannon_losses,
         "fewest_shots": record.fewest_shots,
-        "variables": variables.names().collect::<Vec<_>>(),
+        "variables": Json::from_iter(names.variables().map(|(name, _)| name)),
+        "definitions": Json::from_iter(names.definitions().map(|definition| definition.name())),
     })
 }
 

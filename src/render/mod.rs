@@ -20,7 +20,7 @@ pub use text::TextOutput;
 use theme::{Page, Theme};
 
 use crate::event::{Report, Sink};
-use crate::fault::Fault;
+use crate::fault::{Fault, counted};
 use crate::syntax::Source;
 
 /// A sink that also shows what surrounds a statement's events.
@@ -48,13 +48,9 @@ fn tell(report: Report, theme: Theme) -> Page {
         Report::Status(session) => status::status(&mut page, session),
         Report::Help(None) => help::overview(&mut page),
         Report::Help(Some(entry)) => help::entry(&mut page, entry),
+        Report::Definition(definition) => help::definition(&mut page, definition),
     }
     page
-}
-
-/// "1 shot", "2 shots".
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn percent(chance: f64, decimals: usize) -> String {

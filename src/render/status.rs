@@ -3,6 +3,7 @@
 use super::diagnostic::escape;
 use super::theme::{Page, Tone};
 use super::{cannon, counted, pig};
+use crate::fault::clip;
 use crate::games::pig::Opponent;
 use crate::session::{GameKind, Games, Session};
 
@@ -61,8 +62,12 @@ pub fn status(page: &mut Page, session: &Session) {
     if let queued @ 1.. = session.games.dice.queued().len() {
         page.line(Tone::Plain, format!("Dice: {} queued.", counted(queued as u64, "roll")));
     }
-    for (name, variable) in session.variables.iter() {
+    for (name, variable) in session.names.variables() {
         page.line(Tone::Plain, format!("{name} = {}", escape(&variable.brief())));
+    }
+    for definition in session.names.definitions() {
+        let words: Vec<_> = definition.text.split_whitespace().collect();
+        page.line(Tone::Plain, escape(&clip(&words.join(" "))));
     }
 }
 

@@ -19,13 +19,15 @@ pub struct TextOutput<O, E> {
     themes: [Theme; 2],
     /// Whether `out` is a transcript, with statements, questions and errors in place.
     echo: bool,
+    /// Where the running statement is from.
+    file: String,
     columns: Option<Columns>,
     in_print: bool,
 }
 
 impl<O: Write, E: Write> TextOutput<O, E> {
     pub fn new(out: O, err: E, themes: [Theme; 2], echo: bool) -> Self {
-        Self { out, err, themes, echo, columns: None, in_print: false }
+        Self { out, err, themes, echo, file: String::new(), columns: None, in_print: false }
     }
 
     fn line(&mut self, tone: Tone, line: &str) -> io::Result<()> {
@@ -58,6 +60,9 @@ impl<O: Write, E: Write> TextOutput<O, E> {
 impl<O: Write, E: Write> Sink for TextOutput<O, E> {
     fn emit(&mut self, event: Event) -> io::Result<()> {
         match event {
+            Event::Value(Value::Text(text)) if self.themes[0].width.is_some() => {
+                writeln!(self.out, "{}", diagnostic::escape(text))
+            }
             Event::Value(value) => writeln!(self.out, "{value}"),
             Event::Factors(factors) => writeln!(self.out, "{factors}"),
             Event::Item(item) => self.item(item),
@@ -88,6 +93,11 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
                 diagnostic::elapsed(&mut self.err, time, self.themes[1]);
                 Ok(())
             }
+            Event::Warning(warning, source) => {
+                self.out.flush()?;
+                diagnostic::warn(&mut self.err, warning, &self.file, source, self.themes[1]);
+                Ok(())
+            }
             Event::Report(report) => {
                 self.out.write_all(tell(report, self.themes[0]).text.as_bytes())
             }
@@ -111,7 +121,8 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
 }
 
 impl<O: Write, E: Write> Output for TextOutput<O, E> {
-    fn begin(&mut self, _: &str, source: &Source) -> io::Result<()> {
+    fn begin(&mut self, file: &str, source: &Source) -> io::Result<()> {
+        file.clone_into(&mut self.file);
         if !self.echo {
             return Ok(());
         }

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::stored_definitions::StoredDefinitions;
 use super::stored_games::{StoredGames, StoredStrategy};
 use super::stored_value::StoredValue;
-use super::{ANS, Session, Variable, Variables};
+use super::{ANS, Names, Session, Variable};
 use crate::fault::{Fault, Result, clip};
 use crate::{syntax, words};
 
 const FORMAT: &str = "primeplay session";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// What every version has in common.
 #[derive(Deserialize)]
@@ -27,13 +28,15 @@ struct StoredSession {
     format: String,
     version: u64,
     variables: BTreeMap<String, StoredValue>,
+    #[serde(default)]
+    definitions: StoredDefinitions,
     strategies: BTreeMap<String, StoredStrategy>,
     games: StoredGames,
 }
 
 pub fn write(session: &Session) -> Result<String> {
     let (mut variables, mut strategies) = (BTreeMap::new(), BTreeMap::new());
-    for (name, variable) in session.variables.iter() {
+    for (name, variable) in session.names.variables() {
         match variable {
             Variable::Value(value) => {
                 variables.extend([(name.to_owned(), StoredValue(value.clone()))])
@@ -45,6 +48,7 @@ pub fn write(session: &Session) -> Result<String> {
         format: FORMAT.into(),
         version: VERSION,
         variables,
+        definitions: StoredDefinitions::new(session.names.definitions()),
         strategies,
         games: (&session.games).into(),
     };
@@ -57,11 +61,11 @@ pub fn read(text: &str) -> Result<Session> {
     match serde_json::from_str(text) {
         Ok(Header { format, version }) if format == FORMAT && version > VERSION => {
             let fault = Fault::new(format!(
-                "has format {version}, from a newer primeplay; this one reads format {VERSION}"
+                "has format {version}, from a newer primeplay; this one reads formats up to {VERSION}"
             ));
             return Err(fault.help("upgrade primeplay to open it"));
         }
-        Ok(Header { format, version }) if format == FORMAT && version == VERSION => {}
+        Ok(Header { format, version }) if format == FORMAT && version > 0 => {}
         Ok(Header { format, version }) if format == FORMAT => {
             return Err(damaged(&format!("there is no format {version}")));
         }
@@ -73,19 +77,20 @@ pub fn read(text: &str) -> Result<Session> {
 }
 
 fn restore(stored: StoredSession) -> Result<Session> {
-    let mut variables = Variables::default();
+    let (version, mut names) = (stored.version, Names::default());
+    stored.definitions.restore(version)?.into_values().try_for_each(|it| names.define(it))?;
     let values =
         stored.variables.into_iter().map(|(name, value)| (name, Ok(Variable::Value(value.0))));
     let strategies = stored
         .strategies
         .into_iter()
-        .map(|(name, strategy)| (name, strategy.restore().map(Variable::Strategy)));
+        .map(|(name, strategy)| (name, strategy.restore(version).map(Variable::Strategy)));
     for (name, variable) in values.chain(strategies) {
         let usable = syntax::is_name(&name) && (name == ANS || !words::is_reserved(&name));
-        if !usable || variables.get(&name).is_some() {
+        if !usable || names.variable(&name).is_some() {
             return Err(Fault::new(format!("`{name}` cannot name a variable here")));
         }
-        variables.set(&name, variable?)?;
+        names.set(&name, variable?)?;
     }
-    Ok(Session { variables, games: stored.games.restore()? })
+    Ok(Session { names, games: stored.games.restore(version)? })
 }

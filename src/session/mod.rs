@@ -1,89 +1,26 @@
-//! What lasts from one statement to the next: variables, games and the dice.
+//! What lasts from one statement to the next: variables, definitions, games and the dice.
 
 pub mod file;
 #[cfg(test)]
 mod mutations;
+mod names;
+mod stored_definitions;
 mod stored_games;
 pub mod stored_value;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::fault::{Result, clip};
+pub use names::{ANS, Captured, Found, Lookup, Names, Variable};
+
+use crate::fault::clip;
 use crate::games::dice::Dice;
 use crate::games::{cannon, pig};
-use crate::value::{MAX_BYTES, Value, too_many_bytes};
-
-/// The variable that holds the last number shown.
-pub const ANS: &str = "ans";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Session {
-    pub variables: Variables,
+    pub names: Names,
     pub games: Games,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Variables {
-    by_name: BTreeMap<String, Variable>,
-    bytes: usize,
-}
-
-impl Variables {
-    pub fn get(&self, name: &str) -> Option<&Variable> {
-        self.by_name.get(name)
-    }
-
-    /// In the order of their names.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Variable)> {
-        self.by_name.iter().map(|(name, variable)| (name.as_str(), variable))
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.iter().map(|(name, _)| name)
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    /// Changes nothing if the variables would pass the limit on memory.
-    pub fn set(&mut self, name: &str, variable: Variable) -> Result<()> {
-        let size = |variable: &Variable| name.len() + variable.bytes();
-        let bytes = self.bytes + size(&variable) - self.get(name).map_or(0, size);
-        if bytes > MAX_BYTES {
-            return Err(too_many_bytes());
-        }
-        self.by_name.insert(name.to_owned(), variable);
-        self.bytes = bytes;
-        Ok(())
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Variable {
-    Value(Value),
-    Strategy(Strategy),
-}
-
-impl Variable {
-    fn bytes(&self) -> usize {
-        match self {
-            Self::Value(value) => value.bytes(),
-            Self::Strategy(Strategy::Rule(rule)) => {
-                rule.condition.len() + rule.captured.values().map(Value::bytes).sum::<usize>()
-            }
-            Self::Strategy(_) => size_of::<Self>(),
-        }
-    }
-
-    pub fn brief(&self) -> String {
-        match self {
-            Self::Value(value) => value.brief(),
-            Self::Strategy(strategy) => strategy.to_string(),
-        }
-    }
 }
 
 /// A Pig strategy as the user names it, for any goal.
@@ -122,8 +59,7 @@ impl fmt::Display for Strategy {
 #[derive(Debug, PartialEq)]
 pub struct Rule {
     pub condition: String,
-    /// The variables that it uses, as they were when it was written.
-    pub captured: BTreeMap<String, Value>,
+    pub captured: Captured,
 }
 
 /// Cheap to clone, so a statement works on a copy that is kept only if it succeeds.

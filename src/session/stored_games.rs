@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::stored_definitions::StoredDefinitions;
 use super::stored_value::StoredValue;
-use super::{GameKind, Games, PigGame, Player, Record, Rule, Strategy};
+use super::{Captured, GameKind, Games, PigGame, Player, Record, Rule, Strategy};
 use crate::fault::{Fault, Result};
 use crate::games::cannon::{self, Aim, Conditions};
 use crate::games::dice::Dice;
@@ -65,7 +66,7 @@ impl From<&Games> for StoredGames {
 }
 
 impl StoredGames {
-    pub fn restore(self) -> Result<Games> {
+    pub fn restore(self, version: u64) -> Result<Games> {
         let mut state = [0; 4];
         for (word, digits) in state.iter_mut().zip(&self.generator) {
             *word = digits
@@ -80,7 +81,7 @@ impl StoredGames {
         };
         Ok(Games {
             dice: Dice::restore(state, &self.dice).map_err(Fault::new)?,
-            pig: self.pig.map(StoredPig::restore).transpose()?,
+            pig: self.pig.map(|pig| pig.restore(version)).transpose()?,
             cannon: self.cannon.map(StoredCannon::restore).transpose().map_err(Fault::new)?,
             played_last,
             record: self.record,
@@ -95,7 +96,12 @@ pub enum StoredStrategy {
     Optimal,
     Best,
     Pace,
-    Rule { condition: String, captured: BTreeMap<String, StoredValue> },
+    Rule {
+        condition: String,
+        captured: BTreeMap<String, StoredValue>,
+        #[serde(default)]
+        definitions: StoredDefinitions,
+    },
 }
 
 impl From<&Strategy> for StoredStrategy {
@@ -109,24 +115,27 @@ impl From<&Strategy> for StoredStrategy {
                 condition: rule.condition.clone(),
                 captured: rule
                     .captured
+                    .variables
                     .iter()
                     .map(|(name, value)| (name.clone(), StoredValue(value.clone())))
                     .collect(),
+                definitions: StoredDefinitions::new(rule.captured.definitions.values()),
             },
         }
     }
 }
 
 impl StoredStrategy {
-    pub fn restore(self) -> Result<Strategy> {
+    pub fn restore(self, version: u64) -> Result<Strategy> {
         Ok(match self {
             Self::Hold(limit) => Strategy::Hold(limit),
             Self::Optimal => Strategy::Optimal,
             Self::Best => Strategy::Best,
             Self::Pace => Strategy::Pace,
-            Self::Rule { condition, captured } => {
+            Self::Rule { condition, captured, definitions } => {
                 syntax::rule(&condition).map_err(|fault| fault.during("in a rule"))?;
-                let captured = captured.into_iter().map(|(name, value)| (name, value.0)).collect();
+                let variables = captured.into_iter().map(|(name, value)| (name, value.0)).collect();
+                let captured = Captured { variables, definitions: definitions.restore(version)? };
                 Strategy::Rule(Arc::new(Rule { condition, captured }))
             }
         })
@@ -203,14 +212,14 @@ impl From<&PigGame> for StoredPig {
 }
 
 impl StoredPig {
-    fn restore(self) -> Result<PigGame> {
+    fn restore(self, version: u64) -> Result<PigGame> {
         let Self { goal, computer, scores, mover, turn, outcome, decisions } = self;
         let computer = match computer {
             Some(StoredPlayer { strategy: StoredStrategy::Best, .. }) => {
                 return Err(Fault::new("the computer cannot play `best`"));
             }
             Some(StoredPlayer { name, strategy }) => {
-                Some(Player { name: name.into(), strategy: strategy.restore()? })
+                Some(Player { name: name.into(), strategy: strategy.restore(version)? })
             }
             None => None,
         };

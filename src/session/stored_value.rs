@@ -12,8 +12,21 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::fault::{Fault, Result};
 use crate::value::{Allowance, ListBuilder, Members, Number, Range, Value, integer};
 
-/// An integer is a decimal string, a real a number, a list an array and a range an object.
+/// An integer is a decimal string, a real a number, a list an array, and text and a range objects.
 pub struct StoredValue(pub Value);
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "an object is neither text nor a range with `of`, `low` and `high`")]
+enum StoredObject {
+    Text(StoredText),
+    Range(StoredRange),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredText {
+    text: String,
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,6 +53,7 @@ impl Serialize for StoredValue {
             Value::Number(Number::Real(real)) => serializer.serialize_f64(*real),
             Value::Number(integer) => serializer.collect_str(integer),
             Value::Bool(truth) => serializer.serialize_bool(*truth),
+            Value::Text(text) => StoredText { text: text.to_string() }.serialize(serializer),
             Value::List(list) => serializer.collect_seq(list.items().iter().cloned().map(Self)),
             Value::Range(range) => {
                 let high = range.high.as_ref().map(IBig::to_string);
@@ -62,7 +76,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an integer in quotes, a real, a boolean, a list or a range")
+        f.write_str("an integer in quotes, a real, a boolean, text, a list or a range")
     }
 
     fn visit_bool<E: de::Error>(self, truth: bool) -> std::result::Result<Value, E> {
@@ -94,7 +108,13 @@ impl<'de> Visitor<'de> for ValueVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> std::result::Result<Value, A::Error> {
         let StoredRange { of, low, high } =
-            Deserialize::deserialize(MapAccessDeserializer::new(fields))?;
+            match Deserialize::deserialize(MapAccessDeserializer::new(fields))? {
+                StoredObject::Text(StoredText { text }) if text.contains(['"', '\n']) => {
+                    return Err(de::Error::custom("text cannot hold a double quote or a line end"));
+                }
+                StoredObject::Text(StoredText { text }) => return Ok(Value::Text(Arc::new(text))),
+                StoredObject::Range(range) => range,
+            };
         if of == Members::Integers && high.is_none() {
             return Err(de::Error::custom("a range of integers needs both ends"));
         }

@@ -18,6 +18,10 @@ impl<'a> Budget<'a> {
         Self { control, bytes: Cell::new(0) }
     }
 
+    pub fn spent(&self) -> usize {
+        self.bytes.get()
+    }
+
     /// Accounts for a piece of the tree: `1e999999` is short to write, but slow and large to make.
     pub fn spend(&self, bytes: usize) -> Result<()> {
         let before = self.bytes.replace(self.bytes.get() + bytes);

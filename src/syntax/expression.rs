@@ -7,7 +7,7 @@ use nom::sequence::preceded;
 
 use super::grammar::{Grammar, ambiguous};
 use super::token::{Parsed, additive, comparison, dots, keyword, multiplicative, power};
-use super::tree::{Chain, Expr, Kind, Logic};
+use super::tree::{Chain, Conditional, Expr, Kind, Logic};
 use crate::fault::{Fault, Span};
 use crate::value::Operator;
 
@@ -20,6 +20,35 @@ fn push<T>(mut items: Vec<T>, item: T) -> Vec<T> {
 
 impl<'a> Grammar<'a> {
     pub fn expression(self, input: &'a str) -> Parsed<'a, Expr> {
+        let (mut rest, mut last) = self.disjunction(input)?;
+        let mut arms = Vec::new();
+        while let Ok((after, _)) = keyword("if").parse(rest) {
+            let (after, condition) = Self { in_condition: true, ..self }.disjunction(after)?;
+            let Ok((after, _)) = keyword("else").parse(after) else {
+                return Err(self.missing_else(after).into());
+            };
+            arms.push([condition, last]);
+            (rest, last) = self.disjunction(after)?;
+        }
+        if arms.is_empty() {
+            return Ok((rest, last));
+        }
+        self.node(input, rest, Kind::Conditional(Box::new(Conditional { arms, otherwise: last })))
+    }
+
+    fn missing_else(self, input: &'a str) -> Fault {
+        let fault = self.unexpected(input, "`else`");
+        match input.trim_ascii_start().chars().next() {
+            _ if keyword("for").parse(input).is_ok() => fault
+                .help("to keep only some items, `if` comes after `for`, as in `[n for n in 1..9 if n % 2 == 0]`"),
+            None | Some(')' | ']' | ',') => {
+                fault.help("a conditional has two sides, as in `1 if n < 2 else n`")
+            }
+            _ => fault,
+        }
+    }
+
+    pub fn disjunction(self, input: &'a str) -> Parsed<'a, Expr> {
         self.logic(input, true, |grammar, input| grammar.logic(input, false, Self::negation))
     }
 
@@ -58,11 +87,16 @@ impl<'a> Grammar<'a> {
 
     pub fn range(self, input: &'a str) -> Parsed<'a, Expr> {
         let (before, low) = self.sum(input)?;
+        self.range_from(input, before, low)
+    }
+
+    /// The rest of a range whose `low` end was read from `input` up to `before`, if it is one.
+    pub fn range_from(self, input: &'a str, before: &'a str, low: Expr) -> Parsed<'a, Expr> {
         let Ok((rest, sign)) = dots(before) else { return Ok((before, low)) };
         if sign == "..." {
             return Err(self.unexpected(before, "`..`").into());
         }
-        let (rest, high) = self.sum(rest)?;
+        let (rest, high) = Self { in_count: false, ..self }.sum(rest)?;
         if let Ok((after, _)) = dots(rest) {
             let fault = Fault::new("a range has two ends and no step")
                 .help("filter it: `[n for n in 1..99 if n % 2 == 1]`");
@@ -112,10 +146,12 @@ impl<'a> Grammar<'a> {
     ) -> Parsed<'a, Expr> {
         let link = |before| {
             let (rest, operator) = operator(before)?;
-            let (rest, right) = operand(self.after_operand(before), rest)?;
+            let (rest, right) =
+                operand(Self { in_count: false, ..self.after_operand(before) }, rest)?;
             Ok((rest, (operator, right)))
         };
-        let (rest, links) = fold_many0(link, Vec::new, push).parse(rest)?;
+        let (rest, mut links) = fold_many0(link, Vec::new, push).parse(rest)?;
+        links.shrink_to_fit();
         if links.is_empty() {
             return Ok((rest, first));
         }
@@ -169,6 +205,7 @@ impl<'a> Grammar<'a> {
     pub fn is_term(self, expr: &Expr) -> bool {
         match &expr.kind {
             Kind::Constant(_) | Kind::Name | Kind::Group(_) | Kind::Call(..) => true,
+            Kind::Index(parts) => self.is_term(&parts.0[0]) || !self.in_count,
             Kind::Negate(operand) => self.is_term(operand),
             Kind::Chain(chain) => {
                 matches!(&chain.rest[..], [(Operator::Power, exponent)] if self.is_term(&chain.first) && self.is_term(exponent))

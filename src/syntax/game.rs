@@ -11,16 +11,17 @@ use super::token::{Parsed, keyword, name, symbol};
 use super::tree::{
     CannonOptions, Expr, GameStatement, PigOptions, Quantity, Strategy, StrategyKind,
 };
+use crate::builtins::GameCommand;
 use crate::fault::{Fault, clip};
 use crate::words;
 
 impl<'a> Grammar<'a> {
     /// `input` is what follows the command's name.
-    pub fn game(self, command: &str, input: &'a str) -> Parsed<'a, GameStatement> {
+    pub fn game(self, command: GameCommand, input: &'a str) -> Parsed<'a, GameStatement> {
         let alone = input.trim_ascii_start().is_empty();
         let bare = |statement| Ok((input, statement));
         match command {
-            "play" => {
+            GameCommand::Play => {
                 let (rest, is_pig) = self.expect(
                     input,
                     "`pig` or `cannon`",
@@ -28,7 +29,7 @@ impl<'a> Grammar<'a> {
                 )?;
                 if is_pig { self.play_pig(rest) } else { self.play_cannon(rest) }
             }
-            "hold" if !alone => {
+            GameCommand::Hold if !alone => {
                 let fault =
                     Fault::new("`hold` alone banks the turn; with more after it, it is a strategy");
                 Err(fault
@@ -36,27 +37,27 @@ impl<'a> Grammar<'a> {
                     .at(self.span(input, ""))
                     .into())
             }
-            "hold" => bare(GameStatement::Hold),
-            "roll" => bare(GameStatement::Roll),
-            "auto" if alone => bare(GameStatement::Auto(None)),
-            "auto" => self
+            GameCommand::Hold => bare(GameStatement::Hold),
+            GameCommand::Roll => bare(GameStatement::Roll),
+            GameCommand::Auto if alone => bare(GameStatement::Auto(None)),
+            GameCommand::Auto => self
                 .strategy(input)
                 .map(|(rest, strategy)| (rest, GameStatement::Auto(Some(strategy)))),
-            "odds" => {
+            GameCommand::Odds => {
                 let (rest, strategies) =
                     separated_list1(keyword("vs"), |input| self.strategy(input)).parse(input)?;
                 let (rest, goal) = self.goal(rest)?;
                 Ok((rest, GameStatement::Odds { strategies, goal }))
             }
-            "simulate" => self.simulate(input),
-            "fire" if alone => bare(GameStatement::Fire(None)),
-            "fire" => {
+            GameCommand::Simulate => self.simulate(input),
+            GameCommand::Fire if alone => bare(GameStatement::Fire(None)),
+            GameCommand::Fire => {
                 let (rest, shot) = self.pair(input, |grammar, input, second| {
                     grammar.measure(input, if second { Quantity::Powder } else { Quantity::Angle })
                 })?;
                 Ok((rest, GameStatement::Fire(Some(shot))))
             }
-            "aim" => {
+            GameCommand::Aim => {
                 let given = alt((
                     value(Quantity::Angle, keyword("angle")),
                     value(Quantity::Powder, keyword("powder")),
@@ -65,10 +66,10 @@ impl<'a> Grammar<'a> {
                 self.measure(rest, quantity)
                     .map(|(rest, amount)| (rest, GameStatement::Aim(quantity, amount)))
             }
-            "plot" => bare(GameStatement::Plot),
-            "hint" => bare(GameStatement::Hint),
-            "review" => bare(GameStatement::Review),
-            _ => bare(GameStatement::Stop),
+            GameCommand::Plot => bare(GameStatement::Plot),
+            GameCommand::Hint => bare(GameStatement::Hint),
+            GameCommand::Review => bare(GameStatement::Review),
+            GameCommand::Stop => bare(GameStatement::Stop),
         }
     }
 

@@ -32,6 +32,10 @@ pub struct Grammar<'a> {
     pub comma: Comma,
     /// In a Pig rule, `vs`, `to` and `from` end the expression.
     pub in_rule: bool,
+    /// Between `if` and `else`, which then ends an operand.
+    pub in_condition: bool,
+    /// In what may be the N of `first` or `last`, where a bracket begins the sequence.
+    pub in_count: bool,
     /// The outermost word whose operand this is, with no bracket in between.
     pub word: Option<Span>,
     /// The same for `nth prime`, `next prime` and `prev prime`.
@@ -49,6 +53,8 @@ impl<'a> Grammar<'a> {
             level_start: None,
             comma: Comma::Thousands,
             in_rule: false,
+            in_condition: false,
+            in_count: false,
             word: None,
             step: None,
             left_end: None,
@@ -106,7 +112,12 @@ impl<'a> Grammar<'a> {
     pub fn bracketed(self, input: &str, comma: Comma) -> Result<Self> {
         let shares_level = self.level_start == Some(self.offset(input) as u32);
         let inside = if shares_level { self } else { self.deeper(input)? };
-        Ok(Self { comma, in_rule: false, word: None, step: None, left_end: None, ..inside })
+        Ok(Self {
+            comma,
+            depth: inside.depth,
+            level_start: inside.level_start,
+            ..Self::new(self.text, self.budget)
+        })
     }
 
     /// Runs a parser that has to match here.

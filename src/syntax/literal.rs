@@ -1,20 +1,26 @@
-//! Number literals, and the refusal of those that read differently from country to country.
+//! Literals, and the refusal of numbers that read differently from country to country.
 
 use dashu_int::IBig;
 use nom::Parser;
-use nom::character::complete::{char, digit1, one_of};
+use nom::bytes::complete::{tag_no_case, take_till};
+use nom::character::complete::{char, digit1, hex_digit1, one_of};
 use nom::combinator::{opt, recognize};
 use nom::multi::{many0_count, many1_count};
 use nom::sequence::preceded;
 
 use super::grammar::{Comma, Grammar, ambiguous};
-use super::token::{Parsed, starts_with_digit};
+use super::token::{Parsed, is_name_character, starts_with_digit, symbol};
 use super::tree::{Expr, Kind};
-use crate::fault::{Fault, Place, Result, clip};
-use crate::value::{Number, Operator, integer};
+use crate::fault::{Fault, Place, Result, Span, clip};
+use crate::value::{Number, Operator, Value};
 
 fn digits(input: &str) -> Parsed<'_, &str> {
     recognize((digit1, many0_count((char('_'), digit1)))).parse(input)
+}
+
+fn hexadecimal(input: &str) -> Parsed<'_, &str> {
+    let digits = recognize((hex_digit1, many0_count((char('_'), hex_digit1))));
+    preceded(tag_no_case("0x"), digits).parse(input)
 }
 
 /// Further runs of digits, each after `separator`.
@@ -30,6 +36,17 @@ impl<'a> Grammar<'a> {
     /// `input` starts with a digit, or with a point and a digit. nom's own float parsers would
     /// read `3..100` as `3.` and `.100`.
     pub fn number(self, input: &'a str) -> Parsed<'a, Expr> {
+        if let Ok((rest, digits)) = hexadecimal(input)
+            && !rest.starts_with(is_name_character)
+        {
+            let value =
+                IBig::from_str_radix(digits, 16).map_err(Fault::new).and_then(Number::checked);
+            return self.node(
+                input,
+                rest,
+                Kind::Constant(value.at(self.span(input, rest))?.into()),
+            );
+        }
         let (rest, leading) = opt(digits).parse(input)?;
         let (rest, thousands) =
             if self.comma == Comma::Separator { (rest, None) } else { groups(rest, ',')? };
@@ -51,8 +68,21 @@ impl<'a> Grammar<'a> {
         } else if whole.len() > 1 && whole.starts_with('0') {
             return Err(self.leading_zero(input, text).at(span).into());
         }
-        let value = value_of(whole, fraction.unwrap_or(""), exponent).at(span)?;
+        let value = Number::from_digits(whole, fraction.unwrap_or(""), exponent).at(span)?;
         self.node(input, rest, Kind::Constant(value.into()))
+    }
+
+    /// Quoted text; the span leaves the quotes out.
+    pub fn text(self, input: &'a str) -> Parsed<'a, Span> {
+        let (start, _) = symbol("\"").parse(input)?;
+        let (rest, (text, close)) =
+            (take_till(|c| c == '"' || c == '\n'), opt(char('"'))).parse(start)?;
+        if close.is_none() {
+            let fault = Fault::new("this quote is never closed")
+                .help("end the text with `\"` on the same line");
+            return Err(fault.at(self.span(input, start)).into());
+        }
+        Ok((rest, Span::new(self.offset(start), self.offset(start) + text.len())))
     }
 
     fn check_commas(self, text: &str, leading: &str, thousands: &str) -> Result<()> {
@@ -130,7 +160,7 @@ impl<'a> Grammar<'a> {
                 self.check_bound(&chain.first)?;
                 chain.rest.iter().try_for_each(|(_, operand)| self.check_bound(operand))
             }
-            Kind::Constant(_) => {
+            Kind::Constant(Value::Number(_)) => {
                 let text = bound.span.of(self.text);
                 let Some((whole, fraction)) = text.split_once('.') else { return Ok(()) };
                 let in_threes =
@@ -148,34 +178,5 @@ impl<'a> Grammar<'a> {
             }
             _ => Ok(()),
         }
-    }
-}
-
-/// An exact integer if the value is whole, or else a real.
-fn value_of(whole: &str, fraction: &str, exponent: Option<&str>) -> Result<Number> {
-    if let ("", None, Ok(small)) = (fraction, exponent, whole.parse()) {
-        return Ok(Number::Small(small));
-    }
-    let fraction = fraction.replace('_', "");
-    let all = whole.replace(['_', ','], "") + &fraction;
-    let significant = all.trim_matches('0');
-    if significant.is_empty() {
-        return Ok(Number::Small(0));
-    }
-    // An exponent too long for 32 bits is past every limit anyway.
-    let saturated = |text: &str| {
-        text.parse().unwrap_or(if text.starts_with('-') { i32::MIN } else { i32::MAX })
-    };
-    let trailing_zeros = all.len() - all.trim_end_matches('0').len();
-    let scale =
-        i64::from(exponent.map_or(0, saturated)) + trailing_zeros as i64 - fraction.len() as i64;
-    match usize::try_from(scale) {
-        Ok(zeros) if significant.len().saturating_add(zeros) > integer::MAX_DIGITS => {
-            Err(integer::too_many_digits())
-        }
-        Ok(zeros) => Ok((significant.parse::<IBig>().map_err(Fault::new)?
-            * IBig::from(10).pow(zeros))
-        .into()),
-        Err(_) => Number::real(format!("{significant}e{scale}").parse().map_err(Fault::new)?),
     }
 }

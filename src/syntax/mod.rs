@@ -2,20 +2,23 @@
 //! operand, so parsing is linear and an error points at the first thing that does not fit.
 //!
 //! ```text
-//! statement  = NAME "=" (strategy | expression) | command | expression
-//! expression = conjunction { "or" conjunction }
+//! statement  = NAME "=" (strategy | expression) | definition | command | expression
+//! definition = NAME "(" [ NAME { "," NAME } ] ")" "=" expression
+//! expression = disjunction { "if" disjunction "else" disjunction }
+//! disjunction = conjunction { "or" conjunction }
 //! conjunction = negation { "and" negation }
 //! negation   = "not" negation | range [ COMPARISON range ]
 //! range      = sum [ (".." | "..=") sum ]
 //! sum        = product { ("+" | "-") product }
 //! product    = signed { ("*" | "/" | "//" | "%") signed }
 //! signed     = ("-" | "+") signed | atom [ ("^" | "**") signed ]
-//! atom       = NUMBER | NAME | "true" | "false" | "(" expression ")" | list | primes
-//!            | FUNCTION"(" items ")" | WORD"(" items ")" | WORD range | ("first" | "last") term range
-//! list       = "[" [ items ] "]" | "[" expression for { for | "if" expression } "]"
-//! for        = "for" NAME "in" expression
+//! atom       = NUMBER | TEXT | "true" | "false" | primes | WORD range
+//!            | ("first" | "last") term range | indexable { "[" expression "]" }
+//! indexable  = NAME | "(" expression ")" | list | NAME"(" items ")" | NAME list | WORD"(" items ")"
+//! list       = "[" [ items ] "]" | "[" expression for { for | "if" disjunction } "]"
+//! for        = "for" NAME "in" disjunction
 //! primes     = [ "twin" ] "primes" [ BOUND sum | range ]
-//! term       = [ "-" | "+" ] (NUMBER | NAME | "(" expression ")" | FUNCTION"(" items ")") [ "^" term ]
+//! term       = [ "-" | "+" ] (NUMBER | indexable { "[" expression "]" }) [ "^" term ]
 //! strategy   = "hold" "when" expression | "hold" term | NAME
 //! ```
 //!
@@ -23,9 +26,11 @@
 
 mod atom;
 mod budget;
+mod definition;
 mod expression;
 mod game;
 mod grammar;
+mod list;
 mod literal;
 mod plain;
 mod split;
@@ -35,18 +40,25 @@ pub mod tree;
 mod unexpected;
 mod word;
 
+pub use atom::wrong_arguments;
 use budget::Budget;
 use grammar::Grammar;
-pub use plain::{Plain, Zone};
-pub use split::{Source, Splitter};
+pub use plain::{Plain, Zone, is_blank};
+pub use split::{MAX_STATEMENT_BYTES, Source, Splitter, is_line_end};
 pub use token::{is_name, is_name_character};
-use tree::{Expr, Quantity, Statement};
+use tree::{Definition, Expr, Quantity, Statement};
 
 use crate::control::Control;
 use crate::fault::Result;
 
 pub fn statement(text: &str, control: &Control) -> Result<Statement> {
     Grammar::new(text, &Budget::new(control)).whole(Grammar::statement)
+}
+
+pub fn definition(text: &str, control: &Control) -> Result<Definition> {
+    let budget = Budget::new(control);
+    let (name, parameters, body) = Grammar::new(text, &budget).whole(Grammar::definition)?;
+    Ok(Definition { text: text.into(), name, parameters, body, bytes: text.len() + budget.spent() })
 }
 
 /// The condition of a Pig rule.

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use crate::fault::{Fault, Result, Span};
 
-/// What a character is part of. Quotes and comments both end with their line.
+/// What a character is part of. Quotes and comments both end with their line, unless a
+/// backslash outside a comment joins it to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Zone {
     #[default]
@@ -46,7 +47,7 @@ fn plain_form(c: char) -> Option<&'static str> {
         '≥' | '⩾' => ">=",
         '≠' => "!=",
         '−' | '–' | '‐' | '‑' => "-",
-        '×' | '∗' => "*",
+        '×' | '∗' | '·' | '⋅' => "*",
         '÷' => "/",
         'ˆ' => "^",
         'º' | '˚' | '◦' => "°",
@@ -72,13 +73,23 @@ pub struct Plain<'a> {
 impl<'a> Plain<'a> {
     pub fn new(typed: &'a str) -> Result<Self> {
         let mut anchors = Vec::new();
-        if typed.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'#') {
+        if typed.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"#\\".contains(&byte)) {
             return Ok(Self { text: Cow::Borrowed(typed), anchors });
         }
         let mut text = String::with_capacity(typed.len());
-        let mut zone = Zone::Code;
+        let (mut zone, mut joined) = (Zone::Code, 0);
         for (start, c) in typed.char_indices() {
             let end = start + c.len_utf8();
+            if c == '\\' && zone != Zone::Comment {
+                let next = typed[end..].trim_start_matches(|c| c != '\n' && is_blank(c));
+                if let Some(next) = next.strip_prefix('\n').or(next.is_empty().then_some("")) {
+                    joined = typed.len() - next.len();
+                    anchors.push((text.len() as u32, joined as u32));
+                }
+            }
+            if start < joined {
+                continue;
+            }
             let quoted = zone == Zone::Quote && zone.after(c) == Zone::Quote;
             zone = zone.after(c);
             let between_digits = || {

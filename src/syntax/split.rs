@@ -5,9 +5,13 @@ use std::borrow::Cow;
 use super::plain::{Zone, is_blank};
 use crate::fault::{Fault, Result, Span, clip};
 
-const MAX_STATEMENT_BYTES: usize = 16 << 20;
+pub const MAX_STATEMENT_BYTES: usize = 16 << 20;
 /// How much of a line is kept from before a statement, for an error to quote.
 const CONTEXT_BYTES: usize = 1024;
+
+pub fn is_line_end(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
 
 /// One statement, without the blanks and the comment around it.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +58,8 @@ pub struct Splitter {
     zone: Zone,
     open_brackets: usize,
     after_return: bool,
+    /// Whether the line so far ends with a backslash, outside a comment.
+    after_backslash: bool,
     skipping: bool,
     ended: bool,
 }
@@ -67,12 +73,12 @@ impl Splitter {
         splitter
     }
 
-    /// Whether the text leaves a bracket open, so that another line must follow.
+    /// Whether the text leaves a bracket open or ends with a backslash, so that another line must follow.
     pub fn is_unfinished(text: &str) -> bool {
         let mut splitter = Self::default();
         splitter.feed(text);
         while splitter.next().is_some() {}
-        splitter.open_brackets > 0
+        splitter.open_brackets > 0 || splitter.after_backslash
     }
 
     pub fn feed(&mut self, text: &str) {
@@ -80,7 +86,7 @@ impl Splitter {
         for c in text.chars() {
             match c {
                 '\n' if self.after_return => {}
-                '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => self.buffer.push('\n'),
+                _ if is_line_end(c) => self.buffer.push('\n'),
                 _ => self.buffer.push(c),
             }
             self.after_return = c == '\r';
@@ -117,9 +123,15 @@ impl Splitter {
                 '\n' => Mark { offset, line_start: offset, line: here.line + 1, column: 0 },
                 _ => Mark { offset, column: here.column + 1, ..here },
             };
-            self.zone = self.zone.after(c);
+            let joins = c == '\n' && std::mem::take(&mut self.after_backslash);
+            if !joins {
+                self.zone = self.zone.after(c);
+            }
+            if !is_blank(c) {
+                self.after_backslash = c == '\\' && self.zone != Zone::Comment;
+            }
             let mut ends = false;
-            if self.zone == Zone::Code {
+            if self.zone == Zone::Code && !joins {
                 match c {
                     '(' | '[' => self.open_brackets += 1,
                     ')' | ']' => self.open_brackets = self.open_brackets.saturating_sub(1),
@@ -202,7 +214,7 @@ mod tests {
         #![proptest_config(seeded(500))]
 
         #[test]
-        fn it_does_not_matter_how_the_text_arrives(text in "[a≤ ;#\"()\r\n]{0,40}") {
+        fn it_does_not_matter_how_the_text_arrives(text in "[a≤ ;#\"()\r\n\\\\]{0,40}") {
             prop_assert_eq!(split(text.split_inclusive(|_| true)), split([&*text]));
         }
     }

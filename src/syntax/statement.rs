@@ -1,16 +1,16 @@
 //! Assignments, and the commands that belong to no game.
 
 use nom::Parser;
-use nom::branch::alt;
-use nom::bytes::complete::take_till;
 use nom::character::complete::char;
-use nom::combinator::{not, opt};
+use nom::combinator::not;
 use nom::multi::separated_list1;
 
+use super::definition::starts_definition;
 use super::grammar::{Comma, Grammar};
 use super::token::{Parsed, keyword, name, symbol};
-use super::tree::{GameStatement, Kind, Part, Statement};
-use crate::fault::{Fault, Span};
+use super::tree::{GameStatement, Kind, Statement};
+use crate::builtins::{Command, GameCommand, Role};
+use crate::fault::Span;
 use crate::words;
 
 impl<'a> Grammar<'a> {
@@ -20,39 +20,49 @@ impl<'a> Grammar<'a> {
         if let Ok((value, _)) = (symbol("="), not(char('='))).parse(rest) {
             return self.assignment(self.variable(self.span(input, rest))?, value);
         }
+        if starts_definition(input) {
+            let (rest, (.., body)) = self.definition(input)?;
+            return Ok((rest, Statement::Define(self.span(input, rest), body)));
+        }
         let alone = rest.trim_ascii_start().is_empty();
         let command = match first {
-            "r" | "R" if alone => "roll",
-            "h" | "H" if alone => "hold",
-            _ => match words::find(first).filter(|entry| entry.role == words::Role::Command) {
-                Some(entry) => entry.name,
-                None => return show(),
+            "r" | "R" if alone => Command::Game(GameCommand::Roll),
+            "h" | "H" if alone => Command::Game(GameCommand::Hold),
+            _ => match words::find(first).map(|entry| entry.role) {
+                Some(Role::Command(command)) => command,
+                _ => return show(),
             },
         };
         let expression = |input| self.expression(input);
         let file =
             |input| self.expect(input, "a file name in double quotes", |input| self.text(input));
         match command {
-            "print" if alone => Ok((rest, Statement::Print(Vec::new()))),
-            "print" => Self { comma: Comma::Separator, ..self }.print(rest),
-            "assert" => expression.map(Statement::Assert).parse(rest),
-            "time" => {
+            Command::Print if alone => Ok((rest, Statement::Print(Vec::new()))),
+            Command::Print => Self { comma: Comma::Separator, ..self }.print(rest),
+            Command::Assert => expression.map(Statement::Assert).parse(rest),
+            Command::Time => {
                 let (rest, timed) = self.deeper(rest)?.statement(rest)?;
                 Ok((rest, Statement::Time(Box::new(timed))))
             }
-            "winner" => self.winner(rest, false),
-            "explain" => self.winner(self.expect(rest, "`winner`", keyword("winner"))?.0, true),
-            "seed" => expression.map(|seed| Statement::Game(GameStatement::Seed(seed))).parse(rest),
-            "dice" => {
+            Command::Winner => self.winner(rest, false),
+            Command::Explain => {
+                self.winner(self.expect(rest, "`winner`", keyword("winner"))?.0, true)
+            }
+            Command::Seed => {
+                expression.map(|seed| Statement::Game(GameStatement::Seed(seed))).parse(rest)
+            }
+            Command::Dice => {
                 expression.map(|rolls| Statement::Game(GameStatement::Dice(rolls))).parse(rest)
             }
-            "save" => file.map(Statement::Save).parse(rest),
-            "load" => file.map(Statement::Load).parse(rest),
-            "status" => Ok((rest, Statement::Status)),
-            "reset" => Ok((rest, Statement::Reset)),
-            "help" => Ok(("", Statement::Help((!alone).then(|| self.span(rest, ""))))),
-            "quit" | "exit" => Ok((rest, Statement::Quit)),
-            _ => self.game(command, rest).map(|(rest, game)| (rest, Statement::Game(game))),
+            Command::Save => file.map(Statement::Save).parse(rest),
+            Command::Load => file.map(Statement::Load).parse(rest),
+            Command::Status => Ok((rest, Statement::Status)),
+            Command::Reset => Ok((rest, Statement::Reset)),
+            Command::Help => Ok(("", Statement::Help((!alone).then(|| self.span(rest, ""))))),
+            Command::Quit => Ok((rest, Statement::Quit)),
+            Command::Game(command) => {
+                self.game(command, rest).map(|(rest, game)| (rest, Statement::Game(game)))
+            }
         }
     }
 
@@ -66,11 +76,8 @@ impl<'a> Grammar<'a> {
     }
 
     fn print(self, input: &'a str) -> Parsed<'a, Statement> {
-        let part = alt((
-            (|input| self.text(input)).map(Part::Text),
-            (|input| self.expression(input)).map(Part::Value),
-        ));
-        let (rest, parts) = separated_list1(symbol(","), part).parse(input)?;
+        let (rest, parts) =
+            separated_list1(symbol(","), |input| self.expression(input)).parse(input)?;
         if !rest.trim_ascii_start().is_empty() {
             return Err(self.unexpected(rest, "`,` or the end of the statement").into());
         }
@@ -83,18 +90,5 @@ impl<'a> Grammar<'a> {
             items.0.iter().try_for_each(|round| self.check_bound(round))?;
         }
         Ok((rest, Statement::Winner { rounds, explain }))
-    }
-
-    /// Quoted text; the span leaves the quotes out.
-    fn text(self, input: &'a str) -> Parsed<'a, Span> {
-        let (start, _) = symbol("\"").parse(input)?;
-        let (rest, (text, close)) =
-            (take_till(|c| c == '"' || c == '\n'), opt(char('"'))).parse(start)?;
-        if close.is_none() {
-            let fault = Fault::new("this quote is never closed")
-                .help("end the text with `\"` on the same line");
-            return Err(fault.at(self.span(input, start)).into());
-        }
-        Ok((rest, Span::new(self.offset(start), self.offset(start) + text.len())))
     }
 }

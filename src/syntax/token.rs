@@ -9,9 +9,8 @@ use nom::error::{ErrorKind, ParseError};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use super::tree::Comparison;
 use crate::fault::Fault;
-use crate::value::Operator;
+use crate::value::{Comparison, Operator};
 
 /// An `Err::Error` holds nothing and lets another branch try; an `Err::Failure` holds the fault.
 #[derive(Debug)]

@@ -1,19 +1,24 @@
 //! The tree of a statement. Spans point into the statement's plain text.
 
-use std::cmp::Ordering;
+use std::fmt;
 
+use crate::builtins::Form;
 use crate::fault::Span;
-use crate::value::{Members, Operator, Rounding, Value};
+use crate::value::{Comparison, End, Members, Operator, Value};
 
-#[derive(Debug)]
 pub enum Statement {
     Show(Expr),
     Assign(Span, Expr),
     AssignStrategy(Span, Strategy),
-    Print(Vec<Part>),
+    /// The text of a [`Definition`], and its body as part of the statement.
+    Define(Span, Expr),
+    Print(Vec<Expr>),
     Assert(Expr),
     Time(Box<Statement>),
-    Winner { rounds: Expr, explain: bool },
+    Winner {
+        rounds: Expr,
+        explain: bool,
+    },
     Game(GameStatement),
     Status,
     Save(Span),
@@ -24,7 +29,6 @@ pub enum Statement {
 }
 
 /// A statement that may roll the dice or change a game.
-#[derive(Debug)]
 pub enum GameStatement {
     Seed(Expr),
     Dice(Expr),
@@ -57,14 +61,14 @@ pub enum Quantity {
     Powder,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct PigOptions {
     pub opponent: Option<Strategy>,
     pub goal: Option<Expr>,
     pub scores: Option<[Expr; 2]>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct CannonOptions {
     pub target: Option<Expr>,
     pub gravity: Option<Expr>,
@@ -72,13 +76,11 @@ pub struct CannonOptions {
     pub wind: Option<Expr>,
 }
 
-#[derive(Debug)]
 pub struct Strategy {
     pub span: Span,
     pub kind: StrategyKind,
 }
 
-#[derive(Debug)]
 pub enum StrategyKind {
     Hold(Expr),
     HoldWhen(Expr),
@@ -86,26 +88,48 @@ pub enum StrategyKind {
     Named,
 }
 
-/// One of the things that `print` shows.
-#[derive(Debug)]
-pub enum Part {
-    Text(Span),
-    Value(Expr),
+/// `NAME(A, ...) = EXPR`. It outlives its statement, so its spans point into a text of its own.
+pub struct Definition {
+    pub text: String,
+    pub name: Span,
+    pub parameters: Vec<Span>,
+    pub body: Expr,
+    /// The memory that it takes, roughly.
+    pub bytes: usize,
 }
 
-/// Kept to three words, since a statement may hold eight million.
-#[derive(Debug)]
+impl Definition {
+    pub fn name(&self) -> &str {
+        self.name.of(&self.text)
+    }
+
+    /// The name and the parameters, as in `f(a, b)`.
+    pub fn heading(&self) -> &str {
+        self.text.split_once('=').map_or(&self.text, |(heading, _)| heading.trim_ascii())
+    }
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl fmt::Debug for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+/// Kept small, since a statement may hold eight million.
 pub struct Expr {
     pub span: Span,
     pub kind: Kind,
 }
 
-#[derive(Debug)]
 pub enum Kind {
     Constant(Value),
-    /// The interpreter turns each name into a constant or a slot before it evaluates.
     Name,
-    Slot(usize),
     Group(Box<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
@@ -113,33 +137,54 @@ pub enum Kind {
     Chain(Box<Chain>),
     Logic(Box<Logic>),
     Compare(Comparison, Box<[Expr; 2]>),
+    Conditional(Box<Conditional>),
     Range(Box<[Expr; 2]>),
     Primes(Members, Box<Bounds>),
     List(Box<Items>),
     Comprehension(Box<Comprehension>),
-    Word(Word, Box<Expr>),
+    Word(Box<Word>),
     /// `first N` or `last N`: the number, then the sequence.
     Take(End, Box<[Expr; 2]>),
-    Call(Function, Box<Items>),
+    Call(Box<Call>),
+    /// An operand, then each bracket that touches it, read as a list. If the operand is a name and
+    /// no variable, the first bracket is the argument of a call.
+    Index(Box<Items>),
 }
 
-#[derive(Debug)]
-pub struct Items(pub Vec<Expr>);
+pub struct Items(pub Box<[Expr]>);
 
-#[derive(Debug)]
+pub struct Conditional {
+    /// Each condition, and the value that it picks.
+    pub arms: Vec<[Expr; 2]>,
+    pub otherwise: Expr,
+}
+
+pub struct Word {
+    pub name: Span,
+    pub form: Form,
+    pub operand: Expr,
+    /// Whether the operand reaches over all the arithmetic that follows.
+    pub is_open: bool,
+}
+
+pub struct Call {
+    pub name: Span,
+    pub arguments: Box<[Expr]>,
+    /// A `°` after the first argument.
+    pub degrees: Option<Span>,
+}
+
 pub struct Chain {
     pub first: Expr,
     pub rest: Vec<(Operator, Expr)>,
 }
 
-#[derive(Debug)]
 pub struct Logic {
     /// The truth that ends the evaluation: true for `or`, false for `and`.
     pub decisive: bool,
     pub operands: Vec<Expr>,
 }
 
-#[derive(Debug)]
 pub enum Bounds {
     None,
     One(Comparison, Expr),
@@ -147,93 +192,14 @@ pub enum Bounds {
     Within(Expr),
 }
 
-#[derive(Debug)]
 pub struct Comprehension {
     pub item: Expr,
     pub clauses: Vec<Clause>,
 }
 
-#[derive(Debug)]
 pub enum Clause {
-    /// The interpreter fills in the slot.
-    For {
-        name: Span,
-        slot: usize,
-        source: Expr,
-    },
+    For { name: Span, source: Expr },
     If(Expr),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-impl Comparison {
-    #[inline]
-    pub fn holds(self, order: Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::NotEqual => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::LessOrEqual => order.is_le(),
-            Self::Greater => order.is_gt(),
-            Self::GreaterOrEqual => order.is_ge(),
-        }
-    }
-
-    pub fn is_upper_bound(self) -> bool {
-        matches!(self, Self::Less | Self::LessOrEqual)
-    }
-
-    pub fn is_lower_bound(self) -> bool {
-        matches!(self, Self::Greater | Self::GreaterOrEqual)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    First,
-    Last,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Word {
-    Sum,
-    Count,
-    Product,
-    Min,
-    Max,
-    Pick(End),
-    NthPrime,
-    NextPrime,
-    PrevPrime,
-    IsPrime,
-    Factor,
-    Divisors,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Function {
-    Abs,
-    Sqrt,
-    Isqrt,
-    Ln,
-    Round(Rounding),
-    Powmod,
-    Factorial,
-    Totient,
-    Distance,
-    Gcd,
-    Lcm,
-    Digits,
-    Sort,
-    Unique,
 }
 
 impl Expr {
@@ -242,6 +208,38 @@ impl Expr {
         match &self.kind {
             Kind::Group(inner) => inner.ungrouped(),
             _ => self,
+        }
+    }
+
+    /// Visits the expressions that this one is made of.
+    pub fn each_part<'e>(&'e self, mut visit: impl FnMut(&'e Self)) {
+        match &self.kind {
+            Kind::Constant(_) | Kind::Name => {}
+            Kind::Group(inner) | Kind::Negate(inner) | Kind::Not(inner) => visit(inner),
+            Kind::Chain(chain) => {
+                visit(&chain.first);
+                chain.rest.iter().for_each(|(_, operand)| visit(operand));
+            }
+            Kind::Logic(logic) => logic.operands.iter().for_each(visit),
+            Kind::Compare(_, pair) | Kind::Range(pair) | Kind::Take(_, pair) => {
+                pair.iter().for_each(visit)
+            }
+            Kind::Conditional(conditional) => {
+                conditional.arms.iter().flatten().chain([&conditional.otherwise]).for_each(visit)
+            }
+            Kind::Primes(_, bounds) => match &**bounds {
+                Bounds::None => {}
+                Bounds::One(_, bound) | Bounds::Within(bound) => visit(bound),
+            },
+            Kind::List(items) | Kind::Index(items) => items.0.iter().for_each(visit),
+            Kind::Comprehension(comprehension) => {
+                visit(&comprehension.item);
+                for Clause::For { source: part, .. } | Clause::If(part) in &comprehension.clauses {
+                    visit(part);
+                }
+            }
+            Kind::Word(word) => visit(&word.operand),
+            Kind::Call(call) => call.arguments.iter().for_each(visit),
         }
     }
 }

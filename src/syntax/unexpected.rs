@@ -2,8 +2,9 @@
 
 use super::grammar::Grammar;
 use super::token::{is_name_character, name, starts_with_digit};
+use crate::builtins::{Entry, Role};
 use crate::fault::{Fault, Span, clip};
-use crate::words::{self, Role};
+use crate::words;
 
 const RANGE_HINT: &str = "a range is `3..100`, with both ends included; `primes >= 3` is endless";
 
@@ -57,11 +58,10 @@ impl<'a> Grammar<'a> {
                     .filter(|(_, typed)| !words::is_reserved(typed))?;
                 let fault = match words::find(typed) {
                     Some(entry)
-                        if entry.role == Role::Function
-                            && !self.text[span.end()..].starts_with('(') =>
+                        if entry.is_function() && !self.text[span.end()..].starts_with('(') =>
                     {
                         Fault::new(format!("`{typed}` is a function, whose `(` touches its name"))
-                            .help(format!("usage: {}", entry.usage))
+                            .help(entry.usage_hint())
                     }
                     Some(_) => return None,
                     None if self.text[span.end()..].trim_ascii_start().starts_with('=') => {
@@ -115,7 +115,8 @@ impl<'a> Grammar<'a> {
             '"' if keyword_at_start(self.text, "print") => {
                 "put a comma between the things to print"
             }
-            '"' => "only `print`, `save` and `load` take text",
+            '°' => "`°` ends the argument of `sin`, `cos` or `tan`, or a cannon's angle",
+            '\\' => "a backslash joins two lines only at the very end of the first",
             '²' | '³' | '¹' | '⁰'..='⁹' => "write a power with `^`, as in `10^6`",
             '√' => "write `sqrt(X)`",
             '—' => "write `-`",
@@ -125,8 +126,8 @@ impl<'a> Grammar<'a> {
                 "this looks like a binary file, or UTF-16 without a byte-order mark: save the script as UTF-8"
             }
             ')' | ']' if !before.contains(['(', '[']) => "no bracket is open here",
-            '[' if before.ends_with(is_name_character) => {
-                "there is no indexing: `last first 3 xs` is the third item of xs"
+            '[' if before.trim_ascii_end().ends_with([')', ']']) => {
+                "an index touches what it indexes, as in `xs[1][2]`"
             }
             ',' if keyword_at_start(self.text, "fire") => "write a shot as in `fire 45 3.2`",
             ',' if before.contains('(') && !before.contains(')') => {
@@ -136,7 +137,10 @@ impl<'a> Grammar<'a> {
                 "a comprehension has square brackets and one item, as in `[n^2 for n in 1..5]`"
             }
             _ if keyword_at_start(rest, "if") => {
-                "`if` comes after `for`, as in `[n for n in 1..9 if n % 2 == 0]`"
+                "a conditional begins with its value, as in `1 if n < 2 else n`"
+            }
+            _ if keyword_at_start(rest, "else") && before.contains('[') => {
+                "after `for`, a conditional needs parentheses"
             }
             c if follows_number && (c.is_alphabetic() || c == '(') && self.command().is_none() => {
                 "to multiply, write `*`"
@@ -146,9 +150,9 @@ impl<'a> Grammar<'a> {
         Some(hint.into())
     }
 
-    fn command(self) -> Option<&'static words::Entry> {
+    fn command(self) -> Option<&'static Entry> {
         let (rest, first) = name(self.text).ok()?;
-        let entry = words::find(first).filter(|entry| entry.role == Role::Command)?;
+        let entry = words::find(first).filter(|entry| matches!(entry.role, Role::Command(_)))?;
         let game = name(rest)
             .ok()
             .filter(|_| entry.name == "play")
@@ -159,9 +163,9 @@ impl<'a> Grammar<'a> {
     /// How the word just before `span`, or else the statement's first word, is used.
     fn usage(self, span: Span) -> Option<String> {
         let previous = words::find(self.previous_token(span).of(self.text))
-            .filter(|entry| entry.role == Role::Word);
+            .filter(|entry| entry.is_reserved() && entry.is_operand());
         let first = || words::find(self.next_token(self.text).of(self.text));
-        previous.or(self.command()).or_else(first).map(|entry| format!("usage: {}", entry.usage))
+        previous.or(self.command()).or_else(first).map(Entry::usage_hint)
     }
 }
 

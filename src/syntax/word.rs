@@ -1,78 +1,74 @@
 //! Words such as `sum` and `primes`: how far their operands reach, and when that is in doubt.
 
+use nom::Parser;
+
 use super::atom::wrong_arguments;
-use super::grammar::{Grammar, ambiguous};
-use super::token::{Parsed, additive, comparison, dots, keyword, name};
-use super::tree::{Bounds, Comparison, End, Expr, Items, Kind, Word};
+use super::grammar::{Comma, Grammar, ambiguous};
+use super::token::{Parsed, additive, comparison, dots, keyword, multiplicative, power, symbol};
+use super::tree::{Bounds, Expr, Items, Kind, Word};
+use crate::builtins::{Entry, Fold, Form, Role};
 use crate::fault::{Fault, Result, Span};
-use crate::value::{Members, Number, Operator, Value};
+use crate::value::{Comparison, Members, Number, Operator, Value};
 
 const COUNT: &str = "the number of items";
 
 impl<'a> Grammar<'a> {
-    /// `input` starts with a name that the table lists as a word.
-    pub fn word(self, input: &'a str) -> Parsed<'a, Expr> {
-        let (rest, typed) = name(input)?;
-        let name = typed.to_ascii_lowercase();
-        let word = match &*name {
-            "primes" => return self.primes(input, rest, Members::Primes),
-            "twin" => {
-                let (rest, _) = self.expect(rest, "`primes`", keyword("primes"))?;
-                return self.primes(input, rest, Members::TwinPrimes);
-            }
-            "sum" => Word::Sum,
-            "count" => Word::Count,
-            "product" => Word::Product,
-            "min" => Word::Min,
-            "max" => Word::Max,
-            "first" => Word::Pick(End::First),
-            "last" => Word::Pick(End::Last),
-            "nth" => Word::NthPrime,
-            "next" => Word::NextPrime,
-            "prev" => Word::PrevPrime,
-            "isprime" => Word::IsPrime,
-            "factor" => Word::Factor,
-            _ => Word::Divisors,
-        };
-        let steps = matches!(word, Word::NthPrime | Word::NextPrime | Word::PrevPrime);
+    /// `input` starts with the word's name, and `rest` follows it.
+    pub fn word(
+        self,
+        input: &'a str,
+        rest: &'a str,
+        entry: &Entry,
+        form: Form,
+    ) -> Parsed<'a, Expr> {
+        let steps = matches!(entry.role, Role::Step(_));
         let rest = if steps { self.expect(rest, "`prime`", keyword("prime"))?.0 } else { rest };
-        let span = self.span(input, rest);
+        let name = self.span(input, rest);
         let (rest, kind) = if rest.starts_with('(') {
-            self.touching_operand(rest, word, &name)?
+            let (rest, operand) = self.touching_operand(rest, entry, form)?;
+            (rest, Kind::Word(Box::new(Word { name, form, operand, is_open: false })))
         } else {
-            let step = if steps { Some(span) } else { self.step };
-            let inside = Self { word: self.word.or(Some(span)), step, left_end: None, ..self };
-            let (rest, kind) = inside.deeper(rest)?.bare_operand(rest, word, span)?;
-            self.check_reach(span, self.offset(rest))?;
+            let step = if steps { Some(name) } else { self.step };
+            let inside = Self { word: self.word.or(Some(name)), step, left_end: None, ..self };
+            let (rest, kind) = inside.deeper(rest)?.bare_operand(rest, form, name)?;
+            self.check_reach(name, self.offset(rest))?;
             (rest, kind)
         };
-        if let (true, Kind::Word(_, operand)) = (steps, &kind) {
-            self.check_bound(operand)?;
+        if let (true, Kind::Word(word)) = (steps, &kind) {
+            self.check_bound(&word.operand)?;
         }
         self.node(input, rest, kind)
     }
 
-    fn touching_operand(self, input: &'a str, word: Word, name: &str) -> Parsed<'a, Kind> {
-        let (rest, mut arguments) = self.arguments(input)?;
-        let given = arguments.len();
-        let operand = match arguments.pop_if(|_| given == 1) {
-            Some(operand) => operand,
-            None if given > 1
-                && matches!(word, Word::Sum | Word::Product | Word::Min | Word::Max) =>
-            {
-                self.node(input, rest, Kind::List(Box::new(Items(arguments))))?.1
+    fn touching_operand(self, input: &'a str, entry: &Entry, form: Form) -> Parsed<'a, Expr> {
+        let inside = self.bracketed(input, Comma::Separator)?;
+        let (rest, mut arguments) = inside.items(&input[1..])?;
+        let (rest, given) = (inside.close(input, rest, ")")?, arguments.len());
+        match arguments.pop_if(|_| given == 1) {
+            Some(operand) => Ok((rest, operand)),
+            None if (2..=form.arity().1).contains(&given) => {
+                self.node(input, rest, Kind::List(Box::new(Items(arguments.into()))))
             }
-            None => return Err(wrong_arguments(name, given).at(self.span(input, rest)).into()),
-        };
-        Ok((rest, Kind::Word(word, Box::new(operand))))
+            None => Err(wrong_arguments(entry, given).at(self.span(input, rest)).into()),
+        }
     }
 
-    fn bare_operand(self, input: &'a str, word: Word, span: Span) -> Parsed<'a, Kind> {
-        let (rest, operand) = self.range(input)?;
-        let Word::Pick(end) = word else { return Ok((rest, Kind::Word(word, Box::new(operand)))) };
+    fn bare_operand(mut self, input: &'a str, form: Form, name: Span) -> Parsed<'a, Kind> {
+        let word = |operand, is_open| Kind::Word(Box::new(Word { name, form, operand, is_open }));
+        self.in_count = matches!(form, Form::Fold(Fold::Pick(_)));
+        let (rest, operand) = if let (Form::Fold(_), Ok(_)) = (form, symbol("[").parse(input)) {
+            let (rest, bracket) = self.atom(input)?;
+            if (additive(rest).or(multiplicative(rest)).or(power(rest))).is_ok() {
+                return Ok((rest, word(bracket, false)));
+            }
+            self.range_from(input, rest, bracket)?
+        } else {
+            self.range(input)?
+        };
+        let Form::Fold(Fold::Pick(end)) = form else { return Ok((rest, word(operand, true))) };
         if !self.starts_operand(rest) {
-            self.check_signed_start(span, &operand)?;
-            return Ok((rest, Kind::Word(word, Box::new(operand))));
+            self.check_signed_start(name, &operand)?;
+            return Ok((rest, word(operand, true)));
         }
         if !self.is_term(&operand) {
             let fault = if matches!(operand.kind, Kind::Chain(_)) {
@@ -83,7 +79,7 @@ impl<'a> Grammar<'a> {
             return Err(fault.into());
         }
         self.check_bound(&operand)?;
-        let (rest, sequence) = self.range(rest)?;
+        let (rest, sequence) = Self { in_count: false, ..self }.range(rest)?;
         Ok((rest, Kind::Take(end, Box::new([operand, sequence]))))
     }
 
@@ -127,8 +123,12 @@ impl<'a> Grammar<'a> {
         Err(ambiguous("this `-` could be a sign or a subtraction", &take, &pick).at(operand.span))
     }
 
-    fn primes(self, input: &'a str, rest: &'a str, members: Members) -> Parsed<'a, Expr> {
-        let inside = Self { left_end: None, ..self };
+    /// `input` starts with `primes` or `twin`, and `rest` follows that.
+    pub fn primes(self, input: &'a str, mut rest: &'a str, members: Members) -> Parsed<'a, Expr> {
+        if members == Members::TwinPrimes {
+            rest = self.expect(rest, "`primes`", keyword("primes"))?.0;
+        }
+        let inside = Self { left_end: None, in_count: false, ..self };
         let (rest, bounds) = match comparison(rest) {
             Ok((after, sign)) if sign.is_upper_bound() || sign.is_lower_bound() => {
                 let inside = inside.deeper(after)?;

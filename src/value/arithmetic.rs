@@ -1,8 +1,11 @@
-//! Operators and functions on numbers: exact on integers wherever the result is whole.
+//! Operators on numbers: exact on integers wherever the result is whole.
 
-use dashu_int::ops::{Abs, BitTest, DivRem, SquareRoot, UnsignedAbs};
+use std::cmp::Ordering;
+
+use dashu_int::ops::{Abs, BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
+use super::real::{self, EXACT_INTEGERS, PLAIN_DIVISION};
 use super::{Number, integer};
 use crate::fault::{Fault, Result};
 
@@ -18,14 +21,40 @@ pub enum Operator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rounding {
-    Down,
-    Up,
-    Nearest,
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
 }
 
-/// From here on, reals no longer tell neighbouring integers apart.
-const EXACT_REALS: f64 = (1u64 << 53) as f64;
+impl Comparison {
+    #[inline]
+    pub fn holds(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::NotEqual => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::LessOrEqual => order.is_le(),
+            Self::Greater => order.is_gt(),
+            Self::GreaterOrEqual => order.is_ge(),
+        }
+    }
+
+    pub fn is_upper_bound(self) -> bool {
+        matches!(self, Self::Less | Self::LessOrEqual)
+    }
+
+    pub fn is_lower_bound(self) -> bool {
+        matches!(self, Self::Greater | Self::GreaterOrEqual)
+    }
+
+    pub fn needs_order(self) -> bool {
+        self.is_upper_bound() || self.is_lower_bound()
+    }
+}
 
 impl Operator {
     /// The result on machine integers, if it is one.
@@ -43,12 +72,38 @@ impl Operator {
         }
     }
 
+    /// The result on reals. One that is not finite stands for a refusal.
+    #[inline(always)]
+    pub fn on_reals(self, a: f64, b: f64) -> f64 {
+        let remainder = || match a % b {
+            r if r != 0.0 && (r < 0.0) != (b < 0.0) => r + b,
+            r => r,
+        };
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            Self::FloorDivide => match ((a - remainder()) / b).round() {
+                quotient if is_roundable(quotient) => quotient,
+                _ => f64::NAN,
+            },
+            Self::Remainder => remainder(),
+            Self::Power => real::power(a, b),
+        }
+    }
+
+    #[inline(always)]
     pub fn apply(self, a: &Number, b: &Number) -> Result<Number> {
         if let (Number::Small(a), Number::Small(b)) = (a, b)
             && let Some(small) = self.on_small(*a, *b)
         {
             return Ok(Number::Small(small));
         }
+        self.apply_in_general(a, b)
+    }
+
+    fn apply_in_general(self, a: &Number, b: &Number) -> Result<Number> {
         let by_zero = match self {
             Self::Divide | Self::FloorDivide | Self::Remainder => b.is_zero(),
             Self::Power => a.is_zero() && b.is_negative(),
@@ -57,15 +112,17 @@ impl Operator {
         if by_zero {
             return Err(Fault::new("division by zero"));
         }
-        let is_exact_real =
-            |n: &Number| matches!(n, Number::Small(n) if (n.unsigned_abs() as f64) < EXACT_REALS);
-        match (a.as_integer(), b.as_integer()) {
-            // Not whole, or it would have been small; and one division rounds it correctly.
-            _ if self == Self::Divide && is_exact_real(a) && is_exact_real(b) => {
-                self.on_reals(a.to_f64()?, b.to_f64()?)
-            }
-            (Some(a), Some(b)) => self.on_integers(&a, &b),
-            _ => self.on_reals(a.to_f64()?, b.to_f64()?),
+        let is_plain =
+            |n: &Number| matches!(n, Number::Small(n) if n.unsigned_abs() < PLAIN_DIVISION);
+        // Such a quotient is not whole, or it would have been small.
+        if !(self == Self::Divide && is_plain(a) && is_plain(b))
+            && let (Some(a), Some(b)) = (a.as_integer(), b.as_integer())
+        {
+            return self.on_integers(&a, &b);
+        }
+        match self.on_reals(a.to_f64()?, b.to_f64()?) {
+            real if real.is_nan() && self == Self::FloorDivide => Err(not_roundable()),
+            real => Number::real(real),
         }
     }
 
@@ -76,28 +133,12 @@ impl Operator {
             Self::Multiply => Number::checked(a * b),
             Self::Divide => match a.div_rem(b) {
                 (quotient, remainder) if remainder.is_zero() => Ok(quotient.into()),
-                _ => Number::real(ratio(a, b)),
+                _ => Number::real(real::quotient(a, b)),
             },
             Self::FloorDivide => Ok(floor_div_rem(a, b).0.into()),
             Self::Remainder => Ok(floor_div_rem(a, b).1.into()),
             Self::Power => integer_power(a, b),
         }
-    }
-
-    fn on_reals(self, a: f64, b: f64) -> Result<Number> {
-        let remainder = || match a % b {
-            r if r != 0.0 && (r < 0.0) != (b < 0.0) => r + b,
-            r => r,
-        };
-        Number::real(match self {
-            Self::Add => a + b,
-            Self::Subtract => a - b,
-            Self::Multiply => a * b,
-            Self::Divide => a / b,
-            Self::FloorDivide => roundable(((a - remainder()) / b).round())?,
-            Self::Remainder => remainder(),
-            Self::Power => a.powf(b),
-        })
     }
 }
 
@@ -110,22 +151,6 @@ fn floor_div_rem(a: &IBig, b: &IBig) -> (IBig, IBig) {
     }
 }
 
-/// The real nearest to a / b, even where a or b is itself too large for a real.
-fn ratio(a: &IBig, b: &IBig) -> f64 {
-    let sign = if a.sign() == b.sign() { 1.0 } else { -1.0 };
-    let (a, b) = (a.unsigned_abs(), b.unsigned_abs());
-    let shift = 66 + b.bit_len() as isize - a.bit_len() as isize;
-    let (quotient, remainder) = match shift {
-        0.. => (a << shift.unsigned_abs()).div_rem(b),
-        _ => a.div_rem(b << shift.unsigned_abs()),
-    };
-    // The lowest bit stands for the remainder, so that a near tie rounds the right way.
-    let scaled = (quotient | UBig::from(!remainder.is_zero())).to_f64().value();
-    // Two steps, since 2^shift alone may be out of range.
-    let half = (-shift / 2) as i32;
-    sign * scaled * 2f64.powi(half) * 2f64.powi(-shift as i32 - half)
-}
-
 fn integer_power(base: &IBig, exponent: &IBig) -> Result<Number> {
     let odd = exponent.unsigned_abs().bit(0);
     if base.unsigned_abs() <= UBig::ONE {
@@ -136,18 +161,24 @@ fn integer_power(base: &IBig, exponent: &IBig) -> Result<Number> {
     let bits = integer::log2(base) * times as f64;
     if *exponent < IBig::ZERO {
         let vanishes = bits > 1100.0;
-        return Number::real(if vanishes { 0.0 } else { ratio(&IBig::ONE, &base.pow(times)) });
+        return Number::real(if vanishes {
+            0.0
+        } else {
+            real::quotient(&IBig::ONE, &base.pow(times))
+        });
     }
     integer::check_estimate(bits)?;
     Number::checked(base.pow(times))
 }
 
-fn roundable(real: f64) -> Result<f64> {
-    if real.abs() < EXACT_REALS {
-        return Ok(real);
-    }
-    Err(Fault::new("a real of 2^53 or more has lost its last digits, so it cannot be rounded")
-        .help("stay with integers: use `//` for a quotient and `isqrt` for a root"))
+#[inline]
+pub fn is_roundable(real: f64) -> bool {
+    real.abs() < EXACT_INTEGERS as f64
+}
+
+fn not_roundable() -> Fault {
+    Fault::new("a real of 2^53 or more has lost its last digits, so it cannot be rounded")
+        .help("stay with integers: use `//` for a quotient and `isqrt` for a root")
 }
 
 impl Number {
@@ -165,45 +196,13 @@ impl Number {
         }
     }
 
-    pub fn round(&self, rounding: Rounding) -> Result<Self> {
-        let Self::Real(real) = *self else { return Ok(self.clone()) };
-        let real = roundable(real)?;
-        Ok(Self::Small(match rounding {
-            Rounding::Down => real.floor(),
-            Rounding::Up => real.ceil(),
-            Rounding::Nearest => real.round(),
-        } as i64))
-    }
-
-    /// Checks that the number can be a bound, which is rounded inward.
-    pub fn into_bound(self) -> Result<Self> {
-        if let Self::Real(real) = self {
-            roundable(real)?;
+    /// Checks that the number can be rounded, as a bound is.
+    #[inline]
+    pub fn into_roundable(self) -> Result<Self> {
+        match self {
+            Self::Real(real) if !is_roundable(real) => Err(not_roundable()),
+            _ => Ok(self),
         }
-        Ok(self)
-    }
-
-    pub fn sqrt(&self) -> Result<Self> {
-        if self.is_negative() {
-            return Err(Fault::new("a negative number has no real square root"));
-        }
-        let Some(square) = self.as_integer().map(|n| n.into_owned().unsigned_abs()) else {
-            return Self::real(self.to_f64()?.sqrt());
-        };
-        let root = square.sqrt();
-        if root.sqr() == square {
-            return Ok(root.into());
-        }
-        // Past the range of reals, the root's fraction is far below their precision.
-        Self::real(self.to_f64().map_or_else(|_| root.to_f64().value(), f64::sqrt))
-    }
-
-    pub fn ln(&self) -> Result<Self> {
-        if *self <= Self::Small(0) {
-            return Err(Fault::new("`ln` needs a number above zero"));
-        }
-        let of_huge = |_| integer::log2(&self.floor()) * std::f64::consts::LN_2;
-        Self::real(self.to_f64().map_or_else(of_huge, f64::ln))
     }
 }
 
@@ -243,13 +242,6 @@ mod tests {
             prop_assert_eq!(ours(Operator::FloorDivide), remainder.as_ref().map(|r| ((&x - r) / &y).to_string()));
             prop_assert_eq!(ours(Operator::Remainder), remainder.map(|r| r.to_string()));
             prop_assert_eq!(number(&a).cmp(&number(&b)), x.cmp(&y));
-        }
-
-        #[test]
-        fn a_ratio_is_the_nearest_real(a: i32, b in 1..i32::MAX, scale in 0usize..2000) {
-            let scaled = |n: i32| IBig::from(n) * IBig::from(3).pow(scale);
-            prop_assume!(a != 0);
-            prop_assert_eq!(ratio(&scaled(a), &scaled(b)), f64::from(a) / f64::from(b));
         }
 
         #[test]

@@ -1,6 +1,11 @@
 //! Items held in memory, and the limits on them.
 
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use foldhash::quality::FixedState;
 
 use super::Value;
 use crate::fault::{Fault, Result};
@@ -10,31 +15,71 @@ pub const MAX_ITEMS: usize = 10_000_000;
 /// In all the values that are held at one time.
 pub const MAX_BYTES: usize = 512 << 20;
 
+/// What a list takes beside its items.
+const OWN_BYTES: usize = 48;
+
 const LAZY_HINT: &str =
     "`sum`, `count`, `min`, `max` and `first` work on a sequence without storing it";
 
 pub fn too_many_items() -> Fault {
-    Fault::new("a value held in memory may have at most 10,000,000 items").help(LAZY_HINT)
+    Fault::too_long("a value held in memory may have at most 10,000,000 items").help(LAZY_HINT)
 }
 
 pub fn too_many_bytes() -> Fault {
     Fault::new("the values held in memory may take at most 512 MiB").help(LAZY_HINT)
 }
 
-/// Numbers, booleans and rows; a row is a list of numbers and booleans.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Single values and rows; a row is a list of single values.
+#[derive(Debug)]
 pub struct List {
     items: Box<[Value]>,
-    bytes: usize,
+    bytes: u32,
+    /// 0 until it is first asked for. A long list may be an argument of every call of a recursion.
+    hash: AtomicU32,
+}
+
+impl PartialEq for List {
+    fn eq(&self, other: &Self) -> bool {
+        self.items == other.items
+    }
+}
+
+impl Eq for List {}
+
+impl Ord for List {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.items.cmp(&other.items)
+    }
+}
+
+impl PartialOrd for List {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for List {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        if self.hash.load(Relaxed) == 0 {
+            self.hash.store(FixedState::default().hash_one(&self.items) as u32 | 1, Relaxed);
+        }
+        state.write_u32(self.hash.load(Relaxed));
+    }
 }
 
 impl List {
+    /// A list too short for the limits to matter.
+    pub fn short(items: Box<[Value]>) -> Arc<Self> {
+        let bytes = OWN_BYTES + items.iter().map(Value::bytes).sum::<usize>();
+        Arc::new(Self { items, bytes: bytes as u32, hash: AtomicU32::new(0) })
+    }
+
     pub fn items(&self) -> &[Value] {
         &self.items
     }
 
     pub fn bytes(&self) -> usize {
-        self.bytes
+        self.bytes as usize
     }
 
     /// Checks that the list can be an item of another.
@@ -56,8 +101,7 @@ pub struct Allowance {
 impl Allowance {
     /// `held` is the memory that other values already take.
     pub fn new(held: usize) -> Self {
-        // The first bytes are those of the collection's own allocation.
-        Self { cells: 0, bytes: 48, room: MAX_BYTES.saturating_sub(held) }
+        Self { cells: 0, bytes: OWN_BYTES, room: MAX_BYTES.saturating_sub(held) }
     }
 
     #[inline]
@@ -71,6 +115,10 @@ impl Allowance {
             return Err(too_many_bytes());
         }
         Ok(())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 
     pub fn give_back(&mut self, item: &Value) {
@@ -111,6 +159,7 @@ impl ListBuilder {
     }
 
     pub fn finish(self) -> Arc<List> {
-        Arc::new(List { items: self.items.into(), bytes: self.allowance.bytes })
+        let bytes = self.allowance.bytes as u32;
+        Arc::new(List { items: self.items.into(), bytes, hash: AtomicU32::new(0) })
     }
 }

@@ -37,6 +37,35 @@ impl Number {
         Ok(value.into())
     }
 
+    /// The number with these decimal digits: an exact integer if it is whole, or else a real.
+    pub fn from_digits(whole: &str, fraction: &str, exponent: Option<&str>) -> Result<Self> {
+        if let ("", None, Ok(small)) = (fraction, exponent, whole.parse()) {
+            return Ok(Self::Small(small));
+        }
+        let fraction = fraction.replace('_', "");
+        let all = whole.replace(['_', ','], "") + &fraction;
+        let significant = all.trim_matches('0');
+        if significant.is_empty() {
+            return Ok(Self::Small(0));
+        }
+        // An exponent too long for 32 bits is past every limit anyway.
+        let saturated = |text: &str| {
+            text.parse().unwrap_or(if text.starts_with('-') { i32::MIN } else { i32::MAX })
+        };
+        let trailing_zeros = all.len() - all.trim_end_matches('0').len();
+        let scale = i64::from(exponent.map_or(0, saturated)) + trailing_zeros as i64
+            - fraction.len() as i64;
+        match usize::try_from(scale) {
+            Ok(zeros) if significant.len().saturating_add(zeros) > integer::MAX_DIGITS => {
+                Err(integer::too_many_digits())
+            }
+            Ok(zeros) => Ok((significant.parse::<IBig>().map_err(Fault::new)?
+                * IBig::from(10).pow(zeros))
+            .into()),
+            Err(_) => Self::real(format!("{significant}e{scale}").parse().map_err(Fault::new)?),
+        }
+    }
+
     pub fn as_integer(&self) -> Option<Cow<'_, IBig>> {
         match self {
             Self::Small(small) => Some(Cow::Owned(IBig::from(*small))),
@@ -85,6 +114,10 @@ impl Number {
 
     fn has_fraction(&self) -> bool {
         matches!(self, Self::Real(real) if real.fract() != 0.0)
+    }
+
+    pub fn is_real(&self) -> bool {
+        matches!(self, Self::Real(_))
     }
 
     pub fn is_negative(&self) -> bool {

@@ -1,7 +1,6 @@
 //! A range of integers or primes, kept as its bounds.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use dashu_int::IBig;
 
@@ -15,6 +14,18 @@ pub enum Members {
     TwinPrimes,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    First,
+    Last,
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Self::First { "first" } else { "last" })
+    }
+}
+
 /// Both ends are included.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Range {
@@ -25,15 +36,18 @@ pub struct Range {
 }
 
 impl Range {
+    pub fn integers(low: IBig, high: IBig) -> Self {
+        Self { members: Members::Integers, low, high: Some(high) }
+    }
+
     /// How many integers lie between the bounds.
     pub fn width(&self) -> Option<IBig> {
         self.high.as_ref().map(|high| (high - &self.low + IBig::ONE).max(IBig::ZERO))
     }
 
-    /// The range as machine integers, if it is one of integers and its ends fit.
-    pub fn machine_integers(&self) -> Option<RangeInclusive<i64>> {
-        let high = self.high.as_ref().filter(|_| self.members == Members::Integers)?;
-        Some(i64::try_from(&self.low).ok()?..=i64::try_from(high).ok()?)
+    /// The bounds as machine integers, if both fit.
+    pub fn machine_bounds(&self) -> Option<(i64, i64)> {
+        Some((i64::try_from(&self.low).ok()?, i64::try_from(self.high.as_ref()?).ok()?))
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,66 +1,12 @@
-//! The vocabulary: one table behind help, completion, suggestions and the reference page.
+//! Looks names up in the table of built-ins, for the grammar, help, completion and suggestions.
 
-mod table;
 #[cfg(test)]
 mod tests;
 
-pub use table::ENTRIES;
+use crate::builtins::{Entry, Role, entries};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
-    Primes,
-    Sequences,
-    Functions,
-    Pig,
-    Cannon,
-    Games,
-    Session,
-}
-
-impl Group {
-    pub const ALL: [Self; 7] = [
-        Self::Primes,
-        Self::Sequences,
-        Self::Functions,
-        Self::Pig,
-        Self::Cannon,
-        Self::Games,
-        Self::Session,
-    ];
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Primes => "Primes",
-            Self::Sequences => "Sequences",
-            Self::Functions => "Functions",
-            Self::Pig => "Pig",
-            Self::Cannon => "Cannon",
-            Self::Games => "Games",
-            Self::Session => "Session",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Stands in an expression. Reserved.
-    Word,
-    /// Begins a statement. Reserved.
-    Command,
-    Function,
-    /// Only a page of help.
-    Topic,
-}
-
-#[derive(Debug)]
-pub struct Entry {
-    pub name: &'static str,
-    pub role: Role,
-    pub group: Group,
-    pub usage: &'static str,
-    pub summary: &'static str,
-    pub example: &'static str,
-}
+/// Other spellings of a built-in's name.
+const ALIASES: [(&str, &str); 3] = [("mobius", "moebius"), ("möbius", "moebius"), ("π", "pi")];
 
 /// Reserved, beside the words and the commands.
 pub const KEYWORDS: [&str; 9] = ["for", "in", "if", "and", "or", "not", "true", "false", "ans"];
@@ -72,12 +18,13 @@ pub const CANNON_OPTIONS: [&str; 4] = ["at", "gravity", "air", "wind"];
 pub const RULE_NAMES: [&str; 4] = ["me", "opp", "turn", "goal"];
 
 pub fn find(name: &str) -> Option<&'static Entry> {
-    ENTRIES.iter().find(|entry| entry.name.eq_ignore_ascii_case(name))
+    let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
+    let name = alias.map_or(name, |(_, known)| known);
+    entries().find(|entry| entry.name.eq_ignore_ascii_case(name))
 }
 
 pub fn is_reserved(name: &str) -> bool {
-    is_among(name, &KEYWORDS)
-        || find(name).is_some_and(|entry| matches!(entry.role, Role::Word | Role::Command))
+    is_among(name, &KEYWORDS) || find(name).is_some_and(Entry::is_reserved)
 }
 
 pub fn is_among(name: &str, words: &[&str]) -> bool {
@@ -86,7 +33,7 @@ pub fn is_among(name: &str, words: &[&str]) -> bool {
 
 /// Everything that can be typed, topics aside.
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
-    ENTRIES.iter().filter(|entry| entry.role != Role::Topic).map(|entry| entry.name)
+    entries().filter(|entry| !matches!(entry.role, Role::Topic)).map(|entry| entry.name)
 }
 
 /// The entry that explains `name`, which may be an option, a strategy or a short form.
@@ -98,6 +45,8 @@ pub fn help_for(name: &str) -> Option<&'static Entry> {
             () if among(&["h"]) => "hold",
             () if among(&["prime"]) => "primes",
             () if among(&["in", "if", "comprehension"]) => "for",
+            () if among(&["conditional"]) => "else",
+            () if among(&["definition", "define", "function", "recursion"]) => "definitions",
             () if among(&["strategy", "when"]) || among(&STRATEGIES) || among(&RULE_NAMES) => {
                 "strategies"
             }

@@ -30,7 +30,7 @@ pub(crate) struct Flight {
     pub(crate) apex: f64,
 }
 
-pub(super) fn fly(aim: Aim, conditions: Conditions) -> Flight {
+pub(crate) fn fly(aim: Aim, conditions: Conditions) -> Flight {
     let (ball, gravity) = (Ball::launch(aim, conditions), conditions.gravity());
     let up = ball.motion[UP];
     if !conditions.air() || up / gravity < INSTANT {
@@ -104,7 +104,7 @@ impl Ball {
                 self = next;
                 visit(&self);
             }
-            step = self.longest_step.min(step * (0.9 * error.powf(-0.2)).clamp(0.2, 4.0));
+            step = self.longest_step.min(step * (0.9 * pxfm::f_pow(error, -0.2)).clamp(0.2, 4.0));
         }
         self
     }

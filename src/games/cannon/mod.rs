@@ -8,7 +8,9 @@ mod rules;
 mod tests;
 
 pub(crate) use aiming::{OutOfReach, aim_angle, aim_powder, hint};
-pub(crate) use flight::trajectory;
+pub(crate) use flight::{fly, trajectory};
 pub(crate) use game::{Game, Shot};
-pub(crate) use rules::{Aim, Conditions, EARTH_GRAVITY, Error, check_angle, check_powder};
+pub(crate) use rules::{
+    Aim, Conditions, EARTH_GRAVITY, Error, check_angle, check_gravity, check_powder, check_wind,
+};
 pub use rules::{calculate_distance, is_hit, place_target};

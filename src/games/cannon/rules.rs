@@ -53,6 +53,14 @@ pub(crate) fn check_powder(powder: f64) -> Result<f64, Error> {
     within(powder, 0f64.next_up(), MAX_POWDER, Error::Powder)
 }
 
+pub(crate) fn check_gravity(gravity: f64) -> Result<f64, Error> {
+    within(gravity, MIN_GRAVITY, MAX_GRAVITY, Error::Gravity)
+}
+
+pub(crate) fn check_wind(wind: f64) -> Result<f64, Error> {
+    within(wind, -MAX_WIND, MAX_WIND, Error::Wind)
+}
+
 pub(super) fn check_target(target: f64) -> Result<f64, Error> {
     within(target, 0.0, MAX_TARGET, Error::Target)
 }
@@ -92,8 +100,7 @@ impl Conditions {
 
     /// `wind` is in m/s, positive towards the target. Any but 0 implies `air`.
     pub(crate) fn new(gravity: f64, air: bool, wind: f64) -> Result<Self, Error> {
-        let gravity = within(gravity, MIN_GRAVITY, MAX_GRAVITY, Error::Gravity)?;
-        let wind = within(wind, -MAX_WIND, MAX_WIND, Error::Wind)?;
+        let (gravity, wind) = (check_gravity(gravity)?, check_wind(wind)?);
         Ok(Self { gravity, air: air || wind != 0.0, wind })
     }
 
@@ -113,7 +120,7 @@ impl Conditions {
 /// The forward and upward speed at the muzzle.
 pub(super) fn muzzle_velocity(angle: f64, powder: f64) -> [f64; 2] {
     // The cosine is taken as a sine, which is exactly 0 for a shot straight up.
-    [MAX_ANGLE - angle, angle].map(|angle| SPEED_PER_KG * powder * angle.to_radians().sin())
+    [MAX_ANGLE - angle, angle].map(|angle| SPEED_PER_KG * powder * pxfm::f_sin(angle.to_radians()))
 }
 
 /// Places the cannon's target 0 to 1000 m away, to the centimetre.

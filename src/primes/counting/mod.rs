@@ -25,6 +25,7 @@ mod window;
 use std::num::Wrapping;
 
 use crate::control::{Control, Interrupt};
+use crate::primes::shared::SharedTable;
 use crate::primes::sieve;
 use table::PrimeTable;
 use weight::{Count, Sum, Total, Weight, ZERO};
@@ -43,9 +44,9 @@ const ESTIMATE_ERROR: f64 = 1e10;
 
 /// Answers queries about ranges of primes, and speeds up when small ones keep coming. Every range
 /// includes both ends and is empty when `hi < lo`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Counter {
-    table: PrimeTable,
+    table: SharedTable<PrimeTable>,
     /// The nanoseconds that a larger table would have saved.
     regret: f64,
 }
@@ -98,6 +99,25 @@ impl Counter {
         match guess.checked_add(1) {
             _ if count >= n => nth::walk(guess, count - n + 1, false, control),
             Some(next) => nth::walk(next, n - count, true, control),
+            None => Ok(None),
+        }
+    }
+
+    /// The `n`th prime from `hi` down, counting from 1, if there are that many.
+    pub fn nth_down(
+        &mut self,
+        hi: u64,
+        n: u64,
+        control: &Control,
+    ) -> Result<Option<u64>, Interrupt> {
+        let span = n as f64 * (hi as f64 + 2.0).ln();
+        // Far from the start of the primes, so the walk cannot run into it.
+        if span < hi as f64 / 1024.0 && sieve::cost(hi - span as u64, hi) < plan::cost::<Count>(hi)
+        {
+            return nth::walk(hi, n, false, control);
+        }
+        match self.count(0, hi, control)?.checked_sub(n) {
+            Some(before) => self.nth(0, before + 1, control),
             None => Ok(None),
         }
     }
@@ -155,6 +175,6 @@ impl Counter {
             return Ok(());
         }
         self.regret = 0.0;
-        self.table.extend(bound as u32, control)
+        self.table.grow(|table| table.covers(bound), |table| table.extend(bound as u32, control))
     }
 }

@@ -10,7 +10,7 @@ use crate::control::{Control, Interrupt};
 use crate::primes::sieve::Sieve;
 use crate::primes::sieve::wheel::{WHEEL_PRIMES, WORD_SPAN, wheel_primes};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct PrimeTable {
     words: Vec<u64>,
     counts: Vec<u32>,

@@ -11,7 +11,7 @@ use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
 
 use super::curve::{Curve, Point};
-use super::euclid::{gcd, invert};
+use crate::primes::euclid::{gcd, invert};
 use crate::primes::primality::ring::{Pace, Ring};
 
 /// Stage 1 looks for a factor after a scalar of this many bits.
@@ -22,6 +22,7 @@ const GIANT_BATCH: usize = 256;
 const STRIDES: [u64; 8] = [30, 90, 150, 210, 630, 1050, 2310, 6930];
 
 /// What every curve with the same bounds shares.
+#[derive(Clone)]
 pub struct Plan {
     b1: u64,
     /// Their product is that of the prime powers up to B1.

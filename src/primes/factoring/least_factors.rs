@@ -3,6 +3,10 @@
 //! It starts empty and doubles only once the calls that missed it have cost about as much as
 //! growing will, so one call builds nothing and a million build it once.
 
+use std::convert::Infallible;
+
+use crate::primes::shared::SharedTable;
+
 /// The table takes one byte for each integer below this.
 const MAX_LIMIT: u64 = 1 << 25;
 /// A miss costs about as much as tabulating this many integers.
@@ -10,10 +14,10 @@ const MISS_COST: u64 = 128;
 /// The entries that are sieved together, within the first-level cache.
 const SEGMENT: usize = 1 << 14;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LeastFactors {
     /// At `n / 2`, the least prime factor of an odd composite `n`, and otherwise 0.
-    table: Vec<u16>,
+    table: SharedTable<Vec<u16>>,
     misses: u64,
 }
 
@@ -42,25 +46,27 @@ impl LeastFactors {
         let worthwhile = self.misses * MISS_COST >= limit - 2 * self.table.len() as u64;
         if worthwhile {
             self.misses = 0;
-            self.grow(limit);
+            let is_enough = |table: &Vec<u16>| 2 * table.len() as u64 >= limit;
+            let Ok(()) = self.table.grow(is_enough, |table| extend(table, limit));
         }
         worthwhile
     }
+}
 
-    fn grow(&mut self, limit: u64) {
-        let primes: Vec<_> = super::trial::small_primes(limit.isqrt()).skip(1).collect();
-        let len = limit as usize / 2;
-        self.table.reserve_exact(len - self.table.len());
-        for start in (self.table.len()..len).step_by(SEGMENT) {
-            self.table.resize(start + SEGMENT, 0);
-            // The least prime writes last.
-            for p in primes.iter().rev().map(|&p| p as usize) {
-                let mut index = (p * p / 2).max((start + p / 2) / p * p + p / 2);
-                while let Some(entry) = self.table.get_mut(index) {
-                    *entry = p as u16;
-                    index += p;
-                }
+fn extend(table: &mut Vec<u16>, limit: u64) -> Result<(), Infallible> {
+    let primes: Vec<_> = super::trial::small_primes(limit.isqrt()).skip(1).collect();
+    let len = limit as usize / 2;
+    table.reserve_exact(len - table.len());
+    for start in (table.len()..len).step_by(SEGMENT) {
+        table.resize(start + SEGMENT, 0);
+        // The least prime writes last.
+        for p in primes.iter().rev().map(|&p| p as usize) {
+            let mut index = (p * p / 2).max((start + p / 2) / p * p + p / 2);
+            while let Some(entry) = table.get_mut(index) {
+                *entry = p as u16;
+                index += p;
             }
         }
     }
+    Ok(())
 }

@@ -7,9 +7,8 @@
 mod big;
 mod curve;
 mod ecm;
-mod euclid;
 mod least_factors;
-mod perfect_power;
+pub(crate) mod perfect_power;
 mod quadratic;
 mod rho;
 #[cfg(test)]
@@ -25,7 +24,7 @@ pub(crate) use word::SmallFactors;
 use word::WordSplitter;
 
 /// Factors integers, and keeps the tables that a long run of calls pays for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Factorer {
     least_factors: LeastFactors,
     splitter: WordSplitter,
@@ -60,7 +59,7 @@ impl Factorer {
 
     /// Visits the primes of `n` in ascending order, each as often as it divides.
     #[inline]
-    fn each_prime(&mut self, n: u64, mut visit: impl FnMut(u64)) {
+    pub(crate) fn each_prime(&mut self, n: u64, mut visit: impl FnMut(u64)) {
         let twos = n.trailing_zeros();
         (0..twos).for_each(|_| visit(2));
         let odd = n >> twos;

@@ -34,7 +34,7 @@ fn may_be_power(n: &UBig, k: u64) -> bool {
 
 /// The `k`-th root of `n` rounded down, and whether it is exact. Newton's method descends from
 /// the root of the leading bits, so only its last steps are at full length.
-fn floor_root(n: &UBig, k: usize, control: &Control) -> Result<(UBig, bool), Interrupt> {
+pub fn floor_root(n: &UBig, k: usize, control: &Control) -> Result<(UBig, bool), Interrupt> {
     let root_bits = n.bit_len() / k;
     let mut root = if root_bits <= 44 {
         let dropped = n.bit_len().saturating_sub(64);

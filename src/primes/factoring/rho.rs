@@ -3,7 +3,7 @@
 
 use dashu_int::UBig;
 
-use super::euclid::gcd;
+use crate::primes::euclid::gcd;
 use crate::primes::primality::ring::{Pace, Ring};
 
 const FIRST_LAP: u64 = 32;

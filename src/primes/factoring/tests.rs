@@ -4,6 +4,7 @@ use rand::Rng;
 use super::ecm::Plan;
 use super::trial::small_primes;
 use super::*;
+use crate::primes::euclid;
 use crate::primes::primality::ring::unchecked;
 use crate::primes::primality::tests::{expiring, oracle, random, seeded, two_to};
 use crate::primes::primality::word::Word;

@@ -47,7 +47,7 @@ impl Deref for SmallFactors {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct WordSplitter {
     plans: [Option<Plan>; BOUNDS.len()],
 }

@@ -5,7 +5,7 @@ mod baillie_psw;
 mod cursor;
 pub(super) mod limbs;
 mod power;
-pub(super) mod ring;
+pub(crate) mod ring;
 pub(super) mod small;
 #[cfg(test)]
 pub(super) mod tests;

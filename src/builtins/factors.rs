@@ -1,0 +1,184 @@
+//! What is known of an integer from its prime factors.
+
+use std::sync::Arc;
+
+use dashu_int::IBig;
+
+use super::function::Parameter::IntegerFrom;
+use super::function::{Function, Machine, Parameter, each_lane};
+use crate::column::{Column, MAX_CELLS, Rows, Scalar};
+use crate::fault::{Fault, Result};
+use crate::primes::factoring::{Factorer, SmallFactors};
+use crate::value::{Factorization, List, MAX_ITEMS, Number, Operator, Product, Value};
+use crate::workspace::Workspace;
+
+const TO_BE_FACTORED: Parameter = IntegerFrom(1, "a number to be factored");
+
+pub static FACTOR: Function = Function::new(
+    &[TO_BE_FACTORED],
+    |work, arguments| {
+        let factors = factorize(work, &arguments[0])?;
+        work.list_of(factors.primes().cloned().map(Value::Number)).map(Value::List)
+    },
+    Machine::Kernel(|work, arguments| {
+        let rows = Rows::of_ints(arguments[0].lanes(), |lane, cells| {
+            let Scalar::Int(n @ 1..) = arguments[0].scalar(lane) else { return Ok(false) };
+            factorer(work, n as u64)?.each_prime(n as u64, |prime| cells.push(prime as i64));
+            Ok(true)
+        });
+        rows.map(Column::Rows)
+    }),
+);
+
+pub static TOTIENT: Function = Function::new(
+    &[IntegerFrom(1, "the argument of `totient`")],
+    |work, arguments| match arguments[0].as_u64() {
+        Some(word) => Ok(factorer(work, word)?.totient_u64(word).into()),
+        None => multiplicative(&factorize(work, &arguments[0])?, |prime, times| {
+            prime.pow(times - 1) * (prime - 1)
+        }),
+    },
+    Machine::Kernel(|work, arguments| {
+        each_factored(work, arguments[0], |factorer, n| factorer.totient_u64(n).into())
+    }),
+);
+
+pub static MOEBIUS: Function = Function::new(
+    &[IntegerFrom(1, "the argument of `moebius`")],
+    |work, arguments| {
+        let factors = factorize(work, &arguments[0])?;
+        Ok(moebius(factors.0.iter().map(|&(_, times)| times)).into())
+    },
+    Machine::Kernel(|work, arguments| {
+        each_factored(work, arguments[0], |factorer, n| {
+            moebius(factorer.factor_u64(n).iter().map(|&(_, times)| times)).into()
+        })
+    }),
+);
+
+fn moebius(exponents: impl Iterator<Item = u32>) -> i64 {
+    exponents.map(|times| if times == 1 { -1 } else { 0 }).product()
+}
+
+/// The factorer, once the effort of factoring `n` is accounted for.
+#[inline]
+fn factorer<'w>(work: &'w mut Workspace, n: u64) -> Result<&'w mut Factorer> {
+    work.spend(if n >> 32 == 0 { 100 } else { 5000 })?;
+    Ok(&mut work.engines.factorer)
+}
+
+fn each_factored(
+    work: &mut Workspace,
+    column: &Column,
+    function: impl Fn(&mut Factorer, u64) -> i128,
+) -> Result<Column> {
+    each_lane(column.lanes(), |lane| match column.scalar(lane).as_u64() {
+        Some(n @ 1..) => Ok(Scalar::wide(function(factorer(work, n)?, n))),
+        _ => Ok(Scalar::Misfit),
+    })
+}
+
+fn factorize(work: &mut Workspace, n: &Number) -> Result<Factorization> {
+    if let Some(word) = n.as_u64() {
+        let factors = factorer(work, word)?.factor_u64(word);
+        return Ok(Factorization(factors.iter().map(|&(p, times)| (p.into(), times)).collect()));
+    }
+    work.spend(1 << 20)?;
+    let factors = work.engines.factorer.factor(&n.magnitude(), work.control)?;
+    Ok(Factorization(factors.into_iter().map(|(prime, times)| (prime.into(), times)).collect()))
+}
+
+/// The product of `of_power(p, k)` over the prime powers p^k.
+fn multiplicative(
+    factors: &Factorization,
+    of_power: impl Fn(&IBig, usize) -> IBig,
+) -> Result<Value> {
+    let mut product = Product::default();
+    for (prime, times) in &factors.0 {
+        product.multiply(of_power(&prime.floor(), *times as usize))?;
+    }
+    Ok(product.finish()?.into())
+}
+
+/// The divisors of a number, which are listed only if they have to be.
+pub struct Divisors {
+    pub of: Number,
+    factors: Factorization,
+}
+
+impl Divisors {
+    pub const PARAMETER: Parameter = TO_BE_FACTORED;
+
+    pub fn new(work: &mut Workspace, of: Number) -> Result<Self> {
+        Ok(Self { factors: factorize(work, &of)?, of })
+    }
+
+    pub fn count(&self) -> Result<Value> {
+        multiplicative(&self.factors, |_, times| (times + 1).into())
+    }
+
+    pub fn sum(&self) -> Result<Value> {
+        multiplicative(&self.factors, |prime, times| (prime.pow(times + 1) - 1) / (prime - 1))
+    }
+
+    pub fn list(&self, work: &mut Workspace) -> Result<Arc<List>> {
+        let count = self.count()?;
+        if count > Value::from(MAX_ITEMS as u64) {
+            let message = format!(
+                "this number has {} divisors, and at most 10,000,000 items can be listed",
+                count.brief()
+            );
+            let hint = "`count`, `sum`, `min` and `max` of `divisors N` need no list";
+            return Err(Fault::too_long(&message).help(hint));
+        }
+        let mut list = work.list_builder();
+        list.push(1i64.into())?;
+        for (prime, times) in &self.factors.0 {
+            // Each pass over the divisors so far appends them once more, times the prime.
+            for index in 0..list.items_mut().len() * *times as usize {
+                if let Value::Number(divisor) = &list.items_mut()[index] {
+                    let multiple = Value::from(Operator::Multiply.apply(divisor, prime)?);
+                    work.spend(multiple.bytes())?;
+                    list.push(multiple)?;
+                }
+            }
+        }
+        work.sort(list.items_mut())?;
+        Ok(list.finish())
+    }
+
+    pub fn counts(work: &mut Workspace, column: &Column) -> Result<Column> {
+        each_factored(work, column, |factorer, n| divisor_count(&factorer.factor_u64(n)) as i128)
+    }
+
+    pub fn sums(work: &mut Workspace, column: &Column) -> Result<Column> {
+        let of_power =
+            |&(p, times): &(u64, u32)| (0..times).fold(1, |sum, _| sum * i128::from(p) + 1);
+        each_factored(work, column, |factorer, n| {
+            factorer.factor_u64(n).iter().map(of_power).product()
+        })
+    }
+
+    pub fn lists(work: &mut Workspace, column: &Column) -> Result<Rows> {
+        Rows::of_ints(column.lanes(), |lane, cells| {
+            let Scalar::Int(n @ 1..) = column.scalar(lane) else { return Ok(false) };
+            let (factors, start) = (factorer(work, n as u64)?.factor_u64(n as u64), cells.len());
+            if start + divisor_count(&factors) > 4 * MAX_CELLS {
+                return Ok(false);
+            }
+            cells.push(1);
+            for &(prime, times) in factors.iter() {
+                for index in 0..(cells.len() - start) * times as usize {
+                    cells.push(cells[start + index] * prime as i64);
+                }
+            }
+            work.spend(10 * (cells.len() - start))?;
+            cells[start..].sort_unstable();
+            Ok(true)
+        })
+    }
+}
+
+fn divisor_count(factors: &SmallFactors) -> usize {
+    factors.iter().map(|&(_, times)| times as usize + 1).product()
+}

@@ -1,0 +1,119 @@
+//! What a name stands for: a slot, a variable or a constant.
+
+use super::Compiler;
+use crate::builtins::Role;
+use crate::fault::{Fault, Result, clip};
+use crate::program::Kind;
+use crate::session::{ANS, Found, Strategy};
+use crate::value::{Number, Value};
+use crate::words;
+
+/// The slots of one frame.
+pub struct Scope<'a> {
+    /// Names that take the first slots, whatever their letter case.
+    given: &'a [&'a str],
+    /// The parameters and the loop variables that are in sight, the innermost last.
+    bound: Vec<(&'a str, usize)>,
+    pub slots: usize,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(given: &'a [&'a str]) -> Self {
+        Self { given, bound: Vec::new(), slots: given.len() }
+    }
+
+    /// A slot is never used twice, since a lazy sequence may read it after its scope has ended.
+    pub fn new_slot(&mut self) -> usize {
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    pub fn bind(&mut self, name: &'a str) -> usize {
+        let slot = self.new_slot();
+        self.bound.push((name, slot));
+        slot
+    }
+
+    pub fn depth(&self) -> usize {
+        self.bound.len()
+    }
+
+    pub fn leave(&mut self, depth: usize) {
+        self.bound.truncate(depth);
+    }
+
+    fn slot(&self, name: &str) -> Option<usize> {
+        let bound = self.bound.iter().rev().find(|(bound, _)| *bound == name);
+        bound.map(|&(_, slot)| slot).or_else(|| self.given.iter().position(|given| *given == name))
+    }
+}
+
+impl Compiler<'_, '_> {
+    pub fn variable(&mut self, name: &str) -> Result<Kind> {
+        self.look_up(name)?.ok_or_else(|| self.unknown(name))
+    }
+
+    pub fn look_up(&mut self, name: &str) -> Result<Option<Kind>> {
+        let name = if name.eq_ignore_ascii_case(ANS) { ANS } else { name };
+        if let Some(slot) = self.scope.slot(name) {
+            return Ok(Some(Kind::Slot(slot)));
+        }
+        match self.shared.names.value(name) {
+            Found::Value(value) => {
+                if !self.shared.used.variables.contains_key(name) {
+                    self.shared.used.variables.insert(name.into(), value.clone());
+                }
+                return Ok(Some(Kind::Constant(value.clone())));
+            }
+            Found::Strategy => return Err(not_a_value(name)),
+            Found::Nothing => {}
+        }
+        let given = self.scope.given.iter().position(|given| given.eq_ignore_ascii_case(name));
+        Ok(given.map(Kind::Slot).or_else(|| match words::find(name)?.role {
+            Role::Constant(real) => Some(Kind::Constant(Value::Number(Number::Real(real)))),
+            _ => None,
+        }))
+    }
+
+    fn unknown(&self, name: &str) -> Fault {
+        if name.eq_ignore_ascii_case(ANS) {
+            return Fault::new("`ans` has no value yet")
+                .help("it is the last number that a statement showed");
+        }
+        if Strategy::built_in(name).is_some() {
+            return not_a_value(name);
+        }
+        let Scope { bound, given, .. } = &self.scope;
+        let known = bound.iter().map(|&(name, _)| name).chain(given.iter().copied());
+        let known = known.chain(self.shared.names.some_variables());
+        let definition = self.shared.names.definition(name);
+        let name = clip(name);
+        let hint = match words::find(&name) {
+            _ if let Some(definition) = definition => {
+                format!("it is a function: write `{}`", clip(definition.heading()))
+            }
+            Some(entry) => entry.usage_hint(),
+            _ if words::is_among(&name, &["inf", "infinity", "nan"]) => {
+                "every number is finite; `primes` with no upper bound is endless".into()
+            }
+            _ if words::is_among(&name, &words::RULE_NAMES) && self.routine.is_some() => {
+                format!("make `{name}` a parameter: a function does not see its caller's names")
+            }
+            _ if words::is_among(&name, &words::RULE_NAMES) => {
+                format!("`{name}` has a value only in a `hold when` rule")
+            }
+            _ => words::suggest(&name, known.chain(words::names()).chain(["true", "false"]))
+                .unwrap_or_else(|| match self.routine {
+                    Some(_) => format!("make `{name}` a parameter, or give it a value first"),
+                    None => format!("give it a value first, as in `{name} = 5`"),
+                }),
+        };
+        Fault::new(format!("unknown name `{name}`")).help(hint)
+    }
+}
+
+fn not_a_value(name: &str) -> Fault {
+    let name = clip(name);
+    Fault::new(format!("`{name}` is a Pig strategy, not a value"))
+        .help(format!("try `odds {name} vs hold 20`"))
+}

@@ -1,0 +1,42 @@
+//! `assert`, which says what it found on each side of a comparison.
+
+use super::context::Context;
+use crate::eval::{Evaluator, Operand};
+use crate::fault::{Fault, Result};
+use crate::program::Kind;
+use crate::syntax::tree::Expr;
+use crate::value::Value;
+
+impl Context<'_, '_> {
+    pub fn assert(&mut self, condition: &Expr) -> Result<()> {
+        let failed = |why: &str| Err(Fault::new(format!("assertion failed: {why}")));
+        self.evaluate(condition, |evaluator, node| {
+            let Kind::Compare(sign, sides) = &node.kind else {
+                return if evaluator.truth(node, 0)? {
+                    Ok(())
+                } else {
+                    failed("the condition is false")
+                };
+            };
+            let [left, right] = evaluator.sides(sides, 0)?;
+            if evaluator.compare(*sign, left.clone(), right.clone())? {
+                return Ok(());
+            }
+            let (left, right) = (preview(evaluator, left)?, preview(evaluator, right)?);
+            failed(&format!("the left side is {left} and the right side is {right}"))
+        })
+    }
+}
+
+fn preview(evaluator: &mut Evaluator, side: Operand) -> Result<String> {
+    const SHOWN: usize = 20;
+    let start = match side.into_sequence() {
+        Err(single) => return Ok(single.brief()),
+        Ok(sequence) => evaluator.collect(&sequence.first((SHOWN as u64 + 1).into())?)?,
+    };
+    let mut shown: Vec<_> = start.items().iter().map(Value::brief).collect();
+    if let Some(more) = shown.get_mut(SHOWN) {
+        *more = "...".into();
+    }
+    Ok(format!("[{}]", shown.join(", ")))
+}

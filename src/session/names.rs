@@ -1,0 +1,157 @@
+//! The variables and the definitions, which have separate names and share the limit on memory.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Strategy;
+use crate::fault::Result;
+use crate::syntax::tree::Definition;
+use crate::value::{MAX_BYTES, Value, too_many_bytes};
+
+/// The variable that holds the last number shown.
+pub const ANS: &str = "ans";
+
+/// Enough for any person, while a script with a million names stays linear.
+const SUGGESTED: usize = 1000;
+
+/// Where a program finds the names that it does not bind itself.
+pub trait Lookup {
+    fn value(&self, name: &str) -> Found<'_>;
+    fn definition(&self, name: &str) -> Option<&Arc<Definition>>;
+
+    /// Names to suggest in place of an unknown one.
+    fn some_variables(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn some_definitions(&self) -> Vec<&str> {
+        Vec::new()
+    }
+}
+
+pub enum Found<'a> {
+    Value(&'a Value),
+    Strategy,
+    Nothing,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Names {
+    variables: BTreeMap<String, Variable>,
+    definitions: BTreeMap<String, Arc<Definition>>,
+    bytes: usize,
+}
+
+impl Names {
+    pub fn variable(&self, name: &str) -> Option<&Variable> {
+        self.variables.get(name)
+    }
+
+    /// In the order of their names.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &Variable)> {
+        self.variables.iter().map(|(name, variable)| (name.as_str(), variable))
+    }
+
+    /// In the order of their names.
+    pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
+        self.definitions.values()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Changes nothing if that would pass the limit on memory.
+    pub fn set(&mut self, name: &str, variable: Variable) -> Result<()> {
+        let size = |variable: &Variable| name.len() + variable.bytes();
+        self.exchange(self.variable(name).map_or(0, size), size(&variable))?;
+        self.variables.insert(name.to_owned(), variable);
+        Ok(())
+    }
+
+    /// Changes nothing if that would pass the limit on memory.
+    pub fn define(&mut self, definition: Arc<Definition>) -> Result<()> {
+        self.exchange(
+            self.definition(definition.name()).map_or(0, |old| old.bytes),
+            definition.bytes,
+        )?;
+        self.definitions.insert(definition.name().to_owned(), definition);
+        Ok(())
+    }
+
+    fn exchange(&mut self, old_bytes: usize, new_bytes: usize) -> Result<()> {
+        let bytes = self.bytes + new_bytes - old_bytes;
+        if bytes > MAX_BYTES {
+            return Err(too_many_bytes());
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+impl Lookup for Names {
+    fn value(&self, name: &str) -> Found<'_> {
+        match self.variable(name) {
+            Some(Variable::Value(value)) => Found::Value(value),
+            Some(Variable::Strategy(_)) => Found::Strategy,
+            None => Found::Nothing,
+        }
+    }
+
+    fn definition(&self, name: &str) -> Option<&Arc<Definition>> {
+        self.definitions.get(name)
+    }
+
+    fn some_variables(&self) -> Vec<&str> {
+        self.variables.keys().take(SUGGESTED).map(String::as_str).collect()
+    }
+
+    fn some_definitions(&self) -> Vec<&str> {
+        self.definitions.keys().take(SUGGESTED).map(String::as_str).collect()
+    }
+}
+
+/// The names that a Pig rule uses, as they were when it was written.
+#[derive(Debug, Default, PartialEq)]
+pub struct Captured {
+    pub variables: BTreeMap<String, Value>,
+    pub definitions: BTreeMap<String, Arc<Definition>>,
+}
+
+impl Lookup for Captured {
+    fn value(&self, name: &str) -> Found<'_> {
+        self.variables.get(name).map_or(Found::Nothing, Found::Value)
+    }
+
+    fn definition(&self, name: &str) -> Option<&Arc<Definition>> {
+        self.definitions.get(name)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Variable {
+    Value(Value),
+    Strategy(Strategy),
+}
+
+impl Variable {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Value(value) => value.bytes(),
+            Self::Strategy(Strategy::Rule(rule)) => {
+                let Captured { variables, definitions } = &rule.captured;
+                rule.condition.len()
+                    + variables.values().map(Value::bytes).sum::<usize>()
+                    + definitions.values().map(|definition| definition.bytes).sum::<usize>()
+            }
+            Self::Strategy(_) => size_of::<Self>(),
+        }
+    }
+
+    pub fn brief(&self) -> String {
+        match self {
+            Self::Value(value) => value.brief(),
+            Self::Strategy(strategy) => strategy.to_string(),
+        }
+    }
+}
