@@ -57,7 +57,9 @@ pub struct Node {
     pub kind: Kind,
 }
 
+/// Its own tag byte is quicker to branch on than a niche in the constant.
 #[derive(Clone)]
+#[repr(u8)]
 pub enum Kind {
     Constant(Value),
     Slot(usize),

@@ -189,6 +189,11 @@ fn is_row_of_numbers(item: &Value) -> bool {
 
 /// The lane of the first least or greatest row, if all the cells are numbers.
 fn best_row(fold: Fold, rows: &Rows) -> Option<usize> {
+    if let Column::Ints(cells) = rows.packed_cells() {
+        let row = |&lane: &usize| &cells[rows.extents[lane].positions()];
+        let lanes = 0..rows.extents.len();
+        return if fold == Fold::Max { lanes.rev().max_by_key(row) } else { lanes.min_by_key(row) };
+    }
     let is_number = |cell: Scalar| cell.to_f64().is_some();
     let mut best = None;
     for lane in 0..rows.extents.len() {

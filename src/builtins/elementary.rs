@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{RemEuclid, SquareRootRem};
 
 use super::function::{Degrees, Function, Machine, Parameter};
-use crate::column::{Column, Scalar, whole_or_real};
+use crate::column::{Column, Scalar, kernel, whole_or_real};
 use crate::fault::{Fault, Result};
 use crate::games::cannon::{self, Aim, Conditions, EARTH_GRAVITY};
 use crate::value::real::{self, EXACT_INTEGERS, PLAIN_ROOT};
@@ -12,31 +12,49 @@ use crate::value::{Number, Operator, Value, degrees, integer, is_roundable};
 
 const NUMBER: &[Parameter] = &[Parameter::Number];
 
-/// A machine form that applies one function to each lane, inlined.
+/// A machine form that applies one function to each lane, unless a vector kernel serves the column.
 macro_rules! lanewise {
-    ($function:expr) => {
-        Machine::Kernel(|_, arguments| Ok(arguments[0].map($function)))
+    ($function:expr $(, |$column:ident| $vectorised:expr)?) => {
+        Machine::Kernel(|_, arguments| {
+            $(
+                let $column = arguments[0];
+                if let Some(results) = $vectorised {
+                    return Ok(results);
+                }
+            )?
+            Ok(arguments[0].map($function))
+        })
     };
 }
 
 pub static ABS: Function = Function::new(
     NUMBER,
     |_, arguments| Ok(arguments[0].abs().into()),
-    lanewise!(|x| match x {
-        Scalar::Int(n @ 0..) => Scalar::Int(n),
-        Scalar::Real(real) => Scalar::Real(real.abs()),
-        _ => x.as_i128().and_then(i128::checked_abs).map_or(Scalar::Misfit, Scalar::wide),
-    }),
+    lanewise!(
+        |x| match x {
+            Scalar::Int(n @ 0..) => Scalar::Int(n),
+            Scalar::Real(real) => Scalar::Real(real.abs()),
+            _ => x.as_i128().and_then(i128::checked_abs).map_or(Scalar::Misfit, Scalar::wide),
+        },
+        |column| column.map_ints(|n| (n.wrapping_abs(), n == i64::MIN)).map(Column::Ints)
+    ),
 );
 
 pub static SQRT: Function = Function::new(
     NUMBER,
     |_, arguments| sqrt(&arguments[0]).map(Value::from),
-    lanewise!(|x| match x {
-        Scalar::Int(n) if (n as u64) < PLAIN_ROOT => whole_or_real((n as f64).sqrt()),
-        Scalar::Real(real) => Scalar::real(real.sqrt()),
-        _ => in_general(x, sqrt),
-    }),
+    lanewise!(
+        |x| match x {
+            Scalar::Int(n) if (n as u64) < PLAIN_ROOT => whole_or_real((n as f64).sqrt()),
+            Scalar::Real(real) => Scalar::real(real.sqrt()),
+            _ => in_general(x, sqrt),
+        },
+        |column| {
+            let of_ints = column.map_ints(|n| (kernel::to_real(n).sqrt(), n as u64 >= PLAIN_ROOT));
+            let of_reals = || column.map_reals(|x| (x.sqrt(), x < 0.0)).map(Column::Reals);
+            of_ints.map(Column::of_exact_reals).or_else(of_reals)
+        }
+    ),
 );
 
 fn sqrt(number: &Number) -> Result<Number> {
@@ -123,22 +141,24 @@ fn within_a_turn(degrees: &Number) -> Result<f64> {
     }
 }
 
-/// A function that rounds a real to an integer, given the real and its integer part.
+/// A function that rounds a real to an integer. `$round_short` does the same in vectors.
 macro_rules! rounding {
-    ($round:expr) => {
+    ($round:expr, $round_short:expr) => {
         Function::new(
             &[Parameter::Roundable],
             |_, arguments| match arguments[0] {
                 Number::Real(real) => Ok($round(real).into()),
                 ref integer => Ok(integer.clone().into()),
             },
-            lanewise!(|x| to_integer(x, $round)),
+            lanewise!(|x| to_integer(x, $round), |column| {
+                column.map_reals(|x| ($round_short(x), !kernel::is_short_real(x))).map(Column::Ints)
+            }),
         )
     };
 }
 
-pub static FLOOR: Function = rounding!(down);
-pub static CEIL: Function = rounding!(up);
+pub static FLOOR: Function = rounding!(down, kernel::round_down);
+pub static CEIL: Function = rounding!(up, |x: f64| kernel::round_down(-x).wrapping_neg());
 
 // Without SSE4.1, which a plain build may not assume, the standard functions are library calls.
 #[inline(always)]

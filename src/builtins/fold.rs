@@ -3,7 +3,8 @@
 
 use std::cmp::Ordering;
 
-use crate::column::{Column, Rows, Scalar};
+use crate::column::kernel::{self, zip};
+use crate::column::{Column, MAX_CELLS, Rows, Scalar};
 use crate::primes::euclid::gcd_u64;
 use crate::value::{End, Operator};
 
@@ -37,10 +38,43 @@ impl Fold {
         if self == Self::Max { Ordering::Greater } else { Ordering::Less }
     }
 
+    /// The fold of two arguments, if there is a vector kernel for them.
+    pub fn of_pair(self, a: &Column, b: &Column) -> Option<Column> {
+        let (ints, reals) = (a.ints().zip(b.ints()), a.reals().zip(b.reals()));
+        match self {
+            Self::Min if let Some(ints) = ints => {
+                zip(ints, |a, b| (a.min(b), false)).map(Column::Ints)
+            }
+            Self::Max if let Some(ints) = ints => {
+                zip(ints, |a, b| (a.max(b), false)).map(Column::Ints)
+            }
+            Self::Min => zip(reals?, |a, b| (if b < a { b } else { a }, false)).map(Column::Reals),
+            Self::Max => zip(reals?, |a, b| (if b > a { b } else { a }, false)).map(Column::Reals),
+            Self::Gcd => a.gcd(b),
+            Self::Lcm => {
+                let multiples =
+                    a.apply(Operator::FloorDivide, &a.gcd(b)?).apply(Operator::Multiply, b);
+                multiples.map_ints(|n| (n.wrapping_abs(), n == i64::MIN)).map(Column::Ints)
+            }
+            _ => None,
+        }
+    }
+
     /// The fold of each of the [packed](Rows::packed) rows.
     pub fn of_rows(self, rows: &Rows) -> Column {
         let (lanes, fits) = (rows.extents.len(), |lane: usize| rows.extents[lane].fits());
         match rows.packed_cells() {
+            // Running totals make each sum a difference, with no loop whose length varies.
+            Column::Ints(cells)
+                if self == Self::Sum
+                    && cells.len() <= MAX_CELLS
+                    && let Some(totals) = running_totals(cells) =>
+            {
+                Column::from_fn(lanes, |lane| match rows.extents[lane].positions() {
+                    row if fits(lane) => Scalar::Int(totals[row.end] - totals[row.start]),
+                    _ => Scalar::Misfit,
+                })
+            }
             Column::Ints(cells) => Column::from_dyn(lanes, &mut |lane| match fits(lane) {
                 true => self.of_ints(&cells[rows.extents[lane].positions()]),
                 false => Scalar::Misfit,
@@ -122,6 +156,17 @@ impl Fold {
         };
         Some(folded).filter(|&it| it != Scalar::Misfit)
     }
+}
+
+/// The sums of the first 0, 1, 2, ... of up to [`MAX_CELLS`] cells, if they are surely small.
+fn running_totals(cells: &[i64]) -> Option<Vec<i64>> {
+    kernel::map(cells, |cell| ((), cell.unsigned_abs() > i64::MAX as u64 / MAX_CELLS as u64))?;
+    let (mut totals, mut total) = (vec![0; cells.len() + 1], 0);
+    for (place, cell) in totals[1..].iter_mut().zip(cells) {
+        total += cell;
+        *place = total;
+    }
+    Some(totals)
 }
 
 /// Combines the integers exactly and the reals in order, and only then the two.

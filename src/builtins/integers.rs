@@ -5,7 +5,7 @@ use dashu_int::{IBig, UBig};
 
 use super::function::Parameter::{Integer, IntegerFrom};
 use super::function::{Function, Machine};
-use crate::column::{Column, Rows, Scalar};
+use crate::column::{Column, Rows, Scalar, kernel};
 use crate::fault::{Fault, Result};
 use crate::primes::euclid::invert;
 use crate::primes::factoring::perfect_power::floor_root;
@@ -22,10 +22,11 @@ pub static ISQRT: Function = Function::new(
         big => Ok(big.magnitude().sqrt().into()),
     },
     Machine::Kernel(|_, arguments| {
-        Ok(arguments[0].map(|n| match n {
-            Scalar::Int(n) if (n as u64) < PLAIN_ROOT => Scalar::Int((n as f64).sqrt() as i64),
-            _ => n.as_i128().and_then(i128::checked_isqrt).map_or(Scalar::Misfit, Scalar::wide),
-        }))
+        let short = |n| (kernel::round_down(kernel::to_real(n).sqrt()), n as u64 >= PLAIN_ROOT);
+        let any = |n: Scalar| {
+            n.as_i128().and_then(i128::checked_isqrt).map_or(Scalar::Misfit, Scalar::wide)
+        };
+        Ok(arguments[0].map_ints(short).map_or_else(|| arguments[0].map(any), Column::Ints))
     }),
 );
 

@@ -20,7 +20,7 @@ pub use commands::{Command, GameCommand};
 pub use elementary::{ceil, floor};
 pub use factors::{Divisors, FACTOR};
 pub use fold::Fold;
-pub use function::{Degrees, Function, Parameter};
+pub use function::{Degrees, Function, Parameter, each_lane};
 pub use integers::{FACTORIAL, power_modulo, powers_modulo};
 pub use primality::ISPRIME;
 

@@ -4,10 +4,12 @@
 //! is an error, or does not fit, holds [`Scalar::Misfit`].
 
 mod divisor;
+pub mod kernel;
 mod operators;
 mod rows;
 mod scalar;
 
+use kernel::Side;
 pub use rows::{Extent, MAX_CELLS, Rows, Store};
 pub use scalar::{Scalar, whole_or_real};
 
@@ -100,6 +102,18 @@ impl Column {
         }
     }
 
+    /// A [`kernel::map`] of a column of integers.
+    #[inline(always)]
+    pub fn map_ints<U>(&self, function: impl Fn(i64) -> (U, bool)) -> Option<Vec<U>> {
+        if let Self::Ints(all) = self { kernel::map(all, function) } else { None }
+    }
+
+    /// A [`kernel::map`] of a column of reals.
+    #[inline(always)]
+    pub fn map_reals<U>(&self, function: impl Fn(f64) -> (U, bool)) -> Option<Vec<U>> {
+        if let Self::Reals(all) = self { kernel::map(all, function) } else { None }
+    }
+
     pub fn lanes(&self) -> usize {
         match self {
             Self::Same(_, lanes) => *lanes,
@@ -187,16 +201,14 @@ impl Column {
         fn typed<T: Copy + Default>(
             lanes: usize,
             parts: &[(&[u32], &Column)],
-            values: impl Fn(&Column) -> Option<operators::Side<T>>,
+            values: impl Fn(&Column) -> Option<Side<T>>,
         ) -> Option<Vec<T>> {
             let mut all = vec![T::default(); lanes];
             for &(places, part) in parts.iter().filter(|(places, _)| !places.is_empty()) {
                 let mut put = |(&place, value)| all[place as usize] = value;
                 match values(part)? {
-                    operators::Side::One(one) => places.iter().for_each(|place| put((place, one))),
-                    operators::Side::Many(many) => {
-                        places.iter().zip(many.iter().copied()).for_each(put)
-                    }
+                    Side::One(one) => places.iter().for_each(|place| put((place, one))),
+                    Side::Many(many) => places.iter().zip(many.iter().copied()).for_each(put),
                 }
             }
             Some(all)
@@ -229,14 +241,7 @@ impl Column {
                 .filter(|&lane| self.scalar(lane as usize) == Scalar::Truth(wanted))
                 .collect();
         };
-        let (mut lanes, mut found) = (vec![0; truths.len()], 0);
-        // Without a branch, which a filter would make unpredictable.
-        for (lane, &truth) in truths.iter().enumerate() {
-            lanes[found] = lane as u32;
-            found += usize::from(truth == wanted);
-        }
-        lanes.truncate(found);
-        lanes
+        kernel::select(truths, wanted)
     }
 
     /// Turns whatever is not true or false into a misfit.

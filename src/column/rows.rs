@@ -157,12 +157,32 @@ impl Rows {
 
     /// The items of all the rows in turn, and the lane of each.
     pub fn unnest(&self) -> (Column, Vec<u32>) {
-        let total = self.total_len();
-        let (mut positions, mut owners) = (Vec::with_capacity(total), Vec::with_capacity(total));
-        for (lane, &Extent { start, len }) in self.extents.iter().enumerate() {
-            positions.extend((0..len).map(|offset| start + offset));
-            owners.resize(positions.len(), lane as u32);
+        // Writing a fixed run and then stepping back avoids a branch on each row's length.
+        const RUN: usize = 8;
+        let (total, mut end) = (self.total_len(), 0);
+        let (mut owners, mut is_whole_store) = (vec![0; total + RUN], true);
+        for (lane, extent) in self.extents.iter().enumerate() {
+            let len = extent.len.max(0) as usize;
+            owners[end..end + RUN].fill(lane as u32);
+            owners[end + RUN..end + len.max(RUN)].fill(lane as u32);
+            is_whole_store &= extent.start == end as i64;
+            end += len;
         }
+        owners.truncate(total);
+        if let Store::Column(cells) = &self.store
+            && is_whole_store
+            && cells.lanes() == total
+        {
+            return (Column::clone(cells), owners);
+        }
+        let (mut positions, mut end) = (vec![0; total + RUN], 0);
+        for &Extent { start, len } in &self.extents {
+            let (len, position) = (len.max(0) as usize, |offset| start.wrapping_add(offset as i64));
+            positions[end..end + RUN].copy_from_slice(&std::array::from_fn::<_, RUN, _>(position));
+            (RUN..len).for_each(|offset| positions[end + offset] = position(offset));
+            end += len;
+        }
+        positions.truncate(total);
         (self.store.fetch(positions), owners)
     }
 

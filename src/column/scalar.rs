@@ -135,7 +135,7 @@ impl Scalar {
 }
 
 #[inline(always)]
-pub fn is_plain(integer: i64) -> bool {
+fn is_plain(integer: i64) -> bool {
     integer.unsigned_abs() < PLAIN_DIVISION
 }
 

@@ -14,6 +14,7 @@ mod plain;
 use std::ops::ControlFlow;
 
 pub use consumer::Consumer;
+use fast::Machine;
 use loops::Gear;
 use memo::Memo;
 pub use operand::Operand;
@@ -63,12 +64,14 @@ impl Default for Settings {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Statistics {
     pub batched_items: u64,
+    pub machine_calls: u64,
     pub shared_jobs: u64,
 }
 
 impl std::ops::AddAssign for Statistics {
     fn add_assign(&mut self, other: Self) {
         self.batched_items += other.batched_items;
+        self.machine_calls += other.machine_calls;
         self.shared_jobs += other.shared_jobs;
     }
 }
@@ -83,6 +86,9 @@ pub struct Evaluator<'a> {
     memo: Memo<'a>,
     /// One for each of the program's loops.
     gears: Vec<Gear>,
+    machine: Machine<'a>,
+    /// For each routine, whether its recursion has proved too long for a batch.
+    is_long: Vec<bool>,
     open_calls: usize,
     open_loops: usize,
     open_pipelines: usize,
@@ -99,6 +105,8 @@ impl<'a> Evaluator<'a> {
             stack: vec![UNSET; program.slots],
             memo: Memo::new(program.routines.len()),
             gears: vec![Gear::default(); program.loops],
+            machine: Machine::default(),
+            is_long: vec![false; program.routines.len()],
             open_calls: 0,
             open_loops: 0,
             open_pipelines: 0,

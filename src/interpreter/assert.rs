@@ -18,7 +18,8 @@ impl Context<'_, '_> {
                     failed("the condition is false")
                 };
             };
-            let [left, right] = evaluator.sides(sides, 0)?;
+            let left = evaluator.evaluate(&sides[0], 0)?;
+            let right = evaluator.holding(left.unshared_bytes(), |it| it.evaluate(&sides[1], 0))?;
             if evaluator.compare(*sign, left.clone(), right.clone())? {
                 return Ok(());
             }

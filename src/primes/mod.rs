@@ -1,7 +1,6 @@
 //! Everything about primes: listing, counting, summing, testing and factoring.
 
 pub mod counting;
-mod cpu;
 pub mod euclid;
 pub mod factoring;
 pub mod primality;

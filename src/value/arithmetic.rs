@@ -65,6 +65,10 @@ impl Operator {
             Self::Add => a.checked_add(b),
             Self::Subtract => a.checked_sub(b),
             Self::Multiply => a.checked_mul(b),
+            // A division is slow, and two is the commonest divisor.
+            Self::Divide if b == 2 => (a & 1 == 0).then_some(a >> 1),
+            Self::FloorDivide if b == 2 => Some(a >> 1),
+            Self::Remainder if b == 2 => Some(a & 1),
             Self::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
             Self::FloorDivide => Some(a.checked_div(b)? - i64::from(rounded_up(a % b))),
             Self::Remainder => a.checked_rem(b).map(|r| if rounded_up(r) { r + b } else { r }),

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::{Batch, Fast, Result, composed};
 use crate::column::{Column, Scalar};
-use crate::program::{Conditional, Node};
+use crate::program::{Conditional, Kind, Node};
+use crate::value::Operator;
 
 /// A condition's verdict on some of a batch's lanes. The misfits are in neither list.
 pub struct Split {
@@ -36,6 +37,11 @@ impl Fast<'_, '_> {
         operands: &[Node],
         batch: &Batch,
     ) -> Result<Column> {
+        if operands.iter().all(is_cheap)
+            && let Some(truths) = self.in_every_lane(decisive, operands, batch)?
+        {
+            return Ok(Column::Truths(truths));
+        }
         let (mut open, mut decided): (Vec<_>, Vec<_>) =
             ((0..batch.lanes as u32).collect(), Vec::new());
         let (last, others) = operands.split_last().expect("`and` and `or` have two operands");
@@ -49,7 +55,26 @@ impl Fast<'_, '_> {
         Ok(Column::scatter(batch.lanes, &[(&decided, &decision), (&open, &rest)]))
     }
 
-    /// The lanes that pick each side.
+    /// None if some operand is no truth in some lane, even one that does not reach it.
+    fn in_every_lane(
+        &mut self,
+        decisive: bool,
+        operands: &[Node],
+        batch: &Batch,
+    ) -> Result<Option<Vec<bool>>> {
+        let mut so_far = vec![!decisive; batch.lanes];
+        for operand in operands {
+            let Column::Truths(truths) = &*self.evaluate(operand, batch)? else { return Ok(None) };
+            let pairs = so_far.iter_mut().zip(truths);
+            match decisive {
+                true => pairs.for_each(|(so_far, truth)| *so_far |= truth),
+                false => pairs.for_each(|(so_far, truth)| *so_far &= truth),
+            }
+        }
+        Ok(Some(so_far))
+    }
+
+    /// The sides that some lane picks, each with those lanes.
     pub(super) fn sides<'e>(
         &mut self,
         conditional: &'e Conditional,
@@ -82,6 +107,21 @@ impl Fast<'_, '_> {
         }
         Ok(merged(batch.lanes, parts))
     }
+}
+
+/// Whether the node costs less in every lane than picking out the lanes that reach it would.
+fn is_cheap(node: &Node) -> bool {
+    let is_leaf = |node: &Node| matches!(node.kind, Kind::Constant(_) | Kind::Slot(_));
+    let is_step = |node: &Node| match &node.kind {
+        Kind::Chain(chain) => {
+            let is_quick = |(operator, operand): &(Operator, Node)| {
+                *operator != Operator::Power && is_leaf(operand)
+            };
+            chain.rest.len() <= 2 && is_leaf(&chain.first) && chain.rest.iter().all(is_quick)
+        }
+        _ => is_leaf(node),
+    };
+    matches!(&node.kind, Kind::Compare(_, sides) if sides.iter().all(is_step))
 }
 
 /// One column from parts, each with its lanes. A part that has all of them has them in order.

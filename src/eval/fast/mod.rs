@@ -2,6 +2,7 @@
 //!
 //! The tree is walked once for a batch of up to 1,024 items, and each node is a tight loop over a
 //! column of machine numbers. Filters and conditionals narrow the batch; short inner loops widen it.
+//! A long recursion has no batch to offer, and runs on a register machine.
 //!
 //! Nothing here has an effect or reports an error, and a batch's effort is bounded. So it is safe
 //! to evaluate what the plain evaluator might never reach: a lane that goes wrong is a misfit, and
@@ -12,12 +13,15 @@ mod branches;
 mod calls;
 mod comprehension;
 mod modular;
+mod recursion;
 mod sequences;
+mod trampoline;
 
 use std::rc::Rc;
 
 use batch::Batch;
 pub use comprehension::Yield;
+pub use recursion::{Machine, Setting};
 
 use super::loops::Loop;
 use super::memo::Memo;
@@ -25,8 +29,9 @@ use super::{Evaluator, plain};
 use crate::builtins::Divisors;
 use crate::column::{Column, Scalar};
 use crate::fault::{self, Fault};
+use crate::pages;
 use crate::program::{Kind, Node, Program};
-use crate::value::Operator;
+use crate::value::{Comparison, Operator};
 use crate::workspace::Workspace;
 
 /// About 30 ms.
@@ -54,10 +59,12 @@ struct Fast<'f, 'a> {
     program: &'a Program<'a>,
     work: &'f mut Workspace<'a>,
     memo: &'f mut Memo<'a>,
+    machine: &'f mut Machine<'a>,
+    is_long: &'f mut [bool],
+    open_calls: usize,
     /// The effort at which to give up.
     deadline: u64,
     depth: usize,
-    in_recursion: bool,
 }
 
 impl Evaluator<'_> {
@@ -67,10 +74,21 @@ impl Evaluator<'_> {
         if self.open_calls + MAX_DEPTH > plain::MAX_CALLS {
             return Ok(None);
         }
+        pages::keep_freed_memory();
         self.with_stack(|evaluator| {
-            let Evaluator { program, work, memo, stack, .. } = evaluator;
+            let Evaluator { program, work, memo, machine, is_long, open_calls, stack, .. } =
+                evaluator;
             let deadline = work.effort() + MAX_BATCH_EFFORT;
-            let mut fast = Fast { program, work, memo, deadline, depth: 0, in_recursion: false };
+            let mut fast = Fast {
+                program,
+                work,
+                memo,
+                machine,
+                is_long,
+                open_calls: *open_calls,
+                deadline,
+                depth: 0,
+            };
             let batch = Batch::over(
                 &stack[it.body.frame..],
                 values.lanes(),
@@ -118,10 +136,14 @@ impl Fast<'_, '_> {
             Kind::Constant(_) | Kind::Slot(_) => return self.evaluate(node, batch),
             Kind::Negate(inner) => Column::Same(Scalar::Int(0), lanes)
                 .apply(Operator::Subtract, &*self.evaluate(inner, batch)?),
-            Kind::Not(inner) => self.evaluate(inner, batch)?.map(|it| match it {
-                Scalar::Truth(truth) => Scalar::Truth(!truth),
-                _ => Scalar::Misfit,
-            }),
+            Kind::Not(inner) => match &*self.evaluate(inner, batch)? {
+                Column::Truths(truths) => {
+                    Column::Truths(truths.iter().map(|truth| !truth).collect())
+                }
+                other => {
+                    other.compare(Comparison::Equal, &Column::Same(Scalar::Truth(false), lanes))
+                }
+            },
             Kind::Chain(chain) => {
                 let mut total = self.evaluate(&chain.first, batch)?;
                 for (operator, operand) in &chain.rest {
@@ -146,7 +168,10 @@ impl Fast<'_, '_> {
             Kind::Conditional(conditional) => return self.conditional(conditional, batch),
             Kind::Range(ends) => self.range(ends, batch)?,
             Kind::Primes(members, bounds) => self.primes(*members, bounds, batch)?,
-            Kind::List(items) => self.list(&items.0, batch)?,
+            Kind::List(items) => {
+                let items = self.each(&items.0, batch)?;
+                Column::Rows(self.list(&items, lanes)?)
+            }
             Kind::Comprehension(code) => self.comprehension(code, batch)?,
             Kind::Apply(apply) => {
                 let arguments = self.each(&apply.arguments, batch)?;
@@ -163,14 +188,18 @@ impl Fast<'_, '_> {
             Kind::Unique(operand) => self.rearranged(operand, batch, sequences::unique)?,
             Kind::Index(parts) => return self.indexed(&parts.0, batch),
             Kind::Call(routine, arguments) => {
-                return self.call(*routine as usize, &arguments.0, batch);
+                let arguments = self.each(&arguments.0, batch)?;
+                return self.call(*routine as usize, arguments, lanes);
             }
             Kind::Read(_) | Kind::Fail(_) => Column::misfits(lanes),
         }))
     }
 
     fn each(&mut self, nodes: &[Node], batch: &Batch) -> Result<Vec<Rc<Column>>> {
-        nodes.iter().map(|node| self.spend(0).and_then(|()| self.evaluate(node, batch))).collect()
+        nodes
+            .iter()
+            .map(|node| self.spend(batch.lanes / 4).and_then(|()| self.evaluate(node, batch)))
+            .collect()
     }
 }
 

@@ -145,23 +145,22 @@ impl Fast<'_, '_> {
         Ok(primes_within(&within))
     }
 
-    pub(super) fn list(&mut self, items: &[Node], batch: &Batch) -> Result<Column> {
-        let (lanes, len) = (batch.lanes, items.len());
+    pub(super) fn list(&mut self, items: &[Rc<Column>], lanes: usize) -> Result<Rows> {
+        let len = items.len();
         let extents = (0..lanes).map(|lane| Extent::new(lane * len, len)).collect();
         let shape = Rows { extents, store: Store::Integers };
         self.check_short(&shape)?;
-        let items = self.each(items, batch)?;
         let places: Vec<Vec<_>> = (0..len)
             .map(|item| (0..lanes).map(|lane| (lane * len + item) as u32).collect())
             .collect();
         let parts: Vec<_> =
-            places.iter().zip(&items).map(|(places, item)| (&places[..], &**item)).collect();
+            places.iter().zip(items).map(|(places, item)| (&places[..], &**item)).collect();
         let cells = match Column::scatter(lanes * len, &parts) {
             // Rows of rows are left to the plain evaluator, which checks that they are flat.
             Column::Rows(_) => Column::misfits(lanes * len),
             cells => cells,
         };
-        Ok(Column::Rows(Rows::new(shape.extents, cells)))
+        Ok(Rows::new(shape.extents, cells))
     }
 
     pub(super) fn fold(&mut self, fold: Fold, operand: &Node, batch: &Batch) -> Result<Column> {
@@ -170,6 +169,13 @@ impl Fast<'_, '_> {
                 let total = if fold == Fold::Count { Divisors::counts } else { Divisors::sums };
                 let n = self.evaluate(n, batch)?;
                 return Ok(total(self.work, &n)?);
+            }
+            (Kind::List(items), _) if items.0.len() == 2 && fold.takes_several() => {
+                let pair = self.each(&items.0, batch)?;
+                return match fold.of_pair(&pair[0], &pair[1]) {
+                    Some(folded) => Ok(folded),
+                    None => Ok(fold.of_rows(&self.list(&pair, batch.lanes)?)),
+                };
             }
             (Kind::Comprehension(code), _) if !fold.needs_end() => {
                 if let Some(found) = self.search(fold, code, batch)? {

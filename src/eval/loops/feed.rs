@@ -48,7 +48,11 @@ impl Block {
 
     /// The first `lanes` items.
     pub fn column(&self, lanes: usize) -> Column {
-        self.store.fetch((0..lanes as i64).map(|offset| self.extent.start + offset).collect())
+        let start = self.extent.start;
+        match &self.store {
+            Store::Column(column) => column.gather(start as usize..start as usize + lanes),
+            store => store.fetch((0..lanes as i64).map(|offset| start + offset).collect()),
+        }
     }
 
     #[inline]

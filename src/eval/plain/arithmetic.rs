@@ -1,6 +1,7 @@
 //! A chain of operators, from left to right.
 
-use crate::eval::Evaluator;
+use super::{into_number, small};
+use crate::eval::{Evaluator, Operand};
 use crate::fault::{Place, Result};
 use crate::program::Node;
 use crate::value::{Number, Operator, Product};
@@ -11,46 +12,55 @@ const LONG_FACTOR_BYTES: usize = 1024;
 type Link = (Operator, Node);
 
 impl Evaluator<'_> {
-    pub(super) fn chain(
+    /// The result is a number.
+    pub(super) fn chain<'e>(
         &mut self,
         first: &Node,
-        mut rest: &[Link],
+        rest: &[Link],
         frame: usize,
-    ) -> Result<Number> {
-        let mut total = self.number(first, frame)?;
-        while let [(operator, operand), after @ ..] = rest {
-            if let Number::Big(_) = total {
-                return self.big_chain(first, total, rest, frame);
+    ) -> Result<Operand<'e>> {
+        let mut total = match self.operand(first, frame) {
+            Ok(small!(n)) => n,
+            other => {
+                return self.general_chain(first, into_number(other?, first)?, None, rest, frame);
             }
-            let right = self.number(operand, frame)?;
-            if let Number::Big(_) = right {
-                self.work.spend(8 * right.heap_bytes())?;
+        };
+        for (done, (operator, operand)) in rest.iter().enumerate() {
+            match self.operand(operand, frame) {
+                Ok(small!(n)) if let Some(next) = operator.on_small(total, n) => total = next,
+                other => {
+                    return self.general_chain(
+                        first,
+                        total.into(),
+                        Some(other?),
+                        &rest[done..],
+                        frame,
+                    );
+                }
             }
-            total = operator
-                .apply(&total, &right)
-                .map_err(|fault| fault.at(first.span.to(operand.span)))?;
-            rest = after;
         }
-        if let Number::Big(_) = total {
-            self.work.spend(16 + 8 * total.heap_bytes())?;
-        }
-        Ok(total)
+        Ok(small!(total))
     }
 
-    /// The rest of a chain whose total has to be accounted for.
+    /// The rest of a chain that has left the machine integers. `next` is the next link's operand,
+    /// if that has been evaluated.
     #[inline(never)]
-    fn big_chain(
+    fn general_chain<'e>(
         &mut self,
         first: &Node,
         mut total: Number,
+        mut next: Option<Operand>,
         rest: &[Link],
         frame: usize,
-    ) -> Result<Number> {
+    ) -> Result<Operand<'e>> {
         // Stands in for the total during a run of integer factors, which would be quadratic.
         let mut product: Option<Product> = None;
         for (operator, operand) in rest {
             let bytes = total.heap_bytes() + product.as_ref().map_or(0, Product::bytes);
-            let right = self.holding(bytes, |it| it.number(operand, frame))?;
+            let right = next
+                .take()
+                .map_or_else(|| self.holding(bytes, |it| it.operand(operand, frame)), Ok);
+            let right = into_number(right?, operand)?;
             let span = first.span.to(operand.span);
             let is_factor = *operator == Operator::Multiply && !right.is_real();
             if is_factor && product.is_none() && total.heap_bytes() > LONG_FACTOR_BYTES {
@@ -62,13 +72,15 @@ impl Evaluator<'_> {
                 continue;
             }
             if let Some(product) = product.take() {
-                total = product.finish()?.into();
+                total = product.finish().at(span)?.into();
             }
             self.work.spend(16 + 8 * (total.heap_bytes() + right.heap_bytes()))?;
             total = operator.apply(&total, &right).at(span)?;
         }
-        let total = product.map_or(Ok(total), |product| product.finish().map(Number::from))?;
+        let whole = first.span.to(rest[rest.len() - 1].1.span);
+        let total =
+            product.map_or(Ok(total), |product| product.finish().map(Number::from)).at(whole)?;
         self.work.spend(8 * total.heap_bytes())?;
-        Ok(total)
+        Ok(Operand::Value(total.into()))
     }
 }

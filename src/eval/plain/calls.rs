@@ -1,12 +1,14 @@
 //! Calls of definitions: frames, tail calls and remembered results.
 
-use super::into_truth;
-use crate::eval::memo::Key;
+use super::{into_truth, small};
+use crate::column::Scalar;
+use crate::eval::fast::Setting;
+use crate::eval::memo::{Arguments, MAX_WORDS, as_words, from_word, to_word};
 use crate::eval::{Evaluator, Operand, UNSET};
-use crate::fault::{Cause, Fault, Place, Result, clip};
+use crate::fault::{Cause, Fault, Place, Result, Span, clip};
 use crate::program::{Kind, Node, Recursion, Routine};
 use crate::sequence::Frame;
-use crate::value::{Number, Value};
+use crate::value::Value;
 
 pub const MAX_CALLS: usize = 100_000;
 const EFFORT_TO_REMEMBER: usize = 60;
@@ -17,63 +19,105 @@ impl<'a> Evaluator<'a> {
         &mut self,
         index: usize,
         arguments: &[Node],
+        span: Span,
         frame: usize,
     ) -> Result<Operand<'a>> {
         let (base, held) = (self.stack.len(), self.work.held);
         let result = self.push_arguments(arguments, frame).and_then(|()| self.enter(index, base));
         self.stack.truncate(base);
         self.work.held = held;
-        result
+        match result {
+            Ok(small!(n)) => Ok(small!(n)),
+            other => other.at(span),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_arguments(&mut self, arguments: &[Node], frame: usize) -> Result<()> {
         for argument in arguments {
-            let value = self.kept(argument, frame)?;
-            self.work.hold(value.unshared_bytes())?;
-            self.stack.push(value);
+            match self.operand(argument, frame) {
+                Ok(small!(n)) => self.stack.push(n.into()),
+                other => {
+                    let value = self.keep(other?).at(argument.span)?;
+                    self.work.hold(value.unshared_bytes())?;
+                    self.stack.push(value);
+                }
+            }
         }
         Ok(())
     }
 
     /// The arguments are on the stack, from `base`.
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, index: usize, base: usize) -> Result<Operand<'a>> {
         let routine = &self.program.routines[index];
         if routine.recursion == Recursion::None {
-            return self.nested(routine, |it| it.run(routine, base));
+            return self.nested(routine, base);
         }
-        let key = Key::new(&self.stack[base..]);
         self.work.spend(EFFORT_TO_REMEMBER)?;
-        if let Some(result) = self.memo.get(index, &key) {
-            return Ok(result.clone());
+        let buffer = &mut [0; MAX_WORDS];
+        let words = as_words(&self.stack[base..], buffer);
+        if let Some(result) = self.remembered(index, words, base) {
+            return Ok(result);
         }
         // How deep a call goes depends on what is remembered, so one thread must make them all.
         if routine.recursion == Recursion::Nested && self.work.outside.is_none() {
             return Err(Fault::new("a worker thread leaves recursion to the leader"));
         }
-        let result =
-            self.nested(routine, |it| it.run(routine, base).and_then(|result| it.stored(result)))?;
-        let bytes = match &result {
-            Operand::Value(Value::Number(Number::Small(_))) => 0,
-            result => result.unshared_bytes(),
+        let Some(words) = words else {
+            let arguments = Arguments::of(&self.stack[base..]);
+            let result = self.nested(routine, base)?;
+            self.memo.insert(index, arguments, &result, self.work.held);
+            return Ok(result);
         };
-        self.memo.insert(index, key, result.clone(), bytes, self.work.held);
+        if let Some(result) = self.on_the_machine(index, words)? {
+            return Ok(result);
+        }
+        let result = self.nested(routine, base)?;
+        match &result {
+            Operand::Value(value) if let Some(word) = to_word(Scalar::of(value)) => {
+                self.memo.insert_word(index, words, word, self.work.held)
+            }
+            _ => self.memo.insert(index, Arguments::of_words(words), &result, self.work.held),
+        }
         Ok(result)
     }
 
-    #[inline]
-    fn nested<T>(
-        &mut self,
-        routine: &Routine,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
+    #[inline(never)]
+    fn on_the_machine(&mut self, routine: usize, arguments: &[i64]) -> Result<Option<Operand<'a>>> {
+        if !self.settings.optimise {
+            return Ok(None);
+        }
+        let Self { program, work, memo, machine, open_calls, statistics, .. } = self;
+        let setting =
+            &mut Setting { program, work, memo, open_calls: *open_calls, deadline: u64::MAX };
+        let result = machine.call(setting, routine, arguments)?.and_then(Scalar::value);
+        statistics.machine_calls += u64::from(result.is_some());
+        Ok(result.map(Operand::Value))
+    }
+
+    #[inline(always)]
+    fn remembered(&self, index: usize, words: Option<&[i64]>, base: usize) -> Option<Operand<'a>> {
+        match words.and_then(|words| self.memo.word(index, words)) {
+            Some(word) => from_word(word).value().map(Operand::Value),
+            None => self.memo.general(index, &self.stack[base..]).cloned(),
+        }
+    }
+
+    #[inline(always)]
+    fn nested(&mut self, routine: &'a Routine, base: usize) -> Result<Operand<'a>> {
         if self.open_calls > MAX_CALLS {
             return Err(too_deep(routine));
         }
         self.work.hold(routine.slots * size_of::<Value>())?;
         self.open_calls += 1;
-        let result = self.with_stack(work);
+        let result = match self.with_stack(|it| it.run(routine, base)) {
+            Ok(small!(n)) => Ok(small!(n)),
+            Ok(lazy @ Operand::Lazy(_)) if routine.recursion != Recursion::None => {
+                self.with_stack(|it| it.stored(lazy))
+            }
+            other => other,
+        };
         self.open_calls -= 1;
         result
     }
@@ -109,16 +153,20 @@ impl<'a> Evaluator<'a> {
                     self.work.held = held;
                     let top = self.stack.len();
                     self.push_arguments(&arguments.0, base).at(node.span)?;
-                    self.stack.drain(base..top);
-                    if let Some(result) =
-                        self.memo.get(index as usize, &Key::new(&self.stack[base..]))
-                    {
-                        break result.clone();
+                    (0..arguments.0.len()).for_each(|at| self.stack.swap(base + at, top + at));
+                    self.stack.truncate(base + arguments.0.len());
+                    let buffer = &mut [0; MAX_WORDS];
+                    let words = as_words(&self.stack[base..], buffer);
+                    if let Some(result) = self.remembered(index as usize, words, base) {
+                        break result;
                     }
                     routine = &self.program.routines[index as usize];
                     self.begin(routine, base)?
                 }
-                _ => break self.evaluate(node, base)?,
+                _ => match self.operand(node, base) {
+                    Ok(small!(n)) if must_be_truth.is_none() => return Ok(small!(n)),
+                    other => break other?,
+                },
             }
         };
         if let Some(span) = must_be_truth {
@@ -132,7 +180,7 @@ impl<'a> Evaluator<'a> {
         Ok(result)
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self, routine: &'a Routine, base: usize) -> Result<&'a Node> {
         self.work.spend(20 + routine.effort)?;
         if self.stack.len() < base + routine.slots {

@@ -2,61 +2,46 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::small;
 use crate::eval::consumer::Each;
 use crate::eval::loops::Feed;
 use crate::eval::{Evaluator, Operand};
 use crate::fault::{Fault, Result};
 use crate::plan;
-use crate::program::{Kind, Node};
+use crate::program::Node;
 use crate::sequence::Sequence;
-use crate::value::{Comparison, Number, Value};
+use crate::value::{Comparison, Value};
 
 /// Two lazy sequences are first compared this far, before either is stored whole.
 const PREFIX: i64 = 1 << 10;
 
-impl<'a> Evaluator<'a> {
-    #[inline]
+impl Evaluator<'_> {
+    #[inline(always)]
     pub(super) fn comparison(
         &mut self,
         sign: Comparison,
-        sides: &[Node; 2],
+        [left, right]: &[Node; 2],
         frame: usize,
     ) -> Result<bool> {
-        let is_number = |node: &Node| match &node.kind {
-            Kind::Constant(value) => matches!(value, Value::Number(Number::Small(_))),
-            Kind::Slot(slot) => matches!(self.stack[frame + slot], Value::Number(Number::Small(_))),
-            _ => false,
-        };
-        if is_number(&sides[1]) && (matches!(sides[0].kind, Kind::Chain(_)) || is_number(&sides[0]))
-        {
-            let left = self.number(&sides[0], frame)?;
-            return Ok(sign.holds(left.cmp(&self.number(&sides[1], frame)?)));
+        match self.operand(left, frame) {
+            Ok(small!(a)) => match self.operand(right, frame) {
+                Ok(small!(b)) => Ok(sign.holds(a.cmp(&b))),
+                other => self.compare(sign, small!(a), other?),
+            },
+            other => self.compare_with(sign, other?, right, frame),
         }
-        self.general_comparison(sign, sides, frame)
     }
 
     #[inline(never)]
-    fn general_comparison(
+    fn compare_with(
         &mut self,
         sign: Comparison,
-        sides: &[Node; 2],
+        left: Operand,
+        right: &Node,
         frame: usize,
     ) -> Result<bool> {
-        let [left, right] = self.sides(sides, frame)?;
-        self.compare(sign, left, right)
-    }
-
-    pub fn sides<'e>(
-        &mut self,
-        [left, right]: &'e [Node; 2],
-        frame: usize,
-    ) -> Result<[Operand<'e>; 2]>
-    where
-        'a: 'e,
-    {
-        let left = self.evaluate(left, frame)?;
         let right = self.holding(left.unshared_bytes(), |it| it.evaluate(right, frame))?;
-        Ok([left, right])
+        self.compare(sign, left, right)
     }
 
     pub fn compare(&mut self, sign: Comparison, left: Operand, right: Operand) -> Result<bool> {

@@ -20,29 +20,58 @@ use crate::program::{Apply, Conditional, Kind, Node};
 use crate::sequence::{Frame, Sequence};
 use crate::value::{Number, Range, Value, mismatch};
 
+/// A machine integer as an operand. The hot paths match on this at once and build it afresh, since
+/// copying a whole operand that was just written field by field stalls the processor.
+macro_rules! small {
+    ($n:ident) => {
+        $crate::eval::Operand::Value($crate::value::Value::Number($crate::value::Number::Small($n)))
+    };
+}
+use small;
+
 impl<'a> Evaluator<'a> {
-    pub fn evaluate<'e>(&mut self, node: &'e Node, frame: usize) -> Result<Operand<'e>>
+    pub fn evaluate<'e>(&mut self, mut node: &'e Node, frame: usize) -> Result<Operand<'e>>
     where
         'a: 'e,
     {
-        let value = match &node.kind {
-            Kind::Constant(value) => Ok(value.clone()),
-            Kind::Slot(slot) => Ok(self.stack[frame + slot].clone()),
-            Kind::Chain(_) => self.number(node, frame).map(Value::Number),
-            Kind::Not(_) | Kind::Logic(..) | Kind::Compare(..) => {
-                self.truth(node, frame).map(Value::Bool)
-            }
-            Kind::Conditional(conditional) => {
-                let side = self.side(conditional, frame).at(node.span)?;
-                return self.evaluate(side, frame);
-            }
+        while let Kind::Conditional(conditional) = &node.kind {
+            node = self.side(conditional, frame)?;
+        }
+        match &node.kind {
+            Kind::Constant(value) => Ok(Operand::Value(value.clone())),
+            Kind::Slot(slot) => Ok(Operand::Value(self.stack[frame + slot].clone())),
+            Kind::Chain(chain) => self.chain(&chain.first, &chain.rest, frame),
             Kind::Call(routine, arguments) => {
-                return self.call(*routine as usize, &arguments.0, frame).at(node.span);
+                self.call(*routine as usize, &arguments.0, node.span, frame)
             }
-            Kind::Fold(fold, operand) => self.fold(*fold, operand, frame),
-            _ => return self.rarer(node, frame).at(node.span),
+            Kind::Fold(fold, operand) => {
+                self.fold(*fold, operand, frame).map(Operand::Value).at(node.span)
+            }
+            _ => self.rarer(node, frame).at(node.span),
+        }
+    }
+
+    /// [`Self::evaluate`], with machine integers read in place, which halves the calls.
+    #[inline(always)]
+    fn operand<'e>(&mut self, node: &'e Node, frame: usize) -> Result<Operand<'e>>
+    where
+        'a: 'e,
+    {
+        match (self.small_leaf(node, frame), &node.kind) {
+            (Some(n), _) => Ok(small!(n)),
+            (_, Kind::Chain(chain)) => self.chain(&chain.first, &chain.rest, frame),
+            _ => self.evaluate(node, frame),
+        }
+    }
+
+    #[inline(always)]
+    fn small_leaf(&self, node: &Node, frame: usize) -> Option<i64> {
+        let leaf = match &node.kind {
+            Kind::Constant(value) => value,
+            Kind::Slot(slot) => &self.stack[frame + slot],
+            _ => return None,
         };
-        value.map(Operand::Value).at(node.span)
+        if let Value::Number(Number::Small(n)) = leaf { Some(*n) } else { None }
     }
 
     /// Apart from [`Self::evaluate`], whose frame on the stack it would enlarge.
@@ -55,6 +84,9 @@ impl<'a> Evaluator<'a> {
         let value = match &node.kind {
             Kind::Negate(inner) => self.number(inner, frame)?.negate().into(),
             Kind::Modulo(operands) => self.with_stack(|it| it.modulo(operands, frame))?.into(),
+            Kind::Not(_) | Kind::Logic(..) | Kind::Compare(..) => {
+                Value::Bool(self.truth(node, frame)?)
+            }
             Kind::Residue(slot, item) => return self.residue(*slot as usize, item, frame),
             Kind::Range(ends) => {
                 let (low, high) = (self.bound(&ends[0], frame)?, self.bound(&ends[1], frame)?);
@@ -92,9 +124,6 @@ impl<'a> Evaluator<'a> {
             Kind::Constant(_)
             | Kind::Slot(_)
             | Kind::Chain(_)
-            | Kind::Not(_)
-            | Kind::Logic(..)
-            | Kind::Compare(..)
             | Kind::Conditional(_)
             | Kind::Call(..)
             | Kind::Fold(..) => {
@@ -111,7 +140,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The side that the conditions pick.
-    #[inline]
+    #[inline(always)]
     fn side<'e>(&mut self, conditional: &'e Conditional, frame: usize) -> Result<&'e Node> {
         for [condition, value] in &conditional.arms {
             if self.truth(condition, frame)? {
@@ -141,28 +170,8 @@ impl<'a> Evaluator<'a> {
         self.argument(node, frame, Parameter::Roundable)
     }
 
-    /// Leaves are read in place, which halves the calls.
-    #[inline(always)]
     pub fn number(&mut self, node: &Node, frame: usize) -> Result<Number> {
-        let leaf = match &node.kind {
-            Kind::Constant(value) => value,
-            Kind::Slot(slot) => &self.stack[frame + slot],
-            Kind::Chain(chain) => {
-                return self.chain(&chain.first, &chain.rest, frame).at(node.span);
-            }
-            _ => return self.other_number(node, frame),
-        };
-        match leaf {
-            Value::Number(Number::Small(small)) => Ok(Number::Small(*small)),
-            _ => self.other_number(node, frame),
-        }
-    }
-
-    fn other_number(&mut self, node: &Node, frame: usize) -> Result<Number> {
-        match self.evaluate(node, frame)? {
-            Operand::Value(Value::Number(number)) => Ok(number),
-            other => Err(not_a_number(other).at(node.span)),
-        }
+        into_number(self.operand(node, frame)?, node)
     }
 
     pub fn truth(&mut self, node: &Node, frame: usize) -> Result<bool> {
@@ -190,9 +199,11 @@ impl<'a> Evaluator<'a> {
     /// Something that a list can hold. A sequence becomes a row.
     #[inline]
     pub fn item(&mut self, node: &Node, frame: usize) -> Result<Value> {
-        match self.evaluate(node, frame)?.into_sequence() {
-            Err(single) => Ok(single),
-            Ok(sequence) => self.row(&sequence).at(node.span),
+        match self.operand(node, frame) {
+            Ok(small!(n)) => Ok(n.into()),
+            other => {
+                other?.into_sequence().map_or_else(Ok, |sequence| self.row(&sequence).at(node.span))
+            }
         }
     }
 
@@ -204,12 +215,24 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What a variable keeps: a range as its bounds, and any other sequence as its items.
-    #[inline]
     pub fn kept(&mut self, node: &Node, frame: usize) -> Result<Value> {
-        match self.evaluate(node, frame)? {
+        let operand = self.evaluate(node, frame)?;
+        self.keep(operand).at(node.span)
+    }
+
+    fn keep(&mut self, operand: Operand) -> Result<Value> {
+        match operand {
             Operand::Value(value) => Ok(value),
-            Operand::Lazy(sequence) => self.collect(&sequence).map(Value::List).at(node.span),
+            Operand::Lazy(sequence) => self.collect(&sequence).map(Value::List),
         }
+    }
+}
+
+#[inline]
+fn into_number(operand: Operand, node: &Node) -> Result<Number> {
+    match operand {
+        Operand::Value(Value::Number(number)) => Ok(number),
+        other => Err(not_a_number(other).at(node.span)),
     }
 }
 

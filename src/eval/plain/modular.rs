@@ -9,6 +9,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
+use super::into_number;
 use crate::builtins::{FACTORIAL, Fold, power_modulo};
 use crate::column::Scalar;
 use crate::eval::consumer::Each;
@@ -129,7 +130,7 @@ impl<'a> Evaluator<'a> {
             rest.split_at(rest.iter().rposition(divides).map_or(0, |last| last + 1));
         let mut total = match exact {
             [] => or_give_up!(self.term(first, frame, modulus)),
-            _ => Term::exact(self.chain(first, exact, frame)?),
+            _ => Term::exact(into_number(self.chain(first, exact, frame)?, first)?),
         };
         for (operator, operand) in rest {
             let bytes = total.number.heap_bytes();

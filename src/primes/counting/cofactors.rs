@@ -7,7 +7,7 @@
 use super::bitmap::{number, rank};
 use super::lanes::{KeyGroup, Lanes, with_lanes};
 use crate::control::{Control, Interrupt};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 use crate::primes::sieve::wheel::bit_index;
 
 const GROUP: usize = 16;

@@ -16,7 +16,7 @@ use super::survivors::{GRAIN, Survivors};
 use super::weight::{Total, Weight, ZERO};
 use super::window::Window;
 use crate::control::{Control, Interrupt};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 
 /// The nanoseconds of work that repay starting a thread.
 const THREAD_COST: f64 = 400_000.0;

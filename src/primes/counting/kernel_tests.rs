@@ -10,7 +10,7 @@ use super::survivors::{GRAIN, Multiples, Patterns, SEGMENT_SPAN, Survivors};
 use super::weight::{Count, Sum, Weight, ZERO};
 use super::window::{Leaves, Window, divisors_for};
 use crate::control::Control;
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 
 fn primes_from_7(most: u32) -> Vec<u32> {
     primal::Primes::all().skip(3).map(|p| p as u32).take_while(|&p| p <= most).collect()

@@ -4,7 +4,7 @@ use super::cofactors::{Batch, Cofactors, MAX_Z};
 use super::table::PrimeTable;
 use super::weight::Weight;
 use crate::control::{Control, Interrupt};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 use crate::primes::sieve::primes_up_to;
 use crate::primes::sieve::wheel::WHEEL_PRIMES;
 

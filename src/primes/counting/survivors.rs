@@ -11,7 +11,7 @@ use super::bitmap::{number, quotient};
 use super::lanes::{Lanes, MAX_WIDTH, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
 use super::window::{BATCH, LANE_INDICES, Leaves, Products, Running, Window, leaf_ranks};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 use crate::primes::sieve::wheel::{WORD_SPAN, bit_index};
 
 const BLOCK_WORDS: usize = 16;

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use super::gourdon::{Terms, terms};
 use super::plan::{MIN_X, Plan, WHEEL, cube_root};
 use super::*;
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 
 /// The count (OEIS A006880) and the sum (A046731) of the primes up to 10, 100, and so on.
 const PUBLISHED: [(u64, u128); 19] = [

@@ -10,7 +10,7 @@ use std::ops::{AddAssign, Range, SubAssign};
 use super::bitmap::quotient;
 use super::lanes::{Entries, Lanes, MAX_WIDTH, Places, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 use crate::primes::sieve::wheel::WORD_SPAN;
 
 /// A batch adds up products of 22 and 32 bits without overflow.

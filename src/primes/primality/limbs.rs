@@ -11,7 +11,7 @@ use dashu_int::ops::BitTest;
 
 use super::ring::Ring;
 use super::small::inverse;
-use crate::primes::cpu::{Cpu, Level};
+use crate::cpu::{Cpu, Level};
 
 /// The residues modulo an odd `n`, each held as its multiple by 2^(64 N).
 pub struct Limbs<const N: usize> {

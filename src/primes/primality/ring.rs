@@ -42,7 +42,7 @@ macro_rules! with_ring {
         with_ring!($n, |$ring| $work, 2 3 4 5 6 8 12 16)
     };
     ($n:expr, |$ring:ident| $work:expr, $($limbs:literal)*) => {{
-        use $crate::primes::{cpu::Cpu, primality::{limbs::Limbs, ring::Long}};
+        use $crate::{cpu::Cpu, primes::primality::{limbs::Limbs, ring::Long}};
         match $n {
             $(n if Limbs::<$limbs>::suits(n) => {
                 let $ring = &Limbs::<$limbs>::new(n, Cpu::best());

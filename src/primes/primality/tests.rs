@@ -11,7 +11,7 @@ use super::ring::{Long, Ring, unchecked};
 use super::word::Word;
 use super::*;
 use crate::control::{Control, Interrupt};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 
 pub fn seeded() -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(1)

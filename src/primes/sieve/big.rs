@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::iter::zip;
 use std::ops::Range;
 
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 
 /// Above this, a float quotient of any `u64` is within a quarter of the truth.
 pub const SMALLEST: u64 = 1 << 14;

@@ -6,21 +6,8 @@
 macro_rules! for_each_level {
     ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)? $body:block) => {
         $(#[$doc])*
-        $vis fn $name(cpu: $crate::primes::cpu::Cpu, $($arg: $type),*) $(-> $out)? {
-            use $crate::primes::cpu::Level;
-            #[inline(always)]
-            fn portable($($arg: $type),*) $(-> $out)? $body
-            #[cfg(target_arch = "x86_64")]
-            #[target_feature(enable = "avx2,fma,popcnt,bmi1,bmi2,lzcnt")]
-            fn avx2($($arg: $type),*) $(-> $out)? {
-                portable($($arg),*)
-            }
-            match cpu.level() {
-                Level::Portable => portable($($arg),*),
-                // SAFETY: a `Cpu` of this level exists only where its features were detected.
-                #[cfg(target_arch = "x86_64")]
-                Level::Avx2 | Level::Avx512 => unsafe { avx2($($arg),*) },
-            }
+        $vis fn $name(cpu: $crate::cpu::Cpu, $($arg: $type),*) $(-> $out)? {
+            cpu.vectorised(#[inline(always)] move || $body)
         }
     };
 }

@@ -5,7 +5,7 @@
 //! patterns pass over it, and the patterns, built at compile time, are short enough to stay in L1.
 
 use super::wheel::{RESIDUES, bit_index};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 
 /// The primes from 7 to this one have patterns.
 pub const LIMIT: u64 = 199;

@@ -10,7 +10,7 @@ use super::presieve::{self, Presieve, STRIPE};
 use super::turns::Turns;
 use super::wheel::{OFFSETS, Segment, TWIN_BITS, WORD_SPAN, bits_below};
 use crate::control::{Control, Interrupt};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 use crate::primes::primality::is_prime;
 
 /// The words of a sieve that are turned into primes at once: about a thousand primes.

@@ -9,7 +9,7 @@ use super::plan::{LARGEST_MEDIUM, LARGEST_SMALL, SEGMENT};
 
 use super::*;
 use crate::control::{Control, Interrupt};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 
 fn threads(count: usize) -> Control {
     Control::default().with_threads(count)

@@ -11,7 +11,7 @@ use super::plan::{cost, efficient_span};
 use super::segments::Sieve;
 use super::wheel::{Segment, WORD_SPAN, count_twin_bits, wheel_primes};
 use crate::control::{Control, Interrupt};
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 
 /// The nanoseconds of work that repay starting a thread.
 const THREAD_COST: f64 = 400_000.0;

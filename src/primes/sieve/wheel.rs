@@ -3,7 +3,7 @@
 //! A byte stands for 30 integers, with a bit for each residue coprime to 30, so a word spans 240.
 //! Counts and sums come from popcounts, without visiting the primes one by one.
 
-use crate::primes::cpu::Cpu;
+use crate::cpu::Cpu;
 
 /// The primes that have no bit.
 pub const WHEEL_PRIMES: [u64; 3] = [2, 3, 5];

@@ -6,8 +6,8 @@ use super::x86::{
     ByteLanes, EXACT, ROUNDER, binary_operations, fetch, operations_from_bytes, split,
 };
 use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
+use crate::cpu::{Cpu, Level};
 use crate::primes::counting::bitmap;
-use crate::primes::cpu::{Cpu, Level};
 
 #[derive(Clone, Copy)]
 pub struct Avx512(());

@@ -20,6 +20,7 @@ pub enum Level {
 
 impl Cpu {
     /// The best level, or the lower one that `PRIMEPLAY_SIMD` names.
+    #[inline]
     pub fn best() -> Self {
         static BEST: OnceLock<Cpu> = OnceLock::new();
         *BEST.get_or_init(|| {
@@ -46,6 +47,22 @@ impl Cpu {
             }
         }
         vec![Self(Level::Portable)]
+    }
+
+    /// Runs `work`, which has to be inlined, compiled for 256-bit vectors if this level has them.
+    #[inline(always)]
+    pub fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,fma,popcnt,bmi1,bmi2,lzcnt")]
+        fn avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        match self.0 {
+            Level::Portable => work(),
+            // SAFETY: a `Cpu` of this level exists only where its features were detected.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 | Level::Avx512 => unsafe { avx2(work) },
+        }
     }
 
     pub fn level(self) -> Level {

@@ -1,0 +1,33 @@
+//! Hints to the system about memory. Nothing depends on their being taken.
+
+use std::sync::Once;
+
+/// A large table that will be read at random. On Linux it asks for huge pages, which spare most
+/// page faults and TLB misses.
+pub fn zeroed<T: Copy + Default>(len: usize) -> Vec<T> {
+    let table = vec![T::default(); len];
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        const MADV_HUGEPAGE: i32 = 14;
+        unsafe extern "C" {
+            fn madvise(start: *const u8, bytes: usize, advice: i32) -> i32;
+        }
+        let start = table.as_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let bytes = size_of_val(&table[..]).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        if bytes > 0 {
+            debug_assert!(skipped + bytes <= size_of_val(&table[..]));
+            // SAFETY: the pages lie within the table, and this advice changes none of their contents.
+            unsafe { madvise(start.add(skipped), bytes, MADV_HUGEPAGE) };
+        }
+    }
+    table
+}
+
+/// glibc returns free memory to the system beyond 128 KiB, so each batch would fault its columns
+/// in again. It raises that threshold to twice the largest block that it has seen freed.
+pub fn keep_freed_memory() {
+    static RAISED: Once = Once::new();
+    RAISED.call_once(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20))));
+}
