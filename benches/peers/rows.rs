@@ -85,7 +85,7 @@ fn python(label: &str, script: &str) -> Program {
 }
 
 pub fn all() -> Vec<Row> {
-    [sieving(), counting(), arithmetic(), games()].into_iter().flatten().collect()
+    [sieving(), counting(), loops(), arithmetic(), games()].into_iter().flatten().collect()
 }
 
 fn sieving() -> Vec<Row> {
@@ -133,8 +133,66 @@ fn counting() -> Vec<Row> {
     ]
 }
 
+/// Against the same generator expression in CPython.
+fn loops() -> Vec<Row> {
+    let row = |ours, definitions: &str, generator, target| {
+        let script =
+            format!("from math import *\nimport functools\n{definitions}\nprint({generator})");
+        Row::new(ours, python(generator, &script), target)
+    };
+    // Whole roots are integers here, and are added apart from the reals.
+    let is_close = |ours: &str, peer: &str| match (ours.parse::<f64>(), peer.parse::<f64>()) {
+        (Ok(ours), Ok(peer)) => (ours / peer - 1.0).abs() < 1e-12,
+        _ => false,
+    };
+    vec![
+        row(
+            "sum [abs(n*n - 1e9) for n in 1..3e7 if n % 3 == 1]",
+            "",
+            "sum(abs(n*n - 10**9) for n in range(1, 3*10**7 + 1) if n % 3 == 1)",
+            0.05,
+        ),
+        row(
+            "f(x) = max(x^2 % 1000, isqrt(x)); sum [f(n) if n % 2 == 0 else 1 for n in 1..1e7]",
+            "def f(x): return max(x**2 % 1000, isqrt(x))",
+            "sum(f(n) if n % 2 == 0 else 1 for n in range(1, 10**7 + 1))",
+            0.05,
+        ),
+        row(
+            "count [a for a in 1..6000 for b in a..6000 if (a*a + b*b) % 1009 == 1]",
+            "",
+            "sum(1 for a in range(1, 6001) for b in range(a, 6001) if (a*a + b*b) % 1009 == 1)",
+            0.05,
+        ),
+        row(
+            "sum [sqrt(n) / n for n in 1..3e7]",
+            "",
+            "sum(sqrt(n) / n for n in range(1, 3*10**7 + 1))",
+            0.07,
+        )
+        .check(Check::Custom(is_close)),
+        row(
+            "count [n for n in 1..1e7 if sum [d^2 for d in digits(n)] == 89]",
+            "",
+            "sum(1 for n in range(1, 10**7 + 1) if sum(int(d)**2 for d in str(n)) == 89)",
+            0.05,
+        ),
+        row(
+            "c(n) = 1 if n == 1 else 1 + c(n // 2 if n % 2 == 0 else 3*n + 1); last max [[c(n), n] for n in 1..999999]",
+            "@functools.cache\ndef c(n): return 1 if n == 1 else 1 + c(n // 2 if n % 2 == 0 else 3*n + 1)",
+            "max((c(n), n) for n in range(1, 10**6))[1]",
+            0.25,
+        ),
+        row(
+            "sum [n*n for n in 1..1e7 if n % 3 == 1]",
+            "",
+            "sum(n*n for n in range(1, 10**7 + 1) if n % 3 == 1)",
+            0.33,
+        ),
+    ]
+}
+
 fn arithmetic() -> Vec<Row> {
-    let generator = "sum(n*n for n in range(1, 10**7 + 1) if n % 3 == 1)";
     let top_numbers = Program {
         label: "factor 2^64-2e4 ... 2^64-1".into(),
         input: (u64::MAX - 19_999..=u64::MAX).map(|n| format!("{n}\n")).collect(),
@@ -146,11 +204,6 @@ fn arithmetic() -> Vec<Row> {
     let factor =
         |n, target| Row::new(&format!("factor {n}"), gp(&format!("factor({n})[,1]")), target);
     vec![
-        Row::new(
-            "sum [n*n for n in 1..1e7 if n % 3 == 1]",
-            python(generator, &format!("print({generator})")),
-            0.33,
-        ),
         Row::new("sum [totient(n) for n in 2..1e6]", gp("sum(n = 2, 10^6, eulerphi(n))"), 0.5),
         Row::new("sum [count factor n for n in 2^64-2e4..2^64-1]", top_numbers, 0.5)
             .check(Check::Custom(same_count)),

@@ -145,10 +145,10 @@ fn within_a_turn(degrees: &Number) -> Result<f64> {
 macro_rules! rounding {
     ($round:expr, $round_short:expr) => {
         Function::new(
-            &[Parameter::Roundable],
-            |_, arguments| match arguments[0] {
+            NUMBER,
+            |_, arguments| match arguments[0].clone().into_roundable()? {
                 Number::Real(real) => Ok($round(real).into()),
-                ref integer => Ok(integer.clone().into()),
+                integer => Ok(integer.into()),
             },
             lanewise!(|x| to_integer(x, $round), |column| {
                 column.map_reals(|x| ($round_short(x), !kernel::is_short_real(x))).map(Column::Ints)

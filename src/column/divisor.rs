@@ -34,8 +34,8 @@ mod tests {
         #![proptest_config(seeded(5000))]
 
         #[test]
-        fn it_is_floor_division(n: i64, d in 1..=i64::MAX, shorter in 0..63, step in -1i64..=1) {
-            let d = (d >> shorter).max(1);
+        fn it_is_floor_division(n: i64, d in 1..=i64::MAX, shorter in 0..63u32, step in -1i64..=1) {
+            let d = i64::max(d >> shorter, 1);
             for n in [n, (n / d * d).saturating_add(step), i64::MAX, i64::MIN] {
                 prop_assert_eq!(Divisor::new(d).quotient(n), n.div_euclid(d));
             }

@@ -105,7 +105,7 @@ impl Compiler<'_, '_> {
 
     fn placed(&mut self, expr: &Expr, is_tail: bool) -> Result<Node> {
         self.shared.nodes += 1;
-        if self.shared.nodes % (1 << 16) == 0 {
+        if self.shared.nodes.is_multiple_of(1 << 16) {
             self.shared.control.check()?;
         }
         Ok(Node { span: self.span(expr.span), kind: self.kind(expr, is_tail).at(expr.span)? })

@@ -61,7 +61,7 @@ impl Default for Settings {
 }
 
 /// How much each optimisation did, so that a test can tell that it ran.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Statistics {
     pub batched_items: u64,
     pub machine_calls: u64,

@@ -10,10 +10,12 @@ use super::{Selector, at_line};
 use crate::fault::{Fault, Result, clip};
 use crate::syntax::is_blank;
 use crate::value::Number;
+use crate::words;
 use crate::workspace::Workspace;
 
 /// In order of preference. None stands for spaces, and every other separator.
 const DELIMITERS: [Option<u8>; 4] = [Some(b'\t'), Some(b';'), Some(b','), None];
+const TOTAL_LABELS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 const SURVEYED_LINES: usize = 100;
 const MOST_LINES_IN_A_CELL: usize = 1000;
 
@@ -73,6 +75,8 @@ pub struct Table {
     has_headings: bool,
     /// How many cells the rows have, if the surveyed ones are all numbers.
     numbers_in_a_row: Option<usize>,
+    /// The count and the sum of the numbers read.
+    so_far: (u64, f64),
 }
 
 impl Table {
@@ -116,6 +120,7 @@ impl Table {
         let first = rows.peek().and_then(|text| splitter.cells(text)).map(|cells| cells.len());
         Ok(Self {
             numbers_in_a_row: first.filter(|_| rows.all(is_numbers)),
+            so_far: (0, 0.0),
             splitter,
             index,
             has_headings,
@@ -168,14 +173,23 @@ impl Table {
             Some(_) => {}
         }
         let quoted = format!("\"{cell}\"");
-        field::number(if text.contains(&quoted) { &quoted } else { cell }).map(Some).map_err(
-            |fault| match is_word(cell) {
-                true => fault.help(
-                    "every row needs a number in this column; `#` before a row leaves it out",
-                ),
-                false => fault,
-            },
-        )
+        let hint = "every row needs a number in this column; `#` before a row leaves it out";
+        let number = field::number(if text.contains(&quoted) { &quoted } else { cell })
+            .map_err(|fault| if is_word(cell) { fault.help(hint) } else { fault })?;
+        self.check_not_total(&number, &cells)?;
+        Ok(Some(number))
+    }
+
+    /// A spreadsheet's last row often repeats all the others.
+    fn check_not_total(&mut self, number: &Number, cells: &[String]) -> Result<()> {
+        let (value, (rows, sum)) = (number.to_f64().unwrap_or(f64::NAN), self.so_far);
+        self.so_far = (rows + 1, sum + value);
+        let is_label = |cell: &String| words::is_among(cell.trim_end_matches(':'), &TOTAL_LABELS);
+        if rows > 1 && (value - sum).abs() <= 1e-9 * sum.abs() && cells.iter().any(is_label) {
+            return Err(Fault::new("this row is the total of those above it")
+                .help("put `#` before it to leave it out, or change its label to keep it"));
+        }
+        Ok(())
     }
 
     /// The cells before any comment. Further lines are added to `line` while a quote is open.

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use super::file;
 use crate::{Host, Interpreter};
 
-const ORIGINAL: &str = include_str!("../../tests/data/session-format-1.json");
+const ORIGINAL: &str = include_str!("../../tests/data/session-format-2.json");
 
 const ODD_VALUES: &str = r#"[
     null, true, false, 0, 1, 2, 6, 7, -1, 59, 60, 61, 250, 251, 4294967295, 18446744073709551615,
@@ -19,14 +19,14 @@ const ODD_VALUES: &str = r#"[
     "18446744073709551615", "-18446744073709551617", "first", "second", "pig", "cannon", "best",
     "pace", "primes", "integers", "twin_primes", "turn", "1 // (turn - 9) > 0", "é ≤ (", "gone > 1",
     "true\n", "true # é", "ans > 1", [], [[]], [[[]]], [0, 0], ["0", "0", "0", "0"], {},
-    {"hold": 0}, {"hold": 4294967295}, {"winner": "first", "resigned": false}
+    {"text": "\""}, "f(a) = a\n+ é", "fib() = 1", {"hold": 0}, {"hold": 4294967295}, {"winner": "first", "resigned": false}
 ]"#;
 
 const PLAY_ON: &str = "status; fire 45 1; plot; aim angle 30; aim powder 2; hint; review; stop; \
     r; review; h; hint; auto hold 20; stop; review; odds careful vs timid to 9; odds timid; ans + 1; big % 7; \
     real * tiny; sort(list); max rows; sum empty; first 2 span; last span; first 2 some; \
     first endless; first twins; play pig to 9; auto pace; play cannon at 500; fire 45 2.3345; \
-    play cannon; stop; status";
+    play cannon; stop; status; fib(9); help fib; table; odds bold to 9";
 
 /// Serves one file, and discards the output.
 struct OneFile<'a>(&'a str);

@@ -184,7 +184,7 @@ impl Fast<'_, '_> {
                 let n = self.evaluate(n, batch)?;
                 Column::Rows(Divisors::lists(self.work, &n)?)
             }
-            Kind::Sort(operand) => self.rearranged(operand, batch, sequences::sort)?,
+            Kind::Sort(operand) => self.rearranged(operand, batch, |row| row.sort_unstable())?,
             Kind::Unique(operand) => self.rearranged(operand, batch, sequences::unique)?,
             Kind::Index(parts) => return self.indexed(&parts.0, batch),
             Kind::Call(routine, arguments) => {

@@ -75,10 +75,6 @@ fn offset(index: Scalar, len: i64) -> Option<i64> {
         .filter(|at| (0..len).contains(at))
 }
 
-pub fn sort(row: &mut Vec<i64>) {
-    row.sort_unstable();
-}
-
 pub fn unique(row: &mut Vec<i64>) {
     if row.is_sorted() {
         return row.dedup();

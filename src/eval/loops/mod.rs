@@ -165,6 +165,7 @@ impl Evaluator<'_> {
         course: &mut Course,
         consumer: &mut dyn Consumer,
     ) -> Walk {
+        self.work.spend(50 + 2 * width)?;
         let Some(Yield { items, owners, misfits }) = self.run_batch(it, block.column(width))?
         else {
             self.gears[it.id].narrow(width);

@@ -3,7 +3,7 @@
 use super::check::{Session, output, prints, refuses};
 
 /// What opens a level, the innermost operand, and what closes a level.
-const NESTINGS: [(&str, &str, &str); 14] = [
+const NESTINGS: [(&str, &str, &str); 16] = [
     ("(", "1", ")"),
     ("1 + (", "1", ")"),
     ("-", "1", ""),
@@ -17,6 +17,8 @@ const NESTINGS: [(&str, &str, &str); 14] = [
     ("next prime ", "1", ""),
     ("first (1) ", "xs", ""),
     ("[n for n in ", "xs", "]"),
+    ("xs[", "1", "]"),
+    ("(1 if true else ", "1", ")"),
     ("time ", "1", ""),
 ];
 
@@ -34,7 +36,7 @@ fn every_kind_of_nesting_goes_100_deep_and_no_further() {
 
 #[test]
 fn nesting_counts_even_when_every_bracket_is_closed() {
-    for link in ["sum [1] + ", "sum (1)..", "primes (1)..", "-(1)^", "first (1) * "] {
+    for link in ["sum (1) + ", "sum (1)..", "primes (1)..", "-(1)^", "first (1) * "] {
         let error = Session::default().error(&(link.repeat(50_000) + "1"));
         assert!(error.contains("at most 100 deep"), "{link}");
     }
@@ -58,6 +60,11 @@ fn long_flat_input_is_not_nested() {
     );
     assert!(Session::default().error(&joined("1e20", "*")).contains("1,000,000 digits"));
     assert_eq!(output(&joined("false", " or ")), "false");
+    assert_eq!(output(&(joined("1 if false", " else ") + " else 2")), "2");
+    assert_eq!(output(&format!("[7]{}", joined("[1..1]", ""))), "7");
+    assert_eq!(output(&format!("[{} for n in 1..20][-1]", joined("n * 2 % 7", " * "))), "2");
+    let chain: String = (1..N / 2).map(|n| format!("f{n}(x) = f{}(x) + 1;", n - 1)).collect();
+    assert_eq!(output(&format!("f0(x) = x; {chain} f49999(1)")), "50000");
     assert_eq!(output(&format!("winner [{}]", joined("5", ","))), "Winner: Maria");
     assert_eq!(output(&format!("[n for n in 1..1 {}]", joined("if true", " "))), "1");
     assert_eq!(output(&format!("x = 0; {}; x", joined("x = x + 1", ";"))), N.to_string());

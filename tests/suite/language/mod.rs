@@ -2,7 +2,9 @@
 
 mod cannon;
 mod check;
+mod functions;
 mod limits;
+mod mathematics;
 mod numbers;
 mod oracles;
 mod pig;

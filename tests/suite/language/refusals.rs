@@ -52,7 +52,7 @@ fn a_slip_gets_its_fix() {
         3..<5 => both ends included
         1..9..2 => no step
         [n if n > 1 for n in 1..3] => `if` comes after `for`
-        sum [1, 2] + 1 => `sum(xs) + 1`
+        sum (1..2) + 1 => `sum(xs) + 1`
         (1 + 2 => never closed
         print \"a => never closed
         print 'a' => double quotes

@@ -91,3 +91,16 @@ fn a_sequence_of_the_wrong_shape_is_refused() {
         primes [4, 5] => needs a range",
     );
 }
+
+#[test]
+fn a_sequence_knows_its_length_and_its_ends_where_it_can() {
+    prints(
+        "min first 1e17 primes; count first 1e30 primes => 2 1000000000000000000000000000000
+        first last 1e8 primes <= 1e12; count last 1e8 primes <= 1e12 => 997237000457 100000000
+        last 3 primes <= 1e18; count last 1e9 primes 1e18..1e18 + 100 => 999999999999999877 999999999999999967 999999999999999989 4
+        first last 1000 primes <= 1e18; count first 1e17 primes <= 100 => 999999999999957613 25
+        (primes <= 10) == (1..1e9); (primes <= 1e18) == (twin primes <= 1e18); (primes < 4) == (2..3) => false false true
+        [n for n in 1..1e9] == [n for n in 1..3]; [n for n in 1..3000] == [n for n in 1..3000] => false true
+        max divisors factorial(100) == factorial(100); min divisors factorial(100) => true 1",
+    );
+}

@@ -34,6 +34,10 @@ impl Host for Memory {
     fn load(&mut self, name: &str) -> io::Result<String> {
         self.files.get(name).cloned().ok_or(io::ErrorKind::NotFound.into())
     }
+
+    fn open_file(&mut self, name: &str) -> io::Result<Box<dyn io::Read>> {
+        Ok(Box::new(io::Cursor::new(self.load(name)?)))
+    }
 }
 
 fn output(interpreter: &mut Interpreter, text: &str) -> String {
@@ -57,13 +61,19 @@ fn a_run_stops_at_the_first_error_and_what_came_before_stands() {
 }
 
 #[test]
-fn sessions_go_through_the_host() {
+fn files_go_through_the_host() {
     let mut host = Memory::default();
     host.files.insert("old".into(), FORMAT_1.into());
     Interpreter::new().run("load \"old\"; small = small - 1; save \"new\"", &mut host).unwrap();
     Interpreter::new().run("load \"new\"; small", &mut host).unwrap();
-    assert_eq!(host.output, "-8\n");
-    for (text, message) in [("save \"a\"", "cannot be written"), ("load \"a\"", "cannot be read")] {
+    host.files.insert("data".into(), "1 2 3".into());
+    Interpreter::new().run("sum read(\"data\")", &mut host).unwrap();
+    assert_eq!(host.output, "-8\n6\n");
+    for (text, message) in [
+        ("save \"a\"", "cannot be written"),
+        ("load \"a\"", "cannot be read"),
+        ("read(\"a\")", "cannot be read"),
+    ] {
         let error = Interpreter::new().run(text, &mut Vec::new()).unwrap_err();
         assert!(error.to_string().contains(message), "{error}");
     }

@@ -7,9 +7,11 @@ mod live;
 mod pipes;
 #[cfg(unix)]
 mod prompt;
+mod reading;
 mod scripts;
 mod session;
 mod session_safety;
+mod warnings;
 
 use std::fs;
 use std::path::PathBuf;
@@ -21,6 +23,7 @@ use crate::support::{Run, primeplay, run};
 const FOREVER: &str = "sum [n % 7 for n in 1..1e18]";
 
 const FORMAT_1: &str = include_str!("../../data/session-format-1.json");
+const FORMAT_2: &str = include_str!("../../data/session-format-2.json");
 
 /// An empty directory that is both the working directory and the home of the program.
 struct Folder(tempfile::TempDir);

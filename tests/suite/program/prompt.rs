@@ -143,10 +143,11 @@ fn the_history_is_long_and_its_directory_is_made() {
 fn tab_completes_words_options_and_variables() {
     let folder = Folder::new();
     let mut window = Window::open(folder.command(&[]));
-    window.enter("Velocity = 9");
+    window.enter("Velocity = 9; Double(x) = 2 * x");
     for (keys, answer) in [
         ("ISPR\t 7", "true\n"),
         ("isq\tVel\t)", "3\n"),
+        ("Dou\t4)", "8\n"),
         ("nth p\t 4", "7\n"),
         ("play ca\t at 5 gr\t 2", "The target is 5.00 m away.\nGravity is 2 m/s"),
         ("odds opt\t vs pa\t to 2", "optimal wins 85.7143%"),

@@ -9,6 +9,13 @@ fn utf16(to_bytes: fn(u16) -> [u8; 2], text: &str) -> Vec<u8> {
 }
 
 #[test]
+fn a_backslash_joins_a_line_to_the_next_outside_a_comment() {
+    let script = "factor 1000\\\r\n000\n1 + \\  \n2 # \\\nprint \"a\\\nb\"\n4\\";
+    assert_eq!(piped(&[], script).success(), "2^6 * 5^6\n3\nab\n4\n");
+    piped(&[], "1\\\n0 + x").failure(1, "<stdin>:2:5: error: unknown name");
+}
+
+#[test]
 fn line_ends_and_encodings_change_neither_output_nor_positions() {
     let windows = SCRIPT.replace('\n', "\r\n");
     let folder = Folder::new();

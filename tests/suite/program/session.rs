@@ -1,6 +1,6 @@
 //! What a session file keeps.
 
-use super::{FORMAT_1, Folder, piped};
+use super::{FORMAT_1, FORMAT_2, Folder, piped};
 
 #[test]
 fn format_1_opens_whole() {
@@ -35,7 +35,24 @@ whole = 3.0
 yes = true
 ";
     assert_eq!(folder.resume("status; assert big == 2^200 + 1; save \"copy.json\""), status);
-    assert_eq!(folder.read("copy.json"), FORMAT_1.as_bytes());
+    let migrated = FORMAT_1
+        .replace(r#""version":1"#, r#""version":2"#)
+        .replace(r#","strategies""#, r#","definitions":[],"strategies""#)
+        .replace("false]}}}", r#"false]},"definitions":[]}}"#);
+    assert_eq!(String::from_utf8(folder.read("copy.json")).unwrap(), migrated);
+}
+
+#[test]
+fn format_2_opens_whole() {
+    let folder = Folder::new();
+    folder.write("s.json", FORMAT_2);
+    let expected = piped(&[], "odds hold when turn >= 14 - me // 10 vs pace").success();
+    let (_, odds) = expected.split_once(" wins").unwrap();
+    assert_eq!(
+        folder.resume("save \"copy.json\"; name; table; fib(20); brave(0); odds bold vs pace"),
+        format!("Größe #1\nn\tsquare\n2\t4\n6765\n1\nbold wins{odds}")
+    );
+    assert_eq!(folder.read("copy.json"), FORMAT_2.as_bytes());
 }
 
 #[test]

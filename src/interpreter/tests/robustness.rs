@@ -6,39 +6,26 @@ use std::time::Duration;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::evaluate::Operand;
-use super::{Caches, Evaluator, Files, Interpreter, quick};
+use super::NoFiles;
 use crate::control::Control;
-use crate::fault::{Cause, Fault, Result};
+use crate::fault::{Cause, Fault};
+use crate::interpreter::Interpreter;
 use crate::render::theme::Theme;
 use crate::render::{TextOutput, diagnostic};
-use crate::session::{Session, Variables};
-use crate::syntax::{self, Splitter};
+use crate::session::Session;
+use crate::syntax::Splitter;
 use crate::testing::seeded;
-use crate::value::Value;
 use crate::words;
 
-const SETUP: &str = "seed 1; n = 7; xs = [3, 1, 2]; rule = hold when turn > n
+const SETUP: &str =
+    "seed 1; n = 7; xs = [3, 1, 2]; rule = hold when turn > n; f(a) = a if a < 2 else f(a - 1)
     play cannon at 300; play pig to 30; dice [6, 5, 1]";
 const NUMBERS: &str = "0 1 2 3 7 45 250 0.5 2.5 1e15 1e300 1e-300 4294967296 9007199254740993
     9223372036854775807 9223372036854775808 18446744073709551615 18446744073709551616 n ans";
 const SYMBOLS: &str =
     "( ) [ ] , ; = == != < <= > >= .. ..= + - * / // % ^ ** \" # ° kg ≤ − ﬁ . 1,000
-    xs rule prime pig cannon vs to from at wind angle powder when optimal best human me turn r h";
+    else f \\ 0x1f π xs rule prime pig cannon vs to from at wind angle powder when optimal best human me turn r h";
 const OPERATORS: &str = "+ - * / // % ^";
-const COMPARISONS: &str = "== != < <= > >=";
-
-struct NoFiles;
-
-impl Files for NoFiles {
-    fn save(&mut self, name: &str, _: &str) -> Result<()> {
-        self.load(name).map(drop)
-    }
-
-    fn load(&mut self, _: &str) -> Result<String> {
-        Err(Fault::new("no files"))
-    }
-}
 
 fn discarded() -> TextOutput<io::Sink, io::Sink> {
     TextOutput::new(io::sink(), io::sink(), [Theme::default(); 2], false)
@@ -101,7 +88,8 @@ fn number() -> BoxedStrategy<String> {
     const OF_NUMBERS: &[&str] = &[
         "(-_)", "abs(_)", "sqrt(_)", "isqrt(_)", "ln(_)", "round(_)", "powmod(_, _, _)", "gcd(_, _)",
         "lcm(_, _)", "factorial(_)", "totient(_)", "distance(_, _)", "nth prime(_)", "next prime(_)",
-        "prev prime(_)", "max(_, _)",
+        "prev prime(_)", "max(_, _)", "exp(_)", "sin(_)", "tan(_°)", "round(_, _)", "iroot(_, _)",
+        "binomial(_, _)", "moebius(_)", "distance(_, _, _, 5)", "f(_)", "xs[_]", "(primes)[_]",
     ];
     const OF_SEQUENCES: &[&str] = &["sum(_)", "count(_)", "product(_)", "min(_)", "last(_)"];
     let number = one_of(NUMBERS).prop_recursive(3, 12, 3, |inner| {
@@ -120,7 +108,7 @@ fn sequence(number: BoxedStrategy<String>) -> impl Strategy<Value = String> {
         "[]", "[_, _, true]", "[[_], [_, _]]", "_.._", "primes _.._", "primes > _", "twin primes < _",
         "factor _", "divisors _", "digits(_)", "first (_) primes", "last (_) primes <= _",
         "last (_) [n for n in 1.._]", "first (_) [_ for n in primes]", "sort([_, _, _])",
-        "unique([n % _ for n in _.._])", "[t for n in xs for t in [_] if t > _]",
+        "unique([n % _ for n in _.._])", "[t for n in xs for t in [_] if t > _]", "(1.._)[_.._]",
     ];
     filled(FORMS, number)
 }
@@ -138,36 +126,6 @@ fn statement() -> impl Strategy<Value = String> {
     prop_oneof![filled(WITH_NUMBERS, number()), filled(WITH_SEQUENCES, sequence(number()))]
 }
 
-const EDGES: &str =
-    "0 1 2 3 (-1) (-7) 62 63 3037000500 9223372036854775807 (-9223372036854775807-1)";
-const IN_A_LOOP: &str = "n n n k 1 2 3 (-7)";
-
-fn arithmetic(leaves: &'static str) -> BoxedStrategy<String> {
-    let tree = one_of(leaves).prop_recursive(
-        3,
-        8,
-        2,
-        |inner| prop_oneof![4 => joined(inner.clone(), OPERATORS), 1 => filled(&["(-_)"], inner)],
-    );
-    tree.boxed()
-}
-
-fn condition(leaves: &'static str) -> impl Strategy<Value = String> {
-    filled(&["_", "not _", "_ and _", "_ or _ and not _"], joined(arithmetic(leaves), COMPARISONS))
-}
-
-/// Checks that the quick path either declines the expression or gives its general value.
-fn check_quick_path(text: &str) {
-    let expr = syntax::rule(text).unwrap();
-    let small = quick::integer(&expr, &[]).map(Value::from);
-    let Some(quick) = small.or(quick::truth(&expr, &[]).map(Value::Bool)) else { return };
-    let (variables, mut caches, mut sink) = (Variables::default(), Caches::default(), discarded());
-    let control = Control::default();
-    let general =
-        Evaluator::new(text, &variables, &mut caches, &control, &mut sink).evaluate(&expr);
-    assert!(matches!(general, Ok(Operand::Single(value)) if value == quick), "{text}");
-}
-
 proptest! {
     #![proptest_config(seeded(1500))]
 
@@ -180,33 +138,10 @@ proptest! {
     fn random_tokens_fail_cleanly(text in soup()) {
         faults(&mut hurried(), &text);
     }
-
-    #[test]
-    fn the_quick_path_agrees_with_the_general_one(text in prop_oneof![arithmetic(EDGES), condition(EDGES)]) {
-        check_quick_path(&text);
-    }
 }
 
 proptest! {
     #![proptest_config(seeded(400))]
-
-    #[test]
-    fn a_loop_in_blocks_agrees_with_one_item_by_item(
-        item in arithmetic(IN_A_LOOP),
-        filter in condition(IN_A_LOOP),
-        low in one_of("1 -70 3037000400 2^63-120 -2^63"),
-    ) {
-        // Only a range goes in blocks, and `sort` makes a list of it.
-        let [blocks, items] = ["", "sort"].map(|function| {
-            let text = format!("[{item} for k in [5] for n in {function}({low}..{low} + 119) if {filter}]");
-            // Powers of powers would take minutes.
-            let text = text.replace(" ^ ", " * ");
-            let mut output = Vec::new();
-            let failed = crate::Interpreter::new().run(&text, &mut output).is_err();
-            (String::from_utf8(output).unwrap(), failed)
-        });
-        prop_assert_eq!(blocks, items);
-    }
 
     #[test]
     fn well_formed_statements_run_or_fail_cleanly(lines in prop::collection::vec(statement(), 1..5)) {
@@ -228,6 +163,10 @@ fn endless_work_of_every_kind_meets_the_time_limit() {
         "factor 2^1277 - 1",
         "next prime(huge)",
         "powmod(3, huge, huge + 1)",
+        "spin(n) = spin(n + 1); spin(0)",
+        "spin(n) = spin(n + 0.5); spin(0)",
+        "factorial(1e15) % (2^61 - 1)",
+        "binomial(3e6, 15e5)",
         "winner 1..1e18",
         "simulate 1e12 pace vs hold 20",
         "odds hold when count [k for k in 1..1e18] > 0",

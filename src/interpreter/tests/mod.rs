@@ -1,0 +1,27 @@
+//! Properties of the interpreter as a whole.
+
+mod equivalence;
+mod generator;
+mod robustness;
+
+use std::io::Read;
+
+use super::Environment;
+use crate::control::Control;
+use crate::fault::{Fault, Result};
+
+struct NoFiles;
+
+impl Environment for NoFiles {
+    fn save(&mut self, name: &str, _: &str) -> Result<()> {
+        self.load(name).map(drop)
+    }
+
+    fn load(&mut self, _: &str) -> Result<String> {
+        Err(Fault::new("no files"))
+    }
+
+    fn open(&mut self, _: &str, _: &Control) -> Result<Box<dyn Read>> {
+        Err(Fault::new("no files"))
+    }
+}
