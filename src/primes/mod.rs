@@ -3,6 +3,7 @@
 pub mod counting;
 pub mod euclid;
 pub mod factoring;
+pub mod feature;
 pub mod primality;
 mod shared;
 pub mod sieve;
