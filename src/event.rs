@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use crate::builtins::Entry;
+use crate::builtins::{Entry, Group};
 use crate::fault::Fault;
 use crate::games::{cannon, pig, prime_game};
 use crate::session::{PigGame, Session};
@@ -58,8 +58,15 @@ pub enum Report<'a> {
     Round { number: u64, n: u64, primes: u64 },
     Winner { tally: prime_game::Tally, explained: bool },
     Status(&'a Session),
-    Help(Option<&'static Entry>),
+    Help(Help),
     Definition(&'a Definition),
+}
+
+#[derive(Clone, Copy)]
+pub enum Help {
+    Overview,
+    Group(Group),
+    Entry(&'static Entry),
 }
 
 #[derive(Clone, Copy)]

@@ -22,6 +22,7 @@
 // The terminal's and JSON's parts of `render` have no caller then.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod advice;
 mod builtins;
 #[cfg(feature = "cli")]
 mod cli;

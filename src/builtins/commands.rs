@@ -82,7 +82,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Topic,
         group: Group::Pig,
         usage: "play pig [vs STRATEGY|human] [to GOAL] [from MINE THEIRS]",
-        summary: "First to 100 wins. Roll as often as you dare and hold to bank the turn total; a 1 ends the turn with nothing.",
+        summary: "First to 100 wins. Type `r` to roll again, as often as you dare, and `h` to hold and bank the turn total; a 1 ends the turn with nothing. `hint` gives the better move, and `stop` gives up.",
         example: "play pig vs optimal to 50",
     },
     Entry {
@@ -138,7 +138,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Topic,
         group: Group::Cannon,
         usage: "play cannon [at METRES] [gravity G] [air] [wind SPEED]",
-        summary: "Land a ball within 1 m of the target. `air` adds drag, and so does `wind`, in m/s towards the target.",
+        summary: "Land a ball within 1 m of the target. Shoot with `fire ANGLE POWDER`, as in `fire 45 2`: degrees, then kilograms. `hint` gives a shot that hits, and `stop` gives up. `air` adds drag, and so does `wind`, in m/s towards the target.",
         example: "play cannon at 500 wind -10",
     },
     Entry {
@@ -178,7 +178,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Command(Command::Game(GameCommand::Hint)),
         group: Group::Games,
         usage: "hint",
-        summary: "The best move in the game played last.",
+        summary: "The best move in the game that the prompt shows.",
         example: "play cannon at 500; hint",
     },
     Entry {
@@ -194,7 +194,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Command(Command::Game(GameCommand::Stop)),
         group: Group::Games,
         usage: "stop",
-        summary: "Give up the game played last.",
+        summary: "Give up the game that the prompt shows.",
         example: "play cannon; stop",
     },
     Entry {
@@ -290,7 +290,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Command(Command::Help),
         group: Group::Session,
         usage: "help [WORD]",
-        summary: "List the words, explain one, or show a definition.",
+        summary: "List the words, explain one or all under a heading, or show a definition.",
         example: "help factor",
     },
     Entry {

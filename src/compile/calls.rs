@@ -12,17 +12,6 @@ use crate::syntax::wrong_arguments;
 use crate::value::End;
 use crate::words;
 
-/// Functions of other languages, and how this one writes them.
-const NAMES_ELSEWHERE: [(&str, &str); 7] = [
-    ("len", "count(SEQUENCE)"),
-    ("range", "A..B"),
-    ("pow", "X^N"),
-    ("log", "ln(X)"),
-    ("int", "floor(X)"),
-    ("sorted", "sort(SEQUENCE)"),
-    ("set", "unique(SEQUENCE)"),
-];
-
 impl Compiler<'_, '_> {
     pub fn word(&mut self, word: &tree::Word) -> Result<Kind> {
         self.built_in(word.form, std::slice::from_ref(&word.operand))
@@ -104,17 +93,15 @@ impl Compiler<'_, '_> {
 
     fn no_function(&mut self, name: Span) -> Fault {
         let typed = name.of(self.text);
-        let elsewhere = NAMES_ELSEWHERE.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
         let shown = clip(typed);
         let hint = match self.look_up(typed) {
             Ok(Some(_)) if self.text[name.end()..].starts_with(' ') => {
                 format!("an index touches its name, as in `{shown}[1]`")
             }
             Ok(Some(_)) => format!("to multiply, write `{shown} * (...)`; an item is `{shown}[1]`"),
-            _ if let Some((_, ours)) = elsewhere => format!("write `{ours}`"),
             _ => words::suggest(
                 typed,
-                self.shared.names.some_definitions().into_iter().chain(words::names()),
+                self.shared.names.some_definitions().into_iter().chain(words::callable()),
             )
             .unwrap_or_else(|| {
                 format!("`help` lists the functions, and `{shown}(x) = ...` defines one")

@@ -130,7 +130,7 @@ impl Compiler<'_, '_> {
     fn kind(&mut self, expr: &Expr, is_tail: bool) -> Result<Kind> {
         Ok(match &expr.kind {
             tree::Kind::Constant(value) => Kind::Constant(value.clone()),
-            tree::Kind::Name => self.variable(expr.span.of(self.text))?,
+            tree::Kind::Name => self.variable(expr.span)?,
             tree::Kind::Group(inner) => self.placed(inner, is_tail)?.kind,
             tree::Kind::Negate(inner) => arithmetic::negation(self.node(inner)?),
             tree::Kind::Not(inner) => Kind::Not(self.boxed(inner)?),

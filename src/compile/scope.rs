@@ -2,11 +2,13 @@
 
 use super::Compiler;
 use crate::builtins::Role;
-use crate::fault::{Fault, Result, clip};
+use crate::fault::{Fault, Result, Span, clip};
 use crate::program::Kind;
 use crate::session::{ANS, Found, Strategy};
 use crate::value::{Number, Value};
 use crate::words;
+
+const RULE_HINT: &str = "a rule sees `me` and `opp`, the two scores, `turn`, the turn total, and `goal`, beside your variables";
 
 /// The slots of one frame.
 pub struct Scope<'a> {
@@ -49,8 +51,8 @@ impl<'a> Scope<'a> {
 }
 
 impl Compiler<'_, '_> {
-    pub fn variable(&mut self, name: &str) -> Result<Kind> {
-        self.look_up(name)?.ok_or_else(|| self.unknown(name))
+    pub fn variable(&mut self, name: Span) -> Result<Kind> {
+        self.look_up(name.of(self.text))?.ok_or_else(|| self.unknown(name))
     }
 
     pub fn look_up(&mut self, name: &str) -> Result<Option<Kind>> {
@@ -75,7 +77,8 @@ impl Compiler<'_, '_> {
         }))
     }
 
-    fn unknown(&self, name: &str) -> Fault {
+    fn unknown(&self, span: Span) -> Fault {
+        let name = span.of(self.text);
         if name.eq_ignore_ascii_case(ANS) {
             return Fault::new("`ans` has no value yet")
                 .help("it is the last number that a statement showed");
@@ -85,7 +88,14 @@ impl Compiler<'_, '_> {
         }
         let Scope { bound, given, .. } = &self.scope;
         let known = bound.iter().map(|&(name, _)| name).chain(given.iter().copied());
-        let known = known.chain(self.shared.names.some_variables());
+        let mut known: Vec<_> = known.chain(self.shared.names.some_variables()).collect();
+        // Only what could stand here is worth suggesting: `num + 1` is no slip for `sum`.
+        known.extend(["primes", "true", "false"]);
+        if self.text.trim_ascii() == name {
+            known.extend(words::names());
+        } else if self.text[span.end()..].starts_with('[') {
+            known.extend(words::callable());
+        }
         let definition = self.shared.names.definition(name);
         let name = clip(name);
         let hint = match words::find(&name) {
@@ -93,20 +103,17 @@ impl Compiler<'_, '_> {
                 format!("it is a function: write `{}`", clip(definition.heading()))
             }
             Some(entry) => entry.usage_hint(),
-            _ if words::is_among(&name, &["inf", "infinity", "nan"]) => {
-                "every number is finite; `primes` with no upper bound is endless".into()
-            }
             _ if words::is_among(&name, &words::RULE_NAMES) && self.routine.is_some() => {
                 format!("make `{name}` a parameter: a function does not see its caller's names")
             }
             _ if words::is_among(&name, &words::RULE_NAMES) => {
                 format!("`{name}` has a value only in a `hold when` rule")
             }
-            _ => words::suggest(&name, known.chain(words::names()).chain(["true", "false"]))
-                .unwrap_or_else(|| match self.routine {
-                    Some(_) => format!("make `{name}` a parameter, or give it a value first"),
-                    None => format!("give it a value first, as in `{name} = 5`"),
-                }),
+            _ => words::suggest(&name, known).unwrap_or_else(|| match self.routine {
+                Some(_) => format!("make `{name}` a parameter, or give it a value first"),
+                None if *given == words::RULE_NAMES => RULE_HINT.into(),
+                None => format!("give it a value first, as in `{name} = 5`"),
+            }),
         };
         Fault::new(format!("unknown name `{name}`")).help(hint)
     }

@@ -1,11 +1,12 @@
 //! `assert`, which says what it found on each side of a comparison.
 
 use super::context::Context;
+use super::difference::{self, SHOWN};
 use crate::eval::{Evaluator, Operand};
 use crate::fault::{Fault, Result};
 use crate::program::Kind;
 use crate::syntax::tree::Expr;
-use crate::value::Value;
+use crate::value::{Comparison, Value};
 
 impl Context<'_, '_> {
     pub fn assert(&mut self, condition: &Expr) -> Result<()> {
@@ -23,6 +24,11 @@ impl Context<'_, '_> {
             if evaluator.compare(*sign, left.clone(), right.clone())? {
                 return Ok(());
             }
+            if *sign == Comparison::Equal
+                && let Some(difference) = difference::describe(evaluator, [&left, &right])?
+            {
+                return failed(&difference);
+            }
             let (left, right) = (preview(evaluator, left)?, preview(evaluator, right)?);
             failed(&format!("the left side is {left} and the right side is {right}"))
         })
@@ -30,7 +36,6 @@ impl Context<'_, '_> {
 }
 
 fn preview(evaluator: &mut Evaluator, side: Operand) -> Result<String> {
-    const SHOWN: usize = 20;
     let start = match side.into_sequence() {
         Err(single) => return Ok(single.brief()),
         Ok(sequence) => evaluator.collect(&sequence.first((SHOWN as u64 + 1).into())?)?,

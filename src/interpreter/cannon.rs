@@ -124,17 +124,24 @@ impl Play<'_, '_> {
 
     pub fn cannon_hint(&mut self) -> Result<()> {
         let game = self.cannon_in_play()?;
-        self.advise(&game, Attempt::Any, cannon::hint(&game).map(|aim| vec![aim]))
+        self.advise(
+            &game,
+            Attempt::Any,
+            cannon::hint(&game, self.context.control).map(|aim| vec![aim]),
+        )
     }
 
     pub fn aim(&mut self, given: Quantity, amount: &Expr) -> Result<()> {
-        let game = self.cannon_in_play()?;
+        let (game, control) = (self.cannon_in_play()?, self.context.control);
         let (attempt, found) = self.setting(amount, |amount| {
             Ok(match given {
-                Quantity::Angle => {
-                    (Attempt::Angle(amount), cannon::aim_angle(&game, amount)?.map(|aim| vec![aim]))
+                Quantity::Angle => (
+                    Attempt::Angle(amount),
+                    cannon::aim_angle(&game, amount, control)?.map(|aim| vec![aim]),
+                ),
+                Quantity::Powder => {
+                    (Attempt::Powder(amount), cannon::aim_powder(&game, amount, control)?)
                 }
-                Quantity::Powder => (Attempt::Powder(amount), cannon::aim_powder(&game, amount)?),
             })
         })?;
         self.advise(&game, attempt, found)
@@ -146,6 +153,7 @@ impl Play<'_, '_> {
         attempt: Attempt,
         found: std::result::Result<Vec<Aim>, OutOfReach>,
     ) -> Result<()> {
+        self.context.control.check()?;
         match found {
             Ok(aims) => self.tell(CannonReport::Advice(&aims)),
             Err(OutOfReach { farthest }) => {

@@ -4,6 +4,8 @@
 mod assert;
 mod cannon;
 mod context;
+mod difference;
+mod help;
 mod pig;
 mod play;
 mod rule_tables;
@@ -23,16 +25,15 @@ use play::Play;
 pub use play::Question;
 pub use winner::tally;
 
-use crate::builtins::{self, Entry};
+use crate::advice::{self, Situation};
 use crate::compile;
 use crate::control::Control;
 use crate::eval::Settings;
 use crate::event::{Event, Report, Sink};
-use crate::fault::{Fault, Place, Result, Span, clip};
-use crate::session::{ANS, Lookup, Session, Variable, file};
+use crate::fault::{Fault, Place, Result, Span};
+use crate::session::{ANS, Session, Variable, file};
 use crate::syntax::tree::Statement;
 use crate::syntax::{self, Plain, Reply, Source};
-use crate::words;
 
 /// The files and the clock, which the program around the interpreter supplies.
 pub trait Environment {
@@ -90,7 +91,18 @@ impl Interpreter {
             environment: RefCell::new(environment),
         };
         let effect = self.run_plain(&world).at(Span::new(0, plain.text.len()));
-        effect.map_err(|fault| fault.relocate(|span| plain.typed_span(span, source.text)))
+        effect.map_err(|fault| {
+            self.advise(fault, &plain.text).relocate(|span| plain.typed_span(span, source.text))
+        })
+    }
+
+    fn advise(&self, fault: Fault, text: &str) -> Fault {
+        let parse = &|text: &str| match self.question {
+            None => syntax::statement(text, &self.control).map(drop),
+            Some(question) => syntax::reply(text, question.quantity(), &self.control).map(drop),
+        };
+        let Session { names, games } = &self.session;
+        advice::advise(fault, text, &Situation { names, game: games.shown(), parse })
     }
 
     fn run_plain(&mut self, world: &World) -> Result<Effect> {
@@ -145,14 +157,7 @@ impl Interpreter {
             Statement::Assert(ref condition) => context.assert(condition)?,
             Statement::Winner { ref rounds, explain } => context.winner(rounds, explain)?,
             Statement::Status => world.report(Report::Status(&self.session))?,
-            Statement::Help(None) => world.report(Report::Help(None))?,
-            Statement::Help(Some(topic)) => {
-                let name = topic.of(text).split(|c| !syntax::is_name_character(c)).next();
-                world.report(match name.and_then(|name| self.session.names.definition(name)) {
-                    Some(definition) => Report::Definition(definition),
-                    None => Report::Help(Some(help_entry(topic.of(text)).at(topic)?)),
-                })?
-            }
+            Statement::Help(topic) => context.help(topic)?,
             Statement::Save(name) => world
                 .environment
                 .borrow_mut()
@@ -200,16 +205,4 @@ impl Interpreter {
         (self.session.games, self.question) = (games, question);
         Ok(if changed { Effect::Changed } else { Effect::None })
     }
-}
-
-/// The entry for `help sum`, and for `help nth prime`, `help play pig` or `help sqrt()`.
-fn help_entry(topic: &str) -> Result<&'static Entry> {
-    let mut names = topic.split(|c| !syntax::is_name_character(c)).filter(|name| !name.is_empty());
-    let first = names.next().unwrap_or("numbers");
-    let game = names.next().filter(|_| first.eq_ignore_ascii_case("play")).and_then(words::find);
-    game.or_else(|| words::help_for(first)).ok_or_else(|| {
-        let hint = words::suggest(first, builtins::entries().map(|entry| entry.name));
-        Fault::new(format!("there is no help on `{}`", clip(first)))
-            .help(hint.unwrap_or_else(|| "`help` alone lists the words".into()))
-    })
 }

@@ -40,7 +40,9 @@ impl Play<'_, '_> {
         use GameStatement as S;
         let only_looks =
             matches!(statement, S::Odds { .. } | S::Aim(..) | S::Plot | S::Hint | S::Review);
-        match (statement, self.games.played_last) {
+        // A game is reviewed as soon as it ends, though the prompt has moved on to another.
+        let shown = self.games.shown().filter(|_| !matches!(statement, S::Review));
+        match (statement, shown.or(self.games.played_last)) {
             (S::Seed(seed), _) => self.seed(seed),
             (S::Dice(rolls), _) => self.queue(rolls),
             (S::PlayPig(options), _) => self.start_pig(options),

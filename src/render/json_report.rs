@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::pig::ranks;
-use crate::event::{CannonReport, PigReport, Report};
+use crate::event::{CannonReport, Help, PigReport, Report};
 use crate::games::cannon::{self, Aim, Shot};
 use crate::games::pig::{Choice, Event, Mistake, Opponent, Seat};
 use crate::games::prime_game::{Player, round_winner};
@@ -22,7 +22,11 @@ pub fn describe(report: Report) -> (&'static str, Json) {
             json!({ "winner": tally.winner().map(Player::name), "maria": tally.maria, "ben": tally.ben }),
         ),
         Report::Status(session) => ("status", status(session)),
-        Report::Help(entry) => ("help", json!({ "word": entry.map(|entry| entry.name) })),
+        Report::Help(Help::Overview) => ("help", json!({ "word": null })),
+        Report::Help(Help::Group(group)) => {
+            ("help", json!({ "word": group.title().to_lowercase() }))
+        }
+        Report::Help(Help::Entry(entry)) => ("help", json!({ "word": entry.name })),
         Report::Definition(definition) => ("help", json!({ "word": definition.name() })),
     }
 }

@@ -46,8 +46,7 @@ fn tell(report: Report, theme: Theme) -> Page {
         Report::Round { number, n, primes } => prime_game::round(&mut page, number, n, primes),
         Report::Winner { tally, explained } => prime_game::winner(&mut page, tally, explained),
         Report::Status(session) => status::status(&mut page, session),
-        Report::Help(None) => help::overview(&mut page),
-        Report::Help(Some(entry)) => help::entry(&mut page, entry),
+        Report::Help(topic) => help::tell(&mut page, topic),
         Report::Definition(definition) => help::definition(&mut page, definition),
     }
     page

@@ -84,7 +84,6 @@ pub fn prompt_label(games: &Games) -> String {
     });
     let cannon =
         games.cannon_in_play().map(|game| format!("cannon {} m", cannon::metres(game.target())));
-    let label =
-        if games.played_last == Some(GameKind::Cannon) { cannon.or(pig) } else { pig.or(cannon) };
+    let label = if games.shown() == Some(GameKind::Cannon) { cannon } else { pig };
     label.unwrap_or_else(|| "primeplay".into())
 }

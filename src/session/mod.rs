@@ -92,6 +92,15 @@ impl Games {
     pub fn cannon_in_play(&self) -> Option<&cannon::Game> {
         self.cannon.as_ref().filter(|game| !game.is_over())
     }
+
+    /// The game that the prompt shows: the one played last, or if that is over, another in play.
+    pub fn shown(&self) -> Option<GameKind> {
+        let is_in_play = |kind: &GameKind| match kind {
+            GameKind::Pig => self.pig_in_play().is_some(),
+            GameKind::Cannon => self.cannon_in_play().is_some(),
+        };
+        self.played_last.into_iter().chain([GameKind::Pig, GameKind::Cannon]).find(is_in_play)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

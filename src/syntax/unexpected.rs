@@ -64,12 +64,17 @@ impl<'a> Grammar<'a> {
                             .help(entry.usage_hint())
                     }
                     Some(_) => return None,
-                    None if self.text[span.end()..].trim_ascii_start().starts_with('=') => {
+                    None if self.text[span.end()..].trim_ascii_start().starts_with('=')
+                        || self.text[span.end()..].starts_with('(') =>
+                    {
                         return None;
                     }
                     None => {
                         let suggestion = words::suggest(typed, words::names());
-                        let begins_statement = span == first && span == self.previous_token(next);
+                        // In `n mod 3`, the stranger is the second name.
+                        let begins_statement = span == first
+                            && span == self.previous_token(next)
+                            && !name(rest).is_ok_and(|(_, next)| words::find(next).is_none());
                         let hint = suggestion.or_else(|| {
                             begins_statement.then(|| "`help` lists the words".into())
                         })?;
@@ -100,26 +105,15 @@ impl<'a> Grammar<'a> {
             return before.ends_with("..").then(|| RANGE_HINT.into());
         };
         let hint = match next {
-            _ if starts(&["=<", "=>"]) => "write `<=` or `>=`",
             _ if starts(&["...", "…"]) => "a range has two dots, as in `3..100`",
             _ if starts(&[".."]) || before.trim_ascii_end().ends_with("..") => RANGE_HINT,
-            '=' if before.ends_with(['+', '-', '*', '/']) => "write it out, as in `n = n + 1`",
-            '=' => "write `==` to compare",
-            '>' if before.ends_with('<') => "write `!=`",
-            '!' if follows_number || before.ends_with(is_name_character) => "write `factorial(N)`",
-            '!' => "write `not`",
-            '&' => "write `and`",
-            '|' => "write `or`",
-            '{' | '}' => "a list has square brackets, as in `[2, 5, 1]`",
+            '=' if !before.ends_with(['+', '-', '*', '/', '%', '^']) => "write `==` to compare",
             '\'' | '‘' | '’' => "text goes in double quotes",
             '"' if keyword_at_start(self.text, "print") => {
                 "put a comma between the things to print"
             }
             '°' => "`°` ends the argument of `sin`, `cos` or `tan`, or a cannon's angle",
             '\\' => "a backslash joins two lines only at the very end of the first",
-            '²' | '³' | '¹' | '⁰'..='⁹' => "write a power with `^`, as in `10^6`",
-            '√' => "write `sqrt(X)`",
-            '—' => "write `-`",
             '/' if before.trim_ascii().is_empty() => "a comment starts with `#`",
             '>' if before.trim_ascii().is_empty() => "leave out the prompt's `>`",
             '\0' => {
@@ -142,9 +136,7 @@ impl<'a> Grammar<'a> {
             _ if keyword_at_start(rest, "else") && before.contains('[') => {
                 "after `for`, a conditional needs parentheses"
             }
-            c if follows_number && (c.is_alphabetic() || c == '(') && self.command().is_none() => {
-                "to multiply, write `*`"
-            }
+            '(' if follows_number && self.command().is_none() => "to multiply, write `*`",
             _ => return None,
         };
         Some(hint.into())

@@ -36,8 +36,14 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     entries().filter(|entry| !matches!(entry.role, Role::Topic)).map(|entry| entry.name)
 }
 
+/// The words and functions, which may have a bracket after them.
+pub fn callable<'a>() -> impl Iterator<Item = &'a str> {
+    let takes_operand = |role| matches!(role, Role::Word(_) | Role::Function(_) | Role::Primes(_));
+    entries().filter(move |entry| takes_operand(entry.role)).map(|entry| entry.name)
+}
+
 /// The entry that explains `name`, which may be an option, a strategy or a short form.
-pub fn help_for(name: &str) -> Option<&'static Entry> {
+pub fn entry_for(name: &str) -> Option<&'static Entry> {
     let among = |words: &[&str]| is_among(name, words);
     find(name).or_else(|| {
         find(match () {

@@ -3,10 +3,13 @@
 //! In a wind the distance is monotone in neither, so the search samples the whole range, finds
 //! each turning point, and bisects every stretch that crosses the target. An answer is rounded to
 //! the fewest decimals, four at least, with which it still hits.
+//!
+//! A search that `control` stops finds nothing, so its caller checks `control` before believing it.
 
 use super::flight::{bisect, fly};
 use super::game::Game;
 use super::rules::{Aim, Error, MAX_ANGLE, MAX_POWDER, check_angle, check_powder, is_hit};
+use crate::control::Control;
 
 /// Tried in turn by [`hint`]: flatter shots carry farther in air, steeper ones in a tailwind.
 const HINT_ANGLES: [f64; 6] = [45.0, 30.0, 20.0, 10.0, 5.0, 60.0];
@@ -19,33 +22,45 @@ pub(crate) struct OutOfReach {
 }
 
 /// A shot that hits, at 45 degrees if one does.
-pub(crate) fn hint(game: &Game) -> Result<Aim, OutOfReach> {
-    let at_round_angle = HINT_ANGLES.iter().find_map(|&angle| powder_for(game, angle).ok());
-    at_round_angle.map_or_else(|| Ok(angles_for(game, MAX_POWDER)?[0]), Ok)
+pub(crate) fn hint(game: &Game, control: &Control) -> Result<Aim, OutOfReach> {
+    let at_round_angle =
+        HINT_ANGLES.iter().find_map(|&angle| powder_for(game, angle, control).ok());
+    at_round_angle.map_or_else(|| Ok(angles_for(game, MAX_POWDER, control)?[0]), Ok)
 }
 
 /// The shot at `angle` that hits with the least powder. The outer error is an invalid angle.
-pub(crate) fn aim_angle(game: &Game, angle: f64) -> Result<Result<Aim, OutOfReach>, Error> {
-    Ok(powder_for(game, check_angle(angle)?))
+pub(crate) fn aim_angle(
+    game: &Game,
+    angle: f64,
+    control: &Control,
+) -> Result<Result<Aim, OutOfReach>, Error> {
+    Ok(powder_for(game, check_angle(angle)?, control))
 }
 
 /// The shots with `powder` that hit, the flattest first: one at least, and usually two. The outer
 /// error is an invalid charge.
-pub(crate) fn aim_powder(game: &Game, powder: f64) -> Result<Result<Vec<Aim>, OutOfReach>, Error> {
-    Ok(angles_for(game, check_powder(powder)?))
+pub(crate) fn aim_powder(
+    game: &Game,
+    powder: f64,
+    control: &Control,
+) -> Result<Result<Vec<Aim>, OutOfReach>, Error> {
+    Ok(angles_for(game, check_powder(powder)?, control))
 }
 
-fn powder_for(game: &Game, angle: f64) -> Result<Aim, OutOfReach> {
+fn powder_for(game: &Game, angle: f64, control: &Control) -> Result<Aim, OutOfReach> {
     // A sample close to the end reveals a turning point in the last stretch.
     let samples = halvings(MAX_POWDER, 30).chain([MAX_POWDER - 0.1, MAX_POWDER]);
-    Ok(search(game, samples, |powder| Aim { angle, powder })?[0])
+    Ok(search(game, control, samples, |powder| Aim { angle, powder })?[0])
 }
 
-fn angles_for(game: &Game, powder: f64) -> Result<Vec<Aim>, OutOfReach> {
+fn angles_for(game: &Game, powder: f64, control: &Control) -> Result<Vec<Aim>, OutOfReach> {
     // Into a gale, only the very flattest shots land in front of the gun.
     let flat = [0.0].into_iter().chain(halvings(3.0, 20));
     let samples = flat.chain((1..30).map(|step| 3.0 * f64::from(step)));
-    search(game, samples.chain([MAX_ANGLE - 0.01, MAX_ANGLE]), |angle| Aim { angle, powder })
+    search(game, control, samples.chain([MAX_ANGLE - 0.01, MAX_ANGLE]), |angle| Aim {
+        angle,
+        powder,
+    })
 }
 
 /// `top` halved `count` times, and so on up to `top` halved once.
@@ -56,10 +71,14 @@ fn halvings(top: f64, count: u32) -> impl Iterator<Item = f64> {
 /// The shots that hit as one setting varies over the range of the rising `samples`.
 fn search(
     game: &Game,
+    control: &Control,
     samples: impl Iterator<Item = f64>,
     aim: impl Fn(f64) -> Aim,
 ) -> Result<Vec<Aim>, OutOfReach> {
-    let distance = |setting| fly(aim(setting), game.conditions()).distance;
+    let distance = |setting| match control.check() {
+        Ok(()) => fly(aim(setting), game.conditions()).distance,
+        Err(_) => f64::NAN,
+    };
     let miss = |setting| distance(setting) - game.target();
     let knots = monotone_stretches(samples, distance);
     let misses: Vec<f64> = knots.iter().map(|knot| knot.1 - game.target()).collect();

@@ -1,10 +1,23 @@
 use super::flight::Flight;
 use super::flight::{DRAG, fly};
 use super::*;
+use crate::control::Control;
 use crate::games::dice::Dice;
 
 fn aim(angle: f64, powder: f64) -> Aim {
     Aim::new(angle, powder).unwrap()
+}
+
+fn hint(game: &Game) -> Result<Aim, OutOfReach> {
+    super::hint(game, &Control::default())
+}
+
+fn aim_angle(game: &Game, angle: f64) -> Result<Result<Aim, OutOfReach>, Error> {
+    super::aim_angle(game, angle, &Control::default())
+}
+
+fn aim_powder(game: &Game, powder: f64) -> Result<Result<Vec<Aim>, OutOfReach>, Error> {
+    super::aim_powder(game, powder, &Control::default())
 }
 
 fn in_air(gravity: f64, wind: f64) -> Conditions {
@@ -158,4 +171,11 @@ fn a_hint_reaches_as_far_as_any_shot() {
         let game = Game::start(farthest + 0.5, conditions).unwrap();
         assert!(hits_when_typed_back(&game, hint(&game).unwrap()), "{conditions:?}");
     }
+}
+
+#[test]
+fn a_cancelled_search_flies_no_ball() {
+    let (game, control) = (standard(500.0), Control::default());
+    control.cancel();
+    assert_eq!(super::hint(&game, &control), Err(OutOfReach { farthest: 0.0 }));
 }

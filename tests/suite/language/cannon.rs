@@ -72,3 +72,12 @@ fn an_impossible_shot_or_option_leaves_the_game_as_it_was() {
         play cannon wnd 3 => did you mean `wind`?",
     );
 }
+
+#[test]
+fn hint_and_stop_pass_over_a_finished_game_but_review_does_not() {
+    let mut session = Session::after("play cannon at 500; dice [2]; play pig; stop");
+    assert_eq!(session.output("hint"), "Try: fire 45 2.3345");
+    assert_eq!(session.output("review"), "There is no decision to review.");
+    assert_eq!(session.output("stop"), "You give up after 0 shots.");
+    assert!(session.error("hint").contains("the cannon game is over"));
+}

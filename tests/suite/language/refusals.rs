@@ -41,13 +41,13 @@ fn a_slip_gets_its_fix() {
         prmes 3..100 => did you mean `primes`?
         totl + 1 => did you mean `total`?
         sqrt 4 => touches its name
-        len([1]) => write `count(SEQUENCE)`
-        5! => write `factorial(N)`
-        2total => to multiply, write `*`
-        total += 1 => write it out
+        len([1]) => write `count([1])`
+        5! => write `factorial(5)`
+        2total => write `2 * total`
+        total += 1 => write `total = total + 1`
         1 = 1 => write `==`
-        true && true => write `and`
-        {1, 2} => square brackets
+        true && true => write `true and true`
+        {1, 2} => write `[1, 2]`
         3.. => both ends included
         3..<5 => both ends included
         1..9..2 => no step
@@ -57,6 +57,18 @@ fn a_slip_gets_its_fix() {
         print \"a => never closed
         print 'a' => double quotes
         1 + status => is a command
-        fire(45, 2) => `fire 45 3.2`",
+        fire(45, 2) => `fire 45 2`",
+    );
+}
+
+#[test]
+fn a_failed_assertion_on_long_sequences_names_the_first_difference() {
+    refuses(
+        "",
+        "assert primes 3..100 == sort([n for n in 3..100 if isprime n or n == 91]) => position 24, where the left has 97 and the right has 91
+        assert 1..1000 == 1..999 => position 1000, where the left has 1000 and the right has ended
+        assert [2] == 1..1e18 => position 1, where the left has 2 and the right has 1
+        assert [n + n // 30 + 0 // (35 - n) for n in 1..99] == 1..99 => position 30, where the left has 31
+        assert [1, 2] == [1, 3] => the left side is [1, 2] and the right side is [1, 3]",
     );
 }

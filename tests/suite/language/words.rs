@@ -69,3 +69,23 @@ fn the_prime_game_goes_to_whoever_wins_most_rounds() {
          Winner: Maria"
     );
 }
+
+#[test]
+fn the_ends_of_the_divisors_need_no_list() {
+    prints("n = factorial(100); min divisors n; max divisors n == n => 1 true");
+}
+
+#[test]
+fn every_heading_is_a_topic_and_a_game_says_how_to_play() {
+    let overview = output("help");
+    let headings = overview.split("\n\n").nth(1).unwrap().lines().filter(|it| !it.starts_with(' '));
+    for line in headings {
+        let (heading, word) =
+            (line.split(' ').next().unwrap(), line.split(' ').next_back().unwrap());
+        assert!(output(&format!("help {heading}")).contains(word), "{line}");
+    }
+    let flat = |topic: &str| output(&format!("help {topic}")).replace("\n ", "");
+    assert!(flat("pig").contains("`r`") && flat("pig").contains("`h`"));
+    assert!(flat("cannon").contains("`fire ANGLE POWDER`"));
+    assert!(flat("prime game").contains("Maria") && flat("the prime game").contains("Maria"));
+}
