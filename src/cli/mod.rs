@@ -5,6 +5,7 @@ mod assist;
 mod autosave;
 mod inputs;
 mod prompt;
+mod replace;
 mod runner;
 mod screen;
 mod script;

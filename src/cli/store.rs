@@ -1,12 +1,12 @@
 //! A session file: locked while it is in use, replaced whole or not at all, and never replaced
 //! unless what it holds is a session that this release can read.
 
-use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::replace::{check_regular, hidden_name, is_still_at, remove_drafts, replace, resolve};
 use crate::fault::{Fault, Result};
 use crate::session::{Session, file};
 
@@ -27,7 +27,12 @@ impl Store {
             let path =
                 resolve(name).map_err(|error| Fault::new(format!("cannot be used: {error}")))?;
             check_regular(&path).map_err(Fault::unreadable)?;
-            let lock = Lock::take(beside(&path, "lock"))?;
+            let lock = path.with_file_name(hidden_name(&path, "primeplay-lock"));
+            let follows_a_kill = lock.exists();
+            let lock = Lock::take(lock)?;
+            if follows_a_kill {
+                remove_drafts(&path);
+            }
             let mut store = Self { name: name.into(), path, checked: None, _lock: lock };
             let session = store.read()?;
             Ok((store, session))
@@ -62,29 +67,10 @@ impl Store {
         if self.stamp() != self.checked {
             self.read().map_err(|fault| fault.about(self.name.display()))?;
         }
-        let draft = beside(&self.path, "new");
-        let written = self.write(&draft, text);
-        if written.is_err() {
-            let _ = fs::remove_file(draft);
-        }
-        written.map_err(|error| Fault::unwritable(error).about(self.name.display()))?;
+        replace(&self.path, |draft| draft.write_all(text.as_bytes()))
+            .map_err(|error| Fault::unwritable(error).about(self.name.display()))?;
         self.checked = self.stamp();
         Ok(())
-    }
-
-    fn write(&self, draft: &Path, text: &str) -> io::Result<()> {
-        // A process that was killed may have left its draft.
-        let _ = fs::remove_file(draft);
-        let mut file = File::create_new(draft)?;
-        if let Ok(old) = fs::metadata(&self.path) {
-            if old.permissions().readonly() {
-                return Err(io::Error::other("it is read-only"));
-            }
-            file.set_permissions(old.permissions())?;
-        }
-        file.write_all(text.as_bytes())?;
-        file.sync_all()?;
-        fs::rename(draft, &self.path)
     }
 }
 
@@ -96,40 +82,6 @@ pub fn read_text(path: &Path) -> io::Result<String> {
         (text, _, false) => Ok(text.into_owned()),
         _ => Err(io::Error::other("it is not text, so it is damaged or not a primeplay session")),
     }
-}
-
-/// A device or a pipe might never end, and must not be replaced.
-fn check_regular(path: &Path) -> io::Result<()> {
-    match fs::metadata(path) {
-        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
-        _ => Ok(()),
-    }
-}
-
-/// The real place of a file that need not exist yet.
-fn resolve(name: &Path) -> io::Result<PathBuf> {
-    match fs::canonicalize(name) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            if name.as_os_str().is_empty() || name.to_string_lossy().ends_with(is_separator) {
-                return Err(io::Error::other("it does not name a file"));
-            }
-            let name = std::path::absolute(name)?;
-            let (Some(directory), Some(file)) = (name.parent(), name.file_name()) else {
-                return Err(error);
-            };
-            match fs::read_link(&name) {
-                Ok(target) => resolve(&directory.join(target)),
-                Err(_) => Ok(directory.canonicalize()?.join(file)),
-            }
-        }
-        resolved => resolved,
-    }
-}
-
-fn beside(path: &Path, role: &str) -> PathBuf {
-    let parts =
-        [".".as_ref(), path.file_name().unwrap_or_default(), ".primeplay-".as_ref(), role.as_ref()];
-    path.with_file_name(OsString::from_iter(parts))
 }
 
 /// A lock on the session file itself would be lost when a save replaces it, so this one is on a
@@ -155,17 +107,6 @@ impl Lock {
             }
         }
     }
-}
-
-#[cfg(unix)]
-fn is_still_at(file: &File, path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    file.metadata().and_then(|held| Ok(held.ino() == fs::metadata(path)?.ino())).unwrap_or(false)
-}
-
-#[cfg(not(unix))]
-fn is_still_at(_: &File, _: &Path) -> bool {
-    true
 }
 
 impl Drop for Lock {
