@@ -15,6 +15,7 @@ macro_rules! for_each_level {
 mod big;
 mod cursor;
 mod lines;
+mod memory;
 mod plan;
 mod presieve;
 mod segments;

@@ -5,6 +5,7 @@
 //! one block and room for the turns that spill past it, which become the start of the next block.
 
 use super::big::Buckets;
+use super::memory::{BUDGET, Share};
 use super::plan::{self, LARGEST_SMALL, SEGMENT, SLICE};
 use super::presieve::{self, Presieve, STRIPE};
 use super::turns::Turns;
@@ -33,6 +34,8 @@ pub struct Sieve {
     medium: Turns,
     big: Buckets,
     buffer: Vec<u64>,
+    /// After the buffers, so that they are freed first.
+    share: Option<Share>,
     /// The index of the block's first byte, counted from the integer 0.
     position: u64,
     /// The bytes of the range from `position` on.
@@ -70,6 +73,7 @@ impl Sieve {
             medium: Turns::default(),
             big: Buckets::default(),
             buffer: Vec::new(),
+            share: None,
             position,
             remaining,
             block: 0,
@@ -126,6 +130,22 @@ impl Sieve {
         Ok(())
     }
 
+    fn longest_block(&mut self, low: u64, control: &Control) -> Result<u64, Interrupt> {
+        let wanted = plan::block_bytes(low).min(self.remaining);
+        let share = match &mut self.share {
+            Some(share) => {
+                share.renew(wanted);
+                share
+            }
+            // These are small, and the sieves that feed a larger one must not wait for it.
+            None if self.hi <= u32::MAX.into() || self.remaining <= SEGMENT as u64 => {
+                return Ok(wanted);
+            }
+            none => none.insert(BUDGET.share(wanted, control)?),
+        };
+        Ok(share.block)
+    }
+
     /// Moves on to the next block, takes on the primes that it needs, and applies the big ones.
     fn start_block(&mut self, control: &Control) -> Result<(), Interrupt> {
         let finished = self.block;
@@ -136,7 +156,7 @@ impl Sieve {
 
         let (position, low) = (self.position, 30 * self.position);
         // Blocks of equal size, since a short last one would cost as many big primes as any.
-        let blocks = self.remaining.div_ceil(plan::block_bytes(low));
+        let blocks = self.remaining.div_ceil(self.longest_block(low, control)?);
         self.block = (self.remaining.div_ceil(blocks) as usize).next_multiple_of(STRIPE);
         self.done = 0;
         let high = low.saturating_add(30 * self.block as u64).min(self.hi);
@@ -146,6 +166,10 @@ impl Sieve {
         self.buffer.drain(..finished / 8);
         let words = (self.block + to_store as usize).div_ceil(8);
         self.buffer.resize(words.max(self.buffer.len()), u64::MAX);
+        if self.block + SEGMENT < finished {
+            self.buffer.shrink_to_fit();
+            self.big = Buckets::default();
+        }
         let bytes = as_bytes(&mut self.buffer);
 
         if self.stored < to_store {
