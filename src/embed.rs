@@ -149,11 +149,11 @@ impl io::Write for Shared<'_, '_> {
 }
 
 impl Environment for Shared<'_, '_> {
-    fn save(&mut self, name: &str, text: &str) -> fault::Result<()> {
+    fn save(&mut self, name: &str, text: &str, _: &Control) -> fault::Result<()> {
         self.0.borrow_mut().save(name, text).map_err(|error| Fault::unwritable(error).about(name))
     }
 
-    fn load(&mut self, name: &str) -> fault::Result<String> {
+    fn load(&mut self, name: &str, _: &Control) -> fault::Result<String> {
         self.0.borrow_mut().load(name).map_err(|error| Fault::unreadable(error).about(name))
     }
 

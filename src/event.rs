@@ -4,6 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use crate::builtins::Entry;
+use crate::control::Control;
 use crate::fault::Fault;
 use crate::games::{cannon, pig, prime_game};
 use crate::session::{PigGame, Session};
@@ -19,6 +20,9 @@ pub trait Sink {
     fn flush(&mut self) -> io::Result<()>;
 
     fn listing(&self) -> Listing;
+
+    /// Rows may follow, and `control` may stop one that is slow to turn into text.
+    fn watch(&mut self, _control: &Control) {}
 }
 
 /// How a sink takes a sequence.
@@ -55,9 +59,17 @@ pub enum Event<'a> {
 pub enum Report<'a> {
     Pig(PigReport<'a>),
     Cannon(CannonReport<'a>),
-    Round { number: u64, n: u64, primes: u64 },
-    Winner { tally: prime_game::Tally, explained: bool },
-    Status(&'a Session),
+    Round {
+        number: u64,
+        n: u64,
+        primes: u64,
+    },
+    Winner {
+        tally: prime_game::Tally,
+        explained: bool,
+    },
+    /// With each variable's value in brief.
+    Status(&'a Session, &'a [String]),
     Help(Option<&'static Entry>),
     Definition(&'a Definition),
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::io;
 
-use crate::control::Interrupt;
+use crate::control::{Control, Interrupt};
 
 pub type Result<T> = std::result::Result<T, Fault>;
 
@@ -157,6 +157,12 @@ impl Fault {
     pub fn after(mut self, words: impl Display) -> Self {
         self.0.message = format!("{words} {}", self.0.message);
         self
+    }
+
+    /// A stream that was cancelled fails like any other, so the cancellation comes first.
+    #[cold]
+    pub fn unless_stopped(self, control: &Control) -> Self {
+        control.check().map_or_else(Self::from, |()| self)
     }
 
     pub fn cause(&self) -> Cause {

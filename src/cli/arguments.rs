@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, ValueHint, value_parser};
+use clap::{
+    ColorChoice, CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint, value_parser,
+};
 use clap_complete::Shell;
 
 const EXAMPLES: &str = "\
@@ -84,7 +86,7 @@ pub enum Input {
 impl Arguments {
     /// The flags, and the scripts in the order given. Bad usage ends the process.
     pub fn read() -> (Self, Vec<Input>) {
-        let matches = Self::command().get_matches();
+        let matches = Self::command().color(colour_asked_for()).get_matches();
         let arguments = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         let places = |id| matches.indices_of(id).into_iter().flatten();
         let texts = arguments.texts.iter().cloned().map(Input::Text);
@@ -103,6 +105,21 @@ impl Arguments {
         clap_complete::generate(shell, &mut Self::command(), "primeplay", &mut script);
         script
     }
+}
+
+/// clap prints the help or an error as soon as it meets the cause, which may come before `--color`.
+fn colour_asked_for() -> ColorChoice {
+    let (mut words, mut choice) = (std::env::args_os().skip(1), ColorChoice::Auto);
+    while let Some(word) = words.next().filter(|word| word != "--") {
+        let value = match word.to_str() {
+            Some("-e") => words.next().and(None),
+            Some("--color") => words.next().and_then(|value| value.into_string().ok()),
+            word => word.and_then(|word| word.strip_prefix("--color=")).map(String::from),
+        };
+        choice =
+            value.and_then(|value| ColorChoice::from_str(&value, false).ok()).unwrap_or(choice);
+    }
+    choice
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -1,6 +1,7 @@
 //! Help while typing: completion, a usage hint, highlighting and continuation lines.
 
 use std::borrow::Cow;
+use std::path::{MAIN_SEPARATOR, Path, is_separator};
 
 use rustyline::completion::Completer;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -89,6 +90,36 @@ fn names(text: &str) -> Vec<&str> {
     text.split(|c| !is_name_character(c)).filter(|name| !name.is_empty()).collect()
 }
 
+/// The text since the opening quote, if `before` ends inside one.
+fn open_quote(before: &str) -> Option<&str> {
+    let (mut zone, mut start) = (Zone::Code, 0);
+    for (at, c) in before.char_indices() {
+        if zone != Zone::Quote {
+            start = at + c.len_utf8();
+        }
+        zone = zone.after(c);
+    }
+    (zone == Zone::Quote).then(|| &before[start..])
+}
+
+/// The last part of a path, and the names that it may begin. rustyline's own completer would put
+/// in a shell's backslashes, which a quote here does not have.
+fn file_names(path: &str) -> (&str, Vec<String>) {
+    let (directory, typed) = path.split_at(path.rfind(is_separator).map_or(0, |at| at + 1));
+    let entries = Path::new(".").join(directory).read_dir().into_iter().flatten().flatten();
+    let candidate = |entry: std::fs::DirEntry| {
+        let name = entry.file_name().into_string().ok().filter(|name| name.starts_with(typed))?;
+        let is_hidden = name.starts_with('.') && typed.is_empty();
+        let can_be_quoted =
+            name.chars().all(|c| !c.is_control() && Zone::Quote.after(c) == Zone::Quote);
+        let end = entry.path().is_dir().then_some(MAIN_SEPARATOR);
+        (can_be_quoted && !is_hidden).then(|| name.chars().chain(end).collect())
+    };
+    let mut names: Vec<_> = entries.filter_map(candidate).collect();
+    names.sort();
+    (typed, names)
+}
+
 impl Completer for Assistant {
     type Candidate = String;
 
@@ -98,6 +129,9 @@ impl Completer for Assistant {
         position: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
+        if let Some((typed, names)) = open_quote(&line[..position]).map(file_names) {
+            return Ok((position - typed.len(), names));
+        }
         let start = line[..position].trim_end_matches(is_name_character).len();
         let typed = &line[start..position];
         let mut found = Vec::new();

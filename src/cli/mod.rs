@@ -3,7 +3,10 @@
 mod arguments;
 mod assist;
 mod autosave;
+mod disk;
+mod history;
 mod inputs;
+mod progress;
 mod prompt;
 mod replace;
 mod runner;
@@ -11,18 +14,20 @@ mod screen;
 mod script;
 mod signals;
 mod store;
+#[cfg(unix)]
+mod terminal;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Input};
-use autosave::Disk;
+use autosave::Autosave;
+use disk::Disk;
 use etcetera::BaseStrategy;
 use inputs::Inputs;
 use runner::{Runner, Stop};
 use screen::Screen;
-use signals::Signals;
 use store::Store;
 
 use crate::control::Control;
@@ -57,14 +62,18 @@ pub fn main() -> ExitCode {
     if let Some(limit) = arguments.timeout {
         control = control.with_time_limit(limit);
     }
-    let screen = Screen::new(arguments.color, &control, Signals::install(&control));
-    let (store, session) = match open_session(&arguments, has_prompt, &screen) {
+    let screen = Screen::new(arguments.color, &control);
+    let opened =
+        script::check(&inputs).and_then(|()| open_session(&arguments, has_prompt, &screen));
+    let (store, mut session) = match opened {
         Ok(opened) => opened,
         Err(fault) => {
             screen.notice("error", &fault);
             return BAD_USAGE.into();
         }
     };
+    let autosave = store.map(|store| Autosave::start(store, &mut session, &control));
+    signals::install(&control, &screen, autosave.as_ref(), has_prompt);
     let (out, err) = (BufWriter::with_capacity(1 << 16, screen.stdout()), screen.stderr());
     let output: Box<dyn Output> = if arguments.json {
         Box::new(JsonOutput::new(out, err, arguments.echo))
@@ -78,26 +87,25 @@ pub fn main() -> ExitCode {
     let mut runner = Runner {
         interpreter,
         output,
-        disk: Disk::new(store, Inputs::new(stdin_is_script)),
+        disk: Disk::new(autosave, Inputs::new(stdin_is_script)),
         screen,
         fail_fast: arguments.fail_fast,
         failed: false,
     };
     if let Some(seed) = arguments.seed {
         runner.interpreter.session.games.dice = Dice::seeded(seed);
-        runner.disk.note_change();
+        runner.record();
     }
     let mut outcome = inputs.iter().try_for_each(|input| script::run(&mut runner, input));
     if has_prompt && outcome.is_ok() {
         outcome = prompt::run(&mut runner, home().ok());
     }
-    runner.save();
-    let is_saved = runner.disk.close(&runner.interpreter.session);
+    runner.close();
     match outcome {
         Err(Stop::Interrupted) => INTERRUPTED.into(),
         Err(Stop::Unreadable) => BAD_USAGE.into(),
         Err(Stop::Unwritable) => FAILED.into(),
-        _ if runner.failed || !is_saved => FAILED.into(),
+        _ if runner.failed => FAILED.into(),
         _ => ExitCode::SUCCESS,
     }
 }
@@ -110,10 +118,10 @@ fn open_session(
 ) -> Result<(Option<Store>, Session)> {
     let kept = |(store, session)| (Some(store), session);
     if let Some(path) = &arguments.session {
-        return Store::open(path).map(kept);
+        return Store::open(path, &Control::default()).map(kept);
     }
     if has_prompt && !arguments.fresh && !arguments.interactive {
-        match home().and_then(|home| Store::open(&home.join("session.json"))) {
+        match home().and_then(|home| Store::open(&home.join("session.json"), &Control::default())) {
             Ok(opened) => return Ok(kept(opened)),
             Err(fault) => screen.notice(
                 "warning",

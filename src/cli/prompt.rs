@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 
 use rustyline::error::ReadlineError;
-use rustyline::history::FileHistory;
+use rustyline::history::MemHistory;
 use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
 
 use super::assist::Assistant;
+use super::history::{self, History};
 use super::runner::{Runner, Stop};
-use super::screen::terminal_width;
+use super::screen::{is_basic_terminal, terminal_width};
+#[cfg(unix)]
+use super::terminal;
 use crate::fault::Fault;
 use crate::render::status::{games_in_play, prompt_label};
 use crate::render::theme::{Page, Tone};
 use crate::syntax::Splitter;
-
-const HISTORY_LINES: usize = 10_000;
 
 /// `home` is the directory of the history.
 pub fn run(runner: &mut Runner, home: Option<PathBuf>) -> Result<(), Stop> {
@@ -26,26 +27,22 @@ pub fn run(runner: &mut Runner, home: Option<PathBuf>) -> Result<(), Stop> {
     })
 }
 
-fn converse(
-    runner: &mut Runner,
-    mut history: Option<PathBuf>,
-) -> rustyline::Result<Result<(), Stop>> {
+fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<Result<(), Stop>> {
     let stdout_is_terminal = runner.screen.themes[0].width.is_some();
     let theme = runner.screen.themes[usize::from(!stdout_is_terminal)];
     let config = Config::builder()
-        .max_history_size(HISTORY_LINES)?
+        .max_history_size(history::ENTRIES)?
         .completion_type(CompletionType::List)
         .color_mode(if theme.colour { ColorMode::Forced } else { ColorMode::Disabled })
         .behavior(if stdout_is_terminal { Behavior::Stdio } else { Behavior::PreferTerm });
-    let mut editor = Editor::<Assistant, FileHistory>::with_config(config.build())?;
-    if let Some(path) = &history {
-        // There is none before the first run.
-        let _ = editor.load_history(path);
+    let config = config.build();
+    let entries = MemHistory::with_config(&config);
+    let mut editor = Editor::<Assistant, _>::with_history(config, entries)?;
+    let (mut history, entries) = history.map(History::open).unzip();
+    for entry in entries.into_iter().flatten() {
+        editor.add_history_entry(entry)?;
     }
-    // On a terminal that it cannot edit in, rustyline writes the prompt to stdout, even a pipe.
-    let is_basic = std::env::var("TERM")
-        .is_ok_and(|term| crate::words::is_among(&term, &["dumb", "cons25", "emacs"]));
-    let prompt_on_stderr = is_basic && !stdout_is_terminal;
+    let is_basic = is_basic_terminal();
     welcome(runner);
     loop {
         let interpreter = &mut runner.interpreter;
@@ -58,39 +55,42 @@ fn converse(
             &interpreter.session.names,
             prompt.chars().count(),
         )));
-        let line = if prompt_on_stderr {
-            runner.screen.greet(&prompt);
-            editor.readline("")
-        } else {
-            editor.readline(&(&prompt, theme.paint(Tone::Title, &prompt)))
+        interpreter.control.resume();
+        let line = match is_basic {
+            #[cfg(unix)]
+            true => {
+                runner.screen.ask(&prompt);
+                terminal::read_plainly(&interpreter.control)
+            }
+            _ => editor.readline(&(&prompt, theme.paint(Tone::Title, &prompt))),
         };
+        interpreter.control.resume();
+        if is_basic && line.is_err() {
+            // Only the editor ends the prompt's line by itself.
+            runner.screen.ask("\n");
+        }
         let line = match line {
             Ok(line) => line,
             Err(ReadlineError::Interrupted) => {
                 interpreter.question = None;
                 continue;
             }
-            Err(ReadlineError::Eof) => {
-                // Only the editor ends the prompt's line by itself.
-                runner.screen.greet(if is_basic { "\n" } else { "" });
-                return Ok(Ok(()));
-            }
+            Err(ReadlineError::Eof) => return Ok(Ok(())),
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
-                runner.screen.notice("error", &Fault::new("what was typed is not UTF-8"));
+                #[cfg(unix)]
+                terminal::discard_paste()?;
+                let fault =
+                    Fault::new("what was typed or pasted is not UTF-8, so none of it has run");
+                runner.screen.notice("error", &fault);
                 continue;
             }
             Err(error) => return Err(error),
         };
-        interpreter.control.resume();
-        // Appending merges with other windows' lines, where saving would overwrite them.
         if !line.trim().is_empty()
             && editor.add_history_entry(line.trim_end())?
-            && let Some(Err(error)) = history.as_ref().map(|path| editor.append_history(path))
+            && let Some(Err(fault)) = history.as_mut().map(|history| history.add(line.trim_end()))
         {
-            runner
-                .screen
-                .notice("warning", &Fault::new(format!("the history is not saved: {error}")));
-            history = None;
+            runner.screen.notice("warning", &fault);
         }
         runner.output.resize(terminal_width());
         // A slip at the prompt is seen and mended there, so it does not count in the exit status.

@@ -2,9 +2,10 @@
 
 use std::io::{self, ErrorKind};
 
-use super::autosave::Disk;
+use super::autosave::{Autosave, Closed};
+use super::disk::Disk;
 use super::screen::Screen;
-use crate::fault::{Cause, Fault};
+use crate::fault::{self, Cause, Fault};
 use crate::interpreter::{Effect, Interpreter};
 use crate::render::Output;
 use crate::syntax::{Source, Splitter};
@@ -54,15 +55,8 @@ impl Runner {
             Ok(Effect::None) => Ok(true),
             Ok(Effect::Quit) => Err(Stop::Finished),
             Ok(Effect::Changed) => {
-                self.disk.note_change();
-                if self.disk.has_time_to_save() {
-                    self.save();
-                }
-                if self.fail_fast && self.disk.has_failed() {
-                    Err(Stop::FailedFast)
-                } else {
-                    Ok(true)
-                }
+                let is_saved = self.record();
+                if self.fail_fast && !is_saved { Err(Stop::FailedFast) } else { Ok(true) }
             }
             Err(fault) if matches!(fault.cause(), Cause::Output(_)) => {
                 return Ok(Err(self.lose_output(fault)));
@@ -93,11 +87,36 @@ impl Runner {
         Stop::Unwritable
     }
 
+    /// Saves the change that has just been made, and says whether that went well.
+    pub fn record(&mut self) -> bool {
+        let Some(autosave) = &self.disk.autosave else { return true };
+        let saved = self.screen.working(|| autosave.record(&mut self.interpreter.session));
+        self.report(saved)
+    }
+
     /// Brings the session's file up to date, if it has one.
     pub fn save(&mut self) {
-        if let Err(fault) = self.disk.catch_up(&self.interpreter.session) {
-            self.screen.notice("error", &fault);
+        self.report(self.disk.autosave.as_ref().map_or(Ok(()), Autosave::catch_up));
+    }
+
+    pub fn close(&mut self) {
+        self.save();
+        match self.screen.working(|| self.disk.autosave.as_ref().map(Autosave::close)) {
+            None | Some(Closed::Saved) => {}
+            Some(Closed::Untidy(fault)) => {
+                let hint = "nothing is lost, but the file ends with a journal of changes";
+                self.screen.notice("warning", &fault.help(hint))
+            }
+            // It has been reported already.
+            Some(Closed::Unsaved) => self.failed = true,
+        }
+    }
+
+    fn report(&mut self, saved: fault::Result<()>) -> bool {
+        if let Err(fault) = &saved {
+            self.screen.notice("error", fault);
             self.failed = true;
         }
+        saved.is_ok()
     }
 }

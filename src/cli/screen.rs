@@ -7,16 +7,17 @@ use std::time::{Duration, Instant};
 
 use anstream::AutoStream;
 use clap::ColorChoice;
-use indicatif::{ProgressBar, ProgressStyle};
+use console::Term;
 
+use super::progress::{Forecast, Status};
 use super::signals::Signals;
 use crate::control::Control;
 use crate::fault::Fault;
 use crate::render::diagnostic;
 use crate::render::theme::Theme;
+use crate::words;
 
 const SILENCE_BEFORE_PROGRESS: Duration = Duration::from_secs(1);
-const STEPS: u64 = 1000;
 
 #[derive(Clone)]
 pub struct Screen {
@@ -28,15 +29,17 @@ pub struct Screen {
 
 #[derive(Default)]
 struct Progress {
-    /// When the running statement began, or last wrote.
+    /// When the running statement began, and when it began or last wrote.
+    began: Option<Instant>,
     silent_since: Option<Instant>,
     /// A bar would overwrite a line that the statement has begun.
     mid_line: bool,
-    bar: Option<ProgressBar>,
+    is_shown: bool,
+    forecast: Forecast,
 }
 
 impl Screen {
-    pub fn new(colour: ColorChoice, control: &Control, signals: Signals) -> Self {
+    pub fn new(colour: ColorChoice, control: &Control) -> Self {
         let theme = |is_terminal: bool, detected: anstream::ColorChoice| Theme {
             colour: colour == ColorChoice::Always
                 || colour == ColorChoice::Auto
@@ -49,14 +52,14 @@ impl Screen {
             theme(out.is_terminal(), AutoStream::choice(&out)),
             theme(err.is_terminal(), AutoStream::choice(&err)),
         ];
-        let screen = Self { themes, signals, progress: Arc::default() };
-        if err.is_terminal() {
+        let screen = Self { themes, signals: Signals::default(), progress: Arc::default() };
+        if err.is_terminal() && !is_basic_terminal() {
             let (watcher, control) = (screen.clone(), control.clone());
             // Progress is a courtesy: without the thread, there is none.
             let _ = thread::Builder::new().spawn(move || {
                 loop {
                     thread::sleep(Duration::from_millis(100));
-                    watcher.progress().show(control.progress());
+                    watcher.progress().show(control.progress().into(), false);
                 }
             });
         }
@@ -69,12 +72,24 @@ impl Screen {
 
     /// Runs a statement, showing progress if it takes long.
     pub fn working<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.progress().silent_since = Some(Instant::now());
+        let mut progress = self.progress();
+        progress.began = Some(Instant::now());
+        (progress.silent_since, progress.forecast) = (progress.began, Forecast::default());
+        drop(progress);
         let result = work();
         let mut progress = self.progress();
         progress.hide();
         progress.silent_since = None;
         result
+    }
+
+    /// Clears the progress line, and lets nothing more be written while the result lives. A write
+    /// that is blocked has cleared the line already.
+    #[cfg(unix)]
+    pub fn freeze(&self) -> Option<impl Sized> {
+        let mut progress = self.progress.try_lock().ok()?;
+        progress.hide();
+        Some(progress)
     }
 
     pub fn stdout(&self) -> Stream<io::Stdout> {
@@ -102,6 +117,16 @@ impl Screen {
         }
     }
 
+    /// Writes a prompt on whichever stream is the terminal.
+    pub fn ask(&self, prompt: &str) {
+        match self.themes[0].width {
+            Some(_) => {
+                _ = io::stdout().write_all(prompt.as_bytes()).and_then(|()| io::stdout().flush())
+            }
+            None => self.greet(prompt),
+        }
+    }
+
     /// Reports a fault that belongs to no statement.
     pub fn notice(&self, label: &str, fault: &Fault) {
         let _ = writeln!(self.stderr(), "{}", diagnostic::notice(label, fault, self.themes[1]));
@@ -109,32 +134,33 @@ impl Screen {
 }
 
 pub fn terminal_width() -> usize {
-    let size =
-        console::Term::stdout().size_checked().or_else(|| console::Term::stderr().size_checked());
+    let size = Term::stdout().size_checked().or_else(|| Term::stderr().size_checked());
     size.map_or(80, |(_, columns)| columns.into())
 }
 
+/// Whether the terminal is one of those that rustyline cannot edit in.
+pub fn is_basic_terminal() -> bool {
+    std::env::var("TERM").is_ok_and(|term| words::is_among(&term, &["dumb", "cons25", "emacs"]))
+}
+
 impl Progress {
-    fn show(&mut self, done: f32) {
-        let Some(silence) = self.silent_since.map(|since| since.elapsed()) else { return };
-        if silence < SILENCE_BEFORE_PROGRESS || self.mid_line {
+    fn show(&mut self, done: f64, is_looping: bool) {
+        let (Some(began), Some(silent_since)) = (self.began, self.silent_since) else { return };
+        if silent_since.elapsed() < SILENCE_BEFORE_PROGRESS || self.mid_line {
             return;
         }
-        let template = if done > 0.0 {
-            "{spinner} {elapsed} [{wide_bar}] {percent}% Ctrl-C cancels "
-        } else {
-            "{spinner} {elapsed} Ctrl-C cancels"
-        };
-        let Ok(style) = ProgressStyle::with_template(template) else { return };
-        let bar = self.bar.get_or_insert_with(|| ProgressBar::new(STEPS).with_elapsed(silence));
-        bar.set_style(style.progress_chars("=> "));
-        bar.set_position((done * STEPS as f32) as u64);
-        bar.tick();
+        let (elapsed, width) = (began.elapsed(), terminal_width());
+        let seconds_left = self.forecast.observe(elapsed, done);
+        let line = Status { elapsed, done, seconds_left, is_looping }.line(width);
+        // The cursor waits at the start, where the echo of Ctrl-C cannot wrap and strand the line.
+        let line = format!("\r{line:0$}\r", width.saturating_sub(1));
+        let _ = io::stderr().write_all(line.as_bytes());
+        self.is_shown = true;
     }
 
     fn hide(&mut self) {
-        if let Some(bar) = self.bar.take() {
-            bar.finish_and_clear();
+        if std::mem::take(&mut self.is_shown) {
+            let _ = Term::stderr().clear_line();
         }
     }
 }

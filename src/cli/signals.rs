@@ -1,5 +1,5 @@
-//! Ctrl-C. It sets a flag that running work polls, but a flag does not wake a blocked read or
-//! write, so while a script waits on one the signal ends the process itself.
+//! Ctrl-C sets a flag that running work polls. A flag does not wake a blocked read or write, so
+//! while a script waits on one, Ctrl-C ends the process, as SIGTERM and SIGHUP always do.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -7,28 +7,18 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
-#[derive(Clone)]
+use super::INTERRUPTED;
+use super::autosave::Autosave;
+use super::screen::Screen;
+use crate::control::Control;
+
+#[derive(Clone, Default)]
 pub struct Signals {
     waiting: Arc<AtomicBool>,
     at_prompt: Arc<AtomicBool>,
 }
 
 impl Signals {
-    pub fn install(control: &crate::control::Control) -> Self {
-        let signals = Self { waiting: Arc::default(), at_prompt: Arc::default() };
-        // Without a handler Ctrl-C still ends the program, so a failure here needs no word.
-        let _ = flag::register_conditional_shutdown(
-            SIGINT,
-            super::INTERRUPTED.into(),
-            Arc::clone(&signals.waiting),
-        );
-        let _ = flag::register(SIGINT, control.cancel_flag());
-        // Caught, a limit on file size is an error from the write rather than the end of the process.
-        #[cfg(unix)]
-        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-        signals
-    }
-
     /// From now on Ctrl-C only ever cancels a statement.
     pub fn enter_prompt(&self) {
         self.at_prompt.store(true, SeqCst);
@@ -40,5 +30,67 @@ impl Signals {
         let result = wait();
         self.waiting.store(false, SeqCst);
         result
+    }
+}
+
+/// Without a handler a signal still ends the program, so a failure here needs no word.
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub fn install(control: &Control, screen: &Screen, autosave: Option<&Autosave>, has_prompt: bool) {
+    let _ = flag::register(SIGINT, control.cancel_flag());
+    #[cfg(unix)]
+    {
+        // Caught, a limit on file size is an error from the write rather than the end of the process.
+        let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+        let has_affairs = autosave.is_some() || has_prompt || screen.themes[1].width.is_some();
+        if has_affairs && watch(screen.clone(), autosave.cloned(), has_prompt).is_ok() {
+            return;
+        }
+    }
+    let waiting = Arc::clone(&screen.signals.waiting);
+    let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), waiting);
+}
+
+/// Starts a thread that closes the session and restores the terminal before a signal ends the
+/// process. It needs nothing of the main thread, which may be blocked.
+#[cfg(unix)]
+fn watch(screen: Screen, autosave: Option<Autosave>, has_prompt: bool) -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGTERM};
+    use signal_hook::low_level;
+
+    let modes = has_prompt.then(super::terminal::Modes::current).and_then(Result::ok);
+    let endings = [SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+    let mut signals = signal_hook::iterator::Signals::new(endings.chain([SIGINT]))?;
+    std::thread::Builder::new().spawn(move || {
+        let Signals { waiting, at_prompt } = &screen.signals;
+        let mut signals = signals.forever();
+        let Some(signal) = signals.find(|&signal| signal != SIGINT || waiting.load(SeqCst)) else {
+            return;
+        };
+        let leave = || {
+            let _last_word = screen.freeze();
+            if let Some(modes) = modes.filter(|_| at_prompt.load(SeqCst)) {
+                modes.take_back_from_editor();
+            }
+            if signal != SIGINT {
+                let _ = low_level::emulate_default_handler(signal);
+            }
+            low_level::exit(INTERRUPTED.into())
+        };
+        match autosave {
+            Some(autosave) => autosave.close_and(leave),
+            None => leave(),
+        }
+    })?;
+    Ok(())
+}
+
+/// `nohup` asks for SIGHUP to stay ignored.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    use nix::libc::{SIG_IGN, sigaction};
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: sigaction = std::mem::zeroed();
+        sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == SIG_IGN
     }
 }

@@ -1,6 +1,7 @@
 //! Cancellation, the deadline, progress and the thread budget of running work.
 
 mod pipeline;
+mod polled;
 
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
@@ -10,6 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub(crate) use pipeline::{Oldest, Orders, Pipeline};
+pub(crate) use polled::Polled;
 
 /// Why work stopped before its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

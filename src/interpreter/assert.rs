@@ -35,7 +35,8 @@ fn preview(evaluator: &mut Evaluator, side: Operand) -> Result<String> {
         Err(single) => return Ok(single.brief()),
         Ok(sequence) => evaluator.collect(&sequence.first((SHOWN as u64 + 1).into())?)?,
     };
-    let mut shown: Vec<_> = start.items().iter().map(Value::brief).collect();
+    let brief = |item: &Value| Ok(item.brief_unless_stopped(evaluator.work.control)?);
+    let mut shown = start.items().iter().map(brief).collect::<Result<Vec<_>>>()?;
     if let Some(more) = shown.get_mut(SHOWN) {
         *more = "...".into();
     }

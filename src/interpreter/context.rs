@@ -57,7 +57,8 @@ impl World<'_> {
     /// One of many events, from a walk that polls by itself.
     #[inline]
     pub fn stream(&self, event: Event) -> Result<()> {
-        Ok(self.sink.borrow_mut().emit(event)?)
+        let emitted = self.sink.borrow_mut().emit(event);
+        emitted.map_err(|error| Fault::from(error).unless_stopped(self.control))
     }
 
     pub fn report(&self, report: Report) -> Result<()> {

@@ -36,8 +36,8 @@ use crate::words;
 
 /// The files and the clock, which the program around the interpreter supplies.
 pub trait Environment {
-    fn save(&mut self, name: &str, text: &str) -> Result<()>;
-    fn load(&mut self, name: &str) -> Result<String>;
+    fn save(&mut self, name: &str, text: &str, control: &Control) -> Result<()>;
+    fn load(&mut self, name: &str, control: &Control) -> Result<String>;
 
     /// A file for `read`.
     fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>>;
@@ -144,7 +144,10 @@ impl Interpreter {
             Statement::Print(ref parts) => context.print(parts)?,
             Statement::Assert(ref condition) => context.assert(condition)?,
             Statement::Winner { ref rounds, explain } => context.winner(rounds, explain)?,
-            Statement::Status => world.report(Report::Status(&self.session))?,
+            Statement::Status => {
+                let values = context.brief_values()?;
+                world.report(Report::Status(&self.session, &values))?
+            }
             Statement::Help(None) => world.report(Report::Help(None))?,
             Statement::Help(Some(topic)) => {
                 let name = topic.of(text).split(|c| !syntax::is_name_character(c)).next();
@@ -156,14 +159,14 @@ impl Interpreter {
             Statement::Save(name) => world
                 .environment
                 .borrow_mut()
-                .save(name.of(text), &file::write(&self.session)?)
+                .save(name.of(text), &file::write(&self.session, world.control)?, world.control)
                 .at(name)?,
             Statement::Load(name) => {
-                let saved = world.environment.borrow_mut().load(name.of(text)).at(name)?;
-                let session =
-                    file::read(&saved).map_err(|fault| fault.about(name.of(text)).at(name))?;
+                let saved =
+                    world.environment.borrow_mut().load(name.of(text), world.control).at(name)?;
+                let read = file::read(&saved, world.control);
                 self.control.check()?;
-                self.session = session;
+                self.session = read.map_err(|fault| fault.about(name.of(text)).at(name))?.0;
                 return Ok(Effect::Changed);
             }
             Statement::Reset => {

@@ -51,6 +51,7 @@ impl Context<'_, '_> {
     /// Works out every part before it writes any, so that most faults leave no half line.
     pub fn print(&mut self, parts: &[Expr]) -> Result<()> {
         let world = self.world;
+        world.sink.borrow_mut().watch(world.control);
         world.warn(compile::print_warnings(self.text, parts))?;
         self.evaluate_all(&parts.iter().collect::<Vec<_>>(), |evaluator, nodes| {
             let mut values = Vec::new();
@@ -72,6 +73,15 @@ impl Context<'_, '_> {
         })
     }
 
+    /// Each variable's value, for `status`.
+    pub fn brief_values(&self) -> Result<Vec<String>> {
+        let brief = |(_, variable): (_, &Variable)| match variable {
+            Variable::Value(value) => Ok(value.brief_unless_stopped(self.control)?),
+            Variable::Strategy(strategy) => Ok(strategy.to_string()),
+        };
+        self.names.variables().map(brief).collect()
+    }
+
     /// What `NAME = expr` keeps.
     pub fn variable(&mut self, expr: &Expr) -> Result<Variable> {
         if let Kind::Name = expr.kind {
@@ -88,6 +98,7 @@ impl Context<'_, '_> {
 }
 
 fn list(evaluator: &mut Evaluator, mut sequence: Sequence, world: &World) -> Result<()> {
+    world.sink.borrow_mut().watch(world.control);
     let listing = world.listing();
     if let (Listing::Lines, Sequence::Range(range)) = (listing, &sequence)
         && let (Members::Primes, Some((low, high))) = (range.members, lower_part(range))

@@ -3,6 +3,8 @@
 mod commas;
 mod field;
 mod lines;
+#[cfg(test)]
+mod mutations;
 mod table;
 
 use std::collections::VecDeque;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use super::diagnostic::escape;
+use crate::control::Control;
 use crate::value::Value;
 
 /// How long items are held back in the hope of aligning them with later ones.
@@ -23,12 +24,16 @@ impl Columns {
         Self { width, held: Vec::new(), held_bytes: 0, since: Instant::now() }
     }
 
-    pub fn push(&mut self, item: &Value) {
-        self.held_bytes += item.bytes();
+    /// Fails if `control` stops it, and then holds none of the row.
+    pub fn push(&mut self, item: &Value, control: &Control) -> io::Result<()> {
+        let polled =
+            |value| control.check().map(|()| cell(value)).map_err(|_| io::ErrorKind::Other);
         self.held.push(match item {
-            Value::List(row) => (row.items().iter().map(cell).collect(), true),
+            Value::List(row) => (row.items().iter().map(polled).collect::<Result<_, _>>()?, true),
             single => (vec![cell(single)], false),
         });
+        self.held_bytes += item.bytes();
+        Ok(())
     }
 
     pub fn is_due(&self) -> bool {

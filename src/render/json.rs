@@ -1,15 +1,18 @@
 //! Events as JSON Lines: the contract for programs.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
+use super::row::RowBuffer;
 use super::theme::Theme;
 use super::{Output, diagnostic, json_report, tell};
+use crate::control::Control;
 use crate::event::{Event, Listing, Sink};
 use crate::fault::Fault;
-use crate::session::stored_value::StoredValue;
+use crate::session::stored_value::JsonValue;
 use crate::syntax::Source;
 use crate::value::{Factorization, Value};
 
@@ -23,6 +26,7 @@ pub struct JsonOutput<O, E> {
     line: usize,
     /// Whether a `print` object is open, inside its `text`.
     in_print: bool,
+    row: RowBuffer,
 }
 
 /// The primes, each as often as it divides the number.
@@ -44,10 +48,10 @@ impl<O: Write, E: Write> JsonOutput<O, E> {
             quoted_file: String::new(),
             line: 0,
             in_print: false,
+            row: RowBuffer::default(),
         }
     }
 
-    /// Objects are written field by field, so that a long value is never held twice.
     fn open(&mut self, kind: &str) -> io::Result<()> {
         write!(self.out, r#"{{"file":{},"line":{},"kind":"{kind}""#, self.quoted_file, self.line)
     }
@@ -68,20 +72,31 @@ impl<O: Write, E: Write> JsonOutput<O, E> {
     }
 
     fn value(&mut self, kind: &str, value: &Value) -> io::Result<()> {
-        self.open(kind)?;
-        self.field("value", &StoredValue(value.clone()))?;
+        let json = JsonValue::decimal(value);
+        if value.is_sequence() {
+            let row = self.row.render(|out| Ok(serde_json::to_writer(out, &json)?))?.to_vec();
+            self.open(kind)?;
+            write!(self.out, r#","value":"#)?;
+            self.out.write_all(&row)?;
+        } else {
+            self.open(kind)?;
+            self.field("value", &json)?;
+        }
         writeln!(self.out, "}}")
     }
 
-    fn print(&mut self, piece: &str) -> io::Result<()> {
+    fn print(&mut self, piece: &dyn Display) -> io::Result<()> {
+        let quoted = self
+            .row
+            .render(|out| Ok(serde_json::to_writer(out, &format_args!("{piece}"))?))?
+            .to_vec();
         if std::mem::replace(&mut self.in_print, true) {
             write!(self.out, " ")?;
         } else {
             self.open("print")?;
             write!(self.out, r#","text":""#)?;
         }
-        let quoted = json!(piece).to_string();
-        self.out.write_all(&quoted.as_bytes()[1..quoted.len() - 1])
+        self.out.write_all(&quoted[1..quoted.len() - 1])
     }
 
     fn end_print(&mut self) -> io::Result<()> {
@@ -101,7 +116,7 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
                 self.field("text", &factors.to_string())?;
                 writeln!(self.out, "}}")
             }
-            Event::Printed(piece) => self.print(&piece.to_string()),
+            Event::Printed(piece) => self.print(piece),
             Event::EndOfPrint if self.in_print => self.end_print(),
             Event::EndOfPrint => self.object("print", &json!({ "text": "" })),
             Event::Elapsed(time) => {
@@ -124,6 +139,10 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
+    }
+
+    fn watch(&mut self, control: &Control) {
+        self.row.control = control.clone();
     }
 
     fn listing(&self) -> Listing {

@@ -21,7 +21,7 @@ pub fn describe(report: Report) -> (&'static str, Json) {
             "winner",
             json!({ "winner": tally.winner().map(Player::name), "maria": tally.maria, "ben": tally.ben }),
         ),
-        Report::Status(session) => ("status", status(session)),
+        Report::Status(session, _) => ("status", status(session)),
         Report::Help(entry) => ("help", json!({ "word": entry.map(|entry| entry.name) })),
         Report::Definition(definition) => ("help", json!({ "word": definition.name() })),
     }

@@ -9,6 +9,7 @@ mod json_report;
 mod pig;
 mod plot;
 mod prime_game;
+mod row;
 pub mod status;
 mod text;
 pub mod theme;
@@ -45,7 +46,7 @@ fn tell(report: Report, theme: Theme) -> Page {
         Report::Cannon(report) => cannon::tell(&mut page, report),
         Report::Round { number, n, primes } => prime_game::round(&mut page, number, n, primes),
         Report::Winner { tally, explained } => prime_game::winner(&mut page, tally, explained),
-        Report::Status(session) => status::status(&mut page, session),
+        Report::Status(session, values) => status::status(&mut page, session, values),
         Report::Help(None) => help::overview(&mut page),
         Report::Help(Some(entry)) => help::entry(&mut page, entry),
         Report::Definition(definition) => help::definition(&mut page, definition),

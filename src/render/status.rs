@@ -36,7 +36,7 @@ pub fn games_in_play(games: &Games) -> Vec<String> {
     pig.into_iter().chain(cannon).collect()
 }
 
-pub fn status(page: &mut Page, session: &Session) {
+pub fn status(page: &mut Page, session: &Session, values: &[String]) {
     let in_play = games_in_play(&session.games);
     if in_play.is_empty() {
         page.line(Tone::Plain, "No game is in play.");
@@ -62,8 +62,8 @@ pub fn status(page: &mut Page, session: &Session) {
     if let queued @ 1.. = session.games.dice.queued().len() {
         page.line(Tone::Plain, format!("Dice: {} queued.", counted(queued as u64, "roll")));
     }
-    for (name, variable) in session.names.variables() {
-        page.line(Tone::Plain, format!("{name} = {}", escape(&variable.brief())));
+    for ((name, _), value) in session.names.variables().zip(values) {
+        page.line(Tone::Plain, format!("{name} = {}", escape(value)));
     }
     for definition in session.names.definitions() {
         let words: Vec<_> = definition.text.split_whitespace().collect();

@@ -3,8 +3,10 @@
 use std::io::{self, Write};
 
 use super::columns::Columns;
+use super::row::RowBuffer;
 use super::theme::{Page, Theme, Tone};
 use super::{Output, diagnostic, tell};
+use crate::control::Control;
 use crate::event::{Event, Listing, Sink};
 use crate::fault::Fault;
 use crate::syntax::Source;
@@ -23,11 +25,13 @@ pub struct TextOutput<O, E> {
     file: String,
     columns: Option<Columns>,
     in_print: bool,
+    row: RowBuffer,
 }
 
 impl<O: Write, E: Write> TextOutput<O, E> {
     pub fn new(out: O, err: E, themes: [Theme; 2], echo: bool) -> Self {
-        Self { out, err, themes, echo, file: String::new(), columns: None, in_print: false }
+        let (file, row) = Default::default();
+        Self { out, err, themes, echo, file, columns: None, in_print: false, row }
     }
 
     fn line(&mut self, tone: Tone, line: &str) -> io::Result<()> {
@@ -38,14 +42,17 @@ impl<O: Write, E: Write> TextOutput<O, E> {
 
     fn item(&mut self, item: &Value) -> io::Result<()> {
         if let Some(width) = self.themes[0].width {
-            self.columns.get_or_insert_with(|| Columns::new(width)).push(item);
-            return Ok(());
+            let columns = self.columns.get_or_insert_with(|| Columns::new(width));
+            return columns.push(item, &self.row.control);
         }
         let Value::List(row) = item else { return writeln!(self.out, "{item}") };
-        for (index, cell) in row.items().iter().enumerate() {
-            write!(self.out, "{}{cell}", if index == 0 { "" } else { "\t" })?;
-        }
-        writeln!(self.out)
+        let cells = self.row.render(|out| {
+            for (index, cell) in row.items().iter().enumerate() {
+                write!(out, "{}{cell}", if index == 0 { "" } else { "\t" })?;
+            }
+            writeln!(out)
+        })?;
+        self.out.write_all(cells)
     }
 
     /// Writes what a statement has left unfinished.
@@ -81,8 +88,10 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
             }
             Event::EndOfItems { .. } => self.finish_lines(),
             Event::Printed(piece) => {
-                let gap = if std::mem::replace(&mut self.in_print, true) { " " } else { "" };
-                write!(self.out, "{gap}{piece}")
+                let gap = if self.in_print { " " } else { "" };
+                let piece = self.row.render(|out| write!(out, "{gap}{piece}"))?;
+                self.in_print = true;
+                self.out.write_all(piece)
             }
             Event::EndOfPrint => {
                 self.in_print = false;
@@ -109,6 +118,10 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
             columns.write(&mut self.out)?;
         }
         self.out.flush()
+    }
+
+    fn watch(&mut self, control: &Control) {
+        self.row.control = control.clone();
     }
 
     fn listing(&self) -> Listing {

@@ -1,5 +1,6 @@
 //! What lasts from one statement to the next: variables, definitions, games and the dice.
 
+mod changed;
 pub mod file;
 #[cfg(test)]
 mod mutations;
@@ -11,6 +12,7 @@ pub mod stored_value;
 use std::fmt;
 use std::sync::Arc;
 
+pub use changed::Changed;
 pub use names::{ANS, Captured, Found, Lookup, Names, Variable};
 
 use crate::fault::clip;

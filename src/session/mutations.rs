@@ -1,21 +1,26 @@
 //! Damages a session file at random. Whatever the reader accepts must be written back whole, and
-//! must play on without a panic. `MUTATIONS` sets the number of files.
+//! must play on without a panic.
 
 use std::io;
 
-use rand::rngs::Xoshiro256PlusPlus;
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 use serde_json::Value as Json;
 
-use super::file;
-use crate::{Host, Interpreter};
+use super::{Session, Strategy, Variable, file};
+use crate::control::Control;
+use crate::testing::mutation::{Random, fuzz, mutated};
+use crate::value::Value;
+use crate::{Host, Interpreter, syntax};
 
-const ORIGINAL: &str = include_str!("../../tests/data/session-format-2.json");
+pub const ORIGINAL: &str = include_str!("../../tests/data/session-format-2.json");
+
+const TOKENS: [&str; 16] =
+    ["0", "1", "5", "9", "-", ".", "e", "0x", "\"", ",", "[", "]", "{", "}", "\n", "\0"];
 
 const ODD_VALUES: &str = r#"[
     null, true, false, 0, 1, 2, 6, 7, -1, 59, 60, 61, 250, 251, 4294967295, 18446744073709551615,
-    0.0, -0.0, 5e-324, 1e-9, 90.0, 1000.0, 1e308, -1e308, "", "0", "-1", "+1", "1_0", "é", "\u001b",
+    0.0, -0.0, 5e-324, 1e-9, 90.0, 1000.0, 1e308, -1e308, "", "0", "-1", "+1", "1_0", "0x", "-0xff", "é", "\u001b",
     "18446744073709551615", "-18446744073709551617", "first", "second", "pig", "cannon", "best",
     "pace", "primes", "integers", "twin_primes", "turn", "1 // (turn - 9) > 0", "é ≤ (", "gone > 1",
     "true\n", "true # é", "ans > 1", [], [[]], [[[]]], [0, 0], ["0", "0", "0", "0"], {},
@@ -52,8 +57,39 @@ fn pointers(json: &Json, at: String) -> Vec<String> {
     inner.chain([at.clone()]).collect()
 }
 
-fn change_structure(random: &mut Xoshiro256PlusPlus) -> String {
-    let mut json: Json = serde_json::from_str(ORIGINAL).unwrap();
+fn read(text: &str) -> Option<Session> {
+    file::read(text, &Control::default()).ok().map(|(session, _)| session)
+}
+
+/// A file with a journal, and its length and session before the first entry and after each.
+pub fn journalled() -> (String, Vec<(usize, Session)>) {
+    let (mut text, mut session) = (ORIGINAL.as_bytes().to_vec(), read(ORIGINAL).unwrap());
+    let mut stages = vec![(text.len(), session.clone())];
+    session.names.take_changed();
+    for step in 0..3 {
+        let names = &mut session.names;
+        match step {
+            0 => names.set("größe", names.variable("tiny").unwrap().clone()).unwrap(),
+            1 => {
+                names.set("timid", Variable::Value(Value::Bool(true))).unwrap();
+                names.set("big", Variable::Strategy(Strategy::Pace)).unwrap();
+                let definition = syntax::definition("fib(n) = n", &Control::default()).unwrap();
+                names.define(definition.into()).unwrap();
+            }
+            _ => _ = session.games.dice.roll(),
+        }
+        let changed = session.names.take_changed().unwrap();
+        file::write_change(&session, &changed, step == 2, &mut text).unwrap();
+        stages.push((text.len(), session.clone()));
+    }
+    (String::from_utf8(text).unwrap(), stages)
+}
+
+/// Changes the document or one entry of the journal.
+fn change_structure(random: &mut Random, original: &str) -> Vec<u8> {
+    let mut lines: Vec<_> = original.lines().map(String::from).collect();
+    let line = random.random_range(0..lines.len());
+    let mut json: Json = serde_json::from_str(&lines[line]).unwrap();
     let odd_values: Vec<Json> = serde_json::from_str(ODD_VALUES).unwrap();
     for _ in 0..random.random_range(1..3) {
         let places = pointers(&json, String::new());
@@ -66,44 +102,28 @@ fn change_structure(random: &mut Xoshiro256PlusPlus) -> String {
             (_, part) => *part = odd_values.choose(random).unwrap().clone(),
         }
     }
-    json.to_string()
-}
-
-fn change_bytes(random: &mut Xoshiro256PlusPlus) -> String {
-    let mut bytes = ORIGINAL.as_bytes().to_vec();
-    for _ in 0..random.random_range(1..3) {
-        let at = random.random_range(0..bytes.len());
-        match random.random_range(0..4) {
-            0 => drop(bytes.remove(at)),
-            1 => bytes[at] = random.random(),
-            2 => bytes[at] ^= 1 << random.random_range(0..4),
-            _ => bytes.insert(at, *b"0123456789-.e".choose(random).unwrap()),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    lines[line] = json.to_string();
+    lines.join("\n").into()
 }
 
 #[test]
 fn a_damaged_file_is_refused_or_plays_on() {
-    let count = std::env::var("MUTATIONS").map_or(300, |count| count.parse().unwrap());
-    let mut interpreter = Interpreter::new();
-    let mut accepted = 0;
-    for seed in 0..count {
-        let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-        let text = if seed % 3 == 0 { change_bytes(random) } else { change_structure(random) };
-        let Ok(session) = file::read(&text) else { continue };
-        accepted += 1;
-        assert_eq!(file::read(&file::write(&session).unwrap()).unwrap(), session, "{text}");
-        let play_on = std::panic::AssertUnwindSafe(|| {
-            interpreter.run("load \"it\"", &mut OneFile(&text)).unwrap();
-            for statement in PLAY_ON.split(';') {
-                let _ = interpreter.run(statement, &mut OneFile(&text));
-            }
-        });
-        assert!(std::panic::catch_unwind(play_on).is_ok(), "{text}");
-    }
-    println!("{accepted} of {count} files were accepted");
-    assert!((count / 50..count / 2).contains(&accepted));
+    let (journalled, mut interpreter) = (journalled().0, Interpreter::new());
+    let originals = [ORIGINAL, &journalled];
+    let make = |random: &mut Random| match random.random_range(0..3) {
+        2 => mutated(random, &originals, &TOKENS),
+        which => change_structure(random, originals[which]),
+    };
+    fuzz(300, make, |bytes, _| {
+        let text = String::from_utf8_lossy(bytes);
+        let Some(session) = read(&text) else { return false };
+        assert_eq!(read(&file::write(&session, &Control::default()).unwrap()), Some(session));
+        interpreter.run("load \"it\"", &mut OneFile(&text)).unwrap();
+        for statement in PLAY_ON.split(';') {
+            let _ = interpreter.run(statement, &mut OneFile(&text));
+        }
+        true
+    });
 }
 
 #[test]
@@ -116,7 +136,7 @@ fn no_field_may_be_missing() {
         let mut json = original.clone();
         if let Some(Json::Object(fields)) = json.pointer_mut(parent).filter(|_| !names_are_free) {
             fields.remove(name);
-            assert!(file::read(&json.to_string()).is_err(), "{pointer}");
+            assert!(read(&json.to_string()).is_none(), "{pointer}");
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Strategy;
+use super::{Changed, Strategy};
 use crate::fault::Result;
 use crate::syntax::tree::Definition;
 use crate::value::{MAX_BYTES, Value, too_many_bytes};
@@ -35,14 +35,28 @@ pub enum Found<'a> {
     Nothing,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Names {
     variables: BTreeMap<String, Variable>,
     definitions: BTreeMap<String, Arc<Definition>>,
     bytes: usize,
+    /// None until it is first taken, so that a session that nobody saves keeps no account.
+    changed: Option<Changed>,
+}
+
+impl PartialEq for Names {
+    fn eq(&self, other: &Self) -> bool {
+        self.variables == other.variables && self.definitions == other.definitions
+    }
 }
 
 impl Names {
+    /// What has been set since the last call. None at the first, when everything is new, as it is
+    /// after `load` and `reset`.
+    pub fn take_changed(&mut self) -> Option<Changed> {
+        self.changed.replace(Changed::default())
+    }
+
     pub fn variable(&self, name: &str) -> Option<&Variable> {
         self.variables.get(name)
     }
@@ -66,6 +80,7 @@ impl Names {
         let size = |variable: &Variable| name.len() + variable.bytes();
         self.exchange(self.variable(name).map_or(0, size), size(&variable))?;
         self.variables.insert(name.to_owned(), variable);
+        self.changed.iter_mut().for_each(|changed| _ = changed.variables.insert(name.into()));
         Ok(())
     }
 
@@ -75,8 +90,31 @@ impl Names {
             self.definition(definition.name()).map_or(0, |old| old.bytes),
             definition.bytes,
         )?;
-        self.definitions.insert(definition.name().to_owned(), definition);
+        let name = definition.name().to_owned();
+        self.changed.iter_mut().for_each(|changed| _ = changed.definitions.insert(name.clone()));
+        self.definitions.insert(name, definition);
         Ok(())
+    }
+
+    /// Repeats the work of several statements, whose order is not known, so that only the end
+    /// must be within the limit on memory. It does not count as a change.
+    pub fn set_all(
+        &mut self,
+        variables: impl IntoIterator<Item = (String, Variable)>,
+        definitions: impl IntoIterator<Item = Arc<Definition>>,
+    ) -> Result<()> {
+        for (name, variable) in variables {
+            let length = name.len();
+            self.bytes += length + variable.bytes();
+            self.bytes -=
+                self.variables.insert(name, variable).map_or(0, |old| length + old.bytes());
+        }
+        for definition in definitions {
+            self.bytes += definition.bytes;
+            let old = self.definitions.insert(definition.name().to_owned(), definition);
+            self.bytes -= old.map_or(0, |old| old.bytes);
+        }
+        self.exchange(0, 0)
     }
 
     fn exchange(&mut self, old_bytes: usize, new_bytes: usize) -> Result<()> {
@@ -145,13 +183,6 @@ impl Variable {
                     + definitions.values().map(|definition| definition.bytes).sum::<usize>()
             }
             Self::Strategy(_) => size_of::<Self>(),
-        }
-    }
-
-    pub fn brief(&self) -> String {
-        match self {
-            Self::Value(value) => value.brief(),
-            Self::Strategy(strategy) => strategy.to_string(),
         }
     }
 }

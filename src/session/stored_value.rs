@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -12,8 +13,33 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::fault::{Fault, Result};
 use crate::value::{Allowance, ListBuilder, Members, Number, Range, Value, integer};
 
-/// An integer is a decimal string, a real a number, a list an array, and text and a range objects.
+/// The file has longer integers in hexadecimal, which takes linear time to write and to read.
+const MOST_BITS_IN_DECIMAL: usize = 1 << 16;
+
+/// An integer is a string, a real a number, a list an array, and text and a range objects.
 pub struct StoredValue(pub Value);
+
+/// A [`StoredValue`] on its way out.
+#[derive(Clone, Copy)]
+pub struct JsonValue<'v> {
+    value: &'v Value,
+    most_bits_in_decimal: usize,
+}
+
+impl<'v> JsonValue<'v> {
+    /// For `--json`.
+    pub fn decimal(value: &'v Value) -> Self {
+        Self { value, most_bits_in_decimal: usize::MAX }
+    }
+
+    fn digits(self, integer: &IBig) -> String {
+        if integer.bit_len() > self.most_bits_in_decimal {
+            format!("{integer:#x}")
+        } else {
+            integer.to_string()
+        }
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "an object is neither text nor a range with `of`, `low` and `high`")]
@@ -49,15 +75,25 @@ enum StoredMembers {
 
 impl Serialize for StoredValue {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        match &self.0 {
+        JsonValue { value: &self.0, most_bits_in_decimal: MOST_BITS_IN_DECIMAL }
+            .serialize(serializer)
+    }
+}
+
+impl Serialize for JsonValue<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        match self.value {
             Value::Number(Number::Real(real)) => serializer.serialize_f64(*real),
-            Value::Number(integer) => serializer.collect_str(integer),
+            Value::Number(Number::Small(small)) => serializer.collect_str(small),
+            Value::Number(Number::Big(big)) => serializer.serialize_str(&self.digits(big)),
             Value::Bool(truth) => serializer.serialize_bool(*truth),
             Value::Text(text) => StoredText { text: text.to_string() }.serialize(serializer),
-            Value::List(list) => serializer.collect_seq(list.items().iter().cloned().map(Self)),
+            Value::List(list) => {
+                serializer.collect_seq(list.items().iter().map(|value| Self { value, ..*self }))
+            }
             Value::Range(range) => {
-                let high = range.high.as_ref().map(IBig::to_string);
-                StoredRange { of: range.members, low: range.low.to_string(), high }
+                let high = range.high.as_ref().map(|high| self.digits(high));
+                StoredRange { of: range.members, low: self.digits(&range.low), high }
                     .serialize(serializer)
             }
         }
@@ -87,7 +123,19 @@ impl<'de> Visitor<'de> for ValueVisitor {
         Number::real(real).map(Value::Number).map_err(invalid)
     }
 
+    /// Many JSON tools write `2.0` as `2`.
+    fn visit_i64<E: de::Error>(self, whole: i64) -> std::result::Result<Value, E> {
+        self.visit_f64(whole as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, whole: u64) -> std::result::Result<Value, E> {
+        self.visit_f64(whole as f64)
+    }
+
     fn visit_str<E: de::Error>(self, digits: &str) -> std::result::Result<Value, E> {
+        if let Ok(small) = digits.parse() {
+            return Ok(Value::Number(Number::Small(small)));
+        }
         parse_integer(digits).and_then(Number::checked).map(Value::Number).map_err(invalid)
     }
 
@@ -132,7 +180,9 @@ fn parse_integer(digits: &str) -> Result<IBig> {
     if digits.len() > integer::MAX_DIGITS + 2 {
         return Err(integer::too_many_digits());
     }
-    digits.parse().map_err(|_| Fault::new("an integer is not written in decimal digits"))
+    let (integer, _) = IBig::from_str_with_radix_prefix(digits)
+        .map_err(|_| Fault::new("an integer is not written in digits"))?;
+    integer::check_estimate(integer.bit_len() as f64).map(|()| integer)
 }
 
 fn invalid<E: de::Error>(fault: Fault) -> E {

@@ -31,7 +31,11 @@ impl<'a> Grammar<'a> {
 
     pub fn atom(self, input: &'a str) -> Parsed<'a, Expr> {
         let start = input.trim_ascii_start();
-        let (mut rest, operand) = self.unindexed(start)?;
+        // Unoptimised, the deepest nesting takes more stack than a thread has.
+        let (mut rest, operand) = match self.depth {
+            ..16 => self.unindexed(start),
+            _ => stacker::maybe_grow(1 << 20, 4 << 20, || self.unindexed(start)),
+        }?;
         let takes_index = match &operand.kind {
             Kind::Name | Kind::Group(_) | Kind::Call(_) => !self.in_count,
             Kind::Word(word) => !word.is_open,

@@ -32,6 +32,8 @@ mod game;
 mod grammar;
 mod list;
 mod literal;
+#[cfg(test)]
+mod mutations;
 mod plain;
 mod split;
 mod statement;

@@ -34,6 +34,24 @@ pub fn log2(value: &IBig) -> f64 {
     (value >> dropped).to_f64().value().abs().log2() + dropped as f64
 }
 
+/// The integer in full, or its two ends and its length, found without the digits between them.
+pub fn brief(value: &IBig) -> String {
+    const LONGEST: usize = 50;
+    const END: usize = 12;
+    let (magnitude, sign) = (value.unsigned_abs(), if *value < IBig::ZERO { "-" } else { "" });
+    let dropped =
+        ((value.bit_len() as f64 * std::f64::consts::LOG10_2) as usize).saturating_sub(LONGEST + 2);
+    // Dividing by 10^k is a shift, and a division by the shorter 5^k.
+    let head = format!("{sign}{}", (&magnitude >> dropped) / UBig::from(5u8).pow(dropped));
+    match head.len() - sign.len() + dropped {
+        ..=LONGEST => head,
+        digits => {
+            let tail = magnitude % 10u64.pow(END as u32);
+            format!("{}...{tail:0END$} ({digits} digits)", &head[..END])
+        }
+    }
+}
+
 pub fn bytes(value: &IBig) -> usize {
     // The rest is the shared allocation that holds the digits.
     size_of_val(value.as_sign_words().1) + 40
@@ -42,6 +60,21 @@ pub fn bytes(value: &IBig) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_integer_is_shown_by_its_ends() {
+        for digits in (45..70).chain([3000]) {
+            let power = IBig::from(10).pow(digits);
+            for value in [&power - 1, &power / 7, -&power, power + 5] {
+                let text: String = IBig::to_string(&value);
+                let expected = match text.trim_start_matches('-').len() {
+                    ..=50 => text,
+                    n => format!("{}...{} ({n} digits)", &text[..12], &text[text.len() - 12..]),
+                };
+                assert_eq!(brief(&value), expected);
+            }
+        }
+    }
 
     #[test]
     fn the_limit_on_digits_is_exact() {

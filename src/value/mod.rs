@@ -23,6 +23,7 @@ pub use number::Number;
 pub use product::{Product, ScaledReal};
 pub use range::{End, Members, Range};
 
+use crate::control::{Control, Interrupt};
 use crate::fault::{Fault, Result, clip};
 
 /// The derived order is that of [`Value::compare`] wherever that one is defined.
@@ -146,18 +147,30 @@ impl fmt::Display for Value {
 impl Value {
     /// The value as it would be typed, cut short for a message or a summary.
     pub fn brief(&self) -> String {
+        self.brief_unless_stopped(&Control::default()).unwrap_or_default()
+    }
+
+    /// Counting the digits of a huge number takes a while, and a list may show dozens.
+    pub fn brief_unless_stopped(
+        &self,
+        control: &Control,
+    ) -> std::result::Result<String, Interrupt> {
         const SHOWN: usize = 6;
-        match self {
+        control.check()?;
+        Ok(match self {
             Self::Number(number) => number.brief(),
             Self::List(list) => {
-                let mut shown: Vec<_> = list.items().iter().take(SHOWN).map(Self::brief).collect();
+                let shown =
+                    list.items().iter().take(SHOWN).map(|it| it.brief_unless_stopped(control));
+                let mut shown = shown.collect::<std::result::Result<Vec<_>, _>>()?;
                 if list.items().len() > SHOWN {
                     shown.push(format!("... {} items", list.items().len()));
                 }
                 format!("[{}]", shown.join(", "))
             }
             Self::Text(text) => format!("\"{}\"", clip(text)),
-            Self::Bool(_) | Self::Range(_) => clip(&self.to_string()).into_owned(),
-        }
+            Self::Bool(truth) => truth.to_string(),
+            Self::Range(range) => range.brief(),
+        })
     }
 }

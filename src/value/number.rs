@@ -138,11 +138,7 @@ impl Number {
 
     /// The number for a message, where a page of digits would hide the point.
     pub fn brief(&self) -> String {
-        let text = self.to_string();
-        match text.trim_start_matches('-').len() {
-            ..=50 => text,
-            digits => format!("{}...{} ({digits} digits)", &text[..12], &text[text.len() - 12..]),
-        }
+        if let Self::Big(big) = self { integer::brief(big) } else { self.to_string() }
     }
 }
 

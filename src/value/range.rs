@@ -53,18 +53,27 @@ impl Range {
     pub fn bytes(&self) -> usize {
         integer::bytes(&self.low) + self.high.as_ref().map_or(0, integer::bytes)
     }
+
+    /// The range for a message, with huge bounds cut short.
+    pub fn brief(&self) -> String {
+        self.spelled(integer::brief)
+    }
+
+    fn spelled(&self, bound: impl Fn(&IBig) -> String) -> String {
+        let members = match self.members {
+            Members::Integers => "",
+            Members::Primes => "primes ",
+            Members::TwinPrimes => "twin primes ",
+        };
+        match &self.high {
+            Some(high) => format!("{members}{}..{}", bound(&self.low), bound(high)),
+            None => format!("{members}>= {}", bound(&self.low)),
+        }
+    }
 }
 
 impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self.members {
-            Members::Integers => "",
-            Members::Primes => "primes ",
-            Members::TwinPrimes => "twin primes ",
-        })?;
-        match &self.high {
-            Some(high) => write!(f, "{}..{high}", self.low),
-            None => write!(f, ">= {}", self.low),
-        }
+        f.write_str(&self.spelled(IBig::to_string))
     }
 }

@@ -4,6 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+pub use crate::testing::cases;
+
 /// A name, the forms that end the recursion, and the other forms. Forms are separated by `|`, and
 /// `{NAME}` in one stands for a form of that rule.
 pub type Rule = (&'static str, &'static str, &'static str);
@@ -31,9 +33,4 @@ impl Generator {
         }
         text
     }
-}
-
-/// How many cases to try: `CASES`, or else the default.
-pub fn cases(default: u64) -> u64 {
-    std::env::var("CASES").map_or(default, |cases| cases.parse().unwrap())
 }

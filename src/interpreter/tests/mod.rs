@@ -13,11 +13,11 @@ use crate::fault::{Fault, Result};
 struct NoFiles;
 
 impl Environment for NoFiles {
-    fn save(&mut self, name: &str, _: &str) -> Result<()> {
-        self.load(name).map(drop)
+    fn save(&mut self, name: &str, _: &str, control: &Control) -> Result<()> {
+        self.load(name, control).map(drop)
     }
 
-    fn load(&mut self, _: &str) -> Result<String> {
+    fn load(&mut self, _: &str, _: &Control) -> Result<String> {
         Err(Fault::new("no files"))
     }
 

@@ -130,12 +130,17 @@ fn bad_usage_runs_nothing_and_has_status_2() {
 }
 
 #[test]
-fn an_unreadable_file_ends_the_run_with_status_2() {
+fn an_unreadable_file_is_found_before_anything_runs() {
     for (file, message) in [
         ("gone.play", "`gone.play` cannot be read"),
         (".", "`.` cannot be read"),
-        ("sum 1..3", "-e"),
+        ("sum 1..3", "in quotes after `-e`"),
+        ("100", "-e 'n = 100'"),
+        ("limit=1e6", "-e 'limit=1e6'"),
     ] {
-        assert_eq!(Folder::new().run(&["-e", "1", file, "-e", "2"]).failure(2, message), "1\n");
+        let folder = Folder::new();
+        folder.write("job.play", "1");
+        assert_eq!(folder.run(&["--session", "s.json", "job.play", file]).failure(2, message), "");
+        assert_eq!(folder.names(), ["job.play"]);
     }
 }

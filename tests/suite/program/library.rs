@@ -99,3 +99,14 @@ fn a_cancellation_stops_one_statement() {
         assert_eq!(output(&mut interpreter, "2"), "2\n");
     }
 }
+
+#[test]
+fn the_deepest_nesting_fits_the_stack_of_a_thread() {
+    for (open, close) in
+        [("(", ")"), ("abs(", ")"), ("sum [", "]"), ("[1][", "]"), ("max(1, ", ")")]
+    {
+        let (text, mut output) = (format!("{}1{}", open.repeat(99), close.repeat(99)), Vec::new());
+        Interpreter::new().run(&text, &mut output).unwrap();
+        assert_eq!(output, b"1\n");
+    }
+}

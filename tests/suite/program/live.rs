@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::RecvTimeoutError::Timeout;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::Duration;
@@ -35,18 +36,35 @@ impl Live {
         self.child.wait().unwrap().code()
     }
 
-    /// Presses Ctrl-C with stdin still open, and gives the exit status and the unread lines.
-    #[cfg(unix)]
-    pub fn interrupt(mut self) -> (Option<i32>, Vec<String>) {
-        use std::sync::mpsc::RecvTimeoutError::Timeout;
-        let kill = format!("kill -INT {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        let unread = std::iter::from_fn(|| {
-            self.lines.recv_timeout(PATIENCE).inspect_err(|&end| assert_ne!(end, Timeout)).ok()
-        });
-        let unread = unread.collect();
-        (self.child.wait().unwrap().code(), unread)
+    pub fn id(&self) -> u32 {
+        self.child.id()
     }
+
+    /// Sends a signal with stdin still open, and gives the exit status and the unread lines.
+    #[cfg(unix)]
+    pub fn end_by(mut self, name: &str) -> (std::process::ExitStatus, Vec<String>) {
+        signal(self.id(), name);
+        let unread = self.unread();
+        (self.child.wait().unwrap(), unread)
+    }
+
+    /// Gives the unread lines.
+    pub fn kill(mut self) -> Vec<String> {
+        self.child.kill().unwrap();
+        self.unread()
+    }
+
+    fn unread(&self) -> Vec<String> {
+        let next =
+            || self.lines.recv_timeout(PATIENCE).inspect_err(|&end| assert_ne!(end, Timeout));
+        std::iter::from_fn(|| next().ok()).collect()
+    }
+}
+
+#[cfg(unix)]
+pub fn signal(process: u32, name: &str) {
+    let kill = format!("kill -{name} {process}");
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 /// Kills the program without warning.

@@ -1,5 +1,6 @@
 //! The program around the language: flags, scripts, sessions, JSON and the prompt.
 
+mod autosave;
 mod flags;
 mod json;
 mod library;
@@ -11,6 +12,9 @@ mod reading;
 mod scripts;
 mod session;
 mod session_safety;
+mod stopping;
+#[cfg(unix)]
+mod terminal;
 mod warnings;
 
 use std::fs;

@@ -59,7 +59,8 @@ fn ctrl_c_ends_a_script_that_works_or_waits_and_keeps_its_session() {
         let folder = Folder::new();
         let mut live = Live::start(folder.command(&["--session", "s.json"]));
         assert_eq!(live.ask(&format!("x = 1; print x\n{rest}")), "1");
-        assert_eq!(live.interrupt(), (Some(130), vec![]));
+        let (status, unread) = live.end_by("INT");
+        assert_eq!((status.code(), unread), (Some(130), vec![]));
         assert_eq!(folder.resume("x"), "1\n");
     }
 }

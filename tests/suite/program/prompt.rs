@@ -9,33 +9,33 @@ use super::session_safety::unusable_files;
 use super::{FOREVER, FORMAT_1, Folder};
 
 /// The editor turns bracketed paste on when it awaits a line, and off when it has one.
-const EDITING: &str = "\x1b[?2004h";
-const RUNNING: &str = "\x1b[?2004l";
-const CTRL_C: &str = "\x03";
+pub const EDITING: &str = "\x1b[?2004h";
+pub const RUNNING: &str = "\x1b[?2004l";
+pub const CTRL_C: &str = "\x03";
 const CTRL_D: &str = "\x04";
 const CTRL_R: &str = "\x12";
 const UP: &str = "\x1b[A";
 
-struct Window {
-    terminal: PtySession,
+pub struct Window {
+    pub terminal: PtySession,
     /// What was shown before the first prompt.
-    welcome: String,
+    pub welcome: String,
 }
 
 impl Window {
-    fn spawn(mut command: Command, variables: &[(&str, &str)]) -> Self {
+    pub fn spawn(mut command: Command, variables: &[(&str, &str)]) -> Self {
         command.env("TERM", "xterm").env_remove("CLICOLOR").envs(variables.iter().copied());
         let terminal = spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap();
         Self { terminal, welcome: String::new() }
     }
 
-    fn open(command: Command) -> Self {
+    pub fn open(command: Command) -> Self {
         let mut window = Self::spawn(command, &[("NO_COLOR", "1")]);
         window.welcome = window.see(EDITING);
         window
     }
 
-    fn press(&mut self, keys: &str) -> &mut Self {
+    pub fn press(&mut self, keys: &str) -> &mut Self {
         self.terminal.send(keys).unwrap();
         self.terminal.flush().unwrap();
         self
@@ -43,7 +43,7 @@ impl Window {
 
     /// Waits for the text, and gives what came before it.
     #[track_caller]
-    fn see(&mut self, text: &str) -> String {
+    pub fn see(&mut self, text: &str) -> String {
         self.terminal.exp_string(text).unwrap().replace('\r', "")
     }
 
@@ -55,7 +55,7 @@ impl Window {
     }
 
     #[track_caller]
-    fn enter(&mut self, keys: &str) -> String {
+    pub fn enter(&mut self, keys: &str) -> String {
         self.press(keys).press("\r").answer()
     }
 
@@ -67,7 +67,7 @@ impl Window {
     }
 
     #[track_caller]
-    fn quit(&mut self) {
+    pub fn quit(&mut self) {
         self.press(CTRL_D).ends_with_status(0);
     }
 }

@@ -100,3 +100,23 @@ fn a_statement_past_16_mib_is_refused_and_the_script_goes_on() {
     let script = format!("1{}+ 1\n2", " ".repeat(16 << 20));
     assert_eq!(piped(&[], script).failure(1, "16 MiB"), "2\n");
 }
+
+#[test]
+fn rows_of_literals_are_what_any_other_rows_are() {
+    for table in [
+        "[[_, -2.5], [], [true, \"a\"]]",
+        "[[_], [2]][2][1]",
+        "[5, 6][[_], [2]]",
+        "[[[_], [2]], [3]]",
+        "[[_], 2]",
+        "max([_, 2], [1, 3])",
+        "[[_, 2] for n in [[_], [2]]]",
+        "winner [[_], [2]]",
+    ] {
+        let [folded, computed] = ["1", "(1)"].map(|one| piped(&[], table.replace('_', one)));
+        let message = |ran: &crate::support::Run| {
+            ran.stderr.lines().next().map(|line| line.split("error").skip(1).collect::<String>())
+        };
+        assert_eq!((&folded.stdout, message(&folded)), (&computed.stdout, message(&computed)));
+    }
+}

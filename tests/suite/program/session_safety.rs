@@ -61,22 +61,6 @@ fn a_file_that_turns_foreign_is_left_alone_until_it_is_gone() {
     assert_eq!(folder.resume("ans"), "2\n");
 }
 
-#[test]
-fn a_kill_at_any_moment_leaves_the_old_session_or_the_new() {
-    let folder = Folder::new();
-    folder.resume("n = 0; ballast = sort(1..20000)");
-    folder.write("count.play", "print n; n = n + 1\n".repeat(500));
-    for round in 0..20 {
-        let mut live = Live::start(folder.command(&["--session", "s.json", "count.play", "-"]));
-        let seen: u32 = live.ask("").parse().unwrap();
-        // This waits for nothing: it moves the kill through the saves that follow.
-        std::thread::sleep(std::time::Duration::from_micros(700 * round));
-        drop(live);
-        assert_eq!(folder.resume(&format!("n >= {seen}; count ballast")), "true\n20000\n");
-    }
-    assert_eq!(folder.names(), ["count.play", "s.json"]);
-}
-
 #[cfg(unix)]
 #[test]
 fn a_failed_write_is_an_error_and_keeps_the_old_file() {

@@ -1,0 +1,65 @@
+//! Statements that are slow to write out or to sum up, and threads and statements that are large.
+
+use super::Folder;
+
+/// Quick to make, but many seconds of work to put into decimal.
+const HUGE: &str = "x = 2^3000000; xs = [x + n for n in 1..300]";
+
+#[test]
+fn a_row_of_huge_numbers_meets_the_time_limit_and_is_left_out_whole() {
+    for statement in ["[[1], xs]", "print 1, [xs]"] {
+        for format in ["--color=never", "--json"] {
+            let script = format!("{HUGE}; {statement}");
+            let ran = Folder::new().run(&[format, "--timeout", "2", "-e", &script]);
+            assert!(ran.stdout.len() < 400 && ran.status == Some(1), "{statement}");
+            if format == "--json" {
+                assert!(ran.stdout.lines().all(|line| line.parse::<serde_json::Value>().is_ok()));
+            }
+            assert!((ran.stdout + &ran.stderr).contains("time limit"), "{statement}");
+        }
+    }
+}
+
+#[test]
+fn status_assert_and_save_meet_the_time_limit() {
+    let names: String = (0..150).map(|n| format!("v{n} = row;")).collect();
+    for (setup, statement) in [
+        (format!("row = [x, x, x, x, x, x]; {names}"), "status"),
+        ("rows = [[x, x, x, x, x, x] for n in 1..20]".into(), "assert rows != rows"),
+        ("y = 2^65000; ys = [y for n in 1..50000]".into(), "save \"s.json\""),
+    ] {
+        let (folder, script) = (Folder::new(), format!("x = 2^3000000; {setup}\n{statement}"));
+        let ran = folder.run(&["--timeout", "1", "-e", &script]);
+        assert!(ran.stderr.starts_with("-e:2:"), "{}", ran.stderr);
+        assert_eq!((ran.failure(1, "time limit"), folder.names()), (String::new(), vec![]));
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod memory {
+    use super::super::Folder;
+    use super::super::live::Live;
+
+    fn peak_mebibytes(live: &Live) -> usize {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", live.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        peak.trim_end_matches("kB").trim().parse::<usize>().unwrap() >> 10
+    }
+
+    #[test]
+    fn many_threads_share_one_budget() {
+        let flags = ["--threads", "64", "--timeout", "2", "--json"];
+        let folder = Folder::new();
+        let mut live = Live::start(folder.command(&flags));
+        assert!(live.ask("count twin primes 1e18..1e18+1e12\n").contains("time limit"));
+        assert!(peak_mebibytes(&live) < 350);
+    }
+
+    #[test]
+    fn a_table_of_literals_is_held_once() {
+        let folder = Folder::new();
+        let mut live = Live::start(folder.command(&[]));
+        assert_eq!(live.ask(&format!("count [{}]\n", "[1],".repeat(1 << 18))), "262144");
+        assert!(peak_mebibytes(&live) < 55);
+    }
+}

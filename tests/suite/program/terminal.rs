@@ -1,0 +1,114 @@
+//! The prompt when things go wrong: broken pastes, signals, and terminals that cannot edit.
+
+use std::io::Write;
+
+use super::live::signal;
+use super::prompt::{CTRL_C, EDITING, RUNNING, Window};
+use super::{FOREVER, Folder};
+
+const PASTE: [&str; 2] = ["\x1b[200~", "\x1b[201~"];
+
+impl Window {
+    fn send_bytes(&mut self, bytes: &[u8]) {
+        let mut terminal = self.terminal.process().get_file_handle().unwrap();
+        terminal.write_all(bytes).unwrap();
+    }
+}
+
+/// Starts the program in a shell script, and notes its process for [`send`].
+const NOTED: &str = "sh -c 'echo $$ >pid; exec \"$0\"' \"$0\"";
+
+fn send(folder: &Folder, name: &str) {
+    signal(String::from_utf8(folder.read("pid")).unwrap().trim().parse().unwrap(), name);
+}
+
+#[test]
+fn no_part_of_a_paste_with_a_bad_byte_runs() {
+    for lines in [1, 2000] {
+        let folder = Folder::new();
+        let mut window = Window::open(folder.command(&[]));
+        window.enter("n = 0");
+        let half = "n = n + 1\r".repeat(lines);
+        let half = half.as_bytes();
+        window.send_bytes(
+            &[PASTE[0].as_bytes(), half, b"# caf\xe9\r", half, PASTE[1].as_bytes()].concat(),
+        );
+        window.see("none of it has run");
+        window.see(EDITING);
+        assert_eq!(window.enter("n"), "0\n");
+    }
+}
+
+#[test]
+fn a_resize_during_a_paste_loses_nothing_and_runs_nothing_early() {
+    let folder = Folder::new();
+    let mut window = Window::open(folder.shell(NOTED));
+    window.press(PASTE[0]).press("n = 0\r");
+    for _ in 0..5 {
+        window.press(&"n = n + 1\r".repeat(200));
+        send(&folder, "WINCH");
+    }
+    assert_eq!(window.press(PASTE[1]).enter("n"), "1000\n");
+}
+
+#[test]
+fn a_signal_at_the_prompt_restores_the_terminal() {
+    for name in ["TERM", "HUP"] {
+        let folder = Folder::new();
+        let script = format!("stty -g; {NOTED}; stty -g >after; echo ended");
+        let mut window = Window::open(folder.shell(&script));
+        window.enter("n = 7");
+        send(&folder, name);
+        assert!(window.see("ended").contains(RUNNING));
+        assert!(window.welcome.as_bytes().starts_with(&folder.read("after")));
+        assert_eq!(folder.run(&["--session", "session.json", "-e", "n"]).success(), "7\n");
+    }
+}
+
+#[test]
+fn ctrl_c_cancels_an_open_bracket_and_a_question_on_a_dumb_terminal() {
+    let folder = Folder::new();
+    let mut window = Window::spawn(folder.command(&[]), &[("TERM", "dumb")]);
+    window.see("primeplay> ");
+    window.press("sum [1,\n").press(CTRL_C).see("primeplay> ");
+    window.press("sum [2,\n3]\n").see("5\r\n");
+    window.press("fire\n").see("Angle in degrees? ");
+    window.press(CTRL_C).see("> ");
+    window.press("6 * 7\n").see("42\r\n");
+    window.quit();
+}
+
+#[test]
+fn the_progress_line_leaves_room_for_the_echo_of_ctrl_c_and_is_cleared() {
+    let folder = Folder::new();
+    let mut window = Window::open(folder.command(&[]));
+    window.press(&format!("{FOREVER}\r")).see("Ctrl-C cancels");
+    let shown = window.press(CTRL_C).terminal.exp_string("Cancelled.").unwrap();
+    let (before, _) = shown.rsplit_once("\r\x1b[2K").unwrap();
+    assert!(before.trim_end_matches("^C").ends_with('\r') && !shown.contains('\n'), "{shown:?}");
+}
+
+#[test]
+fn the_colour_flag_reaches_the_help_and_usage_errors() {
+    for (flags, is_coloured) in [
+        ("--help", true),
+        ("--color never --help", false),
+        ("-h --color=never", false),
+        ("--oops --color never", false),
+        ("-e --color=never --help", true),
+        ("--color always --help | cat", true),
+    ] {
+        let folder = Folder::new();
+        let mut window = Window::spawn(folder.shell(&format!("\"$0\" {flags}")), &[]);
+        assert_eq!(window.terminal.exp_eof().unwrap().contains('\x1b'), is_coloured, "{flags}");
+    }
+}
+
+#[test]
+fn tab_completes_file_names_inside_quotes() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("my data")).unwrap();
+    folder.write("my data/$ größe.txt", "3 4");
+    let mut window = Window::open(folder.command(&[]));
+    assert_eq!(window.enter("print \"a\", sum read(\"my\t\t\")"), "a 7\n");
+}
