@@ -21,7 +21,7 @@ pub fn describe(report: Report) -> (&'static str, Json) {
             "winner",
             json!({ "winner": tally.winner().map(Player::name), "maria": tally.maria, "ben": tally.ben }),
         ),
-        Report::Status(session) => ("status", status(session)),
+        Report::Status(session, _) => ("status", status(session)),
         Report::Help(Help::Overview) => ("help", json!({ "word": null })),
         Report::Help(Help::Group(group)) => {
             ("help", json!({ "word": group.title().to_lowercase() }))
