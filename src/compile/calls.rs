@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Compiler;
 use super::recursion::CallSite;
-use super::{Compiler, list};
 use crate::builtins::{Degrees, Entry, Form, Role};
 use crate::fault::{Fault, Result, Span, clip, counted};
 use crate::program::{Apply, Kind, Node, Nodes};
@@ -68,8 +68,7 @@ impl Compiler<'_, '_> {
                 Kind::Apply(Box::new(Apply { function, arguments: self.nodes(arguments)? }))
             }
             Form::Fold(fold) if let [_, .., last] = arguments => {
-                let (span, kind) =
-                    (self.span(first.span.to(last.span)), list(self.nodes(arguments)?));
+                let (span, kind) = (self.span(first.span.to(last.span)), self.list(arguments)?);
                 Kind::Fold(fold, Box::new(Node { span, kind }))
             }
             Form::Fold(fold) => Kind::Fold(fold, self.boxed(first)?),

@@ -160,7 +160,7 @@ impl Compiler<'_, '_> {
                 };
                 Kind::Primes(*members, Box::new(bounds))
             }
-            tree::Kind::List(items) => list(self.nodes(&items.0)?),
+            tree::Kind::List(items) => self.list(&items.0)?,
             tree::Kind::Comprehension(comprehension) => self.comprehension(comprehension)?,
             tree::Kind::Word(word) => self.word(word)?,
             tree::Kind::Take(end, operands) => self.take(*end, operands)?,
@@ -195,20 +195,30 @@ impl Compiler<'_, '_> {
         self.shared.loops += 1;
         Ok(Clause::For { id: self.shared.loops - 1, slot: self.scope.bind(name), source })
     }
-}
 
-/// A list of constants is one itself, unless making it fails.
-fn list(items: Box<[Node]>) -> Kind {
-    let mut list = ListBuilder::new(Allowance::new(0));
-    let is_constant = items.iter().all(|item| match &item.kind {
-        Kind::Constant(Value::Range(_)) => false,
-        Kind::Constant(Value::List(row)) if row.check_row().is_err() => false,
-        Kind::Constant(value) => list.push(value.clone()).is_ok(),
-        _ => false,
-    });
-    if is_constant {
-        Kind::Constant(Value::List(list.finish()))
-    } else {
-        Kind::List(Box::new(Nodes(items)))
+    /// A list of constants is one itself, unless making it fails. It keeps no node for an item,
+    /// since it may have millions.
+    fn list(&mut self, items: &[Expr]) -> Result<Kind> {
+        let mut list = ListBuilder::with_capacity(items.len(), Allowance::new(0));
+        for (index, item) in items.iter().enumerate() {
+            let item = self.node(item)?;
+            let is_constant = match &item.kind {
+                Kind::Constant(Value::Range(_)) => false,
+                Kind::Constant(Value::List(row)) if row.check_row().is_err() => false,
+                Kind::Constant(value) => list.push(value.clone()).is_ok(),
+                _ => false,
+            };
+            if !is_constant {
+                let later = self.nodes(&items[index + 1..])?;
+                let earlier = items.iter().zip(list.items_mut()).map(|(item, value)| Node {
+                    span: self.span(item.span),
+                    kind: Kind::Constant(value.clone()),
+                });
+                return Ok(Kind::List(Box::new(Nodes(
+                    earlier.chain([item]).chain(later).collect(),
+                ))));
+            }
+        }
+        Ok(Kind::Constant(Value::List(list.finish())))
     }
 }

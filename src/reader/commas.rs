@@ -2,6 +2,7 @@
 
 use super::field::{has_thousands, is_bracket, split};
 use crate::fault::{Fault, Result, clip};
+use crate::workspace::Workspace;
 
 #[derive(Default)]
 pub struct Commas {
@@ -24,21 +25,25 @@ impl Commas {
         (self.not_thousands, self.not_decimal) = (true, true);
     }
 
-    pub fn note(&mut self, line: &str, number: usize) {
-        if self.not_thousands && self.not_decimal || !line.contains(',') {
-            return;
+    pub fn note(&mut self, line: &str, number: usize, work: &mut Workspace) -> Result<()> {
+        if self.is_settled() || !line.contains(',') {
+            return Ok(());
         }
-        let in_a_list = line.contains(is_bracket) && !line.contains(", ");
+        let in_a_list = !line.contains(", ") && line.contains(is_bracket);
+        work.spend(line.len())?;
         if in_a_list || line.matches(',').count() == self.in_heading && !line.contains([';', '\t'])
         {
-            return self.settle();
+            self.settle();
+            return Ok(());
         }
         // Quotes say for themselves where a number ends.
         for unquoted in line.split('"').step_by(2) {
             for run in unquoted.split(|c: char| c.is_whitespace() || c == ';' || is_bracket(c)) {
+                work.spend(50 + run.len())?;
                 self.note_run(run, number);
             }
         }
+        Ok(())
     }
 
     fn note_run(&mut self, run: &str, line: usize) {
@@ -63,7 +68,11 @@ impl Commas {
     }
 
     pub fn in_doubt(&self) -> bool {
-        self.example.is_some() && !(self.not_thousands && self.not_decimal)
+        self.example.is_some() && !self.is_settled()
+    }
+
+    fn is_settled(&self) -> bool {
+        self.not_thousands && self.not_decimal
     }
 
     /// The message goes on from the file's name.

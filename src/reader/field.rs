@@ -11,6 +11,7 @@ use nom::sequence::preceded;
 use crate::fault::{Fault, Result, clip};
 use crate::syntax::is_blank;
 use crate::value::Number;
+use crate::workspace::Workspace;
 
 const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{2009}'];
 
@@ -23,6 +24,9 @@ pub fn has_digit(text: &str) -> bool {
 }
 
 pub fn uncommented(line: &str) -> &str {
+    if !line.contains('#') {
+        return line;
+    }
     let mut quoted = false;
     let start = line.find(|c| {
         quoted ^= c == '"';
@@ -61,12 +65,24 @@ pub fn is_word(field: &str) -> bool {
 }
 
 /// A line with more numbers than words, such as `primes = [2, 3, 5,`, is not skipped in silence.
-pub fn is_title(line: &str) -> bool {
-    let joined = line.replace(",0", "0");
-    let words = split(&joined).filter(|field| is_word(field)).count();
-    words > 0
-        && split(&joined).filter(|field| number(field).is_ok()).count()
-            <= words + usize::from(!line.contains('['))
+pub fn is_title(line: &str, work: &mut Workspace) -> Result<bool> {
+    let (joined, mut words) = (line.replace(",0", "0"), 0);
+    for field in split(&joined) {
+        work.spend(50 + field.len())?;
+        words += usize::from(is_word(field));
+    }
+    if words == 0 {
+        return Ok(false);
+    }
+    let (most, mut numbers) = (words + usize::from(!line.contains('[')), 0);
+    for number in split(&joined).map(number) {
+        work.spend(50 + 8 * number.as_ref().map_or(0, Number::heap_bytes))?;
+        numbers += usize::from(number.is_ok());
+        if numbers > most {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Whether the text is digits in groups of three with commas between, and perhaps a fraction.

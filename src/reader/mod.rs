@@ -118,12 +118,12 @@ impl Numbers<'_> {
             return number.map_or(Ok(()), |number| keep(number, work));
         }
         let text = field::uncommented(&line.text);
-        if !*has_begun && (!field::has_digit(text) || field::is_title(text)) {
+        if !*has_begun && (!field::has_digit(text) || field::is_title(text, work)?) {
             commas.note_heading(text);
             self.title = field::has_digit(text).then_some(line.number).or(self.title);
         } else if field::has_digit(text) {
             *has_begun = true;
-            commas.note(text, line.number);
+            commas.note(text, line.number, work)?;
             field::split(text).try_for_each(|field| keep(field::number(field)?, work))?;
         }
         Ok(())

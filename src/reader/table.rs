@@ -18,6 +18,8 @@ const DELIMITERS: [Option<u8>; 4] = [Some(b'\t'), Some(b';'), Some(b','), None];
 const TOTAL_LABELS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 const SURVEYED_LINES: usize = 100;
 const MOST_LINES_IN_A_CELL: usize = 1000;
+/// A row is split in one go, which cannot be cancelled. The survey stops at this size too.
+const MAX_ROW_BYTES: usize = 2 << 20;
 
 struct Splitter {
     delimiter: Option<u8>,
@@ -90,7 +92,14 @@ impl Table {
         while lines.peek(1, work)?.any(|line| is_remark(&line.text, selector)) {
             lines.next(work)?;
         }
-        let sample: Vec<_> = lines.peek(SURVEYED_LINES, work)?.cloned().collect();
+        let (mut sample, mut bytes) = (Vec::new(), 0);
+        for line in lines.peek(SURVEYED_LINES, work)? {
+            if bytes < MAX_ROW_BYTES {
+                check_length(line).map_err(|fault| at_line(fault, line.number))?;
+                bytes += line.text.len();
+                sample.push(line.clone());
+            }
+        }
         let mut splitters = DELIMITERS.map(Splitter::new);
         let (choice, index, has_headings) = match selector {
             Selector::Number(number) => {
@@ -154,7 +163,8 @@ impl Table {
         if !has_digit(text)
             || may_be_title
                 && (has_word(cell)
-                    || has_word(text) && (cell.is_empty() || is_odd && field::is_title(text)))
+                    || has_word(text)
+                        && (cell.is_empty() || is_odd && field::is_title(text, work)?))
         {
             if may_be_title {
                 commas.note_heading(text);
@@ -169,7 +179,7 @@ impl Table {
             Some(b',') if self.index > 0 && !text.trim().contains([' ', ';', '\t']) => {
                 commas.settle()
             }
-            Some(b',') | None => commas.note(text, line.number),
+            Some(b',') | None => commas.note(text, line.number, work)?,
             Some(_) => {}
         }
         let quoted = format!("\"{cell}\"");
@@ -200,6 +210,7 @@ impl Table {
         work: &mut Workspace,
     ) -> Result<Vec<String>> {
         for _ in 0..MOST_LINES_IN_A_CELL {
+            check_length(line)?;
             work.spend(200 + 10 * line.text.len())?;
             if let Some(cells) = self.splitter.cells(uncommented(&line.text)) {
                 return Ok(cells);
@@ -211,10 +222,18 @@ impl Table {
     }
 }
 
+fn check_length(row: &Line) -> Result<()> {
+    if row.text.len() > MAX_ROW_BYTES {
+        return Err(Fault::new("a row of a table may be at most 2 MiB long")
+            .help("without a column, `read(\"FILE\")` takes all the numbers"));
+    }
+    Ok(())
+}
+
 /// A blank line, or a comment that cannot be the headings. A b-file may begin with many.
 fn is_remark(line: &str, selector: &Selector) -> bool {
-    let may_be_headings = matches!(selector, Selector::Heading(heading) if line.to_lowercase().contains(&heading.to_lowercase()));
-    uncommented(line).chars().all(is_blank) && !may_be_headings
+    let may_be_headings = || matches!(selector, Selector::Heading(heading) if line.to_lowercase().contains(&heading.to_lowercase()));
+    uncommented(line).chars().all(is_blank) && !may_be_headings()
 }
 
 /// The line of the sample, the splitter and the index under which most numbers follow the heading.

@@ -166,7 +166,11 @@ fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
         return Err(Fault::new(format!("there is no format {version}")));
     }
     let mut session = Session { names: Names::default(), games: games.restore(version)? };
-    Change { variables, definitions, strategies, games: None }.apply(version, &mut session)?;
+    Change { variables, definitions, strategies, games: None }.apply(
+        version,
+        &mut session,
+        control,
+    )?;
 
     let start = bytes.len() - bytes[documents.byte_offset()..].trim_ascii_start().len();
     let mut layout = if version == VERSION { Layout::Document } else { Layout::OlderFormat };
@@ -180,7 +184,7 @@ fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
         }
         match entries.next() {
             None if bytes.len() == text.len() => return Ok((session, layout)),
-            Some(Ok(Entry { change })) => change.apply(version, &mut session)?,
+            Some(Ok(Entry { change })) => change.apply(version, &mut session, control)?,
             Some(Err(error)) if !error.is_eof() => {
                 return Err(Fault::new(error).during("in the journal"));
             }
@@ -191,7 +195,7 @@ fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
 }
 
 impl Change {
-    fn apply(self, version: u64, session: &mut Session) -> Result<()> {
+    fn apply(self, version: u64, session: &mut Session, control: &Control) -> Result<()> {
         let mut variables = BTreeMap::new();
         let values =
             self.variables.into_iter().map(|(name, value)| (name, Ok(Variable::Value(value.0))));
@@ -206,7 +210,9 @@ impl Change {
             }
             variables.insert(name, variable?);
         }
-        session.names.set_all(variables, self.definitions.restore(version)?.into_values())?;
+        session
+            .names
+            .set_all(variables, self.definitions.parse(version, control)?.into_values())?;
         if let Some(games) = self.games {
             session.games = games.restore(version)?;
         }

@@ -20,8 +20,16 @@ impl StoredDefinitions {
         Self(Some(definitions.map(|definition| definition.text.clone()).collect()))
     }
 
-    /// Format 1 had no definitions, which is all that its migration has to make up for.
     pub fn restore(self, version: u64) -> Result<BTreeMap<String, Arc<Definition>>> {
+        self.parse(version, &Control::default())
+    }
+
+    /// Format 1 had no definitions, which is all that its migration has to make up for.
+    pub fn parse(
+        self,
+        version: u64,
+        control: &Control,
+    ) -> Result<BTreeMap<String, Arc<Definition>>> {
         let texts = match (self.0, version) {
             (None, 1) => Vec::new(),
             (Some(_), 1) => return Err(Fault::new("format 1 has no field `definitions`")),
@@ -33,7 +41,8 @@ impl StoredDefinitions {
             if text.len() > MAX_STATEMENT_BYTES {
                 return Err(Fault::new("a definition is longer than a statement may be"));
             }
-            let parsed = syntax::definition(&text, &Control::default());
+            control.check()?;
+            let parsed = syntax::definition(&text, control);
             let definition = Arc::new(parsed.map_err(|fault| fault.during("in a definition"))?);
             if let Some(twin) = definitions.insert(definition.name().to_owned(), definition) {
                 return Err(Fault::new(format!("`{}` is defined twice", twin.name())));

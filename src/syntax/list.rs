@@ -38,7 +38,6 @@ impl<'a> Grammar<'a> {
                 (rest, Kind::Comprehension(Box::new(Comprehension { item, clauses })))
             }
             Some(range) => (rest, range.kind),
-            None if is_constant_table(&items) => (rest, constant_list(items)),
             None => (rest, Kind::List(Box::new(Items(items.into())))),
         };
         self.node(opening, inside.close(opening, rest, "]")?, kind)
@@ -80,26 +79,14 @@ fn literal(expr: &Expr) -> Option<Value> {
     }
 }
 
-/// The limits on a statement and on its literals keep the list within those on a value.
-fn constant_list(literals: Vec<Expr>) -> Kind {
-    let values = literals.into_iter().filter_map(|item| literal(&item));
-    Kind::Constant(Value::List(List::short(values.collect())))
-}
-
-/// A row of literals becomes a value as soon as it is read, or a table of millions would be held
-/// three times over: as a tree, as a program and as a value.
+/// A row of literals becomes a value as soon as it is read, since its tree is as large again and
+/// a table may have millions. The limits on a statement keep it within those on a value.
 fn folded_row(item: Expr) -> Expr {
-    let is_cell = |cell: &Expr| literal(cell).is_some_and(|value| !value.is_sequence());
-    match item.kind {
-        Kind::List(cells) if cells.0.iter().all(is_cell) => {
-            Expr { span: item.span, kind: constant_list(cells.0.into()) }
-        }
-        _ => item,
+    let Kind::List(cells) = &item.kind else { return item };
+    let mut row = Vec::with_capacity(cells.0.len());
+    row.extend(cells.0.iter().map_while(literal).take_while(|cell| !cell.is_sequence()));
+    if row.len() < cells.0.len() {
+        return item;
     }
-}
-
-/// Whether these are several folded rows. A single one may be an index.
-fn is_constant_table(items: &[Expr]) -> bool {
-    let is_row = |item: &Expr| matches!(&item.kind, Kind::Constant(Value::List(row)) if row.check_row().is_ok());
-    items.len() > 1 && items.iter().all(is_row)
+    Expr { span: item.span, kind: Kind::Constant(Value::List(List::short(row.into()))) }
 }

@@ -139,7 +139,12 @@ pub struct ListBuilder {
 
 impl ListBuilder {
     pub fn new(allowance: Allowance) -> Self {
-        Self { items: Vec::new(), allowance }
+        Self::with_capacity(0, allowance)
+    }
+
+    /// Cutting each of millions of short rows down to size would leave as many holes in the heap.
+    pub fn with_capacity(capacity: usize, allowance: Allowance) -> Self {
+        Self { items: Vec::with_capacity(capacity), allowance }
     }
 
     #[inline]
