@@ -27,6 +27,18 @@ pub fn gcd_u64(mut a: u64, mut b: u64) -> u64 {
     a << twos
 }
 
+/// The inverse of `value` modulo a number below 2^63 that is prime to it. Quick for a small value.
+#[inline]
+pub fn invert_u64(value: u64, modulus: u64) -> u64 {
+    let (mut a, mut b) = (modulus, if value < modulus { value } else { value % modulus });
+    let (mut of_a, mut of_b) = (0, 1);
+    while b > 1 {
+        (of_a, of_b) = (of_b, of_a - (a / b) as i64 * of_b);
+        (a, b) = (b, a % b);
+    }
+    if of_b < 0 { modulus.wrapping_add_signed(of_b) } else { of_b as u64 * b }
+}
+
 pub fn gcd<Stop>(a: UBig, b: UBig, pace: &mut impl Pace<Stop>) -> Result<UBig, Stop> {
     let [a, b] = shorten([a, b], None, pace)?;
     Ok(if b.is_zero() { a } else { a.gcd(b) })
@@ -110,6 +122,18 @@ mod tests {
         let (value, modulus) = (power(3, 90_000), power(5, 70_000));
         let inverse = invert(value.clone(), modulus.clone(), &mut unchecked).unwrap().unwrap();
         assert_eq!(inverse * value % modulus, UBig::ONE);
+    }
+
+    #[test]
+    fn a_word_times_its_inverse_is_one() {
+        for modulus in (1..60).chain([3u64.pow(39), i64::MAX as u64]) {
+            let values = (1..200).chain([u64::MAX, modulus / 2, modulus - 1]);
+            for value in values.filter(|&value| gcd_u64(value, modulus) == 1) {
+                let (inverse, wide) = (invert_u64(value, modulus), u128::from(modulus));
+                assert!(inverse < modulus);
+                assert_eq!(u128::from(value) * u128::from(inverse) % wide, 1 % wide);
+            }
+        }
     }
 
     #[test]

@@ -2,8 +2,10 @@
 
 pub mod counting;
 pub mod euclid;
+pub mod factor_sieve;
 pub mod factoring;
 pub mod feature;
+pub mod polynomial_sieve;
 pub mod primality;
 mod shared;
 pub mod sieve;

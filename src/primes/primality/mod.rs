@@ -7,6 +7,7 @@ pub(super) mod limbs;
 mod power;
 pub(crate) mod ring;
 pub(super) mod small;
+mod square_root;
 #[cfg(test)]
 pub(super) mod tests;
 pub(super) mod word;
@@ -16,3 +17,4 @@ pub(crate) use baillie_psw::is_prime_big;
 pub(super) use baillie_psw::{is_rough_prime, jacobi};
 pub(crate) use cursor::BigCursor;
 pub(crate) use power::{powmod, powmod_u64};
+pub(super) use square_root::square_root;

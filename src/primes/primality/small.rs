@@ -20,6 +20,11 @@ impl Divisor {
     }
 }
 
+/// The primes below [`TRIAL_LIMIT`], from 2.
+pub fn trial_primes() -> impl Iterator<Item = u64> {
+    std::iter::once(2).chain(DIVISORS.iter().map(|divisor| divisor.prime))
+}
+
 /// The inverse of an odd number modulo 2^64, by Newton's method from five right bits.
 #[inline]
 pub const fn inverse(odd: u64) -> u64 {

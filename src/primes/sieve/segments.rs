@@ -110,7 +110,7 @@ impl Sieve {
     }
 
     /// Passes on the primes from 7 up, in rising batches.
-    pub(super) fn for_each_batch(
+    pub fn for_each_batch(
         mut self,
         control: &Control,
         mut visit: impl FnMut(&[u64]) -> Result<(), Interrupt>,

@@ -6,7 +6,7 @@ use dashu_int::ops::BitTest;
 use crate::control::{Control, Interrupt};
 use crate::primes::primality::small::{DIVISORS, inverse};
 use crate::primes::primality::word::Word;
-use crate::primes::primality::{jacobi, powmod_u64};
+use crate::primes::primality::{jacobi, square_root};
 use crate::primes::sieve::primes_up_to;
 
 /// The best number of primes for a number of so many bits, between which it is interpolated.
@@ -91,42 +91,4 @@ fn multiplier(n: &UBig) -> u64 {
     // Every odd number is its own inverse modulo 8.
     let choices = (n % 8u64..200).step_by(8).map(|k| (k, merit(k)));
     choices.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1, |(k, _)| k)
-}
-
-/// A square root of `a` modulo a prime below 2^32, by Tonelli and Shanks.
-fn square_root(a: u64, p: u64) -> Option<u64> {
-    if a <= 1 {
-        return Some(a);
-    } else if jacobi(a, p) != 1 {
-        return None;
-    }
-    let mut order = (p - 1).trailing_zeros();
-    let odd = p >> order;
-    let mut generator = powmod_u64((2..p).find(|&z| jacobi(z, p) == -1)?, odd, p);
-    // root² = a * error throughout, and the order of the error divides 2^(order - 1).
-    let (mut root, mut error) = (powmod_u64(a, odd.div_ceil(2), p), powmod_u64(a, odd, p));
-    while error != 1 {
-        order -= 1;
-        let square = generator * generator % p;
-        if (1..order).fold(error, |x, _| x * x % p) != 1 {
-            (root, error) = (root * generator % p, error * square % p);
-        }
-        generator = square;
-    }
-    Some(root)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn exactly_the_squares_have_roots() {
-        for p in [2, 3, 5, 17, 97, 257, 769, 1019] {
-            for a in 0..p {
-                let expected = (0..p).any(|x| x * x % p == a).then_some(a);
-                assert_eq!(square_root(a, p).map(|root| root * root % p), expected);
-            }
-        }
-    }
 }

@@ -1,0 +1,51 @@
+//! Square roots modulo a prime, by Tonelli and Shanks.
+
+use super::jacobi;
+use super::ring::Ring;
+use super::word::Word;
+
+/// A square root of `a`, which is below the prime `p`, itself below 2^32.
+pub fn square_root(a: u64, p: u64) -> Option<u64> {
+    if a <= 1 {
+        return Some(a);
+    }
+    // The symbol of d has the period 4d in p, which makes it quick for a small d of either sign.
+    let symbol = |d: u64| jacobi(d, p % (4 * d));
+    let size = a.min(p - a);
+    if (symbol(size) == 1) == (size != a && p % 4 == 3) {
+        return None;
+    }
+    let mut order = (p - 1).trailing_zeros();
+    let non_square = if order == 1 { 1 } else { (2..p).find(|&z| symbol(z) == -1)? };
+    let ring = Word::new(p);
+    let (a, non_square) = (ring.enter(a), ring.small(non_square));
+    let [of_a, of_non_square] = ring.pow([a, non_square], p >> (order + 1));
+    let mut generator = ring.mul(&ring.square(&of_non_square), &non_square);
+    // root² = a * error throughout, and the order of the error divides 2^(order - 1).
+    let mut root = ring.mul(&of_a, &a);
+    let mut error = ring.mul(&root, &of_a);
+    while error != ring.one() {
+        order -= 1;
+        let square = ring.square(&generator);
+        if (1..order).fold(error, |x, _| ring.square(&x)) != ring.one() {
+            (root, error) = (ring.mul(&root, &generator), ring.mul(&error, &square));
+        }
+        generator = square;
+    }
+    Some(ring.leave(root))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exactly_the_squares_have_roots() {
+        for p in [2, 3, 5, 17, 97, 257, 769, 1019] {
+            for a in 0..p {
+                let expected = (0..p).any(|x| x * x % p == a).then_some(a);
+                assert_eq!(square_root(a, p).map(|root| root * root % p), expected);
+            }
+        }
+    }
+}
