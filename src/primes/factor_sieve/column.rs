@@ -81,7 +81,7 @@ impl Column {
     fn apply(&self, hits: &Hits, periodic: bool, cofactors: &[i64], block: &mut [i64]) {
         Cpu::best().vectorised(
             #[inline(always)]
-            || match self.fold {
+            move || match self.fold {
                 Fold::Sum => self.fold_in(hits, periodic, cofactors, block, i64::wrapping_add),
                 Fold::Product => self.fold_in(hits, periodic, cofactors, block, i64::wrapping_mul),
                 Fold::Least => self.fold_in(hits, periodic, cofactors, block, i64::min),
@@ -134,7 +134,7 @@ pub fn divide_terms(terms: Terms, divisors: &mut [i64]) {
     }
     Cpu::best().vectorised(
         #[inline(always)]
-        || {
+        move || {
             let float = |n: u64| f64::from_bits(n | BIAS.to_bits()) - BIAS;
             let mut term = terms.first;
             for divisor in divisors {

@@ -45,10 +45,10 @@ impl Run {
 
     #[inline(always)]
     pub fn each<T>(&self, block: &mut [T], mut visit: impl FnMut(&mut T)) {
-        let mut position = self.start;
+        let (mut position, stride) = (self.start, self.stride);
         while let Some(entry) = block.get_mut(position) {
             visit(entry);
-            position += self.stride;
+            position += stride;
         }
     }
 }

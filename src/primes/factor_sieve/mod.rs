@@ -25,13 +25,13 @@ const GREATEST_ABUNDANCY: u64 = 7;
 
 // Nanoseconds on one core.
 const SEGMENT_COST: f64 = 500.0;
-const SMALL_PRIME_COST: f64 = 100.0;
-const SIEVED_PRIME_COST: f64 = 3.0;
+const SMALL_PRIME_COST: f64 = 50.0;
+const SIEVED_PRIME_COST: f64 = 2.0;
 const INVERSE_COST_A_BIT: f64 = 2.0;
-const FIRST_HIT_COST: f64 = 4.0;
-const LARGE_HIT_COST: f64 = 4.0;
+const FIRST_HIT_COST: f64 = 5.0;
+const LARGE_HIT_COST: f64 = 7.0;
 const COLUMN_COST: f64 = 1.5;
-const LISTS_COST: f64 = 8.0;
+const LISTS_COST: f64 = 4.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wanted {
@@ -78,7 +78,7 @@ impl FactorSieve {
         let large_hits = ((root as f64).ln() / (hits::SMALL_LIMIT as f64).ln()).max(1.0).ln();
         let a_term = columns * (COLUMN_COST + large_hits)
             + large_hits * LARGE_HIT_COST
-            + if wanted.lists { LISTS_COST } else { 0.0 };
+            + if wanted.lists { LISTS_COST * (1.0 + 4.0 * large_hits) } else { 0.0 };
         let segments = terms.div_ceil(window(step, greatest, wanted)) as f64;
         Some((stored - small) * a_prime + segments * a_segment + terms as f64 * a_term)
     }

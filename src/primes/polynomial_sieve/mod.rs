@@ -31,7 +31,7 @@ const REPLANNED_COST: f64 = 5e6;
 /// `count` may build tables of its own beside those that are smaller than this.
 const REPLANNED_BYTES: usize = 16 << 20;
 /// Converts the costs of the sieve for primes to the units of this one.
-const PRIME_SIEVE_SCALE: f64 = 0.4;
+const PRIME_SIEVE_SCALE: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
@@ -218,7 +218,8 @@ impl PolynomialSieve {
         let remaining = self.plan.cost.nanoseconds - self.plan.set_up;
         if self.plan.depth > 0 && remaining > REPLANNED_COST && self.bytes() < REPLANNED_BYTES {
             let plan = Plan::choose(polynomials, lo, hi, Purpose::Count);
-            if plan.wheel_primes > self.plan.wheel_primes && plan.cost.nanoseconds < remaining {
+            let size = |plan: &Plan| (plan.wheel_primes, plan.depth);
+            if size(&plan) > size(&self.plan) && plan.cost.nanoseconds < remaining {
                 let sieve =
                     Self::with_plan(polynomials, (lo, hi), plan, self.method, None, control);
                 return sieve?.count_zones(control);

@@ -23,16 +23,18 @@ const WINDOW_BITS: f64 = (1 << 25) as f64;
 /// A root takes 12 bytes.
 const MOST_ROOTS: f64 = 8e6;
 const MOST_CLASSES: f64 = 1e6;
+/// Plain testing has neither windows nor threads, so it is for short ranges.
+const WIDEST_PLAIN: i64 = 4096;
 const LARGEST_PATTERN: f64 = 1024.0;
-/// A window should take about the first of these, and a larger wheel may not take it past the second.
+/// What a window should cost, and the most that a larger wheel may raise that to.
 const WINDOW_COST: f64 = 3e6;
 const LONG_WINDOW_COST: f64 = 2e7;
 
-const START_COST: f64 = 700.0;
+const START_COST: f64 = 1500.0;
 const CLASS_COST: f64 = 8.0;
 const PRIME_COST: f64 = 15.0;
 const LINEAR_ROOT_COST: f64 = 10.0;
-const QUADRATIC_ROOTS_COST: f64 = 60.0;
+const QUADRATIC_ROOTS_COST: f64 = 95.0;
 const TRIAL_STEP_COST: f64 = 0.15;
 const PATTERN_COST: f64 = 40.0;
 const PATTERN_COST_A_ROW: f64 = 0.001;
@@ -88,7 +90,7 @@ impl Plan {
         let model = Model::new(polynomials, lo, hi);
         // `is_prime` itself divides by the primes up to about e^5.
         let each = model.testing_in_turn(5.0);
-        let mut best = Self::plain(START_COST / 2.0 + model.width * each, model.found);
+        let mut best = Self::plain(START_COST / 3.0 + model.width * each, model.found);
         let most_primes = MOST_ROOTS / polynomials.len() as f64;
         let is_tried = polynomials.iter().any(|f| f.len() > 3);
         let limit = if is_tried { LARGEST_TRIED } else { u64::MAX };
@@ -96,7 +98,8 @@ impl Plan {
         let mut depth = SHALLOWEST;
         loop {
             let plan = model.at_depth(depth, purpose);
-            if plan.cost.nanoseconds < best.cost.nanoseconds || best.depth == 0 && hi - lo > 4096 {
+            let must_sieve = best.depth == 0 && hi - lo > WIDEST_PLAIN;
+            if must_sieve || plan.cost.nanoseconds < best.cost.nanoseconds {
                 best = plan;
             }
             if depth >= deepest || plan.set_up > best.cost.nanoseconds {
@@ -237,7 +240,6 @@ impl Model {
 fn test_cost(ln: f64, prime: f64) -> f64 {
     let bits = ln / std::f64::consts::LN_2;
     let limbs = bits / 64.0 + 0.5;
-    let composite =
-        if bits <= 64.0 { 20.0 + 3.0 * bits } else { bits * (5.0 + 0.8 * limbs * limbs) };
+    let composite = if bits <= 64.0 { 20.0 + 4.0 * bits } else { bits * (8.0 + limbs * limbs) };
     composite * (1.0 + prime * (PRIME_TEST_RATIO - 1.0))
 }
