@@ -132,9 +132,12 @@ fn add_runs(terms: Terms, prime: u64, runs: &mut Vec<Run>) {
     }
 }
 
-/// The primes above [`SMALL_LIMIT`] up to `limit`, each with the inverse of the step.
+/// A prime, and the inverse of the step modulo it, or 0 if there is none.
+type LargePrime = (u32, u32);
+
+/// The primes above [`SMALL_LIMIT`], stored up to `limit`.
 pub struct LargePrimes {
-    stored: Vec<(u32, u32)>,
+    stored: Vec<LargePrime>,
     limit: u64,
 }
 
@@ -173,13 +176,13 @@ impl LargePrimes {
     }
 }
 
-/// Visits the primes in `above + 1..=limit`, each with the inverse of the step, or 0 if it has none.
+/// Visits the primes in `above + 1..=limit`, a batch at a time.
 fn each_batch(
     step: u64,
     above: u64,
     limit: u64,
     control: &Control,
-    visit: &mut dyn FnMut(&[(u32, u32)]),
+    visit: &mut dyn FnMut(&[LargePrime]),
 ) -> Result<(), Interrupt> {
     if limit <= above {
         return Ok(());
@@ -194,7 +197,7 @@ fn each_batch(
     })
 }
 
-fn file_hits(terms: Terms, primes: &[(u32, u32)], buckets: &mut [Vec<Hit>]) {
+fn file_hits(terms: Terms, primes: &[LargePrime], buckets: &mut [Vec<Hit>]) {
     for &(prime, step_inverse) in primes {
         let p = u64::from(prime);
         let rest = terms.first % p;
