@@ -4,6 +4,8 @@ pub mod counting;
 pub mod euclid;
 pub mod factoring;
 pub mod feature;
+pub mod power_sums;
 pub mod primality;
 mod shared;
 pub mod sieve;
+pub mod walk;
