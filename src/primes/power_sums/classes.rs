@@ -86,29 +86,42 @@ impl Classes {
         }
     }
 
-    /// Adds the multiples of `row(j)` by `primes[j]`, which weighs its `power`, for every j.
+    /// Adds the multiples of `row(j, width)` by `primes[j]`, which weighs its `power`, for every j.
     #[inline(always)]
     pub fn convolve<const L: usize, Row: Iterator<Item = Wide<L>>>(
         &self,
         sums: &mut [Wide<L>],
         primes: &[u32],
         power: u32,
-        row: impl Fn(usize) -> Row,
+        row: impl Fn(usize, usize) -> Row,
     ) {
-        let primes = primes.iter().enumerate();
-        if let [sum] = sums {
-            let value = |j| row(j).next().unwrap_or(Wide::ZERO);
-            // The usual powers get loops of their own.
-            *sum = match power {
-                0 => primes.fold(*sum, |sum, (j, _)| sum + value(j)),
-                1 => primes.fold(*sum, |sum, (j, &p)| sum + value(j) * u64::from(p)),
-                _ => primes.fold(*sum, |sum, (j, &p)| sum + value(j).times_power(p.into(), power)),
-            };
-        } else {
-            for (j, &p) in primes {
-                self.add_multiples(sums, self.of(p), Wide::power(p.into(), power), row(j));
+        let primes = primes.iter().map(|&p| u64::from(p)).enumerate();
+        // The usual cases get loops of their own, where the sum stays in registers.
+        let mut sum = Wide::ZERO;
+        match (self.width(), power) {
+            (1, 0) => {
+                for (j, _) in primes {
+                    sum += row(j, 1).next().unwrap_or(Wide::ZERO);
+                }
+            }
+            (1, _) => {
+                for (j, p) in primes {
+                    let value = row(j, 1).next().unwrap_or(Wide::ZERO) * p;
+                    sum += if power == 1 { value } else { value.times_power(p, power - 1) };
+                }
+            }
+            (width, _) => {
+                for (j, p) in primes {
+                    self.add_multiples(
+                        sums,
+                        self.of(p as u32),
+                        Wide::power(p, power),
+                        row(j, width),
+                    );
+                }
             }
         }
+        sums[0] += sum;
     }
 }
 

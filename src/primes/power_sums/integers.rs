@@ -19,9 +19,10 @@ pub struct Integers<const L: usize> {
 }
 
 impl<const L: usize> Integers<L> {
-    pub fn new(classes: &Classes, power: u32) -> Self {
+    /// For limits up to `greatest`.
+    pub fn new(classes: &Classes, power: u32, greatest: u64) -> Self {
         let step = 30 / gcd_u64(30, classes.modulus) * classes.modulus;
-        let coprime = (1..step).filter(|&n| gcd_u64(n, step) == 1);
+        let coprime = (1..=step.min(greatest)).filter(|&n| gcd_u64(n, step) == 1);
         let starts: Vec<_> = coprime.map(|n| (n, classes.of(n as u32))).collect();
         let terms = u64::from(power) + 1;
         let mut differences = Vec::with_capacity(starts.len() * terms as usize);

@@ -28,29 +28,29 @@ impl Shape {
 
     /// Of adding a multiple of a row to another.
     pub fn row_cost(self) -> f64 {
-        self.width as f64 * (0.4 + 0.3 * self.words.pow(2) as f64)
+        self.width as f64 * (0.7 + 0.3 * self.words.pow(2) as f64)
     }
 
     /// Of adding one number to a row.
     pub fn weight_cost(self) -> f64 {
-        0.6 + self.words as f64 * (0.3 + 0.25 * f64::from(self.power))
+        1.2 + self.words as f64 * (0.3 + 0.25 * f64::from(self.power))
     }
 
     /// For each integer sieved.
     pub fn sieve_cost(self) -> f64 {
-        0.6 + 0.55 * self.weight_cost() + 0.015 * self.words as f64 * self.width.min(12) as f64
+        1.2 + 0.55 * self.weight_cost() + 0.015 * self.words as f64 * self.width.min(12) as f64
     }
 
     pub fn hard_leaf_cost(self) -> f64 {
-        20.0 + self.width as f64 * (4.0 * self.words as f64 + 3.0 * self.weight_cost())
+        55.0 + self.width as f64 * (4.0 * self.words as f64 + 3.0 * self.weight_cost())
     }
 
     pub fn easy_leaf_cost(self) -> f64 {
-        1.0 + self.weight_cost() + self.row_cost()
+        2.5 + self.weight_cost() + self.row_cost()
     }
 
     pub fn node_cost(self) -> f64 {
-        200.0 + self.row_cost() * (6.0 + 4.0 * f64::from(self.power))
+        250.0 + self.row_cost() * (6.0 + 4.0 * f64::from(self.power))
     }
 }
 
@@ -113,7 +113,7 @@ impl Plan {
         let layout = Layout::new(words, shape.width);
         let span = (words as u64 * WORD_SPAN) as f64;
         let visits = sieving_primes * (1.0 + 0.7 * height / span);
-        let cost = 5e3
+        let cost = 2e4
             + height * shape.sieve_cost()
             + visits * Self::visit_cost(shape, layout)
             + hard * shape.hard_leaf_cost()

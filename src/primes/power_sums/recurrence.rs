@@ -164,8 +164,8 @@ impl<const L: usize> Worker<'_, L> {
 
     /// Gives each node its unsieved integers, and p^k·S(p − 1, p) for each prime that sieves it.
     fn interior(&mut self) -> Result<(), Interrupt> {
-        let Tree { plan: Plan { shape, .. }, classes, primes, nodes } = self.tree;
-        let mut integers = Integers::new(classes, shape.power);
+        let Tree { plan: Plan { shape, limit, .. }, classes, primes, nodes } = self.tree;
+        let mut integers = Integers::new(classes, shape.power, *limit);
         let mut order: Vec<_> = nodes.iter().zip(0u32..).map(|(node, i)| (node.end, i)).collect();
         order.sort_unstable();
         let [mut singles, mut pairs] = [(); 2].map(|()| vec![Wide::ZERO; classes.width()]);

@@ -186,6 +186,7 @@ impl<'a, const L: usize> Segment<'a, L> {
             let blocks = &self.blocks[class * self.layout.blocks()..][group << group_shift..block];
             *sum = before + groups.iter().sum() + blocks.iter().sum();
         }
+        // A plain count has blocks of one word.
         if let ([sum], 0) = (&mut *row, self.power) {
             return *sum += Wide::of(bits.count_ones().into());
         }
@@ -220,21 +221,33 @@ impl<'a, const L: usize> Segment<'a, L> {
         }
     }
 
+    /// Once finished, the number of its primes up to `n`.
+    #[inline(always)]
+    fn rank(&self, n: u64) -> usize {
+        let (word, bits) = self.locate(n);
+        (self.ranks[word] + bits.count_ones()) as usize
+    }
+
     /// Once finished, adds the multiples by each of the `primes` p of the row at `x / p`.
     #[inline(always)]
     pub fn convolve(&self, sums: &mut [Wide<L>], x: u64, primes: &[u32]) {
-        let (width, row_shift) = (sums.len(), self.layout.row_shift);
-        let rank = |p: u32| {
-            let (word, bits) = self.locate(divide(x, p.into()));
-            (self.ranks[word] + bits.count_ones()) as usize
-        };
-        let row = |j| self.rows[(rank(primes[j]) >> row_shift) * width..].iter().copied();
-        self.classes.convolve(sums, primes, self.power, row);
+        let row_shift = self.layout.row_shift;
+        self.classes.convolve(
+            sums,
+            primes,
+            self.power,
+            #[inline(always)]
+            |j, width| {
+                let rank = self.rank(divide(x, primes[j].into()));
+                self.rows[(rank >> row_shift) * width..][..width].iter().copied()
+            },
+        );
         if row_shift == 0 {
             return;
         }
         for &p in primes {
-            let (rank, products) = (rank(p), self.classes.times(self.classes.of(p)));
+            let rank = self.rank(divide(x, p.into()));
+            let products = self.classes.times(self.classes.of(p));
             for &offset in &self.primes[rank >> row_shift << row_shift..rank] {
                 let (class, weight) = self.weigh(offset);
                 sums[usize::from(products[class])] += weight.times_power(p.into(), self.power);

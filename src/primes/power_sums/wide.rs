@@ -96,8 +96,8 @@ impl<const L: usize> Mul for Wide<L> {
         let mut product = [0; L];
         for i in 0..L {
             let mut carry = 0;
-            for j in i..L {
-                (product[j], carry) = self.0[j - i].carrying_mul_add(other.0[i], product[j], carry);
+            for (sum, word) in product[i..].iter_mut().zip(self.0) {
+                (*sum, carry) = word.carrying_mul_add(other.0[i], *sum, carry);
             }
         }
         Self(product)

@@ -18,11 +18,16 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn new<'a>(signatures: impl Iterator<Item = &'a Signature>) -> Self {
-        let mut census =
-            Self { exponents: 0, most_primes: 0, inner_power: None, has_single_beside_others: false };
+    pub fn new(signatures: &[Signature]) -> Self {
+        let mut census = Self {
+            exponents: 0,
+            most_primes: 0,
+            inner_power: None,
+            has_single_beside_others: false,
+        };
         for signature in signatures {
-            census.exponents |= signature.iter().fold(0, |bits, exponent| bits | 1 << exponent);
+            census.exponents |=
+                signature.iter().fold(0, |bits, exponent| bits | 1 << exponent.min(&63));
             census.most_primes = census.most_primes.max(signature.len());
             let inner_power = match signature[..] {
                 [] | [1] => continue,
@@ -52,12 +57,16 @@ impl Census {
         let primes_through = |x: f64| {
             let x = x.min(greatest as f64).max((least - 1) as f64);
             let small = [2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0, 29.0, 31.0, 37.0];
-            if x < 41.0 { small.partition_point(|&p| p <= x) as f64 } else { prime_count(x).max(13.0) }
+            if x < 41.0 {
+                small.partition_point(|&p| p <= x) as f64
+            } else {
+                prime_count(x).max(13.0)
+            }
         };
         // The least exponent that the last prime can have.
         let last = self.exponents.trailing_zeros() as usize;
         // The nodes m so far, by their number of primes and their logarithm.
-        let mut counts = vec![[0.0; STEPS + 1]; self.most_primes.max(1)];
+        let mut counts = vec![[0.0; STEPS + 1]; self.most_primes.clamp(1, 15)];
         counts[0][0] = 1.0;
         let (mut nodes, mut pairs, mut before) = (1.0, 0.0, primes_through(0.0));
         for size in 1..=STEPS / 2 {
@@ -69,7 +78,8 @@ impl Census {
                 for length in (1..counts.len()).rev() {
                     let ends_in_pair = length + 1 == counts.len() && last == 1;
                     let (shorter, longer) = counts.split_at_mut(length);
-                    let exponents = (1..(STEPS / size + 1).saturating_sub(last)).filter(|&e| self.has_exponent(e));
+                    let exponents = (1..(STEPS / size + 1).saturating_sub(last))
+                        .filter(|&e| self.has_exponent(e));
                     for exponent in exponents {
                         let room = STEPS - (exponent + last) * size;
                         for log in 0..=room {

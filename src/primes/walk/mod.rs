@@ -90,7 +90,7 @@ impl Query {
         outline: &Outline,
         progress: &Progress,
     ) -> Result<Vec<u64>, Interrupt> {
-        let automaton = Automaton::new(&self.signatures, self.limit);
+        let automaton = Automaton::new(&self.signatures, self.limit, &mut progress.meter())?;
         let tables = Tables::<L>::new(outline, progress)?;
         let cells = self.signatures.len() * self.modulus as usize * self.monomials.len();
         let team = progress.team(outline.spare_memory, outline.totals_bytes);

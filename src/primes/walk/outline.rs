@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Query;
 use super::census::Census;
 use super::expansion::{Expansion, Expansions, Tail};
-use super::signatures::occurs;
+use super::signatures::Automaton;
 use super::tables::SIEVE_BYTES;
 use crate::primes::feature::Feature;
 use crate::primes::power_sums::classes::{Classes, prime_divisors};
@@ -76,7 +76,7 @@ impl Outline {
         let floor = prime_divisors(30 * modulus).fold(least - 1, u64::max).min(cap);
         let words = words_for(result_bits(query, limit, cap)?)?.max(least_words);
 
-        let census = Census::new(query.signatures.iter().filter(|it| occurs(it, query.limit)));
+        let census = Census::new(&query.signatures);
         // No prime above this is repeated, or has a greater one beside it.
         let inner = census.greatest_inner_prime(limit);
         let inner = if least <= inner { inner } else { 0 };
@@ -118,7 +118,7 @@ impl Outline {
             + pairs * pair_cost
             + all_rows * Source::row_cost(shape(0))
             + 20.0 * rows(false)
-            + 1500.0 * query.signatures.len() as f64
+            + Automaton::STATE_COST * query.signatures.len() as f64
             + 0.3 * totals_bytes
             + (width * width) as f64;
         let mut outline = Self {
@@ -148,7 +148,8 @@ impl Outline {
         let mut source = Source { shape, is_whole, highest: None, ends: [None; 2] };
         let Range { start, end } = self.quotients;
         if is_whole && start < end {
-            let sieve_cost = |first| prime_count((self.limit / first) as f64) * Source::prime_cost(shape);
+            let sieve_cost =
+                |first| prime_count((self.limit / first) as f64) * Source::prime_cost(shape);
             let plans = Plan::bounds(self.limit)
                 .map(|bound| bound.min(end - 1))
                 .filter(|&bound| bound >= start)
@@ -160,7 +161,8 @@ impl Outline {
             (source.highest, self.cost) = (plan, self.cost + cost);
         }
         for (end, plan) in [self.floor, self.cap].into_iter().zip(&mut source.ends) {
-            if is_whole && end > self.listed && !(end == self.limit && self.quotients.contains(&1)) {
+            if is_whole && end > self.listed && !(end == self.limit && self.quotients.contains(&1))
+            {
                 self.cost += plan.insert(Plan::single(end, shape, self.spare_memory)?).cost;
             }
         }

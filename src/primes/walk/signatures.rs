@@ -3,6 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use crate::control::Interrupt;
+use crate::primes::power_sums::progress::Meter;
+
 /// The exponents of a factorisation, falling.
 pub type Signature = Vec<u8>;
 
@@ -29,7 +32,7 @@ pub fn signatures(limit: u64) -> Vec<Signature> {
 }
 
 /// Whether some integer from 2 to `limit` has this signature.
-pub fn occurs(signature: &[u8], limit: u64) -> bool {
+fn occurs(signature: &[u8], limit: u64) -> bool {
     let least = signature.iter().zip(PRIMES).try_fold(1u64, |n, (&exponent, p)| {
         n.checked_mul(p.checked_pow(exponent.into())?).filter(|_| exponent > 0)
     });
@@ -60,7 +63,10 @@ impl State {
 pub struct Automaton(Vec<State>);
 
 impl Automaton {
-    pub fn new(wanted: &[Signature], limit: u64) -> Self {
+    /// The nanoseconds that building a state takes.
+    pub const STATE_COST: f64 = 1500.0;
+
+    pub fn new(wanted: &[Signature], limit: u64, meter: &mut Meter) -> Result<Self, Interrupt> {
         let mut states = vec![State::default(), State::default()];
         let mut places = HashMap::from([(Signature::new(), 1)]);
         // The states of each length, since each passes its completions to shorter ones.
@@ -88,9 +94,10 @@ impl Automaton {
                     next.resize(next.len().max(exponent + 1), 0);
                     next[exponent] = place as u32;
                 }
+                meter.spend(Self::STATE_COST)?;
             }
         }
-        Self(states)
+        Ok(Self(states))
     }
 
     /// The state of 1.

@@ -132,7 +132,8 @@ impl<'a, const L: usize> Tables<'a, L> {
         // Pieces with equal spans of primes.
         let (count, mut start, mut pieces) = (team.threads() as u64, indexes.start, Vec::new());
         for left in (0..count).rev() {
-            let end = (indexes.start * count).checked_div(left).unwrap_or(u64::MAX).min(indexes.end);
+            let end =
+                (indexes.start * count).checked_div(left).unwrap_or(u64::MAX).min(indexes.end);
             if start < end {
                 let piece;
                 (piece, rows) = rows.split_at_mut((end - start) as usize * width);

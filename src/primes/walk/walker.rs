@@ -95,7 +95,7 @@ impl<'a, const L: usize> Walker<'a, L> {
             rows: [0; BATCH],
             totals: vec![Wide::ZERO; totals],
         };
-        walker.visit(&Node {
+        let one = Node {
             value: 1,
             room: outline.limit,
             next: primes_through(outline.least - 1),
@@ -108,7 +108,8 @@ impl<'a, const L: usize> Walker<'a, L> {
             radical: 1,
             least: u64::MAX,
             greatest: 1,
-        })?;
+        };
+        walker.visit(&one, true)?;
         Ok(walker.totals)
     }
 
@@ -121,24 +122,25 @@ impl<'a, const L: usize> Walker<'a, L> {
         self.job_taken == Some(self.jobs_met - 1)
     }
 
-    /// Adds every wanted n that is m times primes above those of m.
-    fn visit(&mut self, node: &Node<'a, L>) -> Result<(), Interrupt> {
+    /// Adds every wanted n that is m times primes above those of m, but m·p only `with_primes`.
+    fn visit(&mut self, node: &Node<'a, L>, with_primes: bool) -> Result<(), Interrupt> {
         let is_mine = node.value > SHARED || self.claims_job();
         // Once q is too large for three more factors, only the tails are left.
         let depth = node.state.fewest_factors(3);
-        let mut place = node.next;
-        while let Some(&q) = self.tables.primes.get(place) {
-            let has_room = |depth| u64::from(q).checked_pow(depth).is_some_and(|it| it <= node.room);
+        for (place, &q) in self.tables.primes.iter().enumerate().skip(node.next) {
+            let has_room =
+                |depth| u64::from(q).checked_pow(depth).is_some_and(|it| it <= node.room);
             let goes_on = if place < self.above_floor { Some(1) } else { depth };
             if !goes_on.is_some_and(has_room) {
                 break;
             }
             self.branch(node, place, is_mine)?;
-            place += 1;
         }
         if is_mine {
-            self.add_primes(node);
-            self.add_squares_and_pairs(node, place)?;
+            if with_primes {
+                self.add_primes(node);
+            }
+            self.add_squares_and_pairs(node)?;
             self.meter.spend(self.outline.node_cost)?;
         }
         Ok(())
@@ -157,6 +159,8 @@ impl<'a, const L: usize> Walker<'a, L> {
             greatest: q,
             ..*node
         };
+        // Whether m·q, m·q² and m·q·p are among the tails of m.
+        let is_in_tails = place >= self.above_floor;
         let mut exponent = 0;
         while child.room >= q {
             exponent += 1;
@@ -169,17 +173,18 @@ impl<'a, const L: usize> Walker<'a, L> {
             child.factor_sum += q;
             if let Some(signature) = child.state.wanted
                 && is_mine
-                && (exponent > 1 || place < self.above_floor)
+                && (exponent > 2 || !is_in_tails)
             {
                 self.add_one(&child, signature);
             }
+            let with_primes = exponent > 1 || !is_in_tails;
             let is_job = node.value <= SHARED && child.value > SHARED;
             if child.room > q
                 && q < self.outline.cap
-                && child.state.fewest_factors(1).is_some()
+                && child.state.fewest_factors(if with_primes { 1 } else { 2 }).is_some()
                 && (!is_job || self.claims_job())
             {
-                self.visit(&child)?;
+                self.visit(&child, with_primes)?;
             }
         }
         self.meter.spend(1.0)
@@ -211,9 +216,10 @@ impl<'a, const L: usize> Walker<'a, L> {
         }
     }
 
-    /// Adds m·q² and m·q·p for all the q from `first` on.
+    /// Adds m·q² and m·q·p for all the q above `floor` and the primes of m.
     #[inline(always)]
-    fn add_squares_and_pairs(&mut self, node: &Node<L>, first: usize) -> Result<(), Interrupt> {
+    fn add_squares_and_pairs(&mut self, node: &Node<L>) -> Result<(), Interrupt> {
+        let first = node.next.max(self.above_floor);
         let Self { outline, tables, automaton, .. } = *self;
         if tables.primes.get(first).is_none_or(|&q| u64::from(q).pow(2) > node.room) {
             return Ok(());
@@ -230,22 +236,38 @@ impl<'a, const L: usize> Walker<'a, L> {
         self.moments.clear();
         self.moments.resize(moments.len() * width, Wide::ZERO);
         for start in (first..end).step_by(BATCH) {
-            let primes = &tables.primes[start..end.min(start + BATCH)];
-            let rows = &mut self.rows[..primes.len()];
-            for (row, &q) in rows.iter_mut().zip(primes) {
-                *row = width * tables.row(divide(node.room, q.into()), node.value * u64::from(q));
-            }
-            for (sums, &(a, b)) in self.moments.chunks_mut(width).zip(moments) {
-                let table = &tables.by_power[b as usize][..];
-                tables.classes.convolve(sums, primes, a, |j| {
-                    let ends = table[rows[j]..].iter().zip(&table[(start + j + 1) * width..]);
-                    ends.map(|(&through, &below)| through - below)
-                });
-            }
-            self.meter.spend(primes.len() as f64 * outline.pair_cost)?;
+            let places = start..end.min(start + BATCH);
+            self.meter.spend(places.len() as f64 * outline.pair_cost)?;
+            self.add_pair_moments(node, moments, places);
         }
         self.add_tails(node, Tail::Pair, signature);
         Ok(())
+    }
+
+    /// For the q at a batch of `places`. Kept apart so that its loops have the registers.
+    #[inline(never)]
+    fn add_pair_moments(&mut self, node: &Node<L>, moments: &[(u32, u32)], places: Range<usize>) {
+        let (tables, Node { room, value, .. }) = (self.tables, *node);
+        let primes = &tables.primes[places.clone()];
+        let rows = &mut self.rows[..primes.len()];
+        for (row, &q) in rows.iter_mut().zip(primes) {
+            *row = tables.row(divide(room, q.into()), value * u64::from(q));
+        }
+        let width = tables.classes.width();
+        for (sums, &(a, b)) in self.moments.chunks_mut(width).zip(moments) {
+            let table = &tables.by_power[b as usize][..];
+            let through_q = &table[(places.start + 1) * width..];
+            tables.classes.convolve(
+                sums,
+                primes,
+                a,
+                #[inline(always)]
+                |j, width| {
+                    let [high, low] = [&table[rows[j] * width..], &through_q[j * width..]];
+                    high[..width].iter().zip(&low[..width]).map(|(&high, &low)| high - low)
+                },
+            );
+        }
     }
 
     /// Adds the tails in one prime, which lies between two rows.
