@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::builtins::Entry;
 use crate::fault::Fault;
 use crate::games::{cannon, pig, prime_game};
+use crate::plan::Explained;
 use crate::session::{PigGame, Session};
 use crate::syntax::Source;
 use crate::syntax::tree::Definition;
@@ -60,6 +61,7 @@ pub enum Report<'a> {
     Status(&'a Session),
     Help(Option<&'static Entry>),
     Definition(&'a Definition),
+    Plan(&'a [Explained]),
 }
 
 #[derive(Clone, Copy)]

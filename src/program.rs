@@ -95,6 +95,41 @@ pub enum Kind {
     Fail(Fault),
 }
 
+impl Kind {
+    /// The expressions directly inside, but for those of a comprehension.
+    pub fn operands(&self) -> Vec<&Node> {
+        match self {
+            Self::Constant(_) | Self::Slot(_) | Self::Comprehension(_) | Self::Fail(_) => {
+                Vec::new()
+            }
+            Self::Negate(one)
+            | Self::Not(one)
+            | Self::Residue(_, one)
+            | Self::Fold(_, one)
+            | Self::Divisors(one)
+            | Self::Sort(one)
+            | Self::Unique(one) => vec![one],
+            Self::Modulo(two) | Self::Compare(_, two) | Self::Range(two) | Self::Take(_, two) => {
+                two.iter().collect()
+            }
+            Self::Logic(_, all)
+            | Self::List(all)
+            | Self::Read(all)
+            | Self::Index(all)
+            | Self::Call(_, all) => all.0.iter().collect(),
+            Self::Apply(apply) => apply.arguments.iter().collect(),
+            Self::Chain(chain) => {
+                [&chain.first].into_iter().chain(chain.rest.iter().map(|link| &link.1)).collect()
+            }
+            Self::Conditional(it) => it.arms.iter().flatten().chain([&it.otherwise]).collect(),
+            Self::Primes(_, bounds) => match &**bounds {
+                Bounds::None => Vec::new(),
+                Bounds::One(_, bound) | Bounds::Within(bound) => vec![bound],
+            },
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Nodes(pub Box<[Node]>);
 
@@ -136,15 +171,9 @@ pub struct Comprehension {
 #[derive(Clone)]
 pub enum Clause {
     /// `id` numbers the program's loops.
-    For {
-        id: usize,
-        slot: usize,
-        source: Node,
-    },
+    For { id: usize, slot: usize, name: Span, source: Node },
     /// `for t in [EXPR]`.
-    Let {
-        slot: usize,
-        value: Node,
-    },
+    Let { slot: usize, value: Node },
+    /// Each operand of a condition's `and` is a clause of its own.
     If(Node),
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use crate::control::Control;
 use crate::fault::Result;
 use crate::primes::counting::Counter;
+use crate::primes::factor_sieve::Factored;
 use crate::primes::factoring::Factorer;
 use crate::value::{Allowance, List, ListBuilder, MAX_BYTES, Value, too_many_bytes};
 
@@ -36,6 +37,8 @@ pub struct Workspace<'a> {
     pub outside: Option<&'a dyn Outside>,
     /// The memory that the variables and the unfinished work take.
     pub held: usize,
+    /// What the open windows of planned loops have factored, the innermost last.
+    pub factored: Vec<Arc<Factored>>,
     /// An estimate of the nanoseconds worked so far, which is the same on every machine.
     effort: u64,
     next_poll: u64,
@@ -48,7 +51,15 @@ impl<'a> Workspace<'a> {
         outside: Option<&'a dyn Outside>,
         held: usize,
     ) -> Self {
-        Self { control, engines, outside, held, effort: 0, next_poll: EFFORT_BETWEEN_POLLS }
+        Self {
+            control,
+            engines,
+            outside,
+            held,
+            factored: Vec::new(),
+            effort: 0,
+            next_poll: EFFORT_BETWEEN_POLLS,
+        }
     }
 
     pub fn effort(&self) -> u64 {

@@ -84,8 +84,18 @@ fn python(label: &str, script: &str) -> Program {
     Program { label: format!("CPython: {label}"), path, ..Program::new("python3", &["-c", script]) }
 }
 
+/// A Perl program with Math::Prime::Util, whose last statement has the answer.
+fn mpu(program: &str) -> Program {
+    let script = format!("print do {{ {program} }}");
+    let label = format!("MPU: {program}");
+    Program { label, ..Program::new("perl", &["-MMath::Prime::Util=:all", "-e", &script]) }
+}
+
 pub fn all() -> Vec<Row> {
-    [sieving(), counting(), loops(), arithmetic(), games()].into_iter().flatten().collect()
+    [sieving(), counting(), planning(), loops(), arithmetic(), games()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn sieving() -> Vec<Row> {
@@ -130,6 +140,43 @@ fn counting() -> Vec<Row> {
         Row::new("nth prime 9876543219876", primecount("9876543219876 -n"), 0.75),
         growth("count").known("279238341033925"),
         growth("sum").known("1376110854313351899159632866552"),
+    ]
+}
+
+fn planning() -> Vec<Row> {
+    let yardstick = |ours| Row::new(ours, peer("primecount", "1e16"), 0.5).memory(200.0);
+    let growth = |ours: &str, smaller, larger| {
+        let [smaller, larger] = [smaller, larger].map(|bound| ours.replace('N', bound));
+        Row::new(&larger, primeplay(&smaller), 7.0).memory(200.0)
+    };
+    vec![
+        Row::new(
+            "count [p for p in primes <= 1e10 if isprime p + 2 and isprime p + 6 and isprime p + 8]",
+            peer("primesieve", "1e10 -c4 -q"),
+            0.5,
+        ),
+        Row::new(
+            "count [p for p in primes <= 1e9 if isprime 2*p + 1]",
+            mpu("forprimes { $c++ if is_prime(2*$_ + 1) } 1e9; $c"),
+            0.03,
+        ),
+        Row::new(
+            "count [n for n in 2..5e7 if isprime 2*n*n - 1]",
+            mpu("is_prime(2*$_*$_ - 1) and $c++ for 2..5e7; $c"),
+            0.1,
+        ),
+        Row::new(
+            "count [n for n in 1e12..1e12 + 2e6 if count factor n == 2]",
+            mpu("forfactored { $c++ if @_ == 2 } 10**12, 10**12 + 2*10**6; $c"),
+            0.25,
+        ),
+        Row::new("sum [moebius(n) for n in 1..1e10]", mpu("mertens(10**10)"), 0.03)
+            .check(Check::Custom(|ours, peer| ours == peer)),
+        yardstick("count [p for p in primes <= 1e12 if p % 4 == 1]").known("18803924340"),
+        yardstick("sum [totient(n) for n in 1..1e11]").known("3039635509283386211140"),
+        growth("count [p for p in primes <= N if p % 4 == 1]", "1e12", "1e13")
+            .known("173032709183"),
+        growth("sum [totient(n) for n in 1..N]", "1e11", "1e12").known("303963550927059804025910"),
     ]
 }
 
@@ -182,12 +229,6 @@ fn loops() -> Vec<Row> {
             "@functools.cache\ndef c(n): return 1 if n == 1 else 1 + c(n // 2 if n % 2 == 0 else 3*n + 1)",
             "max((c(n), n) for n in range(1, 10**6))[1]",
             0.25,
-        ),
-        row(
-            "sum [n*n for n in 1..1e7 if n % 3 == 1]",
-            "",
-            "sum(n*n for n in range(1, 10**7 + 1) if n % 3 == 1)",
-            0.33,
         ),
     ]
 }

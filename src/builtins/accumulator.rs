@@ -24,7 +24,10 @@ enum State {
         big: IBig,
         real: Option<f64>,
     },
-    Count(u64),
+    Count {
+        small: u64,
+        big: IBig,
+    },
     Product {
         exact: Product,
         real: Option<ScaledReal>,
@@ -39,7 +42,7 @@ impl Accumulator {
     pub fn new(fold: Fold) -> Self {
         let state = match fold {
             Fold::Sum => State::Sum { small: 0, big: IBig::ZERO, real: None },
-            Fold::Count => State::Count(0),
+            Fold::Count => State::Count { small: 0, big: IBig::ZERO },
             Fold::Product => State::Product { exact: Product::default(), real: None },
             Fold::Min | Fold::Max | Fold::Pick(_) => State::Item(None),
             Fold::Gcd => State::Common(Number::Small(0)),
@@ -60,7 +63,7 @@ impl Accumulator {
     #[inline]
     pub fn push(&mut self, work: &mut Workspace, item: Value) -> Result<ControlFlow<()>> {
         match (&mut self.state, item) {
-            (State::Count(count), _) => *count += 1,
+            (State::Count { small, .. }, _) => *small += 1,
             (State::Sum { small, big, real }, Value::Number(number)) => match number {
                 Number::Small(n) => *small += i128::from(n),
                 Number::Big(n) => *big += &*n,
@@ -104,8 +107,8 @@ impl Accumulator {
     /// [`Self::push`] for each lane in turn.
     pub fn push_column(&mut self, work: &mut Workspace, items: &Column) -> Result<ControlFlow<()>> {
         let condensed = match (&mut self.state, items) {
-            (State::Count(count), _) => {
-                *count += items.lanes() as u64;
+            (State::Count { small, .. }, _) => {
+                *small += items.lanes() as u64;
                 return Ok(Continue(()));
             }
             (State::Sum { real, .. }, Column::Reals(reals)) if !reals.is_empty() => {
@@ -129,6 +132,14 @@ impl Accumulator {
         Ok(Continue(()))
     }
 
+    /// Takes in the sum or the count of some items, in place of them.
+    pub fn add(&mut self, total: IBig) {
+        let (State::Sum { big, .. } | State::Count { big, .. }) = &mut self.state else {
+            panic!("only a sum or a count has totals")
+        };
+        *big += total;
+    }
+
     /// The memory that the state takes.
     #[inline]
     pub fn bytes(&self) -> usize {
@@ -137,7 +148,7 @@ impl Accumulator {
             State::Product { exact, .. } => exact.bytes(),
             State::Item(item) => item.as_ref().map_or(0, Value::unshared_bytes),
             State::Common(total) => total.heap_bytes(),
-            State::Count(_) | State::Truth(_) => 0,
+            State::Count { .. } | State::Truth(_) => 0,
         }
     }
 
@@ -152,7 +163,7 @@ impl Accumulator {
                     None => exact.into(),
                 }
             }
-            State::Count(count) => count.into(),
+            State::Count { small, big } => (big + small).into(),
             State::Product { exact, real: None } => exact.finish()?.into(),
             State::Product { exact, real: Some(real) } => {
                 ScaledReal::of_integer(&exact.unchecked()).times(real).finish()?.into()

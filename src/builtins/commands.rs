@@ -208,10 +208,10 @@ pub static TABLE: &[Entry] = &[
     Entry {
         name: "explain",
         role: Role::Command(Command::Explain),
-        group: Group::Games,
-        usage: "explain winner ROUNDS",
-        summary: "The prime game, round by round.",
-        example: "explain winner [4, 5, 1]",
+        group: Group::Session,
+        usage: "explain EXPR | explain winner ROUNDS",
+        summary: "How each loop of an expression would be worked out, and how long it would take, without running it. Or the prime game, round by round.",
+        example: "explain sum [totient(n) for n in 1..1e11]",
     },
     Entry {
         name: "seed",

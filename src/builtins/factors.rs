@@ -9,6 +9,7 @@ use super::function::{Function, Machine, Parameter, each_lane};
 use crate::column::{Column, MAX_CELLS, Rows, Scalar};
 use crate::fault::{Fault, Result};
 use crate::primes::factoring::{Factorer, SmallFactors};
+use crate::primes::feature::Feature;
 use crate::value::{Factorization, List, MAX_ITEMS, Number, Operator, Product, Value};
 use crate::workspace::Workspace;
 
@@ -23,7 +24,7 @@ pub static FACTOR: Function = Function::new(
     Machine::Kernel(|work, arguments| {
         let rows = Rows::of_ints(arguments[0].lanes(), |lane, cells| {
             let Scalar::Int(n @ 1..) = arguments[0].scalar(lane) else { return Ok(false) };
-            factorer(work, n as u64)?.each_prime(n as u64, |prime| cells.push(prime as i64));
+            each_prime(work, n as u64, |prime| cells.push(prime as i64))?;
             Ok(true)
         });
         rows.map(Column::Rows)
@@ -33,32 +34,27 @@ pub static FACTOR: Function = Function::new(
 pub static TOTIENT: Function = Function::new(
     &[IntegerFrom(1, "the argument of `totient`")],
     |work, arguments| match arguments[0].as_u64() {
-        Some(word) => Ok(factorer(work, word)?.totient_u64(word).into()),
+        Some(word) => Ok(feature(work, Feature::Totient, word)?.expect("1 has a totient").into()),
         None => multiplicative(&factorize(work, &arguments[0])?, |prime, times| {
             prime.pow(times - 1) * (prime - 1)
         }),
     },
-    Machine::Kernel(|work, arguments| {
-        each_factored(work, arguments[0], |factorer, n| factorer.totient_u64(n).into())
-    }),
+    Machine::Kernel(|work, arguments| features(work, Feature::Totient, arguments[0])),
 );
 
 pub static MOEBIUS: Function = Function::new(
     &[IntegerFrom(1, "the argument of `moebius`")],
     |work, arguments| {
         let factors = factorize(work, &arguments[0])?;
-        Ok(moebius(factors.0.iter().map(|&(_, times)| times)).into())
+        Ok(factors
+            .0
+            .iter()
+            .map(|&(_, times)| if times == 1 { -1 } else { 0 })
+            .product::<i64>()
+            .into())
     },
-    Machine::Kernel(|work, arguments| {
-        each_factored(work, arguments[0], |factorer, n| {
-            moebius(factorer.factor_u64(n).iter().map(|&(_, times)| times)).into()
-        })
-    }),
+    Machine::Kernel(|work, arguments| features(work, Feature::Moebius, arguments[0])),
 );
-
-fn moebius(exponents: impl Iterator<Item = u32>) -> i64 {
-    exponents.map(|times| if times == 1 { -1 } else { 0 }).product()
-}
 
 /// The factorer, once the effort of factoring `n` is accounted for.
 #[inline]
@@ -67,20 +63,66 @@ fn factorer<'w>(work: &'w mut Workspace, n: u64) -> Result<&'w mut Factorer> {
     Ok(&mut work.engines.factorer)
 }
 
-fn each_factored(
-    work: &mut Workspace,
-    column: &Column,
-    function: impl Fn(&mut Factorer, u64) -> i128,
-) -> Result<Column> {
-    each_lane(column.lanes(), |lane| match column.scalar(lane).as_u64() {
-        Some(n @ 1..) => Ok(Scalar::wide(function(factorer(work, n)?, n))),
+/// Visits the primes of `n`, which a planned loop may have sieved already.
+#[inline]
+fn each_prime(work: &mut Workspace, n: u64, visit: impl FnMut(u64)) -> Result<()> {
+    let mut listed = work.factored.iter().rev().filter(|segment| segment.has_lists());
+    match listed.find_map(|segment| Some((segment, segment.position(n)?))) {
+        Some((segment, position)) => segment.each_prime(position, visit),
+        None => factorer(work, n)?.each_prime(n, visit),
+    }
+    work.spend(10)
+}
+
+#[inline]
+fn small_factors(work: &mut Workspace, n: u64) -> Result<SmallFactors> {
+    let mut factors = SmallFactors::default();
+    each_prime(work, n, |prime| factors.insert(prime))?;
+    Ok(factors)
+}
+
+#[inline]
+fn feature(work: &mut Workspace, feature: Feature, n: u64) -> Result<Option<i128>> {
+    small_factors(work, n).map(|factors| feature.of(&factors))
+}
+
+/// The feature of each lane.
+pub fn features(work: &mut Workspace, wanted: Feature, column: &Column) -> Result<Column> {
+    work.spend(2 * column.lanes())?;
+    let sieved = work.factored.iter().rev().filter_map(|it| Some((it, it.column(wanted)?)));
+    let sieved: Vec<_> = sieved.collect();
+    // 1 has no least or greatest factor, so it goes the long way.
+    let look_up = |n: u64| {
+        sieved
+            .iter()
+            .find_map(|(segment, values)| Some(values[segment.position(n).filter(|_| n > 1)?]))
+    };
+    let known: Vec<_> = match column {
+        _ if sieved.is_empty() => Vec::new(),
+        Column::Ints(ints) if let Some(all) = looked_up(ints, look_up) => {
+            return Ok(Column::Ints(all));
+        }
+        _ => (0..column.lanes()).map(|lane| look_up(column.scalar(lane).as_u64()?)).collect(),
+    };
+    each_lane(column.lanes(), |lane| match (known.get(lane), column.scalar(lane).as_u64()) {
+        (Some(&Some(value)), _) => Ok(Scalar::Int(value)),
+        (_, Some(n @ 1..)) => Ok(feature(work, wanted, n)?.map_or(Scalar::Misfit, Scalar::wide)),
         _ => Ok(Scalar::Misfit),
     })
 }
 
+#[inline]
+fn looked_up(ints: &[i64], look_up: impl Fn(u64) -> Option<i64>) -> Option<Vec<i64>> {
+    let mut all = vec![0; ints.len()];
+    for (place, &n) in all.iter_mut().zip(ints) {
+        *place = look_up(n as u64)?;
+    }
+    Some(all)
+}
+
 fn factorize(work: &mut Workspace, n: &Number) -> Result<Factorization> {
     if let Some(word) = n.as_u64() {
-        let factors = factorer(work, word)?.factor_u64(word);
+        let factors = small_factors(work, word)?;
         return Ok(Factorization(factors.iter().map(|&(p, times)| (p.into(), times)).collect()));
     }
     work.spend(1 << 20)?;
@@ -147,22 +189,10 @@ impl Divisors {
         Ok(list.finish())
     }
 
-    pub fn counts(work: &mut Workspace, column: &Column) -> Result<Column> {
-        each_factored(work, column, |factorer, n| divisor_count(&factorer.factor_u64(n)) as i128)
-    }
-
-    pub fn sums(work: &mut Workspace, column: &Column) -> Result<Column> {
-        let of_power =
-            |&(p, times): &(u64, u32)| (0..times).fold(1, |sum, _| sum * i128::from(p) + 1);
-        each_factored(work, column, |factorer, n| {
-            factorer.factor_u64(n).iter().map(of_power).product()
-        })
-    }
-
     pub fn lists(work: &mut Workspace, column: &Column) -> Result<Rows> {
         Rows::of_ints(column.lanes(), |lane, cells| {
             let Scalar::Int(n @ 1..) = column.scalar(lane) else { return Ok(false) };
-            let (factors, start) = (factorer(work, n as u64)?.factor_u64(n as u64), cells.len());
+            let (factors, start) = (small_factors(work, n as u64)?, cells.len());
             if start + divisor_count(&factors) > 4 * MAX_CELLS {
                 return Ok(false);
             }

@@ -17,11 +17,11 @@ mod table;
 
 pub use accumulator::Accumulator;
 pub use commands::{Command, GameCommand};
-pub use elementary::{ceil, floor};
-pub use factors::{Divisors, FACTOR};
+pub use elementary::{ABS, CEIL, FLOOR, ceil, floor};
+pub use factors::{Divisors, FACTOR, MOEBIUS, TOTIENT, features};
 pub use fold::Fold;
 pub use function::{Degrees, Function, Parameter, each_lane};
-pub use integers::{FACTORIAL, power_modulo, powers_modulo};
+pub use integers::{BINOMIAL, DIGITS, FACTORIAL, ISQRT, POWMOD, power_modulo, powers_modulo};
 pub use primality::ISPRIME;
 
 use crate::value::Members;

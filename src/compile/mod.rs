@@ -173,7 +173,15 @@ impl Compiler<'_, '_> {
 
     fn comprehension(&mut self, tree: &tree::Comprehension) -> Result<Kind> {
         let (outside, nodes) = (self.scope.depth(), self.shared.nodes);
-        let clauses = tree.clauses.iter().map(|it| self.clause(it)).collect::<Result<_>>()?;
+        let mut clauses = Vec::new();
+        for clause in &tree.clauses {
+            match self.clause(clause)? {
+                Clause::If(Node { kind: Kind::Logic(false, operands), .. }) => {
+                    clauses.extend(operands.0.into_iter().map(Clause::If))
+                }
+                clause => clauses.push(clause),
+            }
+        }
         let item = self.node(&tree.item)?;
         self.scope.leave(outside);
         let effort = EFFORT_PER_NODE * (2 + self.shared.nodes - nodes);
@@ -181,10 +189,11 @@ impl Compiler<'_, '_> {
     }
 
     fn clause(&mut self, clause: &tree::Clause) -> Result<Clause> {
-        let (name, source) = match clause {
+        let (span, source) = match clause {
             tree::Clause::If(condition) => return self.node(condition).map(Clause::If),
-            tree::Clause::For { name, source } => (name.of(self.text), source),
+            tree::Clause::For { name, source } => (*name, source),
         };
+        let name = span.of(self.text);
         if let tree::Kind::List(items) = &source.kind
             && let [value] = &*items.0
         {
@@ -193,7 +202,12 @@ impl Compiler<'_, '_> {
         }
         let source = self.node(source)?;
         self.shared.loops += 1;
-        Ok(Clause::For { id: self.shared.loops - 1, slot: self.scope.bind(name), source })
+        Ok(Clause::For {
+            id: self.shared.loops - 1,
+            slot: self.scope.bind(name),
+            name: self.span(span),
+            source,
+        })
     }
 }
 

@@ -26,6 +26,10 @@ pub struct Control {
     abandoned: Option<Arc<AtomicBool>>,
     /// The bits of an `f32` from 0 to 1; zero while the share done is unknown.
     progress: Arc<AtomicU32>,
+    /// Whether the progress is that of a loop that takes every item in turn.
+    is_looping: Arc<AtomicBool>,
+    /// For a part of the work: the share that comes before it, and its own.
+    part: Option<(f64, f64)>,
     /// Filled on first use, since counting cores reads several files.
     threads: OnceLock<usize>,
     time_limit: Option<Duration>,
@@ -82,9 +86,29 @@ impl Control {
         }
     }
 
+    /// The control of this share of the work, from `start` on. One with no share reports nothing.
+    pub(crate) fn part(&self, start: f64, share: f64) -> Self {
+        let (before, whole) = self.part.unwrap_or((0.0, 1.0));
+        let part = Some((before + whole * start, whole * share));
+        Self { part, threads: self.threads().into(), ..self.clone() }
+    }
+
     /// Records the share of the work that is done, from 0 to 1.
     pub(crate) fn report(&self, done: f64) {
-        self.progress.store((done as f32).to_bits(), Relaxed);
+        self.report_of_loop(done, false);
+    }
+
+    #[inline]
+    pub(crate) fn report_of_loop(&self, done: f64, is_looping: bool) {
+        let (start, share) = self.part.unwrap_or((0.0, 1.0));
+        if share > 0.0 {
+            self.progress.store(((start + share * done) as f32).to_bits(), Relaxed);
+            self.is_looping.store(is_looping, Relaxed);
+        }
+    }
+
+    pub(crate) fn is_looping(&self) -> bool {
+        self.is_looping.load(Relaxed)
     }
 
     pub(crate) fn progress(&self) -> f32 {

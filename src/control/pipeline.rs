@@ -42,12 +42,8 @@ impl Control {
     ) -> Option<T> {
         let (orders, received) = mpsc::channel();
         let (received, abandoned) = (Orders(Mutex::new(received)), Arc::<AtomicBool>::default());
-        let control = Control {
-            progress: Arc::default(),
-            abandoned: Some(abandoned.clone()),
-            ..self.clone()
-        }
-        .with_threads(1);
+        let control =
+            Control { abandoned: Some(abandoned.clone()), ..self.part(0.0, 0.0) }.with_threads(1);
         thread::scope(|scope| {
             let start =
                 |_| thread::Builder::new().spawn_scoped(scope, || worker(&control, &received)).ok();

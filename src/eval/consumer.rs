@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use dashu_int::IBig;
 use foldhash::{HashMap, HashSet};
 
 use super::{Evaluator, Walk, pass};
@@ -28,6 +29,11 @@ pub trait Consumer {
     /// The fold that it is, which lets a worker thread condense the items before sending them.
     fn fold(&self) -> Option<Fold> {
         None
+    }
+
+    /// The same as some integers that have this sum, or some items of this count, as its fold says.
+    fn total(&mut self, _total: IBig) -> Result<()> {
+        unreachable!("only a sum or a count is given totals")
     }
 }
 

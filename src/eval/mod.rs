@@ -2,7 +2,8 @@
 //!
 //! The plain evaluator (`plain`) takes one value at a time, and defines the meaning. The fast one
 //! (`fast`) takes a batch of a loop's items at a time, and hands back those that do not fit the
-//! machine. `loops` chooses between them, and shares long loops among threads.
+//! machine. `loops` chooses between them, runs the planner's plans, and shares long loops among
+//! threads.
 
 mod consumer;
 mod fast;
@@ -20,6 +21,7 @@ use memo::Memo;
 pub use operand::Operand;
 
 use crate::fault::{Fault, Result};
+use crate::plan::{self, Explained, Method, Planner};
 use crate::program::Program;
 use crate::value::Value;
 use crate::workspace::Workspace;
@@ -52,11 +54,13 @@ pub struct Settings {
     pub optimise: bool,
     /// The effort of one job for a worker thread. A loop is shared once it has taken two.
     pub job_effort: u64,
+    /// For tests: a method that the planner uses wherever it applies, on a loop of any size.
+    pub forced: Option<Method>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { optimise: true, job_effort: 1 << 20 }
+        Self { optimise: true, job_effort: 1 << 20, forced: None }
     }
 }
 
@@ -66,6 +70,8 @@ pub struct Statistics {
     pub batched_items: u64,
     pub machine_calls: u64,
     pub shared_jobs: u64,
+    /// The plans that have used each method.
+    pub plans: [u64; Method::COUNT],
 }
 
 impl std::ops::AddAssign for Statistics {
@@ -73,6 +79,7 @@ impl std::ops::AddAssign for Statistics {
         self.batched_items += other.batched_items;
         self.machine_calls += other.machine_calls;
         self.shared_jobs += other.shared_jobs;
+        self.plans.iter_mut().zip(other.plans).for_each(|(sum, plans)| *sum += plans);
     }
 }
 
@@ -86,6 +93,7 @@ pub struct Evaluator<'a> {
     memo: Memo<'a>,
     /// One for each of the program's loops.
     gears: Vec<Gear>,
+    planners: Vec<Planner>,
     machine: Machine<'a>,
     /// For each routine, whether its recursion has proved too long for a batch.
     is_long: Vec<bool>,
@@ -105,6 +113,7 @@ impl<'a> Evaluator<'a> {
             stack: vec![UNSET; program.slots],
             memo: Memo::new(program.routines.len()),
             gears: vec![Gear::default(); program.loops],
+            planners: vec![Planner::default(); program.loops],
             machine: Machine::default(),
             is_long: vec![false; program.routines.len()],
             open_calls: 0,
@@ -117,6 +126,11 @@ impl<'a> Evaluator<'a> {
     /// The slots of the program's roots.
     pub fn slots_mut(&mut self) -> &mut [Value] {
         &mut self.stack
+    }
+
+    /// How each loop of the program's first root would run.
+    pub fn explain(&mut self) -> Result<Vec<Explained>> {
+        stacker::grow(STACK_SEGMENT, || plan::explain(self.program, self.settings.optimise, self))
     }
 
     /// Runs `work` with `bytes` less memory to spare.

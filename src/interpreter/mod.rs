@@ -144,6 +144,10 @@ impl Interpreter {
             Statement::Print(ref parts) => context.print(parts)?,
             Statement::Assert(ref condition) => context.assert(condition)?,
             Statement::Winner { ref rounds, explain } => context.winner(rounds, explain)?,
+            Statement::Explain(ref expr) => {
+                let loops = context.evaluate(expr, |evaluator, _| evaluator.explain())?;
+                world.report(Report::Plan(&loops))?
+            }
             Statement::Status => world.report(Report::Status(&self.session))?,
             Statement::Help(None) => world.report(Report::Help(None))?,
             Statement::Help(Some(topic)) => {

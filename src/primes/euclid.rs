@@ -12,6 +12,11 @@ use super::primality::ring::Pace;
 const DIRECT_BITS: usize = 1 << 16;
 const LEADING_BITS: usize = 16_384;
 
+/// Of two numbers above zero. None if it does not fit.
+pub fn lcm_u64(a: u64, b: u64) -> Option<u64> {
+    a.checked_mul(b / gcd_u64(a, b))
+}
+
 /// Stein's binary algorithm.
 #[inline]
 pub fn gcd_u64(mut a: u64, mut b: u64) -> u64 {

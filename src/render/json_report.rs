@@ -24,6 +24,7 @@ pub fn describe(report: Report) -> (&'static str, Json) {
         Report::Status(session) => ("status", status(session)),
         Report::Help(entry) => ("help", json!({ "word": entry.map(|entry| entry.name) })),
         Report::Definition(definition) => ("help", json!({ "word": definition.name() })),
+        Report::Plan(loops) => ("plan", super::explanation::describe(loops)),
     }
 }
 

@@ -3,6 +3,7 @@
 mod cannon;
 mod columns;
 pub mod diagnostic;
+mod explanation;
 pub mod help;
 mod json;
 mod json_report;
@@ -49,6 +50,7 @@ fn tell(report: Report, theme: Theme) -> Page {
         Report::Help(None) => help::overview(&mut page),
         Report::Help(Some(entry)) => help::entry(&mut page, entry),
         Report::Definition(definition) => help::definition(&mut page, definition),
+        Report::Plan(loops) => explanation::tell(&mut page, loops),
     }
     page
 }

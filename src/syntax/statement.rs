@@ -45,9 +45,10 @@ impl<'a> Grammar<'a> {
                 Ok((rest, Statement::Time(Box::new(timed))))
             }
             Command::Winner => self.winner(rest, false),
-            Command::Explain => {
-                self.winner(self.expect(rest, "`winner`", keyword("winner"))?.0, true)
-            }
+            Command::Explain => match keyword("winner").parse(rest) {
+                Ok((rest, _)) => self.winner(rest, true),
+                Err(_) => expression.map(Statement::Explain).parse(rest),
+            },
             Command::Seed => {
                 expression.map(|seed| Statement::Game(GameStatement::Seed(seed))).parse(rest)
             }

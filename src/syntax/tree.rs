@@ -14,6 +14,7 @@ pub enum Statement {
     Define(Span, Expr),
     Print(Vec<Expr>),
     Assert(Expr),
+    Explain(Expr),
     Time(Box<Statement>),
     Winner {
         rounds: Expr,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use dashu_int::IBig;
 
-use super::integer;
+use super::{Comparison, Number, integer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Members {
@@ -38,6 +38,30 @@ pub struct Range {
 impl Range {
     pub fn integers(low: IBig, high: IBig) -> Self {
         Self { members: Members::Integers, low, high: Some(high) }
+    }
+
+    /// All the primes, or all the twin primes.
+    pub fn primes(members: Members) -> Self {
+        Self { members, low: 2.into(), high: None }
+    }
+
+    /// The part of all the primes that compares so with the bound.
+    pub fn bounded(self, sign: Comparison, bound: &Number) -> Self {
+        match sign {
+            Comparison::Less => Self { high: Some(bound.ceil() - 1), ..self },
+            Comparison::Greater => Self { low: bound.floor() + 1, ..self },
+            Comparison::GreaterOrEqual => Self { low: bound.ceil(), ..self },
+            _ => Self { high: Some(bound.floor()), ..self },
+        }
+    }
+
+    /// Infinite for an endless range.
+    #[inline]
+    pub fn approximate_width(&self) -> f64 {
+        match self.machine_bounds() {
+            Some((low, high)) => (i128::from(high) - i128::from(low) + 1).max(0) as f64,
+            None => self.width().map_or(f64::INFINITY, |width| width.to_f64().value()),
+        }
     }
 
     /// How many integers lie between the bounds.

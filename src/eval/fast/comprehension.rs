@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Batch, Fast, Result, composed};
 use crate::builtins::Fold;
 use crate::column::{Column, Extent, MAX_CELLS, Rows, Scalar};
-use crate::program::{Clause, Comprehension, Kind, Node};
+use crate::program::{Clause, Comprehension, Node};
 
 /// What a batch yields.
 pub struct Yield {
@@ -46,12 +46,7 @@ impl Fast<'_, '_> {
             return Ok(Yield { misfits: items.misfit_lanes(), items, owners: None });
         };
         self.deeper(batch.lanes, |it| match *clause {
-            Clause::If(Node { kind: Kind::Logic(false, ref operands), .. }) => {
-                it.filter(&operands.0, rest, item, batch)
-            }
-            Clause::If(ref condition) => {
-                it.filter(std::slice::from_ref(condition), rest, item, batch)
-            }
+            Clause::If(ref condition) => it.filter(condition, rest, item, batch),
             Clause::Let { slot, ref value } => {
                 let values = it.item(value, batch)?;
                 let misfits = values.misfit_lanes();
@@ -70,12 +65,11 @@ impl Fast<'_, '_> {
 
     fn filter(
         &mut self,
-        conditions: &[Node],
+        condition: &Node,
         rest: &[Clause],
         item: &Node,
         batch: &Batch,
     ) -> Result<Yield> {
-        let [condition, others @ ..] = conditions else { return self.body(rest, item, batch) };
         let truths = self.evaluate(condition, batch)?;
         let misfits = if let Column::Truths(_) = *truths {
             Vec::new()
@@ -83,8 +77,7 @@ impl Fast<'_, '_> {
             truths.only_truths().misfit_lanes()
         };
         let kept = truths.lanes_where(true);
-        let inner =
-            self.deeper(kept.len(), |it| it.filter(others, rest, item, &batch.filtered(&kept)))?;
+        let inner = self.body(rest, item, &batch.filtered(&kept))?;
         Ok(inner.lifted(kept).spoiled(misfits))
     }
 

@@ -23,7 +23,7 @@ use batch::Batch;
 pub use comprehension::Yield;
 pub use recursion::{Machine, Setting};
 
-use super::loops::Loop;
+use super::loops::Body;
 use super::memo::Memo;
 use super::{Evaluator, plain};
 use crate::builtins::Divisors;
@@ -68,8 +68,13 @@ struct Fast<'f, 'a> {
 }
 
 impl Evaluator<'_> {
-    /// Runs the loop's body with its variable taking `values`. None if that is too much work.
-    pub(super) fn run_batch(&mut self, it: Loop, values: Column) -> fault::Result<Option<Yield>> {
+    /// Runs a loop's body with the variable in `slot` taking `values`. None if that is too much work.
+    pub(super) fn run_batch(
+        &mut self,
+        body: Body,
+        slot: usize,
+        values: Column,
+    ) -> fault::Result<Option<Yield>> {
         // Only the plain evaluator counts calls.
         if self.open_calls + MAX_DEPTH > plain::MAX_CALLS {
             return Ok(None);
@@ -89,12 +94,9 @@ impl Evaluator<'_> {
                 deadline,
                 depth: 0,
             };
-            let batch = Batch::over(
-                &stack[it.body.frame..],
-                values.lanes(),
-                vec![(it.slot, Rc::new(values))],
-            );
-            match fast.body(it.body.clauses, it.body.item, &batch) {
+            let batch =
+                Batch::over(&stack[body.frame..], values.lanes(), vec![(slot, Rc::new(values))]);
+            match fast.body(body.clauses, body.item, &batch) {
                 Ok(items) => Ok(Some(items)),
                 Err(Halt::TooMuch) => Ok(None),
                 Err(Halt::Interrupted(fault)) => Err(fault),

@@ -4,9 +4,10 @@ use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use super::{Batch, Fast, Halt, Result};
-use crate::builtins::{self, Divisors, Fold};
+use crate::builtins::{self, Fold};
 use crate::column::{Column, Extent, MAX_CELLS, Rows, Scalar, Store};
 use crate::control::Control;
+use crate::plan;
 use crate::primes::sieve::primes_up_to;
 use crate::program::{Bounds, Kind, Node};
 use crate::value::{Comparison, End, Members, Value};
@@ -160,12 +161,11 @@ impl Fast<'_, '_> {
     }
 
     pub(super) fn fold(&mut self, fold: Fold, operand: &Node, batch: &Batch) -> Result<Column> {
+        if let Some((feature, n)) = plan::feature_of(fold, operand) {
+            let n = self.evaluate(n, batch)?;
+            return Ok(builtins::features(self.work, feature, &n)?);
+        }
         match (&operand.kind, fold) {
-            (Kind::Divisors(n), Fold::Count | Fold::Sum) => {
-                let total = if fold == Fold::Count { Divisors::counts } else { Divisors::sums };
-                let n = self.evaluate(n, batch)?;
-                return Ok(total(self.work, &n)?);
-            }
             (Kind::List(items), _) if items.0.len() == 2 && fold.takes_several() => {
                 let pair = self.each(&items.0, batch)?;
                 return match fold.of_pair(&pair[0], &pair[1]) {

@@ -27,6 +27,10 @@ impl Block {
         Self { extent: Extent::new(0, column.lanes()), store: Store::Column(Arc::new(column)) }
     }
 
+    pub fn of_integers(run: std::ops::Range<i64>) -> Self {
+        Self { store: Store::Integers, extent: Extent::between(run.start, run.end - 1) }
+    }
+
     fn of_list(list: Arc<List>) -> Self {
         Self { extent: Extent::new(0, list.items().len()), store: Store::List(list) }
     }
@@ -131,6 +135,7 @@ impl Feed {
     pub fn of_blocks(blocks: &[Block]) -> Self {
         let mut feed = Self::of_extent(Extent::new(0, 0));
         feed.give_back(blocks);
+        feed.expected = blocks.iter().map(|block| block.len() as f64).sum();
         feed
     }
 
@@ -138,9 +143,9 @@ impl Feed {
         Self::of(Block { store: Store::Integers, extent })
     }
 
-    fn of_range(range: &Range) -> Self {
+    pub fn of_range(range: &Range) -> Self {
         let extent = range.machine_bounds().map(|(low, high)| Extent::between(low, high));
-        let width = || range.width().map_or(f64::INFINITY, |width| width.to_f64().value());
+        let width = || range.approximate_width();
         let gap =
             || range.high.as_ref().map_or(1.0, |high| (integer::log2(high) * 0.69 - 1.0).max(1.0));
         let primes = || Source::Primes(Box::new(PrimeWalk::new(range, End::First)));

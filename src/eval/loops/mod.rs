@@ -3,6 +3,7 @@
 
 mod feed;
 mod gear;
+mod planned;
 mod sharing;
 
 use std::ops::ControlFlow::Continue;
@@ -16,9 +17,10 @@ use super::fast::Yield;
 use super::{Consumer, Evaluator, UNSET, Walk, pass};
 use crate::column::Column;
 use crate::fault::Place;
+use crate::plan::{self, Windows};
 use crate::program::{Clause, Comprehension, Node};
 use crate::sequence::Sequence;
-use crate::value::Value;
+use crate::value::{Number, Value};
 
 /// The clauses that are still to be run, and the item.
 #[derive(Clone, Copy)]
@@ -37,18 +39,35 @@ impl<'e> Body<'e> {
 
 /// A `for` clause, with what comes after it.
 #[derive(Clone, Copy)]
-pub struct Loop<'e> {
+struct Loop<'e> {
     id: usize,
-    pub slot: usize,
-    pub body: Body<'e>,
+    slot: usize,
+    body: Body<'e>,
+    /// If so, the loop's items are the numbers of these windows, each of which takes this effort
+    /// to sieve.
+    windows: Option<(&'e Windows, f64)>,
 }
 
 /// How far a loop has come.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Course {
     done: u64,
-    /// The outermost loop, which alone knows how far the statement is.
-    reports: bool,
+    /// Whether the loop around it has come far enough for full batches.
+    is_under_way: bool,
+    is_planned: bool,
+    /// For the outermost loop, which alone knows how far the statement is: the share of the work
+    /// that was done before this feed, and the feed's own.
+    progress: Option<(f64, f64)>,
+}
+
+impl Course {
+    fn under_way() -> Self {
+        Self { is_under_way: true, ..Self::default() }
+    }
+
+    fn part(self, start: f64, share: f64) -> Self {
+        Self { is_under_way: start > 0.0, progress: self.progress.map(|_| (start, share)), ..self }
+    }
 }
 
 impl Evaluator<'_> {
@@ -69,8 +88,8 @@ impl Evaluator<'_> {
                     }
                     (slot, self.holding(bytes, |it| it.clauses(body, consumer)))
                 }
-                Clause::For { id, slot, ref source } => {
-                    (slot, self.run_loop(Loop { id, slot, body }, source, consumer))
+                Clause::For { id, slot, ref source, .. } => {
+                    (slot, self.run_loop(Loop { id, slot, body, windows: None }, source, consumer))
                 }
             };
             // The last value may be a long row, which nothing accounts for any more.
@@ -83,14 +102,40 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn run_loop(&mut self, it: Loop, source: &Node, consumer: &mut dyn Consumer) -> Walk {
-        let sequence = self.sequence(source, it.body.frame)?;
+        let mut sequence = self.sequence(source, it.body.frame)?;
+        if let Sequence::First(n, inner) = &sequence
+            && let Sequence::Range(range) = &**inner
+            && self.settings.optimise
+            && consumer.needs_end()
+            && self.is_worth_narrowing(n, range)
+        {
+            sequence = plan::narrow(&mut self.work, &sequence, None)?.unwrap_or(sequence);
+        }
         let bytes = sequence.unshared_bytes();
+        if let Sequence::Range(range) = &sequence
+            && self.wants_plan(it, range, consumer.needs_end())
+        {
+            return self.holding(bytes, |evaluator| evaluator.run_range(it, range, consumer));
+        }
         match Feed::new(&mut self.work, &sequence, consumer.needs_end()).at(source.span)? {
             Some(feed) => {
-                let course = &mut Course { done: 0, reports: self.open_loops == 0 };
+                let course = &mut self.course();
                 self.holding(bytes, |evaluator| evaluator.drive(it, feed, course, consumer))
             }
             None => self.push_through(it, &sequence, consumer),
+        }
+    }
+
+    /// Of a loop that is about to start.
+    fn course(&self) -> Course {
+        Course { progress: (self.open_loops == 0).then_some((0.0, 1.0)), ..Course::default() }
+    }
+
+    #[inline]
+    fn report(&self, course: &Course, feed: &Feed) {
+        if let Some((start, share)) = course.progress {
+            let done = start + share * course.done as f64 / feed.expected;
+            self.work.control.report_of_loop(done, !course.is_planned);
         }
     }
 
@@ -117,11 +162,12 @@ impl Evaluator<'_> {
     ) -> Walk {
         let (start, before) = (self.work.effort(), course.done);
         let mut share_at = 2 * self.settings.job_effort;
-        let needs_end = consumer.needs_end();
+        let is_eager = consumer.needs_end() || course.is_under_way;
+        let batches = self.settings.optimise && it.windows.is_none();
         while let Some(block) = feed.block(&mut self.work)? {
             // A consumer that may stop gets batches that grow, so little is worked out in vain.
-            let available = if needs_end { block.len() } else { block.len().min(2 * course.done) };
-            let width = self.gears[it.id].next_width(available).filter(|_| self.settings.optimise);
+            let available = if is_eager { block.len() } else { block.len().min(2 * course.done) };
+            let width = self.gears[it.id].next_width(available).filter(|_| batches);
             if let Some(width) = width {
                 pass!(self.batch(it, block, width, course, consumer));
             } else {
@@ -130,9 +176,7 @@ impl Evaluator<'_> {
                 course.done += 1;
                 pass!(self.plainly(it, item, consumer));
             }
-            if course.reports {
-                self.work.control.report(course.done as f64 / feed.expected);
-            }
+            self.report(course, feed);
             let spent = self.work.effort() - start;
             if spent >= share_at && course.done > before {
                 pass!(self.share(
@@ -150,6 +194,11 @@ impl Evaluator<'_> {
 
     #[inline]
     fn plainly(&mut self, it: Loop, item: Value, consumer: &mut dyn Consumer) -> Walk {
+        if let (Some((windows, effort)), Value::Number(Number::Small(number))) = (it.windows, &item)
+        {
+            self.work.spend(it.body.effort + effort.min(1e12) as usize)?;
+            return self.window(it, windows, *number, consumer);
+        }
         self.work.spend(it.body.effort)?;
         self.stack[it.body.frame + it.slot] = item;
         self.clauses(it.body, consumer)
@@ -166,7 +215,8 @@ impl Evaluator<'_> {
         consumer: &mut dyn Consumer,
     ) -> Walk {
         self.work.spend(50 + 2 * width)?;
-        let Some(Yield { items, owners, misfits }) = self.run_batch(it, block.column(width))?
+        let Some(Yield { items, owners, misfits }) =
+            self.run_batch(it.body, it.slot, block.column(width))?
         else {
             self.gears[it.id].narrow(width);
             return Ok(Continue(()));

@@ -9,13 +9,15 @@ use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use dashu_int::IBig;
+
 use super::{Block, Course, Feed, Loop};
 use crate::builtins::Fold;
 use crate::column::Column;
 use crate::control::{Control, Oldest, Orders, Pipeline};
 use crate::eval::{Consumer, Evaluator, Statistics, Walk, pass};
 use crate::fault::{Fault, Result};
-use crate::value::{MAX_BYTES, Value};
+use crate::value::{MAX_BYTES, Value, integer};
 use crate::workspace::Workspace;
 
 /// For the spools of all the workers together.
@@ -43,6 +45,7 @@ struct Outcome {
 enum Piece {
     Item(Value),
     Column(Column),
+    Total(IBig),
 }
 
 struct Spool<'j> {
@@ -84,6 +87,15 @@ impl Consumer for Spool<'_> {
     fn needs_end(&self) -> bool {
         self.needs_end
     }
+
+    fn fold(&self) -> Option<Fold> {
+        self.fold
+    }
+
+    fn total(&mut self, total: IBig) -> Result<()> {
+        let bytes = integer::bytes(&total);
+        self.keep(Piece::Total(total), bytes).map(drop)
+    }
 }
 
 type Orderer<'p> = &'p mut Pipeline<Arc<Job>, Option<Outcome>>;
@@ -102,8 +114,9 @@ impl Evaluator<'_> {
         let (control, settings) = (self.work.control, self.settings);
         let (threads, job) = (control.threads(), settings.job_effort as f64);
         let left = feed.expected - course.done as f64;
+        let is_heavy = effort_per_item > HEAVY_ITEM * job && it.windows.is_none();
         let pays = left * effort_per_item >= 2.0 * job
-            && left >= if effort_per_item > HEAVY_ITEM * job { 4.0 * threads as f64 } else { 2.0 };
+            && left >= if is_heavy { 4.0 * threads as f64 } else { 2.0 };
         if !(settings.optimise
             && threads > 1
             && pays
@@ -115,6 +128,7 @@ impl Evaluator<'_> {
         let (program, engines, open_calls) =
             (self.program, self.work.engines.clone(), self.open_calls);
         let (slots, gears) = (self.stack[it.body.frame..].to_vec(), self.gears.clone());
+        let factored = self.work.factored.clone();
         let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held) / threads;
         let (fold, needs_end, room) =
             (consumer.fold(), consumer.needs_end(), SPOOL_BYTES / (4 * threads));
@@ -127,6 +141,7 @@ impl Evaluator<'_> {
             );
             (evaluator.stack, evaluator.gears, evaluator.open_calls) =
                 (slots.clone(), gears.clone(), open_calls);
+            evaluator.work.factored = factored.clone();
             let it = Loop { body: super::Body { frame: 0, ..it.body }, ..it };
             orders.serve(|job| {
                 evaluator
@@ -146,8 +161,7 @@ impl Evaluator<'_> {
 
     fn do_job(&mut self, it: Loop, mut spool: Spool) -> Result<Outcome> {
         let start = self.work.effort();
-        // The loop as a whole is far enough on for full batches.
-        let course = &mut Course { done: u32::MAX.into(), reports: false };
+        let course = &mut Course::under_way();
         let _ = self.drive(it, Feed::of_blocks(&spool.job.blocks), course, &mut spool)?;
         let statistics = std::mem::take(&mut self.statistics);
         Ok(Outcome { pieces: spool.pieces, effort: self.work.effort() - start, statistics })
@@ -193,11 +207,10 @@ impl Evaluator<'_> {
                 pass!(match piece {
                     Piece::Item(item) => consumer.item(self, item),
                     Piece::Column(items) => consumer.column(self, &items),
+                    Piece::Total(total) => consumer.total(total).map(Continue),
                 });
             }
-            if course.reports {
-                self.work.control.report(course.done as f64 / feed.expected);
-            }
+            self.report(course, feed);
             self.work.spend(outcome.effort.min(1 << 30) as usize)?;
         }
     }

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow::Continue;
 
+use dashu_int::IBig;
+
 use crate::builtins::{Accumulator, Fold};
 use crate::column::Column;
 use crate::eval::{Consumer, Evaluator, Walk, pass};
@@ -45,6 +47,11 @@ impl Consumer for Folding {
 
     fn fold(&self) -> Option<Fold> {
         Some(self.accumulator.fold)
+    }
+
+    fn total(&mut self, total: IBig) -> Result<()> {
+        self.accumulator.add(total);
+        Ok(())
     }
 }
 

@@ -4,8 +4,6 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use dashu_int::IBig;
-
 use crate::builtins::Parameter;
 use crate::eval::consumer::{Distinct, Each, Limit};
 use crate::eval::loops::{Body, Feed};
@@ -16,8 +14,7 @@ use crate::program::{Bounds, Kind, Node};
 use crate::reader::{self, Request, Selector};
 use crate::sequence::{Frame, Sequence};
 use crate::value::{
-    Comparison, End, List, ListBuilder, MAX_ITEMS, Members, Number, Range, Value, mismatch,
-    too_many_items,
+    End, List, ListBuilder, MAX_ITEMS, Members, Number, Range, Value, mismatch, too_many_items,
 };
 
 impl<'a> Evaluator<'a> {
@@ -222,26 +219,18 @@ impl<'a> Evaluator<'a> {
         bounds: &Bounds,
         frame: usize,
     ) -> Result<Range> {
-        let two = IBig::from(2);
-        let (low, high) = match bounds {
-            Bounds::None => (two, None),
+        match bounds {
+            Bounds::None => Ok(Range::primes(members)),
             Bounds::One(sign, bound) => {
-                let bound = self.bound(bound, frame)?;
-                match sign {
-                    Comparison::Less => (two, Some(bound.ceil() - 1)),
-                    Comparison::Greater => (bound.floor() + 1, None),
-                    Comparison::GreaterOrEqual => (bound.ceil(), None),
-                    _ => (two, Some(bound.floor())),
-                }
+                Ok(Range::primes(members).bounded(*sign, &self.bound(bound, frame)?))
             }
             Bounds::Within(within) => match self.evaluate(within, frame)? {
                 Operand::Value(Value::Range(range)) if range.members == Members::Integers => {
-                    (range.low.clone(), range.high.clone())
+                    Ok(Range { members, ..Range::clone(&range) })
                 }
-                other => return Err(self.not_a_range(members, within, &other)),
+                other => Err(self.not_a_range(members, within, &other)),
             },
-        };
-        Ok(Range { members, low, high })
+        }
     }
 
     #[cold]

@@ -2,6 +2,7 @@
 
 mod equivalence;
 mod generator;
+mod planning;
 mod robustness;
 
 use std::io::Read;

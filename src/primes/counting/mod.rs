@@ -62,6 +62,14 @@ impl Counter {
         Ok(self.total::<Sum>(lo, hi, control)?.0)
     }
 
+    /// About how many nanoseconds the count or the sum of the range takes on one core.
+    pub fn cost(lo: u64, hi: u64, sums: bool) -> f64 {
+        let up_to = |x| {
+            sieve::cost(0, x).min(if sums { plan::cost::<Sum>(x) } else { plan::cost::<Count>(x) })
+        };
+        sieve::cost(lo, hi).min(up_to(hi) + if lo > 2 { up_to(lo - 1) } else { 0.0 })
+    }
+
     /// The number of primes up to each of `bounds`, which are sorted.
     pub fn count_each(&mut self, bounds: &[u64], control: &Control) -> Result<Vec<u64>, Interrupt> {
         let is_close = |&lo: &u64, &hi: &u64| {

@@ -38,16 +38,6 @@ impl Factorer {
         factors
     }
 
-    /// Euler's totient of `n`, which is at least 1.
-    pub(crate) fn totient_u64(&mut self, n: u64) -> u64 {
-        let (mut totient, mut previous) = (1, 0);
-        self.each_prime(n, |prime| {
-            totient *= prime - u64::from(prime != previous);
-            previous = prime;
-        });
-        totient
-    }
-
     /// The primes of `n`, which is at least 1, ascending and with their exponents.
     pub(crate) fn factor(
         &mut self,

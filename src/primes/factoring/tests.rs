@@ -5,6 +5,7 @@ use super::ecm::Plan;
 use super::trial::small_primes;
 use super::*;
 use crate::primes::euclid;
+use crate::primes::feature::Feature;
 use crate::primes::primality::ring::unchecked;
 use crate::primes::primality::tests::{expiring, oracle, random, seeded, two_to};
 use crate::primes::primality::word::Word;
@@ -19,7 +20,6 @@ fn check_word(factorer: &mut Factorer, n: u64) {
     assert!(factors.is_sorted_by(|a, b| a.0 < b.0), "{n}");
     assert!(factors.iter().all(|&(p, times)| times > 0 && machine_prime::is_prime(p)), "{n}");
     assert_eq!(factors.iter().map(|&(p, times)| p.pow(times)).product::<u64>(), n);
-    assert_eq!(factorer.totient_u64(n), factors.iter().fold(n, |phi, (p, _)| phi / p * (p - 1)));
 }
 
 fn check(n: &UBig) {
@@ -33,7 +33,8 @@ fn check(n: &UBig) {
 fn small_numbers_factor_alike_while_the_table_grows() {
     let factorer = &mut Factorer::default();
     (1..300_000).chain(4_150_000..4_250_000).for_each(|n| check_word(factorer, n));
-    assert_eq!((2..=1_000_000).map(|n| factorer.totient_u64(n)).sum::<u64>(), 303_963_552_391);
+    let totients = (2..=1_000_000).map(|n| Feature::Totient.of(&factorer.factor_u64(n)).unwrap());
+    assert_eq!(totients.sum::<i128>(), 303_963_552_391);
 }
 
 #[test]

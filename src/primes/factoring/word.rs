@@ -32,7 +32,7 @@ pub(crate) struct SmallFactors {
 impl SmallFactors {
     /// Multiplies by a prime that is no less than those before it.
     #[inline]
-    pub(super) fn insert(&mut self, prime: u64) {
+    pub(crate) fn insert(&mut self, prime: u64) {
         self.len += usize::from(self.last().is_none_or(|&(last, _)| last != prime));
         let power = &mut self.powers[self.len - 1];
         *power = (prime, power.1 + 1);

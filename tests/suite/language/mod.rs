@@ -8,6 +8,7 @@ mod mathematics;
 mod numbers;
 mod oracles;
 mod pig;
+mod planner;
 mod refusals;
 mod sequences;
 mod words;

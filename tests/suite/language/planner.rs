@@ -1,0 +1,137 @@
+//! Planned loops at sizes that no plain loop would reach, against published values; and `explain`.
+
+use serde_json::Value as Json;
+
+use super::check::{output, prints, refuses, transcript};
+use crate::support::{primeplay, run};
+
+#[test]
+fn a_formula_serves_any_bound_and_any_spelling() {
+    prints(
+        "sum [n for n in 1..1e30] => 500000000000000000000000000000500000000000000000000000000000
+        count [n for n in 1..1e30 if n % 7 == 3] => 142857142857142857142857142857
+        count [n for n in 1..3e18 if gcd(n, 30) == 1] => 800000000000000000
+        count [n for n in -1e18..1e18 if n * n < 1e20] => 19999999999
+        sum [(-1)^n * n for n in 1..1e18] => 500000000000000000
+        t(n) = n * (n + 1) / 2; sum [t(n) for n in 1..1e18] == 1e18 * (1e18 + 1) * (1e18 + 2) / 6 => true
+        sum [n // 3 for n in 0..3e15 - 1] == 3 * (1e15 - 1) * 1e15 / 2 => true
+        sum [t for n in 1..1e18 for t in [n * n]] % (1e9 + 7) => 40425
+        sum [a * b for a in 1..100 for b in 1..1e15] == 5050 * sum(1..1e15) => true
+        sum [sum [k for k in 1..n * 1e9] for n in 1..1000] => 166916750000000250250000000",
+    );
+}
+
+#[test]
+fn the_polynomial_sieve_serves_every_consumer() {
+    prints(
+        "count [p for p in primes <= 1e8 if isprime 2*p + 1] => 423140
+        count [n for n in 1..1e8 if all [isprime n + d for d in [0, 2, 6, 8]]] => 4768
+        count [p for p in primes <= 1e8 / 2 if isprime 1e8 - p] => 291400
+        count [n for n in 1..1e6 if isprime 1 + n * n] => 54110
+        count [p for p in primes <= 1e8 if isprime (p - 1) // 2 and p > 2] => 229568
+        sum [p for p in primes <= 1e7 if isprime p + 2] == sum twin primes <= 1e7 => true
+        [n for n in -9..1e18 if isprime n and isprime n + 2 and isprime n + 4] => 3
+        first 3 [n for n in 1e15..2e15 if isprime n^2 + 1] => 1000000000000134 1000000000000200 1000000000000250
+        first [p for p in primes > 1e30 if isprime p + 2] - 1e30 => 1681",
+    );
+}
+
+#[test]
+fn the_factor_sieve_serves_any_body() {
+    prints(
+        "count [n for n in 1e12..1e12 + 2e6 if count factor n == 2] => 255239
+        last max [[n / totient(n), n] for n in 2..1e6] => 510510
+        first [n for n in 2..1e9 if all [count unique(factor n + k) == 4 for k in 0..3]] => 134043",
+    );
+}
+
+#[test]
+fn tables_and_the_walk_match_the_published_totals() {
+    prints(
+        "count [p for p in primes <= 1e10 if p % 4 == 1] => 227523275
+        count [n for n in 1..25e8 - 1 if isprime 4*n + 1] => 227523275
+        count [n for n in 1..1e10 if not isprime n] => 9544947489
+        sum [totient(n) for n in 1..1e9] => 303963551173008414
+        sum [moebius(n) for n in 1..1e9] => -222
+        count [n for n in 1..1e9 if moebius(n) != 0] => 607927124
+        sum [count divisors n for n in 1..1e9] => 20877697634
+        count [n for n in 1..1e10 if count factor n == 2] => 1493776443
+        sum [(-1)^count(factor n) for n in 1..906150257] => 1
+        count [n for n in 2..1e11 if max factor n <= 7] => 10687",
+    );
+}
+
+#[test]
+fn a_plan_hides_no_error() {
+    refuses(
+        "",
+        "count [p for p in primes <= 1e12 if p % 4 == 1 and 1 // (p - 5) >= -9] => division by zero
+        count [n for n in 1..1e12 if 1 // (n - 8) < 9 and isprime n and isprime n + 2] => division by zero
+        count [1 // (n - 8) for n in 1..1e18] => division by zero
+        sum [max factor n for n in 1..1e11] => this sequence is empty
+        sum [totient(n) for n in 0..1e11] => must be 1 or more
+        sum [12 // moebius(n) for n in 1..1e11] => division by zero
+        count [p for p in primes <= 1e11 if isprime (p - 1) / 2] => expected an integer
+        sum [p for p in primes if p % 4 == 1] => endless",
+    );
+}
+
+fn methods(expression: &str) -> String {
+    let plan: Json = serde_json::from_str(&transcript(
+        &["--json"],
+        &format!("f(x) = x * x + 1\nexplain {expression}\n"),
+    ))
+    .unwrap();
+    assert_eq!(plan["kind"], "plan");
+    let of_loop = |it: &Json| {
+        let names: Vec<_> =
+            it["methods"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect();
+        assert!(it["loop"].is_string() && it["text"].is_string() && it["depth"].is_u64());
+        names.join("+")
+    };
+    plan["loops"].as_array().unwrap().iter().map(of_loop).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn explain_names_the_method_of_each_loop_and_runs_none() {
+    for (expression, expected) in super::check::rows(
+        "1 + 1 =>
+        sum primes <= 1e19 => counting_engine
+        sum [f(n) for n in 1..1e50] => formula
+        sum [n for n in 1..10] => loop
+        sum [sqrt(n) for n in 1..1e18] => loop
+        [sqrt(n) for n in 1..1e18 if n % 1000 == 1] => stride
+        first 5 [n for n in primes if isprime f(n) + 1] => polynomial_sieve
+        max [totient(n) / n for n in 1..1e10] => factor_sieve
+        max [totient(p - 1) for p in primes 1e12..2e12] => polynomial_sieve+factor_sieve
+        sum [f(p) for p in primes <= 1e13] => prime_tables
+        sum [totient(n) for n in 2..1e13] => factor_walk
+        max [sum [k for k in 1..n] for n in 1..1e18] => loop formula
+        sum [n for n in 1..count primes <= 1e19] => counting_engine loop",
+    ) {
+        assert_eq!(methods(expression), expected, "{expression}");
+    }
+    assert!(output("explain sum [ln(n) for n in 1..1e13]").contains("`ln(n)`"));
+    assert!(output("explain winner [4, 5, 1]").ends_with("Winner: Ben"));
+}
+
+#[test]
+fn planning_can_be_switched_off() {
+    let script = "explain sum [n for n in 1..1e5]; sum [n for n in 1..1e5]";
+    let ran = run(primeplay().env("PRIMEPLAY_PLAN", "off"), script);
+    assert!(ran.stdout.contains("switched off") && ran.stdout.ends_with("5000050000\n"), "{ran:?}");
+}
+
+#[test]
+fn every_method_stops_at_the_time_limit() {
+    for query in [
+        "count [p for p in primes <= 1e15 if isprime p + 2 and isprime p + 6]",
+        "max [n for n in 1..1e12 if isprime n^2 + 1]",
+        "max [totient(n) for n in 1..1e14]",
+        "count [p for p in primes <= 1e14 if p % 4 == 1]",
+        "sum [totient(n) for n in 1..1e13]",
+    ] {
+        let ran = run(primeplay().args(["--timeout", "0.2"]), query);
+        assert!(ran.stderr.contains("time limit") && ran.stdout.is_empty(), "{query}: {ran:?}");
+    }
+}
