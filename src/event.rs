@@ -7,6 +7,7 @@ use crate::builtins::{Entry, Group};
 use crate::control::Control;
 use crate::fault::Fault;
 use crate::games::{cannon, pig, prime_game};
+use crate::plan::Explained;
 use crate::session::{PigGame, Session};
 use crate::syntax::Source;
 use crate::syntax::tree::Definition;
@@ -72,6 +73,7 @@ pub enum Report<'a> {
     Status(&'a Session, &'a [String]),
     Help(Help),
     Definition(&'a Definition),
+    Plan(&'a [Explained]),
 }
 
 #[derive(Clone, Copy)]

@@ -12,6 +12,11 @@ use super::primality::ring::Pace;
 const DIRECT_BITS: usize = 1 << 16;
 const LEADING_BITS: usize = 16_384;
 
+/// Of two numbers above zero. None if it does not fit.
+pub fn lcm_u64(a: u64, b: u64) -> Option<u64> {
+    a.checked_mul(b / gcd_u64(a, b))
+}
+
 /// Stein's binary algorithm.
 #[inline]
 pub fn gcd_u64(mut a: u64, mut b: u64) -> u64 {
@@ -25,6 +30,18 @@ pub fn gcd_u64(mut a: u64, mut b: u64) -> u64 {
         (a, b) = (a.min(b), a.abs_diff(b) >> a.wrapping_sub(b).trailing_zeros());
     }
     a << twos
+}
+
+/// The inverse of `value` modulo a number below 2^63 that is prime to it. Quick for a small value.
+#[inline]
+pub fn invert_u64(value: u64, modulus: u64) -> u64 {
+    let (mut a, mut b) = (modulus, if value < modulus { value } else { value % modulus });
+    let (mut of_a, mut of_b) = (0, 1);
+    while b > 1 {
+        (of_a, of_b) = (of_b, of_a - (a / b) as i64 * of_b);
+        (a, b) = (b, a % b);
+    }
+    if of_b < 0 { modulus.wrapping_add_signed(of_b) } else { of_b as u64 * b }
 }
 
 pub fn gcd<Stop>(a: UBig, b: UBig, pace: &mut impl Pace<Stop>) -> Result<UBig, Stop> {
@@ -110,6 +127,18 @@ mod tests {
         let (value, modulus) = (power(3, 90_000), power(5, 70_000));
         let inverse = invert(value.clone(), modulus.clone(), &mut unchecked).unwrap().unwrap();
         assert_eq!(inverse * value % modulus, UBig::ONE);
+    }
+
+    #[test]
+    fn a_word_times_its_inverse_is_one() {
+        for modulus in (1..60).chain([3u64.pow(39), i64::MAX as u64]) {
+            let values = (1..200).chain([u64::MAX, modulus / 2, modulus - 1]);
+            for value in values.filter(|&value| gcd_u64(value, modulus) == 1) {
+                let (inverse, wide) = (invert_u64(value, modulus), u128::from(modulus));
+                assert!(inverse < modulus);
+                assert_eq!(u128::from(value) * u128::from(inverse) % wide, 1 % wide);
+            }
+        }
     }
 
     #[test]

@@ -28,6 +28,7 @@ pub fn describe(report: Report) -> (&'static str, Json) {
         }
         Report::Help(Help::Entry(entry)) => ("help", json!({ "word": entry.name })),
         Report::Definition(definition) => ("help", json!({ "word": definition.name() })),
+        Report::Plan(loops) => ("plan", super::explanation::describe(loops)),
     }
 }
 

@@ -3,6 +3,7 @@
 mod cannon;
 mod columns;
 pub mod diagnostic;
+mod explanation;
 pub mod help;
 mod json;
 mod json_report;
@@ -49,6 +50,7 @@ fn tell(report: Report, theme: Theme) -> Page {
         Report::Status(session, values) => status::status(&mut page, session, values),
         Report::Help(topic) => help::tell(&mut page, topic),
         Report::Definition(definition) => help::definition(&mut page, definition),
+        Report::Plan(loops) => explanation::tell(&mut page, loops),
     }
     page
 }
