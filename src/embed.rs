@@ -30,6 +30,12 @@ pub trait Host {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    /// Keeps a picture under `name`, for `plot ... into`. By default that is refused.
+    fn save_picture(&mut self, name: &str, svg: &str) -> io::Result<()> {
+        let _ = (name, svg);
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     /// Opens the file `name` for `read`, afresh each time that its numbers are gone through. By
     /// default that is refused.
     fn open_file(&mut self, name: &str) -> io::Result<Box<dyn io::Read>> {
@@ -155,6 +161,11 @@ impl Environment for Shared<'_, '_> {
 
     fn load(&mut self, name: &str, _: &Control) -> fault::Result<String> {
         self.0.borrow_mut().load(name).map_err(|error| Fault::unreadable(error).about(name))
+    }
+
+    fn save_picture(&mut self, name: &str, svg: &str) -> fault::Result<()> {
+        let saved = self.0.borrow_mut().save_picture(name, svg);
+        saved.map_err(|error| Fault::unwritable(error).about(name))
     }
 
     fn open(&mut self, name: &str, _: &Control) -> fault::Result<Box<dyn io::Read>> {

@@ -1,14 +1,16 @@
 //! What a statement reports as it runs.
 
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::builtins::{Entry, Group};
+use crate::chart::Chart;
 use crate::control::Control;
 use crate::fault::Fault;
 use crate::games::{cannon, pig, prime_game};
 use crate::plan::Explained;
-use crate::session::{PigGame, Session};
+use crate::session::{AnyGame, PigGame, Session};
 use crate::syntax::Source;
 use crate::syntax::tree::Definition;
 use crate::value::{Factorization, Value};
@@ -53,6 +55,20 @@ pub enum Event<'a> {
     Elapsed(Duration),
     Warning(&'a Fault, &'a Source<'a>),
     Report(Report<'a>),
+    Aside(Aside<'a>),
+}
+
+/// Coaching and decoration, which only a terminal shows.
+#[derive(Clone, Copy)]
+pub enum Aside<'a> {
+    /// A game in play gives way to a new one.
+    Dropped(AnyGame<'a>),
+    HowToShoot,
+    /// Pig waits for a decision after this roll.
+    Race {
+        die: u8,
+        state: &'a pig::State,
+    },
 }
 
 /// The events that are told in sentences.
@@ -60,6 +76,9 @@ pub enum Event<'a> {
 pub enum Report<'a> {
     Pig(PigReport<'a>),
     Cannon(CannonReport<'a>),
+    Primes(PrimeReport<'a>),
+    /// With the file that it went into, if it did.
+    Chart(&'a Chart, Option<&'a str>),
     Round {
         number: u64,
         n: u64,
@@ -91,9 +110,25 @@ pub enum PigReport<'a> {
     Hint(pig::Chances),
     Review { game: &'a pig::Game, mistakes: &'a [pig::Mistake] },
     Odds { names: [&'a str; 2], odds: pig::Odds },
-    League { names: &'a [&'a str], table: &'a [pig::Standing] },
+    League { names: &'a [&'a str], league: &'a pig::League, disqualified: &'a [Disqualified] },
     OpeningTurn { name: &'a str, turn: &'a pig::OpeningTurn },
     Simulation { names: [&'a str; 2], result: pig::Simulation },
+}
+
+/// A strategy that could not play in a league.
+pub struct Disqualified {
+    pub name: Arc<str>,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy)]
+pub enum PrimeReport<'a> {
+    Start(&'a prime_game::Game),
+    /// Maria's move and any answer, with the game after them.
+    Moves(&'a prime_game::Game, &'a [prime_game::Move]),
+    Stopped(&'a prime_game::Game),
+    Hint(&'a prime_game::Game),
+    Review(&'a prime_game::Game),
 }
 
 #[derive(Clone, Copy)]
@@ -108,7 +143,6 @@ pub enum CannonReport<'a> {
         target: f64,
         farthest: f64,
     },
-    Plot(&'a cannon::Game),
     Review(&'a cannon::Game),
 }
 

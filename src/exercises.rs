@@ -1,8 +1,8 @@
 //! The prime engine as plain functions, on all cores and with no way to cancel.
 
 use crate::control::{Control, Interrupt};
+use crate::eval::tally;
 use crate::games::prime_game::{Player, Tally};
-use crate::interpreter::tally;
 use crate::primes::counting::Counter;
 
 fn to_the_end<T>(work: impl FnOnce(&mut Counter, &Control) -> Result<T, Interrupt>) -> T {

@@ -24,6 +24,7 @@
 
 mod advice;
 mod builtins;
+mod chart;
 #[cfg(feature = "cli")]
 mod cli;
 mod column;

@@ -1,9 +1,11 @@
 //! What `compile` makes of a statement's expressions: a tree in which every name has been looked up.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::builtins::{Fold, Function};
 use crate::fault::{Fault, Span};
+use crate::games::pig::{Goal, RuleTable};
+use crate::session::Player;
 use crate::syntax::tree::Definition;
 use crate::value::{Comparison, End, Members, Operator, Value};
 
@@ -91,6 +93,9 @@ pub enum Kind {
     /// A sequence, then each index in turn.
     Index(Box<Nodes>),
     Call(u32, Box<Nodes>),
+    /// The rounds of the prime game.
+    Winner(Box<Node>),
+    Odds(Box<Odds>),
     /// The body of a definition that does not compile, which matters only if it is called.
     Fail(Fault),
 }
@@ -108,6 +113,7 @@ impl Kind {
             | Self::Fold(_, one)
             | Self::Divisors(one)
             | Self::Sort(one)
+            | Self::Winner(one)
             | Self::Unique(one) => vec![one],
             Self::Modulo(two) | Self::Compare(_, two) | Self::Range(two) | Self::Take(_, two) => {
                 two.iter().collect()
@@ -117,6 +123,13 @@ impl Kind {
             | Self::Read(all)
             | Self::Index(all)
             | Self::Call(_, all) => all.0.iter().collect(),
+            Self::Odds(odds) => {
+                let inner = odds.sides.iter().filter_map(|side| match side {
+                    Side::Hold(inner) | Side::HoldWhen { condition: inner, .. } => Some(inner),
+                    Side::Named { .. } => None,
+                });
+                inner.chain(&odds.goal).collect()
+            }
             Self::Apply(apply) => apply.arguments.iter().collect(),
             Self::Chain(chain) => {
                 [&chain.first].into_iter().chain(chain.rest.iter().map(|link| &link.1)).collect()
@@ -152,6 +165,29 @@ pub enum Bounds {
     One(Comparison, Node),
     /// An expression that yields a range.
     Within(Node),
+}
+
+#[derive(Clone)]
+pub struct Odds {
+    pub sides: [Side; 2],
+    pub goal: Option<Node>,
+}
+
+/// A Pig strategy in an expression.
+#[derive(Clone)]
+pub enum Side {
+    Hold(Node),
+    /// The four names that a rule sees have the slots from `slots` on. `effort` is of one position.
+    HoldWhen {
+        condition: Node,
+        slots: usize,
+        effort: usize,
+    },
+    /// `table` is of a rule, for the goal that it was last played to.
+    Named {
+        player: Player,
+        table: Arc<Mutex<Option<(Goal, RuleTable)>>>,
+    },
 }
 
 #[derive(Clone)]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::control::Control;
 use crate::fault::Result;
+use crate::games::pig::Solver;
 use crate::primes::counting::Counter;
 use crate::primes::factor_sieve::Factored;
 use crate::primes::factoring::Factorer;
@@ -19,6 +20,7 @@ const EFFORT_BETWEEN_POLLS: u64 = 1 << 20;
 pub struct Engines {
     pub counter: Counter,
     pub factorer: Factorer,
+    pub solver: Solver,
 }
 
 /// The world outside the evaluator. Only the thread that runs the statement can reach it.

@@ -1,7 +1,7 @@
 //! Puts one expression inside another, with parentheses only where the meaning needs them.
 
 use super::tokens::{COMPARISONS, Tokens, role};
-use crate::builtins::{Command, Fold, Form, Role};
+use crate::builtins::{Command, Fold, Form, GameCommand, Role};
 use crate::syntax::tree::{Expr, Kind};
 use crate::syntax::{self, is_name};
 use crate::value::Operator;
@@ -64,7 +64,18 @@ fn binding(expr: &Expr) -> Binding {
 fn needed_after(token: &str) -> Binding {
     match (&*token.to_lowercase(), role(token)) {
         ("" | "(" | "[" | "," | "=" | "twin" | "when", _) => Binding::Any,
-        (_, Some(Role::Command(Command::Print | Command::Assert | Command::Time))) => Binding::Any,
+        (
+            _,
+            Some(
+                Role::Command(
+                    Command::Print
+                    | Command::Assert
+                    | Command::Time
+                    | Command::Game(GameCommand::Plot),
+                )
+                | Role::Move,
+            ),
+        ) => Binding::Any,
         ("in" | "if" | "else" | "and" | "or" | "not", _) => Binding::Comparison,
         (_, Some(Role::Word(Form::Fold(Fold::Pick(_))))) => Binding::Term,
         (_, Some(Role::Word(_) | Role::Primes(_) | Role::Command(Command::Winner))) => {

@@ -17,7 +17,7 @@
 //! match brackets and braces. In our spelling, `k` is a name that the statement does not use, and
 //! parentheses are added where they are needed. In a note, `$` is the name that was typed.
 
-use crate::session::GameKind::{self, Cannon, Pig};
+use crate::session::GameKind::{self, Cannon, Pig, Primes};
 
 pub struct Row {
     pub theirs: &'static str,
@@ -205,6 +205,9 @@ static SEQUENCES: &[Row] = &[
         "to keep some of the primes, write `[p for p in primes 3..100 if p % 4 == 1]`",
     ),
     row("A..B step|by C", "[A + C * k for k in 0..(B - A) / C]"),
+    row("plot(X, (N, Y, Z))", "plot [[N, X] for k in 0..200 for N in [Y + (Z - Y) * k / 200]]")
+        .alone(),
+    row("listplot|listlineplot|scatter(X)", "plot X").alone(),
     row("vector(X, N, Y)", "[Y for N in 1..X]"),
     row("table(X, (N, Y))", "[X for N in 1..Y]"),
     row("table(X, (N, Y, Z))", "[X for N in Y..Z]"),
@@ -303,9 +306,14 @@ const ONE_MOVE: &str = "make one move at a time: `r` rolls again, and `h` holds"
 static PLAYERS: &[Row] = &[
     row("rules|instructions", "help pig").during(Pig),
     row("rules|instructions", "help cannon").during(Cannon),
+    row("rules|instructions", "help prime game").during(Primes),
     row("rules|instructions|games", "help games").alone(),
     row("pig", "play pig").alone(),
     row("cannon|canon", "play cannon").alone(),
+    row("play prime|primes K", "play primes to K").alone(),
+    row("play prime|primes game", "play primes").alone(),
+    row("t|pick|choose|remove K", "take K").during(Primes),
+    row("take(X)", "take X").during(Primes),
     row("start S", "play S").alone(),
     note("rr|rrr|rrrr|rrrrr|hh|rh|rrh|rrrh", ONE_MOVE).alone(),
     note("r|h|roll S", ONE_MOVE).during(Pig),

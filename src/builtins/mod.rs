@@ -52,6 +52,8 @@ pub enum Role {
     Constant(f64),
     /// Begins a statement. Reserved.
     Command(Command),
+    /// Begins a statement, if an operand follows it. Anywhere else the name is free.
+    Move,
     /// Only a page of help.
     Topic,
 }
@@ -67,6 +69,7 @@ pub enum Form {
     Sort,
     Unique,
     Read,
+    Winner,
 }
 
 impl Form {
@@ -75,7 +78,7 @@ impl Form {
         match self {
             Self::Numbers(function) => (function.required, function.parameters.len()),
             Self::Fold(fold) if fold.takes_several() => (1, usize::MAX),
-            Self::Fold(_) | Self::Divisors | Self::Sort | Self::Unique => (1, 1),
+            Self::Fold(_) | Self::Divisors | Self::Sort | Self::Unique | Self::Winner => (1, 1),
             Self::Read => (1, 2),
         }
     }
@@ -92,7 +95,13 @@ impl Entry {
 
     /// Whether it can stand in an expression.
     pub fn is_operand(&self) -> bool {
-        !matches!(self.role, Role::Command(_) | Role::Topic)
+        match self.role {
+            Role::Command(command) => {
+                matches!(command, Command::Winner | Command::Game(GameCommand::Odds))
+            }
+            Role::Move | Role::Topic => false,
+            _ => true,
+        }
     }
 
     pub fn usage_hint(&self) -> String {

@@ -12,7 +12,7 @@ use rustyline::{Context, Helper};
 use super::screen::terminal_width;
 use crate::builtins::{self, Entry};
 use crate::render::theme::{Theme, Tone};
-use crate::session::Names;
+use crate::session::{GameKind, Names};
 use crate::syntax::{Splitter, Zone, is_name_character};
 use crate::words;
 
@@ -54,7 +54,8 @@ impl Assistant {
                 .collect(),
             ["time", timed @ ..] => self.candidates(timed),
             ["help"] => builtins::entries().map(|entry| entry.name).chain(functions).collect(),
-            ["play"] => vec!["pig", "cannon"],
+            ["play"] => GameKind::ALL.map(GameKind::word).into(),
+            ["play", "primes", ..] => with_variables(&["to"]),
             ["aim"] => vec!["angle", "powder"],
             ["explain"] => vec!["winner"],
             [.., "nth" | "next" | "prev"] => vec!["prime"],
@@ -69,6 +70,9 @@ impl Assistant {
                 let in_expressions = builtins::entries().filter(|entry| entry.is_operand());
                 let mut all = with_variables(&words::KEYWORDS);
                 all.extend(in_expressions.map(|entry| entry.name).chain(["else"]).chain(functions));
+                if earlier[0] == "plot" {
+                    all.extend(["into"].iter().chain(&words::STRATEGIES));
+                }
                 all.extend(if in_rule {
                     [&words::RULE_NAMES[..], &words::PIG_OPTIONS].concat()
                 } else {
@@ -180,6 +184,7 @@ fn word_at_end(statement: &str) -> Option<&'static Entry> {
     let entry = match names(statement)[..] {
         _ if !statement.ends_with(is_name_character) => None,
         ["help", _, ..] => None,
+        ["play", "prime" | "primes"] => words::find("play"),
         [.., word, "prime"] | [.., word @ "twin", "primes"] => words::find(word),
         [_, .., "hold"] => words::find("strategies"),
         [.., word] => words::find(word),

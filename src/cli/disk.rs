@@ -42,6 +42,10 @@ impl Environment for Disk {
         }
     }
 
+    fn save_picture(&mut self, name: &str, svg: &str) -> Result<()> {
+        super::pictures::save(name, svg)
+    }
+
     fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>> {
         self.inputs.open(name, control)
     }

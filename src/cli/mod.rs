@@ -6,6 +6,7 @@ mod autosave;
 mod disk;
 mod history;
 mod inputs;
+mod pictures;
 mod progress;
 mod prompt;
 mod replace;

@@ -62,6 +62,7 @@ impl Compiler<'_, '_> {
             }
             Form::Fold(fold) => Kind::Fold(fold, self.boxed(first)?),
             Form::Divisors => Kind::Divisors(self.boxed(first)?),
+            Form::Winner => Kind::Winner(self.boxed(first)?),
             Form::Sort => Kind::Sort(self.boxed(first)?),
             Form::Unique => Kind::Unique(self.boxed(first)?),
             Form::Read => Kind::Read(Box::new(Nodes(self.nodes(arguments)?))),

@@ -5,6 +5,7 @@ mod arithmetic;
 mod calls;
 mod recursion;
 mod scope;
+mod strategies;
 mod warnings;
 
 use std::collections::HashMap;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use recursion::CallSite;
 use scope::Scope;
+pub use strategies::named_player;
 pub use warnings::{of_expression as warnings, of_print as print_warnings};
 
 use crate::control::Control;
@@ -26,18 +28,27 @@ use crate::value::{Allowance, ListBuilder, Value};
 /// The plain evaluator's effort for each node.
 const EFFORT_PER_NODE: usize = 4;
 
-/// `given` are names that take the first slots, whatever their letter case. Also returns what was
-/// found in `names`. A definition that does not compile is left to fail when it is called.
+/// What the expressions are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Statement,
+    /// The names that a Pig rule sees take the first slots.
+    Rule,
+}
+
+/// Also returns what was found in `names`. A definition that does not compile is left to fail when
+/// it is called.
 pub fn compile<'t>(
     text: &'t str,
     exprs: &[&Expr],
-    given: &[&str],
+    purpose: Purpose,
     names: &dyn Lookup,
     control: &Control,
 ) -> Result<(Program<'t>, Captured)> {
     let mut shared = Shared {
         names,
         control,
+        purpose,
         used: Captured::default(),
         called: Vec::new(),
         numbers: HashMap::new(),
@@ -45,8 +56,10 @@ pub fn compile<'t>(
         loops: 0,
         nodes: 0,
     };
-    let mut compiler =
-        Compiler { text, routine: None, scope: Scope::new(given), shared: &mut shared };
+    let mut compiler = Compiler { text, routine: None, scope: Scope::new(), shared: &mut shared };
+    if purpose == Purpose::Rule {
+        compiler.scope.enter_rule();
+    }
     let roots = exprs.iter().map(|expr| compiler.node(expr)).collect::<Result<_>>()?;
     let (slots, effort) = (compiler.scope.slots, EFFORT_PER_NODE * shared.nodes);
     let mut routines = Vec::new();
@@ -59,7 +72,7 @@ pub fn compile<'t>(
 
 fn routine(definition: Arc<Definition>, index: usize, shared: &mut Shared) -> Result<Routine> {
     let (text, nodes) = (&definition.text, shared.nodes);
-    let mut compiler = Compiler { text, routine: Some(index), scope: Scope::new(&[]), shared };
+    let mut compiler = Compiler { text, routine: Some(index), scope: Scope::new(), shared };
     definition.parameters.iter().for_each(|name| _ = compiler.scope.bind(name.of(text)));
     let body = match compiler.tail(&definition.body) {
         Err(fault) if fault.is_refusal() => {
@@ -76,6 +89,7 @@ fn routine(definition: Arc<Definition>, index: usize, shared: &mut Shared) -> Re
 struct Shared<'a> {
     names: &'a dyn Lookup,
     control: &'a Control,
+    purpose: Purpose,
     used: Captured,
     /// The definitions, in the order of their routines.
     called: Vec<Arc<Definition>>,
@@ -167,6 +181,7 @@ impl Compiler<'_, '_> {
             tree::Kind::Call(call) => {
                 self.call(call.name, &call.arguments, call.degrees, is_tail)?
             }
+            tree::Kind::Odds(odds) => self.odds(odds)?,
             tree::Kind::Index(parts) => self.index(&parts.0, is_tail)?,
         })
     }

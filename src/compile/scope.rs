@@ -12,16 +12,22 @@ const RULE_HINT: &str = "a rule sees `me` and `opp`, the two scores, `turn`, the
 
 /// The slots of one frame.
 pub struct Scope<'a> {
-    /// Names that take the first slots, whatever their letter case.
-    given: &'a [&'a str],
+    /// The first slot of the four names that a Pig rule sees, in any letter case, if they are in sight.
+    pub rule: Option<usize>,
     /// The parameters and the loop variables that are in sight, the innermost last.
     bound: Vec<(&'a str, usize)>,
     pub slots: usize,
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(given: &'a [&'a str]) -> Self {
-        Self { given, bound: Vec::new(), slots: given.len() }
+    pub fn new() -> Self {
+        Self { rule: None, bound: Vec::new(), slots: 0 }
+    }
+
+    /// Binds the names that a Pig rule sees, and returns their first slot.
+    pub fn enter_rule(&mut self) -> usize {
+        let [first, ..] = words::RULE_NAMES.map(|name| self.bind(name));
+        *self.rule.insert(first)
     }
 
     /// A slot is never used twice, since a lazy sequence may read it after its scope has ended.
@@ -44,9 +50,8 @@ impl<'a> Scope<'a> {
         self.bound.truncate(depth);
     }
 
-    fn slot(&self, name: &str) -> Option<usize> {
-        let bound = self.bound.iter().rev().find(|(bound, _)| *bound == name);
-        bound.map(|&(_, slot)| slot).or_else(|| self.given.iter().position(|given| *given == name))
+    pub fn slot(&self, name: &str) -> Option<usize> {
+        self.bound.iter().rev().find(|(bound, _)| *bound == name).map(|&(_, slot)| slot)
     }
 }
 
@@ -67,14 +72,16 @@ impl Compiler<'_, '_> {
                 }
                 return Ok(Some(Kind::Constant(value.clone())));
             }
-            Found::Strategy => return Err(not_a_value(name)),
+            Found::Strategy(_) => return Err(not_a_value(name)),
             Found::Nothing => {}
         }
-        let given = self.scope.given.iter().position(|given| given.eq_ignore_ascii_case(name));
-        Ok(given.map(Kind::Slot).or_else(|| match words::find(name)?.role {
-            Role::Constant(real) => Some(Kind::Constant(Value::Number(Number::Real(real)))),
-            _ => None,
-        }))
+        let place = words::RULE_NAMES.iter().position(|seen| seen.eq_ignore_ascii_case(name));
+        Ok(self.scope.rule.zip(place).map(|(first, place)| Kind::Slot(first + place)).or_else(
+            || match words::find(name)?.role {
+                Role::Constant(real) => Some(Kind::Constant(Value::Number(Number::Real(real)))),
+                _ => None,
+            },
+        ))
     }
 
     fn unknown(&self, span: Span) -> Fault {
@@ -86,8 +93,7 @@ impl Compiler<'_, '_> {
         if Strategy::built_in(name).is_some() {
             return not_a_value(name);
         }
-        let Scope { bound, given, .. } = &self.scope;
-        let known = bound.iter().map(|&(name, _)| name).chain(given.iter().copied());
+        let known = self.scope.bound.iter().map(|&(name, _)| name);
         let mut known: Vec<_> = known.chain(self.shared.names.some_variables()).collect();
         // Only what could stand here is worth suggesting: `num + 1` is no slip for `sum`.
         known.extend(["primes", "true", "false"]);
@@ -111,7 +117,7 @@ impl Compiler<'_, '_> {
             }
             _ => words::suggest(&name, known).unwrap_or_else(|| match self.routine {
                 Some(_) => format!("make `{name}` a parameter, or give it a value first"),
-                None if *given == words::RULE_NAMES => RULE_HINT.into(),
+                None if self.scope.rule.is_some() => RULE_HINT.into(),
                 None => format!("give it a value first, as in `{name} = 5`"),
             }),
         };

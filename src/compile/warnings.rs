@@ -150,7 +150,7 @@ fn gives_a_number(form: Form) -> bool {
     match form {
         Form::Fold(fold) => !matches!(fold, Fold::All | Fold::Any),
         Form::Numbers(function) => !function.is(&ISPRIME) && !function.is(&FACTOR),
-        Form::Divisors | Form::Sort | Form::Unique | Form::Read => false,
+        Form::Divisors | Form::Sort | Form::Unique | Form::Read | Form::Winner => false,
     }
 }
 

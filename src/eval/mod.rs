@@ -19,6 +19,7 @@ use fast::Machine;
 use loops::Gear;
 use memo::Memo;
 pub use operand::Operand;
+pub use plain::winner::{Round, tally};
 
 use crate::fault::{Fault, Result};
 use crate::plan::{self, Explained, Method, Planner};
@@ -121,11 +122,6 @@ impl<'a> Evaluator<'a> {
             open_pipelines: 0,
             stack_segments: 0,
         }
-    }
-
-    /// The slots of the program's roots.
-    pub fn slots_mut(&mut self) -> &mut [Value] {
-        &mut self.stack
     }
 
     /// How each loop of the program's first root would run.

@@ -1,7 +1,7 @@
 //! The statements of the cannon game.
 
-use super::play::{Play, Question};
-use crate::event::{Attempt, CannonReport, Report};
+use super::play::{Play, Question, Shared, not_begun, over};
+use crate::event::{Aside, Attempt, CannonReport, Event, Report};
 use crate::fault::{Fault, Place, Result};
 use crate::games::cannon::{
     self, Aim, Conditions, EARTH_GRAVITY, Game, OutOfReach, check_angle, check_powder,
@@ -14,6 +14,12 @@ impl From<cannon::Error> for Fault {
         Self::new(error)
     }
 }
+
+pub const SHARED: Shared = Shared {
+    hint: |play| play.cannon_hint(),
+    review: |play| play.tell(CannonReport::Review(&play.last_cannon()?)),
+    stop: |play| play.stop_cannon(),
+};
 
 impl Play<'_, '_> {
     fn tell(&mut self, report: CannonReport) -> Result<()> {
@@ -29,7 +35,12 @@ impl Play<'_, '_> {
         check(self.context.real(expr)?).at(expr.span)
     }
 
-    pub fn start_cannon(&mut self, options: &CannonOptions) -> Result<()> {
+    pub fn play_cannon(&mut self, options: &CannonOptions) -> Result<()> {
+        self.start_cannon(options)?;
+        self.context.world.emit(Event::Aside(Aside::HowToShoot))
+    }
+
+    fn start_cannon(&mut self, options: &CannonOptions) -> Result<()> {
         let mut conditions = Conditions::new(EARTH_GRAVITY, options.air, 0.0)?;
         if let Some(gravity) = &options.gravity {
             conditions =
@@ -43,6 +54,7 @@ impl Play<'_, '_> {
             Some(target) => self.setting(target, |target| Game::start(target, conditions))?,
             None => Game::start(cannon::place_target(|| self.games.dice.uniform()), conditions)?,
         };
+        self.replace(GameKind::Cannon)?;
         self.tell(CannonReport::Start(&game))?;
         self.keep_cannon(game);
         Ok(())
@@ -52,18 +64,17 @@ impl Play<'_, '_> {
         (self.games.cannon, self.games.played_last) = (Some(game), Some(GameKind::Cannon));
     }
 
-    fn last_cannon(&self) -> Result<Game> {
-        self.games.cannon.clone().ok_or_else(|| {
-            Fault::new("no cannon game has been played").help("start one with `play cannon`")
-        })
+    pub fn last_cannon(&self) -> Result<Game> {
+        self.games
+            .cannon
+            .clone()
+            .ok_or_else(|| not_begun("no cannon game has been played", GameKind::Cannon))
     }
 
     fn cannon_in_play(&self) -> Result<Game> {
         let game = self.last_cannon()?;
         if game.is_over() {
-            return Err(
-                Fault::new(cannon::Error::GameOver).help("start another with `play cannon`")
-            );
+            return Err(over(cannon::Error::GameOver, GameKind::Cannon));
         }
         Ok(game)
     }
@@ -74,7 +85,7 @@ impl Play<'_, '_> {
             let angle = self.setting(angle, check_angle)?;
             aim = Some(self.setting(powder, |powder| Aim::new(angle, powder))?);
         }
-        if self.games.cannon_in_play().is_none() {
+        if self.games.in_play(GameKind::Cannon).is_none() {
             self.start_cannon(&CannonOptions::default())?;
         }
         self.games.played_last = Some(GameKind::Cannon);
@@ -95,7 +106,7 @@ impl Play<'_, '_> {
         };
         let powder = self.setting(answer, check_powder)?;
         self.shoot(Aim::new(angle, powder)?)?;
-        self.question = self.games.cannon_in_play().map(|_| Question::Angle);
+        self.question = self.games.in_play(GameKind::Cannon).map(|_| Question::Angle);
         Ok(true)
     }
 
@@ -105,7 +116,7 @@ impl Play<'_, '_> {
         self.tell(CannonReport::Shot(&game, shot))?;
         if shot.hit {
             let (record, shots) = (&mut self.games.record, game.shot_count() as u64);
-            record.cannon_wins = record.cannon_wins.saturating_add(1);
+            record.add(GameKind::Cannon, true);
             record.fewest_shots =
                 Some(record.fewest_shots.map_or(shots, |fewest| fewest.min(shots)));
         }
@@ -113,16 +124,16 @@ impl Play<'_, '_> {
         Ok(())
     }
 
-    pub fn stop_cannon(&mut self) -> Result<()> {
+    fn stop_cannon(&mut self) -> Result<()> {
         let mut game = self.cannon_in_play()?;
         game.resign()?;
         self.tell(CannonReport::Stopped(&game))?;
-        self.games.record.cannon_losses = self.games.record.cannon_losses.saturating_add(1);
+        self.games.record.add(GameKind::Cannon, false);
         self.keep_cannon(game);
         Ok(())
     }
 
-    pub fn cannon_hint(&mut self) -> Result<()> {
+    fn cannon_hint(&mut self) -> Result<()> {
         let game = self.cannon_in_play()?;
         self.advise(
             &game,
@@ -160,13 +171,5 @@ impl Play<'_, '_> {
                 self.tell(CannonReport::OutOfReach { attempt, target: game.target(), farthest })
             }
         }
-    }
-
-    pub fn plot(&mut self) -> Result<()> {
-        self.tell(CannonReport::Plot(&self.last_cannon()?))
-    }
-
-    pub fn cannon_review(&mut self) -> Result<()> {
-        self.tell(CannonReport::Review(&self.last_cannon()?))
     }
 }

@@ -6,12 +6,11 @@ use std::io::{self, Read};
 use super::Environment;
 use super::rule_tables::RuleTables;
 use crate::builtins::Parameter;
-use crate::compile::{self, compile};
+use crate::compile::{self, Purpose, compile};
 use crate::control::Control;
 use crate::eval::{Evaluator, Settings, Statistics};
 use crate::event::{Event, Listing, Report, Sink};
 use crate::fault::{Fault, Place, Result};
-use crate::games::pig::Solver;
 use crate::program::{Node, Program};
 use crate::session::Names;
 use crate::syntax::tree::Expr;
@@ -23,7 +22,6 @@ use crate::workspace::{Engines, Outside, Workspace};
 #[derive(Default)]
 pub struct Caches {
     pub engines: Engines,
-    pub solver: Solver,
     pub rule_tables: RuleTables,
     pub statistics: Statistics,
 }
@@ -98,7 +96,7 @@ impl Context<'_, '_> {
         exprs: &[&Expr],
         work: impl for<'p> FnOnce(&mut Evaluator<'p>, &'p [Node]) -> Result<T>,
     ) -> Result<T> {
-        let (program, _) = compile(self.text, exprs, &[], self.names, self.control)?;
+        let (program, _) = compile(self.text, exprs, Purpose::Statement, self.names, self.control)?;
         exprs.iter().try_for_each(|expr| self.world.warn(compile::warnings(self.text, expr)))?;
         self.run(&program, work)
     }

@@ -27,7 +27,7 @@ fn page(topic: &str) -> Result<Help> {
     let telling: Vec<_> = names.iter().copied().filter(|name| !is_filler(name)).collect();
     let name = match telling[..] {
         ["play", "prime" | "primes", ..] | ["prime" | "primes", "game", ..] | ["primegame"] => {
-            "winner"
+            "take"
         }
         ["play", game, ..] if words::find(game).is_some() => game,
         ["game" | "rules"] => "games",

@@ -6,14 +6,16 @@ mod cannon;
 mod context;
 mod difference;
 mod help;
+mod odds;
 mod pig;
 mod play;
+mod plot;
+mod prime_game;
 mod rule_tables;
 mod show;
 mod strategy;
 #[cfg(test)]
 mod tests;
-mod winner;
 
 use std::cell::RefCell;
 use std::io::Read;
@@ -23,7 +25,6 @@ use std::time::Duration;
 use context::{Caches, Context, World};
 use play::Play;
 pub use play::Question;
-pub use winner::tally;
 
 use crate::advice::{self, Situation};
 use crate::compile;
@@ -39,6 +40,9 @@ use crate::syntax::{self, Plain, Reply, Source};
 pub trait Environment {
     fn save(&mut self, name: &str, text: &str, control: &Control) -> Result<()>;
     fn load(&mut self, name: &str, control: &Control) -> Result<String>;
+
+    /// Writes a picture, for `into`.
+    fn save_picture(&mut self, name: &str, svg: &str) -> Result<()>;
 
     /// A file for `read`.
     fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>>;
@@ -165,11 +169,15 @@ impl Interpreter {
                 world.report(Report::Status(&self.session, &values))?
             }
             Statement::Help(topic) => context.help(topic)?,
-            Statement::Save(name) => world
-                .environment
-                .borrow_mut()
-                .save(name.of(text), &file::write(&self.session, world.control)?, world.control)
-                .at(name)?,
+            Statement::Save(name) => {
+                world.warn(plot::save_warning(name, text))?;
+                let saved = file::write(&self.session, world.control)?;
+                world
+                    .environment
+                    .borrow_mut()
+                    .save(name.of(text), &saved, world.control)
+                    .at(name)?
+            }
             Statement::Load(name) => {
                 let saved =
                     world.environment.borrow_mut().load(name.of(text), world.control).at(name)?;

@@ -1,33 +1,28 @@
-//! The statements of Pig: playing, coaching and comparing strategies.
+//! The statements of Pig: playing and coaching.
 
-use super::play::Play;
-use crate::event::{PigReport, Report};
-use crate::fault::{Fault, Place, Result};
+use super::play::{Play, Shared, not_begun, over};
+use crate::event::{Aside, Event, PigReport, Report};
+use crate::fault::{Place, Result};
 use crate::games::pig::{self, Choice, Game, Goal, Opponent, Policy, STANDARD_HOLD, Seat};
 use crate::session::{GameKind, PigGame, Player, Strategy, Variable};
 use crate::syntax::tree::{self, Expr, PigOptions};
 
-impl From<pig::Error> for Fault {
-    fn from(error: pig::Error) -> Self {
-        match error {
-            pig::Error::Interrupted(interrupt) => interrupt.into(),
-            pig::Error::BestUnopposed => Self::new(error)
-                .help("it cannot be both sides, the computer, or in a league: use `optimal` there"),
-            _ => Self::new(error),
-        }
-    }
-}
-
 /// A strategy that is ready for the solver, with the name to report it by.
-type Entrant = (Player, pig::Strategy);
+pub type Entrant = (Player, pig::Strategy);
+
+pub const SHARED: Shared = Shared {
+    hint: |play| play.pig_hint(),
+    review: |play| play.pig_review(),
+    stop: |play| play.stop_pig(),
+};
 
 impl Play<'_, '_> {
-    fn say(&mut self, report: PigReport) -> Result<()> {
+    pub fn say(&mut self, report: PigReport) -> Result<()> {
         self.context.world.report(Report::Pig(report))
     }
 
     /// An integer option. One out of range becomes the greatest value, which every check refuses.
-    fn option(&mut self, expr: &Expr) -> Result<u64> {
+    pub fn option(&mut self, expr: &Expr) -> Result<u64> {
         Ok(self.context.integer(expr)?.as_u64().unwrap_or(u64::MAX))
     }
 
@@ -35,24 +30,24 @@ impl Play<'_, '_> {
         Ok(self.option(expr)?.try_into().unwrap_or(u32::MAX))
     }
 
-    fn goal(&mut self, goal: Option<&Expr>) -> Result<Goal> {
-        let Some(goal) = goal else { return Ok(Goal::STANDARD) };
-        Goal::new(self.points(goal)?).at(goal.span)
-    }
-
-    fn entrant(&mut self, typed: &tree::Strategy, goal: Goal) -> Result<Entrant> {
+    pub fn entrant(&mut self, typed: &tree::Strategy, goal: Goal) -> Result<Entrant> {
         let player = self.context.player(typed)?;
         let strategy = self.context.for_goal(&player, goal).at(typed.span)?;
         Ok((player, strategy))
     }
 
-    fn policy(
+    pub fn policy(
         &mut self,
         strategy: &pig::Strategy,
         against: Option<&pig::Strategy>,
         goal: Goal,
     ) -> Result<Policy> {
-        Ok(self.context.caches.solver.policy(strategy, against, goal, self.context.control)?)
+        Ok(self.context.caches.engines.solver.policy(
+            strategy,
+            against,
+            goal,
+            self.context.control,
+        )?)
     }
 
     /// What the coach takes the opponent to play: a human counts as `optimal`.
@@ -67,14 +62,15 @@ impl Play<'_, '_> {
         self.policy(&strategy, None, goal)
     }
 
-    fn means_human(&self, typed: &tree::Strategy) -> bool {
+    /// Whether `word` stands in a strategy's place, and no variable of that name holds one.
+    pub fn is_word(&self, typed: &tree::Strategy, word: &str) -> bool {
         let name = typed.span.of(self.context.text);
-        name.eq_ignore_ascii_case("human")
+        name.eq_ignore_ascii_case(word)
             && !matches!(self.context.names.variable(name), Some(Variable::Strategy(_)))
     }
 
     pub fn start_pig(&mut self, options: &PigOptions) -> Result<()> {
-        let goal = self.goal(options.goal.as_ref())?;
+        let goal = self.context.goal(options.goal.as_ref())?;
         let scores_span = options
             .scores
             .as_ref()
@@ -86,7 +82,7 @@ impl Play<'_, '_> {
         };
         let opponent_span = options.opponent.as_ref().map(|typed| typed.span).unwrap_or_default();
         let computer = match &options.opponent {
-            Some(typed) if self.means_human(typed) => None,
+            Some(typed) if self.is_word(typed, "human") => None,
             Some(typed) => Some(self.context.player(typed)?),
             None => Some(Player::unnamed(Strategy::Hold(STANDARD_HOLD))),
         };
@@ -95,6 +91,7 @@ impl Play<'_, '_> {
         let (game, events) =
             Game::start(goal, scores, opponent, &policy, &mut self.games.dice).at(scores_span)?;
         let pig = PigGame { game, computer };
+        self.replace(GameKind::Pig)?;
         self.say(PigReport::Start(&pig))?;
         self.keep_pig(pig, &events)
     }
@@ -104,23 +101,23 @@ impl Play<'_, '_> {
         let state = pig.game.state();
         events.iter().try_for_each(|event| self.say(PigReport::Move(state.opponent, event)))?;
         if let (Opponent::Computer, Some(outcome)) = (state.opponent, state.outcome) {
-            let record = &mut self.games.record;
-            let count = if outcome.winner == Seat::First {
-                &mut record.pig_wins
-            } else {
-                &mut record.pig_losses
-            };
-            *count = count.saturating_add(1);
+            self.games.record.add(GameKind::Pig, outcome.winner == Seat::First);
+        }
+        if state.outcome.is_none()
+            && let Some(&pig::Event::Roll { die, .. }) = events.last()
+        {
+            self.context.world.emit(Event::Aside(Aside::Race { die, state }))?;
         }
         (self.games.pig, self.games.played_last) = (Some(pig), Some(GameKind::Pig));
         Ok(())
     }
 
     fn pig_in_play(&self) -> Result<(PigGame, Goal)> {
-        let pig = self.games.pig_in_play().cloned().ok_or_else(|| match self.games.pig {
-            Some(_) => Fault::new(pig::Error::GameOver).help("start another with `play pig`"),
-            None => Fault::new("no game of Pig is in play").help("start one with `play pig`"),
-        })?;
+        let pig = match &self.games.pig {
+            Some(pig) if pig.game.state().outcome.is_none() => pig.clone(),
+            Some(_) => return Err(over(pig::Error::GameOver, GameKind::Pig)),
+            None => return Err(not_begun("no game of Pig is in play", GameKind::Pig)),
+        };
         let goal = pig.game.state().goal;
         Ok((pig, goal))
     }
@@ -144,17 +141,17 @@ impl Play<'_, '_> {
         self.keep_pig(pig, &events)
     }
 
-    pub fn stop_pig(&mut self) -> Result<()> {
+    fn stop_pig(&mut self) -> Result<()> {
         let (mut pig, _) = self.pig_in_play()?;
         pig.game.resign()?;
         self.say(PigReport::Stopped(pig.game.state()))?;
         self.keep_pig(pig, &[])
     }
 
-    pub fn pig_hint(&mut self) -> Result<()> {
+    fn pig_hint(&mut self) -> Result<()> {
         let (pig, goal) = self.pig_in_play()?;
         let opponent = self.opponent(pig.computer.as_ref(), goal)?;
-        let chances = self.context.caches.solver.chances(
+        let chances = self.context.caches.engines.solver.chances(
             pig.game.state().position(),
             &opponent,
             goal,
@@ -163,51 +160,13 @@ impl Play<'_, '_> {
         self.say(PigReport::Hint(chances))
     }
 
-    pub fn pig_review(&mut self) -> Result<()> {
+    fn pig_review(&mut self) -> Result<()> {
         let Some(PigGame { game, computer }) = self.games.pig.clone() else {
             return self.pig_in_play().map(drop);
         };
         let opponent = self.opponent(computer.as_ref(), game.state().goal)?;
-        let mistakes = self.context.caches.solver.review(&game, &opponent, self.context.control)?;
+        let mistakes =
+            self.context.caches.engines.solver.review(&game, &opponent, self.context.control)?;
         self.say(PigReport::Review { game: &game, mistakes: &mistakes })
-    }
-
-    pub fn odds(&mut self, typed: &[tree::Strategy], goal: Option<&Expr>) -> Result<()> {
-        let goal = self.goal(goal)?;
-        if typed.len() > pig::MAX_LEAGUE {
-            return Err(pig::Error::LeagueSize.into());
-        }
-        let entrants = typed.iter().map(|typed| self.entrant(typed, goal));
-        let (players, strategies): (Vec<_>, Vec<_>) = entrants.collect::<Result<_>>()?;
-        let names: Vec<&str> = players.iter().map(|player| &*player.name).collect();
-        let (solver, control) = (&mut self.context.caches.solver, self.context.control);
-        match &strategies[..] {
-            [alone] => {
-                let turn = solver.opening_turn(alone, goal, control)?;
-                self.say(PigReport::OpeningTurn { name: names[0], turn: &turn })
-            }
-            [a, b] => {
-                let odds = solver.odds(a, b, goal, control)?;
-                self.say(PigReport::Odds { names: [names[0], names[1]], odds })
-            }
-            league => {
-                let table = solver.league(league, goal, control)?;
-                self.say(PigReport::League { names: &names, table: &table })
-            }
-        }
-    }
-
-    pub fn simulate(
-        &mut self,
-        games: &Expr,
-        [a, b]: &[tree::Strategy; 2],
-        goal: Option<&Expr>,
-    ) -> Result<()> {
-        let (games, goal) = (self.option(games)?, self.goal(goal)?);
-        let ((first, a), (second, b)) = (self.entrant(a, goal)?, self.entrant(b, goal)?);
-        let (a, b) = (self.policy(&a, Some(&b), goal)?, self.policy(&b, Some(&a), goal)?);
-        let result =
-            pig::simulate(games, &a, &b, goal, self.games.dice.draw(), self.context.control)?;
-        self.say(PigReport::Simulation { names: [&first.name, &second.name], result })
     }
 }

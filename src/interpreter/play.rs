@@ -1,6 +1,10 @@
-//! The statements that the games share: the dice, and those that go to the game played last.
+//! The statements that the games share: the dice, and those that go to one game or another.
+
+use std::fmt::Display;
 
 use super::context::Context;
+use super::{cannon, pig, prime_game};
+use crate::event::{Aside, Event};
 use crate::fault::{Fault, Place, Result};
 use crate::games::dice::Dice;
 use crate::games::pig::Choice;
@@ -33,38 +37,63 @@ pub struct Play<'c, 'a> {
     pub question: Option<Question>,
 }
 
+/// What a game does for the commands that all games share.
+pub struct Shared {
+    pub hint: fn(&mut Play) -> Result<()>,
+    pub review: fn(&mut Play) -> Result<()>,
+    pub stop: fn(&mut Play) -> Result<()>,
+}
+
+fn shared(kind: Option<GameKind>) -> Result<Shared> {
+    match kind {
+        Some(GameKind::Pig) => Ok(pig::SHARED),
+        Some(GameKind::Cannon) => Ok(cannon::SHARED),
+        Some(GameKind::Primes) => Ok(prime_game::SHARED),
+        None => Err(Fault::new("no game has been played")
+            .help("start one with `play pig`, `play cannon` or `play primes`")),
+    }
+}
+
+pub fn not_begun(message: &str, kind: GameKind) -> Fault {
+    Fault::new(message).help(format!("start one with `play {}`", kind.word()))
+}
+
+pub fn over(message: impl Display, kind: GameKind) -> Fault {
+    Fault::new(message).help(format!("start another with `play {}`", kind.word()))
+}
+
 impl Play<'_, '_> {
     /// Says whether the statement is of a kind that changes the games.
     pub fn execute(&mut self, statement: &GameStatement) -> Result<bool> {
-        use GameKind::{Cannon, Pig};
         use GameStatement as S;
-        let only_looks =
-            matches!(statement, S::Odds { .. } | S::Aim(..) | S::Plot | S::Hint | S::Review);
-        // A game is reviewed as soon as it ends, though the prompt has moved on to another.
-        let shown = self.games.shown().filter(|_| !matches!(statement, S::Review));
-        match (statement, shown.or(self.games.played_last)) {
-            (S::Seed(seed), _) => self.seed(seed),
-            (S::Dice(rolls), _) => self.queue(rolls),
-            (S::PlayPig(options), _) => self.start_pig(options),
-            (S::Roll, _) => self.move_pig(Choice::Roll),
-            (S::Hold, _) => self.move_pig(Choice::Hold),
-            (S::Auto(strategy), _) => self.auto(strategy.as_ref()),
-            (S::Odds { strategies, goal }, _) => self.odds(strategies, goal.as_ref()),
-            (S::Simulate { games, sides, goal }, _) => self.simulate(games, sides, goal.as_ref()),
-            (S::PlayCannon(options), _) => self.start_cannon(options),
-            (S::Fire(shot), _) => self.fire(shot.as_ref()),
-            (S::Aim(quantity, amount), _) => self.aim(*quantity, amount),
-            (S::Plot, _) => self.plot(),
-            (S::Hint, Some(Pig)) => self.pig_hint(),
-            (S::Hint, Some(Cannon)) => self.cannon_hint(),
-            (S::Review, Some(Pig)) => self.pig_review(),
-            (S::Review, Some(Cannon)) => self.cannon_review(),
-            (S::Stop, Some(Pig)) => self.stop_pig(),
-            (S::Stop, Some(Cannon)) => self.stop_cannon(),
-            (S::Hint | S::Review | S::Stop, None) => Err(Fault::new("no game has been played")
-                .help("start one with `play pig` or `play cannon`")),
+        let (shown, played_last) = (self.games.shown(), self.games.played_last);
+        match statement {
+            S::Seed(seed) => self.seed(seed),
+            S::Dice(rolls) => self.queue(rolls),
+            S::PlayPig(options) => self.start_pig(options),
+            S::Roll => self.move_pig(Choice::Roll),
+            S::Hold => self.move_pig(Choice::Hold),
+            S::Auto(strategy) => self.auto(strategy.as_ref()),
+            S::Odds { strategies, goal } => self.odds(strategies, goal.as_ref()),
+            S::Simulate { games, sides, goal } => self.simulate(games, sides, goal.as_ref()),
+            S::PlayCannon(options) => self.play_cannon(options),
+            S::Fire(shot) => self.fire(shot.as_ref()),
+            S::Aim(quantity, amount) => self.aim(*quantity, amount),
+            S::PlayPrimes(size) => self.start_primes(size.as_ref()),
+            S::Take(prime) => self.take(prime),
+            S::Plot { subject, into } => self.plot(subject, *into),
+            S::Hint => (shared(shown.or(played_last))?.hint)(self),
+            S::Stop => (shared(shown.or(played_last))?.stop)(self),
+            // A game is reviewed as soon as it ends, though the prompt has moved on to another.
+            S::Review => (shared(played_last)?.review)(self),
         }?;
-        Ok(!only_looks)
+        Ok(!matches!(statement, S::Odds { .. } | S::Aim(..) | S::Plot { .. } | S::Hint | S::Review))
+    }
+
+    /// Tells a player that a new game drops one of its kind that is in play.
+    pub fn replace(&self, kind: GameKind) -> Result<()> {
+        let dropped = self.games.in_play(kind);
+        dropped.map_or(Ok(()), |game| self.context.world.emit(Event::Aside(Aside::Dropped(game))))
     }
 
     fn seed(&mut self, seed: &Expr) -> Result<()> {

@@ -1,13 +1,19 @@
 //! The cannon game, told in sentences and tables.
 
+use serde_json::Value as Json;
+
+use super::chart::arcs::{self, Frame};
 use super::counted;
-use super::plot::plot;
+use super::game::{Summary, offer_another};
+use super::json_report::cannon_game;
 use super::theme::{Page, Tone};
+use crate::chart::Arcs;
 use crate::event::{Attempt, CannonReport};
-use crate::games::cannon::{Conditions, Game, Shot};
+use crate::games::cannon::{Game, Shot};
+use crate::session::GameKind;
 
 /// To the centimetre, and never "-0.00".
-pub fn metres(distance: f64) -> String {
+fn metres(distance: f64) -> String {
     format!("{:.2}", if distance.abs() < 0.005 { 0.0 } else { distance })
 }
 
@@ -21,16 +27,25 @@ fn miss(shot: Shot) -> String {
     format!("{size} m {}", if shot.miss > 0.0 { "long" } else { "short" })
 }
 
-/// None in a vacuum on Earth.
-pub fn conditions(conditions: Conditions) -> Option<String> {
-    let air = match conditions.wind() {
-        _ if !conditions.air() => "no air".into(),
-        0.0 => "still air".into(),
-        wind if wind > 0.0 => format!("a tailwind of {wind} m/s"),
-        wind => format!("a headwind of {} m/s", -wind),
-    };
-    (conditions != Conditions::STANDARD)
-        .then(|| format!("Gravity is {} m/s², with {air}.", conditions.gravity()))
+impl Summary for Game {
+    fn sentence(&self) -> String {
+        let (target, shots) = (metres(self.target()), counted(self.shot_count() as u64, "shot"));
+        let conditions = self.conditions().describe().map(|sentence| format!(" {sentence}"));
+        format!(
+            "Cannon: the target is {target} m away, {shots} fired.{}",
+            conditions.unwrap_or_default()
+        )
+    }
+
+    fn label(&self) -> String {
+        format!("cannon {} m", metres(self.target()))
+    }
+
+    fn fields(&self) -> Json {
+        let mut fields = cannon_game(self);
+        fields["shots"] = self.shot_count().into();
+        fields
+    }
 }
 
 pub fn tell(page: &mut Page, report: CannonReport) {
@@ -38,13 +53,11 @@ pub fn tell(page: &mut Page, report: CannonReport) {
         CannonReport::Start(game) => {
             page.line(Tone::Title, format!("The target is {} m away.", metres(game.target())));
             // A transcript has the options just above, in the statement itself.
-            if let (Some(sentence), Some(_)) = (conditions(game.conditions()), page.theme.width) {
-                page.line(Tone::Quiet, sentence);
-            }
+            game.conditions().describe().into_iter().for_each(|sentence| page.coach(sentence));
         }
         CannonReport::Shot(game, shot) => {
             if page.theme.width.is_some() {
-                draw(page, game);
+                page.text += &arcs::draw(&Arcs::of(game), Frame::LastShot, page.theme);
             }
             let lands = format!("The ball lands at {} m", metres(shot.flight.distance));
             if shot.hit {
@@ -52,14 +65,18 @@ pub fn tell(page: &mut Page, report: CannonReport) {
                     Tone::Good,
                     format!("{lands}. Hit in {}!", counted(game.shot_count() as u64, "shot")),
                 );
+                offer_another(page, GameKind::Cannon);
             } else {
                 page.line(Tone::Plain, format!("{lands}: {}.", miss(shot)));
             }
         }
-        CannonReport::Stopped(game) => page.line(
-            Tone::Bad,
-            format!("You give up after {}.", counted(game.shot_count() as u64, "shot")),
-        ),
+        CannonReport::Stopped(game) => {
+            page.line(
+                Tone::Bad,
+                format!("You give up after {}.", counted(game.shot_count() as u64, "shot")),
+            );
+            offer_another(page, GameKind::Cannon);
+        }
         CannonReport::Advice(aims) => {
             aims.iter().for_each(|aim| {
                 page.line(Tone::Advice, format!("Try: fire {} {}", aim.angle(), aim.powder()))
@@ -74,13 +91,8 @@ pub fn tell(page: &mut Page, report: CannonReport) {
             let (target, farthest) = (metres(target), metres(farthest));
             page.line(Tone::Advice, format!("{subject}: the target at {target} m is out of reach, as the ball goes {farthest} m at most."));
         }
-        CannonReport::Plot(game) => draw(page, game),
         CannonReport::Review(game) => review(page, game),
     }
-}
-
-fn draw(page: &mut Page, game: &Game) {
-    page.text += &plot(game, page.theme.drawing_width(), page.theme.colour);
 }
 
 fn review(page: &mut Page, game: &Game) {

@@ -109,7 +109,7 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
         match event {
             Event::Value(value) => self.value("value", value),
             Event::Item(item) => self.value("item", item),
-            Event::Lines(_) | Event::EndOfItems { .. } => Ok(()),
+            Event::Lines(_) | Event::EndOfItems { .. } | Event::Aside(_) => Ok(()),
             Event::Factors(factors) => {
                 self.open("factors")?;
                 self.field("value", &Repeated(factors))?;

@@ -2,17 +2,21 @@
 
 use serde_json::{Value as Json, json};
 
+use super::chart;
+use super::game::{Summary, summary};
 use super::pig::ranks;
-use crate::event::{CannonReport, Help, PigReport, Report};
+use crate::event::{CannonReport, Help, PigReport, PrimeReport, Report};
 use crate::games::cannon::{self, Aim, Shot};
-use crate::games::pig::{Choice, Event, Mistake, Opponent, Seat};
-use crate::games::prime_game::{Player, round_winner};
-use crate::session::{PigGame, Session};
+use crate::games::pig::{Choice, Event, League, Mistake, Odds, Opponent, Seat};
+use crate::games::prime_game::{Move, Player, round_winner};
+use crate::session::{GameKind, PigGame, Session};
 
 pub fn describe(report: Report) -> (&'static str, Json) {
     match report {
         Report::Pig(report) => describe_pig(report),
         Report::Cannon(report) => describe_cannon(report),
+        Report::Primes(report) => describe_primes(report),
+        Report::Chart(drawn, into) => ("plot", chart::fields(drawn, into)),
         Report::Round { number, n, primes } => (
             "round",
             json!({ "round": number, "n": n.to_string(), "primes": primes.to_string(), "winner": round_winner(primes).name() }),
@@ -33,32 +37,49 @@ pub fn describe(report: Report) -> (&'static str, Json) {
 }
 
 fn status(Session { names, games }: &Session) -> Json {
-    let pig = games.pig_in_play().map(|pig| {
-        let (mut fields, state) = (pig_game(pig), pig.game.state());
-        (fields["scores"], fields["turn"], fields["player"]) =
-            (json!(state.scores), json!(state.turn), player(state.mover, state.opponent).into());
-        fields
-    });
-    let cannon = games.cannon_in_play().map(|game| {
-        let mut fields = cannon_game(game);
-        fields["shots"] = game.shot_count().into();
-        fields
-    });
-    let record = games.record;
-    json!({
-        "pig": pig,
-        "cannon": cannon,
-        "pig_wins": record.pig_wins,
-        "pig_losses": record.pig_losses,
-        "cannon_wins": record.cannon_wins,
-        "cannon_losses": record.cannon_losses,
-        "fewest_shots": record.fewest_shots,
+    let mut fields = json!({
+        "fewest_shots": games.record.fewest_shots,
         "variables": Json::from_iter(names.variables().map(|(name, _)| name)),
         "definitions": Json::from_iter(names.definitions().map(|definition| definition.name())),
-    })
+    });
+    for kind in GameKind::ALL {
+        let (word, [wins, losses]) = (kind.word(), games.record.of(kind));
+        fields[word] = games.in_play(kind).map(|game| summary(game).fields()).into();
+        (fields[format!("{word}_wins")], fields[format!("{word}_losses")]) =
+            (wins.into(), losses.into());
+    }
+    fields
 }
 
-fn player(seat: Seat, opponent: Opponent) -> String {
+fn describe_primes(report: PrimeReport) -> (&'static str, Json) {
+    let moves = |moves: &[Move]| {
+        Json::from_iter(
+            moves.iter().map(|made| json!({ "player": made.player.name(), "taken": made.taken })),
+        )
+    };
+    match report {
+        PrimeReport::Start(game) => ("primes", game.fields()),
+        PrimeReport::Moves(game, made) => {
+            let mut fields = game.fields();
+            fields["moves"] = moves(made);
+            ("take", fields)
+        }
+        PrimeReport::Stopped(_) => ("stop", json!({ "game": "primes" })),
+        PrimeReport::Hint(game) => (
+            "prime",
+            json!({ "take": game.least_prime(), "winner": round_winner(game.prime_count()).name() }),
+        ),
+        PrimeReport::Review(game) => {
+            let (primes, winner) = (game.prime_count(), round_winner(game.prime_count()).name());
+            (
+                "review",
+                json!({ "game": "primes", "moves": moves(game.moves()), "primes": primes, "winner": winner }),
+            )
+        }
+    }
+}
+
+pub fn player(seat: Seat, opponent: Opponent) -> String {
     super::pig::name(seat, opponent).to_lowercase()
 }
 
@@ -66,8 +87,12 @@ fn choice(choice: Choice) -> &'static str {
     if choice == Choice::Roll { "roll" } else { "hold" }
 }
 
-fn pig_game(PigGame { game, computer }: &PigGame) -> Json {
+pub fn pig_game(PigGame { game, computer }: &PigGame) -> Json {
     json!({ "goal": game.state().goal.get(), "computer": computer.as_ref().map(|player| &*player.name) })
+}
+
+fn chances(names: [&str; 2], odds: Odds) -> Json {
+    json!({ "strategies": names, "first": odds.first, "second": odds.second })
 }
 
 fn describe_pig(report: PigReport) -> (&'static str, Json) {
@@ -113,12 +138,16 @@ fn describe_pig(report: PigReport) -> (&'static str, Json) {
                 json!({ "game": "pig", "decisions": game.decisions().count(), "mistakes": Json::from_iter(mistakes) }),
             )
         }
-        PigReport::Odds { names, odds } => {
-            ("odds", json!({ "strategies": names, "first": odds.first, "second": odds.second }))
-        }
-        PigReport::League { names, table } => {
+        PigReport::Odds { names, odds } => ("odds", chances(names, odds)),
+        PigReport::League { names, league: League { table, pairings }, disqualified } => {
             let rows = ranks(table).zip(table).map(|(rank, row)| json!({ "rank": rank, "strategy": names[row.entrant], "share": row.share }));
-            ("league", json!({ "table": Json::from_iter(rows) }))
+            let pairings =
+                pairings.iter().map(|(sides, odds)| chances(sides.map(|side| names[side]), *odds));
+            let disqualified =
+                disqualified.iter().map(|it| json!({ "strategy": &*it.name, "reason": it.reason }));
+            let [rows, pairings, disqualified] =
+                [Json::from_iter(rows), Json::from_iter(pairings), Json::from_iter(disqualified)];
+            ("league", json!({ "table": rows, "pairings": pairings, "disqualified": disqualified }))
         }
         PigReport::OpeningTurn { name, turn } => {
             let outcomes = turn
@@ -140,7 +169,7 @@ fn describe_pig(report: PigReport) -> (&'static str, Json) {
     }
 }
 
-fn cannon_game(game: &cannon::Game) -> Json {
+pub fn cannon_game(game: &cannon::Game) -> Json {
     let conditions = game.conditions();
     json!({ "target": game.target(), "gravity": conditions.gravity(), "air": conditions.air(), "wind": conditions.wind() })
 }
@@ -167,7 +196,6 @@ fn describe_cannon(report: CannonReport) -> (&'static str, Json) {
         CannonReport::OutOfReach { farthest, .. } => {
             ("aim", json!({ "shots": [], "farthest": farthest }))
         }
-        CannonReport::Plot(_) => ("plot", json!({})),
         CannonReport::Review(game) => (
             "review",
             json!({ "game": "cannon", "shots": Json::from_iter(game.shots().map(shot)) }),

@@ -1,14 +1,16 @@
 //! Turns events and faults into text or JSON Lines. It writes to streams and knows no terminal.
 
+mod aside;
 mod cannon;
+mod chart;
 mod columns;
 pub mod diagnostic;
 mod explanation;
+mod game;
 pub mod help;
 mod json;
 mod json_report;
 mod pig;
-mod plot;
 mod prime_game;
 mod row;
 pub mod status;
@@ -45,6 +47,8 @@ fn tell(report: Report, theme: Theme) -> Page {
     match report {
         Report::Pig(report) => pig::tell(&mut page, report),
         Report::Cannon(report) => cannon::tell(&mut page, report),
+        Report::Primes(report) => prime_game::tell(&mut page, report),
+        Report::Chart(drawn, into) => chart::tell(&mut page, drawn, into),
         Report::Round { number, n, primes } => prime_game::round(&mut page, number, n, primes),
         Report::Winner { tally, explained } => prime_game::winner(&mut page, tally, explained),
         Report::Status(session, values) => status::status(&mut page, session, values),

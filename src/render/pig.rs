@@ -1,12 +1,17 @@
 //! Pig, told in sentences and tables.
 
+use serde_json::{Value as Json, json};
+
+use super::diagnostic::escape;
+use super::game::{Summary, offer_another};
+use super::json_report::{pig_game, player};
 use super::theme::{Page, Tone};
 use super::{counted, percent};
-use crate::event::PigReport;
+use crate::event::{Disqualified, PigReport};
 use crate::games::pig::{
     Choice, Decision, Event, Game, Mistake, OpeningTurn, Opponent, Position, Seat, Standing,
 };
-use crate::session::PigGame;
+use crate::session::{GameKind, PigGame};
 
 /// How the sentences speak of a seat.
 pub fn name(seat: Seat, opponent: Opponent) -> &'static str {
@@ -26,21 +31,50 @@ fn subject(seat: Seat, opponent: Opponent) -> (&'static str, &'static str) {
     )
 }
 
-pub fn score([first, second]: [u32; 2], opponent: Opponent) -> String {
+fn score([first, second]: [u32; 2], opponent: Opponent) -> String {
     match opponent {
         Opponent::Computer => format!("You {first}, computer {second}."),
         Opponent::Human => format!("Player 1 has {first}, player 2 has {second}."),
     }
 }
 
-pub fn title(PigGame { game, computer }: &PigGame) -> String {
+fn title(PigGame { game, computer }: &PigGame) -> String {
     let goal = game.state().goal.get();
     match computer {
-        Some(player) => format!(
-            "Pig to {goal} against the computer ({})",
-            super::diagnostic::escape(&player.name)
-        ),
+        Some(player) => format!("Pig to {goal} against the computer ({})", escape(&player.name)),
         None => format!("Pig to {goal} for two players"),
+    }
+}
+
+impl Summary for PigGame {
+    fn sentence(&self) -> String {
+        let state = self.game.state();
+        let whose = match state.opponent {
+            Opponent::Human => format!(" for {}", name(state.mover, state.opponent).to_lowercase()),
+            Opponent::Computer => String::new(),
+        };
+        format!(
+            "{}: {} Turn total {}{whose}.",
+            title(self),
+            score(state.scores, state.opponent),
+            state.turn
+        )
+    }
+
+    fn label(&self) -> String {
+        let state = self.game.state();
+        let mover = match state.opponent {
+            Opponent::Human => format!(" P{}", state.mover.index() + 1),
+            Opponent::Computer => String::new(),
+        };
+        format!("pig {}:{}{mover} +{}", state.scores[0], state.scores[1], state.turn)
+    }
+
+    fn fields(&self) -> Json {
+        let (mut fields, state) = (pig_game(self), self.game.state());
+        (fields["scores"], fields["turn"], fields["player"]) =
+            (json!(state.scores), json!(state.turn), player(state.mover, state.opponent).into());
+        fields
     }
 }
 
@@ -56,6 +90,7 @@ pub fn tell(page: &mut Page, report: PigReport) {
                 Tone::Bad,
                 format!("{who} give{s} up. {}", score(state.scores, state.opponent)),
             );
+            offer_another(page, GameKind::Pig);
         }
         PigReport::Hint(chances) => {
             let (hold, roll) = (percent(chances.hold, 2), percent(chances.roll, 2));
@@ -73,7 +108,9 @@ pub fn tell(page: &mut Page, report: PigReport) {
                 format!("{name} wins {first} moving first and {second} moving second."),
             );
         }
-        PigReport::League { names, table } => league(page, names, table),
+        PigReport::League { names, league, disqualified } => {
+            standings(page, names, &league.table, disqualified)
+        }
         PigReport::OpeningTurn { name, turn } => opening_turn(page, name, turn),
         PigReport::Simulation { names: [name, _], result } => {
             let (games, rate, (low, high)) =
@@ -133,6 +170,9 @@ fn tell_move(page: &mut Page, opponent: Opponent, event: &Event) {
         }
     };
     page.line(tone, sentence);
+    if let Event::End { .. } = event {
+        offer_another(page, GameKind::Pig);
+    }
 }
 
 fn review(page: &mut Page, game: &Game, mistakes: &[Mistake]) {
@@ -169,12 +209,18 @@ fn points(loss: f64) -> String {
     if loss < 0.000_05 { "under 0.01 points".into() } else { format!("{:.2} points", 100.0 * loss) }
 }
 
-fn league(page: &mut Page, names: &[&str], table: &[Standing]) {
-    page.line(Tone::Title, "Rank  Win share  Strategy");
+fn standings(page: &mut Page, names: &[&str], table: &[Standing], disqualified: &[Disqualified]) {
+    page.line(
+        Tone::Title,
+        if table.is_empty() { "No strategy can play." } else { "Rank  Win share  Strategy" },
+    );
     for (rank, standing) in ranks(table).zip(table) {
         let row =
             format!("{rank:>4}  {:>9}  {}", percent(standing.share, 4), names[standing.entrant]);
         page.fold(Tone::Plain, &row, 17, page.theme.width.unwrap_or(usize::MAX));
+    }
+    for Disqualified { name, reason } in disqualified {
+        page.line(Tone::Bad, escape(&format!("{name} is disqualified: {reason}.")));
     }
 }
 

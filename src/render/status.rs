@@ -1,39 +1,34 @@
 //! The state of the session: in full for `status`, and in brief for the prompt.
 
 use super::diagnostic::escape;
+use super::game::summary;
 use super::theme::{Page, Tone};
-use super::{cannon, counted, pig};
-use crate::fault::clip;
-use crate::games::pig::Opponent;
-use crate::session::{GameKind, Games, Session};
+use crate::fault::{clip, counted};
+use crate::session::{GameKind, Games, Record, Session};
 
 /// A sentence for each game that is in play.
 pub fn games_in_play(games: &Games) -> Vec<String> {
-    let pig = games.pig_in_play().map(|game| {
-        let state = game.game.state();
-        let whose = if state.opponent == Opponent::Human {
-            format!(" for {}", pig::name(state.mover, state.opponent).to_lowercase())
-        } else {
-            String::new()
+    let in_play = GameKind::ALL.into_iter().filter_map(|kind| games.in_play(kind));
+    in_play.map(|game| summary(game).sentence()).collect()
+}
+
+fn record(page: &mut Page, record: Record) {
+    for kind in GameKind::ALL {
+        let [wins, losses] = record.of(kind);
+        let (title, fewest_shots) = match kind {
+            GameKind::Pig => ("Pig", None),
+            GameKind::Cannon => ("Cannon", record.fewest_shots),
+            // A script that never plays it has a transcript without this line.
+            GameKind::Primes if wins == 0 && losses == 0 => continue,
+            GameKind::Primes => ("Prime game", None),
         };
-        format!(
-            "{}: {} Turn total {}{whose}.",
-            pig::title(game),
-            pig::score(state.scores, state.opponent),
-            state.turn
-        )
-    });
-    let cannon = games.cannon_in_play().map(|game| {
-        let (target, shots) =
-            (cannon::metres(game.target()), counted(game.shot_count() as u64, "shot"));
-        let conditions =
-            cannon::conditions(game.conditions()).map(|sentence| format!(" {sentence}"));
-        format!(
-            "Cannon: the target is {target} m away, {shots} fired.{}",
-            conditions.unwrap_or_default()
-        )
-    });
-    pig.into_iter().chain(cannon).collect()
+        let best = fewest_shots.map(|shots| format!(", best {}", counted(shots, "shot")));
+        let (wins, noun) = (counted(wins, "win"), if losses == 1 { "loss" } else { "losses" });
+        page.line(
+            Tone::Plain,
+            format!("{title}: {wins}, {losses} {noun}{}.", best.unwrap_or_default()),
+        );
+    }
 }
 
 pub fn status(page: &mut Page, session: &Session, values: &[String]) {
@@ -42,23 +37,7 @@ pub fn status(page: &mut Page, session: &Session, values: &[String]) {
         page.line(Tone::Plain, "No game is in play.");
     }
     in_play.iter().for_each(|game| page.line(Tone::Title, game));
-    let record = session.games.record;
-    let results = |wins, losses| {
-        format!(
-            "{}, {losses} {}",
-            counted(wins, "win"),
-            if losses == 1 { "loss" } else { "losses" }
-        )
-    };
-    let best = record
-        .fewest_shots
-        .map(|shots| format!(", best {}", counted(shots, "shot")))
-        .unwrap_or_default();
-    page.line(Tone::Plain, format!("Pig: {}.", results(record.pig_wins, record.pig_losses)));
-    page.line(
-        Tone::Plain,
-        format!("Cannon: {}{best}.", results(record.cannon_wins, record.cannon_losses)),
-    );
+    record(page, session.games.record);
     if let queued @ 1.. = session.games.dice.queued().len() {
         page.line(Tone::Plain, format!("Dice: {} queued.", counted(queued as u64, "roll")));
     }
@@ -71,19 +50,8 @@ pub fn status(page: &mut Page, session: &Session, values: &[String]) {
     }
 }
 
-/// What the prompt shows before `>`: the game in play, or the one played last if both are.
+/// What the prompt shows before `>`.
 pub fn prompt_label(games: &Games) -> String {
-    let pig = games.pig_in_play().map(|pig| {
-        let state = pig.game.state();
-        let mover = if state.opponent == Opponent::Human {
-            format!(" P{}", state.mover.index() + 1)
-        } else {
-            String::new()
-        };
-        format!("pig {}:{}{mover} +{}", state.scores[0], state.scores[1], state.turn)
-    });
-    let cannon =
-        games.cannon_in_play().map(|game| format!("cannon {} m", cannon::metres(game.target())));
-    let label = if games.shown() == Some(GameKind::Cannon) { cannon } else { pig };
-    label.unwrap_or_else(|| "primeplay".into())
+    let shown = games.shown().and_then(|kind| games.in_play(kind));
+    shown.map_or_else(|| "primeplay".into(), |game| summary(game).label())
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::columns::Columns;
 use super::row::RowBuffer;
 use super::theme::{Page, Theme, Tone};
-use super::{Output, diagnostic, tell};
+use super::{Output, aside, diagnostic, tell};
 use crate::control::Control;
 use crate::event::{Event, Listing, Sink};
 use crate::fault::Fault;
@@ -107,6 +107,7 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
                 diagnostic::warn(&mut self.err, warning, &self.file, source, self.themes[1]);
                 Ok(())
             }
+            Event::Aside(it) => self.out.write_all(aside::tell(it, self.themes[0]).text.as_bytes()),
             Event::Report(report) => {
                 self.out.write_all(tell(report, self.themes[0]).text.as_bytes())
             }

@@ -64,6 +64,13 @@ impl Page {
         self.fold(tone, line, indent + 2, self.theme.width.unwrap_or(usize::MAX));
     }
 
+    /// Adds a line of coaching, which a pipe does not get.
+    pub fn coach(&mut self, line: impl AsRef<str>) {
+        if self.theme.width.is_some() {
+            self.line(Tone::Quiet, line);
+        }
+    }
+
     /// Adds a line folded at `width`, each later part indented by `hang`.
     pub fn fold(&mut self, tone: Tone, mut line: &str, hang: usize, width: usize) {
         let mut indent = 0;

@@ -2,6 +2,7 @@
 
 mod changed;
 pub mod file;
+mod games;
 #[cfg(test)]
 mod mutations;
 mod names;
@@ -13,11 +14,11 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use changed::Changed;
+pub use games::{AnyGame, GameKind, Games, Record};
 pub use names::{ANS, Captured, Found, Lookup, Names, Variable};
 
 use crate::fault::clip;
-use crate::games::dice::Dice;
-use crate::games::{cannon, pig};
+use crate::games::pig;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Session {
@@ -40,6 +41,20 @@ impl Strategy {
         [Self::Optimal, Self::Best, Self::Pace]
             .into_iter()
             .find(|known| known.to_string().eq_ignore_ascii_case(name))
+    }
+
+    /// The strategy as the solver knows it, with a rule worked out by `table`.
+    pub fn for_solver<E>(
+        &self,
+        table: impl FnOnce(&Arc<Rule>) -> Result<pig::RuleTable, E>,
+    ) -> Result<pig::Strategy, E> {
+        Ok(match self {
+            Self::Hold(limit) => pig::Strategy::Hold(*limit),
+            Self::Optimal => pig::Strategy::Optimal,
+            Self::Best => pig::Strategy::Best,
+            Self::Pace => pig::Strategy::Pace,
+            Self::Rule(rule) => pig::Strategy::Rule(table(rule)?),
+        })
     }
 }
 
@@ -64,53 +79,6 @@ pub struct Rule {
     pub captured: Captured,
 }
 
-/// Cheap to clone, so a statement works on a copy that is kept only if it succeeds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Games {
-    pub dice: Dice,
-    pub pig: Option<PigGame>,
-    pub cannon: Option<cannon::Game>,
-    pub played_last: Option<GameKind>,
-    pub record: Record,
-}
-
-impl Default for Games {
-    fn default() -> Self {
-        Self {
-            dice: Dice::from_entropy(),
-            pig: None,
-            cannon: None,
-            played_last: None,
-            record: Record::default(),
-        }
-    }
-}
-
-impl Games {
-    pub fn pig_in_play(&self) -> Option<&PigGame> {
-        self.pig.as_ref().filter(|pig| pig.game.state().outcome.is_none())
-    }
-
-    pub fn cannon_in_play(&self) -> Option<&cannon::Game> {
-        self.cannon.as_ref().filter(|game| !game.is_over())
-    }
-
-    /// The game that the prompt shows: the one played last, or if that is over, another in play.
-    pub fn shown(&self) -> Option<GameKind> {
-        let is_in_play = |kind: &GameKind| match kind {
-            GameKind::Pig => self.pig_in_play().is_some(),
-            GameKind::Cannon => self.cannon_in_play().is_some(),
-        };
-        self.played_last.into_iter().chain([GameKind::Pig, GameKind::Cannon]).find(is_in_play)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GameKind {
-    Pig,
-    Cannon,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct PigGame {
     pub game: pig::Game,
@@ -130,14 +98,4 @@ impl Player {
     pub fn unnamed(strategy: Strategy) -> Self {
         Self { name: strategy.to_string().into(), strategy }
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Record {
-    /// Pig counts only games against the computer.
-    pub pig_wins: u64,
-    pub pig_losses: u64,
-    pub cannon_wins: u64,
-    pub cannon_losses: u64,
-    pub fewest_shots: Option<u64>,
 }

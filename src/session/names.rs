@@ -31,7 +31,7 @@ pub trait Lookup {
 
 pub enum Found<'a> {
     Value(&'a Value),
-    Strategy,
+    Strategy(&'a Strategy),
     Nothing,
 }
 
@@ -131,7 +131,7 @@ impl Lookup for Names {
     fn value(&self, name: &str) -> Found<'_> {
         match self.variable(name) {
             Some(Variable::Value(value)) => Found::Value(value),
-            Some(Variable::Strategy(_)) => Found::Strategy,
+            Some(Variable::Strategy(strategy)) => Found::Strategy(strategy),
             None => Found::Nothing,
         }
     }

@@ -12,6 +12,7 @@ use crate::fault::{Fault, Result};
 use crate::games::cannon::{self, Aim, Conditions};
 use crate::games::dice::Dice;
 use crate::games::pig::{self, Choice, Decision, Goal, Opponent, Outcome, Position, Seat};
+use crate::games::prime_game;
 use crate::syntax;
 
 #[derive(Serialize, Deserialize)]
@@ -25,21 +26,15 @@ pub struct StoredGames {
     pig: Option<StoredPig>,
     #[serde(deserialize_with = "Option::deserialize")]
     cannon: Option<StoredCannon>,
+    /// Format 1 has none.
+    primes: Option<StoredPrimes>,
     #[serde(deserialize_with = "Option::deserialize")]
-    played_last: Option<StoredKind>,
-    #[serde(with = "StoredRecord")]
-    record: Record,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum StoredKind {
-    Pig,
-    Cannon,
+    played_last: Option<String>,
+    record: StoredRecord,
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(remote = "Record", deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 struct StoredRecord {
     pig_wins: u64,
     pig_losses: u64,
@@ -51,16 +46,21 @@ struct StoredRecord {
 
 impl From<&Games> for StoredGames {
     fn from(games: &Games) -> Self {
+        let [[pig_wins, pig_losses], [cannon_wins, cannon_losses], [wins, losses]] =
+            GameKind::ALL.map(|kind| games.record.of(kind));
+        let fewest_shots = games.record.fewest_shots;
         Self {
             generator: games.dice.state().map(|word| word.to_string()),
             dice: games.dice.queued().to_vec(),
             pig: games.pig.as_ref().map(StoredPig::from),
             cannon: games.cannon.as_ref().map(StoredCannon::from),
-            played_last: games.played_last.map(|kind| match kind {
-                GameKind::Pig => StoredKind::Pig,
-                GameKind::Cannon => StoredKind::Cannon,
+            primes: Some(StoredPrimes {
+                game: games.primes.as_ref().map(Into::into),
+                wins,
+                losses,
             }),
-            record: games.record,
+            played_last: games.played_last.map(|kind| kind.word().into()),
+            record: StoredRecord { pig_wins, pig_losses, cannon_wins, cannon_losses, fewest_shots },
         }
     }
 }
@@ -73,19 +73,32 @@ impl StoredGames {
                 .parse()
                 .map_err(|_| Fault::new("the generator's state is not four 64-bit numbers"))?;
         }
-        let played_last = match (self.played_last, &self.pig, &self.cannon) {
-            (None, None, None) => None,
-            (Some(StoredKind::Pig), Some(_), _) => Some(GameKind::Pig),
-            (Some(StoredKind::Cannon), _, Some(_)) => Some(GameKind::Cannon),
-            _ => return Err(Fault::new("`played_last` does not match the games")),
+        let primes = match (self.primes, version) {
+            (None, 1) => StoredPrimes::default(),
+            (Some(_), 1) => return Err(Fault::new("format 1 has no field `primes`")),
+            (None, _) => return Err(Fault::new("missing field `primes`")),
+            (Some(primes), _) => primes,
         };
-        Ok(Games {
+        let StoredRecord { pig_wins, pig_losses, cannon_wins, cannon_losses, fewest_shots } =
+            self.record;
+        let results =
+            [[pig_wins, pig_losses], [cannon_wins, cannon_losses], [primes.wins, primes.losses]];
+        let mut games = Games {
             dice: Dice::restore(state, &self.dice).map_err(Fault::new)?,
             pig: self.pig.map(|pig| pig.restore(version)).transpose()?,
             cannon: self.cannon.map(StoredCannon::restore).transpose().map_err(Fault::new)?,
-            played_last,
-            record: self.record,
-        })
+            primes: primes.game.map(StoredPrimeGame::restore).transpose().map_err(Fault::new)?,
+            played_last: None,
+            record: Record::new(results, fewest_shots),
+        };
+        let played: Vec<_> =
+            GameKind::ALL.into_iter().filter(|&kind| games.last(kind).is_some()).collect();
+        games.played_last =
+            played.iter().copied().find(|kind| Some(kind.word()) == self.played_last.as_deref());
+        if games.played_last.is_none() && (self.played_last.is_some() || !played.is_empty()) {
+            return Err(Fault::new("`played_last` does not match the games"));
+        }
+        Ok(games)
     }
 }
 
@@ -277,5 +290,36 @@ impl StoredCannon {
             aims,
             self.over,
         )
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredPrimes {
+    #[serde(deserialize_with = "Option::deserialize")]
+    game: Option<StoredPrimeGame>,
+    wins: u64,
+    losses: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredPrimeGame {
+    n: u64,
+    /// Maria's primes. Ben's follow from them.
+    taken: Vec<u64>,
+    resigned: bool,
+}
+
+impl From<&prime_game::Game> for StoredPrimeGame {
+    fn from(game: &prime_game::Game) -> Self {
+        let taken = game.moves().iter().step_by(2).map(|made| made.taken[0]).collect();
+        Self { n: game.size(), taken, resigned: game.is_resigned() }
+    }
+}
+
+impl StoredPrimeGame {
+    fn restore(self) -> std::result::Result<prime_game::Game, prime_game::Error> {
+        prime_game::Game::restore(self.n, &self.taken, self.resigned)
     }
 }

@@ -6,9 +6,10 @@ use nom::Parser;
 use nom::combinator::opt;
 
 use super::grammar::{Comma, Grammar};
+use super::plot::destination;
 use super::token::{Parsed, name, starts_with_number, symbol};
 use super::tree::{Call, Expr, Items, Kind};
-use crate::builtins::{Entry, Form, Role};
+use crate::builtins::{Command, Entry, Form, GameCommand, Role};
 use crate::fault::{Fault, Result, Span, counted};
 use crate::value::Value;
 use crate::words;
@@ -23,6 +24,7 @@ impl<'a> Grammar<'a> {
             Ok((_, name)) => {
                 !(words::is_among(name, &JOINING_WORDS)
                     || self.in_rule && words::is_among(name, &words::PIG_OPTIONS)
+                    || destination(input).is_some()
                     || self.in_condition && name.eq_ignore_ascii_case("else"))
             }
             Err(_) => starts_with_number(input) || input.starts_with(['(', '[']),
@@ -80,6 +82,12 @@ impl<'a> Grammar<'a> {
                 return self.word(start, rest, entry, Form::Numbers(step));
             }
             Some((_, Role::Primes(members))) => return self.primes(start, rest, members),
+            Some((entry, Role::Command(Command::Winner))) => {
+                return self.word(start, rest, entry, Form::Winner);
+            }
+            Some((_, Role::Command(Command::Game(GameCommand::Odds)))) => {
+                return self.odds_as_value(start, rest);
+            }
             Some((_, Role::Command(_))) => {
                 let fault = Fault::new(format!(
                     "`{name}` is a command, so it cannot stand inside an expression"

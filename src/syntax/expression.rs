@@ -181,6 +181,9 @@ impl<'a> Grammar<'a> {
     /// An operand that cannot run into the one after it.
     pub fn term(self, input: &'a str, what: &str) -> Parsed<'a, Expr> {
         let (rest, term) = self.lone_term(input, what)?;
+        if self.in_odds {
+            return Ok((rest, term));
+        }
         // In `fire 45 -3` the sign belongs to the next term; in `fire 45 - 3` and `fire 45-3` it does not.
         let signs_next = |after: &str| rest.starts_with(' ') && !after.starts_with(' ');
         if multiplicative(rest).is_ok() || additive(rest).is_ok_and(|(after, _)| !signs_next(after))

@@ -1,8 +1,8 @@
-//! The commands of Pig and the cannon, with their options, strategies and units.
+//! The commands of the games, with their options, strategies and units.
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, value};
+use nom::combinator::{opt, value, verify};
 use nom::multi::separated_list1;
 use nom::sequence::preceded;
 
@@ -22,12 +22,19 @@ impl<'a> Grammar<'a> {
         let bare = |statement| Ok((input, statement));
         match command {
             GameCommand::Play => {
-                let (rest, is_pig) = self.expect(
-                    input,
-                    "`pig` or `cannon`",
-                    alt((value(true, keyword("pig")), value(false, keyword("cannon")))),
-                )?;
-                if is_pig { self.play_pig(rest) } else { self.play_cannon(rest) }
+                let is_game =
+                    |word: &str| words::is_among(word, &["pig", "cannon", "primes", "prime"]);
+                let (rest, game) =
+                    self.expect(input, "`pig`, `cannon` or `primes`", verify(name, is_game))?;
+                match &*game.to_ascii_lowercase() {
+                    "pig" => self.play_pig(rest),
+                    "cannon" => self.play_cannon(rest),
+                    _ => opt(preceded(keyword("to"), |input| {
+                        self.term(input, "the greatest number")
+                    }))
+                    .map(GameStatement::PlayPrimes)
+                    .parse(rest),
+                }
             }
             GameCommand::Hold if !alone => {
                 let fault =
@@ -66,7 +73,7 @@ impl<'a> Grammar<'a> {
                 self.measure(rest, quantity)
                     .map(|(rest, amount)| (rest, GameStatement::Aim(quantity, amount)))
             }
-            GameCommand::Plot => bare(GameStatement::Plot),
+            GameCommand::Plot => self.plot(input),
             GameCommand::Hint => bare(GameStatement::Hint),
             GameCommand::Review => bare(GameStatement::Review),
             GameCommand::Stop => bare(GameStatement::Stop),
@@ -190,7 +197,7 @@ impl<'a> Grammar<'a> {
         Ok((rest, GameStatement::Simulate { games, sides: [first, second], goal }))
     }
 
-    fn goal(self, input: &'a str) -> Parsed<'a, Option<Expr>> {
+    pub fn goal(self, input: &'a str) -> Parsed<'a, Option<Expr>> {
         opt(preceded(keyword("to"), |input| self.term(input, "the goal"))).parse(input)
     }
 

@@ -32,6 +32,8 @@ pub struct Grammar<'a> {
     pub comma: Comma,
     /// In a Pig rule, `vs`, `to` and `from` end the expression.
     pub in_rule: bool,
+    /// In `odds` as a value, which has its own words for arithmetic after a term.
+    pub in_odds: bool,
     /// Between `if` and `else`, which then ends an operand.
     pub in_condition: bool,
     /// In what may be the N of `first` or `last`, where a bracket begins the sequence.
@@ -53,6 +55,7 @@ impl<'a> Grammar<'a> {
             level_start: None,
             comma: Comma::Thousands,
             in_rule: false,
+            in_odds: false,
             in_condition: false,
             in_count: false,
             word: None,

@@ -13,6 +13,7 @@
 //! product    = signed { ("*" | "/" | "//" | "%") signed }
 //! signed     = ("-" | "+") signed | atom [ ("^" | "**") signed ]
 //! atom       = NUMBER | TEXT | "true" | "false" | primes | WORD range
+//!            | "odds" strategy "vs" strategy [ "to" term ]
 //!            | ("first" | "last") term range | indexable { "[" expression "]" }
 //! indexable  = NAME | "(" expression ")" | list | NAME"(" items ")" | NAME list | WORD"(" items ")"
 //! list       = "[" [ items ] "]" | "[" expression for { for | "if" disjunction } "]"
@@ -22,7 +23,7 @@
 //! strategy   = "hold" "when" expression | "hold" term | NAME
 //! ```
 //!
-//! The commands are in `statement` and `game`.
+//! The commands are in `statement`, `game`, `odds` and `plot`.
 
 mod atom;
 mod budget;
@@ -34,7 +35,9 @@ mod list;
 mod literal;
 #[cfg(test)]
 mod mutations;
+mod odds;
 mod plain;
+mod plot;
 mod split;
 mod statement;
 mod token;

@@ -37,7 +37,10 @@ fn parse_and_compile(text: &str, control: &Control) -> Result<Vec<Fault>> {
         return Ok(Vec::new());
     };
     let mut faults = compile::warnings(text, &expr);
-    faults.extend(compile::compile(text, &[&expr], &[], &Names::default(), control).err());
+    faults.extend(
+        compile::compile(text, &[&expr], compile::Purpose::Statement, &Names::default(), control)
+            .err(),
+    );
     Ok(faults)
 }
 

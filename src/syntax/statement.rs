@@ -8,7 +8,7 @@ use nom::multi::separated_list1;
 use super::definition::starts_definition;
 use super::grammar::{Comma, Grammar};
 use super::token::{Parsed, keyword, name, symbol};
-use super::tree::{GameStatement, Kind, Statement};
+use super::tree::{Expr, GameStatement, Kind, Statement};
 use crate::builtins::{Command, GameCommand, Role};
 use crate::fault::Span;
 use crate::words;
@@ -30,6 +30,11 @@ impl<'a> Grammar<'a> {
             "h" | "H" if alone => Command::Game(GameCommand::Hold),
             _ => match words::find(first).map(|entry| entry.role) {
                 Some(Role::Command(command)) => command,
+                // `take - 1` and `take(1)` have other meanings.
+                Some(Role::Move) if rest.starts_with(' ') && self.starts_operand(rest) => {
+                    let (rest, prime) = self.expression(rest)?;
+                    return Ok((rest, Statement::Game(GameStatement::Take(prime))));
+                }
                 _ => return show(),
             },
         };
@@ -44,7 +49,11 @@ impl<'a> Grammar<'a> {
                 let (rest, timed) = self.deeper(rest)?.statement(rest)?;
                 Ok((rest, Statement::Time(Box::new(timed))))
             }
-            Command::Winner => self.winner(rest, false),
+            Command::Winner => match self.winner(rest, false)? {
+                (_, Statement::Winner { rounds, .. }) if is_past_a_word(&rounds) => show(),
+                statement => Ok(statement),
+            },
+            Command::Game(GameCommand::Odds) if self.odds_is_an_operand(rest) => show(),
             Command::Explain => match keyword("winner").parse(rest) {
                 Ok((rest, _)) => self.winner(rest, true),
                 Err(_) => expression.map(Statement::Explain).parse(rest),
@@ -92,4 +101,9 @@ impl<'a> Grammar<'a> {
         }
         Ok((rest, Statement::Winner { rounds, explain }))
     }
+}
+
+/// Whether the expression has an operator that a word would stop at, as in `winner [2] == "Ben"`.
+fn is_past_a_word(operand: &Expr) -> bool {
+    matches!(operand.kind, Kind::Compare(..) | Kind::Logic(_) | Kind::Conditional(_))
 }

@@ -50,10 +50,29 @@ pub enum GameStatement {
     /// The angle and the powder; None asks for them.
     Fire(Option<[Expr; 2]>),
     Aim(Quantity, Expr),
-    Plot,
+    Plot {
+        subject: Subject,
+        /// The file's name.
+        into: Option<Span>,
+    },
+    /// With the greatest number on the board.
+    PlayPrimes(Option<Expr>),
+    Take(Expr),
     Hint,
     Review,
     Stop,
+}
+
+/// What `plot` draws.
+pub enum Subject {
+    Cannon,
+    /// A lone name may turn out to be a strategy's.
+    Sequence(Expr),
+    Strategy {
+        strategy: Strategy,
+        against: Option<Strategy>,
+        goal: Option<Expr>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,6 +169,13 @@ pub enum Kind {
     /// An operand, then each bracket that touches it, read as a list. If the operand is a name and
     /// no variable, the first bracket is the argument of a call.
     Index(Box<Items>),
+    Odds(Box<Odds>),
+}
+
+/// `odds A vs B` as a number.
+pub struct Odds {
+    pub sides: [Strategy; 2],
+    pub goal: Option<Expr>,
 }
 
 pub struct Items(pub Box<[Expr]>);
@@ -241,6 +267,13 @@ impl Expr {
             }
             Kind::Word(word) => visit(&word.operand),
             Kind::Call(call) => call.arguments.iter().for_each(visit),
+            Kind::Odds(odds) => {
+                let inner = odds.sides.iter().filter_map(|side| match &side.kind {
+                    StrategyKind::Hold(inner) | StrategyKind::HoldWhen(inner) => Some(inner),
+                    StrategyKind::Named => None,
+                });
+                inner.chain(&odds.goal).for_each(visit)
+            }
         }
     }
 }

@@ -148,7 +148,8 @@ impl<'a> Grammar<'a> {
         let game = name(rest)
             .ok()
             .filter(|_| entry.name == "play")
-            .and_then(|(_, game)| words::find(game));
+            .and_then(|(_, game)| words::find(game))
+            .filter(|game| matches!(game.role, Role::Topic));
         game.or(Some(entry))
     }
 

@@ -49,6 +49,8 @@ pub fn entry_for(name: &str) -> Option<&'static Entry> {
         find(match () {
             () if among(&["r"]) => "roll",
             () if among(&["h"]) => "hold",
+            () if among(&["into", "svg", "picture", "pictures", "chart", "graph"]) => "plot",
+            () if among(&["maria", "ben"]) => "take",
             () if among(&["prime"]) => "primes",
             () if among(&["in", "if", "comprehension"]) => "for",
             () if among(&["conditional"]) => "else",

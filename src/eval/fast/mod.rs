@@ -193,7 +193,9 @@ impl Fast<'_, '_> {
                 let arguments = self.each(&arguments.0, batch)?;
                 return self.call(*routine as usize, arguments, lanes);
             }
-            Kind::Read(_) | Kind::Fail(_) => Column::misfits(lanes),
+            Kind::Read(_) | Kind::Winner(_) | Kind::Odds(_) | Kind::Fail(_) => {
+                Column::misfits(lanes)
+            }
         }))
     }
 

@@ -7,7 +7,9 @@ mod compare;
 mod folds;
 mod index;
 mod modular;
+mod pig;
 mod sequences;
+pub mod winner;
 
 use std::sync::Arc;
 
@@ -120,6 +122,8 @@ impl<'a> Evaluator<'a> {
             }
             Kind::Read(arguments) => return lazy(self.file(&arguments.0, frame)?),
             Kind::Index(parts) => return self.indexed(&parts.0, frame),
+            Kind::Winner(rounds) => self.winner(rounds, frame)?,
+            Kind::Odds(odds) => self.with_stack(|it| it.odds(odds, frame))?,
             Kind::Fail(fault) => return Err(fault.clone()),
             Kind::Constant(_)
             | Kind::Slot(_)

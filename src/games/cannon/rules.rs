@@ -115,6 +115,17 @@ impl Conditions {
     pub(crate) fn wind(self) -> f64 {
         self.wind
     }
+
+    /// A sentence, or None in a vacuum on Earth.
+    pub(crate) fn describe(self) -> Option<String> {
+        let air = match self.wind {
+            _ if !self.air => "no air".into(),
+            0.0 => "still air".into(),
+            wind if wind > 0.0 => format!("a tailwind of {wind} m/s"),
+            wind => format!("a headwind of {} m/s", -wind),
+        };
+        (self != Self::STANDARD).then(|| format!("Gravity is {} m/s², with {air}.", self.gravity))
+    }
 }
 
 /// The forward and upward speed at the muzzle.

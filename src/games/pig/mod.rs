@@ -17,5 +17,5 @@ pub(crate) use rules::{Choice, Error, Goal, MAX_LEAGUE, Position, STANDARD_HOLD}
 pub use rules::{computer_turn, human_turn};
 pub(crate) use simulation::{Simulation, simulate};
 pub(crate) use solution::Chances;
-pub(crate) use solver::{Mistake, Odds, OpeningTurn, Solver, Standing};
+pub(crate) use solver::{League, Mistake, Odds, OpeningTurn, Solver, Standing};
 pub(crate) use strategy::{Policy, RuleTable, Strategy};

@@ -42,7 +42,7 @@ impl fmt::Display for Error {
             Self::ImpossibleState => f.write_str("no game of Pig reaches this position"),
             Self::BestUnopposed => f.write_str("`best` needs one fixed strategy to answer"),
             Self::RuleGoal => f.write_str("the rule was worked out for another goal"),
-            Self::LeagueSize => write!(f, "a league must have 2 to {MAX_LEAGUE} strategies"),
+            Self::LeagueSize => write!(f, "a league may have at most {MAX_LEAGUE} strategies"),
             Self::GameCount => write!(f, "the number of games must be 1 to {MAX_SIMULATED:e}"),
             Self::Interrupted(_) => f.write_str("the work was interrupted"),
         }

@@ -32,6 +32,14 @@ pub(crate) struct Standing {
     pub(crate) share: f64,
 }
 
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct League {
+    /// The strongest first. Level ones keep their order.
+    pub(crate) table: Vec<Standing>,
+    /// Two places in the list given, and the first one's chances against the second.
+    pub(crate) pairings: Vec<([usize; 2], Odds)>,
+}
+
 /// What the first turn of a game banks.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct OpeningTurn {
@@ -49,9 +57,9 @@ pub(crate) struct Mistake {
 }
 
 /// Solves games on demand.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Solver {
-    /// Best play to a goal against a policy, or against best play. The last was used last.
+    /// Best play to a goal against a policy, or against best play; the least recently used first.
     cache: Vec<(Goal, Option<Policy>, Arc<Solution>)>,
 }
 
@@ -89,35 +97,36 @@ impl Solver {
         Ok(duel(&a_policy, &b_policy, goal, control)?)
     }
 
-    /// Ranks the entrants, the strongest first. Level ones keep their order.
+    /// Plays every entrant against every other. One alone wins by default.
     pub(crate) fn league(
         &mut self,
         entrants: &[Strategy],
         goal: Goal,
         control: &Control,
-    ) -> Result<Vec<Standing>, Error> {
+    ) -> Result<League, Error> {
         let count = entrants.len();
-        if !(2..=MAX_LEAGUE).contains(&count) {
+        if count > MAX_LEAGUE {
             return Err(Error::LeagueSize);
         }
         let policies = entrants.iter().map(|strategy| self.policy(strategy, None, goal, control));
         let policies = policies.collect::<Result<Vec<_>, _>>()?;
-        let pairings: Vec<_> = (0..count).flat_map(|b| (0..b).map(move |a| (a, b))).collect();
+        let pairings: Vec<_> = (0..count).flat_map(|b| (0..b).map(move |a| [a, b])).collect();
         let results = control.map(pairings.len(), |job| {
             control.report(job as f64 / pairings.len() as f64);
-            let (a, b) = pairings[job];
+            let [a, b] = pairings[job];
             duel(&policies[a], &policies[b], goal, control)
         })?;
         // Adding in a fixed order gives the same shares for any number of threads.
         let mut table: Vec<_> =
-            (0..count).map(|entrant| Standing { entrant, share: 0.0 }).collect();
-        for (&(a, b), odds) in pairings.iter().zip(results) {
+            (0..count).map(|entrant| Standing { entrant, share: f64::from(count == 1) }).collect();
+        let pairings: Vec<_> = pairings.into_iter().zip(results).collect();
+        for &([a, b], odds) in &pairings {
             let share = (odds.first + odds.second) / 2.0;
             table[a].share += share / (count - 1) as f64;
             table[b].share += (1.0 - share) / (count - 1) as f64;
         }
         table.sort_by_key(|standing| -(standing.share / ROUNDING).round() as i64);
-        Ok(table)
+        Ok(League { table, pairings })
     }
 
     pub(crate) fn opening_turn(

@@ -112,6 +112,11 @@ impl Policy {
         Plan::from_limit(limit.clamp(1, needed))
     }
 
+    /// The least turn total at which it holds. That is at most the points needed to win.
+    pub(crate) fn first_hold(&self, goal: Goal, me: u32, opp: u32) -> u32 {
+        self.plan(goal, me, opp).first_hold()
+    }
+
     pub(super) fn choose(&self, goal: Goal, at: Position) -> Choice {
         if self.plan(goal, at.me, at.opp).holds(at.turn) { Choice::Hold } else { Choice::Roll }
     }

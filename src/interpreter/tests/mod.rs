@@ -18,6 +18,10 @@ impl Environment for NoFiles {
         self.load(name, control).map(drop)
     }
 
+    fn save_picture(&mut self, _: &str, _: &str) -> Result<()> {
+        Err(Fault::new("no files"))
+    }
+
     fn load(&mut self, _: &str, _: &Control) -> Result<String> {
         Err(Fault::new("no files"))
     }

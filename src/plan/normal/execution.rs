@@ -261,7 +261,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             Kind::Unique(operand) => self.rearranged(operand, true),
             Kind::Index(parts) => self.indexed(&parts.0),
             Kind::Call(routine, arguments) => self.call(*routine, &arguments.0),
-            Kind::Read(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
+            Kind::Read(_) | Kind::Winner(_) | Kind::Odds(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
         }
     }
 

@@ -38,6 +38,10 @@ yes = true
     let migrated = FORMAT_1
         .replace(r#""version":1"#, r#""version":2"#)
         .replace(r#","strategies""#, r#","definitions":[],"strategies""#)
+        .replace(
+            r#","played_last""#,
+            r#","primes":{"game":null,"wins":0,"losses":0},"played_last""#,
+        )
         .replace("false]}}}", r#"false]},"definitions":[]}}"#);
     assert_eq!(String::from_utf8(folder.read("copy.json")).unwrap(), migrated);
 }

@@ -2,7 +2,11 @@
 //! and who cannot move loses. Every move removes exactly one prime, so no choice matters and the
 //! parity of the prime count decides the round.
 
+mod game;
+
 use std::cmp::Ordering;
+
+pub(crate) use game::{Error, Game};
 
 /// The largest round that is short enough to explain move by move.
 pub(crate) const MAX_EXPLAINED: u64 = 30;
@@ -63,12 +67,9 @@ pub(crate) fn moves(n: u64) -> Option<Vec<Move>> {
     if n > MAX_EXPLAINED {
         return None;
     }
-    let mut left: Vec<u64> = (2..=n).collect();
-    let turns = [Player::Maria, Player::Ben].into_iter().cycle().map_while(|player| {
-        let prime = *left.first()?;
-        Some(Move { player, taken: left.extract_if(.., |number| *number % prime == 0).collect() })
-    });
-    Some(turns.collect())
+    let Ok(mut game) = Game::start(n) else { return Some(Vec::new()) };
+    while game.least_prime().is_some_and(|prime| game.take(prime).is_ok()) {}
+    Some(game.moves().to_vec())
 }
 
 #[cfg(test)]

@@ -1,65 +1,47 @@
 //! Draws a cannon game in text: the arcs, the target, and axes in metres.
 
-use owo_colors::{OwoColorize, Style};
+use super::canvas::{Canvas, Ink, MAX_WIDTH, thin_line};
+use crate::chart::{Arcs, Point, Series};
+use crate::render::theme::Theme;
 
-use crate::games::cannon::{Game, trajectory};
-
-/// More arcs than this only fill the picture.
-const MAX_ARCS: usize = 20;
-const MAX_WIDTH: usize = 100;
 /// In metres. It gives a shot that goes nowhere an axis to lie on.
 const MIN_SPAN: f64 = 5.0;
 
-/// What a character stands for. Where two meet, the later one shows.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Ink {
-    Plain,
-    Earlier,
-    Last,
-    Target,
+/// What the axes have to take in, beside the target.
+#[derive(Clone, Copy)]
+pub enum Frame {
+    AllShots,
+    /// Earlier arcs are clipped, so that one wild shot does not shrink all that follow it.
+    LastShot,
 }
 
-impl Ink {
-    fn glyph(self) -> char {
-        match self {
-            Self::Plain => ' ',
-            Self::Earlier => '·',
-            Self::Last => '●',
-            Self::Target => '▲',
-        }
-    }
-
-    fn style(self) -> Style {
-        match self {
-            Self::Plain => Style::new(),
-            Self::Earlier => Style::new().dimmed(),
-            Self::Last => Style::new().bright_yellow(),
-            Self::Target => Style::new().bright_red().bold(),
-        }
-    }
-}
-
-/// The game's latest arcs and its target, as lines of at most `width` columns that each end in a
-/// line feed. The two axes have their own scales.
-pub(crate) fn plot(game: &Game, width: usize, colour: bool) -> String {
-    let width = width.min(MAX_WIDTH);
-    let shots = game.shots().rev().take(MAX_ARCS);
-    let arcs: Vec<_> = shots.map(|shot| trajectory(shot.aim, game.conditions())).collect();
-    let (across, up) = fit_axes(&arcs, game.target(), width);
+/// The arcs and the target, as lines that fit the theme's width and each end in a line feed. The two
+/// axes have their own scales.
+pub fn draw(&Arcs { target, ref arcs, .. }: &Arcs, frame: Frame, theme: Theme) -> String {
+    let width = theme.drawing_width().min(MAX_WIDTH);
+    let framed = match frame {
+        Frame::AllShots => &arcs[..],
+        Frame::LastShot => &arcs[..arcs.len().min(1)],
+    };
+    let (across, up) = fit_axes(framed, target, width);
     let (left, ground) = (margin(&up), up.cells());
 
-    let mut canvas = Canvas { rows: vec![vec![(' ', Ink::Plain); width]; ground + 3] };
+    let mut canvas = Canvas::new(width, ground + 3);
     draw_axes(&mut canvas, &across, &up);
     let cell = |&(x, y): &(f64, f64)| (left + across.cell(x), ground.saturating_sub(up.cell(y)));
     for (age, arc) in arcs.iter().enumerate() {
-        let ink = if age == 0 { Ink::Last } else { Ink::Earlier };
-        for place in thin_line(arc.iter().map(cell)) {
+        let ink = if age == 0 { Ink::Last } else { Ink::Faint };
+        let parts = match age < framed.len() {
+            true => vec![arc.points.clone()],
+            false => visible_parts(&arc.points, [across.ends(), (-1.0, up.ends().1)]),
+        };
+        for place in parts.iter().flat_map(|part| thin_line(part.iter().map(cell))) {
             canvas.put(place, ink.glyph(), ink);
         }
     }
-    canvas.put(cell(&(game.target(), 0.0)), Ink::Target.glyph(), Ink::Target);
+    canvas.put(cell(&(target, 0.0)), Ink::Target.glyph(), Ink::Target);
 
-    let legend = [(Ink::Target, "target"), (Ink::Last, "last shot"), (Ink::Earlier, "earlier")];
+    let legend = [(Ink::Target, "target"), (Ink::Last, "last shot"), (Ink::Faint, "earlier")];
     let mut column = left;
     for (ink, meaning) in legend.into_iter().take(1 + arcs.len()) {
         if column + 2 + meaning.len() <= width {
@@ -68,13 +50,37 @@ pub(crate) fn plot(game: &Game, width: usize, colour: bool) -> String {
         }
         column += meaning.len() + 4;
     }
-    canvas.text(colour)
+    canvas.text(theme.colour)
+}
+
+/// The stretches of a line that lie within the ranges of x and of y, by Liang-Barsky clipping.
+fn visible_parts(points: &[Point], [xs, ys]: [(f64, f64); 2]) -> Vec<Vec<Point>> {
+    let mut parts: Vec<Vec<Point>> = Vec::new();
+    for &[a, b] in points.array_windows() {
+        let (mut enters, mut leaves) = (0f64, 1f64);
+        for (from, to, (low, high)) in [(a.0, b.0, xs), (a.1, b.1, ys)] {
+            let crossings = [low, high].map(|edge| (edge - from) / (to - from));
+            if from != to {
+                enters = enters.max(crossings[0].min(crossings[1]));
+                leaves = leaves.min(crossings[0].max(crossings[1]));
+            } else if !(low..=high).contains(&from) {
+                leaves = -1.0;
+            }
+        }
+        let at = |share: f64| (a.0 + share * (b.0 - a.0), a.1 + share * (b.1 - a.1));
+        match parts.last_mut() {
+            _ if enters > leaves => {}
+            Some(part) if enters == 0.0 => part.push(at(leaves)),
+            _ => parts.push(vec![at(enters), at(leaves)]),
+        }
+    }
+    parts
 }
 
 /// The distance axis and the height axis.
-fn fit_axes(arcs: &[Vec<(f64, f64)>], target: f64, width: usize) -> (Axis, Axis) {
+fn fit_axes(arcs: &[Series], target: f64, width: usize) -> (Axis, Axis) {
     let (mut nearest, mut farthest, mut highest) = (0f64, target.max(MIN_SPAN), 0f64);
-    for &(x, y) in arcs.iter().flatten() {
+    for &(x, y) in arcs.iter().flat_map(|arc| &arc.points) {
         (nearest, farthest, highest) = (nearest.min(x), farthest.max(x), highest.max(y));
     }
     // The scale leaves headroom, so that a flat shot looks flat, but empty rows are not drawn.
@@ -108,7 +114,7 @@ fn draw_axes(canvas: &mut Canvas, across: &Axis, up: &Axis) {
         let mut start = column.saturating_sub(label.len() / 2);
         if offset == across.cells() {
             label += " m";
-            start = start.min(canvas.rows[0].len().saturating_sub(label.len()));
+            start = start.min(canvas.width().saturating_sub(label.len()));
         }
         if start >= free {
             canvas.write((start, ground + 1), &label);
@@ -148,6 +154,11 @@ impl Axis {
         }
     }
 
+    /// The first tick and the last, in metres.
+    fn ends(&self) -> (f64, f64) {
+        (self.first * self.step, (self.first + self.intervals as f64) * self.step)
+    }
+
     fn cells(&self) -> usize {
         self.intervals * self.cells_per_interval
     }
@@ -171,65 +182,14 @@ impl Axis {
     }
 }
 
-/// A column and a row.
-type Place = (usize, usize);
-
-/// Joins `places` without gaps, and without the corner cells that would thicken a slope.
-fn thin_line(places: impl Iterator<Item = Place>) -> Vec<Place> {
-    let towards = |from: usize, to: usize| to.clamp(from.saturating_sub(1), from + 1);
-    let mut line: Vec<Place> = Vec::new();
-    for place in places {
-        while line.last() != Some(&place) {
-            let last = line.last().unwrap_or(&place);
-            let next = (towards(last.0, place.0), towards(last.1, place.1));
-            if let [.., before, _] = line[..]
-                && (before.0.abs_diff(next.0), before.1.abs_diff(next.1)) == (1, 1)
-            {
-                line.pop();
-            }
-            line.push(next);
-        }
-    }
-    line
-}
-
-/// A grid of characters that ignores whatever falls outside it.
-struct Canvas {
-    rows: Vec<Vec<(char, Ink)>>,
-}
-
-impl Canvas {
-    fn put(&mut self, (column, row): Place, glyph: char, ink: Ink) {
-        if let Some(cell) = self.rows[row].get_mut(column).filter(|cell| cell.1 <= ink) {
-            *cell = (glyph, ink);
-        }
-    }
-
-    fn write(&mut self, (column, row): Place, text: &str) {
-        for (offset, glyph) in text.chars().enumerate() {
-            self.put((column + offset, row), glyph, Ink::Plain);
-        }
-    }
-
-    fn text(&self, colour: bool) -> String {
-        let mut text = String::new();
-        for row in &self.rows {
-            let end = row.iter().rposition(|cell| cell.0 != ' ').map_or(0, |last| last + 1);
-            for run in row[..end].chunk_by(|a, b| a.1 == b.1) {
-                let glyphs: String = run.iter().map(|cell| cell.0).collect();
-                let style = if colour { run[0].1.style() } else { Style::new() };
-                text += &glyphs.style(style).to_string();
-            }
-            text.push('\n');
-        }
-        text
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::cannon::{Aim, Conditions};
+    use crate::games::cannon::{Aim, Conditions, Game};
+
+    fn plot(game: &Game, width: usize, colour: bool) -> String {
+        draw(&Arcs::of(game), Frame::AllShots, Theme { colour, width: Some(width) })
+    }
 
     fn game(target: f64, gravity: f64, wind: f64, shots: &[(f64, f64)]) -> Game {
         let aims = shots.iter().map(|&(angle, powder)| Aim::new(angle, powder).unwrap());
@@ -286,6 +246,18 @@ mod tests {
                 assert!(width < 20 || text.matches('▲').count() == 2, "{text}");
             }
         }
+    }
+
+    #[test]
+    fn a_wild_shot_does_not_shrink_the_next() {
+        let after = |shots| {
+            let theme = Theme { colour: false, width: Some(40) };
+            draw(&Arcs::of(&game(500.0, 9.81, 0.0, shots)), Frame::LastShot, theme)
+        };
+        let bright = |text: &str| text.match_indices('●').count();
+        let (alone, second) = (after(&[(30.0, 2.0)]), after(&[(45.0, 1000.0), (30.0, 2.0)]));
+        assert!(bright(&alone) > 15 && bright(&second) == bright(&alone), "{second}");
+        assert!((3..20).contains(&second.matches('·').count()), "{second}");
     }
 
     #[test]

@@ -1,0 +1,270 @@
+//! A chart as SVG, sized and lettered for a slide.
+//!
+//! Series have the colours of Okabe and Ito, and maps those of viridis; both survive colour
+//! blindness. Lines differ in their dashes too, for print.
+
+mod sheet;
+
+use sheet::{
+    Anchor, FONT_SIZE, HEIGHT, INK, Sheet, WIDTH, dots, polyline, rectangle, shortened, text_width,
+};
+
+use super::{Arcs, Chart, Graph, Map, Point, Scale, Series};
+
+const SOLID: &str = "none";
+/// Each series' colour and dashes.
+const PENS: [(&str, &str); 8] = [
+    ("#0072b2", SOLID),
+    ("#d55e00", "14 10"),
+    ("#009e73", "1 8"),
+    ("#cc79a7", "18 8 1 8"),
+    ("#e69f00", SOLID),
+    ("#56b4e9", "14 10"),
+    ("#000000", "1 8"),
+    ("#777777", "18 8 1 8"),
+];
+const VIRIDIS: [&str; 8] =
+    ["#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725"];
+const FAINT: &str = "#e4e4e4";
+const FADED: &str = "#b0b0b0";
+/// A line through up to so many points also marks each.
+const MARKED_POINTS: usize = 50;
+/// The arcs that have a colour and a name; earlier ones are grey.
+const NAMED_ARCS: usize = 6;
+const LINE_HEIGHT: f64 = 34.0;
+const BELOW_TITLE: f64 = 84.0;
+const BOTTOM: f64 = HEIGHT - 92.0;
+
+impl Chart {
+    pub fn svg(&self) -> String {
+        match self {
+            Self::Graph(graph) => draw_graph(graph),
+            Self::Map(map) => draw_map(map),
+            Self::Arcs(arcs) => draw_arcs(arcs),
+        }
+        .finish()
+    }
+}
+
+/// How a series is drawn, in the picture and in its legend.
+#[derive(Clone, Copy)]
+enum Mark {
+    Line { colour: &'static str, dashes: &'static str },
+    Dots { colour: &'static str, size: f64 },
+    Target,
+}
+
+impl Mark {
+    fn line(index: usize) -> Self {
+        Self::Line { colour: PENS[index].0, dashes: PENS[index].1 }
+    }
+
+    fn of(series: &Series, index: usize) -> Self {
+        let size = match series.points.len() {
+            2.. if series.is_line() => return Self::line(index),
+            ..=200 => 11.0,
+            201..=2000 => 6.0,
+            _ => 3.5,
+        };
+        Self::Dots { colour: PENS[index].0, size }
+    }
+
+    fn draw(self, sheet: &mut Sheet, points: &[Point]) {
+        let all = points.iter().copied();
+        match self {
+            Self::Line { colour, dashes } => sheet.stroke(&polyline(all), colour, 4.0, dashes),
+            Self::Dots { colour, size } => sheet.stroke(&dots(all), colour, size, SOLID),
+            Self::Target => {
+                let (x, y) = points[0];
+                sheet.fill(
+                    &polyline([(x, y - 14.0), (x + 12.0, y + 8.0), (x - 12.0, y + 8.0)]),
+                    INK,
+                );
+            }
+        }
+    }
+}
+
+/// Lays the entries out in centred rows under the title, and returns where they end.
+fn legend(sheet: &mut Sheet, entries: &[(Mark, &str)]) -> f64 {
+    const SAMPLE: f64 = 56.0;
+    const GAP: f64 = 24.0;
+    let width = |name: &str| SAMPLE + text_width(name, FONT_SIZE) + GAP;
+    let (mut rows, mut used): (Vec<Vec<(Mark, String)>>, f64) = (Vec::new(), WIDTH);
+    for &(mark, name) in entries {
+        let name = shortened(name, FONT_SIZE, WIDTH / 2.0 - SAMPLE - 2.0 * GAP);
+        used += width(&name);
+        match rows.last_mut() {
+            Some(row) if used <= WIDTH - 2.0 * GAP => row.push((mark, name)),
+            _ => {
+                used = width(&name);
+                rows.push(vec![(mark, name)]);
+            }
+        }
+    }
+    let mut y = BELOW_TITLE;
+    for row in rows {
+        let mut x = (WIDTH + GAP - row.iter().map(|(_, name)| width(name)).sum::<f64>()) / 2.0;
+        for (mark, name) in row {
+            match mark {
+                Mark::Line { .. } => {
+                    mark.draw(sheet, &[(x, y + 8.0), (x + SAMPLE - 12.0, y + 8.0)])
+                }
+                Mark::Dots { colour, .. } => {
+                    Mark::Dots { colour, size: 12.0 }.draw(sheet, &[(x + 36.0, y + 8.0)])
+                }
+                Mark::Target => mark.draw(sheet, &[(x + 32.0, y + 10.0)]),
+            }
+            sheet.text((x + SAMPLE, y + 15.0), Anchor::Start, &name);
+            x += width(&name);
+        }
+        y += LINE_HEIGHT;
+    }
+    y + 8.0
+}
+
+/// The rectangle that the axes enclose. It ends at [`BOTTOM`].
+struct Area {
+    left: f64,
+    right: f64,
+    top: f64,
+}
+
+/// A tick's place along its axis, from 0 to 1, and its label.
+type Tick = (f64, String);
+
+fn ticks(scale: &Scale) -> Vec<Tick> {
+    (0u32..).map(|tick| f64::from(tick) / scale.intervals as f64).zip(scale.labels()).collect()
+}
+
+impl Area {
+    /// Takes the room that is left under `top`, and draws a grid and the axes in it.
+    fn gridded(sheet: &mut Sheet, top: f64, [across, up]: [&Scale; 2], labels: [&str; 2]) -> Self {
+        let room = |scale: &Scale| text_width(&"0".repeat(scale.longest_label()), FONT_SIZE);
+        let left = (76.0 + room(up)).max(room(across) / 2.0);
+        let area = Self { left, right: WIDTH - 30.0 - room(across) / 2.0, top };
+        let (across, up) = (ticks(across), ticks(up));
+        let upright = across.iter().map(|&(x, _)| [(x, 0.0), (x, 1.0)]);
+        let level = up.iter().map(|&(y, _)| [(0.0, y), (1.0, y)]);
+        let grid: String =
+            upright.chain(level).map(|ends| polyline(ends.map(|end| area.at(end)))).collect();
+        sheet.stroke(&grid, FAINT, 1.5, SOLID);
+        area.axes(sheet, [&across, &up], labels);
+        area
+    }
+
+    /// The place of a point whose coordinates go from 0 to 1.
+    fn at(&self, (x, y): Point) -> Point {
+        (self.left + x * (self.right - self.left), BOTTOM - y * (BOTTOM - self.top))
+    }
+
+    fn place(&self, points: &[Point], [across, up]: [&Scale; 2]) -> Vec<Point> {
+        points.iter().map(|&(x, y)| self.at((across.share(x), up.share(y)))).collect()
+    }
+
+    fn axes(&self, sheet: &mut Sheet, [across, up]: [&[Tick]; 2], [x_label, y_label]: [&str; 2]) {
+        let mut lines =
+            polyline([(0.0, 1.0), (0.0, 0.0), (1.0, 0.0)].map(|corner| self.at(corner)));
+        for (share, label) in across {
+            let (x, y) = self.at((*share, 0.0));
+            lines += &polyline([(x, y), (x, y + 7.0)]);
+            sheet.text((x, y + 32.0), Anchor::Middle, label);
+        }
+        let mut widest: f64 = 0.0;
+        for (share, label) in up {
+            let (x, y) = self.at((0.0, *share));
+            lines += &polyline([(x, y), (x - 7.0, y)]);
+            sheet.text((x - 14.0, y + 8.0), Anchor::End, label);
+            widest = widest.max(text_width(label, FONT_SIZE));
+        }
+        sheet.stroke(&lines, INK, 2.0, SOLID);
+        let (x, y) = self.at((0.5, 0.5));
+        sheet.text(
+            (x, BOTTOM + 70.0),
+            Anchor::Middle,
+            &shortened(x_label, FONT_SIZE, self.right - self.left),
+        );
+        sheet.upright_text(
+            (self.left - widest - 36.0, y),
+            &shortened(y_label, FONT_SIZE, BOTTOM - self.top),
+        );
+    }
+}
+
+/// As many intervals as leave room for their labels.
+fn intervals_across(longest_label: usize) -> usize {
+    (70 / (longest_label + 2)).min(10)
+}
+
+fn draw_graph(graph: &Graph) -> Sheet {
+    let mut sheet = Sheet::new(&graph.title);
+    let marks: Vec<_> =
+        graph.series.iter().zip(0..).map(|(it, index)| (Mark::of(it, index), &*it.name)).collect();
+    let top = legend(&mut sheet, if marks.len() > 1 { &marks } else { &[] });
+    let (across, up) =
+        (graph.across(intervals_across(graph.across(10).longest_label())), graph.up(8));
+    let area = Area::gridded(&mut sheet, top, [&across, &up], [&graph.x_label, &graph.y_label]);
+    for (series, (mark, _)) in graph.series.iter().zip(marks) {
+        let points = area.place(&series.points, [&across, &up]);
+        mark.draw(&mut sheet, &points);
+        if let (Mark::Line { colour, .. }, ..=MARKED_POINTS) = (mark, points.len()) {
+            Mark::Dots { colour, size: 11.0 }.draw(&mut sheet, &points);
+        }
+    }
+    sheet
+}
+
+fn draw_arcs(Arcs { title, target, arcs }: &Arcs) -> Sheet {
+    let mut sheet = Sheet::new(title);
+    let faded = Mark::Line { colour: FADED, dashes: SOLID };
+    let mark = |age| if age < NAMED_ARCS { Mark::line(age) } else { faded };
+    let mut entries: Vec<_> =
+        arcs.iter().take(NAMED_ARCS).zip(0..).map(|(arc, age)| (mark(age), &*arc.name)).collect();
+    entries.extend((arcs.len() > NAMED_ARCS).then_some((faded, "earlier")));
+    entries.reverse();
+    entries.push((Mark::Target, "target"));
+    let top = legend(&mut sheet, &entries);
+    // Some height is always shown, so that a flat shot looks flat.
+    let corners = [(0.0, 0.0), (target.max(5.0), target.max(5.0) / 10.0)];
+    let points = arcs.iter().flat_map(|arc| &arc.points).chain(&corners);
+    let across = Scale::covering(points.clone().map(|point| point.0), 10);
+    let up = Scale::covering(points.map(|point| point.1.max(0.0)), 8);
+    let area = Area::gridded(&mut sheet, top, [&across, &up], ["distance (m)", "height (m)"]);
+    for (age, arc) in arcs.iter().enumerate().rev() {
+        mark(age).draw(&mut sheet, &area.place(&arc.points, [&across, &up]));
+    }
+    Mark::Target.draw(&mut sheet, &area.place(&[(*target, 0.0)], [&across, &up]));
+    sheet
+}
+
+fn draw_map(map: &Map) -> Sheet {
+    let (mut sheet, goal, side) = (Sheet::new(&map.title), map.goal(), BOTTOM - BELOW_TITLE);
+    let area = Area { left: 250.0, right: 250.0 + side, top: BELOW_TITLE };
+    let share = |score: usize| score as f64 / goal as f64;
+    let bands =
+        map.bands.iter().enumerate().map(|(index, band)| {
+            (Some(index), VIRIDIS[map.shade(index, VIRIDIS.len())], band.label())
+        });
+    let key = bands.chain([(None, FAINT, Map::ONLY_TO_WIN.into())]).rev();
+    let (x, mut y) = (area.right + 50.0, area.top + 20.0);
+    sheet.text((x, y), Anchor::Start, Map::KEY);
+    for (band, colour, label) in key {
+        let mut path = String::new();
+        for opp in 0..goal {
+            let row: Vec<_> = (0..goal).collect();
+            let runs = row.chunk_by(|&a, &b| map.band(a, opp) == map.band(b, opp));
+            for run in runs.filter(|run| map.band(run[0], opp) == band) {
+                // Each overlaps its neighbours a little, so that rounding leaves no gap.
+                let size = (share(run.len()) * side + 0.05, share(1) * side + 0.05);
+                path += &rectangle(area.at((share(run[0]), share(opp + 1))), size);
+            }
+        }
+        sheet.tile(&path, colour);
+        y += 44.0;
+        sheet.fill(&rectangle((x, y - 24.0), (44.0, 32.0)), colour);
+        sheet.text((x + 58.0, y), Anchor::Start, &label);
+    }
+    let ticks: Vec<_> = map.ticks(6).map(|score| (share(score), score.to_string())).collect();
+    area.axes(&mut sheet, [&ticks, &ticks], [Map::X_LABEL, Map::Y_LABEL]);
+    sheet
+}

@@ -1,0 +1,106 @@
+//! Thins a stream of points to what a picture can show, in bounded memory.
+//!
+//! A grid is laid over the points so far, and each cell keeps its first, so a cloud keeps its shape.
+//! Each column also keeps its highest and lowest point, as in M4 aggregation, so no extreme is lost.
+
+use super::{Point, extent};
+
+/// Up to so many points are left as they are.
+const UNTHINNED: usize = 10_000;
+const COLUMNS: usize = 400;
+const ROWS: usize = 200;
+/// Well above what one thinning can leave, so that each point is looked at about once.
+const BUFFER: usize = 4 * COLUMNS * ROWS;
+
+#[derive(Default)]
+pub struct Thinner {
+    points: Vec<Point>,
+    count: usize,
+}
+
+impl Thinner {
+    #[inline]
+    pub fn push(&mut self, point: Point) {
+        self.points.push(point);
+        self.count += 1;
+        if self.points.len() == BUFFER {
+            self.thin();
+        }
+    }
+
+    /// The points that are kept, in their order.
+    pub fn finish(mut self) -> Vec<Point> {
+        if self.count > UNTHINNED {
+            self.thin();
+        }
+        self.points
+    }
+
+    fn thin(&mut self) {
+        let points = &self.points;
+        let (left, right) = extent(points.iter().map(|point| point.0));
+        let (bottom, top) = extent(points.iter().map(|point| point.1));
+        // With no extent the share is NaN, which the cast makes cell 0.
+        let cell = |share: f64, cells: usize| ((share * cells as f64) as usize).min(cells - 1);
+        let (mut is_kept, mut is_filled) = (vec![false; points.len()], vec![false; COLUMNS * ROWS]);
+        let mut extremes: Vec<Option<[usize; 2]>> = vec![None; COLUMNS];
+        let mut ends = [0, 0, points.len() - 1];
+        for (index, &(x, y)) in points.iter().enumerate() {
+            let (column, row) = (
+                cell((x - left) / (right - left), COLUMNS),
+                cell((y - bottom) / (top - bottom), ROWS),
+            );
+            is_kept[index] = !std::mem::replace(&mut is_filled[column * ROWS + row], true);
+            let [lowest, highest] = extremes[column].get_or_insert([index; 2]);
+            if y < points[*lowest].1 {
+                *lowest = index;
+            } else if y > points[*highest].1 {
+                *highest = index;
+            }
+            if x == left || x == right {
+                ends[usize::from(x == right)] = index;
+            }
+        }
+        extremes
+            .into_iter()
+            .flatten()
+            .flatten()
+            .chain(ends)
+            .for_each(|index| is_kept[index] = true);
+        let mut is_kept = is_kept.into_iter();
+        self.points.retain(|_| is_kept.next() == Some(true));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn thinned(count: u32, point: impl Fn(f64) -> Point) -> Vec<Point> {
+        let mut thinner = Thinner::default();
+        (1..=count).for_each(|n| thinner.push(point(n.into())));
+        thinner.finish()
+    }
+
+    #[test]
+    fn a_line_keeps_its_ends_and_its_spikes() {
+        let height = |n: f64| match n {
+            123_457.0 => 1.000_001,
+            654_321.0 => -0.000_001,
+            _ => n / 1e6,
+        };
+        let points = thinned(1_000_000, |n| (n, height(n)));
+        assert!(points.len() < 2000 && points.is_sorted());
+        for n in [1.0, 123_457.0, 654_321.0, 1e6] {
+            assert!(points.contains(&(n, height(n))), "{n}");
+        }
+    }
+
+    #[test]
+    fn a_cloud_keeps_its_inside_and_few_points_are_all_kept() {
+        let points = thinned(500_000, |n| (n * 7919.0 % 10_007.0, n % 3.0));
+        assert!(points.iter().filter(|point| point.1 == 1.0).count() >= COLUMNS);
+        assert_eq!(extent(points.iter().map(|point| point.0)), (0.0, 10_006.0));
+        assert_eq!(thinned(10_000, |n| (n, 1.0)).len(), 10_000);
+    }
+}

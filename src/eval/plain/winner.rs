@@ -1,0 +1,89 @@
+//! The rounds of the prime game, for `winner`.
+
+use std::sync::Arc;
+
+use crate::control::{Control, Interrupt};
+use crate::eval::Evaluator;
+use crate::fault::{Fault, Place, Result, Span};
+use crate::games::prime_game::{Player, Tally, round_winner};
+use crate::primes::counting::Counter;
+use crate::program::Node;
+use crate::sequence::Sequence;
+use crate::value::{End, Value};
+use crate::workspace::Workspace;
+
+/// Of one short round, counted by itself.
+const ROUND_EFFORT: usize = 1000;
+/// The rounds that share one sieve. More come in further batches, so memory stays bounded.
+const BATCH: usize = 1 << 20;
+
+/// Adds the rounds to `tally`, and returns how many primes each has.
+pub fn tally(
+    rounds: &[u64],
+    tally: &mut Tally,
+    counter: &mut Counter,
+    control: &Control,
+) -> std::result::Result<Vec<u64>, Interrupt> {
+    let mut order: Vec<_> = rounds.iter().copied().zip(0..).collect();
+    order.sort_unstable();
+    let bounds: Vec<_> = order.iter().map(|&(n, _)| n).collect();
+    let mut counts = vec![0; rounds.len()];
+    for (&(_, index), primes) in order.iter().zip(counter.count_each(&bounds, control)?) {
+        tally.record(round_winner(primes));
+        counts[index] = primes;
+    }
+    Ok(counts)
+}
+
+fn round(item: Value) -> Result<u64> {
+    let n = item.into_integer()?;
+    n.as_u64()
+        .ok_or_else(|| Fault::new(format!("a round must be 0 to 2^64 - 1, found {}", n.brief())))
+}
+
+/// A round's number, its n, and how many primes it has.
+pub type Round = [u64; 3];
+
+impl Evaluator<'_> {
+    pub(super) fn winner(&mut self, rounds: &Node, frame: usize) -> Result<Value> {
+        self.work.spend(ROUND_EFFORT)?;
+        let score = self.play_rounds(rounds, frame, &|_| rounds.span, &|_| Ok(()))?;
+        Ok(Value::Text(Arc::new(score.winner().map_or("None", Player::name).into())))
+    }
+
+    /// `place` is where the round with an index is written, and `tell` hears of each.
+    pub fn play_rounds(
+        &mut self,
+        rounds: &Node,
+        frame: usize,
+        place: &dyn Fn(usize) -> Span,
+        tell: &dyn Fn(Round) -> Result<()>,
+    ) -> Result<Tally> {
+        let (mut score, mut batch) = (Tally::default(), Vec::new());
+        let sequence = self.finite(rounds, frame)?;
+        if let Sequence::Range(_) = sequence {
+            self.end_item(End::Last, &sequence)?.map(round).transpose().at(rounds.span)?;
+        }
+        self.all(&sequence, |evaluator, item| {
+            let index = (score.maria + score.ben) as usize + batch.len();
+            batch.push(round(item).at(place(index))?);
+            if batch.len() < BATCH {
+                return Ok(());
+            }
+            play_batch(&mut evaluator.work, &std::mem::take(&mut batch), &mut score, tell)
+        })?;
+        play_batch(&mut self.work, &batch, &mut score, tell)?;
+        Ok(score)
+    }
+}
+
+fn play_batch(
+    work: &mut Workspace,
+    rounds: &[u64],
+    score: &mut Tally,
+    tell: &dyn Fn(Round) -> Result<()>,
+) -> Result<()> {
+    let numbers = score.maria + score.ben + 1..;
+    let counts = tally(rounds, score, &mut work.engines.counter, work.control)?;
+    numbers.zip(rounds).zip(counts).try_for_each(|((number, &n), primes)| tell([number, n, primes]))
+}
