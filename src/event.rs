@@ -64,6 +64,8 @@ pub enum Aside<'a> {
     /// A game in play gives way to a new one.
     Dropped(AnyGame<'a>),
     HowToShoot,
+    /// A number was typed alone in the prime game.
+    HowToTake,
     /// Pig waits for a decision after this roll.
     Race {
         die: u8,

@@ -116,7 +116,10 @@ impl Pattern {
                 return None;
             }
             let calls = is_name(token) && next.is_some_and(Part::opens);
-            let is_lone_word = self.parts.len() == 1 && (is_whole || self.row.ours.is_none());
+            let is_lone_word = match is_whole {
+                true => next.is_none() && holes.is_empty(),
+                false => self.parts.len() == 1 && self.row.ours.is_none(),
+            };
             if calls && !tokens.touches(at + 1) && tokens.get(at + 1) != "(" {
                 return None;
             }

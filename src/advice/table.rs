@@ -314,6 +314,8 @@ static PLAYERS: &[Row] = &[
     row("play prime|primes game", "play primes").alone(),
     row("t|pick|choose|remove K", "take K").during(Primes),
     row("take(X)", "take X").during(Primes),
+    row("plot cannon", "plot").alone(),
+    row("plot pig", "plot optimal").alone(),
     row("start S", "play S").alone(),
     note("rr|rrr|rrrr|rrrrr|hh|rh|rrh|rrrh", ONE_MOVE).alone(),
     note("r|h|roll S", ONE_MOVE).during(Pig),

@@ -201,8 +201,8 @@ pub static TABLE: &[Entry] = &[
         name: "take",
         role: Role::Move,
         group: Group::Games,
-        usage: "take PRIME",
-        summary: "A move in the prime game, which `play primes [to N]` lays out on 1..N. You are Maria: take a prime and its multiples, and Ben takes the least prime left. Who cannot move loses. `winner` gives the result without playing.",
+        usage: "play primes [to N] | take PRIME",
+        summary: "The prime game, on the numbers 1..N. You are Maria: take a prime and its multiples, and Ben takes the least prime left. Who cannot move loses. `winner` gives the result without playing.",
         example: "play primes to 10; take 3",
     },
     Entry {

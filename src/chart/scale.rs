@@ -3,7 +3,7 @@
 use super::extent;
 
 /// Ticks closer than this share of their size would have labels that differ only by rounding.
-const FINEST: f64 = 1e-13;
+const FINEST: f64 = 2e-15;
 /// A narrower range is drawn as if it were this wide, so that no step underflows.
 const NARROWEST: f64 = 1e-290;
 

@@ -98,6 +98,7 @@ impl Table {
         let Some(width) = self.width.filter(|_| self.count > 0) else {
             return Err(Fault::new("there is nothing to plot: this sequence has no numbers"));
         };
+        let has_headings = self.headings.is_some();
         let written = self.headings.or(Some(cells).filter(|cells| cells.len() == width));
         let is_named = written.is_some();
         let mut names = written.unwrap_or_else(|| match width {
@@ -114,7 +115,7 @@ impl Table {
             several => shared_unit(several).unwrap_or_default().into(),
         };
         let title = match &names[..] {
-            [.., last] if is_named && width > 1 => {
+            [.., last] if has_headings || is_named && width > 1 => {
                 let others = names[..names.len() - 1].join(", ");
                 format!(
                     "{others}{}{last} against {x_label}",

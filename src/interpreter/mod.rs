@@ -15,7 +15,7 @@ mod rule_tables;
 mod show;
 mod strategy;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::cell::RefCell;
 use std::io::Read;
@@ -30,10 +30,10 @@ use crate::advice::{self, Situation};
 use crate::compile;
 use crate::control::Control;
 use crate::eval::Settings;
-use crate::event::{Event, Report, Sink};
+use crate::event::{Aside, Event, Report, Sink};
 use crate::fault::{Fault, Place, Result, Span};
-use crate::session::{ANS, Session, Variable, file};
-use crate::syntax::tree::Statement;
+use crate::session::{ANS, GameKind, Session, Variable, file};
+use crate::syntax::tree::{Kind, Statement};
 use crate::syntax::{self, Plain, Reply, Source};
 
 /// The files and the clock, which the program around the interpreter supplies.
@@ -141,7 +141,13 @@ impl Interpreter {
         let mut assignment = None;
         match *statement {
             Statement::Show(ref expr) => {
-                assignment = context.show(expr)?.map(|number| (ANS, Variable::Value(number.into())))
+                assignment =
+                    context.show(expr)?.map(|number| (ANS, Variable::Value(number.into())));
+                if matches!(expr.kind, Kind::Constant(_))
+                    && self.session.games.shown() == Some(GameKind::Primes)
+                {
+                    world.emit(Event::Aside(Aside::HowToTake))?;
+                }
             }
             Statement::Assign(name, ref expr) => {
                 assignment = Some((name.of(text), context.variable(expr)?))

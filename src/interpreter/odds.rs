@@ -20,7 +20,13 @@ impl Play<'_, '_> {
             return Err(pig::Error::LeagueSize.into());
         }
         let entrants = typed.iter().map(|typed| self.entrant(typed, goal));
-        let entrants: Vec<_> = entrants.collect::<Result<_>>()?;
+        let entrants: Vec<_> = entrants.collect::<Result<_>>().map_err(|fault| {
+            let is_league = typed.len() > 2 && fault.is_refusal() && fault.hint().is_none();
+            fault.maybe_help(
+                is_league
+                    .then(|| "`odds all` ranks every rule in a variable that does not fail".into()),
+            )
+        })?;
         let (solver, control) = (&mut self.context.caches.engines.solver, self.context.control);
         match &entrants[..] {
             [(player, alone)] => {

@@ -59,7 +59,9 @@ impl Play<'_, '_> {
                     let strategy = self.context.for_goal(&player, Goal::STANDARD).at(expr.span)?;
                     self.map(&player.name, &strategy, None, Goal::STANDARD)
                 }
-                None => self.context.graph(expr),
+                None => {
+                    self.context.graph(expr).map_err(|fault| self.context.as_formula(expr, fault))
+                }
             },
             Subject::Strategy { strategy, against, goal } => {
                 let goal = self.context.goal(goal.as_ref())?;
@@ -100,6 +102,21 @@ impl Context<'_, '_> {
         let name = Some(expr.span.of(self.text)).filter(|_| matches!(expr.kind, Kind::Name))?;
         let is_value = matches!(self.names.variable(name), Some(Variable::Value(_)));
         named_player(name, self.names).ok().filter(|_| !is_value)
+    }
+
+    /// The hint for `plot x^2`, where `x` has no value.
+    fn as_formula(&self, expr: &Expr, fault: Fault) -> Fault {
+        let is_formula = matches!(expr.kind, Kind::Chain(_) | Kind::Call(_));
+        let is_unknown = fault.span().is_some_and(|span| span.of(self.text) == "x")
+            && self.names.variable("x").is_none();
+        let hint = || {
+            format!(
+                "give `x` its values: `plot [[x, {}] for x in 1..100]`",
+                clip(expr.span.of(self.text))
+            )
+        };
+        let is_bound = expr.span.of(self.text).contains("for");
+        fault.maybe_help((is_formula && is_unknown && !is_bound).then(hint))
     }
 
     fn graph(&mut self, expr: &Expr) -> Result<Chart> {

@@ -14,8 +14,8 @@ use crate::session::{Player, Rule, Strategy};
 use crate::syntax::tree::{self, Expr, StrategyKind};
 use crate::workspace::{Outside, Workspace};
 
-/// In a contest, the polls that a rule may take over one position: about two seconds of effort.
-pub const CONTEST_PATIENCE: u64 = 2000;
+/// In a contest, the polls that a rule may take over one position: about a quarter of a second.
+pub const CONTEST_PATIENCE: u64 = 250;
 
 /// Counts polls, which come by effort and not by the clock, so every machine judges alike.
 struct Referee<'a> {

@@ -28,6 +28,7 @@ pub fn tell(aside: Aside, theme: Theme) -> Page {
         (Aside::HowToShoot, _) => page.coach(
             "Shoot with `fire ANGLE POWDER`, in degrees and kilograms: try `fire 45 2`. Land within 1 m to win; `hint` helps.",
         ),
+        (Aside::HowToTake, _) => page.coach("To make a move, put `take` before the prime."),
         (Aside::Race { die, state }, Some(width)) => race(&mut page, die, state, width),
     }
     page

@@ -14,6 +14,8 @@ mod pig;
 mod prime_game;
 mod row;
 pub mod status;
+#[cfg(test)]
+mod tests;
 mod text;
 pub mod theme;
 

@@ -31,7 +31,7 @@ const PLAY_ON: &str = "status; fire 45 1; plot; aim angle 30; aim powder 2; hint
     r; review; h; hint; auto hold 20; stop; review; odds careful vs timid to 9; odds timid; ans + 1; big % 7; \
     real * tiny; sort(list); max rows; sum empty; first 2 span; last span; first 2 some; \
     first endless; first twins; play pig to 9; auto pace; play cannon at 500; fire 45 2.3345; \
-    play cannon; stop; status; fib(9); help fib; table; odds bold to 9";
+    play cannon; stop; take 11; hint; review; stop; status; fib(9); help fib; table; odds bold to 9";
 
 /// Serves one file, and discards the output.
 struct OneFile<'a>(&'a str);

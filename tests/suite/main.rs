@@ -3,5 +3,6 @@
 mod docs;
 mod examples;
 mod language;
+mod pictures;
 mod program;
 mod support;

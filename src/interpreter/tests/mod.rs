@@ -11,7 +11,7 @@ use super::Environment;
 use crate::control::Control;
 use crate::fault::{Fault, Result};
 
-struct NoFiles;
+pub struct NoFiles;
 
 impl Environment for NoFiles {
     fn save(&mut self, name: &str, _: &str, control: &Control) -> Result<()> {

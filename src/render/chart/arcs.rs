@@ -1,6 +1,6 @@
 //! Draws a cannon game in text: the arcs, the target, and axes in metres.
 
-use super::canvas::{Canvas, Ink, MAX_WIDTH, thin_line};
+use super::canvas::{Canvas, Ink, MAX_WIDTH, straight_line, thin_line};
 use crate::chart::{Arcs, Point, Series};
 use crate::render::theme::Theme;
 
@@ -31,13 +31,16 @@ pub fn draw(&Arcs { target, ref arcs, .. }: &Arcs, frame: Frame, theme: Theme) -
     let cell = |&(x, y): &(f64, f64)| (left + across.cell(x), ground.saturating_sub(up.cell(y)));
     for (age, arc) in arcs.iter().enumerate() {
         let ink = if age == 0 { Ink::Last } else { Ink::Faint };
-        let parts = match age < framed.len() {
-            true => vec![arc.points.clone()],
-            false => visible_parts(&arc.points, [across.ends(), (-1.0, up.ends().1)]),
+        let line = if age < framed.len() {
+            thin_line(arc.points.iter().map(cell))
+        } else {
+            let parts = visible_parts(&arc.points, [across.ends(), (-1.0, up.ends().1)]);
+            parts
+                .iter()
+                .flat_map(|part| straight_line(&Vec::from_iter(part.iter().map(cell))))
+                .collect()
         };
-        for place in parts.iter().flat_map(|part| thin_line(part.iter().map(cell))) {
-            canvas.put(place, ink.glyph(), ink);
-        }
+        line.into_iter().for_each(|place| canvas.put(place, ink.glyph(), ink));
     }
     canvas.put(cell(&(target, 0.0)), Ink::Target.glyph(), Ink::Target);
 

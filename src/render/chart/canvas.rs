@@ -133,3 +133,15 @@ impl Canvas {
         text
     }
 }
+
+/// A line through places that may lie far apart.
+pub fn straight_line(places: &[Place]) -> Vec<Place> {
+    let between = places.array_windows().flat_map(|&[a, b]| {
+        let steps = a.0.abs_diff(b.0).max(a.1.abs_diff(b.1));
+        let mix = move |from: usize, to: usize, step| {
+            (from * (steps - step) + to * step + steps / 2) / steps
+        };
+        (0..steps).map(move |step| (mix(a.0, b.0, step), mix(a.1, b.1, step)))
+    });
+    thin_line(between.chain(places.last().copied()))
+}

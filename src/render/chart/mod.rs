@@ -3,7 +3,7 @@
 pub mod arcs;
 mod canvas;
 
-use canvas::{Canvas, Ink, MAX_WIDTH, SHADES, thin_line};
+use canvas::{Canvas, Ink, MAX_WIDTH, SHADES, straight_line};
 use serde_json::{Value as Json, json};
 
 use super::diagnostic::escape;
@@ -117,10 +117,10 @@ fn graph(page: &mut Page, graph: &Graph) {
         (left + cells(across.share(x), columns), rows - cells(up.share(y), rows))
     };
     for (index, series) in graph.series.iter().enumerate() {
-        let (ink, points) = (Ink::Series(index), series.points.iter().map(cell));
+        let (ink, points) = (Ink::Series(index), Vec::from_iter(series.points.iter().map(cell)));
         // Joining a few points would hide which they are.
         let is_joined = series.is_line() && series.points.len() > columns / 2;
-        let joints = if is_joined { thin_line(points.clone()) } else { Vec::new() };
+        let joints = if is_joined { straight_line(&points) } else { Vec::new() };
         joints.into_iter().chain(points).for_each(|place| canvas.put(place, ink.glyph(), ink));
     }
     page.fold(Tone::Title, &escape(&graph.title), 0, width);

@@ -2,6 +2,7 @@
 
 mod cannon;
 mod check;
+mod classroom;
 mod functions;
 mod limits;
 mod mathematics;

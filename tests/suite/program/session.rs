@@ -57,6 +57,8 @@ fn format_2_opens_whole() {
         format!("Größe #1\nn\tsquare\n2\t4\n6765\n1\nbold wins{odds}")
     );
     assert_eq!(folder.read("copy.json"), FORMAT_2.as_bytes());
+    assert_eq!(folder.resume("take 19"), "Maria takes 19.\nBen takes 11.\n");
+    assert!(folder.resume("take 13; status").contains("Prime game: 2 wins, 2 losses."));
 }
 
 #[test]
