@@ -8,6 +8,7 @@ use super::function::Parameter::IntegerFrom;
 use super::function::{Function, Machine, Parameter, each_lane};
 use crate::column::{Column, MAX_CELLS, Rows, Scalar};
 use crate::fault::{Fault, Result};
+use crate::primes::factor_sieve::Factored;
 use crate::primes::factoring::{Factorer, SmallFactors};
 use crate::primes::feature::Feature;
 use crate::value::{Factorization, List, MAX_ITEMS, Number, Operator, Product, Value};
@@ -89,33 +90,32 @@ fn feature(work: &mut Workspace, feature: Feature, n: u64) -> Result<Option<i128
 /// The feature of each lane.
 pub fn features(work: &mut Workspace, wanted: Feature, column: &Column) -> Result<Column> {
     work.spend(2 * column.lanes())?;
-    let sieved = work.factored.iter().rev().filter_map(|it| Some((it, it.column(wanted)?)));
-    let sieved: Vec<_> = sieved.collect();
-    // 1 has no least or greatest factor, so it goes the long way.
-    let look_up = |n: u64| {
-        sieved
-            .iter()
-            .find_map(|(segment, values)| Some(values[segment.position(n).filter(|_| n > 1)?]))
-    };
-    let known: Vec<_> = match column {
-        _ if sieved.is_empty() => Vec::new(),
-        Column::Ints(ints) if let Some(all) = looked_up(ints, look_up) => {
-            return Ok(Column::Ints(all));
+    let segments = work.factored.clone();
+    let sieved = || segments.iter().rev().filter_map(|it| Some((&**it, it.column(wanted)?)));
+    if let Column::Ints(ints) = column
+        && let Some(all) = sieved().find_map(|sieved| look_up_all(sieved, ints))
+    {
+        return Ok(Column::Ints(all));
+    }
+    each_lane(column.lanes(), |lane| match column.scalar(lane).as_u64() {
+        None | Some(0) => Ok(Scalar::Misfit),
+        Some(n) if let Some(value) = sieved().find_map(|it| look_up(it, n)) => {
+            Ok(Scalar::Int(value))
         }
-        _ => (0..column.lanes()).map(|lane| look_up(column.scalar(lane).as_u64()?)).collect(),
-    };
-    each_lane(column.lanes(), |lane| match (known.get(lane), column.scalar(lane).as_u64()) {
-        (Some(&Some(value)), _) => Ok(Scalar::Int(value)),
-        (_, Some(n @ 1..)) => Ok(feature(work, wanted, n)?.map_or(Scalar::Misfit, Scalar::wide)),
-        _ => Ok(Scalar::Misfit),
+        Some(n) => Ok(feature(work, wanted, n)?.map_or(Scalar::Misfit, Scalar::wide)),
     })
 }
 
+/// 1 has no least or greatest factor, so it goes the long way.
 #[inline]
-fn looked_up(ints: &[i64], look_up: impl Fn(u64) -> Option<i64>) -> Option<Vec<i64>> {
+fn look_up((segment, values): (&Factored, &[i64]), n: u64) -> Option<i64> {
+    values.get(segment.position(n).filter(|_| n > 1)?).copied()
+}
+
+fn look_up_all(sieved: (&Factored, &[i64]), ints: &[i64]) -> Option<Vec<i64>> {
     let mut all = vec![0; ints.len()];
     for (place, &n) in all.iter_mut().zip(ints) {
-        *place = look_up(n as u64)?;
+        *place = look_up(sieved, n as u64)?;
     }
     Some(all)
 }

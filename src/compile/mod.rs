@@ -179,6 +179,12 @@ impl Compiler<'_, '_> {
                 Clause::If(Node { kind: Kind::Logic(false, operands), .. }) => {
                     clauses.extend(operands.0.into_iter().map(Clause::If))
                 }
+                // A loop over a comprehension is that one's clauses, and a name for its item.
+                Clause::For {
+                    slot, source: Node { kind: Kind::Comprehension(inner), .. }, ..
+                } => clauses.extend(
+                    inner.clauses.into_iter().chain([Clause::Let { slot, value: inner.item }]),
+                ),
                 clause => clauses.push(clause),
             }
         }

@@ -18,10 +18,13 @@ const LEAST_EFFORT: f64 = 40_000.0;
 const PLANNING_SHARE: f64 = 1.0 / 40.0;
 const LEAST_BUDGET: f64 = 20_000.0;
 const MOST_BUDGET: f64 = 4e8;
+const FORCED_BUDGET: f64 = 2e6;
 /// After planning in vain, a loop does this many times that effort before it is planned again.
 const BACK_OFF: f64 = 200.0;
 /// A plan has to cost less than this share of the ordinary loop, since both are estimates.
 const LEAST_GAIN: f64 = 0.8;
+/// Even to estimate a walk over factorisations takes a fair share of this many nanoseconds.
+const LEAST_WALKED: f64 = 2e6;
 const MAX_BOUND_BITS: usize = 4096;
 /// Left over for the loop's own values.
 const SPARE_BYTES: usize = 32 << 20;
@@ -59,6 +62,8 @@ pub struct Choice {
     /// None if the ordinary loop is best.
     pub plan: Option<Plan>,
     pub cost_of_loop: f64,
+    /// At most about this many get past the leading conditions.
+    pub items_that_pass: f64,
     /// The first expression that could not be followed.
     pub obstacle: Option<Span>,
 }
@@ -87,30 +92,32 @@ fn width(low: &IBig, high: &IBig) -> f64 {
     (high - low + IBig::ONE).to_f64().value().clamp(0.0, 1e200)
 }
 
-fn budget(effort: f64) -> u64 {
-    (effort * PLANNING_SHARE).clamp(LEAST_BUDGET, MOST_BUDGET) as u64
-}
-
 impl Forms {
+    /// `effort` is the loop's in the plain evaluator, or None if a method is forced.
     fn new(
         query: &Query,
         whole: Case,
         members: Members,
-        budget: u64,
+        effort: Option<f64>,
         speculator: &mut dyn Speculator,
     ) -> Result<Self> {
-        let mut form = |detail| {
-            Ok::<_, crate::fault::Fault>((
-                detail,
-                NormalForm::new(query, whole.clone(), detail, budget, speculator)?,
-            ))
+        let is_forced = effort.is_none();
+        let budget = effort
+            .map_or(FORCED_BUDGET, |it| (it * PLANNING_SHARE).clamp(LEAST_BUDGET, MOST_BUDGET))
+            as u64;
+        let mut form = |classes, features| -> Result<_> {
+            let detail = Detail { classes, features };
+            Ok((detail, NormalForm::new(query, whole.clone(), detail, budget, speculator)?))
         };
-        let mut forms = vec![form(Detail::default())?];
+        let mut forms = vec![form(false, false)?];
         if forms[0].1.missed.classes {
-            forms.push(form(Detail { classes: true, features: false })?);
+            forms.push(form(true, false)?);
         }
-        if query.goal.is_total() && forms.iter().any(|(_, form)| form.missed.features) {
-            forms.push(form(Detail { classes: true, features: true })?);
+        let wants_walk = |(_, form): &(_, NormalForm)| {
+            form.missed.features && (is_forced || form.effort() > LEAST_WALKED)
+        };
+        if query.goal.is_total() && forms.iter().any(wants_walk) {
+            forms.push(form(true, true)?);
         }
         let reads = forms.iter().flat_map(|(_, form)| &form.reads);
         let values = reads.map(|&slot| (slot, (query.frame)(slot))).collect();
@@ -138,28 +145,33 @@ impl Forms {
         let share = width(low, high) / width(&self.low, &self.high);
         let is_whole = (low, high) == (&self.low, &self.high);
         let (mut choice, mut plans) = (Choice::default(), Vec::new());
+        let (is_forced, cost_of_items) =
+            (terms.forced.is_some(), cost_of_items(self.members, low, high));
         for (detail, form) in &self.forms {
-            let form = if is_whole {
-                Cow::Borrowed(form)
-            } else {
-                Cow::Owned(form.within(low, high, share))
+            if detail.features && !is_forced && choice.cost_of_loop < LEAST_WALKED {
+                break;
+            }
+            let form = match is_whole {
+                true => Cow::Borrowed(form),
+                false => Cow::Owned(form.within(low, high, share)),
             };
-            let total = Total::new(&form, terms).map(Plan::Total);
-            let is_instant =
-                total.as_ref().is_some_and(|it| it.cost() < LEAST_BUDGET && terms.forced.is_none());
-            plans.extend(total.filter(|_| query.goal.is_total()));
             choice.obstacle = form.obstacle;
             if !detail.features {
-                choice.cost_of_loop = form.effort() + cost_of_items(self.members, low, high);
-                if !(is_instant && query.goal.is_total()) {
-                    plans.extend(Scheme::new(query, &form, terms).map(Plan::Windows));
-                }
+                choice.cost_of_loop = form.effort() + cost_of_items;
+                choice.items_that_pass = form.leaves.iter().map(|leaf| leaf.case.expected()).sum();
             }
+            let total = query.goal.is_total().then(|| Total::new(&form, terms)).flatten();
+            let is_instant =
+                !is_forced && total.as_ref().is_some_and(|it| it.cost() < LEAST_BUDGET);
+            let scheme =
+                (!detail.features && !is_instant).then(|| Scheme::new(query, &form, terms));
+            let found = [total.map(Plan::Total), scheme.flatten().map(Plan::Windows)];
+            // Each is set against the estimate of the loop that comes from the same form.
+            let pays = |plan: &Plan| is_forced || plan.cost() < LEAST_GAIN * choice.cost_of_loop;
+            plans.extend(found.into_iter().flatten().filter(pays));
         }
         let rank = |plan: &Plan| terms.rank(plan.methods().into_iter(), plan.cost());
-        let pays =
-            |plan: &Plan| terms.forced.is_some() || plan.cost() < LEAST_GAIN * choice.cost_of_loop;
-        choice.plan = plans.into_iter().min_by_key(rank).filter(pays);
+        choice.plan = plans.into_iter().min_by_key(rank);
         choice
     }
 }
@@ -204,7 +216,7 @@ impl Planner {
             });
         }
         let start = speculator.work().effort();
-        let effort = if forced.is_some() { 1e8 } else { width(low, high) * query.effort as f64 };
+        let effort = forced.is_none().then(|| width(low, high) * query.effort as f64);
         let forms = match self.last.take().filter(|last| last.is_for(query, *members)) {
             Some(last) if last.low <= *low && *high <= last.high => last,
             // A range that grows from run to run is met well ahead.
@@ -216,7 +228,7 @@ impl Planner {
                     query,
                     case(low, high),
                     *members,
-                    budget(4.0 * effort),
+                    effort.map(|it| 4.0 * it),
                     speculator,
                 )?)
             }
@@ -224,7 +236,7 @@ impl Planner {
                 query,
                 case(low.clone(), high.clone()),
                 *members,
-                budget(effort),
+                effort,
                 speculator,
             )?),
         };

@@ -3,9 +3,10 @@
 use dashu_int::IBig;
 
 use super::normal::{self, Case};
-use super::wording::{Wording, duration, roughly};
+use super::wording::{Wording, duration, roughly, several};
 use super::{Goal, Method, Plan, Planner, Query, Speculator};
 use crate::builtins::Fold;
+use crate::builtins::prime_range::lower_part;
 use crate::fault::{Result, Span, clip};
 use crate::primes::counting::Counter;
 use crate::program::{Clause, Comprehension, Kind, Node, Program};
@@ -13,6 +14,7 @@ use crate::value::{End, Members, Number, Range, Value, integer};
 
 /// A search through an endless or a vast range is explained by a stretch of this many integers.
 const SEARCHED_STRETCH: u64 = 1 << 24;
+const LONGEST_LISTING: u64 = 1 << 60;
 /// More loops than this are left out.
 const MAX_LOOPS: usize = 100;
 /// Of definitions that call each other.
@@ -28,6 +30,24 @@ pub struct Explained {
     pub sentences: Vec<String>,
     /// An estimate of one run on one core, where there is one.
     pub seconds: Option<f64>,
+    /// How often its body runs.
+    items: f64,
+}
+
+/// Adds the work of each loop's inner loops to its own, and then says how much that is.
+fn settle(explained: &mut [Explained]) {
+    for index in (0..explained.len()).rev() {
+        let [outer, rest @ ..] = &mut explained[index..] else {
+            unreachable!("the index is within")
+        };
+        let inside = rest.iter().take_while(|it| it.depth > outer.depth);
+        let inner: f64 =
+            inside.filter(|it| it.depth == outer.depth + 1).filter_map(|it| it.seconds).sum();
+        let Some(seconds) = &mut outer.seconds else { continue };
+        *seconds = (*seconds + outer.items * inner).min(1e300);
+        let each = if outer.depth > 0 { ", for the last item of the loop around it" } else { "" };
+        outer.sentences.push(format!("Work: {} on one core{each}.", duration(1e9 * *seconds)));
+    }
 }
 
 /// The slots whose values are known. That of a loop's variable holds its last value.
@@ -59,8 +79,14 @@ pub fn explain(
         open_loops: 0,
         open_nodes: 0,
     };
-    explainer.visit(&program.roots[0], &mut vec![None; program.slots], Goal::Every)?;
+    explainer.visit(&program.roots[0], &mut vec![None; program.slots], None)?;
+    settle(&mut explainer.explained);
     Ok(explainer.explained)
+}
+
+/// What is wanted of a sequence whose items are passed on one by one.
+fn each_item(goal: Option<Goal>) -> Option<Goal> {
+    goal.map(|goal| if goal.is_total() { Goal::Every } else { goal })
 }
 
 impl Explainer<'_, '_> {
@@ -68,8 +94,8 @@ impl Explainer<'_, '_> {
         normal::constant(self.program, node, &|slot| frame[slot].clone(), self.speculator)
     }
 
-    /// `goal` is what is wanted of the node, if it is a sequence.
-    fn visit(&mut self, node: &Node, frame: &mut Frame, goal: Goal) -> Result<()> {
+    /// `goal` is what is wanted of the node, if it is a sequence. None is a listing.
+    fn visit(&mut self, node: &Node, frame: &mut Frame, goal: Option<Goal>) -> Result<()> {
         self.speculator.work().spend(50)?;
         if self.explained.len() >= MAX_LOOPS || self.open_nodes == MAX_DEPTH {
             return Ok(());
@@ -79,7 +105,7 @@ impl Explainer<'_, '_> {
             Kind::Comprehension(code) => self.comprehension(code, frame, goal)?,
             Kind::Fold(fold, operand) => {
                 self.range_total(*fold, node.span, operand, frame)?;
-                self.visit(operand, frame, Goal::new(Some(*fold), fold.needs_end()))?
+                self.visit(operand, frame, Some(Goal::new(Some(*fold), fold.needs_end())))?
             }
             Kind::Call(routine, arguments) => {
                 self.call(*routine as usize, &arguments.0, frame, goal)?
@@ -87,9 +113,9 @@ impl Explainer<'_, '_> {
             kind => {
                 let goal = match kind {
                     Kind::Conditional(_) => goal,
-                    Kind::Take(End::First, _) | Kind::Index(_) => Goal::Search,
-                    Kind::Unique(_) if goal == Goal::Search => goal,
-                    _ => Goal::Every,
+                    Kind::Take(End::First, _) | Kind::Index(_) => Some(Goal::Search),
+                    Kind::Unique(_) => each_item(goal),
+                    _ => Some(Goal::Every),
                 };
                 kind.operands()
                     .into_iter()
@@ -105,9 +131,9 @@ impl Explainer<'_, '_> {
         index: usize,
         arguments: &[Node],
         frame: &mut Frame,
-        goal: Goal,
+        goal: Option<Goal>,
     ) -> Result<()> {
-        arguments.iter().try_for_each(|argument| self.visit(argument, frame, Goal::Every))?;
+        arguments.iter().try_for_each(|argument| self.visit(argument, frame, Some(Goal::Every)))?;
         if std::mem::replace(&mut self.is_visited[index], true) {
             return Ok(());
         }
@@ -122,43 +148,43 @@ impl Explainer<'_, '_> {
     fn range_total(&mut self, fold: Fold, span: Span, operand: &Node, frame: &Frame) -> Result<()> {
         if matches!(fold, Fold::Sum | Fold::Count)
             && let Some(Value::Range(range)) = self.constant(operand, frame)?
-            && let (Members::Primes, Some((low, high))) =
-                (range.members, crate::builtins::prime_range::lower_part(&range))
+            && let (Members::Primes, Some((low, high))) = (range.members, lower_part(&range))
             && range.high == Some(high.into())
         {
             let (heading, sentence) =
                 (clip(self.program.text_of(span)).into(), Wording("").counting_engine());
-            self.tell(
-                heading,
-                vec![Method::CountingEngine],
-                vec![sentence],
-                Some(Counter::cost(low, high, fold == Fold::Sum)),
-            );
+            let cost = Counter::cost(low, high, fold == Fold::Sum);
+            self.tell(heading, vec![Method::CountingEngine], vec![sentence], Some((cost, 0.0)));
         }
         Ok(())
     }
 
+    /// With the nanoseconds of the loop itself and the runs of its body, if they are known.
     fn tell(
         &mut self,
         heading: String,
         methods: Vec<Method>,
-        mut sentences: Vec<String>,
-        cost: Option<f64>,
+        sentences: Vec<String>,
+        work: Option<(f64, f64)>,
     ) {
-        let each =
-            if self.open_loops > 0 { ", at the last item of the loop around it" } else { "" };
-        sentences.extend(cost.map(|cost| format!("Work: {} on one core{each}.", duration(cost))));
-        let seconds = cost.map(|cost| cost / 1e9);
+        let (seconds, items) =
+            (work.map(|(cost, _)| cost / 1e9), work.map_or(0.0, |(_, items)| items));
         self.explained.push(Explained {
             heading,
             depth: self.open_loops,
             methods,
             sentences,
             seconds,
+            items,
         });
     }
 
-    fn comprehension(&mut self, code: &Comprehension, frame: &mut Frame, goal: Goal) -> Result<()> {
+    fn comprehension(
+        &mut self,
+        code: &Comprehension,
+        frame: &mut Frame,
+        goal: Option<Goal>,
+    ) -> Result<()> {
         let open_loops = self.open_loops;
         let result = self.clauses(&code.clauses, code, frame, goal);
         self.open_loops = open_loops;
@@ -170,22 +196,22 @@ impl Explainer<'_, '_> {
         clauses: &[Clause],
         code: &Comprehension,
         frame: &mut Frame,
-        goal: Goal,
+        goal: Option<Goal>,
     ) -> Result<()> {
         for (index, clause) in clauses.iter().enumerate() {
             let (slot, name, source) = match clause {
                 Clause::If(condition) => {
-                    self.visit(condition, frame, Goal::Every)?;
+                    self.visit(condition, frame, Some(Goal::Every))?;
                     continue;
                 }
                 Clause::Let { slot, value } => {
-                    self.visit(value, frame, Goal::Every)?;
+                    self.visit(value, frame, Some(Goal::Every))?;
                     frame[*slot] = self.constant(value, frame)?;
                     continue;
                 }
                 Clause::For { slot, name, source, .. } => (*slot, *name, source),
             };
-            self.visit(source, frame, if goal == Goal::Search { goal } else { Goal::Every })?;
+            self.visit(source, frame, each_item(goal))?;
             let (sequence, known) = (self.source(source, frame)?, frame.clone());
             let (program, clauses, frame_of) =
                 (self.program, &clauses[index + 1..], &|slot: usize| known[slot].clone());
@@ -196,9 +222,9 @@ impl Explainer<'_, '_> {
                 item: &code.item,
                 effort: code.effort,
                 frame: frame_of,
-                goal,
+                goal: goal.unwrap_or(Goal::Search),
             };
-            let plan = self.one_loop(&query, name, source, sequence.as_ref())?;
+            let plan = self.one_loop(&query, goal.is_none(), name, source, sequence.as_ref())?;
             frame[slot] = match sequence {
                 Some(Value::Range(range)) => {
                     Some(range.high.clone().unwrap_or_else(|| range.low.clone()).into())
@@ -215,7 +241,7 @@ impl Explainer<'_, '_> {
                 None => {}
             }
         }
-        self.visit(&code.item, frame, Goal::Every)
+        self.visit(&code.item, frame, Some(Goal::Every))
     }
 
     /// The loop's sequence. For `first N` of the primes, that is a range of about the right size.
@@ -243,34 +269,31 @@ impl Explainer<'_, '_> {
     fn one_loop(
         &mut self,
         query: &Query,
+        is_listing: bool,
         name: Span,
         source: &Node,
         sequence: Option<&Value>,
     ) -> Result<Option<Plan>> {
         let name = self.program.text_of(name);
         let heading = format!("for {name} in {}", clip(self.program.text_of(source.span)));
-        let Some(Value::Range(range)) = sequence else {
-            let sentence = match (sequence, &source.kind) {
-                (Some(Value::List(list)), _) => {
-                    format!("Item by item, over a list of {}.", roughly(list.items().len() as f64))
-                }
-                (_, Kind::Range(_) | Kind::Primes(..)) => {
-                    "Its range is known only as it runs, so it is planned then.".into()
-                }
-                _ => "Item by item: only a loop over a range of integers or primes is planned."
-                    .into(),
-            };
-            self.tell(heading, vec![Method::Loop], vec![sentence], None);
-            return Ok(None);
+        let range = match sequence {
+            Some(Value::Range(range)) if range.high.is_some() || query.goal == Goal::Search => {
+                range
+            }
+            _ => {
+                let (sentence, work) = unplanned(query, source, sequence);
+                self.tell(heading, vec![Method::Loop], vec![sentence], work);
+                return Ok(None);
+            }
         };
-        let is_stretch = range.high.is_none()
-            || query.goal == Goal::Search && range.width() > Some(SEARCHED_STRETCH.into());
+        let longest = if is_listing { LONGEST_LISTING } else { SEARCHED_STRETCH };
+        let is_stretch = query.goal == Goal::Search && range.approximate_width() > longest as f64;
         let high = range
             .high
             .clone()
             .filter(|_| !is_stretch)
             .unwrap_or_else(|| &range.low + (SEARCHED_STRETCH - 1));
-        let items = Case::new(range.members, range.low.clone(), high.clone()).expected().min(1e300);
+        let items = Case::new(range.members, range.low.clone(), high.clone()).expected();
         let (range, mut planner) =
             (Range { high: Some(high), ..Range::clone(range) }, Planner::default());
         let is_due = planner.is_due(range.approximate_width(), query.effort);
@@ -283,20 +306,48 @@ impl Explainer<'_, '_> {
                 let reason = match choice.obstacle.map(|span| clip(self.program.text_of(span))) {
                     _ if !self.is_planning => "Planning is switched off.".into(),
                     _ if !is_due => "That is too few to need a plan.".into(),
+                    _ if query.clauses.iter().any(|it| matches!(it, Clause::For { .. })) => {
+                        "Each `for` is planned by itself.".into()
+                    }
                     Some(obstacle) => format!("No quicker method covers `{obstacle}`."),
                     None => "No method that applies would be quicker.".into(),
                 };
-                vec![format!("Item by item, over about {} items. {reason}", roughly(items))]
+                vec![format!("Item by item, over about {}. {reason}", several(items, "item"))]
             }
         };
         if is_stretch {
             let stretch = roughly(SEARCHED_STRETCH as f64);
             sentences.push(format!("It takes the range in growing windows, until it has enough; the figures are for its first {stretch} integers."));
         }
-        let (methods, cost) = plan
-            .as_ref()
-            .map_or((vec![Method::Loop], choice.cost_of_loop), |it| (it.methods(), it.cost()));
-        self.tell(heading, methods, sentences, Some(cost));
+        let (methods, work) = match &plan {
+            None => (vec![Method::Loop], (choice.cost_of_loop, choice.items_that_pass)),
+            Some(plan @ Plan::Total(_)) => (plan.methods(), (plan.cost(), 0.0)),
+            Some(plan) => (plan.methods(), (plan.cost(), choice.items_that_pass)),
+        };
+        self.tell(heading, methods, sentences, Some(work));
         Ok(plan)
     }
+}
+
+/// Why a loop over anything but a finite range has no plan, and its work if that is known.
+fn unplanned(
+    query: &Query,
+    source: &Node,
+    sequence: Option<&Value>,
+) -> (String, Option<(f64, f64)>) {
+    let sentence = match (sequence, &source.kind) {
+        (Some(Value::List(list)), _) => {
+            let items = list.items().len() as f64;
+            let sentence = format!("Item by item, over a list of {}.", several(items, "item"));
+            return (sentence, Some((items * query.effort as f64, items)));
+        }
+        (Some(Value::Range(_)), _) => {
+            "The range is endless, and its end is needed here: that is an error."
+        }
+        (_, Kind::Range(_) | Kind::Primes(..)) => {
+            "Its range is known only as it runs, so it is planned then."
+        }
+        _ => "Item by item: only a loop over a range of integers or primes is planned.",
+    };
+    (sentence.into(), None)
 }

@@ -32,7 +32,7 @@ pub struct Scheme {
     /// Every n that can yield or fail is in one of them at least.
     sets: Vec<Candidates>,
     progressions: Vec<Progression>,
-    /// From the least candidate to the greatest.
+    /// From the least candidate to the greatest. Its class holds all but a few of them.
     hull: Class,
     pub residual: Vec<Clause>,
     pub cost: f64,
@@ -83,7 +83,10 @@ impl Scheme {
         (&high - &low < MAX_POSITION.into()).then_some(())?;
         let wide: Vec<_> = sets.iter().filter(|set| set.last_position > 0).collect();
         let hull = match &wide[..] {
-            [only] => Class { low, high, ..only.class },
+            [only] if only.class.modulus > 1 => Class { low, high, ..only.class },
+            _ if wide.iter().all(|set| set.primes.iter().any(Polynomial::is_variable)) => {
+                Class { low, high, modulus: 2, residue: 1 }
+            }
             _ => Class { low, high, modulus: 1, residue: 0 },
         };
         let progressions = progressions(&form.leaves, &hull, terms);
@@ -103,7 +106,10 @@ impl Scheme {
             sets.iter().map(|set| COST_PER_SET + set.cost + merging * set.expected).sum::<f64>()
                 + progressions.iter().map(|it| it.cost).sum::<f64>();
         let saving: f64 = progressions.iter().map(|it| it.saving).sum();
-        let cost = cost_of_sieves + (body.sum::<f64>() - saving).max(0.0);
+        // The sieve knows better than the cases do how many it will leave.
+        let guessed: f64 = form.leaves.iter().map(|leaf| leaf.case.expected()).sum();
+        let correction = (sets.iter().map(|set| set.expected).sum::<f64>() / guessed).min(1.0);
+        let cost = cost_of_sieves + correction * (body.sum::<f64>() - saving).max(0.0);
         Some(Self {
             sets,
             progressions,

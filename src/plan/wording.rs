@@ -34,11 +34,17 @@ pub fn duration(nanoseconds: f64) -> String {
         (1e9, "second"),
         (1e6, "millisecond"),
     ];
-    let Some((size, unit)) = UNITS.into_iter().find(|&(size, _)| nanoseconds >= 1.5 * size) else {
-        return "a millisecond or less".into();
+    let Some((size, unit)) = UNITS.into_iter().find(|&(size, _)| nanoseconds >= 0.95 * size) else {
+        return "less than a millisecond".into();
     };
     let one_figure = format!("{:.0e}", nanoseconds / size).parse().unwrap_or(f64::MAX);
-    format!("about {} {unit}s", roughly(one_figure))
+    format!("about {}", several(one_figure, unit))
+}
+
+/// As in `1 item` and `18,000 items`.
+pub fn several(count: f64, noun: &str) -> String {
+    let count = roughly(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 impl Wording<'_> {
@@ -76,6 +82,8 @@ impl Wording<'_> {
 
     /// As in `p, p + 2 or p + 6`.
     fn list(&self, polynomials: &[Polynomial], conjunction: &str) -> String {
+        let mut polynomials = polynomials.to_vec();
+        polynomials.sort_by_key(|it| !it.is_variable());
         let mut texts: Vec<_> =
             polynomials.iter().take(MAX_LISTED).map(|it| self.polynomial(it)).collect();
         texts.extend((polynomials.len() > MAX_LISTED).then(|| "the rest".into()));
@@ -109,6 +117,12 @@ impl Wording<'_> {
         depth: u64,
         tests_survivors: bool,
     ) -> String {
+        if depth == 0 {
+            let (name, forms) = (self.0, self.list(primes, "and"));
+            return format!(
+                "Polynomial sieve: only a few {name} can make {forms} prime, and it tests just those."
+            );
+        }
         let (name, forms, depth) = (self.0, self.list(primes, "or"), roughly(depth as f64));
         let rest =
             if tests_survivors { "tests the few that are left" } else { "needs no other test" };
@@ -133,14 +147,14 @@ impl Wording<'_> {
 
     pub fn remainder(&self, items: f64, filters: bool) -> String {
         let filter = if filters { " and the remaining conditions" } else { "" };
-        format!("About {} items then go through the loop{filter}.", roughly(items))
+        format!("That leaves about {} for the loop{filter}.", several(items, "item"))
     }
 
     pub fn counting_engine(&self) -> String {
         "Counting engine: it counts or adds up the primes without listing them.".into()
     }
 
-    pub fn tables(&self, high: u64, modulus: u64, powers: &[u32]) -> String {
+    pub fn tables(&self, modulus: u64, powers: &[u32]) -> String {
         let what = match powers {
             [0] => "counts the primes",
             [1] | [0, 1] => "adds up the primes",
@@ -151,9 +165,8 @@ impl Wording<'_> {
         } else {
             String::new()
         };
-        let rows = roughly(2.0 * (high as f64).sqrt());
         format!(
-            "Prime tables: it {what}{classes} without listing them, in tables of about {rows} running totals."
+            "Prime tables: it {what}{classes} without listing them. It starts from the totals of all the integers, and takes away the multiples of each small prime."
         )
     }
 

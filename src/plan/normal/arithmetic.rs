@@ -27,7 +27,7 @@ impl Execution<'_, '_> {
     }
 
     pub fn arithmetic(&mut self, a: &Symbol, operator: Operator, b: &Symbol) -> Result<Symbol> {
-        self.efforts.other += 0.5;
+        self.estimate(0.5);
         let is_real = |it: &Symbol| matches!(it, Symbol::Known(Value::Number(Number::Real(_))));
         let size =
             |it| self.bits(it).or(is_real(it).then_some(64)).filter(|&bits| bits <= MAX_BITS);
@@ -49,7 +49,7 @@ impl Execution<'_, '_> {
         }
         self.spend(bits / 8)?;
         if bits > 64 {
-            self.efforts.other += if bits < 128 { 5.0 } else { 100.0 };
+            self.estimate(if bits < 128 { 5.0 } else { 100.0 });
         }
         if let (Symbol::Known(Value::Number(a)), Symbol::Known(Value::Number(b))) = (a, b) {
             return Ok(operator.apply(a, b).map_or(Symbol::Opaque, |it| Symbol::Known(it.into())));
@@ -107,7 +107,7 @@ impl Execution<'_, '_> {
         b: &Symbol,
         bits: usize,
     ) -> Result<Symbol> {
-        self.efforts.other += 1.0;
+        self.estimate(1.0);
         if self.compare(b, Comparison::NotEqual, &Symbol::integer(0))?.as_known()
             != Some(&Value::Bool(true))
         {

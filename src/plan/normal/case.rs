@@ -140,7 +140,7 @@ impl Case {
             (clustering / (0.69 * bits - 1.0).max(1.0)).min(1.0)
         };
         let primes = self.primality.iter().filter(|(_, truth)| *truth);
-        self.class.len().to_f64().value() * primes.map(chance).product::<f64>()
+        self.class.len().to_f64().value().min(1e200) * primes.map(chance).product::<f64>()
     }
 
     /// The part from `low` to `high`, unless that is plainly empty.

@@ -19,6 +19,8 @@ const EFFORT_PER_NODE: usize = 150;
 pub const MAX_DEPTH: usize = 100;
 /// A guess at the effort of a call that cannot be followed.
 const EFFORT_OF_RECURSION: f64 = 200.0;
+/// A guess at the share of the items that pass a condition that cannot be followed.
+const SHARE_THAT_PASSES: f64 = 0.3;
 
 pub enum Stop {
     Split(Split),
@@ -75,6 +77,8 @@ pub struct Execution<'e, 'a> {
     pub may_fail: bool,
     /// Whether it has used the assumption that something is not prime.
     pub relies_on_composite: bool,
+    /// The share of the case's members that come this far.
+    pub reach: f64,
     pub efforts: Efforts,
     pub factorings: Vec<Factoring>,
 }
@@ -105,6 +109,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             depth: 0,
             may_fail: false,
             relies_on_composite: false,
+            reach: 1.0,
             efforts: Efforts::default(),
             factorings: Vec::new(),
         }
@@ -126,7 +131,8 @@ impl<'e, 'a> Execution<'e, 'a> {
                 (Some(true), Clause::If(_)) if !(self.may_fail || self.relies_on_composite) => {
                     proven |= bit
                 }
-                (passes, _) => is_sure &= passes == Some(true),
+                (Some(true), _) => {}
+                _ => (is_sure, self.reach) = (false, self.reach * SHARE_THAT_PASSES),
             }
             tested |= if self.efforts.testing > testing { bit } else { 0 };
         }
@@ -185,6 +191,11 @@ impl<'e, 'a> Execution<'e, 'a> {
         (self.query.frame)(slot).map_or(Symbol::Opaque, Symbol::Known)
     }
 
+    /// Adds to the estimate of the ordinary loop's effort.
+    pub fn estimate(&mut self, effort: f64) {
+        self.efforts.other += self.reach * effort;
+    }
+
     pub fn spend(&mut self, effort: usize) -> Result<()> {
         Ok(self.speculator.work().spend(effort)?)
     }
@@ -203,7 +214,7 @@ impl<'e, 'a> Execution<'e, 'a> {
     }
 
     pub fn symbol(&mut self, node: &Node) -> Result<Symbol> {
-        self.efforts.other += 0.5;
+        self.estimate(0.5);
         let symbol = self.deeper(|it| it.operation(node))?.unwrap_or(Symbol::Opaque);
         Ok(self.noted(symbol, node.span))
     }
@@ -340,7 +351,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         // An argument is stored, which a long sequence cannot be.
         self.may_fail |= arguments.iter().any(|it| matches!(it, Symbol::Many(_)));
         if routine.recursion != Recursion::None {
-            self.efforts.other += EFFORT_OF_RECURSION;
+            self.estimate(EFFORT_OF_RECURSION);
             return self
                 .speculate(&arguments, |nodes| Kind::Call(index, Box::new(Nodes(nodes.into()))));
         }

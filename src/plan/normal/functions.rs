@@ -64,13 +64,14 @@ fn effort_to_test(bits: usize, is_prime: bool) -> f64 {
 }
 
 fn effort_to_factor(bits: usize) -> f64 {
-    (30.0 * ((bits as f64 - 26.0) / 3.5).exp2()).clamp(30.0, 20_000.0)
+    // Small numbers are looked up in a table.
+    if bits <= 26 { 30.0 } else { 150.0 * ((bits.min(128) as f64 - 30.0) / 5.0).exp2() }
 }
 
 impl Execution<'_, '_> {
     pub fn apply(&mut self, Apply { function, arguments }: &Apply) -> Result<Symbol> {
         let arguments = self.symbols(arguments)?;
-        self.efforts.other += 2.0;
+        self.estimate(2.0);
         match &arguments[..] {
             all if all.iter().all(|it| it.as_known().is_some()) => {
                 self.apply_to_known(function, all)
@@ -87,7 +88,7 @@ impl Execution<'_, '_> {
                     && let [Some(_), Some(steps), Some(bits)] =
                         [base, exponent, modulus].map(|it| self.bits(it)) =>
             {
-                self.efforts.other += 5.0 * steps as f64;
+                self.estimate(5.0 * steps as f64);
                 let is_defined = self.is_at_least(exponent, 0)? && self.is_at_least(modulus, 1)?;
                 Ok(if is_defined { Symbol::Integer(bits) } else { Symbol::Opaque })
             }
@@ -118,7 +119,7 @@ impl Execution<'_, '_> {
                 None => Ok(Symbol::Integer(bits)),
             },
             _ => {
-                self.efforts.other += EFFORT_OF_FUNCTION;
+                self.estimate(EFFORT_OF_FUNCTION);
                 Ok(match function {
                     _ if function.is(&ISQRT) && self.is_at_least(n, 0)? => Symbol::Integer(bits),
                     _ if function.is(&DIGITS) && self.is_at_least(n, 0)? => {
@@ -149,7 +150,7 @@ impl Execution<'_, '_> {
     fn primality(&mut self, n: &Symbol, bits: usize) -> Result<Symbol> {
         if let Some(polynomial) = n.as_polynomial() {
             if let Some(truth) = self.case.is_prime(&polynomial) {
-                self.efforts.testing += effort_to_test(bits, truth);
+                self.efforts.testing += self.reach * effort_to_test(bits, truth);
                 self.relies_on_composite |= !truth;
                 return Ok(Symbol::truth(Some(truth)));
             }
@@ -163,7 +164,7 @@ impl Execution<'_, '_> {
                 self.split(2, || Split::Primality(polynomial))?;
             }
         }
-        self.efforts.other += 2.0 * effort_to_test(bits, false);
+        self.estimate(2.0 * effort_to_test(bits, false));
         Ok(Symbol::Truth)
     }
 
@@ -189,7 +190,8 @@ impl Execution<'_, '_> {
 
     fn note_factoring(&mut self, n: &Symbol, feature: Option<Feature>) {
         let effort = effort_to_factor(self.bits(n).unwrap_or(0));
-        self.efforts.other += effort;
+        self.estimate(effort);
+        let effort = self.reach * effort;
         let linear = n.as_polynomial().filter(|it| it.degree() == 1);
         self.factorings.extend(linear.map(|of| Factoring { of, feature, effort }));
     }

@@ -71,7 +71,7 @@ impl Polynomial {
     pub fn bits(&self, variable_bits: usize) -> usize {
         let terms = self.coefficients.iter().enumerate();
         let largest = terms.map(|(power, it)| it.bit_len() + power * variable_bits).max();
-        largest.unwrap_or(0) + self.degree().min(8)
+        largest.unwrap_or(0) + self.coefficients.len().next_power_of_two().ilog2() as usize
     }
 
     pub fn numerator_at(&self, n: &IBig) -> IBig {

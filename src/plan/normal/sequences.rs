@@ -285,7 +285,7 @@ impl<'e, 'a> Execution<'e, 'a> {
     }
 
     fn gcd(&mut self, a: &Symbol, b: &Symbol) -> Result<Symbol> {
-        self.efforts.other += 20.0;
+        self.estimate(20.0);
         let (varying, constant) = if a.as_known().is_some() { (b, a) } else { (a, b) };
         if let (Some(varying), Some(modulus)) = (varying.as_polynomial(), constant.as_constant())
             && modulus != IBig::ZERO

@@ -135,7 +135,7 @@ impl PrimeSums {
 
     pub fn describe(&self, wording: &Wording) -> String {
         match self.method() {
-            Method::Tables => wording.tables(self.query.hi, self.query.modulus, &self.query.powers),
+            Method::Tables => wording.tables(self.query.modulus, &self.query.powers),
             _ => wording.counting_engine(),
         }
     }

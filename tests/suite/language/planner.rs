@@ -16,6 +16,8 @@ fn a_formula_serves_any_bound_and_any_spelling() {
         t(n) = n * (n + 1) / 2; sum [t(n) for n in 1..1e18] == 1e18 * (1e18 + 1) * (1e18 + 2) / 6 => true
         sum [n // 3 for n in 0..3e15 - 1] == 3 * (1e15 - 1) * 1e15 / 2 => true
         sum [t for n in 1..1e18 for t in [n * n]] % (1e9 + 7) => 40425
+        sum [x for x in [2 * n for n in 1..1e18] if x % 3 == 0] == 6 * sum(1..1e18 // 3) => true
+        sum [n for n in 1..1e400] == sum(1..1e400) => true
         sum [a * b for a in 1..100 for b in 1..1e15] == 5050 * sum(1..1e15) => true
         sum [sum [k for k in 1..n * 1e9] for n in 1..1000] => 166916750000000250250000000",
     );
