@@ -22,7 +22,9 @@
 // The terminal's and JSON's parts of `render` have no caller then.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod advice;
 mod builtins;
+mod chart;
 #[cfg(feature = "cli")]
 mod cli;
 mod column;

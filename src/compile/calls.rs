@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Compiler;
 use super::recursion::CallSite;
-use super::{Compiler, list};
 use crate::builtins::{Degrees, Entry, Form, Role};
 use crate::fault::{Fault, Result, Span, clip, counted};
 use crate::program::{Apply, Kind, Node, Nodes};
@@ -11,17 +11,6 @@ use crate::syntax::tree::{self, Definition, Expr};
 use crate::syntax::wrong_arguments;
 use crate::value::End;
 use crate::words;
-
-/// Functions of other languages, and how this one writes them.
-const NAMES_ELSEWHERE: [(&str, &str); 7] = [
-    ("len", "count(SEQUENCE)"),
-    ("range", "A..B"),
-    ("pow", "X^N"),
-    ("log", "ln(X)"),
-    ("int", "floor(X)"),
-    ("sorted", "sort(SEQUENCE)"),
-    ("set", "unique(SEQUENCE)"),
-];
 
 impl Compiler<'_, '_> {
     pub fn word(&mut self, word: &tree::Word) -> Result<Kind> {
@@ -68,12 +57,12 @@ impl Compiler<'_, '_> {
                 Kind::Apply(Box::new(Apply { function, arguments: self.nodes(arguments)? }))
             }
             Form::Fold(fold) if let [_, .., last] = arguments => {
-                let (span, kind) =
-                    (self.span(first.span.to(last.span)), list(self.nodes(arguments)?));
+                let (span, kind) = (self.span(first.span.to(last.span)), self.list(arguments)?);
                 Kind::Fold(fold, Box::new(Node { span, kind }))
             }
             Form::Fold(fold) => Kind::Fold(fold, self.boxed(first)?),
             Form::Divisors => Kind::Divisors(self.boxed(first)?),
+            Form::Winner => Kind::Winner(self.boxed(first)?),
             Form::Sort => Kind::Sort(self.boxed(first)?),
             Form::Unique => Kind::Unique(self.boxed(first)?),
             Form::Read => Kind::Read(Box::new(Nodes(self.nodes(arguments)?))),
@@ -104,17 +93,15 @@ impl Compiler<'_, '_> {
 
     fn no_function(&mut self, name: Span) -> Fault {
         let typed = name.of(self.text);
-        let elsewhere = NAMES_ELSEWHERE.iter().find(|(name, _)| name.eq_ignore_ascii_case(typed));
         let shown = clip(typed);
         let hint = match self.look_up(typed) {
             Ok(Some(_)) if self.text[name.end()..].starts_with(' ') => {
                 format!("an index touches its name, as in `{shown}[1]`")
             }
             Ok(Some(_)) => format!("to multiply, write `{shown} * (...)`; an item is `{shown}[1]`"),
-            _ if let Some((_, ours)) = elsewhere => format!("write `{ours}`"),
             _ => words::suggest(
                 typed,
-                self.shared.names.some_definitions().into_iter().chain(words::names()),
+                self.shared.names.some_definitions().into_iter().chain(words::callable()),
             )
             .unwrap_or_else(|| {
                 format!("`help` lists the functions, and `{shown}(x) = ...` defines one")

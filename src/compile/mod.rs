@@ -5,6 +5,7 @@ mod arithmetic;
 mod calls;
 mod recursion;
 mod scope;
+mod strategies;
 mod warnings;
 
 use std::collections::HashMap;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use recursion::CallSite;
 use scope::Scope;
+pub use strategies::named_player;
 pub use warnings::{of_expression as warnings, of_print as print_warnings};
 
 use crate::control::Control;
@@ -26,18 +28,27 @@ use crate::value::{Allowance, ListBuilder, Value};
 /// The plain evaluator's effort for each node.
 const EFFORT_PER_NODE: usize = 4;
 
-/// `given` are names that take the first slots, whatever their letter case. Also returns what was
-/// found in `names`. A definition that does not compile is left to fail when it is called.
+/// What the expressions are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Statement,
+    /// The names that a Pig rule sees take the first slots.
+    Rule,
+}
+
+/// Also returns what was found in `names`. A definition that does not compile is left to fail when
+/// it is called.
 pub fn compile<'t>(
     text: &'t str,
     exprs: &[&Expr],
-    given: &[&str],
+    purpose: Purpose,
     names: &dyn Lookup,
     control: &Control,
 ) -> Result<(Program<'t>, Captured)> {
     let mut shared = Shared {
         names,
         control,
+        purpose,
         used: Captured::default(),
         called: Vec::new(),
         numbers: HashMap::new(),
@@ -45,8 +56,10 @@ pub fn compile<'t>(
         loops: 0,
         nodes: 0,
     };
-    let mut compiler =
-        Compiler { text, routine: None, scope: Scope::new(given), shared: &mut shared };
+    let mut compiler = Compiler { text, routine: None, scope: Scope::new(), shared: &mut shared };
+    if purpose == Purpose::Rule {
+        compiler.scope.enter_rule();
+    }
     let roots = exprs.iter().map(|expr| compiler.node(expr)).collect::<Result<_>>()?;
     let (slots, effort) = (compiler.scope.slots, EFFORT_PER_NODE * shared.nodes);
     let mut routines = Vec::new();
@@ -59,7 +72,7 @@ pub fn compile<'t>(
 
 fn routine(definition: Arc<Definition>, index: usize, shared: &mut Shared) -> Result<Routine> {
     let (text, nodes) = (&definition.text, shared.nodes);
-    let mut compiler = Compiler { text, routine: Some(index), scope: Scope::new(&[]), shared };
+    let mut compiler = Compiler { text, routine: Some(index), scope: Scope::new(), shared };
     definition.parameters.iter().for_each(|name| _ = compiler.scope.bind(name.of(text)));
     let body = match compiler.tail(&definition.body) {
         Err(fault) if fault.is_refusal() => {
@@ -76,6 +89,7 @@ fn routine(definition: Arc<Definition>, index: usize, shared: &mut Shared) -> Re
 struct Shared<'a> {
     names: &'a dyn Lookup,
     control: &'a Control,
+    purpose: Purpose,
     used: Captured,
     /// The definitions, in the order of their routines.
     called: Vec<Arc<Definition>>,
@@ -130,7 +144,7 @@ impl Compiler<'_, '_> {
     fn kind(&mut self, expr: &Expr, is_tail: bool) -> Result<Kind> {
         Ok(match &expr.kind {
             tree::Kind::Constant(value) => Kind::Constant(value.clone()),
-            tree::Kind::Name => self.variable(expr.span.of(self.text))?,
+            tree::Kind::Name => self.variable(expr.span)?,
             tree::Kind::Group(inner) => self.placed(inner, is_tail)?.kind,
             tree::Kind::Negate(inner) => arithmetic::negation(self.node(inner)?),
             tree::Kind::Not(inner) => Kind::Not(self.boxed(inner)?),
@@ -160,13 +174,14 @@ impl Compiler<'_, '_> {
                 };
                 Kind::Primes(*members, Box::new(bounds))
             }
-            tree::Kind::List(items) => list(self.nodes(&items.0)?),
+            tree::Kind::List(items) => self.list(&items.0)?,
             tree::Kind::Comprehension(comprehension) => self.comprehension(comprehension)?,
             tree::Kind::Word(word) => self.word(word)?,
             tree::Kind::Take(end, operands) => self.take(*end, operands)?,
             tree::Kind::Call(call) => {
                 self.call(call.name, &call.arguments, call.degrees, is_tail)?
             }
+            tree::Kind::Odds(odds) => self.odds(odds)?,
             tree::Kind::Index(parts) => self.index(&parts.0, is_tail)?,
         })
     }
@@ -215,20 +230,30 @@ impl Compiler<'_, '_> {
             source,
         })
     }
-}
 
-/// A list of constants is one itself, unless making it fails.
-fn list(items: Box<[Node]>) -> Kind {
-    let mut list = ListBuilder::new(Allowance::new(0));
-    let is_constant = items.iter().all(|item| match &item.kind {
-        Kind::Constant(Value::Range(_)) => false,
-        Kind::Constant(Value::List(row)) if row.check_row().is_err() => false,
-        Kind::Constant(value) => list.push(value.clone()).is_ok(),
-        _ => false,
-    });
-    if is_constant {
-        Kind::Constant(Value::List(list.finish()))
-    } else {
-        Kind::List(Box::new(Nodes(items)))
+    /// A list of constants is one itself, unless making it fails. It keeps no node for an item,
+    /// since it may have millions.
+    fn list(&mut self, items: &[Expr]) -> Result<Kind> {
+        let mut list = ListBuilder::with_capacity(items.len(), Allowance::new(0));
+        for (index, item) in items.iter().enumerate() {
+            let item = self.node(item)?;
+            let is_constant = match &item.kind {
+                Kind::Constant(Value::Range(_)) => false,
+                Kind::Constant(Value::List(row)) if row.check_row().is_err() => false,
+                Kind::Constant(value) => list.push(value.clone()).is_ok(),
+                _ => false,
+            };
+            if !is_constant {
+                let later = self.nodes(&items[index + 1..])?;
+                let earlier = items.iter().zip(list.items_mut()).map(|(item, value)| Node {
+                    span: self.span(item.span),
+                    kind: Kind::Constant(value.clone()),
+                });
+                return Ok(Kind::List(Box::new(Nodes(
+                    earlier.chain([item]).chain(later).collect(),
+                ))));
+            }
+        }
+        Ok(Kind::Constant(Value::List(list.finish())))
     }
 }

@@ -2,24 +2,32 @@
 
 use super::Compiler;
 use crate::builtins::Role;
-use crate::fault::{Fault, Result, clip};
+use crate::fault::{Fault, Result, Span, clip};
 use crate::program::Kind;
 use crate::session::{ANS, Found, Strategy};
 use crate::value::{Number, Value};
 use crate::words;
 
+const RULE_HINT: &str = "a rule sees `me` and `opp`, the two scores, `turn`, the turn total, and `goal`, beside your variables";
+
 /// The slots of one frame.
 pub struct Scope<'a> {
-    /// Names that take the first slots, whatever their letter case.
-    given: &'a [&'a str],
+    /// The first slot of the four names that a Pig rule sees, in any letter case, if they are in sight.
+    pub rule: Option<usize>,
     /// The parameters and the loop variables that are in sight, the innermost last.
     bound: Vec<(&'a str, usize)>,
     pub slots: usize,
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(given: &'a [&'a str]) -> Self {
-        Self { given, bound: Vec::new(), slots: given.len() }
+    pub fn new() -> Self {
+        Self { rule: None, bound: Vec::new(), slots: 0 }
+    }
+
+    /// Binds the names that a Pig rule sees, and returns their first slot.
+    pub fn enter_rule(&mut self) -> usize {
+        let [first, ..] = words::RULE_NAMES.map(|name| self.bind(name));
+        *self.rule.insert(first)
     }
 
     /// A slot is never used twice, since a lazy sequence may read it after its scope has ended.
@@ -42,15 +50,14 @@ impl<'a> Scope<'a> {
         self.bound.truncate(depth);
     }
 
-    fn slot(&self, name: &str) -> Option<usize> {
-        let bound = self.bound.iter().rev().find(|(bound, _)| *bound == name);
-        bound.map(|&(_, slot)| slot).or_else(|| self.given.iter().position(|given| *given == name))
+    pub fn slot(&self, name: &str) -> Option<usize> {
+        self.bound.iter().rev().find(|(bound, _)| *bound == name).map(|&(_, slot)| slot)
     }
 }
 
 impl Compiler<'_, '_> {
-    pub fn variable(&mut self, name: &str) -> Result<Kind> {
-        self.look_up(name)?.ok_or_else(|| self.unknown(name))
+    pub fn variable(&mut self, name: Span) -> Result<Kind> {
+        self.look_up(name.of(self.text))?.ok_or_else(|| self.unknown(name))
     }
 
     pub fn look_up(&mut self, name: &str) -> Result<Option<Kind>> {
@@ -65,17 +72,20 @@ impl Compiler<'_, '_> {
                 }
                 return Ok(Some(Kind::Constant(value.clone())));
             }
-            Found::Strategy => return Err(not_a_value(name)),
+            Found::Strategy(_) => return Err(not_a_value(name)),
             Found::Nothing => {}
         }
-        let given = self.scope.given.iter().position(|given| given.eq_ignore_ascii_case(name));
-        Ok(given.map(Kind::Slot).or_else(|| match words::find(name)?.role {
-            Role::Constant(real) => Some(Kind::Constant(Value::Number(Number::Real(real)))),
-            _ => None,
-        }))
+        let place = words::RULE_NAMES.iter().position(|seen| seen.eq_ignore_ascii_case(name));
+        Ok(self.scope.rule.zip(place).map(|(first, place)| Kind::Slot(first + place)).or_else(
+            || match words::find(name)?.role {
+                Role::Constant(real) => Some(Kind::Constant(Value::Number(Number::Real(real)))),
+                _ => None,
+            },
+        ))
     }
 
-    fn unknown(&self, name: &str) -> Fault {
+    fn unknown(&self, span: Span) -> Fault {
+        let name = span.of(self.text);
         if name.eq_ignore_ascii_case(ANS) {
             return Fault::new("`ans` has no value yet")
                 .help("it is the last number that a statement showed");
@@ -83,9 +93,15 @@ impl Compiler<'_, '_> {
         if Strategy::built_in(name).is_some() {
             return not_a_value(name);
         }
-        let Scope { bound, given, .. } = &self.scope;
-        let known = bound.iter().map(|&(name, _)| name).chain(given.iter().copied());
-        let known = known.chain(self.shared.names.some_variables());
+        let known = self.scope.bound.iter().map(|&(name, _)| name);
+        let mut known: Vec<_> = known.chain(self.shared.names.some_variables()).collect();
+        // Only what could stand here is worth suggesting: `num + 1` is no slip for `sum`.
+        known.extend(["primes", "true", "false"]);
+        if self.text.trim_ascii() == name {
+            known.extend(words::names());
+        } else if self.text[span.end()..].starts_with('[') {
+            known.extend(words::callable());
+        }
         let definition = self.shared.names.definition(name);
         let name = clip(name);
         let hint = match words::find(&name) {
@@ -93,20 +109,17 @@ impl Compiler<'_, '_> {
                 format!("it is a function: write `{}`", clip(definition.heading()))
             }
             Some(entry) => entry.usage_hint(),
-            _ if words::is_among(&name, &["inf", "infinity", "nan"]) => {
-                "every number is finite; `primes` with no upper bound is endless".into()
-            }
             _ if words::is_among(&name, &words::RULE_NAMES) && self.routine.is_some() => {
                 format!("make `{name}` a parameter: a function does not see its caller's names")
             }
             _ if words::is_among(&name, &words::RULE_NAMES) => {
                 format!("`{name}` has a value only in a `hold when` rule")
             }
-            _ => words::suggest(&name, known.chain(words::names()).chain(["true", "false"]))
-                .unwrap_or_else(|| match self.routine {
-                    Some(_) => format!("make `{name}` a parameter, or give it a value first"),
-                    None => format!("give it a value first, as in `{name} = 5`"),
-                }),
+            _ => words::suggest(&name, known).unwrap_or_else(|| match self.routine {
+                Some(_) => format!("make `{name}` a parameter, or give it a value first"),
+                None if self.scope.rule.is_some() => RULE_HINT.into(),
+                None => format!("give it a value first, as in `{name} = 5`"),
+            }),
         };
         Fault::new(format!("unknown name `{name}`")).help(hint)
     }

@@ -4,14 +4,18 @@
 mod assert;
 mod cannon;
 mod context;
+mod difference;
+mod help;
+mod odds;
 mod pig;
 mod play;
+mod plot;
+mod prime_game;
 mod rule_tables;
 mod show;
 mod strategy;
 #[cfg(test)]
 mod tests;
-mod winner;
 
 use std::cell::RefCell;
 use std::io::Read;
@@ -21,23 +25,24 @@ use std::time::Duration;
 use context::{Caches, Context, World};
 use play::Play;
 pub use play::Question;
-pub use winner::tally;
 
-use crate::builtins::{self, Entry};
+use crate::advice::{self, Situation};
 use crate::compile;
 use crate::control::Control;
 use crate::eval::Settings;
 use crate::event::{Event, Report, Sink};
-use crate::fault::{Fault, Place, Result, Span, clip};
-use crate::session::{ANS, Lookup, Session, Variable, file};
+use crate::fault::{Fault, Place, Result, Span};
+use crate::session::{ANS, Session, Variable, file};
 use crate::syntax::tree::Statement;
 use crate::syntax::{self, Plain, Reply, Source};
-use crate::words;
 
 /// The files and the clock, which the program around the interpreter supplies.
 pub trait Environment {
-    fn save(&mut self, name: &str, text: &str) -> Result<()>;
-    fn load(&mut self, name: &str) -> Result<String>;
+    fn save(&mut self, name: &str, text: &str, control: &Control) -> Result<()>;
+    fn load(&mut self, name: &str, control: &Control) -> Result<String>;
+
+    /// Writes a picture, for `into`.
+    fn save_picture(&mut self, name: &str, svg: &str) -> Result<()>;
 
     /// A file for `read`.
     fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>>;
@@ -90,7 +95,18 @@ impl Interpreter {
             environment: RefCell::new(environment),
         };
         let effect = self.run_plain(&world).at(Span::new(0, plain.text.len()));
-        effect.map_err(|fault| fault.relocate(|span| plain.typed_span(span, source.text)))
+        effect.map_err(|fault| {
+            self.advise(fault, &plain.text).relocate(|span| plain.typed_span(span, source.text))
+        })
+    }
+
+    fn advise(&self, fault: Fault, text: &str) -> Fault {
+        let parse = &|text: &str| match self.question {
+            None => syntax::statement(text, &self.control).map(drop),
+            Some(question) => syntax::reply(text, question.quantity(), &self.control).map(drop),
+        };
+        let Session { names, games } = &self.session;
+        advice::advise(fault, text, &Situation { names, game: games.shown(), parse })
     }
 
     fn run_plain(&mut self, world: &World) -> Result<Effect> {
@@ -148,26 +164,26 @@ impl Interpreter {
                 let loops = context.evaluate(expr, |evaluator, _| evaluator.explain())?;
                 world.report(Report::Plan(&loops))?
             }
-            Statement::Status => world.report(Report::Status(&self.session))?,
-            Statement::Help(None) => world.report(Report::Help(None))?,
-            Statement::Help(Some(topic)) => {
-                let name = topic.of(text).split(|c| !syntax::is_name_character(c)).next();
-                world.report(match name.and_then(|name| self.session.names.definition(name)) {
-                    Some(definition) => Report::Definition(definition),
-                    None => Report::Help(Some(help_entry(topic.of(text)).at(topic)?)),
-                })?
+            Statement::Status => {
+                let values = context.brief_values()?;
+                world.report(Report::Status(&self.session, &values))?
             }
-            Statement::Save(name) => world
-                .environment
-                .borrow_mut()
-                .save(name.of(text), &file::write(&self.session)?)
-                .at(name)?,
+            Statement::Help(topic) => context.help(topic)?,
+            Statement::Save(name) => {
+                world.warn(plot::save_warning(name, text))?;
+                let saved = file::write(&self.session, world.control)?;
+                world
+                    .environment
+                    .borrow_mut()
+                    .save(name.of(text), &saved, world.control)
+                    .at(name)?
+            }
             Statement::Load(name) => {
-                let saved = world.environment.borrow_mut().load(name.of(text)).at(name)?;
-                let session =
-                    file::read(&saved).map_err(|fault| fault.about(name.of(text)).at(name))?;
+                let saved =
+                    world.environment.borrow_mut().load(name.of(text), world.control).at(name)?;
+                let read = file::read(&saved, world.control);
                 self.control.check()?;
-                self.session = session;
+                self.session = read.map_err(|fault| fault.about(name.of(text)).at(name))?.0;
                 return Ok(Effect::Changed);
             }
             Statement::Reset => {
@@ -204,16 +220,4 @@ impl Interpreter {
         (self.session.games, self.question) = (games, question);
         Ok(if changed { Effect::Changed } else { Effect::None })
     }
-}
-
-/// The entry for `help sum`, and for `help nth prime`, `help play pig` or `help sqrt()`.
-fn help_entry(topic: &str) -> Result<&'static Entry> {
-    let mut names = topic.split(|c| !syntax::is_name_character(c)).filter(|name| !name.is_empty());
-    let first = names.next().unwrap_or("numbers");
-    let game = names.next().filter(|_| first.eq_ignore_ascii_case("play")).and_then(words::find);
-    game.or_else(|| words::help_for(first)).ok_or_else(|| {
-        let hint = words::suggest(first, builtins::entries().map(|entry| entry.name));
-        Fault::new(format!("there is no help on `{}`", clip(first)))
-            .help(hint.unwrap_or_else(|| "`help` alone lists the words".into()))
-    })
 }

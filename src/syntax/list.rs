@@ -6,6 +6,7 @@ use nom::combinator::opt;
 use super::grammar::{Comma, Grammar};
 use super::token::{Parsed, keyword, name, symbol};
 use super::tree::{Clause, Comprehension, Expr, Items, Kind};
+use crate::value::{List, Value};
 
 impl<'a> Grammar<'a> {
     /// Expressions between commas, with one allowed after the last.
@@ -14,7 +15,7 @@ impl<'a> Grammar<'a> {
         while !matches!(input.trim_ascii_start().chars().next(), None | Some(')' | ']')) {
             let (rest, (item, comma)) =
                 (|input| self.expression(input), opt(symbol(","))).parse(input)?;
-            items.push(item);
+            items.push(folded_row(item));
             input = rest;
             if comma.is_none() {
                 break;
@@ -65,4 +66,27 @@ impl<'a> Grammar<'a> {
             input = rest;
         }
     }
+}
+
+/// The value of a literal, which may have a minus sign.
+fn literal(expr: &Expr) -> Option<Value> {
+    match &expr.kind {
+        Kind::Constant(value) => Some(value.clone()),
+        Kind::Negate(inner) if let Kind::Constant(Value::Number(number)) = &inner.kind => {
+            Some(number.negate().into())
+        }
+        _ => None,
+    }
+}
+
+/// A row of literals becomes a value as soon as it is read, since its tree is as large again and
+/// a table may have millions. The limits on a statement keep it within those on a value.
+fn folded_row(item: Expr) -> Expr {
+    let Kind::List(cells) = &item.kind else { return item };
+    let mut row = Vec::with_capacity(cells.0.len());
+    row.extend(cells.0.iter().map_while(literal).take_while(|cell| !cell.is_sequence()));
+    if row.len() < cells.0.len() {
+        return item;
+    }
+    Expr { span: item.span, kind: Kind::Constant(Value::List(List::short(row.into()))) }
 }
