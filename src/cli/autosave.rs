@@ -154,6 +154,7 @@ impl Autosave {
     }
 
     /// Closes in haste, for a signal. No statement can finish while `leave` runs.
+    #[cfg(unix)]
     pub fn close_and(&self, leave: impl FnOnce()) {
         self.is_leaving.store(true, Relaxed);
         let mut keeper = self.keeper();

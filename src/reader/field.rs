@@ -1,5 +1,7 @@
 //! The fields of a line, and the number in one.
 
+use std::borrow::Cow;
+
 use dashu_int::IBig;
 use nom::Parser;
 use nom::bytes::complete::tag_no_case;
@@ -66,7 +68,10 @@ pub fn is_word(field: &str) -> bool {
 
 /// A line with more numbers than words, such as `primes = [2, 3, 5,`, is not skipped in silence.
 pub fn is_title(line: &str, work: &mut Workspace) -> Result<bool> {
-    let (joined, mut words) = (line.replace(",0", "0"), 0);
+    // Searching a long line is much quicker than copying it.
+    let joined: Cow<str> =
+        if line.contains(",0") { line.replace(",0", "0").into() } else { line.into() };
+    let mut words = 0;
     for field in split(&joined) {
         work.spend(50 + field.len())?;
         words += usize::from(is_word(field));
