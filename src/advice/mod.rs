@@ -16,11 +16,12 @@ use std::ops::Range;
 use pattern::Pattern;
 use tokens::Tokens;
 
+use crate::control::Control;
 use crate::fault::{Fault, Result, Span, clip};
 use crate::session::{GameKind, Lookup, Names};
 
 /// A longer statement was not typed by hand.
-const MAX_BYTES: usize = 2000;
+const MAX_BYTES: usize = 600;
 /// Of a longer statement, only the part that changes is shown.
 const MAX_SHOWN: usize = 160;
 const MAX_REWRITES: usize = 48;
@@ -28,6 +29,7 @@ const MAX_REWRITES: usize = 48;
 /// The surroundings of the statement that failed.
 pub struct Situation<'a> {
     pub names: &'a Names,
+    pub control: &'a Control,
     /// The game that the prompt shows.
     pub game: Option<GameKind>,
     /// Whether a text would be understood in the statement's place.
@@ -52,7 +54,8 @@ pub fn advise(fault: Fault, text: &str, situation: &Situation) -> Fault {
     let hint = place
         .filter(|(text, _)| fault.is_refusal() && text.len() <= MAX_BYTES)
         .and_then(|(text, span)| Adviser::new(situation).hint(text, span));
-    fault.maybe_help(hint)
+    // A search that was cut short may have left the statement half mended.
+    fault.maybe_help(hint.filter(|_| situation.control.check().is_ok()))
 }
 
 /// What to write in place of a foreign function, for someone who gives only its name.
@@ -62,13 +65,12 @@ pub fn about(name: &str) -> Option<String> {
 
 struct Adviser<'a> {
     situation: &'a Situation<'a>,
-    patterns: Vec<Pattern>,
     rewrites_left: usize,
 }
 
 impl<'a> Adviser<'a> {
     fn new(situation: &'a Situation) -> Self {
-        Self { situation, patterns: Pattern::all(), rewrites_left: MAX_REWRITES }
+        Self { situation, rewrites_left: MAX_REWRITES }
     }
 
     fn hint(&mut self, text: &str, fault: Span) -> Option<String> {
@@ -118,11 +120,13 @@ impl<'a> Adviser<'a> {
     /// The changes that bear on the fault, or all of them; the leftmost first.
     fn rewrites(&self, tokens: &Tokens, fault: Option<Span>, parses: bool) -> Vec<Rewrite> {
         let is_free = |name: &str| self.is_free(tokens, name);
-        let is_call_head = |name: &str| self.patterns.iter().any(|it| it.is_call_of(name));
+        let is_call_head = |name: &str| Pattern::all().iter().any(|it| it.is_call_of(name));
+        let rows: Vec<_> =
+            Pattern::all().iter().filter(|it| it.may_match(tokens, self.situation.game)).collect();
         let mut found = Vec::new();
-        for start in 0..tokens.len() {
-            let rows = self.patterns.iter().filter(|it| it.applies_in(self.situation.game));
-            found.extend(rows.filter_map(|pattern| pattern.rewrite(tokens, start, &is_free)));
+        for start in (0..tokens.len()).take_while(|_| self.situation.control.check().is_ok()) {
+            found
+                .extend(rows.iter().filter_map(|pattern| pattern.rewrite(tokens, start, &is_free)));
             found.extend(slips::rewrite(tokens, start, &is_free, &is_call_head));
         }
         found.retain(|Rewrite { tokens: range, is_foreign, .. }| {

@@ -1,6 +1,7 @@
 //! Matches a row of the table against a statement, and fills in our spelling.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use super::Rewrite;
 use super::fitting::fit;
@@ -43,8 +44,10 @@ impl Part {
 }
 
 impl Pattern {
-    pub fn all() -> Vec<Self> {
-        TABLE.iter().copied().flatten().map(Self::new).collect()
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Pattern>> =
+            LazyLock::new(|| TABLE.iter().copied().flatten().map(Pattern::new).collect());
+        &ALL
     }
 
     fn new(row: &'static Row) -> Self {
@@ -66,8 +69,16 @@ impl Pattern {
         Self { row, parts }
     }
 
-    pub fn applies_in(&self, game: Option<GameKind>) -> bool {
+    /// A quick test that rules out most rows: the game, and whether their words occur at all.
+    pub fn may_match(&self, tokens: &Tokens, game: Option<GameKind>) -> bool {
+        let occurs = |part: &Part| match part {
+            Part::Literal(_) if !part.opens() && !part.accepts(")") => {
+                tokens.iter().any(|it| part.accepts(it))
+            }
+            _ => true,
+        };
         !matches!(self.row.scope, Scope::During(kind) if Some(kind) != game)
+            && self.parts.iter().all(occurs)
     }
 
     /// Whether the row is about a foreign function of this name.

@@ -106,7 +106,11 @@ impl Interpreter {
             Some(question) => syntax::reply(text, question.quantity(), &self.control).map(drop),
         };
         let Session { names, games } = &self.session;
-        advice::advise(fault, text, &Situation { names, game: games.shown(), parse })
+        advice::advise(
+            fault,
+            text,
+            &Situation { names, control: &self.control, game: games.shown(), parse },
+        )
     }
 
     fn run_plain(&mut self, world: &World) -> Result<Effect> {
