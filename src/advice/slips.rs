@@ -12,6 +12,7 @@ type Test<'a> = &'a dyn Fn(&str) -> bool;
 pub fn rewrite(tokens: &Tokens, start: usize, is_free: Test, is_foreign: Test) -> Option<Rewrite> {
     spaced_numbers(tokens, start)
         .or_else(|| superscript(tokens, start))
+        .or_else(|| times_sign(tokens, start))
         .or_else(|| implied_product(tokens, start, is_free))
         .or_else(|| call_without_parentheses(tokens, start, is_free, is_foreign))
 }
@@ -91,6 +92,13 @@ fn superscript(tokens: &Tokens, start: usize) -> Option<Rewrite> {
         .then(|| respelled(start..start + digits.len(), format!("^{digits}")))
 }
 
+/// `3 x 10^8`.
+fn times_sign(tokens: &Tokens, start: usize) -> Option<Rewrite> {
+    let [left, sign, right] = [0, 1, 2].map(|offset| tokens.get(start + offset));
+    (is_number(left) && sign.eq_ignore_ascii_case("x") && is_number(right))
+        .then(|| respelled(start..start + 3, format!("{left} * {right}")))
+}
+
 /// `2n`, `2pi`, `3(n + 1)` and `(a)(b)`; but not `100th` or `3kg`.
 fn implied_product(tokens: &Tokens, start: usize, is_free: Test) -> Option<Rewrite> {
     let (left, right) = (tokens.get(start), tokens.get(start + 1));
@@ -131,7 +139,7 @@ fn call_without_parentheses(
             let is_sequence = (next..end).any(|at| matches!(tokens.get(at), ".." | "for"));
             let takes_one = entry.is_some_and(|entry| !takes_several(entry.name));
             let has_several = tokens.run_end(next + 1, |at| tokens.get(at) == ",") != Some(end - 1);
-            (!is_sequence && !(takes_one && has_several)).then_some((end, next + 1..end - 1))?
+            (!(is_sequence || takes_one && has_several)).then_some((end, next + 1..end - 1))?
         }
         (None, "[") => tokens.term_end(next).map(|end| (end, next..end))?,
         (None | Some(Role::Function(_)), first) if first != "[" && first != "-" && first != "+" => {
