@@ -186,7 +186,11 @@ fn the_prime_tables_agree_with_the_plain_evaluator() {
 
 #[test]
 fn the_counting_engine_agrees_with_the_plain_evaluator() {
-    agrees(Method::CountingEngine, "{tables}", 0.1);
+    agrees(
+        Method::CountingEngine,
+        "{total} [{small} * n + 1 {outer} for n in {range} if {engine}]",
+        0.3,
+    );
 }
 
 #[test]

@@ -154,7 +154,7 @@ fn endless_work_of_every_kind_meets_the_time_limit() {
     let literals = format!("[{}]", "1e99999, ".repeat(100_000));
     for text in [
         &literals,
-        "count [n for n in 1..1e18]",
+        "count [sqrt(n) for n in 1..1e18]",
         "first [p for p in primes if p < 0]",
         "count [1 for k in 1..1e9 if sum wide > 0]",
         "sum [huge for k in 1..1e9]",
@@ -169,7 +169,7 @@ fn endless_work_of_every_kind_meets_the_time_limit() {
         "binomial(3e6, 15e5)",
         "winner 1..1e18",
         "simulate 1e12 pace vs hold 20",
-        "odds hold when count [k for k in 1..1e18] > 0",
+        "odds hold when sum [isqrt(k) for k in 1..1e18] > 0",
     ] {
         let mut interpreter = hurried();
         let control = std::mem::take(&mut interpreter.control);

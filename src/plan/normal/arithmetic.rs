@@ -15,7 +15,7 @@ use crate::program::Kind;
 use crate::value::{Comparison, End, Number, Operator, Value};
 
 /// Far below the limit on digits, so that no integer that is followed can fail by its size.
-const MAX_BITS: usize = 1 << 16;
+pub const MAX_BITS: usize = 1 << 16;
 const MAX_DEGREE: usize = 64;
 const MAX_FEATURED_TERMS: usize = 32;
 /// Below this many bits, rounding a quotient to a real never takes it to the next integer.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use dashu_int::IBig;
 
+use super::arithmetic::MAX_BITS;
 use super::case::Split;
 use super::symbol::Symbol;
 use super::{Case, Combination, Detail, Leaf, NormalForm, Polynomial};
@@ -144,8 +145,10 @@ impl<'e, 'a> Execution<'e, 'a> {
         let _ = self.each(&clauses[leading..], item, is_sure, &mut |it, symbol, is_sure| {
             let term = match goal {
                 Goal::Count => Some(Polynomial::constant(1).into()),
-                Goal::Sum => symbol.as_combination(),
-                Goal::Every | Goal::Search => None,
+                Goal::Sum if it.bits(&symbol).is_some_and(|bits| bits <= MAX_BITS) => {
+                    symbol.as_combination()
+                }
+                _ => None,
             };
             if term.is_none() && goal.is_total() {
                 it.form.obstacle.get_or_insert(item.span);

@@ -95,7 +95,8 @@ impl Symbol {
         match self {
             Self::Exact(combination) => Some(combination.bits(variable_bits)),
             Self::Integer(bits) => Some(*bits),
-            _ => self.as_constant().map(|constant| constant.bit_len()),
+            Self::Known(Value::Number(number)) => number.as_integer().map(|it| it.bit_len()),
+            _ => None,
         }
     }
 
