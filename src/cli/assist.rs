@@ -57,7 +57,6 @@ impl Assistant {
             ["play"] => GameKind::ALL.map(GameKind::word).into(),
             ["play", "primes", ..] => with_variables(&["to"]),
             ["aim"] => vec!["angle", "powder"],
-            ["explain"] => vec!["winner"],
             [.., "nth" | "next" | "prev"] => vec!["prime"],
             [.., "twin"] => vec!["primes"],
             [.., "hold"] => with_variables(&["when"]),

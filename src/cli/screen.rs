@@ -59,7 +59,7 @@ impl Screen {
             let _ = thread::Builder::new().spawn(move || {
                 loop {
                     thread::sleep(Duration::from_millis(100));
-                    watcher.progress().show(control.progress().into(), false);
+                    watcher.progress().show(control.progress().into(), control.is_looping());
                 }
             });
         }

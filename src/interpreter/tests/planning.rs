@@ -135,6 +135,12 @@ const QUERIES: &[Rule] = &[
         | {total} [{small} * n + {small} if {periodic} else {rare} {outer} for n in {primes}]",
         "",
     ),
+    (
+        "engine",
+        "isprime n | not isprime n | isprime(2 * n + {small}) | isprime(500 - n) | isprime n and n {sign} {threshold}
+        | n % 2 {sign} 1 and isprime n | isprime n and {rare} != 3",
+        "",
+    ),
     ("walk", "sum [{feature} {outer} for n in {naturals}] | {total} [{feature} {outer} for n in {naturals} if {shape}]", ""),
 ];
 

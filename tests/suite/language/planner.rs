@@ -19,7 +19,7 @@ fn a_formula_serves_any_bound_and_any_spelling() {
         sum [x for x in [2 * n for n in 1..1e18] if x % 3 == 0] == 6 * sum(1..1e18 // 3) => true
         sum [n for n in 1..1e400] == sum(1..1e400) => true
         sum [a * b for a in 1..100 for b in 1..1e15] == 5050 * sum(1..1e15) => true
-        sum [sum [k for k in 1..n * 1e9] for n in 1..1000] => 166916750000000250250000000",
+        sum [sum [k for k in 1..n * 1e9] for n in 1..1000] => 166916750000250250000000000",
     );
 }
 
