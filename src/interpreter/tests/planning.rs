@@ -135,6 +135,12 @@ const QUERIES: &[Rule] = &[
         | {total} [{small} * n + {small} if {periodic} else {rare} {outer} for n in {primes}]",
         "",
     ),
+    (
+        "engine",
+        "isprime n | not isprime n | isprime(2 * n + {small}) | isprime(500 - n) | isprime n and n {sign} {threshold}
+        | n % 2 {sign} 1 and isprime n | isprime n and {rare} != 3",
+        "",
+    ),
     ("walk", "sum [{feature} {outer} for n in {naturals}] | {total} [{feature} {outer} for n in {naturals} if {shape}]", ""),
 ];
 
@@ -186,7 +192,11 @@ fn the_prime_tables_agree_with_the_plain_evaluator() {
 
 #[test]
 fn the_counting_engine_agrees_with_the_plain_evaluator() {
-    agrees(Method::CountingEngine, "{tables}", 0.1);
+    agrees(
+        Method::CountingEngine,
+        "{total} [{small} * n + 1 {outer} for n in {range} if {engine}]",
+        0.3,
+    );
 }
 
 #[test]
