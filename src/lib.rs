@@ -23,6 +23,9 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod advice;
+mod assist;
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod builtins;
 mod chart;
 #[cfg(feature = "cli")]
@@ -50,6 +53,8 @@ mod syntax;
 #[cfg(test)]
 mod testing;
 mod value;
+#[cfg(target_arch = "wasm32")]
+mod web;
 mod words;
 mod workspace;
 

@@ -77,6 +77,8 @@ impl Control {
     /// Long work calls this every few milliseconds. It reads the clock, so not once an item.
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Interrupt> {
+        #[cfg(target_arch = "wasm32")]
+        crate::browser::progress(self.progress());
         if self.is_cancelled() {
             return Err(Interrupt::Cancelled);
         }

@@ -2,7 +2,6 @@
 //! release, so everything is derived here from raw 64-bit draws, never from rand's distributions.
 
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -43,9 +42,13 @@ impl Dice {
         Self::from_generator(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 
-    /// The standard library draws the keys of its hash maps from the system, where there is one.
     pub(crate) fn from_entropy() -> Self {
-        Self::seeded(RandomState::new().hash_one(()))
+        // The standard library draws the keys of its hash maps from the system, where there is one.
+        #[cfg(not(target_arch = "wasm32"))]
+        let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+        #[cfg(target_arch = "wasm32")]
+        let seed = crate::browser::entropy();
+        Self::seeded(seed)
     }
 
     fn from_generator(mut generator: Xoshiro256PlusPlus) -> Self {

@@ -1,9 +1,13 @@
 //! A sequence laid out for a terminal: numbers side by side, rows one under another.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(target_arch = "wasm32"))]
+use std::time::Instant;
 
 use super::diagnostic::escape;
+#[cfg(target_arch = "wasm32")]
+use crate::browser::Instant;
 use crate::control::Control;
 use crate::value::Value;
 

@@ -22,6 +22,8 @@ pub mod theme;
 use std::io;
 
 pub use json::JsonOutput;
+#[cfg(target_arch = "wasm32")]
+pub use pig::name as seat_name;
 pub use text::TextOutput;
 use theme::{Page, Theme};
 
