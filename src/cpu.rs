@@ -10,6 +10,8 @@ pub struct Cpu(Level);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Portable,
+    /// NEON or WebAssembly SIMD, which a build either always has or never has
+    Simd128,
     /// `avx2,fma,popcnt,bmi1,bmi2,lzcnt`
     #[cfg(target_arch = "x86_64")]
     Avx2,
@@ -46,6 +48,9 @@ impl Cpu {
                 return all;
             }
         }
+        if cfg!(any(target_feature = "neon", target_feature = "simd128")) {
+            return vec![Self(Level::Portable), Self(Level::Simd128)];
+        }
         vec![Self(Level::Portable)]
     }
 
@@ -58,7 +63,7 @@ impl Cpu {
             work()
         }
         match self.0 {
-            Level::Portable => work(),
+            Level::Portable | Level::Simd128 => work(),
             // SAFETY: a `Cpu` of this level exists only where its features were detected.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 | Level::Avx512 => unsafe { avx2(work) },

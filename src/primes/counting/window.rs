@@ -129,8 +129,7 @@ impl<W: Weight> Window<W> {
             self.locate(l, n, next, &mut pending[at % LEAD]);
         }
         for at in whole.saturating_sub(LEAD)..vectors {
-            let m = l.widen(&divisors[at * L::WIDTH..]);
-            products.add_some(m, self.tallies(l, &pending[at % LEAD]));
+            products.add_some(&divisors[at * L::WIDTH..], self.tallies(l, &pending[at % LEAD]));
             if at + LEAD < vectors {
                 self.locate(l, n, &divisors[whole * L::WIDTH..], &mut pending[at % LEAD]);
             }
@@ -186,10 +185,12 @@ impl<W: Weight, L: Lanes> Products<W, L> {
         }
     }
 
-    /// Adds the lanes in which `m` is not zero.
+    /// Adds the lanes for which there is a divisor.
     #[inline(always)]
-    fn add_some(&mut self, m: L::Vector, tallies: L::Vector) {
-        self.add(m, self.l.low_bits(tallies, self.l.shl(m, 6)));
+    fn add_some(&mut self, divisors: &[u32], tallies: L::Vector) {
+        let l = self.l;
+        let present = l.saturating_sub(l.splat(divisors.len() as u64), l.load(&LANE_INDICES));
+        self.add(l.widen(divisors), l.low_bits(tallies, l.shl(present, 6)));
     }
 
     /// The `len` leaves that were added, whose tallies are from `start`.

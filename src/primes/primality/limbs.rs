@@ -145,7 +145,7 @@ impl<const N: usize> Ring for Limbs<N> {
         match self.cpu.level() {
             // So short a product is faster in line than behind a call.
             _ if N == 2 => self.product(a, b),
-            Level::Portable => self.product_portable(a, b),
+            Level::Portable | Level::Simd128 => self.product_portable(a, b),
             // SAFETY: a `Cpu` of either level exists only where the processor has BMI2.
             #[cfg(target_arch = "x86_64")]
             Level::Avx2 | Level::Avx512 => unsafe { self.product_mulx(a, b) },

@@ -2,9 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::x86::{
-    ByteLanes, EXACT, ROUNDER, binary_operations, fetch, operations_from_bytes, split,
-};
+use super::bytes::{ByteLanes, EXACT, ROUNDER, operations_from_bytes};
+use super::x86::{binary_operations, fetch, split};
 use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
 use crate::cpu::{Cpu, Level};
 use crate::primes::counting::bitmap::BYTE_RESIDUES;

@@ -8,8 +8,16 @@
 pub mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub mod avx512;
+#[cfg(any(target_arch = "x86_64", target_feature = "neon", target_feature = "simd128"))]
+mod bytes;
 mod entries;
+#[cfg(target_feature = "neon")]
+mod neon;
 mod portable;
+#[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+pub mod simd128;
+#[cfg(target_feature = "simd128")]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -49,7 +57,7 @@ pub trait Lanes: Copy {
     fn mul(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// `a - b` or zero, for values below 2^16.
     fn saturating_sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// The lowest `counts` bits of each word; all of them from 64 on.
+    /// The lowest `counts` bits of each word, for counts below 2^16; all of them from 64 on.
     fn low_bits(self, words: Self::Vector, counts: Self::Vector) -> Self::Vector;
     /// `n / divisor`, exact where that is below 2^49, and anything where the divisor is zero.
     fn quotients(self, n: u64, divisors: Self::Vector) -> Self::Vector;
@@ -85,6 +93,11 @@ macro_rules! with_lanes {
             ),
             #[cfg(target_arch = "x86_64")]
             cpu if let Some($lanes) = lanes::avx2::Avx2::new(cpu) => $lanes.enter(
+                #[inline(always)]
+                || $kernel,
+            ),
+            #[cfg(any(target_feature = "neon", target_feature = "simd128"))]
+            cpu if let Some($lanes) = lanes::simd128::Simd128::new(cpu) => $lanes.enter(
                 #[inline(always)]
                 || $kernel,
             ),
