@@ -1,0 +1,48 @@
+// Builds the page into dist/: the crate as WebAssembly, the scripts, the styles and the examples.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { DIST, examples, ROOT, WEB } from "./paths.ts";
+
+const MAX_COMPRESSED_BYTES = 1_500_000;
+/** The worker's message and docs/web.md state it too. */
+const MAX_MEMORY_BYTES = 2 ** 30;
+
+/** Returns the path of the module. */
+function compileCore(): string {
+  const cargo = "rustc --locked --release --lib --crate-type cdylib --no-default-features";
+  const output = "--target wasm32-unknown-unknown --message-format json-render-diagnostics";
+  const rustc = `-C strip=symbols -C link-arg=--max-memory=${MAX_MEMORY_BYTES}`;
+  const messages = execFileSync("cargo", `${cargo} ${output} -- ${rustc}`.split(" "), {
+    cwd: ROOT,
+    env: { ...process.env, RUSTFLAGS: "-C target-feature=+simd128" },
+    stdio: ["ignore", "pipe", "inherit"],
+    encoding: "utf8",
+  });
+  const lines = messages.trim().split("\n");
+  const files: string[] = lines.flatMap((line) => JSON.parse(line).filenames ?? []);
+  return files.find((file) => file.endsWith(".wasm")) as string;
+}
+
+const core = compileCore();
+rmSync(DIST, { recursive: true, force: true });
+cpSync(join(WEB, "static"), DIST, { recursive: true });
+cpSync(core, join(DIST, "primeplay.wasm"));
+await build({
+  absWorkingDir: WEB,
+  entryPoints: { main: "src/main.ts", worker: "src/worker.ts", style: "styles/style.css" },
+  outdir: DIST,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  define: { EXAMPLES: JSON.stringify(examples(".play")) },
+});
+
+const sizes = readdirSync(DIST).map((name) => gzipSync(readFileSync(join(DIST, name))).length);
+const total = sizes.reduce((sum, size) => sum + size);
+console.log(`dist/ takes ${total} bytes with gzip, of at most ${MAX_COMPRESSED_BYTES}.`);
+if (total > MAX_COMPRESSED_BYTES) process.exit(1);
