@@ -1,6 +1,6 @@
 //! Scalar arithmetic on bitmaps of the wheel, whose bits stand for the numbers coprime to 30.
 
-use crate::primes::sieve::wheel::RESIDUES;
+use crate::primes::sieve::wheel::{RESIDUES, WORD_SPAN};
 
 /// The residues that each byte holds, padded with zeros.
 pub static BYTE_RESIDUES: [[u8; 8]; 256] = {
@@ -28,6 +28,25 @@ pub const fn rank(bound: u64) -> usize {
         table
     };
     (bound / 30) as usize * 8 + IN_TURN[(bound % 30) as usize] as usize
+}
+
+/// The word in which a `bound` below 2^20 lies, and the bits of that word's numbers below it.
+#[inline(always)]
+pub fn word_and_bits_below(bound: u64) -> (usize, u64) {
+    // Dividing to eight binary places gives the word, and the places tell the 240 offsets apart.
+    const fn scaled(bound: u64) -> usize {
+        ((bound * (1u64 << 32).div_ceil(WORD_SPAN)) >> 24) as usize
+    }
+    static BELOW: [u64; 256] = {
+        let (mut table, mut offset) = ([0; _], 0);
+        while offset < WORD_SPAN {
+            table[scaled(offset)] = (1 << rank(offset)) - 1;
+            offset += 1;
+        }
+        table
+    };
+    debug_assert!(bound < 1 << 20);
+    (scaled(bound) / 256, BELOW[scaled(bound) % 256])
 }
 
 /// The number that a bit stands for.

@@ -10,7 +10,9 @@ use std::ops::Range;
 use super::bitmap::{number, quotient};
 use super::lanes::{Lanes, MAX_WIDTH, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
-use super::window::{BATCH, LANE_INDICES, Leaves, Products, Running, Window, leaf_ranks};
+use super::window::{
+    BATCH, LANE_INDICES, Leaves, Products, Running, Window, leaf_ranks, scalar_counts,
+};
 use crate::cpu::Cpu;
 use crate::primes::sieve::wheel::{WORD_SPAN, bit_index};
 
@@ -215,6 +217,15 @@ impl<W: Weight> Survivors<W> {
                 l.store(running.before(l.load(blocks)), before);
             }
             self.indexed = Indexed::Blocks;
+        }
+        if L::SCALAR_COUNTS && !W::SUMS {
+            return scalar_counts(l, n, divisors, self.low, |word, below| {
+                let count = |bits: u64| u64::from(bits.count_ones());
+                let (block, whole) = (word / BLOCK_WORDS, &words[word - word % BLOCK_WORDS..word]);
+                before_block[block]
+                    + whole.iter().copied().map(count).sum::<u64>()
+                    + count(words[word] & below)
+            });
         }
         let mut products = Products::<W, L>::new(l);
         for divisors in divisors.chunks(L::WIDTH) {

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::num::Wrapping;
 use std::ops::{AddAssign, Range, SubAssign};
 
-use super::bitmap::quotient;
+use super::bitmap::{quotient, word_and_bits_below};
 use super::lanes::{Entries, Lanes, MAX_WIDTH, Places, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
 use crate::cpu::Cpu;
@@ -117,6 +117,12 @@ impl<W: Weight> Window<W> {
 
     #[inline(always)]
     fn batch<L: Lanes>(&self, l: L, n: u64, divisors: &[u32]) -> Leaves {
+        if L::SCALAR_COUNTS && !W::SUMS {
+            return scalar_counts(l, n, divisors, self.low, |word, below| {
+                let [bits, before] = self.entries.0[word % WINDOW_WORDS];
+                before + u64::from((bits & below).count_ones())
+            });
+        }
         let mut products = Products::<W, L>::new(l);
         let mut pending = [(l.splat(0), Places::default()); LEAD];
         let (vectors, whole) = (divisors.len().div_ceil(L::WIDTH), divisors.len() / L::WIDTH);
@@ -155,6 +161,37 @@ impl<W: Weight> Window<W> {
 #[inline(always)]
 pub fn leaf_ranks<L: Lanes>(l: L, n: u64, m: L::Vector, low: u64) -> L::Vector {
     l.ranks(l.sub(l.quotients(n, m), l.splat(low.wrapping_sub(1))))
+}
+
+/// Counts the leaves `n / m` of the bitmap that starts at `low`, one at a time. `count` takes the
+/// index of the word in which a leaf ends, and the mask of its bits there.
+#[inline(always)]
+pub fn scalar_counts<L: Lanes>(
+    l: L,
+    n: u64,
+    divisors: &[u32],
+    low: u64,
+    count: impl Fn(usize, u64) -> u64,
+) -> Leaves {
+    const GROUP: usize = 4;
+    let start = l.splat(low.wrapping_sub(1));
+    let count = |bound: u64| {
+        let (word, below) = word_and_bits_below(bound);
+        count(word, below)
+    };
+    let mut known = 0;
+    let (groups, rest) = divisors.as_chunks::<GROUP>();
+    for group in groups {
+        let mut bounds = [0; GROUP];
+        for at in (0..GROUP).step_by(L::WIDTH) {
+            l.store(l.sub(l.quotients(n, l.widen(&group[at..])), start), &mut bounds[at..]);
+        }
+        known += bounds.into_iter().map(count).sum::<u64>();
+    }
+    for &m in rest {
+        known += count(quotient(n, m.into()) + 1 - low);
+    }
+    Leaves { known: Wrapping(known.into()), coefficient: Wrapping(divisors.len() as u128) }
 }
 
 /// Adds up a [`BATCH`] of leaves from their divisors `m` and their tallies.

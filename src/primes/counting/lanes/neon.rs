@@ -2,8 +2,6 @@
 
 use std::arch::aarch64::*;
 
-use super::bytes::ROUNDER;
-
 pub type Vector = uint64x2_t;
 
 /// Defines safe functions from NEON's intrinsics.
@@ -37,9 +35,9 @@ neon! {
         vbicq_u64(words, vshlq_u64(vdupq_n_u64(u64::MAX), vreinterpretq_s64_u32(counts)))
     }
 
-    fn floors(n: f64, divisors: Vector) -> Vector {
+    fn floors(n: f64, divisors: Vector, rounder: Vector) -> Vector {
         let floors = vrndmq_f64(vdivq_f64(vdupq_n_f64(n), vcvtq_f64_u64(divisors)));
-        vreinterpretq_u64_f64(vaddq_f64(floors, vdupq_n_f64(ROUNDER)))
+        vreinterpretq_u64_f64(vaddq_f64(floors, vreinterpretq_f64_u64(rounder)))
     }
 
     fn popcounts(words: Vector) -> Vector {
@@ -53,6 +51,12 @@ neon! {
             vandq_u16(is_greater, bits)
         };
         vaddvq_u16(vsliq_n_u16::<8>(mask(a[0], b[0]), mask(a[1], b[1])))
+    }
+
+    fn offset_bytes(bytes: &[u8; 8], offset: u32) -> [Vector; 2] {
+        let (halves, offset) = (vmovl_u8(vld1_u8(bytes.as_ptr())), vdupq_n_u32(offset));
+        let sums = [vaddw_u16(offset, vget_low_u16(halves)), vaddw_high_u16(offset, halves)];
+        sums.map(|sums| vreinterpretq_u64_u32(sums))
     }
 
     fn look_up(table: [u8; 16], bytes: Vector) -> Vector {

@@ -9,6 +9,7 @@ pub struct Portable;
 impl Lanes for Portable {
     type Vector = u64;
     const WIDTH: usize = 1;
+    const SCALAR_COUNTS: bool = true;
 
     #[inline(never)]
     fn enter<R>(self, kernel: impl FnOnce() -> R) -> R {

@@ -7,14 +7,18 @@ use super::neon as isa;
 use super::wasm as isa;
 use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places, Portable};
 use crate::cpu::{Cpu, Level};
+use crate::primes::counting::bitmap::BYTE_RESIDUES;
 use isa::Vector;
 
 #[derive(Clone, Copy)]
-pub struct Simd128(());
+pub struct Simd128 {
+    /// [`ROUNDER`] in each lane. V8 would rebuild a constant vector on every turn of a loop.
+    rounder: Vector,
+}
 
 impl Simd128 {
     pub fn new(cpu: Cpu) -> Option<Self> {
-        (cpu.level() == Level::Simd128).then_some(Self(()))
+        (cpu.level() == Level::Simd128).then(|| Self { rounder: vector([ROUNDER.to_bits(); 2]) })
     }
 }
 
@@ -49,6 +53,7 @@ fn transpose(a: Vector, b: Vector) -> [Vector; 2] {
 impl Lanes for Simd128 {
     type Vector = Vector;
     const WIDTH: usize = 2;
+    const SCALAR_COUNTS: bool = cfg!(target_feature = "simd128");
 
     from_isa! {
         add(a: Vector, b: Vector);
@@ -103,8 +108,7 @@ impl Lanes for Simd128 {
 
     #[inline(always)]
     fn quotients(self, n: u64, divisors: Vector) -> Vector {
-        let estimates = isa::floors(n as f64, divisors);
-        let estimates = self.sub(estimates, self.splat(ROUNDER.to_bits()));
+        let estimates = self.sub(isa::floors(n as f64, divisors, self.rounder), self.rounder);
         if n < EXACT {
             return estimates;
         }
@@ -147,7 +151,13 @@ impl Lanes for Simd128 {
 
     #[inline(always)]
     fn unpack(self, bits: u16, low: u32, out: &mut [u32; 16]) {
-        Portable.unpack(bits, low, out);
+        let [first, second] = bits.to_le_bytes();
+        for (byte, low, start) in [(first, low, 0), (second, low + 30, first.count_ones())] {
+            let numbers = isa::offset_bytes(&BYTE_RESIDUES[usize::from(byte)], low);
+            // SAFETY: any 32 bytes are valid as either type.
+            let numbers = unsafe { std::mem::transmute::<[Vector; 2], [u32; 8]>(numbers) };
+            out[start as usize..][..8].copy_from_slice(&numbers);
+        }
     }
 }
 

@@ -6,8 +6,6 @@ pub use std::arch::wasm32::{
     u64x2_sub as sub, v128 as Vector, v128_and as and,
 };
 
-use super::bytes::ROUNDER;
-
 #[inline(always)]
 pub fn firsts(a: v128, b: v128) -> v128 {
     u64x2_shuffle::<0, 2>(a, b)
@@ -40,8 +38,7 @@ pub fn low_bits(words: v128, counts: v128) -> v128 {
 }
 
 #[inline(always)]
-pub fn floors(n: f64, divisors: v128) -> v128 {
-    let rounder = f64x2_splat(ROUNDER);
+pub fn floors(n: f64, divisors: v128, rounder: v128) -> v128 {
     let divisors = f64x2_sub(v128_or(divisors, rounder), rounder);
     f64x2_add(f64x2_floor(f64x2_div(f64x2_splat(n), divisors)), rounder)
 }
@@ -72,4 +69,12 @@ pub fn byte_sums(bytes: v128) -> v128 {
 pub fn byte_products(a: v128, b: v128) -> v128 {
     let low = |pairs| and(pairs, u16x8_splat(0xff));
     u16x8_add(u16x8_mul(low(a), low(b)), u16x8_mul(u16x8_shr(a, 8), u16x8_shr(b, 8)))
+}
+
+#[inline(always)]
+pub fn offset_bytes(bytes: &[u8; 8], offset: u32) -> [v128; 2] {
+    // SAFETY: it reads the eight bytes.
+    let halves = unsafe { u16x8_load_extend_u8x8(bytes.as_ptr()) };
+    let widened = [u32x4_extend_low_u16x8(halves), u32x4_extend_high_u16x8(halves)];
+    widened.map(|values| u32x4_add(values, u32x4_splat(offset)))
 }
