@@ -103,7 +103,7 @@ fn for_multiples(keys: &mut [i16], n: u64, z: u64, change: impl Fn(&mut i16)) {
         let mut at = bit_index(first);
         while let Some(key) = keys.get_mut(at) {
             change(key);
-            at += 8 * n as usize;
+            at = at.saturating_add((n as usize).saturating_mul(8));
         }
     }
 }

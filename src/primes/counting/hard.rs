@@ -57,7 +57,7 @@ impl<'a> Hard<'a> {
         };
         let primes = tables.primes_in(5, tables.plan.x_star().min(x.isqrt().isqrt()));
         let runs = primes.iter().map(|&p| run(p.into())).collect();
-        Self { tables, patterns: Patterns::new::<W>(primes), runs }
+        Self { tables, patterns: Patterns::new::<W>(primes, tables.cpu), runs }
     }
 
     /// Sieves `span` and answers its leaves.

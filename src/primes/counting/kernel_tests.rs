@@ -3,7 +3,7 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::bitmap::{number, quotient};
+use super::bitmap::{number, quotient, rank, word_and_bits_below};
 use super::cofactors::{Batch, Cofactors};
 use super::lanes::{Lanes, MAX_WIDTH, WINDOW_WORDS, with_lanes};
 use super::survivors::{GRAIN, Multiples, Patterns, SEGMENT_SPAN, Survivors};
@@ -57,6 +57,14 @@ fn quotients_are_exact_next_to_multiples() {
     }
 }
 
+#[test]
+fn every_bound_in_a_window_finds_its_word_and_bits() {
+    for bound in 0..SEGMENT_SPAN {
+        let rank = rank(bound);
+        assert_eq!(word_and_bits_below(bound), (rank / 64, (1 << (rank % 64)) - 1), "{bound}");
+    }
+}
+
 fn check_windows<W: Weight>() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
     let full = vec![u64::MAX; WINDOW_WORDS];
@@ -87,7 +95,7 @@ fn windows_answer_leaves() {
 fn check_survivors<W: Weight>(cpu: Cpu) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
     let (n, start, primes) = (u64::MAX / 7, GRAIN * 5_000_003, primes_from_7(65_536));
-    let patterns = Patterns::new::<W>(&primes);
+    let patterns = Patterns::new::<W>(&primes, cpu);
     let mut chosen = [0, 1, 9, 40, 70, 700, primes.len() - 1].map(|index| {
         (u64::from(primes[index]), Multiples::new(&patterns, index, primes[index], start))
     });

@@ -8,12 +8,12 @@
 use std::ops::Range;
 
 use super::bitmap::{number, quotient};
-use super::lanes::{Lanes, MAX_WIDTH, WINDOW_WORDS, with_lanes};
+use super::lanes::{Lanes, MAX_WIDTH, Portable, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
 use super::window::{
     BATCH, LANE_INDICES, Leaves, Products, Running, Window, leaf_ranks, scalar_counts,
 };
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Level};
 use crate::primes::sieve::wheel::{WORD_SPAN, bit_index};
 
 const BLOCK_WORDS: usize = 16;
@@ -32,9 +32,15 @@ pub struct Patterns(Vec<Vec<u64>>);
 
 impl Patterns {
     /// `primes` rise from 7.
-    pub fn new<W: Weight>(primes: &[u32]) -> Self {
+    pub fn new<W: Weight>(primes: &[u32], cpu: Cpu) -> Self {
         // Larger primes have so few multiples that striking them costs less than weighing afresh.
-        let limit = if W::SUMS { 200 } else { 330 };
+        let is_wide = cpu.level() > Level::Simd128;
+        let limit = match (W::SUMS, is_wide) {
+            (true, true) => 200,
+            (true, false) => 60,
+            (false, true) => 330,
+            (false, false) => 160,
+        };
         let pattern = |&p: &u32| {
             let mut bytes = vec![u8::MAX; p as usize];
             for bit in (0..8).map(|cofactor| bit_index(u64::from(p) * number(cofactor))) {
@@ -128,7 +134,10 @@ impl<W: Weight> Survivors<W> {
         self.indexed = Indexed::Nothing;
         match multiples {
             Multiples::Pattern { words, period, phase } => {
-                *phase = with_lanes!(self.cpu, |l| self.mask(l, words, *period, *phase));
+                *phase = with_lanes!(self.cpu, |l| match W::is_scalar(l) {
+                    true => self.mask(Portable, words, *period, *phase),
+                    false => self.mask(l, words, *period, *phase),
+                });
             }
             Multiples::Strides { prime, next } => {
                 with_lanes!(self.cpu, |_l| self.strike(*prime, next));
@@ -218,7 +227,7 @@ impl<W: Weight> Survivors<W> {
             }
             self.indexed = Indexed::Blocks;
         }
-        if L::SCALAR_COUNTS && !W::SUMS {
+        if W::is_scalar(l) {
             return scalar_counts(l, n, divisors, self.low, |word, below| {
                 let count = |bits: u64| u64::from(bits.count_ones());
                 let (block, whole) = (word / BLOCK_WORDS, &words[word - word % BLOCK_WORDS..word]);

@@ -27,6 +27,12 @@ pub trait Weight {
         Wrapping(if Self::SUMS { n.into() } else { 1 })
     }
 
+    /// Whether words are weighed one at a time, with the lanes used only to divide.
+    #[inline(always)]
+    fn is_scalar<L: Lanes>(_: L) -> bool {
+        L::SCALAR_COUNTS && !Self::SUMS
+    }
+
     /// The tally of each word, given its index in the window.
     #[inline(always)]
     fn tallies<L: Lanes>(l: L, words: L::Vector, indices: L::Vector) -> L::Vector {

@@ -8,7 +8,7 @@ use std::num::Wrapping;
 use std::ops::{AddAssign, Range, SubAssign};
 
 use super::bitmap::{quotient, word_and_bits_below};
-use super::lanes::{Entries, Lanes, MAX_WIDTH, Places, WINDOW_WORDS, with_lanes};
+use super::lanes::{Entries, Lanes, MAX_WIDTH, Places, Portable, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
 use crate::cpu::Cpu;
 use crate::primes::sieve::wheel::WORD_SPAN;
@@ -86,7 +86,11 @@ impl<W: Weight> Window<W> {
         assert!(words.len() <= WINDOW_WORDS && words.len().is_multiple_of(MAX_WIDTH));
         (self.low, self.len) = (low, words.len());
         let entries = &mut self.entries.0;
-        W::value(with_lanes!(self.cpu, |l| Self::index(l, words, entries)), low)
+        let tally = with_lanes!(self.cpu, |l| match W::is_scalar(l) {
+            true => Self::index(Portable, words, entries),
+            false => Self::index(l, words, entries),
+        });
+        W::value(tally, low)
     }
 
     #[inline(always)]
@@ -117,7 +121,7 @@ impl<W: Weight> Window<W> {
 
     #[inline(always)]
     fn batch<L: Lanes>(&self, l: L, n: u64, divisors: &[u32]) -> Leaves {
-        if L::SCALAR_COUNTS && !W::SUMS {
+        if W::is_scalar(l) {
             return scalar_counts(l, n, divisors, self.low, |word, below| {
                 let [bits, before] = self.entries.0[word % WINDOW_WORDS];
                 before + u64::from((bits & below).count_ones())

@@ -33,7 +33,7 @@ pub type KeyGroup = [i16; 16];
 pub trait Lanes: Copy {
     type Vector: Copy;
     const WIDTH: usize;
-    /// Whether bits are counted sooner a word at a time, so that a count uses vectors only to divide.
+    /// Whether a scalar population count is faster than the vector one.
     const SCALAR_COUNTS: bool = false;
 
     /// Runs `kernel`, which must be inlined, in a function compiled for these instructions.

@@ -1,4 +1,4 @@
-//! The operations that [`super::simd128`] needs, in NEON.
+//! The operations that [`super::simd128`] needs, in NEON. `wasm.rs` says what they mean.
 
 use std::arch::aarch64::*;
 

@@ -37,6 +37,7 @@ pub fn low_bits(words: v128, counts: v128) -> v128 {
     v128_andnot(words, u8x16_swizzle(u64x2(0x80c0_e0f0_f8fc_feff, 0), in_byte))
 }
 
+/// The floor of each `n / divisor`, plus `rounder`.
 #[inline(always)]
 pub fn floors(n: f64, divisors: v128, rounder: v128) -> v128 {
     let divisors = f64x2_sub(v128_or(divisors, rounder), rounder);
@@ -48,6 +49,7 @@ pub fn popcounts(words: v128) -> v128 {
     byte_sums(u8x16_popcnt(words))
 }
 
+/// A bit for each 16-bit integer of `a` that exceeds that of `b`.
 #[inline(always)]
 pub fn greater(a: [v128; 2], b: [v128; 2]) -> u16 {
     u8x16_bitmask(i8x16_narrow_i16x8(i16x8_gt(a[0], b[0]), i16x8_gt(a[1], b[1])))
@@ -71,6 +73,7 @@ pub fn byte_products(a: v128, b: v128) -> v128 {
     u16x8_add(u16x8_mul(low(a), low(b)), u16x8_mul(u16x8_shr(a, 8), u16x8_shr(b, 8)))
 }
 
+/// Each byte plus `offset`, in 32 bits.
 #[inline(always)]
 pub fn offset_bytes(bytes: &[u8; 8], offset: u32) -> [v128; 2] {
     // SAFETY: it reads the eight bytes.
