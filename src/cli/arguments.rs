@@ -1,6 +1,7 @@
 //! The flags.
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,6 +9,8 @@ use clap::{
     ColorChoice, CommandFactory, FromArgMatches, Parser, ValueEnum, ValueHint, value_parser,
 };
 use clap_complete::Shell;
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, bold, roman};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,6 +21,22 @@ Examples:
   primeplay --json -e 'odds pace'     write JSON Lines for another program
 
 Type `help` at the prompt, or run `primeplay -e help`, for the language.";
+
+const DESCRIPTION: &str = "\
+primeplay lists, counts, sums, tests and factors primes exactly, and plays Pig, a cannon game and \
+the prime game. Type `help` at the prompt for the language, and `help WORD` for any word of it.";
+
+const ENVIRONMENT: [(&str, &str); 2] = [
+    ("PRIMEPLAY_HOME", "the directory of the prompt's session and history"),
+    ("NO_COLOR", "if set, no colour is used without --color always"),
+];
+
+const STATUSES: [(&str, &str); 4] = [
+    ("0", "all went well"),
+    ("1", "a statement in a script failed, or the output or the session could not be written"),
+    ("2", "bad usage, a script that cannot be read, or a session file that cannot be used"),
+    ("130", "Ctrl-C ended a script"),
+];
 
 /// A prompt and script interpreter for primes and three classic games
 #[derive(Parser)]
@@ -74,7 +93,11 @@ pub struct Arguments {
 
     /// Print a completion script for SHELL
     #[arg(long, value_name = "SHELL")]
-    pub completions: Option<Shell>,
+    completions: Option<Shell>,
+
+    /// Print the man page
+    #[arg(long, conflicts_with = "completions")]
+    man: bool,
 }
 
 pub enum Input {
@@ -100,11 +123,42 @@ impl Arguments {
         (arguments, inputs.into_iter().map(|(_, input)| input).collect())
     }
 
-    pub fn completions(shell: Shell) -> Vec<u8> {
-        let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Self::command(), "primeplay", &mut script);
-        script
+    /// The completion script or the man page, if one is asked for.
+    pub fn document(&self) -> Option<Vec<u8>> {
+        let mut document = Vec::new();
+        match self.completions {
+            Some(shell) => {
+                clap_complete::generate(shell, &mut Self::command(), "primeplay", &mut document);
+            }
+            None if self.man => write_man_page(&mut document).expect("a vector takes any write"),
+            None => return None,
+        }
+        Some(document)
     }
+}
+
+fn write_man_page(out: &mut dyn Write) -> io::Result<()> {
+    let man = Man::new(Arguments::command());
+    man.render_title(out)?;
+    man.render_name_section(out)?;
+    man.render_synopsis_section(out)?;
+    let mut description = Roff::new();
+    description.control("SH", ["DESCRIPTION"]).text([roman(DESCRIPTION)]).to_writer(out)?;
+    man.render_options_section(out)?;
+    let mut rest = Roff::new();
+    let examples = EXAMPLES.lines().filter_map(|line| line.strip_prefix("  ")?.split_once("  "));
+    let sections = [
+        ("EXAMPLES", examples.collect()),
+        ("ENVIRONMENT", ENVIRONMENT.to_vec()),
+        ("EXIT STATUS", STATUSES.to_vec()),
+    ];
+    for (heading, entries) in sections {
+        rest.control("SH", [heading]);
+        for (term, meaning) in entries {
+            rest.control("TP", []).text([bold(term)]).text([roman(meaning.trim_start())]);
+        }
+    }
+    rest.to_writer(out)
 }
 
 /// clap prints the help or an error as soon as it meets the cause, which may come before `--color`.

@@ -142,7 +142,7 @@ impl Autosave {
             let _ = keeper.tidy(|| self.is_hurried());
         }
         if !std::mem::replace(&mut keeper.is_synced, true) {
-            let file = File::options().append(true).open(keeper.store.path());
+            let file = File::options().write(true).open(keeper.store.path());
             drop(guard);
             let _ = file.and_then(|file| file.sync_data());
         }
@@ -154,7 +154,6 @@ impl Autosave {
     }
 
     /// Closes in haste, for a signal. No statement can finish while `leave` runs.
-    #[cfg(unix)]
     pub fn close_and(&self, leave: impl FnOnce()) {
         self.is_leaving.store(true, Relaxed);
         let mut keeper = self.keeper();

@@ -1,9 +1,9 @@
 //! The history file, in rustyline's format: a header, then an entry a line. Entries are only ever
 //! appended, and the file is cut back to size by replacing it, so no failure costs an old one.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::replace::{is_still_at, replace};
 use crate::fault::{Fault, Result};
@@ -24,7 +24,7 @@ pub struct History {
 impl History {
     /// Also gives the entries, oldest first. There is no file before the first run.
     pub fn open(path: PathBuf) -> (Self, Vec<String>) {
-        let bytes = fs::read(&path).unwrap_or_default();
+        let bytes = read(&path).unwrap_or_default();
         let entries: Vec<_> = lines(&bytes).map(unescape).collect();
         (Self { path, saved: entries.len(), unsaved: String::new() }, entries)
     }
@@ -66,7 +66,8 @@ impl History {
     /// The file, which no other window writes while it is open.
     fn locked(&self) -> io::Result<File> {
         let mut options = File::options();
-        options.read(true).append(true).create(true);
+        // Windows would not cut back a file that was opened to append.
+        options.read(true).write(true).create(true).truncate(false);
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         loop {
@@ -88,6 +89,15 @@ impl History {
     }
 }
 
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    if cfg!(windows) {
+        // There, a read fails while another window holds the lock.
+        file.lock_shared()?;
+    }
+    file.read_to_end(&mut bytes).map(|_| bytes)
+}
+
 /// A damaged line costs only itself.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &str> {
     let lines = bytes.split(|&byte| byte == b'\n').flat_map(str::from_utf8);
@@ -101,6 +111,8 @@ fn unescape(line: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn numbered(range: std::ops::Range<usize>) -> Vec<String> {

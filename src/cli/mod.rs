@@ -19,8 +19,10 @@ mod store;
 mod terminal;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::panic::resume_unwind;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::thread;
 
 use arguments::{Arguments, Input};
 use autosave::Autosave;
@@ -45,10 +47,21 @@ const INTERRUPTED: u8 = 130;
 /// The `primeplay` program. It is public only because the binary is a crate of its own.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
+    if !cfg!(windows) {
+        return run();
+    }
+    // The main thread has 1 MiB of stack there, and 8 MiB elsewhere.
+    match thread::Builder::new().stack_size(8 << 20).spawn(run) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+        Err(_) => run(),
+    }
+}
+
+fn run() -> ExitCode {
     let (arguments, mut inputs) = Arguments::read();
-    if let Some(shell) = arguments.completions {
+    if let Some(document) = arguments.document() {
         // A reader that has closed the pipe wants no more.
-        let _ = io::stdout().write_all(&Arguments::completions(shell));
+        let _ = io::stdout().write_all(&document);
         return ExitCode::SUCCESS;
     }
     let wants_prompt = inputs.is_empty() || arguments.interactive;

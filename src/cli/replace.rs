@@ -4,6 +4,10 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf, is_separator};
+use std::thread;
+use std::time::Duration;
+
+use same_file::Handle;
 
 const DRAFT: &str = "draft-";
 const RANDOM_CHARACTERS: usize = 6;
@@ -27,10 +31,29 @@ pub fn replace(name: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> 
     }
     write(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    rename(draft.path(), &path)?;
+    draft.disable_cleanup(true);
     // The file has been replaced by now, and not every system can sync a directory.
     let _ = File::open(directory).and_then(|directory| directory.sync_all());
     Ok(())
+}
+
+/// On Windows, `fs::rename` can replace a file that is open, which `NamedTempFile::persist` cannot.
+/// It still fails while a virus scanner or an indexer holds either file, so it is given a second.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    for _ in 0..if cfg!(windows) { 20 } else { 0 } {
+        match fs::rename(from, to) {
+            Err(error)
+                if matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) =>
+            {
+                thread::sleep(Duration::from_millis(50));
+            }
+            outcome => return outcome,
+        }
+    }
+    fs::rename(from, to)
 }
 
 /// Removes the drafts that kills have left beside `path`. Nobody else may be replacing it.
@@ -80,13 +103,7 @@ pub fn resolve(name: &Path) -> io::Result<PathBuf> {
 }
 
 /// Whether `path` still names this open file, which another process may have removed or replaced.
-#[cfg(unix)]
 pub fn is_still_at(file: &File, path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    file.metadata().and_then(|held| Ok(held.ino() == fs::metadata(path)?.ino())).unwrap_or(false)
-}
-
-#[cfg(not(unix))]
-pub fn is_still_at(_: &File, _: &Path) -> bool {
-    true
+    let held = file.try_clone().and_then(Handle::from_file);
+    held.and_then(|held| Ok(held == Handle::from_path(path)?)).unwrap_or(false)
 }

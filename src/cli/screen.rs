@@ -40,17 +40,19 @@ struct Progress {
 
 impl Screen {
     pub fn new(colour: ColorChoice, control: &Control) -> Self {
-        let theme = |is_terminal: bool, detected: anstream::ColorChoice| Theme {
-            colour: colour == ColorChoice::Always
-                || colour == ColorChoice::Auto
-                    && is_terminal
-                    && detected != anstream::ColorChoice::Never,
-            width: is_terminal.then(terminal_width),
+        let theme = |term: Term, is_terminal: bool, detected: anstream::ColorChoice| {
+            // On Windows, asking is what turns on the console's processing of ANSI escapes.
+            let takes_ansi = is_terminal && (!cfg!(windows) || term.features().colors_supported());
+            let is_wanted = colour == ColorChoice::Auto && detected != anstream::ColorChoice::Never;
+            Theme {
+                colour: colour == ColorChoice::Always || is_wanted && takes_ansi,
+                width: is_terminal.then(terminal_width),
+            }
         };
         let (out, err) = (io::stdout(), io::stderr());
         let themes = [
-            theme(out.is_terminal(), AutoStream::choice(&out)),
-            theme(err.is_terminal(), AutoStream::choice(&err)),
+            theme(Term::stdout(), out.is_terminal(), AutoStream::choice(&out)),
+            theme(Term::stderr(), err.is_terminal(), AutoStream::choice(&err)),
         ];
         let screen = Self { themes, signals: Signals::default(), progress: Arc::default() };
         if err.is_terminal() && !is_basic_terminal() {
@@ -85,7 +87,6 @@ impl Screen {
 
     /// Clears the progress line, and lets nothing more be written while the result lives. A write
     /// that is blocked has cleared the line already.
-    #[cfg(unix)]
     pub fn freeze(&self) -> Option<impl Sized> {
         let mut progress = self.progress.try_lock().ok()?;
         progress.hide();
@@ -97,7 +98,8 @@ impl Screen {
             inner: io::stdout(),
             screen: self.clone(),
             is_terminal: self.themes[0].width.is_some(),
-            is_file: std::fs::metadata("/dev/stdout").is_ok_and(|stdout| stdout.is_file()),
+            is_file: cfg!(unix)
+                && std::fs::metadata("/dev/stdout").is_ok_and(|stdout| stdout.is_file()),
         }
     }
 

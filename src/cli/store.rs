@@ -2,7 +2,7 @@
 //! never written unless what it holds is a session that this release can read.
 
 use std::fs::{self, File, Metadata, TryLockError};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -103,7 +103,7 @@ impl Store {
             write(&mut Polled::new(SyncedAsItGrows { file: draft, unsynced: 0 }, must_stop))?;
             // Syncing is the slow part, so an editor has next to no time after this check.
             draft.sync_all()?;
-            written = stamp(draft.metadata());
+            written = stamp_after_writing(draft);
             let changed = || io::Error::other("another program changed it meanwhile");
             self.is_untouched().then_some(()).ok_or_else(changed)
         });
@@ -124,13 +124,15 @@ impl Store {
             return Err(self.unwritable(io::Error::other("it is read-only")));
         }
         let before = length(self.checked);
-        let file = File::options().append(true).open(&self.path);
+        // Windows would not cut back a file that was opened to append.
+        let file = File::options().write(true).open(&self.path);
+        let file = file.and_then(|mut file| file.seek(SeekFrom::End(0)).map(|_| file));
         let file = file.map_err(|error| self.unwritable(error))?;
         let written = write(&mut Polled::new(&file, must_stop));
         if written.is_err() && file.set_len(before).is_err() {
             self.layout = Some(Layout::Torn);
         }
-        self.checked = stamp(file.metadata());
+        self.checked = stamp_after_writing(&file);
         written.map_err(|error| self.unwritable(error))?;
         let added = length(self.checked).saturating_sub(before);
         self.layout = Some(Layout::Journal(self.journal_bytes() + added));
@@ -145,6 +147,14 @@ impl Store {
 fn stamp(metadata: io::Result<Metadata>) -> Option<Stamp> {
     let metadata = metadata.ok()?;
     Some((metadata.len(), metadata.modified().ok()?, metadata.permissions().readonly()))
+}
+
+fn stamp_after_writing(file: &File) -> Option<Stamp> {
+    if cfg!(windows) {
+        // Unless the time is set, it may change again when the file is closed.
+        let _ = file.set_modified(SystemTime::now());
+    }
+    stamp(file.metadata())
 }
 
 /// A sync cannot be cancelled, so a long file is synced in pieces.
@@ -193,9 +203,16 @@ struct Lock {
 
 impl Lock {
     fn take(path: PathBuf) -> Result<Self> {
+        let mut options = File::options();
+        // Windows cannot lock a file that was opened only to append.
+        options.read(true).write(true).create(true).truncate(false);
+        #[cfg(windows)]
+        {
+            const HIDDEN: u32 = 2;
+            std::os::windows::fs::OpenOptionsExt::attributes(&mut options, HIDDEN);
+        }
         loop {
-            let file =
-                File::options().create(true).append(true).open(&path).map_err(Fault::unwritable)?;
+            let file = options.open(&path).map_err(Fault::unwritable)?;
             match file.try_lock() {
                 Ok(()) if is_still_at(&file, &path) => return Ok(Self { path, _file: file }),
                 // Its last holder removed it on leaving.
@@ -211,9 +228,6 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // Only where a later taker can tell that its file has been removed.
-        if cfg!(unix) {
-            let _ = fs::remove_file(&self.path);
-        }
+        let _ = fs::remove_file(&self.path);
     }
 }

@@ -6,8 +6,9 @@ use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use nix::errno::Errno;
-use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::select::{FdSet, select};
 use nix::sys::termios::{LocalFlags, SetArg, Termios, cfmakeraw, tcgetattr, tcsetattr};
+use nix::sys::time::{TimeVal, TimeValLike};
 use rustyline::error::ReadlineError;
 
 use crate::control::Control;
@@ -45,10 +46,13 @@ impl Modes {
     }
 }
 
-/// Whether input comes within `patience`, and before any signal.
+/// Whether input comes within `patience`, and before any signal. On macOS, `poll` does not work
+/// with every terminal.
 fn has_input(patience: Duration) -> io::Result<bool> {
-    let patience = PollTimeout::try_from(patience).map_err(io::Error::other)?;
-    match poll(&mut [PollFd::new(io::stdin().as_fd(), PollFlags::POLLIN)], patience) {
+    let (stdin, mut patience) = (io::stdin(), TimeVal::microseconds(patience.as_micros() as i64));
+    let mut readable = FdSet::new();
+    readable.insert(stdin.as_fd());
+    match select(None, &mut readable, None, None, &mut patience) {
         Ok(0) | Err(Errno::EINTR) => Ok(false),
         ready => Ok(ready? > 0),
     }

@@ -110,6 +110,19 @@ fn help_and_completions_know_the_flags() {
 }
 
 #[test]
+fn the_man_page_has_every_flag_and_runs_nothing() {
+    let page = piped(&["--man", "-e", "1/0"], "").success().replace("\\-", "-");
+    assert!(page.contains("\n.TH primeplay 1 "), "{page}");
+    let headings: Vec<_> = page.lines().filter_map(|line| line.strip_prefix(".SH ")).collect();
+    let expected = "NAME SYNOPSIS DESCRIPTION OPTIONS EXAMPLES ENVIRONMENT \"EXIT STATUS\"";
+    assert_eq!(headings.join(" "), expected);
+    let help = piped(&["--help"], "").success();
+    let flags: Vec<_> = help.split_whitespace().filter(|word| word.starts_with("--")).collect();
+    assert!(flags.contains(&"--man") && flags.iter().all(|flag| page.contains(flag)), "{page}");
+    assert!(page.contains("\\fBprimeplay --echo --seed 1 job.play\\fR\nwrite a repeatable"));
+}
+
+#[test]
 fn bad_usage_runs_nothing_and_has_status_2() {
     let cases = [
         ("--sead 1", "--seed"),
