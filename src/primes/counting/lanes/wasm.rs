@@ -6,8 +6,6 @@ pub use std::arch::wasm32::{
     u64x2_sub as sub, v128 as Vector, v128_and as and,
 };
 
-use super::bytes::ROUNDER;
-
 #[inline(always)]
 pub fn firsts(a: v128, b: v128) -> v128 {
     u64x2_shuffle::<0, 2>(a, b)
@@ -39,9 +37,9 @@ pub fn low_bits(words: v128, counts: v128) -> v128 {
     v128_andnot(words, u8x16_swizzle(u64x2(0x80c0_e0f0_f8fc_feff, 0), in_byte))
 }
 
+/// The floor of each `n / divisor`, plus `rounder`.
 #[inline(always)]
-pub fn floors(n: f64, divisors: v128) -> v128 {
-    let rounder = f64x2_splat(ROUNDER);
+pub fn floors(n: f64, divisors: v128, rounder: v128) -> v128 {
     let divisors = f64x2_sub(v128_or(divisors, rounder), rounder);
     f64x2_add(f64x2_floor(f64x2_div(f64x2_splat(n), divisors)), rounder)
 }
@@ -51,6 +49,7 @@ pub fn popcounts(words: v128) -> v128 {
     byte_sums(u8x16_popcnt(words))
 }
 
+/// A bit for each 16-bit integer of `a` that exceeds that of `b`.
 #[inline(always)]
 pub fn greater(a: [v128; 2], b: [v128; 2]) -> u16 {
     u8x16_bitmask(i8x16_narrow_i16x8(i16x8_gt(a[0], b[0]), i16x8_gt(a[1], b[1])))
@@ -72,4 +71,13 @@ pub fn byte_sums(bytes: v128) -> v128 {
 pub fn byte_products(a: v128, b: v128) -> v128 {
     let low = |pairs| and(pairs, u16x8_splat(0xff));
     u16x8_add(u16x8_mul(low(a), low(b)), u16x8_mul(u16x8_shr(a, 8), u16x8_shr(b, 8)))
+}
+
+/// Each byte plus `offset`, in 32 bits.
+#[inline(always)]
+pub fn offset_bytes(bytes: &[u8; 8], offset: u32) -> [v128; 2] {
+    // SAFETY: it reads the eight bytes.
+    let halves = unsafe { u16x8_load_extend_u8x8(bytes.as_ptr()) };
+    let widened = [u32x4_extend_low_u16x8(halves), u32x4_extend_high_u16x8(halves)];
+    widened.map(|values| u32x4_add(values, u32x4_splat(offset)))
 }
