@@ -36,6 +36,7 @@ impl Live {
         self.child.wait().unwrap().code()
     }
 
+    #[cfg(unix)]
     pub fn id(&self) -> u32 {
         self.child.id()
     }

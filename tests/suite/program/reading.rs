@@ -1,7 +1,9 @@
 //! `read`, on files as people keep them.
 
 use super::{Folder, piped};
-use crate::support::{Run, run};
+use crate::support::Run;
+#[cfg(unix)]
+use crate::support::run;
 
 fn read(contents: impl AsRef<[u8]>, column: &str) -> Run {
     let folder = Folder::new();
