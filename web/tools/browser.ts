@@ -5,11 +5,11 @@ import { delimiter, join } from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
 
 /** The one in $CHROMIUM, or else on the PATH. */
-export function launch(): Promise<Browser> {
+export function launch(...flags: string[]): Promise<Browser> {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!executablePath) throw new Error("no chromium on the PATH: install it, or set CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", ...flags] });
 }
 
 /** Waits until the page has started, and has no work left. */

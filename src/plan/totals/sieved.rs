@@ -33,7 +33,8 @@ impl Sieved {
         }
         let last = self.candidates.last_position;
         let width = sieve.window().min(last as u64 + 1) as i64;
-        let windows = (last / width + 1) as usize;
+        // More than 32 bits can count would never be finished anyway.
+        let windows = usize::try_from(last / width + 1).unwrap_or(usize::MAX);
         let sums = control.share(windows, |jobs| {
             let mut sum = IBig::ZERO;
             while let Some(window) = jobs.take() {

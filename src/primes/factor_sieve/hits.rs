@@ -223,7 +223,7 @@ fn file_hits(terms: Terms, primes: &[LargePrime], buckets: &mut [Vec<Hit>]) {
                     break;
                 }
             }
-            position += stride as usize;
+            position = position.saturating_add(stride as usize);
         }
     }
 }

@@ -254,7 +254,10 @@ impl PolynomialSieve {
         let Tables { wheel, ref classes, .. } = self.tables;
         let cost = share * self.plan.cost.nanoseconds;
         let (team, width) = (team(cost, control), (zone.hi - zone.lo) as u64 + 1);
-        let mut parts = width.div_ceil(self.plan.count_rows * wheel as u64) as usize;
+        // The jobs must be countable in 32 bits too.
+        let most_parts = (usize::MAX / 2 / classes.len().max(1)) as u64;
+        let mut parts =
+            width.div_ceil(self.plan.count_rows * wheel as u64).min(most_parts) as usize;
         if classes.len() < 4 * team.threads() {
             parts = parts.next_multiple_of(team.threads());
         }

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { examples } from "../tools/paths.ts";
+import { idle, press, run, statements, visit } from "./support.ts";
+
+const transcripts = examples(".out");
+assert.deepEqual(Object.keys(transcripts), Object.keys(examples(".play")));
+
+for (const [name, expected] of Object.entries(transcripts)) {
+  visit(`the example ${name} gives the program's text`, async (page) => {
+    await press(page, "Script");
+    await page.selectOption("#script-choice", name);
+    await press(page, "Run script");
+    const text = (await page.locator("#transcript pre").allTextContents()).join("");
+    // An error names where its statement came from.
+    assert.equal(text, expected.replaceAll(/^<stdin>:/gm, "script:"));
+  });
+}
+
+visit("everything on the first screen runs", async (page) => {
+  const buttons = page.locator("#welcome button");
+  for (const button of await buttons.all()) {
+    await button.click();
+    await idle(page);
+  }
+  assert.deepEqual(await statements(page), await buttons.allTextContents());
+  assert.doesNotMatch(await page.innerText("#transcript"), /error/);
+});
+
+visit("numbers past 32 bits are right", async (page) => {
+  const answers = {
+    "count primes <= 1e13": "346065536839",
+    "sum primes <= 1e11": "201467077743744681014",
+    "nth prime 1e10": "252097800623",
+    "prev prime 2^64": "18446744073709551557",
+    "sum [totient(n) for n in 1..1e10]": "30396355092886216366",
+    "factor 2^128 + 1": "59649589127497217 * 5704689200685129054721",
+    "sum digits(1000!)": "10539",
+  };
+  for (const [statement, answer] of Object.entries(answers)) assert.equal(await run(page, statement), answer);
+});

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import { lastOutput, PHONE, press, run, statements, visit } from "./support.ts";
+
+async function assertFits(page: Page): Promise<void> {
+  const wide = await page.$$eval(
+    "html, #side, #scroller",
+    (all) => all.filter((it) => it.scrollWidth > it.clientWidth).length,
+  );
+  assert.equal(wide, 0);
+  const [prompt, screen] = [await page.locator("#statement").boundingBox(), page.viewportSize()];
+  assert(prompt && screen && prompt.y + prompt.height <= screen.height);
+}
+
+for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
+  visit(
+    `Pig is played by its buttons on a ${device}`,
+    async (page) => {
+      await run(page, "dice [3, 6, 4, 1, 5]; play pig to 12");
+      await press(page, "Roll");
+      await press(page, "Hold 9");
+      const dice = await page.$$eval(".die", (all) => all.map((die) => die.ariaLabel));
+      assert.deepEqual(dice, ["5", "4", "1"]);
+      await assertFits(page);
+      await press(page, "Hold 5");
+      assert.equal(await page.innerText("#pig-state"), "You won.");
+      await press(page, "Play again");
+      assert.deepEqual((await statements(page)).slice(2), ["roll", "hold", "hold", "play pig"]);
+    },
+    options,
+  );
+
+  visit(
+    `the cannon is aimed and fired by its controls on a ${device}`,
+    async (page) => {
+      await run(page, "play cannon at 500");
+      await page.getByRole("slider", { name: "Angle" }).fill("30");
+      await press(page, "Fire");
+      assert.equal(await lastOutput(page), "The ball lands at 317.81 m: 182.19 m short.");
+      await ("hasTouch" in options ? page.tap("#field") : page.click("#field"));
+      await press(page, "Fire");
+      assert.match((await statements(page))[2] ?? "", /^fire 2\d 4\.\d+$/);
+      await assertFits(page);
+      await page.fill("#angle-box", "45");
+      await page.fill("#powder-box", "2.3325");
+      await press(page, "A little more powder");
+      await press(page, "Fire");
+      assert.equal((await statements(page))[3], "fire 45 2.3345");
+      assert.match(await page.innerText("#cannon-state"), /Hit with shot 3/);
+      assert.equal(await page.locator(".arc").count(), 3);
+    },
+    options,
+  );
+
+  visit(
+    `the prime game is played on its board on a ${device}`,
+    async (page) => {
+      await run(page, "play primes to 10");
+      await press(page, "Take 9");
+      assert.match(await lastOutput(page), /9 is not prime/);
+      await press(page, "Take 3");
+      assert.deepEqual(await page.locator(".board .maria").allTextContents(), ["3", "6", "9"]);
+      assert.deepEqual(await page.locator(".board .ben").allTextContents(), ["2", "4", "8", "10"]);
+      await press(page, "Take 7");
+      assert.equal(await page.innerText("#primes-state"), "Ben won.");
+      assert.deepEqual((await statements(page)).slice(1), ["take 9", "take 3", "take 7"]);
+      await run(page, "play primes to 200");
+      await assertFits(page);
+    },
+    options,
+  );
+}
+
+visit("the dice differ from one new session to the next", async (page) => {
+  const targets = new Set<string>();
+  for (let round = 0; round < 3; round++) {
+    targets.add(await run(page, "play cannon"));
+    await run(page, "reset");
+  }
+  assert(targets.size > 1);
+});
+
+visit("the colours follow the system's light or dark", async (page) => {
+  const background = () => page.$eval("body", (body) => getComputedStyle(body).backgroundColor);
+  const light = await background();
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.notEqual(await background(), light);
+});

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { after } from "node:test";
+import type { Page } from "playwright-core";
+import { launch } from "../tools/browser.ts";
+import { lastOutput, press, reload, run, runScript, submit, visit } from "./support.ts";
+
+/** As on a device that has only 128 MiB to spare. */
+const smallDevice = await launch("--js-flags=--wasm-max-mem-pages=2048");
+after(() => smallDevice.close());
+
+const SETUP = "x = 1; dice [3, 6]; play pig";
+
+async function assertAsItWas(page: Page): Promise<void> {
+  assert.equal(await run(page, "x"), "1");
+  await reload(page);
+  assert.equal(await run(page, "x"), "1");
+  assert.equal(await run(page, "r"), "You roll 6. Turn total 9.");
+}
+
+visit("long work shows progress, leaves the prompt alive, and stops", async (page) => {
+  await submit(page, `${SETUP}; x = count primes <= 1e17; x = 3`);
+  await page.waitForSelector("#working progress[value]");
+  await submit(page, "x = 4");
+  await page.keyboard.type("toti\t");
+  assert.equal(await page.inputValue("#statement"), "totient(");
+  await press(page, "Stop");
+  assert.equal(await lastOutput(page), "Stopped. The session is as it was.");
+  await assertAsItWas(page);
+});
+
+visit("Escape and Ctrl-C stop an endless loop", async (page) => {
+  await run(page, `${SETUP}; spin(n) = spin(n + 1)`);
+  for (const key of ["Escape", "Control+c"]) {
+    await submit(page, "x = spin(0)");
+    await page.waitForSelector("#working");
+    await page.keyboard.press(key);
+    assert.match(await lastOutput(page), /^Stopped/);
+  }
+  await assertAsItWas(page);
+});
+
+visit(
+  "running out of memory leaves the session",
+  async (page) => {
+    assert.match(await run(page, `${SETUP}; x = [2^8000 + n for n in 1..300000]`), /out of memory/);
+    await assertAsItWas(page);
+  },
+  {},
+  smallDevice,
+);
+
+visit("a session that is too large to keep is refused", async (page) => {
+  assert.match(await run(page, `${SETUP}; big = 2^100000; x = [big for n in 1..3000]`), /at most 64 MB/);
+  await assertAsItWas(page);
+});
+
+visit("too deep a recursion leaves the session", async (page) => {
+  await run(page, `${SETUP}; down(n, base) = base if n == 0 else 1 + down(n - 1, base)`);
+  assert.equal(await run(page, "down(99000, 0)"), "99000");
+  assert.equal(await run(page, "down(400, 2^70) - 2^70"), "400");
+  assert.match(await run(page, "x = down(-1, 2^70)"), /nest too deep/);
+  await assertAsItWas(page);
+});
+
+visit("the deepest statement that the grammar takes fits the browser's stack", async (page) => {
+  assert.equal(await run(page, `${"abs(".repeat(99)}7${")".repeat(99)}`), "7");
+  assert.match(await run(page, `${"(".repeat(200)}7${")".repeat(200)}`), /at most 100 deep/);
+});
+
+visit("endless output ends, and the transcript stays bounded", async (page) => {
+  await run(page, SETUP);
+  assert.match(await run(page, "primes"), /Stopped after 1,000 items/);
+  assert.match((await run(page, "print primes")).slice(-400), /at most 1 MB/);
+  await runScript(page, "primes\n".repeat(3));
+  assert.match((await lastOutput(page)).slice(-400), /at most 1 MB/);
+  assert(await page.$eval("#transcript", (it) => it.textContent.length <= 3_000_000));
+  assert(await page.isVisible("#trimmed"));
+  await assertAsItWas(page);
+});
