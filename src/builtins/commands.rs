@@ -107,7 +107,7 @@ pub static TABLE: &[Entry] = &[
         group: Group::Pig,
         usage: "auto [STRATEGY]",
         summary: "Play out your side, by default with the best response to your opponent.",
-        example: "play pig to 30; auto hold 15",
+        example: "dice [6]; play pig to 30; auto hold 15",
     },
     Entry {
         name: "odds",

@@ -92,8 +92,29 @@ fn width(low: &IBig, high: &IBig) -> f64 {
     (high - low + IBig::ONE).to_f64().value().clamp(0.0, 1e200)
 }
 
+/// `effort` is the loop's in the plain evaluator, or None if a method is forced.
+fn budget(effort: Option<f64>) -> f64 {
+    effort.map_or(FORCED_BUDGET, |it| (it * PLANNING_SHARE).clamp(LEAST_BUDGET, MOST_BUDGET))
+}
+
+/// The least n from `low` on that a search through the range has to look at. It may lie past the end.
+pub fn next_candidate(
+    query: &Query,
+    range: &Range,
+    low: &IBig,
+    speculator: &mut dyn Speculator,
+) -> Result<IBig> {
+    let high = range.high.clone().unwrap_or_else(|| low + (IBig::ONE << 256));
+    let whole = Case::new(range.members, low.clone(), high.clone());
+    if whole.class.bits() > MAX_BOUND_BITS {
+        return Ok(low.clone());
+    }
+    let form =
+        NormalForm::new(query, whole, Detail::default(), 5 * LEAST_BUDGET as u64, speculator)?;
+    Ok(form.leaves.iter().map(|leaf| leaf.case.class.first()).min().unwrap_or(high + 1))
+}
+
 impl Forms {
-    /// `effort` is the loop's in the plain evaluator, or None if a method is forced.
     fn new(
         query: &Query,
         whole: Case,
@@ -102,9 +123,7 @@ impl Forms {
         speculator: &mut dyn Speculator,
     ) -> Result<Self> {
         let is_forced = effort.is_none();
-        let budget = effort
-            .map_or(FORCED_BUDGET, |it| (it * PLANNING_SHARE).clamp(LEAST_BUDGET, MOST_BUDGET))
-            as u64;
+        let budget = budget(effort) as u64;
         let mut form = |classes, features| -> Result<_> {
             let detail = Detail { classes, features };
             Ok((detail, NormalForm::new(query, whole.clone(), detail, budget, speculator)?))
@@ -156,16 +175,17 @@ impl Forms {
                 false => Cow::Owned(form.within(low, high, share)),
             };
             choice.obstacle = form.obstacle;
-            if !detail.features {
-                choice.cost_of_loop = form.effort() + cost_of_items;
-                choice.items_that_pass = form.leaves.iter().map(|leaf| leaf.case.expected()).sum();
-            }
             let total = query.goal.is_total().then(|| Total::new(&form, terms)).flatten();
             let is_instant =
                 !is_forced && total.as_ref().is_some_and(|it| it.cost() < LEAST_BUDGET);
-            let scheme =
-                (!detail.features && !is_instant).then(|| Scheme::new(query, &form, terms));
-            let found = [total.map(Plan::Total), scheme.flatten().map(Plan::Windows)];
+            let wants_scheme = !detail.features && !is_instant;
+            let scheme = wants_scheme.then(|| Scheme::new(query, &form, terms)).flatten();
+            if !detail.features {
+                let correction = scheme.as_ref().map_or(1.0, |it| it.correction.max(1.0));
+                choice.cost_of_loop = correction * form.effort() + cost_of_items;
+                choice.items_that_pass = form.expected();
+            }
+            let found = [total.map(Plan::Total), scheme.map(Plan::Windows)];
             // Each is set against the estimate of the loop that comes from the same form.
             let pays = |plan: &Plan| is_forced || plan.cost() < LEAST_GAIN * choice.cost_of_loop;
             plans.extend(found.into_iter().flatten().filter(pays));
@@ -243,7 +263,8 @@ impl Planner {
         let work = speculator.work();
         work.spend(500 * forms.forms.iter().map(|(_, form)| 1 + form.leaves.len()).sum::<usize>())?;
         let memory = MAX_BYTES.saturating_sub(work.held + SPARE_BYTES).max(SPARE_BYTES / 8);
-        let choice = forms.choose(query, low, high, Terms { memory, forced });
+        let choice =
+            forms.choose(query, low, high, Terms { memory, budget: budget(effort), forced });
         let spent = (work.effort() - start) as f64;
         if choice.plan.as_ref().is_none_or(|plan| plan.cost() + spent > choice.cost_of_loop) {
             self.debt = BACK_OFF * spent;

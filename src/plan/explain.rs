@@ -4,7 +4,7 @@ use dashu_int::IBig;
 
 use super::normal::{self, Case};
 use super::wording::{Wording, duration, roughly, several};
-use super::{Goal, Method, Plan, Planner, Query, Speculator};
+use super::{Goal, Method, Plan, Planner, Query, Speculator, next_candidate};
 use crate::builtins::Fold;
 use crate::builtins::prime_range::lower_part;
 use crate::fault::{Result, Span, clip};
@@ -15,8 +15,9 @@ use crate::value::{End, Members, Number, Range, Value, integer};
 /// A search through an endless or a vast range is explained by a stretch of this many integers.
 const SEARCHED_STRETCH: u64 = 1 << 24;
 const LONGEST_LISTING: u64 = 1 << 60;
-/// More loops than this are left out.
+/// More loops and calls than this are left out.
 const MAX_LOOPS: usize = 100;
+const MAX_CALLS: usize = 10_000;
 /// Of definitions that call each other.
 const MAX_DEPTH: usize = 400;
 
@@ -32,6 +33,8 @@ pub struct Explained {
     pub seconds: Option<f64>,
     /// How often its body runs.
     items: f64,
+    /// Whether it, or a loop inside it, may stop long before its end.
+    may_stop: bool,
 }
 
 /// Adds the work of each loop's inner loops to its own, and then says how much that is.
@@ -41,16 +44,20 @@ fn settle(explained: &mut [Explained]) {
             unreachable!("the index is within")
         };
         let inside = rest.iter().take_while(|it| it.depth > outer.depth);
+        outer.may_stop |= inside.clone().any(|it| it.may_stop);
         let inner: f64 =
             inside.filter(|it| it.depth == outer.depth + 1).filter_map(|it| it.seconds).sum();
         let Some(seconds) = &mut outer.seconds else { continue };
         *seconds = (*seconds + outer.items * inner).min(1e300);
-        let each = if outer.depth > 0 { ", for the last item of the loop around it" } else { "" };
-        outer.sentences.push(format!("Work: {} on one core{each}.", duration(1e9 * *seconds)));
+        let each = if outer.depth > 0 { ", for the middle item of the loop around it" } else { "" };
+        let bound = if outer.may_stop { " It takes less if a search stops early." } else { "" };
+        outer
+            .sentences
+            .push(format!("Work: {} on one core{each}.{bound}", duration(1e9 * *seconds)));
     }
 }
 
-/// The slots whose values are known. That of a loop's variable holds its last value.
+/// The slots whose values are known. That of a loop's variable holds its middle value.
 type Frame = Vec<Option<Value>>;
 
 struct Explainer<'x, 'a> {
@@ -58,8 +65,9 @@ struct Explainer<'x, 'a> {
     speculator: &'x mut dyn Speculator<'a>,
     is_planning: bool,
     explained: Vec<Explained>,
-    /// Each definition is explained once, at its first call.
-    is_visited: Vec<bool>,
+    /// The definitions whose bodies are being explained.
+    is_open: Vec<bool>,
+    calls: usize,
     open_loops: usize,
     open_nodes: usize,
 }
@@ -69,13 +77,14 @@ pub fn explain(
     is_planning: bool,
     speculator: &mut dyn Speculator,
 ) -> Result<Vec<Explained>> {
-    let is_visited = vec![false; program.routines.len()];
+    let is_open = vec![false; program.routines.len()];
     let mut explainer = Explainer {
         program,
         speculator,
         is_planning,
         explained: Vec::new(),
-        is_visited,
+        is_open,
+        calls: 0,
         open_loops: 0,
         open_nodes: 0,
     };
@@ -134,14 +143,17 @@ impl Explainer<'_, '_> {
         goal: Option<Goal>,
     ) -> Result<()> {
         arguments.iter().try_for_each(|argument| self.visit(argument, frame, Some(Goal::Every)))?;
-        if std::mem::replace(&mut self.is_visited[index], true) {
+        self.calls += 1;
+        if self.calls > MAX_CALLS || std::mem::replace(&mut self.is_open[index], true) {
             return Ok(());
         }
         let routine = &self.program.routines[index];
         let mut inner =
             arguments.iter().map(|it| self.constant(it, frame)).collect::<Result<Frame>>()?;
         inner.resize(routine.slots, None);
-        self.visit(&routine.body, &mut inner, goal)
+        self.visit(&routine.body, &mut inner, goal)?;
+        self.is_open[index] = false;
+        Ok(())
     }
 
     /// `sum` or `count` of a range of primes.
@@ -176,6 +188,7 @@ impl Explainer<'_, '_> {
             sentences,
             seconds,
             items,
+            may_stop: false,
         });
     }
 
@@ -227,9 +240,9 @@ impl Explainer<'_, '_> {
             let plan = self.one_loop(&query, goal.is_none(), name, source, sequence.as_ref())?;
             frame[slot] = match sequence {
                 Some(Value::Range(range)) => {
-                    Some(range.high.clone().unwrap_or_else(|| range.low.clone()).into())
+                    Some(((&range.low + range.high.as_ref().unwrap_or(&range.low)) >> 1).into())
                 }
-                Some(Value::List(list)) => list.items().last().cloned(),
+                Some(Value::List(list)) => list.items().get(list.items().len() / 2).cloned(),
                 _ => None,
             };
             self.open_loops += 1;
@@ -288,14 +301,19 @@ impl Explainer<'_, '_> {
         };
         let longest = if is_listing { LONGEST_LISTING } else { SEARCHED_STRETCH };
         let is_stretch = query.goal == Goal::Search && range.approximate_width() > longest as f64;
-        let high = range
-            .high
-            .clone()
-            .filter(|_| !is_stretch)
-            .unwrap_or_else(|| &range.low + (SEARCHED_STRETCH - 1));
-        let items = Case::new(range.members, range.low.clone(), high.clone()).expected();
-        let (range, mut planner) =
-            (Range { high: Some(high), ..Range::clone(range) }, Planner::default());
+        let mut range = Range::clone(range);
+        if is_stretch {
+            let low = next_candidate(query, &range, &range.low, self.speculator)?;
+            let end = &low + (SEARCHED_STRETCH - 1);
+            range = Range {
+                low,
+                high: Some(range.high.map_or(end.clone(), |high| high.min(end))),
+                ..range
+            };
+        }
+        let high = range.high.clone().expect("an endless range is cut to a stretch");
+        let (items, mut planner) =
+            (Case::new(range.members, range.low.clone(), high).expected(), Planner::default());
         let is_due = planner.is_due(range.approximate_width(), query.effort);
         let choice = planner.choose(query, &range, None, self.speculator)?;
         let (plan, wording) = (choice.plan.filter(|_| is_due && self.is_planning), Wording(name));
@@ -306,18 +324,21 @@ impl Explainer<'_, '_> {
                 let reason = match choice.obstacle.map(|span| clip(self.program.text_of(span))) {
                     _ if !self.is_planning => "Planning is switched off.".into(),
                     _ if !is_due => "That is too few to need a plan.".into(),
+                    _ if query.goal == Goal::Search && !is_listing && query.clauses.is_empty() => {
+                        "It stops as soon as it has enough.".into()
+                    }
                     _ if query.clauses.iter().any(|it| matches!(it, Clause::For { .. })) => {
                         "Each `for` is planned by itself.".into()
                     }
                     Some(obstacle) => format!("No quicker method covers `{obstacle}`."),
-                    None => "No method that applies would be quicker.".into(),
+                    None => "No method both reaches so far and would be quicker.".into(),
                 };
                 vec![format!("Item by item, over about {}. {reason}", several(items, "item"))]
             }
         };
         if is_stretch {
             let stretch = roughly(SEARCHED_STRETCH as f64);
-            sentences.push(format!("It takes the range in growing windows, until it has enough; the figures are for its first {stretch} integers."));
+            sentences.push(format!("It takes the range in growing windows, until it has enough; the figures are for the first {stretch} integers that it looks at."));
         }
         let (methods, work) = match &plan {
             None => (vec![Method::Loop], (choice.cost_of_loop, choice.items_that_pass)),
@@ -325,6 +346,9 @@ impl Explainer<'_, '_> {
             Some(plan) => (plan.methods(), (plan.cost(), choice.items_that_pass)),
         };
         self.tell(heading, methods, sentences, Some(work));
+        if let Some(told) = self.explained.last_mut() {
+            told.may_stop = query.goal == Goal::Search && !is_listing && !is_stretch;
+        }
         Ok(plan)
     }
 }

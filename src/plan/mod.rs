@@ -13,7 +13,7 @@ mod totals;
 mod windows;
 mod wording;
 
-pub use choice::{Plan, Planner};
+pub use choice::{Plan, Planner, next_candidate};
 pub use explain::{Explained, explain};
 pub use normal::feature_of;
 pub use ranges::item_of_range;
@@ -112,6 +112,8 @@ pub trait Speculator<'a> {
 struct Terms {
     /// The bytes that it may take.
     memory: usize,
+    /// The nanoseconds that working it out may take.
+    budget: f64,
     /// For tests: a method to be used wherever it applies, whatever it costs.
     forced: Option<Method>,
 }

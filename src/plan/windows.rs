@@ -36,6 +36,8 @@ pub struct Scheme {
     hull: Class,
     pub residual: Vec<Clause>,
     pub cost: f64,
+    /// How many candidates the sieves expect, over the normal form's cruder guess.
+    pub correction: f64,
     /// The part of the cost that the sieves take.
     cost_of_sieves: f64,
     is_forced: bool,
@@ -106,9 +108,9 @@ impl Scheme {
             sets.iter().map(|set| COST_PER_SET + set.cost + merging * set.expected).sum::<f64>()
                 + progressions.iter().map(|it| it.cost).sum::<f64>();
         let saving: f64 = progressions.iter().map(|it| it.saving).sum();
-        // The sieve knows better than the cases do how many it will leave.
-        let guessed: f64 = form.leaves.iter().map(|leaf| leaf.case.expected()).sum();
-        let correction = (sets.iter().map(|set| set.expected).sum::<f64>() / guessed).min(1.0);
+        let found: f64 = sets.iter().map(|set| set.expected).sum();
+        let is_sieved = sets.iter().any(|set| !set.primes.is_empty());
+        let correction = if is_sieved { found / form.expected().max(1.0) } else { 1.0 };
         let cost = cost_of_sieves + correction * (body.sum::<f64>() - saving).max(0.0);
         Some(Self {
             sets,
@@ -116,6 +118,7 @@ impl Scheme {
             hull,
             residual,
             cost,
+            correction,
             cost_of_sieves,
             is_forced: terms.forced.is_some(),
         })

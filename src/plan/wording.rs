@@ -18,7 +18,7 @@ pub struct Wording<'t>(pub &'t str);
 pub fn roughly(count: f64) -> String {
     let rounded = format!("{count:.1e}").replace(".0e", "e");
     match rounded.parse::<f64>().map_or(u64::MAX, |it| it as u64) {
-        _ if count < 999.5 => format!("{count:.0}"),
+        _ if count < 999.5 => format!("{:.0}", count.abs()),
         short @ ..1_000_000 => format!("{},{:03}", short / 1000, short % 1000),
         _ => rounded,
     }

@@ -8,7 +8,7 @@ use super::{Block, Body, Course, Feed, Loop};
 use crate::column::Column;
 use crate::eval::{Consumer, Evaluator, Walk, pass};
 use crate::fault::Result;
-use crate::plan::{Goal, Items, Plan, Query, Speculator, Windows};
+use crate::plan::{self, Goal, Items, Plan, Query, Speculator, Windows};
 use crate::program::Node;
 use crate::value::{Members, Number, Range, Value};
 use crate::workspace::Workspace;
@@ -65,45 +65,60 @@ impl Evaluator<'_> {
             return self.run_planned(it, range, course, consumer);
         }
         let is_forced = self.settings.forced.is_some();
-        let (mut low, mut stretch) =
-            (range.low.clone(), if is_forced { GROWTH } else { FIRST_STRETCH });
+        let first_stretch = if is_forced { GROWTH } else { FIRST_STRETCH };
+        let (mut low, mut stretch, whole) =
+            (range.low.clone(), first_stretch, range.approximate_width());
         while range.high.as_ref().is_none_or(|high| low <= *high) {
-            let end = &low + (stretch - 1);
-            let high = range.high.as_ref().map_or(&end, |high| high.min(&end)).clone();
-            let (part, whole) = (
-                Range { members: range.members, low, high: Some(high) },
-                range.approximate_width(),
-            );
-            let before = (&part.low - &range.low).to_f64().value();
-            let course = course.part(before / whole, part.approximate_width() / whole);
-            let is_due =
-                before > 0.0 && self.planners[it.id].is_due(stretch as f64, it.body.effort);
-            pass!(match is_due || is_forced {
+            let is_due = is_forced
+                || low > range.low && self.planners[it.id].is_due(stretch as f64, it.body.effort);
+            if is_due {
+                // After a gap the stretches start small again, since a sieve is set up for a whole one.
+                let next = self.asking(it, Goal::Search, |query, it| {
+                    plan::next_candidate(query, range, &low, it)
+                })?;
+                if next > &low + first_stretch {
+                    (low, stretch) = (next, first_stretch);
+                    continue;
+                }
+            }
+            let (end, before) = (&low + (stretch - 1), (&low - &range.low).to_f64().value());
+            let high = Some(range.high.as_ref().map_or(&end, |high| high.min(&end)).clone());
+            let part = Range { members: range.members, low, high };
+            let mut course = course.part(before / whole, part.approximate_width() / whole);
+            pass!(match is_due {
                 true => self.run_planned(it, &part, course, consumer),
-                false => self.drive(it, Feed::of_range(&part), &mut { course }, consumer),
+                false => self.drive(it, Feed::of_range(&part), &mut course, consumer),
             });
             (low, stretch) = (end + 1, stretch.saturating_mul(GROWTH).min(LONGEST_STRETCH));
         }
         Ok(Continue(()))
     }
 
-    fn plan(&mut self, it: Loop, range: &Range, goal: Goal) -> Result<Option<Plan>> {
+    /// Puts a question about the loop to the planner.
+    fn asking<T>(
+        &mut self,
+        it: Loop,
+        goal: Goal,
+        ask: impl FnOnce(&Query, &mut Self) -> Result<T>,
+    ) -> Result<T> {
         let Body { clauses, item, frame, effort } = it.body;
         let slots = self.stack[frame..].to_vec();
         let frame = &|slot: usize| slots.get(slot).cloned();
         let query =
             Query { program: self.program, slot: it.slot, clauses, item, effort, frame, goal };
+        self.with_stack(|evaluator| ask(&query, evaluator))
+    }
+
+    fn plan(&mut self, it: Loop, range: &Range, goal: Goal) -> Result<Option<Plan>> {
         let (mut planner, forced) =
             (std::mem::take(&mut self.planners[it.id]), self.settings.forced);
-        let choice =
-            self.with_stack(|evaluator| planner.choose(&query, range, forced, evaluator))?;
+        let plan =
+            self.asking(it, goal, |query, it| planner.choose(query, range, forced, it))?.plan;
         self.planners[it.id] = planner;
-        choice
-            .plan
-            .iter()
-            .flat_map(Plan::methods)
-            .for_each(|it| self.statistics.plans[it as usize] += 1);
-        Ok(choice.plan)
+        for method in plan.iter().flat_map(Plan::methods) {
+            self.statistics.plans[method as usize] += 1;
+        }
+        Ok(plan)
     }
 
     /// The range is finite.

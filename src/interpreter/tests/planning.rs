@@ -30,6 +30,7 @@ const QUERIES: &[Rule] = &[
         | ({piecewise} // {modulus}) | ({piecewise} if {periodic} else {piecewise}) | floor({piecewise} / {modulus})
         | ceil({piecewise} / {modulus}) | min({piecewise}, {piecewise}) | max({piecewise}, {small}, n) | gcd({piecewise}, 12)
         | xs[{piecewise} % 6 + 1] | fib(n % 7) | binomial(abs(n), 3) | pick({periodic}, {piecewise}, {piecewise})
+        | sum({polynomial}..{polynomial}) | count(1..{piecewise}) | sum [j for j in 3..n % 9]
         | count [j for j in 2..5 if {periodic} or n % j == 1] | {polynomial} | {rare}",
     ),
     (
@@ -40,7 +41,8 @@ const QUERIES: &[Rule] = &[
     ),
     (
         "periodic",
-        "n % {modulus} {sign} {small} | n {sign} {threshold} | divides({modulus}, n) | {polynomial} {sign} {threshold}",
+        "n % {modulus} {sign} {small} | ({small} * n + {small}) % {modulus} == {small} | {small} != (n + big) % {modulus}
+        | n % 101 == 7 | n {sign} {threshold} | divides({modulus}, n) | {polynomial} {sign} {threshold}",
         "{piecewise} {sign} {piecewise} | {piecewise} % {modulus} {sign} {small} | not {periodic} | {threshold} {sign} n / 3
         | ({periodic} and {periodic}) | ({periodic} or {periodic}) | ({periodic}) == ({periodic}) | gcd(n, 30) == 1
         | all [n % q != 0 for q in primes <= 6] | any [{periodic}, {periodic}] | any [n % j == 1 for j in xs if j > k]",
@@ -84,7 +86,8 @@ const QUERIES: &[Rule] = &[
     ),
     (
         "shape",
-        "{signature} {sign} {small} | max(factor n) {sign} {threshold} | {threshold} {sign} min(factor n) | isprime n",
+        "{signature} {sign} {small} | max(factor n) {sign} {threshold} | {threshold} {sign} min(factor n) | isprime n
+        | all [q {sign} {threshold} for q in factor n] | any [k {sign} q for q in unique(factor n)]",
         "({shape} and {shape}) | ({shape} or {shape}) | not {shape} | {signature} {sign} {signature} | n % 4 == 1
         | ({shape} and {periodic}) | isprime({signature}) | {feature} {sign} {feature} | 2 * max(factor n) {sign} 61",
     ),
@@ -141,7 +144,8 @@ const QUERIES: &[Rule] = &[
         | n % 2 {sign} 1 and isprime n | isprime n and {rare} != 3",
         "",
     ),
-    ("walk", "sum [{feature} {outer} for n in {naturals}] | {total} [{feature} {outer} for n in {naturals} if {shape}]", ""),
+    ("walk", "sum [{feature} {outer} for n in {naturals}] | {total} [{feature} {outer} for n in {naturals} if {shape}]
+        | {total} [d {outer} for n in {naturals} if {periodic} for d in divisors n]", ""),
 ];
 
 /// Asserts that the method ran in at least this share of the queries.

@@ -1,4 +1,4 @@
-//! Operators and comparisons on symbols.
+//! Operators on symbols.
 
 use std::rc::Rc;
 
@@ -6,13 +6,11 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, RemEuclid, UnsignedAbs};
 
 use super::case::Split;
-use super::execution::{Execution, Result, pair};
+use super::execution::{Execution, Result};
 use super::symbol::Symbol;
 use super::{Combination, Polynomial};
 use crate::primes::euclid::lcm_u64;
-use crate::primes::feature::Feature;
-use crate::program::Kind;
-use crate::value::{Comparison, End, Number, Operator, Value};
+use crate::value::{Comparison, Number, Operator, Value};
 
 /// Far below the limit on digits, so that no integer that is followed can fail by its size.
 pub const MAX_BITS: usize = 1 << 16;
@@ -92,9 +90,6 @@ impl Execution<'_, '_> {
     /// (-1)^exponent.
     fn alternating_sign(&mut self, exponent: &Symbol) -> Result<Symbol> {
         let Some(exponent) = exponent.as_polynomial() else { return Ok(Symbol::Opaque) };
-        if self.is_negative(&exponent)? != Some(false) {
-            return Ok(Symbol::Opaque);
-        }
         let parity = self.remainder(&exponent, &2.into())?;
         Ok(parity.map_or(Symbol::Integer(1), |parity| Symbol::integer(1 - 2 * parity)))
     }
@@ -143,102 +138,23 @@ impl Execution<'_, '_> {
             let is_positive = *divisor > IBig::ZERO || first.is_zero();
             return Ok(Some(if is_positive { first.into() } else { first + divisor }));
         }
-        self.split_into_classes(&(magnitude * dividend.denominator()))?;
+        self.split_by_period(&(magnitude * dividend.denominator()))?;
         Ok(None)
     }
 
-    pub fn split_into_classes(&mut self, period: &IBig) -> Result<()> {
+    pub fn split_by_period(&mut self, period: &IBig) -> Result<()> {
         let modulus = self.case.class.modulus;
         let finer = u64::try_from(period).ok().and_then(|period| lcm_u64(modulus, period));
         let Some(finer) = finer.filter(|&finer| finer > modulus) else { return Ok(()) };
         let parts = usize::try_from(finer / modulus).unwrap_or(usize::MAX);
-        match self.split(parts, || Split::Modulus(finer)) {
+        self.split_on_classes(parts, Split::Modulus(finer))
+    }
+
+    pub fn split_on_classes(&mut self, parts: usize, split: Split) -> Result<()> {
+        match self.split(parts, || split) {
             Err(_) if !self.detail.classes => self.form.missed.classes = true,
             outcome => outcome?,
         }
         Ok(())
-    }
-
-    /// None if it differs within the case.
-    pub fn is_negative(&mut self, polynomial: &Polynomial) -> Result<Option<bool>> {
-        let [first, last] = &self.ends;
-        match polynomial.sign_changes(first, last, self.speculator.work())?.into_iter().next() {
-            Some(change) => self.split(2, || Split::At(change)).map(|()| None),
-            None => Ok(Some(polynomial.numerator_at(first) < IBig::ZERO)),
-        }
-    }
-
-    pub fn is_at_least(&mut self, symbol: &Symbol, least: i64) -> Result<bool> {
-        Ok(self.is_less(symbol, &Symbol::integer(least))? == Some(false))
-    }
-
-    /// Both are numbers, and one at least is an integer.
-    pub fn is_less(&mut self, a: &Symbol, b: &Symbol) -> Result<Option<bool>> {
-        let rounded = |symbol: &Symbol, round: fn(&Number) -> IBig| match symbol {
-            Symbol::Known(Value::Number(number)) => {
-                Some(Polynomial::constant(round(number)).into())
-            }
-            Symbol::Fraction(fraction) => Some(Polynomial::clone(fraction).into()),
-            _ => symbol.as_combination(),
-        };
-        let (Some(a), Some(b)) = (rounded(a, Number::floor), rounded(b, Number::ceil)) else {
-            return Ok(None);
-        };
-        let difference = a.minus(&b);
-        let end = match &difference.featured[..] {
-            [] => return self.is_negative(&difference.plain),
-            [(features, _)] if features[..] == [Feature::LeastFactor] => End::First,
-            [(features, _)] if features[..] == [Feature::GreatestFactor] => End::Last,
-            _ => return Ok(None),
-        };
-        let (slope, constant) = (&difference.featured[0].1, &difference.plain);
-        if slope.degree() > 0 || constant.degree() > 0 {
-            return Ok(None);
-        }
-        let in_the_factor = slope.times(&Polynomial::variable()).plus(constant);
-        let (least, most) = self.case.shape.factor(end).into_inner();
-        let (least, most) = (IBig::from(least), IBig::from(most).min(self.ends[1].clone()));
-        match in_the_factor.sign_changes(&least, &most, self.speculator.work())?.first() {
-            Some(change) => {
-                let change = u64::try_from(change).expect("it lies between two words");
-                self.split(2, || Split::Factor(end, change)).map(|()| None)
-            }
-            None => Ok(Some(in_the_factor.numerator_at(&least) < IBig::ZERO)),
-        }
-    }
-
-    pub fn compare(&mut self, a: &Symbol, sign: Comparison, b: &Symbol) -> Result<Symbol> {
-        let is_integer = |it: &Symbol| self.bits(it).is_some_and(|bits| bits <= MAX_BITS);
-        let is_number = |it: &Symbol| {
-            is_integer(it)
-                || matches!(it, Symbol::Known(Value::Number(Number::Real(_))) | Symbol::Fraction(_))
-        };
-        match (a, b) {
-            (Symbol::Known(Value::Number(a)), Symbol::Known(Value::Number(b))) => {
-                return Ok(Symbol::truth(Some(sign.holds(a.cmp(b)))));
-            }
-            (Symbol::Known(_), Symbol::Known(_)) => {
-                return self
-                    .speculate(&[a.clone(), b.clone()], |nodes| Kind::Compare(sign, pair(nodes)));
-            }
-            _ if a.is_truth() && b.is_truth() && !sign.needs_order() => return Ok(Symbol::Truth),
-            _ if !(is_number(a) && is_number(b)) => return Ok(Symbol::Opaque),
-            _ if !(is_integer(a) || is_integer(b)) => return Ok(Symbol::Truth),
-            _ => {}
-        }
-        let not = |truth: Option<bool>| truth.map(|truth| !truth);
-        Ok(Symbol::truth(match sign {
-            Comparison::Less => self.is_less(a, b)?,
-            Comparison::Greater => self.is_less(b, a)?,
-            Comparison::GreaterOrEqual => not(self.is_less(a, b)?),
-            Comparison::LessOrEqual => not(self.is_less(b, a)?),
-            Comparison::Equal | Comparison::NotEqual => {
-                let differ = match self.is_less(a, b)? {
-                    Some(false) => self.is_less(b, a)?,
-                    is_less => is_less,
-                };
-                if sign == Comparison::Equal { not(differ) } else { differ }
-            }
-        }))
     }
 }

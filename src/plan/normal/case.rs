@@ -5,52 +5,21 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, RemEuclid};
 
 use super::Polynomial;
+use super::class::{Class, Congruence};
 use crate::primes::euclid::gcd_u64;
 use crate::primes::feature::Feature;
 use crate::primes::primality::is_prime;
 use crate::primes::walk::{self, Signature};
 use crate::value::{End, Members, integer};
 
-/// The integers from `low` to `high` that leave `residue` modulo `modulus`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Class {
-    pub low: IBig,
-    pub high: IBig,
-    pub modulus: u64,
-    pub residue: u64,
-}
-
-impl Class {
-    pub fn first(&self) -> IBig {
-        &self.low + (self.residue - &self.low).rem_euclid(IBig::from(self.modulus))
-    }
-
-    pub fn last(&self) -> IBig {
-        &self.high - (&self.high - self.residue).rem_euclid(IBig::from(self.modulus))
-    }
-
-    pub fn len(&self) -> IBig {
-        ((self.last() - self.first()) / self.modulus + IBig::ONE).max(IBig::ZERO)
-    }
-
-    /// The member that is k after the first, as a polynomial in k.
-    pub fn member(&self) -> Polynomial {
-        Polynomial::linear(self.modulus, self.first())
-    }
-
-    /// Of the largest magnitude.
-    pub fn bits(&self) -> usize {
-        self.low.bit_len().max(self.high.bit_len())
-    }
-}
-
 /// The members of a class that meet some assumptions.
 #[derive(Clone)]
 pub struct Case {
     pub class: Class,
+    /// Congruences that n does not meet, though some members of the class do.
+    pub excluded: Vec<Congruence>,
     /// Polynomials in n, and whether each is prime.
     pub primality: Vec<(Polynomial, bool)>,
     /// Only for n from 2 to below 2^63.
@@ -83,6 +52,8 @@ pub enum Split {
     At(IBig),
     /// The residue modulo this multiple of the present modulus.
     Modulus(u64),
+    /// Whether n meets this, for which the class can be narrowed.
+    Congruence(Congruence),
     Primality(Polynomial),
     /// A feature of this power of n, which the signature of n decides.
     Signature(Feature, u32),
@@ -106,6 +77,7 @@ impl Case {
         };
         Self {
             class: Class { low, high, modulus: 1, residue: 0 },
+            excluded: Vec::new(),
             primality: offsets.iter().map(|&by| (Polynomial::linear(1, by), true)).collect(),
             shape: Shape::default(),
         }
@@ -140,7 +112,11 @@ impl Case {
             (clustering / (0.69 * bits - 1.0).max(1.0)).min(1.0)
         };
         let primes = self.primality.iter().filter(|(_, truth)| *truth);
-        self.class.len().to_f64().value().min(1e200) * primes.map(chance).product::<f64>()
+        let spared = |it: &Congruence| {
+            1.0 - gcd_u64(self.class.modulus, it.modulus) as f64 / it.modulus as f64
+        };
+        let share: f64 = primes.map(chance).chain(self.excluded.iter().map(spared)).product();
+        self.class.len().to_f64().value().min(1e200) * share
     }
 
     /// The part from `low` to `high`, unless that is plainly empty.
@@ -154,7 +130,7 @@ impl Case {
     fn with(&self, change: impl FnOnce(&mut Self)) -> Option<Self> {
         let mut part = self.clone();
         change(&mut part);
-        let Self { class, primality, .. } = &mut part;
+        let Self { class, excluded, primality, .. } = &mut part;
         if primality.iter().any(|(it, truth)| *truth && it.is_variable()) {
             // A class whose members share a factor holds no prime but that one.
             let common = gcd_u64(class.modulus, class.residue);
@@ -165,6 +141,11 @@ impl Case {
         }
         let (first, last) = (class.first(), class.last());
         let mut holds = first <= last;
+        excluded.retain(|&congruence| {
+            let of_one = || (&first - congruence.residue) % congruence.modulus == 0;
+            let meets = if first == last { Some(of_one()) } else { class.meets(congruence) };
+            meets.inspect(|meets| holds &= !meets).is_none()
+        });
         if first == last {
             primality.retain(|(polynomial, truth)| {
                 let value = u64::try_from(polynomial.at(&first).max(IBig::ZERO));
@@ -172,6 +153,23 @@ impl Case {
             });
         }
         holds.then_some(part)
+    }
+
+    /// Cases that exclude nothing, and whether each is to be added or taken away to make this one.
+    /// Each that it makes takes one from `room`. None if that runs out.
+    pub fn without_exclusions(&self, room: &mut usize) -> Option<Vec<(Self, bool)>> {
+        let (mut open, mut done) = (vec![(self.clone(), true)], Vec::new());
+        while let Some((mut case, is_added)) = open.pop() {
+            let Some(congruence) = case.excluded.pop() else {
+                done.push((case, is_added));
+                continue;
+            };
+            *room = room.checked_sub(1)?;
+            let class = case.class.narrowed(congruence)?;
+            open.extend(case.with(|part| part.class = class).map(|part| (part, !is_added)));
+            open.push((case, is_added));
+        }
+        Some(done)
     }
 
     /// Disjoint cases that make up this one.
@@ -187,6 +185,12 @@ impl Case {
                     })
                 })
                 .collect(),
+            Split::Congruence(congruence) => vec![
+                self.class
+                    .narrowed(congruence)
+                    .and_then(|class| self.with(|part| part.class = class)),
+                self.with(|part| part.excluded.push(congruence)),
+            ],
             Split::Primality(polynomial) => [false, true]
                 .map(|truth| self.with(|part| part.primality.push((polynomial.clone(), truth))))
                 .into(),

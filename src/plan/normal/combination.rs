@@ -57,7 +57,11 @@ impl Combination {
     }
 
     pub fn minus(self, other: &Self) -> Self {
-        self.plus(&other.times(&Polynomial::constant(-1).into()))
+        self.plus(&other.negated())
+    }
+
+    pub fn negated(&self) -> Self {
+        self.times(&Polynomial::constant(-1).into())
     }
 
     pub fn times(&self, other: &Self) -> Self {

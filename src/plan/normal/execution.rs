@@ -6,8 +6,10 @@ use dashu_int::IBig;
 
 use super::arithmetic::MAX_BITS;
 use super::case::Split;
+use super::folds::copied;
 use super::symbol::Symbol;
 use super::{Case, Combination, Detail, Leaf, NormalForm, Polynomial};
+use crate::builtins::Fold;
 use crate::fault::{Fault, Span};
 use crate::plan::{Goal, Query, Speculator};
 use crate::primes::feature::Feature;
@@ -76,8 +78,8 @@ pub struct Execution<'e, 'a> {
     /// The slots of the present frame that have been given symbols.
     slots: Vec<(usize, Symbol)>,
     pub may_fail: bool,
-    /// Whether it has used the assumption that something is not prime.
-    pub relies_on_composite: bool,
+    /// Whether it has used an assumption that something is not prime, or not in a class.
+    pub relies_on_negation: bool,
     /// The share of the case's members that come this far.
     pub reach: f64,
     pub efforts: Efforts,
@@ -109,7 +111,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             room: 0,
             depth: 0,
             may_fail: false,
-            relies_on_composite: false,
+            relies_on_negation: false,
             reach: 1.0,
             efforts: Efforts::default(),
             factorings: Vec::new(),
@@ -122,14 +124,14 @@ impl<'e, 'a> Execution<'e, 'a> {
 
     /// The leaf, or else the efforts of a case that surely yields nothing.
     pub fn run(mut self) -> Result<std::result::Result<Leaf, Efforts>> {
-        let Query { clauses, item, goal, .. } = *self.query;
+        let Query { clauses, goal, .. } = *self.query;
         let leading = clauses.iter().take_while(|it| !matches!(it, Clause::For { .. })).count();
         let (mut proven, mut tested, mut is_sure) = (0, 0, true);
         for (index, clause) in clauses[..leading].iter().enumerate() {
             let (bit, testing) = (1u64.unbounded_shl(index as u32), self.efforts.testing);
             match (self.passes(clause)?, clause) {
                 (Some(false), _) if !self.may_fail => return Ok(Err(self.efforts)),
-                (Some(true), Clause::If(_)) if !(self.may_fail || self.relies_on_composite) => {
+                (Some(true), Clause::If(_)) if !(self.may_fail || self.relies_on_negation) => {
                     proven |= bit
                 }
                 (Some(true), _) => {}
@@ -141,24 +143,39 @@ impl<'e, 'a> Execution<'e, 'a> {
         if !(is_sure && goal.is_total()) {
             self.room = 0;
         }
-        let mut weight = Some(Combination::from(Polynomial::ZERO));
-        let _ = self.each(&clauses[leading..], item, is_sure, &mut |it, symbol, is_sure| {
-            let term = match goal {
-                Goal::Count => Some(Polynomial::constant(1).into()),
-                Goal::Sum if it.bits(&symbol).is_some_and(|bits| bits <= MAX_BITS) => {
-                    symbol.as_combination()
-                }
-                _ => None,
-            };
+        let weight = self.weight(&clauses[leading..], is_sure)?;
+        let Self { case, may_fail, efforts, factorings, .. } = self;
+        let weight = weight.filter(|_| !may_fail);
+        Ok(Ok(Leaf { case: case.clone(), weight, proven, tested, efforts, factorings }))
+    }
+
+    /// What the rest of the clauses and the item add to the total, if the goal is one.
+    fn weight(&mut self, clauses: &[Clause], is_sure: bool) -> Result<Option<Combination>> {
+        let Query { item, goal, .. } = *self.query;
+        let mut weight = Some(Combination::from(Polynomial::ZERO)).filter(|_| goal.is_total());
+        let mut add = |it: &mut Self, term: Symbol, is_sure: bool| {
+            let is_small = it.bits(&term).is_some_and(|bits| bits <= MAX_BITS);
+            let term = is_small.then(|| term.as_combination()).flatten();
             if term.is_none() && goal.is_total() {
                 it.form.obstacle.get_or_insert(item.span);
             }
             weight = weight.take().zip(term).filter(|_| is_sure).map(|(sum, term)| sum.plus(&term));
             Ok(Continue(()))
-        })?;
-        let Self { case, may_fail, efforts, factorings, .. } = self;
-        let weight = weight.filter(|_| !may_fail);
-        Ok(Ok(Leaf { case: case.clone(), weight, proven, tested, efforts, factorings }))
+        };
+        let _ = match (copied(clauses, item), goal) {
+            (Some(source), Goal::Sum | Goal::Count) => {
+                let total = self.fold_of_copy(
+                    if goal == Goal::Sum { Fold::Sum } else { Fold::Count },
+                    source,
+                )?;
+                add(self, total, is_sure)
+            }
+            (_, Goal::Count) => self.each(clauses, item, is_sure, &mut |it, _, is_sure| {
+                add(it, Symbol::integer(1), is_sure)
+            }),
+            _ => self.each(clauses, item, is_sure, &mut add),
+        }?;
+        Ok(weight)
     }
 
     /// Asks for the split, if there is room for that many parts and a plan could still use them.
@@ -240,15 +257,7 @@ impl<'e, 'a> Execution<'e, 'a> {
                 other => self.arithmetic(&Symbol::integer(0), Operator::Subtract, &other),
             },
             Kind::Not(inner) => Ok(Symbol::truth(self.truth(inner)?.map(|truth| !truth))),
-            Kind::Chain(chain) => {
-                let mut total = self.symbol(&chain.first)?;
-                for (operator, operand) in &chain.rest {
-                    let operand = self.symbol(operand)?;
-                    total = self.arithmetic(&total, *operator, &operand)?;
-                    self.may_fail |= matches!(total, Symbol::Opaque);
-                }
-                Ok(total)
-            }
+            Kind::Chain(chain) => self.chain(&chain.first, &chain.rest),
             Kind::Modulo(operands) => {
                 let modulus = self.symbol(&operands[1])?;
                 let dividend = self.symbol(&operands[0])?;
@@ -256,10 +265,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             }
             Kind::Residue(_, item) => self.symbol(item),
             Kind::Logic(decisive, operands) => self.logic(*decisive, &operands.0),
-            Kind::Compare(sign, sides) => {
-                let (left, right) = (self.symbol(&sides[0])?, self.symbol(&sides[1])?);
-                self.compare(&left, *sign, &right)
-            }
+            Kind::Compare(sign, sides) => self.comparison(*sign, sides),
             Kind::Conditional(conditional) => self.conditional(conditional),
             Kind::Range(ends) => self.range(ends),
             Kind::Primes(members, bounds) => self.primes(*members, bounds),
@@ -277,6 +283,16 @@ impl<'e, 'a> Execution<'e, 'a> {
             Kind::Call(routine, arguments) => self.call(*routine, &arguments.0),
             Kind::Read(_) | Kind::Winner(_) | Kind::Odds(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
         }
+    }
+
+    pub fn chain(&mut self, first: &Node, rest: &[(Operator, Node)]) -> Result<Symbol> {
+        let mut total = self.symbol(first)?;
+        for (operator, operand) in rest {
+            let operand = self.symbol(operand)?;
+            total = self.arithmetic(&total, *operator, &operand)?;
+            self.may_fail |= matches!(total, Symbol::Opaque);
+        }
+        Ok(total)
     }
 
     pub fn symbols(&mut self, nodes: &[Node]) -> Result<Vec<Symbol>> {

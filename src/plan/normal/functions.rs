@@ -151,7 +151,7 @@ impl Execution<'_, '_> {
         if let Some(polynomial) = n.as_polynomial() {
             if let Some(truth) = self.case.is_prime(&polynomial) {
                 self.efforts.testing += self.reach * effort_to_test(bits, truth);
-                self.relies_on_composite |= !truth;
+                self.relies_on_negation |= !truth;
                 return Ok(Symbol::truth(Some(truth)));
             }
             // A sieve needs whole coefficients.
@@ -159,7 +159,7 @@ impl Execution<'_, '_> {
             if !denominator.is_one()
                 && !polynomial.of(&self.case.class.member()).denominator().is_one()
             {
-                self.split_into_classes(denominator)?;
+                self.split_by_period(denominator)?;
             } else if self.case.primality.len() < MAX_ASSUMPTIONS {
                 self.split(2, || Split::Primality(polynomial))?;
             }
@@ -237,7 +237,10 @@ impl Execution<'_, '_> {
     /// A feature of n^power, in the terms that the walk over factorisations knows.
     fn feature_of_power(&mut self, feature: Feature, power: usize) -> Result<Option<Symbol>> {
         if self.case.class.low < IBig::from(2) {
-            return self.split(2, || Split::At(2.into())).map(|()| None);
+            if self.case.class.high >= IBig::from(2) {
+                self.split(2, || Split::At(2.into()))?;
+            }
+            return Ok(None);
         }
         let coefficient = match feature {
             Feature::Moebius

@@ -7,14 +7,18 @@
 
 mod arithmetic;
 mod case;
+mod class;
 mod combination;
+mod comparison;
 mod execution;
+mod folds;
 mod functions;
 mod polynomial;
 mod sequences;
 mod symbol;
 
-pub use case::{Case, Class};
+pub use case::Case;
+pub use class::Class;
 pub use combination::Combination;
 pub use functions::feature_of;
 pub use polynomial::Polynomial;
@@ -116,6 +120,11 @@ impl NormalForm {
             reads: Vec::new(),
             ..*self
         }
+    }
+
+    /// Roughly how many n may yield.
+    pub fn expected(&self) -> f64 {
+        self.leaves.iter().map(|leaf| leaf.case.expected()).sum()
     }
 
     /// The effort of the ordinary loop, apart from making its items.

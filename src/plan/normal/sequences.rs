@@ -1,24 +1,20 @@
-//! Sequences and what consumes them, on symbols. A short inner loop is unrolled.
+//! Sequences as symbols. A short inner loop is unrolled.
 
 use std::ops::ControlFlow::{self, Continue};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
-use super::execution::{Execution, MAX_DEPTH, Result};
-use super::feature_of;
+use super::execution::{Execution, Result};
 use super::symbol::{Factors, Symbol};
 use crate::builtins::Fold;
 use crate::program::{Bounds, Clause, Kind, Node, Nodes};
-use crate::value::{End, Members, Number, Operator, Range, Value};
+use crate::value::{End, Members, Number, Range, Value};
 
 const MAX_UNROLLED: usize = 64;
 /// A guess at the length of an inner loop that is not unrolled.
 const TYPICAL_LENGTH: f64 = 8.0;
-/// Bounds the bits of that length, even for the deepest nest of loops.
-const MANY_BITS: usize = 64 * MAX_DEPTH;
 
 type Walk = Result<ControlFlow<()>>;
 /// Takes an item, and whether it surely comes, just once. If not, it stands for any number of them.
@@ -53,7 +49,7 @@ impl<'e, 'a> Execution<'e, 'a> {
     }
 
     /// Visits the items of a sequence.
-    fn each_of(&mut self, sequence: &Node, visit: Visit<'_, 'e, 'a>) -> Walk {
+    pub fn each_of(&mut self, sequence: &Node, visit: Visit<'_, 'e, 'a>) -> Walk {
         let items = match &sequence.kind {
             Kind::Comprehension(code) => return self.each(&code.clauses, &code.item, true, visit),
             // A loop works out its whole list before it starts.
@@ -210,93 +206,6 @@ impl<'e, 'a> Execution<'e, 'a> {
             }
             _ => self.speculate(&parts, |nodes| Kind::Index(Box::new(Nodes(nodes.into())))),
         }
-    }
-
-    pub fn fold(&mut self, fold: Fold, operand: &Node) -> Result<Symbol> {
-        if let Some((feature, argument)) = feature_of(fold, operand) {
-            let argument = self.symbol(argument)?;
-            return self.feature(feature, &argument);
-        }
-        let decisive = match (fold, &operand.kind) {
-            (Fold::All | Fold::Any, Kind::List(items)) => {
-                return self.logic(fold == Fold::Any, &items.0);
-            }
-            (Fold::All | Fold::Any, _) => fold == Fold::Any,
-            _ => {
-                let sequence = self.symbol(operand)?;
-                return self.fold_of(fold, &sequence);
-            }
-        };
-        let mut result = Some(!decisive);
-        let _ = self.each_of(operand, &mut |it, item, is_sure| {
-            let truth = it.truth_of(&item).filter(|&truth| is_sure || truth != decisive);
-            Ok(Self::decide(&mut result, decisive, truth))
-        })?;
-        Ok(Symbol::truth(result))
-    }
-
-    fn fold_of(&mut self, fold: Fold, sequence: &Symbol) -> Result<Symbol> {
-        match (sequence, fold) {
-            (Symbol::Known(_), _) => self.speculate(std::slice::from_ref(sequence), |mut nodes| {
-                Kind::Fold(fold, Box::new(nodes.remove(0)))
-            }),
-            (Symbol::Items(items), _) => self.fold_of_items(fold, items),
-            (Symbol::Factors(factors, of), _) => {
-                let n = Symbol::from(super::Polynomial::clone(of));
-                match (factors.feature(fold), factors, fold) {
-                    (Some(feature), ..) => self.value_of_feature(feature, &n),
-                    (_, Factors::Primes, Fold::Product) => Ok(n),
-                    (_, Factors::Divisors, Fold::Max | Fold::Pick(End::Last)) => Ok(n),
-                    (_, Factors::Divisors, Fold::Min | Fold::Pick(End::First)) => {
-                        Ok(Symbol::integer(1))
-                    }
-                    _ => Ok(Symbol::Opaque),
-                }
-            }
-            (Symbol::Many(item), Fold::Count) if item.is_single() => Ok(Symbol::Integer(MANY_BITS)),
-            (Symbol::Many(item), Fold::Sum) if let Some(bits) = self.bits(item) => {
-                Ok(Symbol::Integer(bits + MANY_BITS))
-            }
-            _ => Ok(Symbol::Opaque),
-        }
-    }
-
-    /// There is at least one item, and one that is not known.
-    fn fold_of_items(&mut self, fold: Fold, items: &[Symbol]) -> Result<Symbol> {
-        match fold {
-            Fold::Count => return Ok(Symbol::integer(items.len())),
-            Fold::Pick(End::First) => return Ok(items[0].clone()),
-            Fold::Pick(End::Last) => return Ok(items[items.len() - 1].clone()),
-            _ if items.iter().any(|item| self.bits(item).is_none()) => return Ok(Symbol::Opaque),
-            Fold::Gcd if let [a, b] = items => return self.gcd(a, b),
-            Fold::Gcd | Fold::Lcm | Fold::All | Fold::Any => return Ok(Symbol::Opaque),
-            Fold::Sum | Fold::Product | Fold::Min | Fold::Max => {}
-        }
-        let variable_bits = self.case.class.bits();
-        items[1..].iter().try_fold(items[0].clone(), |so_far, item| match fold {
-            Fold::Sum => self.arithmetic(&so_far, Operator::Add, item),
-            Fold::Product => self.arithmetic(&so_far, Operator::Multiply, item),
-            _ => Ok(match self.is_less(item, &so_far)? {
-                Some(is_less) if is_less == (fold == Fold::Min) => item.clone(),
-                Some(_) => so_far,
-                None => so_far.either(item, variable_bits),
-            }),
-        })
-    }
-
-    fn gcd(&mut self, a: &Symbol, b: &Symbol) -> Result<Symbol> {
-        self.estimate(20.0);
-        let (varying, constant) = if a.as_known().is_some() { (b, a) } else { (a, b) };
-        if let (Some(varying), Some(modulus)) = (varying.as_polynomial(), constant.as_constant())
-            && modulus != IBig::ZERO
-            && let Some(remainder) = self.remainder(&varying, &modulus)?
-        {
-            return self.fold_of(
-                Fold::Gcd,
-                &Symbol::list(vec![Symbol::integer(remainder), constant.clone()]),
-            );
-        }
-        Ok(a.either(b, self.case.class.bits()))
     }
 }
 

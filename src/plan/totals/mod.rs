@@ -19,9 +19,11 @@ use factorisations::Walk;
 use prime_sums::PrimeSums;
 use sieved::Sieved;
 
-/// Inclusion and exclusion doubles the terms for each polynomial that is not to be prime.
-const MAX_COMPOSITES: usize = 6;
-const MAX_TERMS: usize = 1 << 18;
+/// Of the terms that inclusion and exclusion adds, which double with each thing that n is not.
+const LEAST_TERMS: f64 = 64.0;
+const MOST_TERMS: f64 = 131_072.0;
+/// The nanoseconds of making one.
+const COST_PER_TERM: f64 = 3000.0;
 
 /// The sum of a weight over the members of a class at which all the polynomials are prime.
 #[derive(Clone)]
@@ -48,16 +50,24 @@ impl Total {
     pub(super) fn new(form: &NormalForm, terms: Terms) -> Option<Self> {
         form.leaves.iter().all(|leaf| leaf.weight.is_some()).then_some(())?;
         let (mut weights, mut walked) = (BTreeMap::new(), Vec::new());
+        let mut room = (terms.budget / COST_PER_TERM).clamp(LEAST_TERMS, MOST_TERMS) as usize;
+        let mut cases = Vec::new();
         for leaf in &form.leaves {
-            let (case, weight) = (&leaf.case, leaf.weight.as_ref()?);
+            let weight = leaf.weight.as_ref()?;
+            if weight.terms().any(|(_, coefficient)| !coefficient.is_zero()) {
+                let signed = |(case, is_added)| {
+                    (case, if is_added { weight.clone() } else { weight.negated() })
+                };
+                cases.extend(leaf.case.without_exclusions(&mut room)?.into_iter().map(signed));
+            }
+        }
+        for (case, weight) in &cases {
             let Some(weight) = weight.as_plain().filter(|_| case.shape.is_free()) else {
-                if weight.terms().any(|(_, coefficient)| !coefficient.is_zero()) {
-                    walked.push((case, weight));
-                }
+                walked.push((case, weight));
                 continue;
             };
             let composites = case.assumed(false);
-            (composites.len() <= MAX_COMPOSITES && weights.len() < MAX_TERMS).then_some(())?;
+            room = room.checked_sub(1usize.checked_shl(composites.len() as u32)? - 1)?;
             for subset in 0..1u32 << composites.len() {
                 let mut primes = case.assumed(true);
                 let chosen =

@@ -18,6 +18,11 @@ fn a_formula_serves_any_bound_and_any_spelling() {
         sum [t for n in 1..1e18 for t in [n * n]] % (1e9 + 7) => 40425
         sum [x for x in [2 * n for n in 1..1e18] if x % 3 == 0] == 6 * sum(1..1e18 // 3) => true
         sum [n for n in 1..1e400] == sum(1..1e400) => true
+        count [n for n in 1..1e18 if n % 1e6 == 7] => 1000000000000
+        count [n for n in 1..9699690e9 if all [n % p != 0 for p in primes < 20]] => 1658880000000000
+        sum [sum(1..n) for n in 1..1e18] == binomial(1e18 + 2, 3) => true
+        sum [(-1)^(n - 1) * n for n in 0..1e12] => -500000000000
+        first [n for n in 1..1e40 if n > 1e30] - 1e30 => 1
         sum [a * b for a in 1..100 for b in 1..1e15] == 5050 * sum(1..1e15) => true
         sum [sum [k for k in 1..n * 1e9] for n in 1..1000] => 166916750000250250000000000",
     );
@@ -59,6 +64,8 @@ fn tables_and_the_walk_match_the_published_totals() {
         sum [count divisors n for n in 1..1e9] => 20877697634
         count [n for n in 1..1e10 if count factor n == 2] => 1493776443
         sum [(-1)^count(factor n) for n in 1..906150257] => 1
+        count [n for n in 1..1e11 if all [p <= 7 for p in factor n]] => 10688
+        count [d for n in 1..1e9 for d in divisors n] => 20877697634
         count [n for n in 2..1e11 if max factor n <= 7] => 10687",
     );
 }
@@ -104,6 +111,8 @@ fn explain_names_the_method_of_each_loop_and_runs_none() {
         sum [sqrt(n) for n in 1..1e18] => loop
         [sqrt(n) for n in 1..1e18 if n % 1000 == 1] => stride
         first 5 [n for n in primes if isprime f(n) + 1] => polynomial_sieve
+        count [n for n in 1..1e9 if isprime n^2 + n + 41] => polynomial_sieve
+        first [p for p in primes if p > 1e12 and isprime p + 2] => polynomial_sieve
         max [totient(n) / n for n in 1..1e10] => factor_sieve
         max [totient(p - 1) for p in primes 1e12..2e12] => polynomial_sieve+factor_sieve
         sum [f(p) for p in primes <= 1e13] => prime_tables
