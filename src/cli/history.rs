@@ -57,7 +57,7 @@ impl History {
         self.saved += std::mem::take(&mut self.unsaved).lines().count();
         if self.saved > ENTRIES + SLACK {
             // If this fails, the file is whole and only too long.
-            let _ = self.cut_back(&file);
+            let _ = self.cut_back(file);
             self.saved = ENTRIES;
         }
         Ok(())
@@ -79,13 +79,23 @@ impl History {
         }
     }
 
-    fn cut_back(&self, mut file: &File) -> io::Result<()> {
+    fn cut_back(&self, mut file: File) -> io::Result<()> {
         let mut bytes = Vec::new();
         file.rewind()?;
         file.read_to_end(&mut bytes)?;
         let lines: Vec<_> = lines(&bytes).collect();
         let kept = lines[lines.len().saturating_sub(ENTRIES)..].join("\n");
-        replace(&self.path, |draft| writeln!(draft, "{HEADER}\n{kept}"))
+        let mut held = Some(file);
+        replace(&self.path, |draft| {
+            writeln!(draft, "{HEADER}\n{kept}")?;
+            if cfg!(windows) {
+                // On some of its file systems an open file cannot be replaced, so the lock goes
+                // at the last moment.
+                draft.sync_all()?;
+                held = None;
+            }
+            Ok(())
+        })
     }
 }
 

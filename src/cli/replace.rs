@@ -38,8 +38,8 @@ pub fn replace(name: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> 
     Ok(())
 }
 
-/// On Windows, `fs::rename` can replace a file that is open, which `NamedTempFile::persist` cannot.
-/// It still fails while a virus scanner or an indexer holds either file, so it is given a second.
+/// On NTFS, `fs::rename` can replace a file that is open, which `NamedTempFile::persist` cannot.
+/// Windows still refuses while a virus scanner or an indexer holds either file, so it gets a second.
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
