@@ -4,8 +4,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use signal_hook::consts::SIGINT;
-use signal_hook::{flag, low_level};
+#[cfg(unix)]
+use signal_hook::{consts::SIGINT, flag, low_level};
 
 use super::INTERRUPTED;
 use super::autosave::Autosave;
@@ -31,10 +31,6 @@ impl Signals {
         self.waiting.store(false, SeqCst);
         result
     }
-
-    fn ends_the_process(&self, signal: i32) -> bool {
-        signal != SIGINT || self.waiting.load(SeqCst)
-    }
 }
 
 /// Without a handler a signal still ends the program, so a failure here needs no word.
@@ -50,20 +46,35 @@ pub fn install(control: &Control, screen: &Screen, autosave: Option<&Autosave>, 
     }
 }
 
-/// The C library raises SIGBREAK for Ctrl-Break, and when the console's window is closed.
+/// Ctrl-Break and the closing of the window always end the process. The C library's `signal` is not
+/// used, since it drops its handler for a moment at each Ctrl-C.
 #[cfg(windows)]
 pub fn install(control: &Control, screen: &Screen, autosave: Option<&Autosave>, _: bool) {
-    let _ = flag::register(SIGINT, control.cancel_flag());
-    for signal in [SIGINT, signal_hook::consts::SIGBREAK] {
-        let (screen, autosave) = (screen.clone(), autosave.cloned());
-        let handler = move || {
-            if screen.signals.ends_the_process(signal) {
-                close_and(autosave.as_ref(), &screen, || low_level::exit(INTERRUPTED.into()));
-            }
-        };
-        // SAFETY: Windows runs these handlers on a thread of their own, where any code is safe.
-        let _ = unsafe { low_level::register(signal, handler) };
+    use std::sync::OnceLock;
+
+    const CTRL_C_EVENT: u32 = 0;
+    const TRUE: i32 = 1;
+    static AFFAIRS: OnceLock<(Arc<AtomicBool>, Screen, Option<Autosave>)> = OnceLock::new();
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        safe fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
     }
+
+    /// Windows calls this on a thread of its own, so it may lock and write.
+    extern "system" fn handle(event: u32) -> i32 {
+        let Some((cancelled, screen, autosave)) = AFFAIRS.get() else { return 0 };
+        if event == CTRL_C_EVENT {
+            cancelled.store(true, SeqCst);
+        }
+        if event != CTRL_C_EVENT || screen.signals.waiting.load(SeqCst) {
+            close_and(autosave.as_ref(), screen, || std::process::exit(INTERRUPTED.into()));
+        }
+        TRUE
+    }
+
+    let _ = AFFAIRS.set((control.cancel_flag(), screen.clone(), autosave.cloned()));
+    SetConsoleCtrlHandler(handle, TRUE);
 }
 
 /// Closes the session and clears the progress line. Nothing more is written while `leave` runs.
@@ -88,10 +99,11 @@ fn watch(screen: Screen, autosave: Option<Autosave>, has_prompt: bool) -> std::i
     let endings = [SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
     let mut signals = signal_hook::iterator::Signals::new(endings.chain([SIGINT]))?;
     std::thread::Builder::new().spawn(move || {
-        let ending = signals.forever().find(|&signal| screen.signals.ends_the_process(signal));
+        let Signals { waiting, at_prompt } = &screen.signals;
+        let ending = signals.forever().find(|&signal| signal != SIGINT || waiting.load(SeqCst));
         let Some(signal) = ending else { return };
         close_and(autosave.as_ref(), &screen, || {
-            if let Some(modes) = modes.filter(|_| screen.signals.at_prompt.load(SeqCst)) {
+            if let Some(modes) = modes.filter(|_| at_prompt.load(SeqCst)) {
                 modes.take_back_from_editor();
             }
             if signal != SIGINT {
