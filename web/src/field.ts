@@ -29,6 +29,7 @@ export class Field {
     this.copy = find(".field pre", form);
     this.suggestions = find(".suggestions", form);
     this.input.addEventListener("input", () => {
+      this.cycle = undefined;
       this.paint();
       this.suggest();
     });
@@ -75,10 +76,7 @@ export class Field {
         { type: "button", tabindex: -1, "aria-current": `${candidate === typed}` },
         candidate,
       );
-      button.onclick = () => {
-        this.cycle = undefined;
-        this.replace(typed, candidate);
-      };
+      button.onclick = () => this.replace(typed, candidate);
       return button;
     });
     const hint =
@@ -112,8 +110,9 @@ export class Field {
     const isExtended = !this.cycle && (common.length > typed.length || candidates.length === 1);
     const next = isExtended ? common : candidates[(candidates.indexOf(typed) + 1) % candidates.length];
     if (next === undefined || next === typed) return false;
-    this.cycle = isExtended ? undefined : { typed: next, candidates };
     this.replace(typed, next);
+    if (!isExtended) this.cycle = { typed: next, candidates };
+    this.suggest();
     announce(candidates.length > 1 ? `${next}, ${candidates.length} choices` : next);
     return true;
   }

@@ -34,7 +34,7 @@ visit("numbers past 32 bits are right", async (page) => {
     "prev prime 2^64": "18446744073709551557",
     "sum [totient(n) for n in 1..1e10]": "30396355092886216366",
     "factor 2^128 + 1": "59649589127497217 * 5704689200685129054721",
-    "sum digits(1000!)": "10539",
+    "sum digits(factorial(1000))": "10539",
   };
   for (const [statement, answer] of Object.entries(answers)) assert.equal(await run(page, statement), answer);
 });

@@ -24,6 +24,7 @@ for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
       await assertFits(page);
       await press(page, "Hold 5");
       assert.equal(await page.innerText("#pig-state"), "You won.");
+      assert.equal(await page.locator("#again:focus").count(), 1);
       await press(page, "Play again");
       assert.deepEqual((await statements(page)).slice(2), ["roll", "hold", "hold", "play pig"]);
     },

@@ -21,7 +21,8 @@ visit("long work shows progress, leaves the prompt alive, and stops", async (pag
   await submit(page, `${SETUP}; x = count primes <= 1e17; x = 3`);
   await page.waitForSelector("#working progress[value]");
   await submit(page, "x = 4");
-  await page.keyboard.type("toti\t");
+  await page.keyboard.type("toti");
+  await page.keyboard.press("Tab");
   assert.equal(await page.inputValue("#statement"), "totient(");
   await press(page, "Stop");
   assert.equal(await lastOutput(page), "Stopped. The session is as it was.");

@@ -118,7 +118,7 @@ visit("the keyboard alone reaches the editor and the games, and no field traps i
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");
   assert.deepEqual(await statements(page), ["play primes to 3", "take 2"]);
-  assert.equal(await page.locator("#again:focus").count(), 1);
+  await reach("#again");
 });
 
 visit("every control and picture has a name for a screen reader", async (page) => {

@@ -13,9 +13,11 @@ const MAX_MEMORY_BYTES = 2 ** 30;
 
 /** Returns the path of the module. */
 function compileCore(): string {
-  const cargo = "rustc --locked --release --lib --crate-type cdylib --no-default-features";
+  const cargo = "rustc --locked --profile web --lib --crate-type cdylib --no-default-features";
   const output = "--target wasm32-unknown-unknown --message-format json-render-diagnostics";
-  const rustc = `-C strip=symbols -C link-arg=--max-memory=${MAX_MEMORY_BYTES}`;
+  // Less inlining and unrolling make the module smaller; the kernels ask for their own.
+  const smaller = "-C llvm-args=-inline-threshold=50 -C llvm-args=-unroll-runtime=false";
+  const rustc = `-C link-arg=--max-memory=${MAX_MEMORY_BYTES} ${smaller}`;
   const messages = execFileSync("cargo", `${cargo} ${output} -- ${rustc}`.split(" "), {
     cwd: ROOT,
     env: { ...process.env, RUSTFLAGS: "-C target-feature=+simd128" },
