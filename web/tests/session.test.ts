@@ -55,13 +55,13 @@ visit("two tabs share one session, even while one is busy", async (first) => {
   await run(first, "a = 1");
   assert.equal(await run(second, "b = a + 1; b"), "2");
   // The first tab then compacts its journal, which must not drop what the second has added.
-  await submit(first, "c = count primes <= 1e15; long = [n^2 for n in 1..30000]");
+  await submit(first, "c = count primes <= 1e16; long = [n^2 for n in 1..30000]");
   await first.waitForSelector("#working");
   await run(second, "d = 4");
   await idle(first);
   await reload(second);
   for (const page of [first, second]) {
-    assert.equal(await run(page, "print a, b, c, d, count long"), "1 2 29844570422669 4 30000");
+    assert.equal(await run(page, "print a, b, c, d, count long"), "1 2 279238341033925 4 30000");
   }
 });
 
