@@ -99,7 +99,8 @@ impl Highlighter for Assistant {
         if line.len() > MAX_HIGHLIGHTED {
             return line.into();
         }
-        assist::highlight(line).map(|(tone, token)| self.theme.paint(tone, token)).collect()
+        let painted = assist::highlight(line).map(|(tone, token)| self.theme.paint(tone, token));
+        painted.collect::<String>().into()
     }
 
     fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
