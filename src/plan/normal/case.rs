@@ -142,7 +142,8 @@ impl Case {
         let (first, last) = (class.first(), class.last());
         let mut holds = first <= last;
         excluded.retain(|&congruence| {
-            let of_one = || (&first - congruence.residue) % congruence.modulus == 0;
+            let of_one =
+                || ((&first - congruence.residue) % IBig::from(congruence.modulus)).is_zero();
             let meets = if first == last { Some(of_one()) } else { class.meets(congruence) };
             meets.inspect(|meets| holds &= !meets).is_none()
         });
