@@ -43,7 +43,8 @@ pub fn replace(name: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> 
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
-    for _ in 0..if cfg!(windows) { 20 } else { 0 } {
+    let retries = if cfg!(windows) { 20 } else { 0 };
+    for _ in 0..retries {
         match fs::rename(from, to) {
             Err(error)
                 if matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) =>
