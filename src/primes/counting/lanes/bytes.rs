@@ -59,6 +59,8 @@ fn byte_popcounts<L: ByteLanes>(l: L, words: L::Vector) -> L::Vector {
     by_nibbles(l, words, ones, ones)
 }
 
+/// The other instruction sets can count the bits of each byte directly.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn popcounts<L: ByteLanes>(l: L, words: L::Vector) -> L::Vector {
     l.byte_sums(byte_popcounts(l, words))
