@@ -22,6 +22,8 @@ const EFFORT_PER_NODE: usize = 150;
 pub const MAX_DEPTH: usize = 100;
 /// A guess at the effort of a call that cannot be followed.
 const EFFORT_OF_RECURSION: f64 = 200.0;
+/// Of solving one pairing of Pig to 100.
+const EFFORT_OF_ODDS: f64 = 3e6;
 /// A guess at the share of the items that pass a condition that cannot be followed.
 const SHARE_THAT_PASSES: f64 = 0.3;
 
@@ -281,7 +283,11 @@ impl<'e, 'a> Execution<'e, 'a> {
             Kind::Unique(operand) => self.rearranged(operand, true),
             Kind::Index(parts) => self.indexed(&parts.0),
             Kind::Call(routine, arguments) => self.call(*routine, &arguments.0),
-            Kind::Read(_) | Kind::Winner(_) | Kind::Odds(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
+            Kind::Odds(_) => {
+                self.estimate(EFFORT_OF_ODDS);
+                Ok(Symbol::Opaque)
+            }
+            Kind::Read(_) | Kind::Winner(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
         }
     }
 
