@@ -38,6 +38,8 @@ try {
       page.setDefaultTimeout(0);
       await page.goto(url);
       await idle(page);
+      // The browser's own start keeps the processor busy for a while.
+      await page.waitForTimeout(2000);
       const web = parse(await run(page, `time ${statement}`));
       assert.equal(web.answer, native.answer);
       times.page.push(web.seconds);
