@@ -16,7 +16,7 @@ const MAX_PROGRESSIONS: usize = 8;
 pub struct Progression {
     pub polynomials: Vec<Polynomial>,
     class: Class,
-    pub step: u64,
+    step: u64,
     wanted: Wanted,
     /// The effort of factoring the values one by one.
     pub saving: f64,
@@ -69,9 +69,8 @@ pub(super) fn progressions(leaves: &[Leaf], hull: &Class, terms: Terms) -> Vec<P
         *saving += leaf.case.expected() * factoring.effort;
     }
     all.retain_mut(|it| {
-        let sieve = it.values(&hull.low, &hull.high).and_then(|(first, terms)| {
-            FactorSieve::cost(it.step, first + (terms - 1) * it.step, terms, &it.wanted)
-        });
+        let cost = |(greatest, terms)| FactorSieve::cost(it.step, greatest, terms, &it.wanted);
+        let sieve = it.extent().and_then(cost);
         it.cost = sieve.unwrap_or(f64::INFINITY);
         sieve.is_some() && (it.cost < it.saving || terms.forced == Some(Method::FactorSieve))
     });
@@ -101,15 +100,15 @@ impl Progression {
         Some((greatest - steps * self.step, steps + 1))
     }
 
+    /// The greatest value over the whole class, and how many terms there are.
+    fn extent(&self) -> Option<(u64, u64)> {
+        let (first, terms) = self.values(&self.class.low, &self.class.high)?;
+        Some((first + (terms - 1) * self.step, terms))
+    }
+
     pub fn sieve(&self, control: &Control) -> Result<FactorSieve, Interrupt> {
-        let (first, terms) = self.values(&self.class.low, &self.class.high).expect("it has a cost");
-        FactorSieve::new(
-            self.step,
-            first + (terms - 1) * self.step,
-            terms,
-            self.wanted.clone(),
-            control,
-        )
+        let (greatest, terms) = self.extent().expect("it has a cost");
+        FactorSieve::new(self.step, greatest, terms, self.wanted.clone(), control)
     }
 
     /// The width in n that suits the sieve.
