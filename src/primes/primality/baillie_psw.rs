@@ -10,6 +10,7 @@ use std::hint::select_unpredictable;
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, SquareRootRem};
 
+use super::mersenne::{self, is_mersenne_prime};
 use super::ring::{Pace, Ring, bits_downward, pace, unchecked, with_ring};
 use super::small::DIVISORS;
 use super::word::Word;
@@ -47,10 +48,13 @@ pub fn is_rough_prime(n: u64) -> bool {
         })
 }
 
-/// Whether `n` is prime: exact below 2^64, and by Baillie-PSW above.
+/// Whether `n` is prime: exact below 2^64 and for 2^p - 1, and otherwise by Baillie-PSW.
 pub(crate) fn is_prime_big(n: &UBig, control: &Control) -> Result<bool, Interrupt> {
     if let Ok(word) = u64::try_from(n) {
         return Ok(is_prime(word));
+    }
+    if let Some(p) = mersenne::exponent(n) {
+        return is_mersenne_prime(p, control);
     }
     // Five of these primes multiply to less than 2^64, so one long division serves them all.
     let has_small_factor = DIVISORS.chunks(5).take(n.bit_len() / 16).any(|group| {

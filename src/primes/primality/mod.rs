@@ -1,9 +1,10 @@
-//! Decides whether a number is prime: exactly below 2^64, by Baillie-PSW above. The modular
-//! arithmetic behind the tests also serves modular powers and factoring.
+//! Decides whether a number is prime: exactly below 2^64 and for Mersenne numbers, and otherwise by
+//! Baillie-PSW. The modular arithmetic behind the tests also serves modular powers and factoring.
 
 mod baillie_psw;
 mod cursor;
 pub(super) mod limbs;
+mod mersenne;
 mod power;
 pub(crate) mod ring;
 pub(super) mod small;

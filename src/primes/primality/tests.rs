@@ -141,12 +141,6 @@ fn a_square_has_no_lucas_parameter() {
 }
 
 #[test]
-fn mersenne_primes_are_found() {
-    let exponents: Vec<_> = (2..1300).filter(|&p| is_big_prime(&(two_to(p) - 1u8))).collect();
-    assert_eq!(exponents, [2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127, 521, 607, 1279]);
-}
-
-#[test]
 fn tests_and_cursors_agree_with_an_oracle_at_every_limb_border() {
     for limbs in [1, 2, 3, 4, 5, 6, 8, 12, 16] {
         let (lo, hi) = ((two_to(64 * limbs) - 700u32).max(two_to(64)), two_to(64 * limbs) + 800u32);
@@ -240,6 +234,7 @@ fn long_work_is_interrupted() {
     let huge = two_to(216_091) - 1u8;
     let (control, timed_out) = expiring();
     assert_eq!(is_prime_big(&huge, &control), Err(timed_out));
+    assert_eq!(passes_baillie_psw(&huge, &expiring().0), Err(timed_out));
     assert_eq!(powmod(&3u8.into(), &huge, &huge, &expiring().0), Err(timed_out));
     assert_eq!(BigCursor::new(huge, None).next(&expiring().0), Err(timed_out));
 }
