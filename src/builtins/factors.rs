@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 
+use super::big_factors::factor_big;
 use super::function::Parameter::IntegerFrom;
 use super::function::{Function, Machine, Parameter, each_lane};
 use crate::column::{Column, MAX_CELLS, Rows, Scalar};
@@ -125,8 +126,7 @@ fn factorize(work: &mut Workspace, n: &Number) -> Result<Factorization> {
         let factors = small_factors(work, word)?;
         return Ok(Factorization(factors.iter().map(|&(p, times)| (p.into(), times)).collect()));
     }
-    work.spend(1 << 20)?;
-    let factors = work.engines.factorer.factor(&n.magnitude(), work.control)?;
+    let factors = factor_big(work, n.magnitude())?;
     Ok(Factorization(factors.into_iter().map(|(prime, times)| (prime.into(), times)).collect()))
 }
 

@@ -5,6 +5,7 @@
 //! evaluators, `help`, completion and `docs/words.md`.
 
 mod accumulator;
+mod big_factors;
 mod commands;
 mod elementary;
 mod factors;

@@ -8,6 +8,7 @@ use crate::fault::counted;
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(900);
 const HOUR: f64 = 3600.0;
 const YEAR: f64 = 365.25 * 24.0 * HOUR;
+const MILLENNIUM: f64 = 1000.0 * YEAR;
 const NARROWEST_BAR: usize = 10;
 
 /// Extrapolates the share of the work that is done.
@@ -41,6 +42,7 @@ pub struct Status {
     pub seconds_left: Option<f64>,
     /// Whether the work is a loop that goes item by item.
     pub is_looping: bool,
+    pub stage: Option<String>,
 }
 
 impl Status {
@@ -72,6 +74,16 @@ impl Status {
         }
         let advice = left.as_ref().map_or(CANCEL.into(), |left| format!("{left}. {CANCEL}"));
         let mut wordings = Vec::new();
+        if let Some(stage) = &self.stage {
+            let share = if self.done > 0.0 { format!(", {percent}%") } else { String::new() };
+            let [left, brief] = [left.clone(), self.seconds_left.map(time_span)]
+                .map(|time| time.map(|time| format!(", {time}")).unwrap_or_default());
+            wordings.extend([
+                format!("{elapsed} {stage}{share}{left}. {CANCEL}"),
+                format!("{elapsed} {stage}{left}"),
+                format!("{stage}{brief}"),
+            ]);
+        }
         if self.done > 0.0 {
             let with_bar = |bar: &str| format!("{elapsed} [{bar}] {percent:2}% {advice}");
             let cells = room.saturating_sub(with_bar("").len()).max(NARROWEST_BAR);
@@ -86,22 +98,43 @@ impl Status {
 }
 
 fn time_left(seconds: f64) -> String {
-    if seconds >= 999.5 * YEAR {
-        return "over 1000 years left".into();
-    }
+    let how = if seconds < MILLENNIUM { "about" } else { "over" };
+    format!("{how} {} left", time_span(seconds))
+}
+
+fn time_span(seconds: f64) -> String {
+    let seconds = seconds.min(MILLENNIUM);
     let units = [(YEAR, "year"), (24.0 * HOUR, "day"), (HOUR, "hour"), (60.0, "minute")];
     let (unit, name) =
         units.into_iter().find(|(unit, _)| seconds >= 1.5 * unit).unwrap_or((1.0, "second"));
-    format!("about {} left", counted((seconds / unit).round().max(1.0) as u64, name))
+    counted((seconds / unit).round().max(1.0) as u64, name)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn status(seconds_left: Option<f64>, is_looping: bool) -> Status {
+        let elapsed = Duration::from_secs(65);
+        Status { elapsed, done: 0.25, seconds_left, is_looping, stage: None }
+    }
+
     fn line(seconds_left: Option<f64>, is_looping: bool, width: usize) -> String {
-        Status { elapsed: Duration::from_secs(65), done: 0.25, seconds_left, is_looping }
-            .line(width)
+        status(seconds_left, is_looping).line(width)
+    }
+
+    #[test]
+    fn a_stage_is_named_with_its_time_left() {
+        let stage = Some("quadratic sieve, 100 digits".into());
+        let status = Status { stage, ..status(Some(600.0), false) };
+        assert_eq!(
+            [80, 60, 40].map(|width| status.line(width)),
+            [
+                "1:05 quadratic sieve, 100 digits, 25%, about 10 minutes left. Ctrl-C cancels",
+                "1:05 quadratic sieve, 100 digits, about 10 minutes left",
+                "quadratic sieve, 100 digits, 10 minutes",
+            ]
+        );
     }
 
     #[test]

@@ -61,7 +61,7 @@ impl Screen {
             let _ = thread::Builder::new().spawn(move || {
                 loop {
                     thread::sleep(Duration::from_millis(100));
-                    watcher.progress().show(control.progress().into(), control.is_looping());
+                    watcher.progress().show(&control);
                 }
             });
         }
@@ -146,14 +146,16 @@ pub fn is_basic_terminal() -> bool {
 }
 
 impl Progress {
-    fn show(&mut self, done: f64, is_looping: bool) {
+    fn show(&mut self, control: &Control) {
         let (Some(began), Some(silent_since)) = (self.began, self.silent_since) else { return };
         if silent_since.elapsed() < SILENCE_BEFORE_PROGRESS || self.mid_line {
             return;
         }
         let (elapsed, width) = (began.elapsed(), terminal_width());
-        let seconds_left = self.forecast.observe(elapsed, done);
-        let line = Status { elapsed, done, seconds_left, is_looping }.line(width);
+        let (stage, done) = (control.stage().clone(), control.progress().into());
+        let (seconds_left, is_looping) =
+            (self.forecast.observe(elapsed, done), control.is_looping());
+        let line = Status { elapsed, done, seconds_left, is_looping, stage }.line(width);
         // The cursor waits at the start, where the echo of Ctrl-C cannot wrap and strand the line.
         let line = format!("\r{line:0$}\r", width.saturating_sub(1));
         let _ = io::stderr().write_all(line.as_bytes());

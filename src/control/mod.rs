@@ -2,11 +2,12 @@
 
 mod pipeline;
 mod polled;
+mod stage;
 
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -24,12 +25,14 @@ pub(crate) enum Interrupt {
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     cancelled: Arc<AtomicBool>,
-    /// For a worker: set once its results are no longer wanted.
-    abandoned: Option<Arc<AtomicBool>>,
+    /// For a worker: one of these is set once its results are no longer wanted.
+    abandoned: Vec<Abandon>,
     /// The bits of an `f32` from 0 to 1; zero while the share done is unknown.
     progress: Arc<AtomicU32>,
     /// Whether the progress is that of a loop that takes every item in turn.
     is_looping: Arc<AtomicBool>,
+    /// What the work is doing, in words, if it has stages.
+    stage: Arc<Mutex<Option<String>>>,
     /// For a part of the work: the share that comes before it, and its own.
     part: Option<(f64, f64)>,
     /// Filled on first use, since counting cores reads several files.
@@ -60,7 +63,7 @@ impl Control {
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed) || self.abandoned.as_ref().is_some_and(|it| it.load(Relaxed))
+        self.cancelled.load(Relaxed) || self.abandoned.iter().any(|it| it.0.load(Relaxed))
     }
 
     /// Forgets a cancellation that has had its effect.
@@ -95,6 +98,13 @@ impl Control {
         let (before, whole) = self.part.unwrap_or((0.0, 1.0));
         let part = Some((before + whole * start, whole * share));
         Self { part, threads: self.threads().into(), ..self.clone() }
+    }
+
+    /// A control for work whose results may become unwanted, and the handle that then cancels it.
+    pub(crate) fn abandonable(&self) -> (Self, Abandon) {
+        let (mut control, handle) = (self.part(0.0, 1.0), Abandon::default());
+        control.abandoned.push(handle.clone());
+        (control, handle)
     }
 
     /// Records the share of the work that is done, from 0 to 1.
@@ -158,6 +168,16 @@ impl Control {
         let mut results: Vec<_> = shares.into_iter().flatten().collect();
         results.sort_unstable_by_key(|&(job, _)| job);
         Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+}
+
+/// See [`Control::abandonable`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Abandon(Arc<AtomicBool>);
+
+impl Abandon {
+    pub(crate) fn abandon(&self) {
+        self.0.store(true, Relaxed);
     }
 }
 

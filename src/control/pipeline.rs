@@ -1,13 +1,12 @@
 //! Jobs done on several threads, whose results are taken in the order that they were given out.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::Control;
+use super::{Abandon, Control};
 
 /// How long the leader waits for a result before it gets the chance to poll.
 const WAIT: Duration = Duration::from_millis(20);
@@ -19,7 +18,7 @@ pub(crate) struct Pipeline<J, R> {
     orders: Sender<Order<J, R>>,
     pending: VecDeque<Receiver<R>>,
     workers: usize,
-    abandoned: Arc<AtomicBool>,
+    abandoned: Abandon,
 }
 
 /// The workers' end.
@@ -41,9 +40,8 @@ impl Control {
         leader: impl FnOnce(&mut Pipeline<J, R>) -> T,
     ) -> Option<T> {
         let (orders, received) = mpsc::channel();
-        let (received, abandoned) = (Orders(Mutex::new(received)), Arc::<AtomicBool>::default());
-        let control =
-            Control { abandoned: Some(abandoned.clone()), ..self.part(0.0, 0.0) }.with_threads(1);
+        let received = Orders(Mutex::new(received));
+        let (control, abandoned) = self.part(0.0, 0.0).with_threads(1).abandonable();
         thread::scope(|scope| {
             let start =
                 |_| thread::Builder::new().spawn_scoped(scope, || worker(&control, &received)).ok();
@@ -81,7 +79,7 @@ impl<J, R> Pipeline<J, R> {
 
 impl<J, R> Drop for Pipeline<J, R> {
     fn drop(&mut self) {
-        self.abandoned.store(true, Relaxed);
+        self.abandoned.abandon();
     }
 }
 

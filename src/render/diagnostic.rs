@@ -28,7 +28,8 @@ pub fn position(fault: &Fault, source: &Source) -> (usize, usize) {
 pub fn render(fault: &Fault, file: &str, source: &Source, theme: Theme) -> String {
     if fault.cause() == Cause::Cancelled && theme.width.is_some() {
         // The terminal has echoed ^C, and the user knows what was running.
-        return format!("\r{}", theme.paint(Tone::Advice, "Cancelled. The session is as it was."));
+        let cancelled = theme.paint(Tone::Advice, "Cancelled. The session is as it was.");
+        return format!("\r{cancelled}{}", help_line(fault, theme));
     }
     placed(Level::ERROR, "error", fault, file, source, theme)
 }
@@ -78,12 +79,17 @@ fn placed(
 
 /// A message that has no place in a script.
 pub fn notice(label: &str, fault: &Fault, theme: Theme) -> String {
-    let beside = |label: &str, text| {
-        folded(text, label, theme).replace('\n', &format!("\n{}", " ".repeat(label.len())))
-    };
-    let hint = fault.hint().map(|hint| format!("\n{HELP}{}", beside(HELP, hint)));
-    let message = beside(&format!("{label}: "), fault.message());
-    format!("{}: {message}{}", theme.paint(Tone::Bad, label), hint.unwrap_or_default())
+    let message = beside(&format!("{label}: "), fault.message(), theme);
+    format!("{}: {message}{}", theme.paint(Tone::Bad, label), help_line(fault, theme))
+}
+
+fn help_line(fault: &Fault, theme: Theme) -> String {
+    fault.hint().map(|hint| format!("\n{HELP}{}", beside(HELP, hint, theme))).unwrap_or_default()
+}
+
+/// The text that follows `label`, with its later lines indented past it.
+fn beside(label: &str, text: &str, theme: Theme) -> String {
+    folded(text, label, theme).replace('\n', &format!("\n{}", " ".repeat(label.len())))
 }
 
 /// The statement has succeeded by now, so a stream that cannot take its time does not fail it.

@@ -1,145 +1,244 @@
 //! The order in which the methods attack a number of more than one word.
+//!
+//! The work goes in steps, each on the part that has had least spent on it. So the caller can
+//! name the stage, and a factoring that is stopped has found all that was cheap to find.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::f64::consts::LOG10_2;
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::SmallFactors;
-use super::ecm::Plan;
 use super::perfect_power::as_power;
-use super::quadratic;
-use super::rho::rho;
 use super::trial::{remove, remove_primes};
+use super::{Factorer, algebraic, close, quadratic, search};
 use crate::control::{Control, Interrupt};
+use crate::primes::euclid::gcd;
 use crate::primes::primality::is_prime_big;
-use crate::primes::primality::ring::{pace, with_ring};
-use crate::primes::sieve::Cursor;
 
+/// The quadratic sieve takes every number of up to so many digits.
+pub(crate) const SIEVE_DIGITS: usize = (*quadratic::BITS.end() as f64 * LOG10_2) as usize;
 const FIRST_TRIAL_LIMIT: u64 = 1 << 11;
 const LAST_TRIAL_LIMIT: u64 = 1 << 27;
-/// B2 over B1, at which the second stage of a curve takes somewhat less time than the first.
-const STAGE_RATIO: u64 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    TrialDivision,
+    PrimalityTest,
+    /// Algebraic factors, and factors that are close together.
+    SpecialForms,
+    /// Rho, p - 1 and elliptic curves.
+    Search,
+    QuadraticSieve,
+}
 
 /// A divisor of the number whose primes are still unknown.
-struct Part {
-    value: UBig,
-    exponent: u32,
+pub(crate) struct Part {
+    pub value: UBig,
+    pub exponent: u32,
+    pub is_composite: bool,
+    is_examined_for_forms: bool,
+    is_sieved: bool,
     /// The rounds of the search that it has been through, within a multiple of it or alone.
     round: u32,
 }
 
-pub fn factor(
-    n: &UBig,
-    mut factor_word: impl FnMut(u64) -> SmallFactors,
-    control: &Control,
-) -> Result<Vec<(UBig, u32)>, Interrupt> {
-    let mut primes = BTreeMap::new();
-    let mut record = |prime, exponent| *primes.entry(prime).or_insert(0) += exponent;
-    let (rest, rough) = remove_small_primes(n, &mut record, control)?;
-    let mut parts = vec![rest];
-    while let Some(Part { value, exponent, mut round }) = parts.pop() {
-        if let Ok(word) = u64::try_from(&value) {
-            factor_word(word).iter().for_each(|&(p, times)| record(p.into(), times * exponent));
-            continue;
-        }
-        let (mut value, power) = as_power(value, rough, control)?;
-        if power > 1 {
-            parts.push(Part { value, exponent: exponent * power, round });
-        } else if is_prime_big(&value, control)? {
-            record(value, exponent);
+impl Part {
+    fn new(value: UBig, exponent: u32, round: u32) -> Self {
+        let (is_composite, is_examined_for_forms, is_sieved) = Default::default();
+        Self { value, exponent, is_composite, is_examined_for_forms, is_sieved, round }
+    }
+
+    /// Whether the quadratic sieve would split it, whatever its factors.
+    pub fn is_within_reach(&self) -> bool {
+        self.value.bit_len() <= *quadratic::BITS.end()
+    }
+
+    fn stage(&self) -> Stage {
+        let bits = self.value.bit_len();
+        // The search goes first for about a tenth of the time that the sieve would take.
+        let sieve_round = 1 + bits.saturating_sub(118) as u32 * 2 / 19;
+        // Looking for forms takes milliseconds, as do the first rounds on a short number.
+        let forms_round = if bits < 512 { 4 } else { 0 };
+        if !self.is_composite {
+            Stage::PrimalityTest
+        } else if !self.is_examined_for_forms && self.round.min(sieve_round) >= forms_round {
+            Stage::SpecialForms
+        } else if !self.is_sieved && self.round >= sieve_round && quadratic::BITS.contains(&bits) {
+            Stage::QuadraticSieve
         } else {
-            let divisor = split(&value, &mut round, control)?;
-            let times = remove(&mut value, &divisor, control)?;
-            parts.push(Part { value, exponent, round });
-            parts.push(Part { value: divisor, exponent: exponent * times, round: 0 });
+            Stage::Search
         }
-    }
-    Ok(primes.into_iter().collect())
-}
-
-/// Divides by primes for as long as that succeeds or costs less than a primality test of the
-/// rest would. Returns the rest and a bound below which it has no factor, unless it is a word.
-fn remove_small_primes(
-    n: &UBig,
-    record: &mut impl FnMut(UBig, u32),
-    control: &Control,
-) -> Result<(Part, u64), Interrupt> {
-    let twos = n.trailing_zeros().unwrap_or(0);
-    if twos > 0 {
-        record(2u8.into(), twos as u32);
-    }
-    let (mut value, mut exponent) = (n >> twos, 1);
-    let (mut lo, mut hi, mut may_be_power) = (3, FIRST_TRIAL_LIMIT, true);
-    while value.bit_len() > 64 && hi <= LAST_TRIAL_LIMIT {
-        let found = remove_primes(&mut value, lo, hi, control)?;
-        found.iter().for_each(|&(p, times)| record(p.into(), times * exponent));
-        (lo, hi) = (hi, 2 * hi);
-        if !found.is_empty() {
-            may_be_power = true;
-        } else if hi > (value.bit_len() as u64).pow(2) / 32 {
-            break;
-        } else if std::mem::take(&mut may_be_power) {
-            let (root, power) = as_power(value, lo, control)?;
-            (value, exponent) = (root, exponent * power);
-        }
-    }
-    Ok((Part { value, exponent, round: 0 }, lo))
-}
-
-/// A proper divisor of an odd composite. The search starts at `round`, and leaves it where it ends.
-fn split(n: &UBig, round: &mut u32, control: &Control) -> Result<UBig, Interrupt> {
-    // Curves go first for about a fifth of the time that the quadratic sieve would take.
-    let sieve_round = 1 + n.bit_len().saturating_sub(118) as u32 * 2 / 17;
-    let mut may_sieve = quadratic::BITS.contains(&n.bit_len());
-    loop {
-        if *round >= sieve_round
-            && std::mem::take(&mut may_sieve)
-            && let Some(divisor) = quadratic::split(n, control)?
-        {
-            return Ok(divisor);
-        }
-        if let Some(divisor) = search(n, *round, control)? {
-            return Ok(divisor);
-        }
-        *round += 1;
     }
 }
 
-/// The first-stage bound of a round and its number of curves. The bound doubles every second
-/// round, and the curves keep it near the best one for the smallest factors not yet ruled out.
-fn effort(round: u32) -> (u64, usize) {
-    let b1 = 200.0 * 2f64.powf(f64::from(round.min(28)) / 2.0);
-    (b1 as u64, (b1.powf(0.66) / 28.0) as usize * 2 + 2)
+/// A factorisation under way. Its primes and its parts multiply to the number, even after a step
+/// that is interrupted.
+pub(crate) struct Factoring {
+    /// Ascending, with their exponents.
+    pub primes: Vec<(UBig, u32)>,
+    /// The next to be worked on is last.
+    pub parts: Vec<Part>,
+    /// No part has a prime factor below this, unless it is a word.
+    tried_to: u64,
+    is_dividing: bool,
+    may_be_power: bool,
+    /// Dividing hides a number's form, so the whole number is examined as well as its parts.
+    whole: UBig,
+    divisors_of_whole: Option<Vec<UBig>>,
 }
 
-/// One round: rho with a new constant, for the time of about one curve, and then the curves.
-fn search(n: &UBig, round: u32, control: &Control) -> Result<Option<UBig>, Interrupt> {
-    let (b1, curves) = effort(round);
-    let (constant, rho_pace) = (u64::from(round) + 1, &mut pace(n, None, control));
-    if let Some(divisor) = with_ring!(n, |ring| rho(ring, constant, 2 * b1, rho_pace))? {
-        return Ok(Some(divisor));
+impl Factoring {
+    /// `n` is at least 1.
+    pub fn new(n: UBig) -> Self {
+        let twos = n.trailing_zeros().unwrap_or(0);
+        Self {
+            primes: (twos > 0).then(|| (2u8.into(), twos as u32)).into_iter().collect(),
+            parts: vec![Part::new(&n >> twos, 1, 0)],
+            tried_to: 3,
+            is_dividing: true,
+            may_be_power: true,
+            whole: n,
+            divisors_of_whole: None,
+        }
     }
-    let b2 = b1 * STAGE_RATIO;
-    let (mut plan, mut cursor) = (Plan::new(b1, b2), Cursor::new(2, b2));
-    while let Some(batch) = cursor.next_batch(control)? {
-        plan.extend(batch.iter().copied());
+
+    /// What the next step does, and to which part. None once the factorisation is complete.
+    pub fn next_step(&self) -> Option<(Stage, &Part)> {
+        let part = self.parts.last()?;
+        Some((if self.is_dividing { Stage::TrialDivision } else { part.stage() }, part))
     }
-    let first_curve: usize = (0..round).map(|round| effort(round).1).sum();
-    let found = OnceLock::new();
-    control.share(curves, |jobs| {
-        let mut pace = pace(n, None, control);
-        // `None` stops a curve because another thread has found a divisor.
-        let mut pace = || if found.get().is_some() { Err(None) } else { pace().map_err(Some) };
-        while let Some(job) = jobs.take() {
-            match with_ring!(n, |ring| plan.try_curve(ring, first_curve + job, &mut pace)) {
-                Ok(None) => {}
-                Ok(Some(divisor)) => _ = found.set(divisor),
-                Err(interrupt) => return interrupt.map_or(Ok(()), Err),
+
+    pub fn step(&mut self, words: &mut Factorer, control: &Control) -> Result<(), Interrupt> {
+        let Some((stage, part)) = self.next_step() else { return Ok(()) };
+        if let Ok(word) = u64::try_from(&part.value) {
+            let exponent = self.take().exponent;
+            for &(prime, times) in words.factor_u64(word).iter() {
+                self.record(prime.into(), times * exponent);
             }
+            return Ok(());
+        }
+        match stage {
+            Stage::TrialDivision => self.divide(control)?,
+            Stage::PrimalityTest => self.test(control)?,
+            Stage::SpecialForms => self.split_by_form(control)?,
+            Stage::Search => match search::round(&part.value, part.round, control)? {
+                Some(divisor) => self.split(divisor, control)?,
+                None => self.part().round += 1,
+            },
+            Stage::QuadraticSieve => match quadratic::split(&part.value, control)? {
+                Some(divisor) => self.split(divisor, control)?,
+                None => self.part().is_sieved = true,
+            },
+        }
+        let effort = |part: &Part| (part.is_composite.then_some(part.round), part.value.bit_len());
+        if let Some(least) = (0..self.parts.len()).min_by_key(|&i| effort(&self.parts[i])) {
+            self.parts[least..].rotate_left(1);
         }
         Ok(())
-    })?;
-    Ok(found.into_inner())
+    }
+
+    fn part(&mut self) -> &mut Part {
+        self.parts.last_mut().expect("a step has a part")
+    }
+
+    fn take(&mut self) -> Part {
+        self.parts.pop().expect("a step has a part")
+    }
+
+    fn record(&mut self, prime: UBig, exponent: u32) {
+        match self.primes.binary_search_by(|(known, _)| known.cmp(&prime)) {
+            Ok(index) => self.primes[index].1 += exponent,
+            Err(index) => self.primes.insert(index, (prime, exponent)),
+        }
+    }
+
+    /// Doubles the bound of trial division, which goes on for as long as it succeeds or costs less
+    /// than a primality test of the rest would.
+    fn divide(&mut self, control: &Control) -> Result<(), Interrupt> {
+        let hi = FIRST_TRIAL_LIMIT.max(2 * self.tried_to);
+        let (mut rest, exponent) = (self.part().value.clone(), self.part().exponent);
+        let found = remove_primes(&mut rest, self.tried_to, hi, control)?;
+        found.iter().for_each(|&(prime, times)| self.record(prime.into(), times * exponent));
+        let pays = !found.is_empty() || 2 * hi <= (rest.bit_len() as u64).pow(2) / 32;
+        self.part().value = rest;
+        (self.tried_to, self.is_dividing) = (hi, pays && hi < LAST_TRIAL_LIMIT);
+        if !found.is_empty() {
+            self.may_be_power = true;
+        } else if pays && std::mem::take(&mut self.may_be_power) {
+            self.take_root(control)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the part was a perfect power.
+    fn take_root(&mut self, control: &Control) -> Result<bool, Interrupt> {
+        let (root, power) = as_power(self.part().value.clone(), self.tried_to, control)?;
+        let part = self.part();
+        (part.value, part.exponent) = (root, part.exponent * power);
+        Ok(power > 1)
+    }
+
+    fn test(&mut self, control: &Control) -> Result<(), Interrupt> {
+        if self.take_root(control)? {
+            return Ok(());
+        }
+        if is_prime_big(&self.part().value, control)? {
+            let Part { value, exponent, .. } = self.take();
+            self.record(value, exponent);
+        } else {
+            self.part().is_composite = true;
+        }
+        Ok(())
+    }
+
+    fn split(&mut self, divisor: UBig, control: &Control) -> Result<(), Interrupt> {
+        let mut rest = self.part().value.clone();
+        let times = remove(&mut rest, &divisor, control)?;
+        let Part { exponent, round, .. } = self.take();
+        self.parts.push(Part::new(rest, exponent, round));
+        self.parts.push(Part::new(divisor, exponent * times, 0));
+        Ok(())
+    }
+
+    fn split_by_form(&mut self, control: &Control) -> Result<(), Interrupt> {
+        if self.divisors_of_whole.is_none() {
+            self.divisors_of_whole = Some(divisors_by_form(&self.whole, control)?);
+        }
+        let of_whole = self.divisors_of_whole.as_deref().unwrap_or_default();
+        let value = &self.parts[self.parts.len() - 1].value;
+        let mut pieces = pieces_of(value, of_whole, control)?;
+        if pieces.len() == 1 && *value != self.whole {
+            pieces = pieces_of(value, &divisors_by_form(value, control)?, control)?;
+        }
+        if pieces.len() == 1 {
+            self.part().is_examined_for_forms = true;
+        } else {
+            let Part { exponent, round, .. } = self.take();
+            self.parts.extend(pieces.into_iter().map(|piece| Part::new(piece, exponent, round)));
+        }
+        Ok(())
+    }
+}
+
+/// Numbers that are likely to share some of the primes of `n`, and not all.
+fn divisors_by_form(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {
+    let mut divisors = algebraic::divisors(n, control)?;
+    divisors.extend(close::divisors(n, control)?);
+    Ok(divisors)
+}
+
+/// Numbers that multiply to `n`, from splitting it by its gcd with each of `divisors`.
+fn pieces_of(n: &UBig, divisors: &[UBig], control: &Control) -> Result<Vec<UBig>, Interrupt> {
+    let mut pieces = vec![n.clone()];
+    for divisor in divisors {
+        for index in 0..pieces.len() {
+            control.check()?;
+            let common = gcd(pieces[index].clone(), divisor.clone(), &mut || control.check())?;
+            if !common.is_one() && common != pieces[index] {
+                pieces[index] /= &common;
+                pieces.push(common);
+            }
+        }
+    }
+    Ok(pieces)
 }

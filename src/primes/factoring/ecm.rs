@@ -2,24 +2,20 @@
 //!
 //! Stage 1 multiplies a point by every prime power up to B1. If the curve's order modulo a factor
 //! is that smooth, the point vanishes there and an inversion fails, which shows the factor.
-//! Stage 2 allows the order one more prime up to B2. It writes that prime as a giant step plus or
-//! minus a baby step; the two multiples then share their x, so one product tests both signs.
+//! Stage 2 allows the order one more prime up to B2: see `second_stage.rs`.
 
-use std::mem::{replace, swap};
+use std::mem::replace;
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, Gcd};
+use dashu_int::ops::BitTest;
 
 use super::curve::{Curve, Point};
-use crate::primes::euclid::{gcd, invert};
+use super::second_stage::Pairs;
+use crate::primes::euclid::invert;
 use crate::primes::primality::ring::{Pace, Ring};
 
 /// Stage 1 looks for a factor after a scalar of this many bits.
 const SCALAR_BITS: usize = 1 << 13;
-/// This many giant steps share an inversion.
-const GIANT_BATCH: usize = 256;
-/// The choices of giant step. Each is twice an odd number with many small factors.
-const STRIDES: [u64; 8] = [30, 90, 150, 210, 630, 1050, 2310, 6930];
 
 /// What every curve with the same bounds shares.
 #[derive(Clone)]
@@ -27,12 +23,7 @@ pub struct Plan {
     b1: u64,
     /// Their product is that of the prime powers up to B1.
     scalars: Vec<UBig>,
-    stride: u64,
-    /// At `j / 2`, for each odd j up to half the stride: its rank among those coprime to it.
-    babies: Vec<Option<usize>>,
-    /// For each giant step from the first, a row of bits: the babies that it meets in a prime.
-    pairs: Vec<u64>,
-    row_len: usize,
+    pairs: Pairs,
 }
 
 /// Why a curve ends early.
@@ -57,11 +48,8 @@ impl Extend<u64> for Plan {
                     Some(scalar) if scalar.bit_len() < SCALAR_BITS => *scalar *= power,
                     _ => self.scalars.push(power.into()),
                 }
-                continue;
-            }
-            let giant = (prime + self.stride / 2) / self.stride;
-            if let Some(rank) = self.babies[prime.abs_diff(giant * self.stride) as usize / 2] {
-                self.pairs[(giant as usize - 1) * self.row_len + rank / 64] |= 1 << (rank % 64);
+            } else {
+                self.pairs.insert(prime);
             }
         }
     }
@@ -70,16 +58,7 @@ impl Extend<u64> for Plan {
 impl Plan {
     /// An empty plan. `b1` is at least 15.
     pub fn new(b1: u64, b2: u64) -> Self {
-        // A baby step costs about two products for each unit of the stride, a giant step ten.
-        let strides = STRIDES.into_iter().filter(|stride| stride / 2 <= b1);
-        let stride =
-            strides.min_by_key(|stride| 2 * stride + 10 * b2 / stride).unwrap_or(STRIDES[0]);
-        let mut ranks = 0usize..;
-        let babies = (1..=stride / 2).step_by(2);
-        let babies = babies.map(|j| if j.gcd(stride) == 1 { ranks.next() } else { None }).collect();
-        let row_len = ranks.start.div_ceil(64);
-        let pairs = vec![0; ((b2 + stride / 2) / stride) as usize * row_len];
-        Self { b1, scalars: Vec::new(), stride, babies, pairs, row_len }
+        Self { b1, scalars: Vec::new(), pairs: Pairs::new(b1, b2) }
     }
 
     /// A proper divisor of the modulus, if the curve numbered `curve` finds one.
@@ -121,15 +100,14 @@ impl Plan {
     ) -> Result<(), Exit<Stop>> {
         let ring = curve.ring;
         let twice = curve.double(&point);
-        let mut points = Vec::with_capacity(self.babies.len());
-        points.push(point.clone());
+        let mut points = vec![point.clone()];
         // The multiples -1 and 1 have the same x.
         let (mut previous, mut baby) = (point.clone(), point);
-        for rank in &self.babies[1..] {
+        for is_paired in self.pairs.babies().skip(1) {
             pace()?;
             let next = curve.add(&baby, &twice, &previous);
             previous = replace(&mut baby, next);
-            if rank.is_some() {
+            if is_paired {
                 points.push(baby.clone());
             }
         }
@@ -138,9 +116,8 @@ impl Plan {
         let (mut giant, mut ahead) = (stride.clone(), curve.double(&stride));
 
         let mut babies = Vec::new();
-        for rows in self.pairs.chunks(GIANT_BATCH * self.row_len) {
-            let rows = rows.chunks(self.row_len);
-            for _ in 0..rows.len() {
+        for batch in self.pairs.batches() {
+            for _ in 0..batch.giants() {
                 pace()?;
                 let next = curve.add(&ahead, &stride, &giant);
                 points.push(replace(&mut giant, replace(&mut ahead, next)));
@@ -151,20 +128,7 @@ impl Plan {
             if babies.is_empty() {
                 babies.extend(giants.drain(..baby_count));
             }
-            // Two products take turns, so that neither waits for its last result.
-            let (mut product, mut other) = (ring.one(), ring.one());
-            for (row, giant) in rows.zip(&giants) {
-                for (mut bits, babies) in row.iter().copied().zip(babies.chunks(64)) {
-                    while bits != 0 {
-                        pace()?;
-                        let baby = &babies[bits.trailing_zeros() as usize];
-                        product = ring.mul(&product, &ring.sub(giant, baby));
-                        swap(&mut product, &mut other);
-                        bits &= bits - 1;
-                    }
-                }
-            }
-            let divisor = gcd(ring.value(&ring.mul(&product, &other)), ring.modulus(), pace)?;
+            let divisor = batch.common_divisor(ring, &giants, &babies, pace)?;
             if !divisor.is_one() {
                 return Err(Exit::Divisor(divisor));
             }

@@ -1,29 +1,33 @@
 //! Splits integers of any size into primes.
 //!
-//! The methods run from the cheapest up: trial division, perfect powers, Brent's rho, elliptic
-//! curves, then the quadratic sieve. Whatever a method splits off is tested and split again until
-//! it is prime.
+//! The methods run from the cheapest up: trial division, perfect powers, special forms, Brent's
+//! rho, p - 1, elliptic curves, then the quadratic sieve. Whatever a method splits off is tested and
+//! split again until it is prime.
 
+mod algebraic;
 mod big;
+mod binomial;
+mod close;
 mod curve;
 mod ecm;
 mod least_factors;
+mod p_minus_one;
 pub(crate) mod perfect_power;
 mod quadratic;
 mod rho;
+mod search;
+mod second_stage;
 #[cfg(test)]
 mod tests;
 mod trial;
 mod word;
 
-use dashu_int::UBig;
-
-use crate::control::{Control, Interrupt};
+pub(crate) use big::{Factoring, Part, SIEVE_DIGITS, Stage};
 use least_factors::LeastFactors;
 pub(crate) use word::SmallFactors;
 use word::WordSplitter;
 
-/// Factors integers, and keeps the tables that a long run of calls pays for.
+/// Factors words, and keeps the tables that a long run of calls pays for.
 #[derive(Clone, Default)]
 pub(crate) struct Factorer {
     least_factors: LeastFactors,
@@ -36,15 +40,6 @@ impl Factorer {
         let mut factors = SmallFactors::default();
         self.each_prime(n, |prime| factors.insert(prime));
         factors
-    }
-
-    /// The primes of `n`, which is at least 1, ascending and with their exponents.
-    pub(crate) fn factor(
-        &mut self,
-        n: &UBig,
-        control: &Control,
-    ) -> Result<Vec<(UBig, u32)>, Interrupt> {
-        big::factor(n, |word| self.factor_u64(word), control)
     }
 
     /// Visits the primes of `n` in ascending order, each as often as it divides.

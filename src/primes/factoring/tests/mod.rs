@@ -1,9 +1,12 @@
+mod forms;
+
 use dashu_int::UBig;
 use rand::Rng;
 
 use super::ecm::Plan;
 use super::trial::small_primes;
 use super::*;
+use crate::control::{Control, Interrupt};
 use crate::primes::euclid;
 use crate::primes::feature::Feature;
 use crate::primes::primality::ring::unchecked;
@@ -22,11 +25,31 @@ fn check_word(factorer: &mut Factorer, n: u64) {
     assert_eq!(factors.iter().map(|&(p, times)| p.pow(times)).product::<u64>(), n);
 }
 
+/// Takes every step for which `is_allowed` holds, and stops at the first other one.
+fn steps(
+    factoring: &mut Factoring,
+    control: &Control,
+    mut is_allowed: impl FnMut(Stage, &UBig) -> bool,
+) -> Result<(), Interrupt> {
+    let words = &mut Factorer::default();
+    while factoring.next_step().is_some_and(|(stage, part)| is_allowed(stage, &part.value)) {
+        factoring.step(words, control)?;
+    }
+    Ok(())
+}
+
+fn product(Factoring { primes, parts, .. }: &Factoring) -> UBig {
+    let powers = primes.iter().map(|(prime, times)| prime.pow(*times as usize));
+    powers.chain(parts.iter().map(|part| part.value.pow(part.exponent as usize))).product()
+}
+
 fn check(n: &UBig) {
-    let factors = Factorer::default().factor(n, &Control::default().with_threads(2)).unwrap();
+    let mut factoring = Factoring::new(n.clone());
+    steps(&mut factoring, &Control::default().with_threads(2), |_, _| true).unwrap();
+    assert!(factoring.parts.is_empty() && product(&factoring) == *n, "{n}");
+    let factors = factoring.primes;
     assert!(factors.is_sorted_by(|a, b| a.0 < b.0), "{n}");
     assert!(factors.iter().all(|(p, times)| *times > 0 && oracle(p)), "{n}");
-    assert_eq!(factors.iter().map(|(p, times)| p.pow(*times as usize)).product::<UBig>(), *n);
 }
 
 #[test]
@@ -183,10 +206,12 @@ fn euclid_shortens_huge_operands_exactly() {
 
 #[test]
 fn long_work_is_interrupted() {
-    let mersenne = |p| two_to(p) - 1u8;
-    for n in [mersenne(127) * mersenne(107), mersenne(521) * mersenne(607), mersenne(3_021_377)] {
-        let (control, timed_out) = expiring();
-        assert_eq!(Factorer::default().factor(&n, &control), Err(timed_out));
+    let (mersenne, rng) = (|p| two_to(p) - 1u8, &mut seeded());
+    let mut hard = |bits| random_prime(rng, bits) * random_prime(rng, bits + 9) * 12u8;
+    for n in [hard(120), hard(300), mersenne(3_021_377)] {
+        let ((control, timed_out), mut factoring) = (expiring(), Factoring::new(n.clone()));
+        assert_eq!(steps(&mut factoring, &control, |_, _| true), Err(timed_out));
+        assert!(product(&factoring) == n);
     }
     let (control, timed_out) = expiring();
     assert_eq!(quadratic::split(&(mersenne(127) * mersenne(107)), &control), Err(timed_out));
