@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde_json::{Value as Json, json};
+
 #[link(wasm_import_module = "page")]
 unsafe extern "C" {
     safe fn milliseconds() -> f64;
@@ -11,8 +13,7 @@ unsafe extern "C" {
     /// The share of the running statement that is done, or zero while that is unknown.
     pub safe fn progress(done: f32);
 
-    /// Gives the page a JSON header and a body.
-    pub fn deliver(header: *const u8, header_len: usize, body: *const u8, body_len: usize);
+    fn deliver(header: *const u8, header_len: usize, body: *const u8, body_len: usize);
 
     /// Copies up to `len` bytes of a file, from `offset` on. Returns their number, or below zero
     /// for a file that can no longer be read.
@@ -23,6 +24,18 @@ unsafe extern "C" {
         to: *mut u8,
         len: usize,
     ) -> isize;
+}
+
+/// Gives the page a message.
+pub fn send(header: Json, body: impl AsRef<[u8]>) {
+    let (header, body) = (header.to_string(), body.as_ref());
+    // SAFETY: both ranges are live, and the page only copies them before it returns.
+    unsafe { deliver(header.as_ptr(), header.len(), body.as_ptr(), body.len()) }
+}
+
+/// Names what the work is doing, and what to tell a user who stops it now. Both may be empty.
+pub fn stage(name: &str, findings: &str) {
+    send(json!({ "kind": "stage", "name": name, "findings": findings }), []);
 }
 
 /// Stands in for the standard library's, which panics here.

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::send;
-use crate::browser::{self, Instant};
+use crate::browser::{self, Instant, send};
 use crate::control::Control;
 use crate::fault::{Fault, Result};
 use crate::interpreter::Environment;

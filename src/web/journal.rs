@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::send;
+use crate::browser::send;
 use crate::session::{Games, Session, file};
 
 /// A file of this size can still be read back within the module's memory.

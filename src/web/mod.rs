@@ -16,7 +16,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use crate::assist::{self, Vocabulary};
-use crate::browser;
+use crate::browser::send;
 use crate::syntax::Splitter;
 
 /// With one large stack from the start, the evaluator need not allocate one for each call.
@@ -91,10 +91,4 @@ fn complete(text: &str, vocabulary: &Vocabulary, mut files: Vec<String>) -> Json
 
 fn answer(value: Json) {
     send(json!({ "kind": "answer", "value": value }), []);
-}
-
-fn send(header: Json, body: impl AsRef<[u8]>) {
-    let (header, body) = (header.to_string(), body.as_ref());
-    // SAFETY: both ranges are live, and the page only copies them before it returns.
-    unsafe { browser::deliver(header.as_ptr(), header.len(), body.as_ptr(), body.len()) }
 }

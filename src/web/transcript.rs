@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use serde_json::json;
 
-use super::{send, view};
+use super::view;
+use crate::browser::send;
 use crate::chart::Chart;
 use crate::control::Control;
 use crate::event::{Aside, CannonReport, Event, Listing, Report, Sink};

@@ -28,6 +28,8 @@ class Page implements Listener {
   private readonly engine: Engine;
   /** A script's games leave the editor in view. */
   private isRunningScript = false;
+  /** What the running statement has found, for a user who stops it. */
+  private findings = "";
   /** Only the menu starts a download; a statement just offers one. */
   private isSaving = false;
 
@@ -114,6 +116,7 @@ class Page implements Listener {
     switch (message.kind) {
       case "statement":
         this.progress.begin();
+        this.findings = "";
         this.transcript.statement(decode(message.body));
         break;
       case "text":
@@ -137,6 +140,10 @@ class Page implements Listener {
         break;
       case "progress":
         this.progress.report(message.done);
+        break;
+      case "stage":
+        this.progress.enter(message.name);
+        this.findings = message.findings;
     }
   }
 
@@ -154,6 +161,7 @@ class Page implements Listener {
 
   stopped(): void {
     this.transcript.notice("advice", "Stopped. The session is as it was.");
+    if (this.findings) this.transcript.notice("advice", `help: ${this.findings}`);
   }
 
   failed(reason: string): void {

@@ -4,6 +4,19 @@ import { find } from "./dom.ts";
 
 /** Quicker work would only make it flicker. */
 const DELAY_MS = 300;
+/** The rate is measured over at least this long. */
+const SHORTEST_SAMPLE_MS = 2000;
+const UNITS = [
+  ["year", 31_557_600],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+] as const;
+
+function ending(seconds: number): string {
+  const [unit, length] = UNITS.find(([, length]) => seconds >= 1.5 * length) ?? ["second", 1];
+  return `ends ${new Intl.RelativeTimeFormat("en").format(Math.max(1, Math.round(seconds / length)), unit)}`;
+}
 
 export class Progress {
   private readonly box = find("#working");
@@ -11,6 +24,10 @@ export class Progress {
   private timer: number | undefined;
   private began = 0;
   private done = 0;
+  private stage = "";
+  /** The first report of the present work. */
+  private first = { at: 0, done: 0 };
+  private secondsLeft = 0;
 
   setBusy(isBusy: boolean): void {
     find("#transcript").ariaBusy = String(isBusy);
@@ -23,19 +40,36 @@ export class Progress {
   /** Another statement has started. */
   begin(): void {
     this.began = performance.now();
-    this.done = 0;
+    this.enter("");
+  }
+
+  /** The work has reached a stage, which may have no name. */
+  enter(stage: string): void {
+    this.stage = stage;
+    this.report(0);
   }
 
   /** The share that is done, or zero while it is unknown. */
   report(done: number): void {
+    const at = performance.now();
+    if (this.done === 0 || done < this.done) {
+      this.first = { at, done };
+      this.secondsLeft = 0;
+    } else if (done > this.done && at - this.first.at >= SHORTEST_SAMPLE_MS) {
+      this.secondsLeft = (((at - this.first.at) / 1000) * (1 - done)) / (done - this.first.done);
+    }
     this.done = done;
   }
 
   private show(): void {
     const seconds = Math.floor((performance.now() - this.began) / 1000);
-    const elapsed = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-    find("span", this.box).textContent =
-      this.done > 0 ? `${elapsed} · ${Math.floor(100 * this.done)}%` : elapsed;
+    const facts = [
+      `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`,
+      this.stage,
+      this.done > 0 && `${Math.floor(100 * this.done)}%`,
+      this.secondsLeft > 0 && ending(this.secondsLeft),
+    ];
+    find("span", this.box).textContent = facts.filter(Boolean).join(" · ");
     if (this.done > 0) this.bar.value = this.done;
     else this.bar.removeAttribute("value");
     this.box.hidden = false;

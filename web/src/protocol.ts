@@ -66,6 +66,7 @@ export type Header =
   | { kind: Piece }
   | Dice
   | { kind: "progress"; done: number }
+  | { kind: "stage"; name: string; findings: string }
   | { kind: "done"; view: View }
   | { kind: "abandoned"; reason: string }
   | { kind: "panic" }
