@@ -1,4 +1,4 @@
-//! Times the release binary against its peers: `cargo bench [-- FILTER]`.
+//! Times the release binary against its peers: `cargo bench [-- [--long] FILTER]`.
 //!
 //! Each row runs the two programs in turn as whole processes, checks their answers, and prints
 //! the medians as a line of a Markdown table. A wrong answer fails the run. A missed target is
@@ -7,6 +7,7 @@
 mod process;
 mod rows;
 
+use std::collections::HashMap;
 use std::io;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -26,13 +27,16 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let filter = arguments.iter().find(|argument| !argument.starts_with("--"));
+    let is_long = arguments.iter().any(|argument| argument == "--long");
     let wanted = |row: &Row| {
-        filter.is_none_or(|text| row.ours.label.contains(text) || row.peer.label.contains(text))
+        let mentions = |text| row.ours.label.contains(text) || row.peer.label.contains(text);
+        row.is_long == is_long && filter.is_none_or(mentions)
     };
 
     println!("| Work | Peer | Ours | Peer's | Ratio | Target | Our memory | Peer's memory |");
     println!("|---|---|--:|--:|--:|--:|--:|--:|");
     let mut notes = Vec::new();
+    let mut long_peers = HashMap::new();
     let mut status = ExitCode::SUCCESS;
     for row in rows::all().into_iter().filter(wanted) {
         let work = &row.ours.label;
@@ -40,7 +44,7 @@ fn main() -> ExitCode {
             notes.push(format!("Skipped `{work}`: {} is not on PATH.", row.peer.name));
             continue;
         }
-        match measure(&row) {
+        match if is_long { measure_once(&row, &mut long_peers) } else { measure(&row) } {
             Ok(runs) => {
                 println!("{}", table_line(&row, runs));
                 notes.extend(row.note.map(|note| format!("`{work}`: {note}")));
@@ -74,6 +78,18 @@ fn measure(row: &Row) -> io::Result<[Vec<Run>; 2]> {
         peers.push(peer_run);
     }
     Ok([ours, peers])
+}
+
+/// Long rows that have the same peer share its run.
+fn measure_once(row: &Row, peers: &mut HashMap<String, Run>) -> io::Result<[Vec<Run>; 2]> {
+    let peer = match peers.remove(&row.peer.label) {
+        Some(run) => run,
+        None => row.peer.run(Keep::Text)?,
+    };
+    peers.insert(row.peer.label.clone(), peer.clone());
+    let runs = [row.ours.run(Keep::Text)?, peer];
+    compare(row, &runs)?;
+    Ok(runs.map(|run| vec![run]))
 }
 
 fn compare(row: &Row, [ours, peer]: &[Run; 2]) -> io::Result<()> {

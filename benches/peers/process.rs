@@ -25,6 +25,7 @@ pub enum Keep {
     Checksum,
 }
 
+#[derive(Clone)]
 pub struct Run {
     pub output: String,
     pub time: Duration,

@@ -11,6 +11,8 @@ pub struct Row {
     /// In megabytes.
     pub memory_limit: Option<f64>,
     pub note: Option<&'static str>,
+    /// It takes minutes, so it runs only on request, and once.
+    pub is_long: bool,
 }
 
 pub enum Check {
@@ -41,8 +43,8 @@ fn numbers(text: &str) -> impl Iterator<Item = &str> {
 
 impl Row {
     fn new(statement: &str, peer: Program, target: f64) -> Self {
-        let check = Check::SameNumbers;
-        Self { ours: primeplay(statement), peer, target, check, memory_limit: None, note: None }
+        let (ours, check) = (primeplay(statement), Check::SameNumbers);
+        Self { ours, peer, target, check, memory_limit: None, note: None, is_long: false }
     }
 
     fn check(self, check: Check) -> Self {
@@ -73,8 +75,8 @@ fn peer(name: &'static str, arguments: &str) -> Program {
 }
 
 fn gp(expression: &str) -> Program {
-    let (label, input) = (format!("gp: {expression}"), format!("print({expression})\n"));
-    Program { label, input, ..peer("gp", "-q -f -s 64M") }
+    let (label, input) = (format!("gp: {expression}"), format!("print((() -> {expression})())\n"));
+    Program { label, input, ..peer("gp", "-q -f -s 500M") }
 }
 
 fn python(label: &str, script: &str) -> Program {
@@ -92,7 +94,7 @@ fn mpu(program: &str) -> Program {
 }
 
 pub fn all() -> Vec<Row> {
-    [sieving(), counting(), planning(), loops(), arithmetic(), games()]
+    [sieving(), counting(), planning(), loops(), arithmetic(), games(), long()]
         .into_iter()
         .flatten()
         .collect()
@@ -241,6 +243,11 @@ fn arithmetic() -> Vec<Row> {
     };
     // Each line is a number, a colon and the factors.
     let same_count = |ours: &str, peer: &str| ours == peer.matches(' ').count().to_string();
+    let lucas_lehmer = Program {
+        label: "gp: a Lucas-Lehmer loop that reduces by shifts".into(),
+        ..gp("my(p = 44497, m = 2^p - 1, s = 4); \
+              for(i = 3, p, s = s^2; s = bitand(s, m) + (s >> p); if(s >= m, s -= m); s -= 2); s == 0")
+    };
     // gp lists the distinct primes, and these numbers have no repeated one.
     let factor =
         |n, target| Row::new(&format!("factor {n}"), gp(&format!("factor({n})[,1]")), target);
@@ -250,7 +257,38 @@ fn arithmetic() -> Vec<Row> {
             .check(Check::Custom(same_count)),
         factor("2^256+1", 1.0),
         factor("2^128+1", 2.0),
+        Row::new("isprime 2^44497 - 1", lucas_lehmer, 0.75)
+            .check(Check::Custom(|ours, peer| (ours, peer) == ("true", "1"))),
     ]
+}
+
+fn long() -> Vec<Row> {
+    const SEMIPRIME_70: &str =
+        "4239035049194754098087923428095737577927463484138125854790068220132283";
+    const SEMIPRIME_80: &str =
+        "54014713259665290779599463401715700421935953123716415738719748605412827528192691";
+    let semiprime = |n: &str, target| {
+        let label = format!("factor a semiprime of {} digits", n.len());
+        let ours = Program { label, ..primeplay(&format!("factor {n}")) };
+        let label = "gp: factor the one of 70 digits".into();
+        let peer = Program { label, ..gp(&format!("factor({SEMIPRIME_70})[,1]")) };
+        Row { ours, ..Row::new("", peer, target) }
+    };
+    let wide = |word, bound, target| {
+        let below = primeplay(&format!("{word} primes <= 2^64 - 1e7"));
+        Row::new(&format!("{word} primes <= {bound}"), below, target)
+    };
+    let rows = [
+        semiprime(SEMIPRIME_70, 0.2),
+        semiprime(SEMIPRIME_80, 1.5).memory(500.0).known(
+            "873927407270429458442317214822778434819 * 61806864975629370273568487842154772870289",
+        ),
+        // The totals at 2^64, and the primes that gp lists beyond it.
+        wide("count", "2^64 + 1e7", 1.5).known("425656284035442864"),
+        wide("sum", "2^64 + 1e7", 1.5).known("3879578600676113138139075823454424929"),
+        wide("count", "1e20", 5.0).known("2220819602560918840").memory(500.0),
+    ];
+    rows.into_iter().map(|row| Row { is_long: true, ..row }).collect()
 }
 
 fn games() -> Vec<Row> {

@@ -49,7 +49,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Word(Form::Numbers(&primality::ISPRIME)),
         group: Group::Primes,
         usage: "isprime N",
-        summary: "Whether N is prime: proven below 2^64, by the Baillie-PSW test above.",
+        summary: "Whether N is prime: proven below 2^64 and for 2^p - 1, and otherwise by the Baillie-PSW test.",
         example: "isprime 2^61 - 1",
     },
     Entry {

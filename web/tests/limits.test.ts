@@ -29,6 +29,13 @@ visit("long work shows progress, leaves the prompt alive, and stops", async (pag
   await assertAsItWas(page);
 });
 
+visit("a long factoring names its stage, and shows what it found when it is stopped", async (page) => {
+  await submit(page, "factor 12 * (next prime 3^190) * (next prime 7^114)");
+  await page.waitForSelector("#working :text('elliptic curves, 187 digits')");
+  await press(page, "Stop");
+  assert.match(await lastOutput(page), /found so far: 2\^2 \* 3\. .* 187 digits.* out of reach/);
+});
+
 visit("Escape and Ctrl-C stop an endless loop", async (page) => {
   await run(page, `${SETUP}; spin(n) = spin(n + 1)`);
   for (const key of ["Escape", "Control+c"]) {

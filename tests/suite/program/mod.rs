@@ -1,6 +1,7 @@
 //! The program around the language: flags, scripts, sessions, JSON and the prompt.
 
 mod autosave;
+mod factoring;
 mod flags;
 mod json;
 mod library;
