@@ -57,12 +57,17 @@ impl Part {
         let bits = self.value.bit_len();
         // The search goes first for about a tenth of the time that the sieve would take.
         let sieve_round = 1 + bits.saturating_sub(118) as u32 * 2 / 19;
-        // Looking for forms takes milliseconds, as do the first rounds on a short number.
-        let forms_round = if bits < 512 { 4 } else { 0 };
-        if !self.is_composite {
-            Stage::PrimalityTest
-        } else if !self.is_examined_for_forms && self.round.min(sieve_round) >= forms_round {
+        // Looking for forms takes some thousands of multiplications. On a short number the first
+        // rounds take fewer, and on a very long one the primality test takes more.
+        let is_time_for_forms = match bits {
+            ..512 => self.is_composite && self.round.min(sieve_round) >= 4,
+            512..8192 => self.is_composite,
+            _ => true,
+        };
+        if is_time_for_forms && !self.is_examined_for_forms {
             Stage::SpecialForms
+        } else if !self.is_composite {
+            Stage::PrimalityTest
         } else if !self.is_sieved && self.round >= sieve_round && quadratic::BITS.contains(&bits) {
             Stage::QuadraticSieve
         } else {
