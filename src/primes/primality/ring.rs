@@ -39,7 +39,11 @@ pub trait Ring: Sync {
 /// Evaluates `$work` with `$ring` bound to the fastest ring modulo `$n`, which is above zero.
 macro_rules! with_ring {
     ($n:expr, |$ring:ident| $work:expr) => {
-        with_ring!($n, |$ring| $work, 2 3 4 5 6 8 12 16)
+        cfg_select! {
+            // Each width is another copy of the work, and the web page has a limit on its size.
+            target_arch = "wasm32" => with_ring!($n, |$ring| $work, 2 3 4 6),
+            _ => with_ring!($n, |$ring| $work, 2 3 4 5 6 8 12 16),
+        }
     };
     ($n:expr, |$ring:ident| $work:expr, $($limbs:literal)*) => {{
         use $crate::{cpu::Cpu, primes::primality::{limbs::Limbs, ring::Long}};
