@@ -89,6 +89,8 @@ impl Commas {
         Err(Fault::new(format!(
             "at line {line}: the commas, as in `{example}`, could separate numbers or be {marks}"
         ))
-        .help(format!("{fix}; if they separate, add a line of headings or take one column")))
+        .help(format!(
+            "{fix}; if they separate, add a line of headings, or take a column after the first"
+        )))
     }
 }

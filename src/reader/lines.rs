@@ -25,6 +25,8 @@ pub struct Lines {
     decoder: Decoder,
     complete: VecDeque<Line>,
     partial: Line,
+    /// How many line ends a backslash has taken out of `partial`.
+    joined: usize,
     after_return: bool,
 }
 
@@ -35,6 +37,7 @@ impl Lines {
             decoder: UTF_8.new_decoder(),
             complete: VecDeque::new(),
             partial: Line { number: 1, text: String::new() },
+            joined: 0,
             after_return: false,
         }
     }
@@ -93,7 +96,15 @@ impl Lines {
     }
 
     fn end_line(&mut self) {
-        let next = Line { number: self.partial.number + 1, text: String::new() };
+        // bc wraps a long number so.
+        let wrapped = self.partial.text.strip_suffix('\\').filter(|_| self.source.is_some());
+        if wrapped.is_some_and(|text| text.ends_with(|c: char| c.is_ascii_digit())) {
+            self.partial.text.pop();
+            self.joined += 1;
+            return;
+        }
+        let number = self.partial.number + 1 + std::mem::take(&mut self.joined);
+        let next = Line { number, text: String::new() };
         self.complete.push_back(std::mem::replace(&mut self.partial, next));
     }
 }

@@ -1,5 +1,6 @@
 //! `read`: the numbers in a file as people keep it, a line at a time.
 
+mod cells;
 mod commas;
 mod field;
 mod lines;

@@ -1,80 +1,30 @@
 //! One column of a table. Its other cells may hold anything, so the table's delimiter matters: that
 //! is the one under which the first lines have numbers in the column.
 
-use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
-
+use super::cells::{DELIMITERS, Splitter, bare, find_heading};
 use super::commas::Commas;
-use super::field::{self, has_digit, is_bracket, is_word, uncommented};
+use super::field::{self, has_digit, is_word, uncommented};
 use super::lines::{Line, Lines};
 use super::{Selector, at_line};
-use crate::fault::{Fault, Result, clip};
+use crate::fault::{Fault, Result};
 use crate::syntax::is_blank;
 use crate::value::Number;
 use crate::words;
 use crate::workspace::Workspace;
 
-/// In order of preference. None stands for spaces, and every other separator.
-const DELIMITERS: [Option<u8>; 4] = [Some(b'\t'), Some(b';'), Some(b','), None];
 const TOTAL_LABELS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 const SURVEYED_LINES: usize = 100;
 const MOST_LINES_IN_A_CELL: usize = 1000;
 /// A row is split in one go, which cannot be cancelled. The survey stops at this size too.
 const MAX_ROW_BYTES: usize = 2 << 20;
 
-struct Splitter {
-    delimiter: Option<u8>,
-    csv: Reader,
-}
-
-impl Splitter {
-    fn new(delimiter: Option<u8>) -> Self {
-        Self { delimiter, csv: ReaderBuilder::new().delimiter(delimiter.unwrap_or(b' ')).build() }
-    }
-
-    fn applies_to(&self, line: &str) -> bool {
-        self.delimiter.is_none_or(|delimiter| line.as_bytes().contains(&delimiter))
-    }
-
-    /// None if a quoted cell goes on in the next line.
-    fn cells(&mut self, line: &str) -> Option<Vec<String>> {
-        if self.delimiter.is_none() {
-            return Some(field::split(line).map(|cell| cell.trim_matches('"').into()).collect());
-        }
-        let input = format!("{line}\n");
-        let (mut bytes, mut ends) = (vec![0; input.len()], vec![0; input.len()]);
-        self.csv.reset();
-        let (result, _, _, count) = self.csv.read_record(input.as_bytes(), &mut bytes, &mut ends);
-        let starts = [0].into_iter().chain(ends.iter().copied());
-        let cell = |(start, &end): (usize, &usize)| {
-            String::from_utf8_lossy(&bytes[start..end]).trim_matches(is_blank).into()
-        };
-        (result == ReadRecordResult::Record || line.is_empty())
-            .then(|| starts.zip(&ends[..count]).map(cell).collect())
-    }
-
-    /// How many of the lines have something like a number at `index`.
-    fn hits(&mut self, lines: &[Line], index: usize) -> usize {
-        let is_hit = |line: &&Line| {
-            let text = uncommented(&line.text);
-            let cells = self.cells(text).filter(|_| self.applies_to(text)).unwrap_or_default();
-            cells
-                .get(index)
-                .map(|cell| bare(cell))
-                .is_some_and(|cell| has_digit(cell) && !is_word(cell) && !cell.contains(' '))
-        };
-        lines.iter().filter(is_hit).count()
-    }
-}
-
-fn bare(cell: &str) -> &str {
-    uncommented(cell).trim_matches(|c| is_bracket(c) || is_blank(c))
-}
-
 pub struct Table {
     splitter: Splitter,
     /// From 0.
     index: usize,
     has_headings: bool,
+    /// The number of cells in the last row, or in the line that looks like the headings.
+    width: Option<usize>,
     /// How many cells the rows have, if the surveyed ones are all numbers.
     numbers_in_a_row: Option<usize>,
     /// The count and the sum of the numbers read.
@@ -101,21 +51,22 @@ impl Table {
             }
         }
         let mut splitters = DELIMITERS.map(Splitter::new);
-        let (choice, index, has_headings) = match selector {
+        let (choice, index, width) = match selector {
             Selector::Number(number) => {
                 let hits = splitters.each_mut().map(|splitter| splitter.hits(&sample, number - 1));
                 let most = hits.into_iter().max().unwrap_or(0);
                 (
                     hits.iter().position(|&hits| hits > 0 && 2 * hits >= most).unwrap_or(3),
                     number - 1,
-                    false,
+                    None,
                 )
             }
             Selector::Heading(heading) => {
                 let (at, choice, index) = find_heading(heading, &sample, &mut splitters)?;
                 (0..=at).try_for_each(|_| lines.next(work).map(drop))?;
                 commas.note_heading(&sample[at].text.replace(", ", ","));
-                (choice, index, true)
+                let headings = splitters[choice].cells(sample[at].text.trim_start_matches('#'));
+                (choice, index, Some(headings.map_or(0, |cells| cells.len())))
             }
         };
         let mut splitter = Splitter::new(DELIMITERS[choice]);
@@ -132,7 +83,8 @@ impl Table {
             so_far: (0, 0.0),
             splitter,
             index,
-            has_headings,
+            has_headings: width.is_some(),
+            width,
         })
     }
 
@@ -156,7 +108,7 @@ impl Table {
             line.text.truncate(uncommented(&line.text).len());
         }
         let (text, cell) = (&line.text, cells.get(self.index).map_or("", |cell| bare(cell)));
-        let may_be_title = !has_begun && !self.has_headings;
+        let may_be_title = !has_begun && !self.has_headings && !self.is_under_headings(&cells);
         let has_word = |text: &str| field::split(text).any(is_word);
         let is_odd = self.numbers_in_a_row.is_some_and(|count| count != cells.len())
             && self.splitter.delimiter.is_none();
@@ -168,9 +120,12 @@ impl Table {
         {
             if may_be_title {
                 commas.note_heading(text);
+                let is_headings = is_word(cell) && !has_digit(text) && !text.contains(", ");
+                self.width = is_headings.then_some(cells.len());
             }
             return Ok(None);
         }
+        self.check_lined_up(&cells)?;
         if cell.is_empty() {
             return Err(Fault::new(format!("there is nothing in column {}", self.index + 1)));
         }
@@ -188,6 +143,32 @@ impl Table {
             .map_err(|fault| if is_word(cell) { fault.help(hint) } else { fault })?;
         self.check_not_total(&number, &cells)?;
         Ok(Some(number))
+    }
+
+    /// Whether a line is a row of the table, though it may lack its number.
+    fn is_under_headings(&self, cells: &[String]) -> bool {
+        let is_number = |cell: &String| field::number(cell).is_ok();
+        match (self.width, self.splitter.delimiter) {
+            (None, _) => false,
+            (Some(width), Some(_)) => width == cells.len() && cells.iter().any(is_number),
+            (Some(_), None) => {
+                self.numbers_in_a_row.is_none() && cells.last().is_some_and(is_number)
+            }
+        }
+    }
+
+    /// Between spaces, a name of two words or an empty cell moves the cells that follow it.
+    fn check_lined_up(&mut self, cells: &[String]) -> Result<()> {
+        // Words at the end are a remark, or a column that moves no number.
+        if self.splitter.delimiter.is_some() || cells.last().is_none_or(|cell| is_word(cell)) {
+            return Ok(());
+        }
+        let is_ragged = self.width.replace(cells.len()).is_some_and(|width| width != cells.len());
+        if is_ragged && cells.iter().take(self.index).any(|cell| is_word(cell)) {
+            return Err(Fault::new("this row and the line above have different numbers of cells")
+                .help("separate the cells by commas or tabs, or put those with spaces in quotes"));
+        }
+        Ok(())
     }
 
     /// A spreadsheet's last row often repeats all the others.
@@ -234,65 +215,4 @@ fn check_length(row: &Line) -> Result<()> {
 fn is_remark(line: &str, selector: &Selector) -> bool {
     let may_be_headings = || matches!(selector, Selector::Heading(heading) if line.to_lowercase().contains(&heading.to_lowercase()));
     uncommented(line).chars().all(is_blank) && !may_be_headings()
-}
-
-/// The line of the sample, the splitter and the index under which most numbers follow the heading.
-/// Of lines that do equally well the last wins, since a title may hold the same word.
-fn find_heading(
-    heading: &str,
-    sample: &[Line],
-    splitters: &mut [Splitter],
-) -> Result<(usize, usize, usize)> {
-    let (wanted, mut found) = (heading.trim().to_lowercase(), Vec::new());
-    let is_wanted = |cell: &str| {
-        [cell, cell.trim_start_matches('#').trim()].iter().any(|cell| cell.to_lowercase() == wanted)
-    };
-    for (at, line) in sample.iter().enumerate() {
-        let next = sample[at + 1..]
-            .iter()
-            .map(|line| uncommented(&line.text))
-            .find(|text| has_digit(text));
-        for (choice, splitter) in
-            splitters.iter_mut().enumerate().filter(|(_, it)| it.applies_to(&line.text))
-        {
-            let whole = line.text.trim_matches(|c| c == '"' || is_blank(c));
-            let cells = match splitter.delimiter {
-                None if is_wanted(whole) => vec![whole.into()],
-                // Headings of several words would not line up with the numbers.
-                None => splitter
-                    .cells(line.text.trim_start_matches('#'))
-                    .filter(|cells| {
-                        next.is_none_or(|next| field::split(next).count() == cells.len())
-                    })
-                    .unwrap_or_default(),
-                Some(_) => splitter.cells(&line.text).unwrap_or_default(),
-            };
-            let places: Vec<_> =
-                (0..cells.len()).filter(|&index| is_wanted(&cells[index])).collect();
-            if let Some(&index) = places.first() {
-                let hits = splitter.hits(&sample[at + 1..], index);
-                found.push(((hits > 0, 4 - choice, hits, at), choice, places));
-            }
-        }
-    }
-    match found.into_iter().max() {
-        Some(((.., at), choice, places)) if places.len() == 1 => Ok((at, choice, places[0])),
-        Some(((.., at), ..)) => {
-            let fault = Fault::new(format!("several columns are headed `{}`", clip(heading)))
-                .help("give the column's number instead");
-            Err(at_line(fault, sample[at].number))
-        }
-        None => {
-            let above = sample.iter().take_while(|line| !has_digit(&line.text));
-            let headings = above.filter(|line| field::split(&line.text).next().is_some()).last();
-            let hint = headings.map_or("give the column's number instead".into(), |line| {
-                format!(
-                    "line {} has `{}`; a column's number works too",
-                    line.number,
-                    clip(line.text.trim())
-                )
-            });
-            Err(Fault::new(format!("has no column headed `{}`", clip(heading))).help(hint))
-        }
-    }
 }

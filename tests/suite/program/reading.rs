@@ -43,6 +43,11 @@ fn every_usual_layout_gives_its_numbers() {
         ("Prime numbers\n2\n3\n", "\"prime numbers\"", "2 3"),
         ("n,p\n1,2\n2,3\n", "1", "1 2"),
         ("x,5\n3,7\n", "2", "5 7"),
+        ("123\\\r\n45\\\n6\n7\n", "", "123456 7"),
+        ("Results, spring\nName,Test 1\nAda,17\n", "2", "17"),
+        ("Pupil Score\nAda 17 good work\nBen 12\n", "2", "17 12"),
+        ("Spring term\nPupil Score\n\"Ben Gunn\" 12\nAda 17 good work\n", "2", "12 17"),
+        ("3\n7 4\n2 4 6\n", "1", "3 7 2"),
     ] {
         assert_eq!(read(contents, column).success().trim_end(), numbers, "{contents}");
     }
@@ -80,6 +85,12 @@ fn a_bad_file_is_refused_with_the_line_and_the_cause() {
         ("n;p\n1;2,5\n", "2", "at line 2: `2,5` is not a number"),
         ("n,p\n1,2\n2,\n", "2", "at line 3: there is nothing in column 2"),
         ("n,p\n1,2\n2,none\n", "\"p\"", "at line 3: `none` is not a number"),
+        ("Id,Name,Score\n1,Ada,absent\n2,Ben,12\n", "3", "at line 2: `absent` is not a number"),
+        ("Id,Name,Score\n1,Ada,\n2,Ben,12\n", "3", "at line 2: there is nothing in column 3"),
+        ("Pupil Score\nAda Byron 17\nBen Gunn 12\nCy 14\n", "2", "at line 2: this row and"),
+        ("Pupil Score Age\nAda Byron 17 9\nBen 12 10\n", "3", "different numbers of cells"),
+        ("Name One Two\nAda 17 9\nBen    10\n", "\"One\"", "at line 3: this row and"),
+        ("1\\\n2\n3x\n", "", "at line 3: `3x`"),
         ("n,p\n1,2\n", "\"q\"", "has no column headed `q`"),
         ("Name,n\nA,2\nB,3\nTotal,5\n", "2", "at line 4: this row is the total"),
         ("p,p\n1,2\n", "\"p\"", "several columns"),
