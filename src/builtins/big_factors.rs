@@ -75,15 +75,16 @@ fn findings(Factoring { primes, parts, .. }: &Factoring) -> String {
         [_] => format!("a power of a number of {sizes} digits"),
         _ => format!("in {} parts, of {sizes} digits", parts.len()),
     };
-    let beyond = || parts.iter().filter(|part| !part.is_within_reach());
-    let out_of_reach = |unless| {
-        format!("Over {SIEVE_DIGITS} digits, that is out of reach unless {unless} a small factor")
-    };
-    let outlook = match beyond().next() {
-        None => "That is within reach".into(),
-        _ if beyond().any(|part| part.is_composite) => out_of_reach("it has"),
-        _ => out_of_reach("it is prime or has"),
-    };
+    // The part that has least hope decides.
+    let beyond = parts.iter().filter(|part| !part.is_within_reach());
+    let hopes = beyond.map(|part| (part.is_composite, part.is_examined_for_forms)).max();
+    let outlook = hopes.map_or("That is within reach".into(), |(is_composite, is_examined)| {
+        format!(
+            "Over {SIEVE_DIGITS} digits, that is out of reach unless it {}has {}a small factor",
+            if is_composite { "" } else { "is prime or " },
+            if is_examined { "" } else { "a special form or " },
+        )
+    });
     format!("{found}. The rest is {rest}. {outlook}")
 }
 

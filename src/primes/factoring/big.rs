@@ -13,7 +13,7 @@ use super::trial::{remove, remove_primes};
 use super::{Factorer, algebraic, close, quadratic, search};
 use crate::control::{Control, Interrupt};
 use crate::primes::euclid::gcd;
-use crate::primes::primality::is_prime_big;
+use crate::primes::primality::{is_prime_big, mersenne};
 
 /// The quadratic sieve takes every number of up to so many digits.
 pub(crate) const SIEVE_DIGITS: usize = (*quadratic::BITS.end() as f64 * LOG10_2) as usize;
@@ -36,7 +36,7 @@ pub(crate) struct Part {
     pub value: UBig,
     pub exponent: u32,
     pub is_composite: bool,
-    is_examined_for_forms: bool,
+    pub is_examined_for_forms: bool,
     is_sieved: bool,
     /// The rounds of the search that it has been through, within a multiple of it or alone.
     round: u32,
@@ -229,6 +229,9 @@ impl Factoring {
 fn divisors_by_form(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {
     let mut divisors = algebraic::divisors(n, control)?;
     divisors.extend(close::divisors(n, control)?);
+    if let Some(p) = mersenne::exponent(n) {
+        divisors.extend(mersenne::small_factor(p as u64, control)?.map(UBig::from));
+    }
     Ok(divisors)
 }
 

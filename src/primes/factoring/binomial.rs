@@ -2,16 +2,16 @@
 //!
 //! For a small base a, the number over the nearest power of a is then almost exactly a simple
 //! fraction, which a continued fraction finds. For a large base, a root of the number is almost
-//! exactly whole.
+//! exactly whole. In a^n ± b^n both terms may be large, so what a^n leaves is tried as a power too.
 
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::ops::{BitTest, EstimatedLog2, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
 use super::perfect_power::floor_root;
 use super::trial::small_primes;
 use crate::control::{Control, Interrupt};
 
-const LARGEST_BASE: u32 = 300;
+const LARGEST_BASE: u32 = 1000;
 /// k and c are below this.
 const COEFFICIENT_LIMIT: u128 = 1 << 32;
 /// A fraction that matches by this many bits more than its size explains is no accident.
@@ -40,7 +40,12 @@ pub fn forms(n: &UBig, control: &Control) -> Result<Vec<Binomial>, Interrupt> {
         let exponent = (n.bit_len() as f64 / f64::from(base).log2()) as usize;
         let power = UBig::from(base).pow(exponent);
         if let Some((k, c)) = simple_ratio(n, &power) {
-            add(n * c, power * k);
+            add(n * c, &power * k);
+        }
+        for (power, exponent) in [(&power * base, exponent + 1), (power, exponent)] {
+            if is_small_power(&(IBig::from(n.clone()) - &power).unsigned_abs(), exponent) {
+                add(n.clone(), power);
+            }
         }
     }
     for exponent in small_primes(n.bit_len() as u64 / u64::from(LARGEST_BASE.ilog2())) {
@@ -53,6 +58,11 @@ pub fn forms(n: &UBig, control: &Control) -> Result<Vec<Binomial>, Interrupt> {
         }
     }
     Ok(forms)
+}
+
+fn is_small_power(n: &UBig, exponent: usize) -> bool {
+    let base = (n.log2_est() / exponent as f32).exp2().round() as u32;
+    base > 1 && n % base == 0 && UBig::from(base).pow(exponent) == *n
 }
 
 /// The k and c for which `n / power` is very nearly k / c. The two are of about the same length.

@@ -4,7 +4,7 @@
 mod baillie_psw;
 mod cursor;
 pub(super) mod limbs;
-mod mersenne;
+pub(super) mod mersenne;
 mod power;
 pub(crate) mod ring;
 pub(super) mod small;

@@ -53,7 +53,11 @@ fn a_form_is_recognised_from_the_value() {
 
 #[test]
 fn differences_of_squares_and_sophie_germain_sums_are_halved() {
-    for n in [power(10, 96) - 4u8, power(10, 100) + 4u8, power(3, 202) * 25u8 - 49u8] {
+    let near = [(1000, 999, 58), (1000, 501, 46), (100, 99, 74), (11, 10, 142), (700, 3, 58)];
+    let near = near.map(|(a, b, n)| power(a, n) - power(b, n));
+    let others = [power(10, 96) - 4u8, power(10, 100) + 4u8, power(3, 202) * 25u8 - 49u8];
+    assert!(longest_composite(&(power(100, 45) + power(99, 45))) <= 162);
+    for n in near.into_iter().chain(others) {
         assert!(is_halved(&n), "{n}");
     }
     check(&(power(10, 60) - 4u8));
@@ -138,4 +142,11 @@ fn two_primes_after_smooth_numbers_are_told_apart() {
     for largest in [[1, 1], [9973, 9967], [20_011, 50_021]] {
         check(&largest.map(|largest| prime_after_smooth(rng, largest)).into_iter().product());
     }
+}
+
+#[test]
+fn a_mersenne_number_shows_the_factor_that_makes_it_composite() {
+    let mut factoring = Factoring::new(two_to(20_129) - 1u8);
+    steps(&mut factoring, &Control::default(), |_, part| part.bit_len() != 20_129 - 26).unwrap();
+    assert!(factoring.primes == [(105_959_057u32.into(), 1)]);
 }

@@ -44,7 +44,7 @@ pub fn is_mersenne_prime(p: usize, control: &Control) -> Result<bool, Interrupt>
 }
 
 /// Searches up to where the chance of a factor no longer pays for the time.
-fn small_factor(p: u64, control: &Control) -> Result<Option<u64>, Interrupt> {
+pub fn small_factor(p: u64, control: &Control) -> Result<Option<u64>, Interrupt> {
     const STEP: u64 = 1 << 16;
     let last_k = 64 + p * p / 2000;
     for from in (1..=last_k).step_by(STEP as usize) {
