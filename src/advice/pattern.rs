@@ -174,6 +174,7 @@ fn hole_end(
     match hole {
         "M" | "N" => is_plain_name(tokens.get(at)).then_some(at + 1),
         "K" | "L" => is_number(tokens.get(at)).then_some(at + 1),
+        "R" => (is_number(tokens.get(at)) && tokens.get(at).contains('.')).then_some(at + 1),
         "T" | "U" => tokens.term_end(at),
         "A" | "B" | "C" => tokens.arithmetic_end(at),
         "W" => tokens.arithmetic_end(at).or_else(|| tokens.word_end(at, is_next)),

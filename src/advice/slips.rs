@@ -23,10 +23,17 @@ fn respelled(tokens: std::ops::Range<usize>, ours: String) -> Rewrite {
 
 /// `[2 3 5 7]` and `sum 2 3 5` are lists, and `factor 99 999999 999999` is one number.
 fn spaced_numbers(tokens: &Tokens, start: usize) -> Option<Rewrite> {
-    let numbers: Vec<_> =
-        (start..).map(|at| tokens.get(at)).take_while(|it| is_number(it)).collect();
-    let (before, end) = (tokens.before(start), start + numbers.len());
-    if numbers.len() < 2 || is_number(before) {
+    // In `[1 -2 3]`, a sign belongs to the number that it touches.
+    let is_sign =
+        |at| matches!(tokens.get(at), "+" | "-") && !tokens.touches(at) && tokens.touches(at + 1);
+    let (mut numbers, mut end, before) = (Vec::new(), start, tokens.before(start));
+    while let digits = end + usize::from(end > start && is_sign(end))
+        && is_number(tokens.get(digits))
+    {
+        numbers.push(tokens.text_of(end..digits + 1));
+        end = digits + 1;
+    }
+    if numbers.iter().filter(|it| is_number(it)).count() < 2 || is_number(before) {
         return None;
     }
     let size = numbers[1].len();
@@ -141,6 +148,8 @@ fn call_without_parentheses(
             let has_several = tokens.run_end(next + 1, |at| tokens.get(at) == ",") != Some(end - 1);
             (!(is_sequence || takes_one && has_several)).then_some((end, next + 1..end - 1))?
         }
+        // Mathematica's brackets hold arguments, and the table has each call that it can mend.
+        (None, "[") if tokens.touches(next) && name.starts_with(char::is_uppercase) => return None,
         (None, "[") => tokens.term_end(next).map(|end| (end, next..end))?,
         (None | Some(Role::Function(_)), first) if first != "[" && first != "-" && first != "+" => {
             // `sqrt 4 + 5` has two readings.

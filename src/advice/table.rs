@@ -6,6 +6,7 @@
 //! | | |
 //! |---|---|
 //! | `K`, `L` | a number |
+//! | `R` | a number with a decimal point |
 //! | `M`, `N` | a name |
 //! | `T`, `U` | a number, a name, a call or a bracket |
 //! | `A`, `B`, `C` | arithmetic |
@@ -91,6 +92,7 @@ static PRIMES: &[Row] = &[
     row("sigma|divisorsigma(X, Y)", "sum [k^Y for k in divisors X]"),
     row("properdivisors(X)", "[k for k in divisors X if k < X]"),
     row("sumdiv(X, N, Y)", "sum [Y for N in divisors X]"),
+    row("len|length(factorint|factorinteger(X))", "count unique(factor X)"),
     row("omega|primenu(X)", "count unique(factor X)"),
     row("bigomega|primeomega(X)", "count factor X"),
     row("issquarefree|squarefreeq(X)", "moebius(X) != 0"),
@@ -183,6 +185,8 @@ static NUMBERS: &[Row] = &[
     note("_", "the last number shown is `ans`"),
 ];
 
+const FROM_ONE: &str = "positions count from 1, so Python's `xs[i]` is `xs[i + 1]`";
+
 static SEQUENCES: &[Row] = &[
     row("len|length|size(X)", "count(X)"),
     row("total|vecsum|fsum(X)", "sum(X)"),
@@ -198,6 +202,9 @@ static SEQUENCES: &[Row] = &[
     row("reversed|reverse|vecrev(T)", "[T[-k] for k in 1..count(T)]"),
     row("range[X]", "1..X"),
     row("range[X, Y]", "X..Y"),
+    row("range[X, Y, R]", "[X + R * k for k in 0..(Y - X) / R + 1e-9]"),
+    row("range(len(X))", "0..count(X) - 1").but(FROM_ONE),
+    row("range(Y, len(X))", "Y..count(X) - 1").but(FROM_ONE),
     row("range[X, Y, Z]", "[X + Z * k for k in 0..(Y - X) / Z]"),
     row("range|xrange|arange(X)", "0..X - 1"),
     row("range|xrange|arange(X, Y)", "X..Y - 1"),
@@ -206,6 +213,7 @@ static SEQUENCES: &[Row] = &[
         "primes A..B step|by",
         "to keep some of the primes, write `[p for p in primes 3..100 if p % 4 == 1]`",
     ),
+    row("A..B step|by R", "[A + R * k for k in 0..(B - A) / R + 1e-9]"),
     row("A..B step|by C", "[A + C * k for k in 0..(B - A) / C]"),
     row("plot(X, (N, Y, Z))", "plot [[N, X] for k in 0..200 for N in [Y + (Z - Y) * k / 200]]")
         .alone(),
@@ -240,6 +248,7 @@ static OPERATORS: &[Row] = &[
     row("A == B (mod C)", "(A - B) % C == 0"),
     row("A ≡ B mod C", "(A - B) % C == 0"),
     row("A == B mod C", "(A - B) % C == 0"),
+    row("1 / T mod|modulo B", "powmod(T, -1, B)"),
     row("A mod T + B mod U", "A % T + B % U"),
     row("W mod|modulo 1e9 + 7", "W % (1e9 + 7)"),
     row("W mod|modulo K^L + U", "W % (K^L + U)"),

@@ -113,7 +113,8 @@ impl<'c> Distinct<'c> {
 
     #[inline]
     fn keep(&mut self, evaluator: &mut Evaluator, item: &Value) -> Result<()> {
-        self.allowance.take(item)?;
+        let hint = "`unique` has to hold each different item that it has seen";
+        self.allowance.take(item).map_err(|fault| fault.help(hint))?;
         self.held += item.bytes();
         evaluator.work.hold(item.bytes())
     }

@@ -6,7 +6,7 @@ use crate::eval::{Evaluator, Operand};
 use crate::fault::{Fault, Result};
 use crate::program::Kind;
 use crate::syntax::tree::Expr;
-use crate::value::{Comparison, Value};
+use crate::value::{Comparison, Operator, Value};
 
 impl Context<'_, '_> {
     pub fn assert(&mut self, condition: &Expr) -> Result<()> {
@@ -29,10 +29,22 @@ impl Context<'_, '_> {
             {
                 return failed(&difference);
             }
+            let excess = excess(&left, &right);
             let (left, right) = (preview(evaluator, left)?, preview(evaluator, right)?);
-            failed(&format!("the left side is {left} and the right side is {right}"))
+            let excess = excess.filter(|_| left == right).unwrap_or_default();
+            failed(&format!("the left side is {left} and the right side is {right}{excess}"))
         })
     }
+}
+
+/// Long integers may differ only in the digits that a preview leaves out.
+fn excess(left: &Operand, right: &Operand) -> Option<String> {
+    let (Operand::Value(Value::Number(left)), Operand::Value(Value::Number(right))) = (left, right)
+    else {
+        return None;
+    };
+    let excess = Operator::Subtract.apply(left, right).ok().filter(|it| !it.is_zero())?;
+    Some(format!("; left minus right is {}", excess.brief()))
 }
 
 fn preview(evaluator: &mut Evaluator, side: Operand) -> Result<String> {

@@ -243,7 +243,8 @@ fn into_number(operand: Operand, node: &Node) -> Result<Number> {
 #[cold]
 fn not_a_number(found: Operand) -> Fault {
     let fault = mismatch("a number", &found.describe());
-    let hint = "a word takes all the arithmetic after it, unless it touches a parenthesis, as in `sum(xs) + 1`";
+    let hint = "for each item, write `[x + 1 for x in xs]`; and a word takes all the arithmetic after it, \
+                unless it touches a parenthesis, as in `sum(xs) + 1`";
     fault.maybe_help(found.into_sequence().is_ok().then(|| hint.into()))
 }
 

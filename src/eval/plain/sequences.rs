@@ -8,7 +8,7 @@ use crate::builtins::Parameter;
 use crate::eval::consumer::{Distinct, Each, Limit};
 use crate::eval::loops::{Body, Feed};
 use crate::eval::{Consumer, Evaluator, Operand, Walk, pass};
-use crate::fault::{Fault, Place, Result, clip};
+use crate::fault::{Cause, Fault, Place, Result, clip};
 use crate::plan;
 use crate::program::{Bounds, Kind, Node};
 use crate::reader::{self, Request, Selector};
@@ -147,7 +147,15 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn sorted(&mut self, operand: &Node, frame: usize) -> Result<Value> {
         let sequence = self.sequence(operand, frame)?;
-        let mut list = self.gather(&sequence).at(operand.span)?;
+        let mut list = self
+            .gather(&sequence)
+            .map_err(|fault| match fault.cause() {
+                Cause::TooLong if sequence.check_finite().is_ok() => {
+                    fault.help("`sort` has to hold every item; `min` and `max` need no sorting")
+                }
+                _ => fault,
+            })
+            .at(operand.span)?;
         self.work.sort(list.items_mut())?;
         list.items_mut().windows(2).try_for_each(|pair| pair[0].compare(&pair[1]).map(drop))?;
         Ok(Value::List(list.finish()))
