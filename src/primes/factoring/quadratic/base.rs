@@ -3,66 +3,55 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
+use super::kernels::{BLOCK, HALF_LANES};
+use super::parameters::Parameters;
+use super::poll;
+use super::storage::Aligned;
 use crate::control::{Control, Interrupt};
-use crate::primes::primality::small::{DIVISORS, inverse};
-use crate::primes::primality::word::Word;
+use crate::primes::primality::small::DIVISORS;
 use crate::primes::primality::{jacobi, square_root};
 use crate::primes::sieve::primes_up_to;
 
-/// The best number of primes for a number of so many bits, between which it is interpolated.
-const SIZES: [(usize, usize); 8] = [
-    (70, 80),
-    (100, 200),
-    (130, 560),
-    (150, 1050),
-    (170, 1900),
-    (190, 3500),
-    (220, 9000),
-    (256, 20000),
-];
-
-/// One array for each property of the primes, so that loops over them vectorise.
 pub struct Base {
-    /// A small multiple of the number, which is 1 modulo 8.
+    pub parameters: Parameters,
+    /// kn, a small multiple of the number, which is 1 modulo 4.
     pub multiple: UBig,
-    /// Ascending, from 2.
-    pub primes: Vec<u32>,
+    /// Ascending, from 2. A prime's index is its column in the relations.
+    pub primes: Aligned<u32>,
     pub square_roots: Vec<u32>,
-    pub rings: Vec<Word>,
-    /// The inverse of each odd prime modulo 2^32, and `u32::MAX` over it.
-    pub inverses: Vec<u32>,
-    pub max_quotients: Vec<u32>,
-    /// How many values of each polynomial are sieved, centred on zero.
-    pub width: usize,
+    /// This many primes are sieved block by block, and the rest through buckets.
+    pub medium: usize,
 }
 
 impl Base {
-    pub fn new(n: &UBig, control: &Control) -> Result<Self, Interrupt> {
-        let bits = n.bit_len();
-        let above = SIZES.partition_point(|size| size.0 < bits).clamp(1, SIZES.len() - 1);
-        let ((low_bits, low), (high_bits, high)) = (SIZES[above - 1], SIZES[above]);
-        let size = low + (high - low) * bits.saturating_sub(low_bits) / (high_bits - low_bits);
+    pub fn new(n: &UBig, parameters: Parameters, control: &Control) -> Result<Self, Interrupt> {
+        let (multiple, size) = (n * multiplier(n), parameters.primes);
+        let (mut primes, mut square_roots) = (Vec::new(), Vec::new());
+        // Half of all primes qualify, so the first limit is nearly always enough.
+        let (mut tried, mut limit) = (0, size as u32 * (2 * size.ilog2() + 6));
+        while primes.len() < size {
+            for &p in &primes_up_to(limit, control)?[tried..] {
+                poll(tried, control)?;
+                tried += 1;
+                if let Some(root) = square_root((&multiple % p).into(), p.into()) {
+                    primes.push(p);
+                    square_roots.push(root as u32);
+                }
+                if primes.len() == size {
+                    break;
+                }
+            }
+            limit *= 2;
+        }
+        let medium = primes.partition_point(|&p| (p as usize) < BLOCK) / HALF_LANES * HALF_LANES;
+        let primes = Aligned::mapped(&primes, |p| p);
+        Ok(Self { parameters, multiple, primes, square_roots, medium })
+    }
 
-        let multiple = n * multiplier(n);
-        // Half of all primes qualify, and there are well over twice `size` of these.
-        let candidates = primes_up_to(size as u32 * (2 * size.ilog2() + 6), control)?;
-        let with_root = |p: u32| Some((p, square_root((&multiple % p).into(), p.into())? as u32));
-        let (primes, square_roots): (Vec<_>, _) =
-            candidates.into_iter().filter_map(with_root).take(size).unzip();
-        Ok(Self {
-            rings: primes.iter().map(|&p| Word::new(u64::from(p | 1))).collect(),
-            inverses: primes.iter().map(|&p| inverse(u64::from(p | 1)) as u32).collect(),
-            max_quotients: primes.iter().map(|p| u32::MAX / p).collect(),
-            width: match bits {
-                ..100 => 1 << 13,
-                100..135 => 1 << 14,
-                135..175 => 1 << 15,
-                _ => 1 << 16,
-            },
-            multiple,
-            primes,
-            square_roots,
-        })
+    /// A prime of the base that divides `n`.
+    pub fn divisor_of(&self, n: &UBig) -> Option<u32> {
+        let mut pairs = self.primes.iter().zip(&self.square_roots);
+        pairs.find(|&(&p, &root)| root == 0 && n % p == 0).map(|(&p, _)| p)
     }
 
     /// A relation has a column for each prime, and a last one for its sign.
@@ -73,22 +62,42 @@ impl Base {
     pub fn largest(&self) -> u32 {
         self.primes[self.primes.len() - 1]
     }
+
+    /// The bound on a large prime. Below it, what has no factor in the base is prime.
+    pub fn large_limit(&self) -> u32 {
+        self.largest() * self.parameters.large_ratio.min(self.largest())
+    }
+
+    /// The bound on what is left of a value once the base is divided out.
+    pub fn cofactor_limit(&self) -> u64 {
+        u64::from(self.large_limit()).max(1 << self.parameters.pair_bits)
+    }
+}
+
+/// A prime's weight in the sieve.
+pub fn rounded_log(p: u32) -> u8 {
+    (u64::from(p).pow(2) * 2).ilog2() as u8 / 2
 }
 
 /// Knuth and Schroeppel's choice: the k for which small primes are expected to take the most out
 /// of each value, less the growth of the values by √k.
 fn multiplier(n: &UBig) -> u64 {
-    let primes = DIVISORS[..48].iter().map(|divisor| divisor.prime);
-    let remainders: Vec<_> = primes.map(|p| (p, n % p, (p as f64).ln())).collect();
+    // A longer sieve pays for a longer search.
+    let effort = n.bit_len().pow(2) / 200;
+    let primes = DIVISORS.iter().take(effort).map(|divisor| divisor.prime);
+    let with_symbol = |p| (p, jacobi(n % p, p), (p as f64).ln());
+    let primes: Vec<_> = primes.map(with_symbol).collect();
+    let n_mod_8 = n % 8u64;
     let merit = |k: u64| {
-        let gains = remainders.iter().map(|&(p, rest, log)| match jacobi(k * rest % p, p) {
+        let gains = primes.iter().map(|&(p, symbol, log)| match symbol * jacobi(k, p) {
             1 => 2.0 * log / (p - 1) as f64,
             0 => log / p as f64,
             _ => 0.0,
         });
-        gains.sum::<f64>() - (k as f64).ln() / 2.0
+        // The values are all odd, unless kn is 1 modulo 8: then they hold two twos on average.
+        let twos = if k * n_mod_8 % 8 == 1 { 4f64.ln() } else { 0.0 };
+        twos + gains.sum::<f64>() - (k as f64).ln() / 2.0
     };
-    // Every odd number is its own inverse modulo 8.
-    let choices = (n % 8u64..200).step_by(8).map(|k| (k, merit(k)));
-    choices.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(1, |(k, _)| k)
+    let choices = (n_mod_8 % 4..2 * effort.min(250) as u64).step_by(4).map(|k| (k, merit(k)));
+    choices.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(n_mod_8, |(k, _)| k)
 }

@@ -1,119 +1,118 @@
-//! Families of polynomials ((2ax + b)² - kn) / 4a, whose values are small integers.
+//! Families of polynomials ((2ax + b)² - kn) / 4a, whose values are small integers. Dividing by 4a
+//! and not by a, which an odd b allows, halves the values.
 //!
 //! When `a` is a product of s base primes, kn has 2^(s-1) essentially different square roots `b`
 //! modulo 4a. Taken in Gray code order, each differs from the last by one term, so the roots of
 //! the next polynomial modulo every prime cost one addition each (Alford and Pomerance).
 
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 
 use super::base::Base;
-use crate::primes::primality::powmod_u64;
-use crate::primes::primality::ring::Ring;
+use crate::primes::euclid::invert_u64;
 
-pub struct Family<'a> {
-    base: &'a Base,
-    pub a: UBig,
-    /// The places in the base of the primes of `a`.
-    pub a_columns: Vec<usize>,
-    pub b: IBig,
-    /// The two first places in the sieve where each prime divides, save for 2 and those of `a`.
-    pub roots: [Vec<u32>; 2],
-    /// `b` is a signed sum of these; with each, how far its change of sign moves the roots.
-    terms: Vec<(UBig, Vec<u32>)>,
+/// A family, and the polynomial that it has reached.
+pub struct Family {
+    /// The columns of the primes of `a`.
+    pub a_columns: Vec<u32>,
+    /// `b` is a signed sum of terms: for each prime q of `a`, a / q times its weight.
+    pub weights: Vec<u32>,
+    /// Whether `a` is added to that sum to make it odd.
+    pub adds_a: bool,
+    terms: Vec<IBig>,
+    a: IBig,
+    /// (b - 1) / 2
+    half_b: IBig,
+    /// a, (b - 1) / 2 and (kn - 1) / 4, modulo 2^128.
+    wrapped: [u128; 3],
     index: usize,
 }
 
-impl<'a> Family<'a> {
-    /// The first polynomial of a family that `seed` picks.
-    pub fn new(base: &'a Base, seed: u64) -> Self {
-        let a_columns = choose_primes(base, seed);
-        let a_primes: Vec<u64> = a_columns.iter().map(|&i| base.primes[i].into()).collect();
-        let a = a_primes.iter().fold(UBig::ONE, |a, &q| a * q);
-        // Each term is a root of kn modulo its own prime q, and is a / q times its weight.
-        let weigh = |(&q, &column): (&u64, &usize)| {
-            powmod_u64(&a / q % q, q - 2, q) * u64::from(base.square_roots[column]) % q
-        };
-        let weights: Vec<_> = a_primes.iter().zip(&a_columns).map(weigh).collect();
-        let term = |(&q, &weight)| (&a / q * weight, vec![0; base.primes.len()]);
-        let mut terms: Vec<(UBig, _)> = a_primes.iter().zip(&weights).map(term).collect();
-        let sum: UBig = terms.iter().map(|(term, _)| term).sum();
-        let is_even = !sum.bit(0);
-        let b = if is_even { sum + &a } else { sum }.into();
+/// The difference between a polynomial and the last: one term of `b` has changed its sign.
+#[derive(Clone, Copy)]
+pub struct Flip {
+    pub term: usize,
+    pub is_negated: bool,
+}
 
-        let mut roots = [(); 2].map(|()| vec![0; base.primes.len()]);
-        let mut partial = vec![0; terms.len()];
-        for (column, (&p, ring)) in base.primes.iter().zip(&base.rings).enumerate().skip(1) {
-            // Montgomery's trick turns one inversion of `a` into that of each of its primes. Plain
-            // integers stand in for residues, so each brings a stray 2^-64. Those cancel in a
-            // weight over its prime, and `leave` takes them out of the root one at a time.
-            let mut product = ring.one();
-            for ((partial, q), weight) in partial.iter_mut().zip(&a_primes).zip(&weights) {
-                *partial = ring.mul(&product, weight);
-                product = ring.mul(&product, q);
-            }
-            let [mut inverse] = ring.pow([product], u64::from(p) - 2);
-            let mut root_over_a = ring.mul(&inverse, &base.square_roots[column].into());
-            let mut b_over_a = u64::from(is_even);
-            for (((_, moves), q), partial) in terms.iter_mut().zip(&a_primes).zip(&partial).rev() {
-                let term_over_a = ring.leave(ring.mul(&inverse, partial));
-                moves[column] = term_over_a as u32;
-                b_over_a = ring.add(&b_over_a, &term_over_a);
-                inverse = ring.mul(&inverse, q);
-                root_over_a = ring.leave(root_over_a);
-            }
-            let centre = ring.sub(&(base.width as u32 % p).into(), &b_over_a);
-            let doubled = [ring.add(&centre, &root_over_a), ring.sub(&centre, &root_over_a)];
-            for (roots, doubled) in roots.iter_mut().zip(doubled.map(|x| x as u32)) {
-                roots[column] = (doubled + doubled % 2 * p) / 2;
-            }
-        }
-        Self { base, a, a_columns, b, roots, terms, index: 0 }
+impl Family {
+    /// The first polynomial of a family, in which every term is positive.
+    pub fn new(base: &Base, a_columns: Vec<u32>) -> Self {
+        let prime = |column: u32| u64::from(base.primes[column as usize]);
+        let a = a_columns.iter().fold(UBig::ONE, |a, &column| a * prime(column));
+        // Each term is a root of kn modulo its own prime, and zero modulo the others.
+        let weigh = |&column: &u32| {
+            let (q, root) = (prime(column), u64::from(base.square_roots[column as usize]));
+            let weight = invert_u64(&a / q % q, q) * root % q;
+            (weight as u32, IBig::from(&a / q * weight))
+        };
+        let (weights, terms): (Vec<_>, Vec<_>) = a_columns.iter().map(weigh).unzip();
+        let (a, sum) = (IBig::from(a), terms.iter().sum::<IBig>());
+        let adds_a = !sum.bit(0);
+        let half_b = if adds_a { sum + &a } else { sum } >> 1;
+        let wrapped = [&a, &half_b, &(&base.multiple >> 2).into()].map(wrap);
+        Self { a_columns, weights, adds_a, terms, a, half_b, wrapped, index: 0 }
     }
 
     /// Moves to the next polynomial, if there is one.
-    pub fn advance(&mut self) -> bool {
+    pub fn advance(&mut self) -> Option<Flip> {
         self.index += 1;
-        let changed = self.index.trailing_zeros() as usize;
+        let term = self.index.trailing_zeros() as usize;
         // Negating the last term too would only mirror the polynomials so far.
-        if changed == self.terms.len() - 1 {
-            return false;
+        if term + 1 >= self.terms.len() {
+            return None;
         }
-        let (term, moves) = &self.terms[changed];
-        let negated = self.index >> (changed + 1) & 1 == 0;
-        self.b += IBig::from(term.clone()) * if negated { -2 } else { 2 };
-        for roots in &mut self.roots {
-            for ((root, &step), &p) in roots.iter_mut().zip(moves).zip(&self.base.primes) {
-                let moved = (*root + if negated { step } else { p - step }) as i32 - p as i32;
-                *root = (moved + (moved >> 31 & p as i32)) as u32;
-            }
+        let is_negated = self.index >> (term + 1) & 1 == 0;
+        if is_negated {
+            self.half_b -= &self.terms[term];
+        } else {
+            self.half_b += &self.terms[term];
         }
-        true
+        self.wrapped[1] = wrap(&self.half_b);
+        Some(Flip { term, is_negated })
+    }
+
+    /// |2ax + b|
+    pub fn root(&self, x: i32) -> UBig {
+        (((&self.a * x + &self.half_b) << 1) + IBig::ONE).unsigned_abs()
+    }
+
+    /// The value at `x` as a fraction, with both parts modulo 2^128.
+    pub fn wrapped_value(&self, x: i32) -> (u128, u128) {
+        let [a, half_b, quarter] = self.wrapped;
+        let half_root = a.wrapping_mul(x as u128).wrapping_add(half_b);
+        (half_root.wrapping_mul(half_root.wrapping_add(1)).wrapping_sub(quarter), a)
     }
 }
 
-/// The places of distinct base primes whose product is near the `a` that makes the values least.
-fn choose_primes(base: &Base, seed: u64) -> Vec<usize> {
-    let primes = &base.primes;
-    let mut wanted = (base.multiple.to_f64().value() * 2.0).sqrt() / base.width as f64;
-    // Small primes make for more polynomials in a family, but are missed in the sieve.
-    let count = wanted.log(f64::from(primes[primes.len() / 3].min(3000))).ceil();
-    let place = |size: f64| primes.partition_point(|&p| f64::from(p) < size);
-    let typical = wanted.powf(count.recip());
-    let pool = place(typical * 0.6)..place(typical * 1.6) + 8;
+fn wrap(value: &IBig) -> u128 {
+    u128::try_from(value & IBig::from(u128::MAX)).expect("the mask leaves 128 bits")
+}
 
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+/// The ascending columns of random medium primes whose product is near the `a` that makes the
+/// values least.
+pub fn choose_a(base: &Base, rng: &mut impl Rng) -> Vec<u32> {
+    let primes = &base.primes[..base.medium];
+    let mut wanted = (base.multiple.to_f64().value() * 2.0).sqrt() / base.parameters.width as f64;
+    // Small primes make for more polynomials in a family, but are missed in the sieve.
+    let count =
+        wanted.log(f64::from(primes[primes.len() / 2].min(base.parameters.a_size))).ceil().max(3.0);
+    let place = |size: f64| primes.partition_point(|&p| f64::from(p) < size);
+
     let mut chosen = Vec::new();
-    for left in (0..count as usize).rev() {
+    for left in (1..=count as u32).rev() {
+        let typical = wanted.powf(f64::from(left).recip());
+        let pool = place(typical * 0.6)..place(typical * 1.6) + 8;
         let random = pool.start + rng.next_u32() as usize % pool.len();
-        let first = if left == 0 { place(wanted) } else { random };
+        let first = if left == 1 { place(wanted) } else { random }.min(primes.len());
         // 2 and the primes of the multiplier have no two roots to choose between.
-        let is_free = |&i: &usize| i > 0 && base.square_roots[i] != 0 && !chosen.contains(&i);
+        let is_free =
+            |&i: &usize| i > 0 && base.square_roots[i] != 0 && !chosen.contains(&(i as u32));
         let column = (first..primes.len()).chain((0..first).rev()).find(is_free).unwrap_or(1);
         wanted /= f64::from(primes[column]);
-        chosen.push(column);
+        chosen.push(column as u32);
     }
+    chosen.sort_unstable();
     chosen
 }

@@ -1,169 +1,150 @@
-//! Finds the values of one polynomial that factor over the base, but for one larger prime.
+//! Finds the values of one polynomial that nearly factor over the base.
 //!
-//! Each prime adds its logarithm to a byte for every value that it divides, and only the few
-//! values whose bytes come near their whole size are divided out. The bytes fit the processor's
-//! nearest caches, which is affordable because a new polynomial costs so little.
-
-use std::hint::select_unpredictable;
-
-use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+//! Each prime adds its logarithm to a byte for every value that it divides. The bytes that pass a
+//! low threshold are credited with the unsieved primes, and only those that then come near their
+//! whole size are divided out.
 
 use super::base::Base;
-use super::polynomial::Family;
+use super::buckets::Buckets;
+use super::kernels::{self, BLOCK, HALF_LANES, set_bits};
+use super::medium::Medium;
+use super::polynomial::{Family, Flip};
+use super::relations::Batch;
+use super::roots::Roots;
+use super::storage::Aligned;
+use crate::control::{Control, Interrupt};
+use crate::cpu::Cpu;
 
-/// Bytes past the end, which take the hits that miss so that large primes need no branch.
-const SPARE: usize = 64;
-/// The first primes cost many hits and say little, so they are not sieved.
-const UNSIEVED: usize = 20;
-/// A relation's one large prime may be this many times the base's largest.
-const LARGE_RATIO: u64 = 100;
-/// The primes that are tested together for a hit on a value.
-const LANES: usize = 32;
-
-/// `root`² is, modulo the number, the product of `large` and the base entries in `factors`.
-pub struct Relation {
-    pub root: UBig,
-    pub factors: Vec<u32>,
-    pub large: u64,
-}
+/// A byte's threshold is reached when its top bit is set.
+const THRESHOLD: u8 = 128;
+/// This many neighbouring values are taken to have the same size.
+const STRETCH: usize = 256;
+/// The roots of this many primes are worked out between two polls.
+const PRIMES_BETWEEN_POLLS: usize = 1 << 13;
 
 pub struct Sieve<'a> {
+    cpu: Cpu,
     base: &'a Base,
-    bytes: Vec<u8>,
-    logs: Vec<u8>,
-    /// Where the bytes start, so that reaching the threshold sets the top bit.
-    start: u8,
-    large_limit: u64,
+    roots: Roots,
+    medium: Medium,
+    buckets: Buckets,
+    /// What the bytes of each stretch start from.
+    starts: Vec<u8>,
+    bytes: Aligned<u8>,
+    /// The offsets that pass the first threshold, and their sums of logarithms.
+    offsets: Vec<u16>,
+    sums: Vec<u16>,
+    columns: Vec<u32>,
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(base: &'a Base) -> Self {
-        let large_limit = u64::from(base.largest()) * LARGE_RATIO;
-        let value_bits = (base.multiple.bit_len() as f64 - 5.0) / 2.0 + (base.width as f64).log2();
-        // The allowance is for the primes and powers not sieved, and for values below the largest.
-        let allowance = 5.0 + value_bits / 12.0;
-        let threshold = value_bits - (large_limit as f64).log2() - allowance;
-        let log = |(&p, &root)| if root == 0 { 0 } else { f64::from(p).log2().round() as u8 };
+    pub fn new(cpu: Cpu, base: &'a Base) -> Self {
         Self {
+            cpu,
             base,
-            bytes: vec![0; base.width + SPARE],
-            logs: base.primes.iter().zip(&base.square_roots).map(log).collect(),
-            start: 128u8.saturating_sub(threshold as u8),
-            large_limit,
+            roots: Roots::new(base),
+            medium: Medium::new(base),
+            buckets: Buckets::new(base),
+            starts: starts(base),
+            bytes: Aligned::zeroed(2 * BLOCK),
+            offsets: Vec::new(),
+            sums: Vec::new(),
+            columns: Vec::new(),
         }
     }
 
-    pub fn relations(&mut self, family: &Family) -> Vec<Relation> {
-        self.bytes.fill(self.start);
-        self.add_logs(family);
-        let mut relations = Vec::new();
-        for (index, chunk) in self.bytes[..self.base.width].as_chunks::<64>().0.iter().enumerate() {
-            if chunk.iter().fold(0, |all, byte| all | byte) >= 128 {
-                let places = (64 * index..).zip(chunk).filter(|(_, byte)| **byte >= 128);
-                relations.extend(places.filter_map(|(place, _)| self.divide_out(family, place)));
-            }
+    pub fn start(&mut self, family: &Family, control: &Control) -> Result<(), Interrupt> {
+        let count = self.base.primes.len();
+        for from in (0..count).step_by(PRIMES_BETWEEN_POLLS) {
+            control.check()?;
+            self.roots.start(
+                self.cpu,
+                self.base,
+                family,
+                from..count.min(from + PRIMES_BETWEEN_POLLS),
+            );
         }
-        relations
+        self.medium.start_family(self.base, family);
+        Ok(())
     }
 
-    fn add_logs(&mut self, family: &Family) {
-        let (primes, width) = (&self.base.primes, self.base.width);
-        let [first_roots, second_roots] = &family.roots;
-        let entries = |from: usize, to: usize| {
-            let roots = first_roots[from..to].iter().zip(&second_roots[from..to]);
-            let primes = primes[from..to].iter().zip(&self.logs[from..to]);
-            primes
-                .zip(roots)
-                .map(|((&p, &log), (&a, &b))| (p as usize, log, a as usize, b as usize))
-        };
-        let bytes = &mut self.bytes[..width + SPARE];
-        let mut add = |place: usize, log: u8| bytes[place] = bytes[place].wrapping_add(log);
-        let clamp =
-            |place: usize| select_unpredictable(place < width, place, width + place % SPARE);
-        let single = primes.partition_point(|&p| (p as usize) < width);
-        for (p, log, a, b) in entries(UNSIEVED, single) {
-            // The count of sure hits changes slowly from prime to prime, so it is well predicted.
-            let mut offset = 0;
-            while offset + p <= width {
-                add(a + offset, log);
-                add(b + offset, log);
-                offset += p;
+    /// Sieves the family's polynomial, which is its first or else `flip` away from the last.
+    pub fn run(&mut self, family: &Family, flip: Option<Flip>, batch: &mut Batch) {
+        let (cpu, base) = (self.cpu, self.base);
+        let width = base.parameters.width;
+        kernels::shift_and_list(cpu, self.roots.shift(base, flip, 0..base.medium), 0, &mut []);
+        self.buckets.fill(cpu, base, &mut self.roots, flip);
+        for block in 0..width.div_ceil(BLOCK) {
+            let len = width.min(BLOCK);
+            cpu.vectorised(
+                #[inline(always)]
+                || self.prepare(block, len),
+            );
+            self.medium.sieve(base.parameters.unsieved, len, &mut self.bytes.as_chunks_mut().0[0]);
+            self.buckets.sieve(block, &mut self.bytes.as_chunks_mut().0[0]);
+            self.select(len);
+            for &offset in &self.offsets {
+                self.columns.clear();
+                kernels::find_divisors(cpu, self.medium.divisors(), offset, &mut self.columns);
+                self.columns.retain(|&column| self.medium.logs[column as usize] != 0);
+                self.buckets.find_divisors(cpu, block, offset, &mut self.columns);
+                let x = (block * BLOCK) as i32 + i32::from(offset) - width as i32 / 2;
+                batch.divide_out(base, family, x, &mut self.columns);
             }
-            add(clamp(a + offset), log);
-            add(clamp(b + offset), log);
-        }
-        for (_, log, a, b) in entries(single, primes.len()) {
-            add(clamp(a), log);
-            add(clamp(b), log);
         }
     }
 
-    fn divide_out(&self, family: &Family, place: usize) -> Option<Relation> {
-        let base = self.base;
-        let x = place as i64 - base.width as i64 / 2;
-        let root = (IBig::from(family.a.clone()) * (2 * x) + &family.b).unsigned_abs();
-        let difference = IBig::from(root.sqr()) - &base.multiple;
-        let mut factors = Vec::with_capacity(32);
-        if difference < IBig::ZERO {
-            factors.push(base.primes.len() as u32);
+    #[inline(always)]
+    fn prepare(&mut self, block: usize, len: usize) {
+        if block == 0 {
+            self.medium.first_block(&self.roots);
+        } else {
+            self.medium.next_block();
         }
-        let mut value = difference.unsigned_abs() / &family.a;
-        let twos = value.trailing_zeros()?;
-        value >>= twos;
-        factors.extend(std::iter::repeat_n(0, twos));
-        factors.extend(family.a_columns.iter().map(|&column| column as u32));
+        let stretches = self.bytes[..len].as_chunks_mut::<STRETCH>().0;
+        for (stretch, &start) in stretches.iter_mut().zip(&self.starts[block * BLOCK / STRETCH..]) {
+            *stretch = [start; STRETCH];
+        }
+    }
 
-        let mut divide = |column: usize| {
-            while let (quotient, 0) = (&value).div_rem(base.primes[column]) {
-                value = quotient;
-                factors.push(column as u32);
-            }
-        };
-        family.a_columns.iter().for_each(|&column| divide(column));
-        for from in (1..base.primes.len()).step_by(LANES) {
-            let lanes = from..base.primes.len().min(from + LANES);
-            let [a, b] = family.roots.each_ref().map(|roots| &roots[lanes.clone()]);
-            let [primes, inverses, limits] =
-                [&base.primes, &base.inverses, &base.max_quotients].map(|all| &all[lanes.clone()]);
-            let hits = |i: usize| {
-                let hit = |root: u32| {
-                    (place as u32 + primes[i] - root).wrapping_mul(inverses[i]) <= limits[i]
-                };
-                hit(a[i]) | hit(b[i])
-            };
-            if (0..lanes.len()).fold(false, |any, i| any | hits(i)) {
-                (0..lanes.len()).filter(|&i| hits(i)).for_each(|i| divide(from + i));
+    /// Leaves in `offsets` those that are worth dividing out.
+    #[inline(never)]
+    fn select(&mut self, len: usize) {
+        let (bytes, parameters) = (&self.bytes[..len], &self.base.parameters);
+        let mut marks = [0; BLOCK / 64];
+        kernels::top_bits(self.cpu, bytes, &mut marks);
+        self.offsets.clear();
+        for (group, marks) in marks[..len / 64].chunks(64).enumerate() {
+            // A mark for each mark, which spares most of the branches.
+            let lines =
+                marks.iter().rev().fold(0, |lines, &mark| lines << 1 | u64::from(mark != 0));
+            for line in set_bits(lines) {
+                let first = (group * 64 + line) * 64;
+                set_bits(marks[line]).for_each(|bit| self.offsets.push((first + bit) as u16));
             }
         }
-        let large = u64::try_from(value).ok().filter(|&large| large < self.large_limit)?;
-        Some(Relation { root, factors, large })
+        let count = self.offsets.len();
+        self.offsets.resize(count.next_multiple_of(HALF_LANES), 0);
+        self.sums.clear();
+        self.sums.extend(self.offsets.iter().map(|&offset| u16::from(bytes[offset as usize])));
+        let logs = &self.medium.logs[..parameters.unsieved];
+        kernels::add_logs(self.cpu, self.medium.divisors(), logs, &self.offsets, &mut self.sums);
+        let needed = (i32::from(THRESHOLD + parameters.allowance) - parameters.slack) as u16;
+        let mut sums = self.sums[..count].iter();
+        self.offsets.retain(|_| sums.next().is_some_and(|&sum| sum >= needed));
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::control::Control;
-    use crate::primes::factoring::quadratic::BITS;
-    use crate::primes::primality::tests::{random, seeded};
-
-    #[test]
-    fn relations_hold_at_every_size() {
-        for bits in BITS.rev().step_by(23) {
-            let n = random(&mut seeded(), bits) | 1u8;
-            let base = &Base::new(&n, &Control::default()).unwrap();
-            let (mut sieve, mut family) = (Sieve::new(base), Family::new(base, 0));
-            let mut seen = 0;
-            while seen < 10 && family.advance() {
-                for Relation { root, factors, large } in sieve.relations(&family) {
-                    let entry = |i: u32| base.primes.get(i as usize).map_or(-1, |&p| i64::from(p));
-                    let product = factors.into_iter().fold(IBig::from(large), |x, i| x * entry(i));
-                    assert_eq!(IBig::from(root.sqr()) - &base.multiple, product);
-                    seen += 1;
-                }
-            }
-            assert!(seen > 0, "{bits} bits");
-        }
-    }
+/// With the best `a`, the value at t times half the width is (2t² - 1) × width × √(kn / 32).
+fn starts(base: &Base) -> Vec<u8> {
+    let width = base.parameters.width as f64;
+    let largest = width * (base.multiple.to_f64().value() / 32.0).sqrt();
+    let spared = (base.cofactor_limit() as f64).log2() + f64::from(base.parameters.allowance);
+    let start = |stretch: usize| {
+        let t = (2 * stretch + 1) as f64 * STRETCH as f64 / width - 1.0;
+        // The zeros of the polynomial move a little with `a`.
+        let size = largest * (2.0 * t * t - 1.0).abs().max(1.0 / 16.0);
+        THRESHOLD.saturating_sub((size.log2() - spared).round() as u8)
+    };
+    (0..base.parameters.width / STRETCH).map(start).collect()
 }

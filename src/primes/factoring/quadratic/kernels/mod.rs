@@ -1,0 +1,101 @@
+//! The sieve's vector loops, each run in the best form that the processor has.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+
+use crate::cpu::Cpu;
+#[cfg(target_arch = "x86_64")]
+use crate::cpu::Level;
+
+/// The bytes sieved at a time, which fit every processor's first cache.
+pub const BLOCK: usize = 1 << 15;
+/// The 32-bit and the 16-bit lanes of the widest vector. Arrays of primes come in whole vectors.
+pub const LANES: usize = 16;
+pub const HALF_LANES: usize = 32;
+/// A hit has a place in the interval in these low bits, and above them the index of its prime.
+pub const PLACE_BITS: u32 = 20;
+pub const MAX_BLOCKS: usize = (1 << PLACE_BITS) / BLOCK;
+const OFFSET_MASK: u32 = BLOCK as u32 - 1;
+const BLOCK_MASK: u32 = (1 << PLACE_BITS) - BLOCK as u32;
+
+/// Roots that are to move, modulo their primes.
+pub struct Shift<'a> {
+    pub primes: &'a [u32],
+    pub moves: &'a [u32],
+    pub is_forward: bool,
+    pub roots: [&'a mut [u32]; 2],
+}
+
+/// Primes below the size of a block, ready for tests of divisibility: p divides x exactly when x
+/// times the inverse of p modulo 2^16 is at most `u16::MAX / p`.
+#[derive(Clone, Copy)]
+pub struct Divisors<'a> {
+    pub primes: &'a [u16],
+    pub inverses: &'a [u16],
+    pub max_quotients: &'a [u16],
+    /// The first offsets in the block that each prime hits.
+    pub roots: [&'a [u16]; 2],
+}
+
+/// Calls the AVX-512 kernel, or else the AVX2 one if the call names it, or else the portable one.
+macro_rules! dispatch {
+    ($cpu:ident, $name:ident $arguments:tt $(, $avx2:ident)?) => {
+        match $cpu.level() {
+            // SAFETY: a `Cpu` of this level exists only where its features were detected.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { avx512::$name $arguments },
+            $(
+                // SAFETY: as above.
+                #[cfg(target_arch = "x86_64")]
+                Level::Avx2 => unsafe { $avx2::$name $arguments },
+            )?
+            _ => $cpu.vectorised(#[inline(always)] || portable::$name $arguments),
+        }
+    };
+}
+
+/// Moves the roots, and lists in any order their hits below `width`, which may be zero. Returns
+/// their number. `hits` needs room for a vector more than there could be.
+pub fn shift_and_list(cpu: Cpu, shift: Shift, width: u32, hits: &mut [u32]) -> usize {
+    let rounds = width.div_ceil(shift.primes[0]);
+    dispatch!(cpu, shift_and_list(shift, width, rounds, hits), avx2)
+}
+
+/// Copies each hit to the end of its block's bucket in `buckets`, and moves that end. A vector's
+/// length after each end may be overwritten.
+pub fn distribute(cpu: Cpu, hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
+    dispatch!(cpu, distribute(hits, buckets, ends), avx2)
+}
+
+/// Appends the indices of the hits on this offset of their block.
+pub fn find_hits(cpu: Cpu, hits: &[u32], offset: u16, found: &mut Vec<u32>) {
+    dispatch!(cpu, find_hits(hits, offset, found))
+}
+
+/// Sets a bit in `marks` for each byte whose top bit is set.
+pub fn top_bits(cpu: Cpu, bytes: &[u8], marks: &mut [u64]) {
+    dispatch!(cpu, top_bits(bytes, marks), avx2)
+}
+
+/// Adds to each sum the logarithms of the first primes, those in `logs`, that hit its offset.
+pub fn add_logs(cpu: Cpu, divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u16]) {
+    dispatch!(cpu, add_logs(divisors, logs, offsets, sums))
+}
+
+/// Appends the indices of the primes that hit an offset.
+pub fn find_divisors(cpu: Cpu, divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
+    dispatch!(cpu, find_divisors(divisors, offset, found))
+}
+
+/// The places of the set bits, ascending.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
