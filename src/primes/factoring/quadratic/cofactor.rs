@@ -1,6 +1,7 @@
 //! Splits what the base leaves of a value into at most two large primes.
 
 use super::base::Base;
+use super::rho;
 use crate::cpu::Cpu;
 use crate::primes::factoring::word::WordSplitter;
 use crate::primes::primality::ring::Ring;
@@ -16,19 +17,22 @@ pub fn may_split(base: &Base, cofactor: u64) -> bool {
     cofactor < base.large_limit().into() || pairs.contains(&cofactor) && is_composite()
 }
 
-/// Each cofactor as a product of two numbers below `limit`, if it is one. Either may be 1.
-pub fn split_all(_cpu: Cpu, cofactors: &[u64], limit: u32) -> Vec<Option<[u32; 2]>> {
-    let mut splitter = WordSplitter::default();
-    cofactors
-        .iter()
-        .map(|&c| {
-            if c < limit.into() {
-                return Some([1, c as u32]);
-            }
-            let mut last = 1;
-            splitter.each_prime(c, |p| last = p);
-            (last < limit.into() && c / last < limit.into())
-                .then_some([(c / last) as u32, last as u32])
-        })
-        .collect()
+/// Each cofactor as an ascending pair of factors below `limit`, if it has one. Either may be 1.
+pub fn split_all(
+    cpu: Cpu,
+    cofactors: &[u64],
+    limit: u32,
+    splitter: &mut WordSplitter,
+) -> Vec<Option<[u32; 2]>> {
+    let limit = u64::from(limit);
+    let divisors = rho::divisors(cpu, cofactors, limit);
+    let split = |(&cofactor, mut divisor): (&u64, u64)| {
+        if divisor == 1 && cofactor >= limit {
+            splitter.each_prime(cofactor, |prime| divisor = prime);
+        }
+        let other = cofactor / divisor;
+        (divisor.max(other) < limit)
+            .then_some([divisor.min(other) as u32, divisor.max(other) as u32])
+    };
+    cofactors.iter().zip(divisors).map(split).collect()
 }

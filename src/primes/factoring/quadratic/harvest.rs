@@ -16,6 +16,7 @@ use super::relations::{Batch, Relations};
 use super::sieve::Sieve;
 use crate::control::{Control, Interrupt};
 use crate::cpu::Cpu;
+use crate::primes::factoring::word::WordSplitter;
 
 /// A smaller base is done before a thread could start, or a forecast be read.
 const LEAST_SHARED_BASE: usize = 200;
@@ -67,13 +68,15 @@ impl<'a> Harvest<'a> {
         let next_a = || harvest().next_a();
         let work = |_: &_| {
             let (mut sieve, mut batch) = (Sieve::new(cpu, base), Batch::default());
+            let mut splitter = WordSplitter::default();
             while let Some(a_columns) = next_a() {
-                let (mut family, mut flip) = (Family::new(base, a_columns), None);
+                let mut family = Family::new(base, a_columns);
                 sieve.start(&family, control)?;
                 loop {
-                    sieve.run(&family, flip, &mut batch);
+                    sieve.run(&family, &mut batch);
                     if batch.cofactors.len() >= batch_size {
-                        let large_primes = split_all(cpu, &batch.cofactors, base.large_limit());
+                        let large_primes =
+                            split_all(cpu, &batch.cofactors, base.large_limit(), &mut splitter);
                         let mut harvest = harvest();
                         harvest.add(&batch.relations, &large_primes);
                         control.report(harvest.share_done(wanted));
@@ -84,8 +87,7 @@ impl<'a> Harvest<'a> {
                     if is_done.load(Relaxed) {
                         return Ok(());
                     }
-                    flip = family.advance();
-                    if flip.is_none() {
+                    if !family.advance() {
                         break;
                     }
                 }

@@ -1,14 +1,24 @@
 //! The primes below the size of a block, which hit every block and whose roots fit 16 bits.
 
+use std::ops::Range;
+
 use super::base::{Base, rounded_log};
-use super::kernels::{BLOCK, Divisors};
+use super::kernels::{BLOCK, Divisors, HALF_LANES};
 use super::polynomial::Family;
 use super::roots::Roots;
 use super::storage::Aligned;
+use crate::cpu::Cpu;
 use crate::primes::primality::small::inverse;
 
-/// Hits that miss the block land on one of this many bytes past its end, which spares a branch.
-const SPARE: usize = 64;
+/// A block, and room for any sum of two 16-bit indices. The last hits of a prime may fall a little
+/// past the block, which spares a branch.
+pub const PADDED_BLOCK: usize = 4 * BLOCK;
+
+/// A vector of primes that are sieved alike: the most hits of a root, and their logarithm.
+struct Run {
+    rounds: usize,
+    log: u8,
+}
 
 pub struct Medium {
     primes: Aligned<u16>,
@@ -20,12 +30,28 @@ pub struct Medium {
     roots: [Aligned<u16>; 2],
     /// Zero where the roots mean nothing: for 2 and the primes of `a`.
     pub logs: Vec<u8>,
+    /// The columns that are sieved one at a time. The rest of the medium primes are in `runs`.
+    strided: Range<usize>,
+    runs: Vec<Run>,
+    places: Aligned<u16>,
 }
 
 impl Medium {
     pub fn new(base: &Base) -> Self {
         let primes = &base.primes[..base.medium];
+        let (unsieved, len) = (base.parameters.unsieved, base.parameters.width.min(BLOCK));
+        let often_hitting = primes.partition_point(|&p| p as usize * base.parameters.rounds < len);
+        let strided =
+            unsieved..often_hitting.max(unsieved).next_multiple_of(HALF_LANES).min(primes.len());
+        let run = |primes: &[u32]| Run {
+            rounds: len.div_ceil(primes[0] as usize),
+            log: rounded_log(primes[HALF_LANES / 2]),
+        };
+        let runs: Vec<_> = primes[strided.end..].chunks(HALF_LANES).map(run).collect();
         Self {
+            places: Aligned::zeroed(runs.first().map_or(0, |run| run.rounds * 2 * HALF_LANES)),
+            strided,
+            runs,
             primes: Aligned::mapped(primes, |p| p as u16),
             inverses: Aligned::mapped(primes, |p| inverse(u64::from(p | 1)) as u16),
             max_quotients: Aligned::mapped(primes, |p| u16::MAX / p as u16),
@@ -72,73 +98,67 @@ impl Medium {
         }
     }
 
-    /// Sieves the first `len` bytes with the primes from column `from` on. The array is twice as
-    /// long as a block so that no index needs a check.
+    /// Adds the logarithms of the sieved primes to the first `len` bytes.
+    pub fn sieve(&mut self, cpu: Cpu, len: usize, bytes: &mut [u8; PADDED_BLOCK]) {
+        self.sieve_by_strides(len, bytes);
+        cpu.vectorised(
+            #[inline(always)]
+            || self.sieve_by_lists(len, bytes),
+        );
+    }
+
     #[inline(never)]
-    pub fn sieve(&self, from: usize, len: usize, bytes: &mut [u8; 2 * BLOCK]) {
-        let len = len.min(BLOCK);
-        let with_fewer =
-            |hits: usize| self.primes.partition_point(|&p| p as usize * hits <= len).max(from);
-        let [four, three, two, one] = [4, 3, 2, 1].map(with_fewer);
-        self.sieve_run(from, four, len, bytes, |p, sure| sure + p <= len);
-        self.sieve_exactly::<3>(four, three, len, bytes);
-        self.sieve_exactly::<2>(three, two, len, bytes);
-        self.sieve_exactly::<1>(two, one, len, bytes);
-        self.sieve_exactly::<0>(one, self.primes.len(), len, bytes);
-    }
-
-    #[inline(always)]
-    fn entries(&self, from: usize, to: usize) -> impl Iterator<Item = (usize, u8, usize, usize)> {
-        let roots = self.roots[0][from..to].iter().zip(&self.roots[1][from..to]);
-        let primes = self.primes[from..to].iter().zip(&self.logs[from..to]);
-        primes.zip(roots).map(|((&p, &log), (&a, &b))| (p as usize, log, a as usize, b as usize))
-    }
-
-    #[inline(always)]
-    fn sieve_run(
-        &self,
-        from: usize,
-        to: usize,
-        len: usize,
-        bytes: &mut [u8; 2 * BLOCK],
-        _f: impl Fn(usize, usize) -> bool,
-    ) {
-        let mut add = |place: usize, log: u8| bytes[place] = bytes[place].wrapping_add(log);
-        for (p, log, a, b) in self.entries(from, to) {
-            let (a, b) = (a % BLOCK, b % BLOCK);
-            // The count of sure hits changes slowly from prime to prime, so it is well predicted.
-            let (mut offset, last) = (0, len.saturating_sub(p));
-            while offset <= last {
-                add(a + offset, log);
-                add(b + offset, log);
-                offset += p;
+    fn sieve_by_strides(&self, len: usize, bytes: &mut [u8; PADDED_BLOCK]) {
+        let columns = self.strided.clone();
+        let roots = self.roots[0][columns.clone()].iter().zip(&self.roots[1][columns.clone()]);
+        let primes = self.primes[columns.clone()].iter().zip(&self.logs[columns]);
+        for ((&p, &log), (&a, &b)) in primes.zip(roots) {
+            // Indices that are sums of 16-bit numbers need no checks.
+            let [a, b, next_a, next_b] = [a, b, a + p, b + p].map(usize::from);
+            let mut add = |place: usize| bytes[place] = bytes[place].wrapping_add(log);
+            // The count of turns changes slowly from prime to prime, so it is well predicted.
+            let (mut offset, last) = (0, len as u16 - p);
+            while offset < last {
+                [a, b, next_a, next_b].into_iter().for_each(|root| add(root + usize::from(offset)));
+                offset += 2 * p;
             }
-            let spare = len + p % SPARE;
-            add((a + offset).min(spare), log);
-            add((b + offset).min(spare ^ 1), log);
+            if usize::from(offset) < len {
+                [a, b].into_iter().for_each(|root| add(root + usize::from(offset)));
+            }
         }
     }
 
+    /// For primes with few hits, vectors work out the places, and one plain loop adds to them.
     #[inline(always)]
-    fn sieve_exactly<const HITS: usize>(
-        &self,
-        from: usize,
-        to: usize,
-        len: usize,
-        bytes: &mut [u8; 2 * BLOCK],
-    ) {
-        let mut add = |place: usize, log: u8| {
-            bytes[place as u16 as usize] = bytes[place as u16 as usize].wrapping_add(log)
-        };
-        for (p, log, mut a, mut b) in self.entries(from, to) {
-            for _ in 0..HITS {
-                add(a, log);
-                add(b, log);
-                (a, b) = (a + p, b + p);
+    fn sieve_by_lists(&mut self, len: usize, bytes: &mut [u8; PADDED_BLOCK]) {
+        // Misses land just past the block, each lane on a byte of its own.
+        let spares: [u16; HALF_LANES] = std::array::from_fn(|lane| (len + lane) as u16);
+        let [primes, first, second] = [&self.primes, &self.roots[0], &self.roots[1]]
+            .map(|all| all[self.strided.end..].as_chunks::<HALF_LANES>().0);
+        let rounds = self.places.as_chunks_mut::<HALF_LANES>().0.as_chunks_mut::<2>().0;
+        for ((primes, run), (first, second)) in
+            primes.iter().zip(&self.runs).zip(first.iter().zip(second))
+        {
+            let (rounds, primes, mut both) =
+                (&mut rounds[..run.rounds], *primes, [*first, *second]);
+            for round in rounds.iter_mut() {
+                for (places, roots) in round.iter_mut().zip(&mut both) {
+                    for lane in 0..HALF_LANES {
+                        places[lane] = roots[lane].min(spares[lane]);
+                        roots[lane] = roots[lane].saturating_add(primes[lane]);
+                    }
+                }
             }
-            let spare = len + p % SPARE;
-            add(a.min(spare), log);
-            add(b.min(spare ^ 1), log);
+            add_to_each(rounds.as_flattened(), run.log, bytes);
+        }
+    }
+}
+
+#[inline(never)]
+fn add_to_each(places: &[[u16; HALF_LANES]], log: u8, bytes: &mut [u8; PADDED_BLOCK]) {
+    for places in places {
+        for &place in places {
+            bytes[usize::from(place)] = bytes[usize::from(place)].wrapping_add(log);
         }
     }
 }

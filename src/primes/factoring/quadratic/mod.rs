@@ -18,6 +18,7 @@ mod medium;
 mod parameters;
 mod polynomial;
 mod relations;
+mod rho;
 mod roots;
 mod sieve;
 mod squares;

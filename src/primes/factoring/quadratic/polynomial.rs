@@ -5,6 +5,8 @@
 //! modulo 4a. Taken in Gray code order, each differs from the last by one term, so the roots of
 //! the next polynomial modulo every prime cost one addition each (Alford and Pomerance).
 
+use std::num::NonZeroUsize;
+
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use rand::Rng;
@@ -26,7 +28,7 @@ pub struct Family {
     half_b: IBig,
     /// a, (b - 1) / 2 and (kn - 1) / 4, modulo 2^128.
     wrapped: [u128; 3],
-    index: usize,
+    pub index: usize,
 }
 
 /// The difference between a polynomial and the last: one term of `b` has changed its sign.
@@ -34,6 +36,14 @@ pub struct Family {
 pub struct Flip {
     pub term: usize,
     pub is_negated: bool,
+}
+
+impl Flip {
+    /// The flip that leads to a family's polynomial of this index, unless it is the first.
+    pub fn to(index: usize) -> Option<Self> {
+        let term = NonZeroUsize::new(index)?.trailing_zeros() as usize;
+        Some(Self { term, is_negated: index >> (term + 1) & 1 == 0 })
+    }
 }
 
 impl Family {
@@ -56,21 +66,18 @@ impl Family {
     }
 
     /// Moves to the next polynomial, if there is one.
-    pub fn advance(&mut self) -> Option<Flip> {
+    pub fn advance(&mut self) -> bool {
         self.index += 1;
-        let term = self.index.trailing_zeros() as usize;
         // Negating the last term too would only mirror the polynomials so far.
-        if term + 1 >= self.terms.len() {
-            return None;
-        }
-        let is_negated = self.index >> (term + 1) & 1 == 0;
+        let flip = Flip::to(self.index).filter(|flip| flip.term + 1 < self.terms.len());
+        let Some(Flip { term, is_negated }) = flip else { return false };
         if is_negated {
             self.half_b -= &self.terms[term];
         } else {
             self.half_b += &self.terms[term];
         }
         self.wrapped[1] = wrap(&self.half_b);
-        Some(Flip { term, is_negated })
+        true
     }
 
     /// |2ax + b|

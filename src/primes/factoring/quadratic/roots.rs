@@ -6,13 +6,13 @@
 use std::ops::Range;
 
 use super::base::Base;
-use super::kernels::{HALF_LANES, Shift};
+use super::kernels::{HALF_LANES, Shift, Walk, shift_roots};
 use super::polynomial::{Family, Flip};
 use super::storage::Aligned;
 use crate::cpu::Cpu;
 
 /// Adding this to a float rounds it to an integer, which is left in the low bits.
-const ROUNDER: f64 = (3u64 << 51) as f64;
+pub const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// A residue modulo each of a run of primes, of either sign.
 type Residues = [f64; HALF_LANES];
@@ -20,36 +20,39 @@ type Residues = [f64; HALF_LANES];
 pub struct Roots {
     /// The two first places in the interval, save for 2 and the primes of `a`.
     pub places: [Aligned<u32>; 2],
-    /// For each term of `b`, how far its negation moves the roots.
+    /// Zeros for the first polynomial, then how far the negation of each term moves the roots.
     moves: Vec<Aligned<u32>>,
-    /// No move, for the first polynomial of a family.
-    zeros: Aligned<u32>,
 }
 
 impl Roots {
     pub fn new(base: &Base) -> Self {
         let zeros = || Aligned::zeroed(base.primes.len());
-        Self { places: [zeros(), zeros()], moves: Vec::new(), zeros: zeros() }
+        Self { places: [zeros(), zeros()], moves: Vec::new() }
     }
 
-    /// The work that takes these columns to the next polynomial.
-    pub fn shift<'a>(
-        &'a mut self,
-        base: &'a Base,
-        flip: Option<Flip>,
-        columns: Range<usize>,
-    ) -> Shift<'a> {
-        Shift {
+    /// Takes the medium primes to the family's polynomial from the one before.
+    #[inline(always)]
+    pub fn shift_medium(&mut self, base: &Base, index: usize) {
+        let shift = shift_to(&self.moves, index, 0);
+        for places in &mut self.places {
+            shift_roots(&mut places[..base.medium], &base.primes, shift);
+        }
+    }
+
+    /// The way of these columns through the group of polynomials that starts at `index`.
+    pub fn walk<'a>(&'a mut self, base: &'a Base, index: usize, columns: Range<usize>) -> Walk<'a> {
+        Walk {
             primes: &base.primes[columns.clone()],
-            moves: &flip.map_or(&self.zeros, |flip| &self.moves[flip.term])[columns.clone()],
-            is_forward: flip.is_some_and(|flip| flip.is_negated),
             roots: self.places.each_mut().map(|places| &mut places[columns.clone()]),
+            shifts: std::array::from_fn(|member| {
+                shift_to(&self.moves, index + member, columns.start)
+            }),
         }
     }
 
     /// Sets these columns to the first polynomial of a family.
     pub fn start(&mut self, cpu: Cpu, base: &Base, family: &Family, columns: Range<usize>) {
-        self.moves.resize_with(family.weights.len(), || Aligned::zeroed(base.primes.len()));
+        self.moves.resize_with(family.weights.len() + 1, || Aligned::zeroed(base.primes.len()));
         let mut partials = vec![[0.0; HALF_LANES]; family.weights.len()];
         for from in columns.step_by(HALF_LANES) {
             cpu.vectorised(
@@ -75,7 +78,7 @@ impl Roots {
         let mut centre = splat(base.parameters.width as u32 - u32::from(family.adds_a));
         for (term, partial) in partials.iter().enumerate().rev() {
             let term_over_a = ring.mul(&inverse, partial);
-            ring.store(&term_over_a, &mut self.moves[term][from..]);
+            ring.store(&term_over_a, &mut self.moves[term + 1][from..]);
             centre = lanes(|i| centre[i] - term_over_a[i]);
             inverse = ring.mul(&inverse, &a_prime(term));
         }
@@ -85,6 +88,12 @@ impl Roots {
             ring.store(&ring.mul(&doubled, &half), &mut places[from..]);
         }
     }
+}
+
+fn shift_to(moves: &[Aligned<u32>], index: usize, from: usize) -> Shift<'_> {
+    let (row, is_forward) =
+        Flip::to(index).map_or((0, false), |flip| (flip.term + 1, flip.is_negated));
+    Shift { moves: &moves[row][from..], is_forward }
 }
 
 struct Moduli<'a> {

@@ -7,8 +7,8 @@
 use super::base::Base;
 use super::buckets::Buckets;
 use super::kernels::{self, BLOCK, HALF_LANES, set_bits};
-use super::medium::Medium;
-use super::polynomial::{Family, Flip};
+use super::medium::{Medium, PADDED_BLOCK};
+use super::polynomial::Family;
 use super::relations::Batch;
 use super::roots::Roots;
 use super::storage::Aligned;
@@ -30,6 +30,7 @@ pub struct Sieve<'a> {
     buckets: Buckets,
     /// What the bytes of each stretch start from.
     starts: Vec<u8>,
+    /// The block starts at `BLOCK`, so that it can be seen as either half of a pair of blocks.
     bytes: Aligned<u8>,
     /// The offsets that pass the first threshold, and their sums of logarithms.
     offsets: Vec<u16>,
@@ -46,7 +47,7 @@ impl<'a> Sieve<'a> {
             medium: Medium::new(base),
             buckets: Buckets::new(base),
             starts: starts(base),
-            bytes: Aligned::zeroed(2 * BLOCK),
+            bytes: Aligned::zeroed(BLOCK + PADDED_BLOCK),
             offsets: Vec::new(),
             sums: Vec::new(),
             columns: Vec::new(),
@@ -68,20 +69,20 @@ impl<'a> Sieve<'a> {
         Ok(())
     }
 
-    /// Sieves the family's polynomial, which is its first or else `flip` away from the last.
-    pub fn run(&mut self, family: &Family, flip: Option<Flip>, batch: &mut Batch) {
+    /// Sieves the family's polynomial, which is its first or else the one after the last sieved.
+    pub fn run(&mut self, family: &Family, batch: &mut Batch) {
         let (cpu, base) = (self.cpu, self.base);
         let width = base.parameters.width;
-        kernels::shift_and_list(cpu, self.roots.shift(base, flip, 0..base.medium), 0, &mut []);
-        self.buckets.fill(cpu, base, &mut self.roots, flip);
+        self.buckets.advance(cpu, base, &mut self.roots, family.index);
         for block in 0..width.div_ceil(BLOCK) {
             let len = width.min(BLOCK);
             cpu.vectorised(
                 #[inline(always)]
-                || self.prepare(block, len),
+                || self.prepare(family, block, len),
             );
-            self.medium.sieve(base.parameters.unsieved, len, &mut self.bytes.as_chunks_mut().0[0]);
-            self.buckets.sieve(block, &mut self.bytes.as_chunks_mut().0[0]);
+            self.medium.sieve(cpu, len, &mut self.bytes[BLOCK..].as_chunks_mut().0[0]);
+            let pair = &mut self.bytes[BLOCK - block % 2 * BLOCK..];
+            self.buckets.sieve(block, &mut pair.as_chunks_mut().0[0]);
             self.select(len);
             for &offset in &self.offsets {
                 self.columns.clear();
@@ -95,13 +96,14 @@ impl<'a> Sieve<'a> {
     }
 
     #[inline(always)]
-    fn prepare(&mut self, block: usize, len: usize) {
+    fn prepare(&mut self, family: &Family, block: usize, len: usize) {
         if block == 0 {
+            self.roots.shift_medium(self.base, family.index);
             self.medium.first_block(&self.roots);
         } else {
             self.medium.next_block();
         }
-        let stretches = self.bytes[..len].as_chunks_mut::<STRETCH>().0;
+        let stretches = self.bytes[BLOCK..][..len].as_chunks_mut::<STRETCH>().0;
         for (stretch, &start) in stretches.iter_mut().zip(&self.starts[block * BLOCK / STRETCH..]) {
             *stretch = [start; STRETCH];
         }
@@ -110,7 +112,7 @@ impl<'a> Sieve<'a> {
     /// Leaves in `offsets` those that are worth dividing out.
     #[inline(never)]
     fn select(&mut self, len: usize) {
-        let (bytes, parameters) = (&self.bytes[..len], &self.base.parameters);
+        let (bytes, parameters) = (&self.bytes[BLOCK..][..len], &self.base.parameters);
         let mut marks = [0; BLOCK / 64];
         kernels::top_bits(self.cpu, bytes, &mut marks);
         self.offsets.clear();

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{BLOCK, BLOCK_MASK, PLACE_BITS, Shift, portable};
+use super::{BLOCK, BLOCK_MASK, GROUP, PLACE_BITS, Walk, portable};
 
 const LANES: usize = 8;
 /// With more blocks than this, a pass for each is slower than one pass without vectors.
@@ -47,32 +47,72 @@ fn append(list: &mut [u32], len: &mut usize, chosen: __m256i, vector: __m256i) {
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-pub fn shift_and_list(shift: Shift, width: u32, rounds: u32, hits: &mut [u32]) -> usize {
-    let [first, second] = shift.roots.map(|roots| roots.as_chunks_mut::<LANES>().0);
-    let steps = shift.primes.as_chunks::<LANES>().0.iter().zip(shift.moves.as_chunks::<LANES>().0);
+pub fn list_hits(
+    walk: Walk,
+    width: u32,
+    rounds: u32,
+    hits: &mut [u32],
+    ends: [usize; GROUP],
+) -> [usize; GROUP] {
+    // Most primes are above the width, and their loop is much the faster for knowing it.
+    if rounds == 1 {
+        list_rounds::<true>(walk, width, 1, hits, ends)
+    } else {
+        list_rounds::<false>(walk, width, rounds, hits, ends)
+    }
+}
+
+#[target_feature(enable = "avx2,popcnt")]
+fn list_rounds<const ONCE: bool>(
+    walk: Walk,
+    width: u32,
+    rounds: u32,
+    hits: &mut [u32],
+    mut ends: [usize; GROUP],
+) -> [usize; GROUP] {
+    let primes = walk.primes.as_chunks::<LANES>().0;
+    let [first, second] = walk.roots;
+    let first = &mut first.as_chunks_mut::<LANES>().0[..primes.len()];
+    let second = &mut second.as_chunks_mut::<LANES>().0[..primes.len()];
+    let mut moves = [primes; GROUP];
+    for (moves, shift) in moves.iter_mut().zip(walk.shifts) {
+        *moves = &shift.moves.as_chunks().0[..primes.len()];
+    }
     let width = _mm256_set1_epi32(width as i32);
-    let indices = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-    let (mut indices, mut len) = (_mm256_slli_epi32::<{ PLACE_BITS as i32 }>(indices), 0);
-    for ((primes, moves), (first, second)) in steps.zip(first.iter_mut().zip(second)) {
-        let (primes, moves) = (load(primes), load(moves));
-        let back = if shift.is_forward { _mm256_sub_epi32(primes, moves) } else { moves };
-        let shifted = |roots: &mut [u32; LANES]| {
-            let moved = _mm256_sub_epi32(load(roots), back);
-            let moved = _mm256_min_epu32(moved, _mm256_add_epi32(moved, primes));
-            store(roots, 0, moved);
-            moved
-        };
-        let mut both = [shifted(first), shifted(second)];
-        for _ in 0..rounds {
-            for places in &mut both {
-                let inside = _mm256_cmpgt_epi32(width, *places);
-                append(hits, &mut len, inside, _mm256_or_si256(*places, indices));
-                *places = _mm256_add_epi32(*places, primes);
+    let mut tags =
+        _mm256_slli_epi32::<{ PLACE_BITS as i32 }>(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    for index in 0..primes.len() {
+        let primes = load(&primes[index]);
+        let mut both = [load(&first[index]), load(&second[index])];
+        for member in 0..GROUP {
+            let moves = load(&moves[member][index]);
+            let back = if walk.shifts[member].is_forward {
+                _mm256_sub_epi32(primes, moves)
+            } else {
+                moves
+            };
+            for roots in &mut both {
+                let moved = _mm256_sub_epi32(*roots, back);
+                *roots = _mm256_min_epu32(moved, _mm256_add_epi32(moved, primes));
+            }
+            let mut places = both;
+            for _ in 0..if ONCE { 1 } else { rounds } {
+                for places in &mut places {
+                    append(
+                        hits,
+                        &mut ends[member],
+                        _mm256_cmpgt_epi32(width, *places),
+                        _mm256_or_si256(*places, tags),
+                    );
+                    *places = _mm256_add_epi32(*places, primes);
+                }
             }
         }
-        indices = _mm256_add_epi32(indices, _mm256_set1_epi32((LANES as i32) << PLACE_BITS));
+        store(&mut first[index], 0, both[0]);
+        store(&mut second[index], 0, both[1]);
+        tags = _mm256_add_epi32(tags, _mm256_set1_epi32((LANES as i32) << PLACE_BITS));
     }
-    len
+    ends
 }
 
 #[target_feature(enable = "avx2,popcnt")]

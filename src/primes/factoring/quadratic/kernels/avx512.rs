@@ -3,9 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::portable::{self, Test};
-use super::{
-    BLOCK, BLOCK_MASK, Divisors, HALF_LANES, LANES, OFFSET_MASK, PLACE_BITS, Shift, set_bits,
-};
+use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, HALF_LANES, LANES, PLACE_BITS, Walk, set_bits};
 
 #[target_feature(enable = "avx512f")]
 fn load<T, const N: usize>(items: &[T; N]) -> __m512i {
@@ -22,72 +20,150 @@ fn store<T: Copy + Into<u32>, const N: usize>(items: &mut [T; N], vector: __m512
 }
 
 /// Writes the chosen lanes at `len`, and moves it. Packing straight to memory is slow on AMD.
+/// A store across two cache lines is slow too, so only `USUAL` lanes are written if they suffice.
 #[target_feature(enable = "avx512f,popcnt")]
-fn append(list: &mut [u32], len: &mut usize, chosen: __mmask16, vector: __m512i) {
+fn append<const USUAL: usize>(
+    list: &mut [u32],
+    len: &mut usize,
+    chosen: __mmask16,
+    vector: __m512i,
+) {
     assert!(list.len() >= LANES && *len <= list.len() - LANES);
     let packed = _mm512_mask_compress_epi32(vector, chosen, vector);
-    // SAFETY: the list has room for a vector at `len`.
-    unsafe { _mm512_storeu_si512(list.as_mut_ptr().add(*len).cast(), packed) };
-    *len += u32::from(chosen).count_ones() as usize;
+    let count = u32::from(chosen).count_ones() as usize;
+    // SAFETY: the list has room for a whole vector at `len`.
+    unsafe {
+        let end = list.as_mut_ptr().add(*len);
+        match USUAL {
+            4 if count <= 4 => _mm_storeu_si128(end.cast(), _mm512_castsi512_si128(packed)),
+            8 if count <= 8 => _mm256_storeu_si256(end.cast(), _mm512_castsi512_si256(packed)),
+            LANES => _mm512_storeu_si512(end.cast(), packed),
+            _ => {
+                std::hint::cold_path();
+                _mm512_storeu_si512(end.cast(), packed);
+            }
+        }
+    }
+    *len += count;
 }
 
 #[target_feature(enable = "avx512f,popcnt")]
-pub fn shift_and_list(shift: Shift, width: u32, rounds: u32, hits: &mut [u32]) -> usize {
-    let [first, second] = shift.roots.map(|roots| roots.as_chunks_mut::<LANES>().0);
-    let steps = shift.primes.as_chunks::<LANES>().0.iter().zip(shift.moves.as_chunks::<LANES>().0);
-    let forward = if shift.is_forward { !0 } else { 0 };
+pub fn list_hits(
+    walk: Walk,
+    width: u32,
+    rounds: u32,
+    hits: &mut [u32],
+    ends: [usize; GROUP],
+) -> [usize; GROUP] {
+    match walk.primes[0] / width {
+        0 => list_rounds::<false, LANES>(walk, width, rounds, hits, ends),
+        1..4 => list_rounds::<true, LANES>(walk, width, 1, hits, ends),
+        4..11 => list_rounds::<true, 8>(walk, width, 1, hits, ends),
+        _ => list_rounds::<true, 4>(walk, width, 1, hits, ends),
+    }
+}
+
+#[target_feature(enable = "avx512f,popcnt")]
+fn list_rounds<const ONCE: bool, const USUAL: usize>(
+    walk: Walk,
+    width: u32,
+    rounds: u32,
+    hits: &mut [u32],
+    mut ends: [usize; GROUP],
+) -> [usize; GROUP] {
+    let primes = walk.primes.as_chunks::<LANES>().0;
+    let [first, second] = walk.roots;
+    let first = &mut first.as_chunks_mut::<LANES>().0[..primes.len()];
+    let second = &mut second.as_chunks_mut::<LANES>().0[..primes.len()];
+    let mut moves = [primes; GROUP];
+    for (moves, shift) in moves.iter_mut().zip(walk.shifts) {
+        *moves = &shift.moves.as_chunks().0[..primes.len()];
+    }
     let width = _mm512_set1_epi32(width as i32);
-    let indices = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    let (mut indices, mut len) = (_mm512_slli_epi32::<PLACE_BITS>(indices), 0);
-    for ((primes, moves), (first, second)) in steps.zip(first.iter_mut().zip(second)) {
-        let (primes, moves) = (load(primes), load(moves));
-        let back = _mm512_mask_sub_epi32(moves, forward, primes, moves);
-        let shifted = |roots: &mut [u32; LANES]| {
-            let moved = _mm512_sub_epi32(load(roots), back);
-            let moved = _mm512_min_epu32(moved, _mm512_add_epi32(moved, primes));
-            store(roots, moved);
-            moved
-        };
-        let mut both = [shifted(first), shifted(second)];
-        for _ in 0..rounds {
-            for places in &mut both {
-                let inside = _mm512_cmplt_epu32_mask(*places, width);
-                append(hits, &mut len, inside, _mm512_or_si512(*places, indices));
-                *places = _mm512_add_epi32(*places, primes);
+    let mut tags = _mm512_slli_epi32::<PLACE_BITS>(_mm512_setr_epi32(
+        0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
+    ));
+    for index in 0..primes.len() {
+        let primes = load(&primes[index]);
+        let mut both = [load(&first[index]), load(&second[index])];
+        for member in 0..GROUP {
+            let moves = load(&moves[member][index]);
+            let back = _mm512_mask_sub_epi32(
+                moves,
+                u16::from(walk.shifts[member].is_forward).wrapping_neg(),
+                primes,
+                moves,
+            );
+            for roots in &mut both {
+                let moved = _mm512_sub_epi32(*roots, back);
+                *roots = _mm512_min_epu32(moved, _mm512_add_epi32(moved, primes));
+            }
+            let mut places = both;
+            for _ in 0..if ONCE { 1 } else { rounds } {
+                for places in &mut places {
+                    append::<USUAL>(
+                        hits,
+                        &mut ends[member],
+                        _mm512_cmplt_epu32_mask(*places, width),
+                        _mm512_or_si512(*places, tags),
+                    );
+                    *places = _mm512_add_epi32(*places, primes);
+                }
             }
         }
-        indices = _mm512_add_epi32(indices, _mm512_set1_epi32((LANES as i32) << PLACE_BITS));
+        store(&mut first[index], both[0]);
+        store(&mut second[index], both[1]);
+        tags = _mm512_add_epi32(tags, _mm512_set1_epi32((LANES as i32) << PLACE_BITS));
     }
-    len
+    ends
 }
 
 #[target_feature(enable = "avx512f,popcnt")]
 pub fn distribute(hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
+    if ends.len() < 4 {
+        pass_by_pass::<LANES>(hits, buckets, ends);
+    } else {
+        pass_by_pass::<8>(hits, buckets, ends);
+    }
+}
+
+#[target_feature(enable = "avx512f,popcnt")]
+fn pass_by_pass<const USUAL: usize>(hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
     let (vectors, rest) = hits.as_chunks::<LANES>();
     for (block, end) in ends.iter_mut().enumerate() {
         let (wanted, mut len) = (_mm512_set1_epi32((block * BLOCK) as i32), *end);
         for vector in vectors {
             let vector = load(vector);
             let blocks = _mm512_and_si512(vector, _mm512_set1_epi32(BLOCK_MASK as i32));
-            append(buckets, &mut len, _mm512_cmpeq_epi32_mask(blocks, wanted), vector);
+            _mm_prefetch::<_MM_HINT_T0>(buckets.as_ptr().wrapping_add(len + 128).cast());
+            append::<USUAL>(buckets, &mut len, _mm512_cmpeq_epi32_mask(blocks, wanted), vector);
         }
         *end = len;
     }
     portable::distribute(rest, buckets, ends);
 }
 
-#[target_feature(enable = "avx512f,bmi1")]
-pub fn find_hits(hits: &[u32], offset: u16, found: &mut Vec<u32>) {
-    let (wanted, mask) = (_mm512_set1_epi32(offset.into()), _mm512_set1_epi32(OFFSET_MASK as i32));
-    let (vectors, rest) = hits.as_chunks::<LANES>();
-    for (index, vector) in vectors.iter().enumerate() {
-        let matches = _mm512_cmpeq_epi32_mask(_mm512_and_si512(load(vector), mask), wanted);
-        if matches != 0 {
-            note(found, index * LANES, matches.into());
+#[target_feature(enable = "avx512f,avx512bw,bmi1")]
+pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
+    const LOW_HALVES: __mmask32 = 0x5555_5555;
+    let wanted = _mm512_set1_epi16(place as i16);
+    let groups = hits.as_chunks::<LANES>().0.as_chunks::<4>().0;
+    for (index, group) in groups.iter().enumerate() {
+        // A half of this is zero if that half of any of the four vectors matches.
+        let difference = |vector: usize| _mm512_xor_si512(load(&group[vector]), wanted);
+        let least = |a: usize| _mm512_min_epu16(difference(a), difference(a + 1));
+        let least = _mm512_min_epu16(least(0), least(2));
+        if _mm512_mask_testn_epi16_mask(LOW_HALVES, least, least) != 0 {
+            let lanes = |vector: usize| {
+                _mm512_testn_epi32_mask(difference(vector), _mm512_set1_epi32(0xffff))
+            };
+            let lanes =
+                (0..4).fold(0, |all, vector| all | u64::from(lanes(vector)) << (LANES * vector));
+            note(found, index * 4 * LANES, lanes);
         }
     }
-    let is_match = |&index: &usize| hits[index] & OFFSET_MASK == u32::from(offset);
-    found.extend((hits.len() - rest.len()..hits.len()).filter(is_match).map(|index| index as u32));
+    let rest = groups.len() * 4 * LANES..hits.len();
+    found.extend(rest.filter(|&index| hits[index] as u16 == place).map(|index| index as u32));
 }
 
 #[cold]

@@ -9,24 +9,31 @@ mod portable;
 use crate::cpu::Cpu;
 #[cfg(target_arch = "x86_64")]
 use crate::cpu::Level;
+pub use portable::shift_roots;
 
 /// The bytes sieved at a time, which fit every processor's first cache.
 pub const BLOCK: usize = 1 << 15;
 /// The 32-bit and the 16-bit lanes of the widest vector. Arrays of primes come in whole vectors.
 pub const LANES: usize = 16;
 pub const HALF_LANES: usize = 32;
+/// The polynomials whose hits are listed in one pass over the roots, which may outgrow the caches.
+pub const GROUP: usize = 4;
 /// A hit has a place in the interval in these low bits, and above them the index of its prime.
 pub const PLACE_BITS: u32 = 20;
-pub const MAX_BLOCKS: usize = (1 << PLACE_BITS) / BLOCK;
-const OFFSET_MASK: u32 = BLOCK as u32 - 1;
 const BLOCK_MASK: u32 = (1 << PLACE_BITS) - BLOCK as u32;
 
-/// Roots that are to move, modulo their primes.
+/// How far the roots move, modulo their primes, from one polynomial to the next.
+#[derive(Clone, Copy)]
 pub struct Shift<'a> {
-    pub primes: &'a [u32],
     pub moves: &'a [u32],
     pub is_forward: bool,
+}
+
+/// Some primes, their roots, and the way of those through the next group of polynomials.
+pub struct Walk<'a> {
+    pub primes: &'a [u32],
     pub roots: [&'a mut [u32]; 2],
+    pub shifts: [Shift<'a>; GROUP],
 }
 
 /// Primes below the size of a block, ready for tests of divisibility: p divides x exactly when x
@@ -57,11 +64,17 @@ macro_rules! dispatch {
     };
 }
 
-/// Moves the roots, and lists in any order their hits below `width`, which may be zero. Returns
-/// their number. `hits` needs room for a vector more than there could be.
-pub fn shift_and_list(cpu: Cpu, shift: Shift, width: u32, hits: &mut [u32]) -> usize {
-    let rounds = width.div_ceil(shift.primes[0]);
-    dispatch!(cpu, shift_and_list(shift, width, rounds, hits), avx2)
+/// Moves the roots, and lists in any order each polynomial's hits below `width`. Its list starts
+/// at its entry in `starts`, and needs room for a vector more than there could be. Returns the ends.
+pub fn list_hits(
+    cpu: Cpu,
+    walk: Walk,
+    width: u32,
+    hits: &mut [u32],
+    starts: [usize; GROUP],
+) -> [usize; GROUP] {
+    let rounds = width.div_ceil(walk.primes[0]);
+    dispatch!(cpu, list_hits(walk, width, rounds, hits, starts), avx2)
 }
 
 /// Copies each hit to the end of its block's bucket in `buckets`, and moves that end. A vector's
@@ -70,9 +83,9 @@ pub fn distribute(cpu: Cpu, hits: &[u32], buckets: &mut [u32], ends: &mut [usize
     dispatch!(cpu, distribute(hits, buckets, ends), avx2)
 }
 
-/// Appends the indices of the hits on this offset of their block.
-pub fn find_hits(cpu: Cpu, hits: &[u32], offset: u16, found: &mut Vec<u32>) {
-    dispatch!(cpu, find_hits(hits, offset, found))
+/// Appends the indices of the hits whose low 16 bits are `place`.
+pub fn find_hits(cpu: Cpu, hits: &[u32], place: u16, found: &mut Vec<u32>) {
+    dispatch!(cpu, find_hits(hits, place, found))
 }
 
 /// Sets a bit in `marks` for each byte whose top bit is set.

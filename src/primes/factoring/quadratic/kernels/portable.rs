@@ -1,25 +1,39 @@
 //! The kernels in plain Rust, shaped so that the compiler vectorises most of them.
 
-use super::{BLOCK, BLOCK_MASK, Divisors, HALF_LANES, OFFSET_MASK, PLACE_BITS, Shift};
+use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, HALF_LANES, PLACE_BITS, Shift, Walk};
 
 #[inline(always)]
-pub fn shift_and_list(shift: Shift, width: u32, rounds: u32, hits: &mut [u32]) -> usize {
-    let mut len = 0;
-    for roots in shift.roots {
-        for ((root, &step), &p) in roots.iter_mut().zip(shift.moves).zip(shift.primes) {
-            let moved = root.wrapping_sub(if shift.is_forward { p - step } else { step });
-            *root = moved.min(moved.wrapping_add(p));
-        }
-        for round in 0..rounds {
-            for (index, (&root, &p)) in roots.iter().zip(shift.primes).enumerate() {
-                // Writing the misses too spares a branch that could not be predicted.
-                let place = root + round * p;
-                hits[len] = place | (index as u32) << PLACE_BITS;
-                len += usize::from(place < width);
+pub fn shift_roots(roots: &mut [u32], primes: &[u32], shift: Shift) {
+    for ((root, &step), &p) in roots.iter_mut().zip(shift.moves).zip(primes) {
+        let moved = root.wrapping_sub(if shift.is_forward { p - step } else { step }) as i32;
+        *root = (moved + (moved >> 31 & p as i32)) as u32;
+    }
+}
+
+#[inline(always)]
+pub fn list_hits(
+    walk: Walk,
+    width: u32,
+    rounds: u32,
+    hits: &mut [u32],
+    mut ends: [usize; GROUP],
+) -> [usize; GROUP] {
+    for roots in walk.roots {
+        for (shift, end) in walk.shifts.into_iter().zip(&mut ends) {
+            shift_roots(roots, walk.primes, shift);
+            let mut len = *end;
+            for round in 0..rounds {
+                for (index, (&root, &p)) in roots.iter().zip(walk.primes).enumerate() {
+                    // Writing the misses too spares a branch that could not be predicted.
+                    let place = root + round * p;
+                    hits[len] = place | (index as u32) << PLACE_BITS;
+                    len += usize::from(place < width);
+                }
             }
+            *end = len;
         }
     }
-    len
+    ends
 }
 
 #[inline(always)]
@@ -32,9 +46,9 @@ pub fn distribute(hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
 }
 
 #[inline(always)]
-pub fn find_hits(hits: &[u32], offset: u16, found: &mut Vec<u32>) {
+pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
     const RUN: usize = 64;
-    let is_match = |hit: u32| hit & OFFSET_MASK == u32::from(offset);
+    let is_match = |hit: u32| hit & 0xffff == u32::from(place);
     let mut search = |from: usize, run: &[u32]| {
         found.extend((from as u32..).zip(run).filter(|(_, hit)| is_match(**hit)).map(|(i, _)| i));
     };
