@@ -35,7 +35,7 @@ pub struct Harvest<'a> {
     /// The families used, and the low bits of the roots found: a repeat would close a useless cycle.
     families: HashSet<Vec<u32>>,
     roots: HashSet<u64>,
-    pub forecast: Forecast,
+    forecast: Forecast,
     /// The relations at the last forecast, the total that it expected, and the share last reported.
     forecast_at: usize,
     expected: f64,

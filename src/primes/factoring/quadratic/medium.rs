@@ -14,6 +14,9 @@ use crate::primes::primality::small::inverse;
 /// past the block, which spares a branch.
 pub const PADDED_BLOCK: usize = 4 * BLOCK;
 
+/// Primes that hit a block about this often, or less, are sieved through lists of places.
+const LISTED_HITS: usize = 16;
+
 /// A vector of primes that are sieved alike: the most hits of a root, and their logarithm.
 struct Run {
     rounds: usize,
@@ -40,7 +43,7 @@ impl Medium {
     pub fn new(base: &Base) -> Self {
         let primes = &base.primes[..base.medium];
         let (unsieved, len) = (base.parameters.unsieved, base.parameters.width.min(BLOCK));
-        let often_hitting = primes.partition_point(|&p| p as usize * base.parameters.rounds < len);
+        let often_hitting = primes.partition_point(|&p| p as usize * LISTED_HITS < len);
         let strided =
             unsieved..often_hitting.max(unsieved).next_multiple_of(HALF_LANES).min(primes.len());
         let run = |primes: &[u32]| Run {

@@ -40,7 +40,7 @@ use parameters::Parameters;
 pub const BITS: RangeInclusive<usize> = 72..=333;
 /// The share of the time that is spent after the sieve.
 const ALGEBRA_SHARE: f64 = 0.04;
-/// An attempt fails about once in a million, and the next has more relations and a new seed.
+/// If every square of an attempt is trivial, the next has more relations and a new seed.
 const ATTEMPTS: usize = 6;
 
 /// A proper divisor of `n`, an odd composite that is no perfect power. `None` is very rare.

@@ -16,28 +16,27 @@ pub struct Parameters {
     pub unsieved: usize,
     /// The bits by which the threshold is lowered for the unsieved primes.
     pub allowance: u8,
-    pub rounds: usize,
-    pub slack: i32,
-    pub a_size: u32,
+    /// The bits by which a value may still fall short once they are counted, for prime powers.
+    pub slack: u8,
 }
 
 /// Bits of the number, then the fields in order, with the width in KiB. Sizes between two rows are
 /// interpolated.
 const TABLE: [[usize; 8]; 14] = [
-    [72, 64, 8, 15, 0, 6, 5, 1],
-    [100, 160, 12, 30, 0, 16, 13, 2],
-    [133, 544, 16, 50, 0, 24, 17, 3],
-    [166, 1800, 32, 100, 0, 64, 26, 4],
-    [183, 3300, 32, 150, 0, 80, 28, 4],
-    [199, 5600, 32, 150, 37, 96, 30, 4],
-    [216, 8800, 32, 150, 40, 128, 34, 4],
-    [232, 13000, 32, 150, 43, 160, 38, 4],
-    [249, 20000, 64, 150, 45, 192, 41, 5],
-    [266, 30000, 64, 150, 47, 224, 43, 5],
-    [282, 46000, 64, 150, 49, 256, 46, 5],
-    [299, 66000, 96, 150, 50, 288, 48, 5],
-    [316, 94000, 96, 180, 52, 320, 50, 6],
-    [333, 130000, 128, 200, 54, 320, 51, 6],
+    [72, 64, 8, 15, 0, 6, 5, 0],
+    [100, 160, 12, 30, 0, 16, 13, 1],
+    [133, 544, 16, 50, 0, 32, 19, 2],
+    [166, 1900, 32, 100, 0, 64, 25, 2],
+    [183, 3800, 32, 150, 0, 80, 27, 2],
+    [199, 6400, 32, 150, 0, 96, 29, 2],
+    [216, 8000, 32, 150, 40, 112, 31, 2],
+    [232, 11500, 32, 150, 43, 128, 33, 3],
+    [249, 19000, 48, 150, 45, 176, 37, 3],
+    [266, 29000, 64, 150, 47, 224, 40, 4],
+    [282, 45000, 64, 150, 49, 256, 44, 4],
+    [299, 66000, 96, 150, 50, 288, 47, 5],
+    [316, 96000, 96, 180, 52, 320, 49, 5],
+    [333, 132000, 128, 200, 53, 320, 50, 6],
 ];
 
 impl Parameters {
@@ -55,9 +54,7 @@ impl Parameters {
             pair_bits: if low[4] == 0 { 0 } else { between(4) as u32 },
             unsieved: between(5),
             allowance: between(6) as u8,
-            slack: between(7) as i32,
-            rounds: 16,
-            a_size: 3000,
+            slack: between(7) as u8,
         }
     }
 }

@@ -14,6 +14,10 @@ use rand::Rng;
 use super::base::Base;
 use crate::primes::euclid::invert_u64;
 
+/// The primes of `a` are about this large at most. Smaller ones make for more polynomials in a
+/// family, but are missed more in the sieve.
+const A_PRIME: u32 = 2000;
+
 /// A family, and the polynomial that it has reached.
 pub struct Family {
     /// The columns of the primes of `a`.
@@ -102,9 +106,8 @@ fn wrap(value: &IBig) -> u128 {
 pub fn choose_a(base: &Base, rng: &mut impl Rng) -> Vec<u32> {
     let primes = &base.primes[..base.medium];
     let mut wanted = (base.multiple.to_f64().value() * 2.0).sqrt() / base.parameters.width as f64;
-    // Small primes make for more polynomials in a family, but are missed in the sieve.
-    let count =
-        wanted.log(f64::from(primes[primes.len() / 2].min(base.parameters.a_size))).ceil().max(3.0);
+    // Three primes make a family as large as a group of polynomials.
+    let count = wanted.log(f64::from(primes[primes.len() / 2].min(A_PRIME))).ceil().max(3.0);
     let place = |size: f64| primes.partition_point(|&p| f64::from(p) < size);
 
     let mut chosen = Vec::new();

@@ -131,7 +131,7 @@ impl<'a> Sieve<'a> {
         self.sums.extend(self.offsets.iter().map(|&offset| u16::from(bytes[offset as usize])));
         let logs = &self.medium.logs[..parameters.unsieved];
         kernels::add_logs(self.cpu, self.medium.divisors(), logs, &self.offsets, &mut self.sums);
-        let needed = (i32::from(THRESHOLD + parameters.allowance) - parameters.slack) as u16;
+        let needed = u16::from(THRESHOLD + parameters.allowance - parameters.slack);
         let mut sums = self.sums[..count].iter();
         self.offsets.retain(|_| sums.next().is_some_and(|&sum| sum >= needed));
     }

@@ -1,10 +1,12 @@
-//! The kernels for AVX2 that the compiler cannot make from the portable ones.
+//! The kernels for AVX2, which packs the chosen lanes of a vector through a table.
 
 use std::arch::x86_64::*;
 
-use super::{BLOCK, BLOCK_MASK, GROUP, PLACE_BITS, Walk, portable};
+use super::portable::{self, Test};
+use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, PLACE_BITS, Walk, note};
 
 const LANES: usize = 8;
+const HALF_LANES: usize = 16;
 /// With more blocks than this, a pass for each is slower than one pass without vectors.
 const MAX_PASSES: usize = 6;
 
@@ -31,9 +33,10 @@ fn load<T, const N: usize>(items: &[T; N]) -> __m256i {
 }
 
 #[target_feature(enable = "avx2")]
-fn store(items: &mut [u32], at: usize, vector: __m256i) {
-    assert!(items.len() >= LANES && at <= items.len() - LANES);
-    // SAFETY: there is room for a vector at `at`.
+fn store<T: Copy + Into<u32>>(items: &mut [T], at: usize, vector: __m256i) {
+    let lanes = size_of::<__m256i>() / size_of::<T>();
+    assert!(items.len() >= lanes && at <= items.len() - lanes);
+    // SAFETY: the items are integers, and there is room for a vector at `at`.
     unsafe { _mm256_storeu_si256(items.as_mut_ptr().add(at).cast(), vector) }
 }
 
@@ -126,6 +129,8 @@ pub fn distribute(hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
         for vector in vectors {
             let vector = load(vector);
             let blocks = _mm256_and_si256(vector, _mm256_set1_epi32(BLOCK_MASK as i32));
+            // The buckets of a long number outgrow the second cache.
+            _mm_prefetch::<_MM_HINT_T0>(buckets.as_ptr().wrapping_add(len + 128).cast());
             append(buckets, &mut len, _mm256_cmpeq_epi32(blocks, wanted), vector);
         }
         *end = len;
@@ -138,5 +143,72 @@ pub fn top_bits(bytes: &[u8], marks: &mut [u64]) {
     let tops = |half: &[u8; 32]| u64::from(_mm256_movemask_epi8(load(half)) as u32);
     for (mark, [low, high]) in marks.iter_mut().zip(bytes.as_chunks().0.as_chunks().0) {
         *mark = tops(low) | tops(high) << 32;
+    }
+}
+
+#[target_feature(enable = "avx2")]
+pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
+    /// The bytes of a vector that hold the places.
+    const LOW_HALVES: i32 = 0x3333_3333;
+    let wanted = _mm256_set1_epi16(place as i16);
+    let groups = hits.as_chunks::<LANES>().0.as_chunks::<8>().0;
+    for (index, group) in groups.iter().enumerate() {
+        let matches = |vector: usize| _mm256_cmpeq_epi16(load(&group[vector]), wanted);
+        let (mut any, mut lanes) = (matches(0), 0);
+        for vector in 1..8 {
+            any = _mm256_or_si256(any, matches(vector));
+        }
+        if _mm256_movemask_epi8(any) & LOW_HALVES != 0 {
+            for vector in 0..8 {
+                let signs = _mm256_castsi256_ps(_mm256_slli_epi32::<16>(matches(vector)));
+                lanes |= (_mm256_movemask_ps(signs) as u64) << (LANES * vector);
+            }
+            note(found, index * 8 * LANES, lanes);
+        }
+    }
+    portable::search(hits, groups.len() * 8 * LANES, place, found);
+}
+
+/// All ones in the lanes where either quotient is at most `max`.
+#[target_feature(enable = "avx2")]
+fn either_within(first: __m256i, second: __m256i, max: __m256i) -> __m256i {
+    let least = _mm256_min_epu16(first, second);
+    _mm256_cmpeq_epi16(_mm256_min_epu16(least, max), least)
+}
+
+#[target_feature(enable = "avx2")]
+pub fn add_logs(divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u16]) {
+    let splat = |value: u16| _mm256_set1_epi16(value as i16);
+    let (offsets, sums) =
+        (offsets.as_chunks::<HALF_LANES>().0, sums.as_chunks_mut::<HALF_LANES>().0);
+    for (index, &log) in logs.iter().enumerate() {
+        let Test { inverse, max_quotient, shifts } = Test::new(divisors, index);
+        for (sums, offsets) in sums.iter_mut().zip(offsets) {
+            let scaled = _mm256_mullo_epi16(load(offsets), splat(inverse));
+            let quotient = |shift: u16| _mm256_add_epi16(scaled, splat(shift));
+            let hit = either_within(quotient(shifts[0]), quotient(shifts[1]), splat(max_quotient));
+            let sum = _mm256_add_epi16(load(sums), _mm256_and_si256(hit, splat(log.into())));
+            store(sums, 0, sum);
+        }
+    }
+}
+
+#[target_feature(enable = "avx2,bmi2")]
+pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
+    let [primes, inverses, max_quotients, first, second] = divisors.vectors::<HALF_LANES>();
+    for index in 0..primes.len() {
+        let ahead = _mm256_add_epi16(load(&primes[index]), _mm256_set1_epi16(offset as i16));
+        let quotient = |roots| {
+            _mm256_mullo_epi16(_mm256_sub_epi16(ahead, load(roots)), load(&inverses[index]))
+        };
+        let hit = either_within(
+            quotient(&first[index]),
+            quotient(&second[index]),
+            load(&max_quotients[index]),
+        );
+        let bytes = _mm256_movemask_epi8(hit) as u32;
+        if bytes != 0 {
+            note(found, index * HALF_LANES, _pext_u32(bytes, 0x5555_5555).into());
+        }
     }
 }

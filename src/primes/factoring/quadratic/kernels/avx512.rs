@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::portable::{self, Test};
-use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, HALF_LANES, LANES, PLACE_BITS, Walk, set_bits};
+use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, HALF_LANES, LANES, PLACE_BITS, Walk, note};
 
 #[target_feature(enable = "avx512f")]
 fn load<T, const N: usize>(items: &[T; N]) -> __m512i {
@@ -55,6 +55,7 @@ pub fn list_hits(
     hits: &mut [u32],
     ends: [usize; GROUP],
 ) -> [usize; GROUP] {
+    // The larger the primes, the fewer lanes hit.
     match walk.primes[0] / width {
         0 => list_rounds::<false, LANES>(walk, width, rounds, hits, ends),
         1..4 => list_rounds::<true, LANES>(walk, width, 1, hits, ends),
@@ -135,6 +136,7 @@ fn pass_by_pass<const USUAL: usize>(hits: &[u32], buckets: &mut [u32], ends: &mu
         for vector in vectors {
             let vector = load(vector);
             let blocks = _mm512_and_si512(vector, _mm512_set1_epi32(BLOCK_MASK as i32));
+            // The buckets of a long number outgrow the second cache.
             _mm_prefetch::<_MM_HINT_T0>(buckets.as_ptr().wrapping_add(len + 128).cast());
             append::<USUAL>(buckets, &mut len, _mm512_cmpeq_epi32_mask(blocks, wanted), vector);
         }
@@ -162,13 +164,7 @@ pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
             note(found, index * 4 * LANES, lanes);
         }
     }
-    let rest = groups.len() * 4 * LANES..hits.len();
-    found.extend(rest.filter(|&index| hits[index] as u16 == place).map(|index| index as u32));
-}
-
-#[cold]
-fn note(found: &mut Vec<u32>, first: usize, lanes: u64) {
-    set_bits(lanes).for_each(|lane| found.push((first + lane) as u32));
+    portable::search(hits, groups.len() * 4 * LANES, place, found);
 }
 
 #[target_feature(enable = "avx512f,avx512bw")]
@@ -197,11 +193,8 @@ pub fn add_logs(divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u1
 
 #[target_feature(enable = "avx512f,avx512bw,bmi1")]
 pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
-    let Divisors { primes, inverses, max_quotients, roots: [first, second] } = divisors;
-    let count = primes.len() / HALF_LANES;
-    let [primes, inverses, max_quotients, first, second] =
-        [primes, inverses, max_quotients, first, second].map(|all| all.as_chunks::<HALF_LANES>().0);
-    for index in 0..count {
+    let [primes, inverses, max_quotients, first, second] = divisors.vectors::<HALF_LANES>();
+    for index in 0..primes.len() {
         let ahead = _mm512_add_epi16(load(&primes[index]), _mm512_set1_epi16(offset as i16));
         let quotient = |roots| {
             _mm512_mullo_epi16(_mm512_sub_epi16(ahead, load(roots)), load(&inverses[index]))

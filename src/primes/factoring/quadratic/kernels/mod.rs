@@ -6,9 +6,7 @@ mod avx2;
 mod avx512;
 mod portable;
 
-use crate::cpu::Cpu;
-#[cfg(target_arch = "x86_64")]
-use crate::cpu::Level;
+use crate::cpu::{Cpu, Level};
 pub use portable::shift_roots;
 
 /// The bytes sieved at a time, which fit every processor's first cache.
@@ -47,19 +45,32 @@ pub struct Divisors<'a> {
     pub roots: [&'a [u16]; 2],
 }
 
-/// Calls the AVX-512 kernel, or else the AVX2 one if the call names it, or else the portable one.
+impl<'a> Divisors<'a> {
+    /// The five arrays, cut into equally many vectors.
+    #[inline(always)]
+    fn vectors<const N: usize>(self) -> [&'a [[u16; N]]; 5] {
+        let cut = |array: &'a [u16]| &array.as_chunks().0[..self.primes.len() / N];
+        [
+            cut(self.primes),
+            cut(self.inverses),
+            cut(self.max_quotients),
+            cut(self.roots[0]),
+            cut(self.roots[1]),
+        ]
+    }
+}
+
+/// Calls the kernel of this name for the processor's level.
 macro_rules! dispatch {
-    ($cpu:ident, $name:ident $arguments:tt $(, $avx2:ident)?) => {
+    ($cpu:ident, $name:ident $arguments:tt) => {
         match $cpu.level() {
+            Level::Portable | Level::Simd128 => portable::$name $arguments,
+            // SAFETY: a `Cpu` of this level exists only where its features were detected.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { avx2::$name $arguments },
             // SAFETY: a `Cpu` of this level exists only where its features were detected.
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => unsafe { avx512::$name $arguments },
-            $(
-                // SAFETY: as above.
-                #[cfg(target_arch = "x86_64")]
-                Level::Avx2 => unsafe { $avx2::$name $arguments },
-            )?
-            _ => $cpu.vectorised(#[inline(always)] || portable::$name $arguments),
         }
     };
 }
@@ -74,13 +85,18 @@ pub fn list_hits(
     starts: [usize; GROUP],
 ) -> [usize; GROUP] {
     let rounds = width.div_ceil(walk.primes[0]);
-    dispatch!(cpu, list_hits(walk, width, rounds, hits, starts), avx2)
+    dispatch!(cpu, list_hits(walk, width, rounds, hits, starts))
 }
 
 /// Copies each hit to the end of its block's bucket in `buckets`, and moves that end. A vector's
 /// length after each end may be overwritten.
 pub fn distribute(cpu: Cpu, hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
-    dispatch!(cpu, distribute(hits, buckets, ends), avx2)
+    if let [end] = ends {
+        buckets[*end..][..hits.len()].copy_from_slice(hits);
+        *end += hits.len();
+        return;
+    }
+    dispatch!(cpu, distribute(hits, buckets, ends))
 }
 
 /// Appends the indices of the hits whose low 16 bits are `place`.
@@ -90,10 +106,11 @@ pub fn find_hits(cpu: Cpu, hits: &[u32], place: u16, found: &mut Vec<u32>) {
 
 /// Sets a bit in `marks` for each byte whose top bit is set.
 pub fn top_bits(cpu: Cpu, bytes: &[u8], marks: &mut [u64]) {
-    dispatch!(cpu, top_bits(bytes, marks), avx2)
+    dispatch!(cpu, top_bits(bytes, marks))
 }
 
 /// Adds to each sum the logarithms of the first primes, those in `logs`, that hit its offset.
+/// The offsets come in whole vectors.
 pub fn add_logs(cpu: Cpu, divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u16]) {
     dispatch!(cpu, add_logs(divisors, logs, offsets, sums))
 }
@@ -111,4 +128,11 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         lowest
     })
+}
+
+/// Appends the index of each lane that is set, counting from `first`.
+#[cfg(target_arch = "x86_64")]
+#[cold]
+fn note(found: &mut Vec<u32>, first: usize, lanes: u64) {
+    set_bits(lanes).for_each(|lane| found.push((first + lane) as u32));
 }

@@ -1,6 +1,8 @@
 //! The kernels in plain Rust, shaped so that the compiler vectorises most of them.
 
-use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, HALF_LANES, PLACE_BITS, Shift, Walk};
+use super::{
+    BLOCK, BLOCK_MASK, Divisors, GROUP, HALF_LANES, LANES, PLACE_BITS, Shift, Walk, set_bits,
+};
 
 #[inline(always)]
 pub fn shift_roots(roots: &mut [u32], primes: &[u32], shift: Shift) {
@@ -10,7 +12,6 @@ pub fn shift_roots(roots: &mut [u32], primes: &[u32], shift: Shift) {
     }
 }
 
-#[inline(always)]
 pub fn list_hits(
     walk: Walk,
     width: u32,
@@ -21,13 +22,20 @@ pub fn list_hits(
     for roots in walk.roots {
         for (shift, end) in walk.shifts.into_iter().zip(&mut ends) {
             shift_roots(roots, walk.primes, shift);
+            // Writing the misses too spares a branch that could not be predicted.
             let mut len = *end;
-            for round in 0..rounds {
+            let mut list = |place: u32, index: usize| {
+                hits[len] = place.wrapping_add((index as u32) << PLACE_BITS);
+                len += usize::from(place < width);
+            };
+            for (run, roots) in roots.as_chunks::<LANES>().0.iter().enumerate() {
+                for (lane, &root) in roots.iter().enumerate() {
+                    list(root, run * LANES + lane);
+                }
+            }
+            for round in 1..rounds {
                 for (index, (&root, &p)) in roots.iter().zip(walk.primes).enumerate() {
-                    // Writing the misses too spares a branch that could not be predicted.
-                    let place = root + round * p;
-                    hits[len] = place | (index as u32) << PLACE_BITS;
-                    len += usize::from(place < width);
+                    list(root + round * p, index);
                 }
             }
             *end = len;
@@ -36,8 +44,16 @@ pub fn list_hits(
     ends
 }
 
-#[inline(always)]
 pub fn distribute(hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
+    // With two buckets, each hit would wait for the last one's end to pass through memory.
+    if let [mut even, mut odd] = *ends {
+        for &hit in hits {
+            (buckets[even], buckets[odd]) = (hit, hit);
+            let block = hit as usize / BLOCK % 2;
+            (even, odd) = (even + 1 - block, odd + block);
+        }
+        return ends.copy_from_slice(&[even, odd]);
+    }
     for &hit in hits {
         let end = &mut ends[(hit & BLOCK_MASK) as usize / BLOCK];
         buckets[*end] = hit;
@@ -45,23 +61,25 @@ pub fn distribute(hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
     }
 }
 
-#[inline(always)]
 pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
-    const RUN: usize = 64;
-    let is_match = |hit: u32| hit & 0xffff == u32::from(place);
-    let mut search = |from: usize, run: &[u32]| {
-        found.extend((from as u32..).zip(run).filter(|(_, hit)| is_match(**hit)).map(|(i, _)| i));
-    };
-    let (runs, rest) = hits.as_chunks::<RUN>();
+    let runs = hits.as_chunks::<64>().0;
     for (index, run) in runs.iter().enumerate() {
-        if run.iter().fold(false, |any, &hit| any | is_match(hit)) {
-            search(index * RUN, run);
+        let mut matches = 0;
+        for &hit in run {
+            matches += u32::from(hit & 0xffff == u32::from(place));
+        }
+        if matches != 0 {
+            search(&hits[..(index + 1) * 64], index * 64, place, found);
         }
     }
-    search(runs.len() * RUN, rest);
+    search(hits, runs.len() * 64, place, found);
 }
 
-#[inline(always)]
+/// [`find_hits`] from an index on, one hit at a time.
+pub fn search(hits: &[u32], from: usize, place: u16, found: &mut Vec<u32>) {
+    found.extend((from..hits.len()).filter(|&i| hits[i] as u16 == place).map(|i| i as u32));
+}
+
 pub fn top_bits(bytes: &[u8], marks: &mut [u64]) {
     const TOPS: u64 = 0x8080_8080_8080_8080;
     /// Multiplying by this gathers the top bits of a word's bytes in its top byte.
@@ -74,31 +92,32 @@ pub fn top_bits(bytes: &[u8], marks: &mut [u64]) {
     }
 }
 
-#[inline(always)]
 pub fn add_logs(divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u16]) {
     for (index, &log) in logs.iter().enumerate() {
         let test = Test::new(divisors, index);
         for (sum, &offset) in sums.iter_mut().zip(offsets) {
-            *sum += if test.hits(offset) { log.into() } else { 0 };
+            *sum += u16::from(log) & u16::from(test.hits(offset)).wrapping_neg();
         }
     }
 }
 
-#[inline(always)]
 pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
-    for from in (0..divisors.primes.len()).step_by(HALF_LANES) {
-        let run = Divisors {
-            primes: &divisors.primes[from..][..HALF_LANES],
-            inverses: &divisors.inverses[from..][..HALF_LANES],
-            max_quotients: &divisors.max_quotients[from..][..HALF_LANES],
-            roots: [
-                &divisors.roots[0][from..][..HALF_LANES],
-                &divisors.roots[1][from..][..HALF_LANES],
-            ],
-        };
-        let hits = |index: usize| Test::new(run, index).hits(offset);
-        if (0..HALF_LANES).fold(false, |any, index| any | hits(index)) {
-            found.extend((0..HALF_LANES).filter(|&i| hits(i)).map(|i| (from + i) as u32));
+    let [primes, inverses, max_quotients, first, second] = divisors.vectors::<HALF_LANES>();
+    for run in 0..primes.len() {
+        let mut flags = [0u8; HALF_LANES];
+        let (primes, inverses, max_quotients) = (&primes[run], &inverses[run], &max_quotients[run]);
+        let (first, second) = (&first[run], &second[run]);
+        for lane in 0..HALF_LANES {
+            let ahead = offset.wrapping_add(primes[lane]);
+            let quotient = |root: u16| ahead.wrapping_sub(root).wrapping_mul(inverses[lane]);
+            flags[lane] =
+                u8::from(quotient(first[lane]).min(quotient(second[lane])) <= max_quotients[lane]);
+        }
+        // Without this, the compiler takes the flags apart and gives up the vectors.
+        for (word, &flags) in std::hint::black_box(&flags).as_chunks().0.iter().enumerate() {
+            for bit in set_bits(u64::from_le_bytes(flags)) {
+                found.push((run * HALF_LANES + word * 8 + bit / 8) as u32);
+            }
         }
     }
 }
