@@ -23,7 +23,7 @@ pub struct Forecast {
     /// The natural logarithm of the base's largest prime, and the width of a band on that scale.
     start: f64,
     step: f64,
-    bands: [Band; BANDS],
+    bands: Vec<Band>,
     /// The relations with no large prime.
     full: f64,
 }
@@ -32,11 +32,11 @@ impl Forecast {
     pub fn new(base: &Base) -> Self {
         let start = f64::from(base.largest()).ln();
         let step = (f64::from(base.large_limit()).ln() - start) / BANDS as f64;
-        let bands = std::array::from_fn(|band| {
+        let bands = (0..BANDS).map(|band| {
             let middle = start + (band as f64 + 0.5) * step;
             Band { primes: middle.exp() * step / middle / 2.0, ..Band::default() }
         });
-        Self { start, step, bands, full: 0.0 }
+        Self { start, step, bands: bands.collect(), full: 0.0 }
     }
 
     pub fn add(&mut self, large_primes: [u32; 2]) {
@@ -66,6 +66,7 @@ impl Forecast {
     }
 
     /// The cycles through large primes that are expected once the relations have grown so much.
+    #[inline(never)]
     fn cycles(&self, growth: f64) -> f64 {
         let singles: f64 = self.bands.iter().map(|band| band.singles).sum();
         let paired: f64 = self.bands.iter().map(|band| band.paired).sum();

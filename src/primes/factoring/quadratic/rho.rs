@@ -20,11 +20,16 @@ struct Walks {
     products: [f64; LANES],
 }
 
+/// Whether the processor has a fused multiply-add, which is very slow to emulate.
+pub fn is_fast(cpu: Cpu) -> bool {
+    cpu.level() > Level::Simd128 || cfg!(target_arch = "aarch64")
+}
+
 /// For each odd number, a proper divisor or else 1. Those below `least` are not tried, and the rest
-/// are composite. None is tried unless the processor fuses multiplication and addition.
+/// are composite. None is tried unless [`is_fast`].
 pub fn divisors(cpu: Cpu, numbers: &[u64], least: u64) -> Vec<u64> {
     let mut divisors = vec![1; numbers.len()];
-    if cpu.level() <= Level::Simd128 && !cfg!(target_arch = "aarch64") {
+    if !is_fast(cpu) {
         return divisors;
     }
     let mut waiting = (0..numbers.len()).filter(|&index| (least..LIMIT).contains(&numbers[index]));

@@ -109,8 +109,9 @@ impl<'a> Moduli<'a> {
         Self { primes: &primes.as_chunks().0[0], floats, reciprocals: lanes(|i| floats[i].recip()) }
     }
 
-    /// Exact while the product is below 2^51.
-    #[inline(always)]
+    /// Exact while the product is below 2^51. The web page's module has no room for the copies.
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn mul(&self, a: &Residues, b: &Residues) -> Residues {
         lanes(|i| {
             let product = a[i] * b[i];

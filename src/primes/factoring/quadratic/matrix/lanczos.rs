@@ -100,6 +100,7 @@ pub fn solve(
 }
 
 impl System<'_> {
+    #[inline(never)]
     fn iterate(&self) -> Result<(), Interrupt> {
         let by = self.times_b(&|part| part.v[0].clone_from(&part.x))?;
         self.times_transpose(&by, false)?;

@@ -13,7 +13,7 @@ use super::storage::Lists;
 use crate::control::{Control, Interrupt};
 
 /// With fewer equations, elimination is the faster.
-const LEAST_SPARSE: usize = 600;
+const LEAST_SPARSE: usize = 1500;
 
 /// How many more lists than numbers there should be. Each halves the chance that all the squares
 /// are trivial, and block Lanczos loses a few.
@@ -32,8 +32,8 @@ pub fn even_subsets(
 ) -> Result<Vec<u64>, Interrupt> {
     let (kept, counts) = without_singletons(lists, limit, control)?;
     // The commonest numbers go first, where they share cache lines.
-    let mut numbers: Vec<_> = (0..limit).filter(|&number| counts[number] > 0).collect();
-    numbers.sort_by_key(|&number| std::cmp::Reverse(counts[number]));
+    let mut numbers = heaviest_first(counts.iter().copied());
+    numbers.retain(|&number| counts[number] > 0);
     let mut ranks = vec![0; limit];
     (0..).zip(&numbers).for_each(|(rank, &number)| ranks[number] = rank);
     let mut matrix = Lists::default();
@@ -72,8 +72,7 @@ fn without_singletons(
         poll(step, control)?;
         list.iter().for_each(|&number| counts[number as usize] += 1);
     }
-    let mut kept: Vec<_> = (0..lists.len()).collect();
-    kept.sort_by_key(|&list| std::cmp::Reverse(lists[list].len()));
+    let mut kept = heaviest_first(lists.iter().map(|list| list.len() as u32));
     loop {
         let equations = counts.iter().filter(|&&count| count > 0).count();
         let mut unneeded = kept.len().saturating_sub(equations + 2 * surplus(limit));
@@ -93,4 +92,12 @@ fn without_singletons(
         }
         kept = rest;
     }
+}
+
+/// The indices of the weights, in descending order of weight.
+fn heaviest_first(weights: impl Iterator<Item = u32>) -> Vec<usize> {
+    let mut keys: Vec<_> =
+        weights.zip(0u64..).map(|(weight, i)| u64::from(!weight) << 32 | i).collect();
+    keys.sort_unstable();
+    keys.into_iter().map(|key| key as u32 as usize).collect()
 }

@@ -1,4 +1,5 @@
 //! Matrices of 64 by 64 bits, and their products with blocks of 64 vectors, held as a word a row.
+//! The operations unroll into long code, so they are kept out of line.
 
 use std::array::from_fn;
 use std::ops::{Add, Mul};
@@ -14,11 +15,13 @@ pub struct Table([[u64; 256]; 8]);
 impl Square {
     pub const ZERO: Self = Self([0; 64]);
 
+    #[inline(never)]
     pub fn identity() -> Self {
         Self(from_fn(|row| 1 << row))
     }
 
     /// The transpose of one block, times another.
+    #[inline(never)]
     pub fn inner_product(left: &[u64], right: &[u64]) -> Self {
         let mut sums = [[0; 256]; 8];
         for (left, right) in left.iter().zip(right) {
@@ -38,16 +41,19 @@ impl Square {
     }
 
     /// Zeroes the columns outside `mask`.
+    #[inline(never)]
     pub fn masked(self, mask: u64) -> Self {
         Self(self.0.map(|row| row & mask))
     }
 
+    #[inline(never)]
     pub fn transposed(self) -> Self {
         Self(from_fn(|column| {
             self.0.iter().rev().fold(0, |bits, row| bits << 1 | row >> column & 1)
         }))
     }
 
+    #[inline(never)]
     pub fn table(&self) -> Table {
         let mut table = [[0; 256]; 8];
         for (sums, rows) in table.iter_mut().zip(self.0.chunks(8)) {
@@ -100,7 +106,7 @@ impl Table {
 impl Add for Square {
     type Output = Self;
 
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "bits add by exclusive or")]
+    #[inline(never)]
     fn add(self, other: Self) -> Self {
         Self(from_fn(|row| self.0[row] ^ other.0[row]))
     }
@@ -109,6 +115,7 @@ impl Add for Square {
 impl Mul for Square {
     type Output = Self;
 
+    #[inline(never)]
     fn mul(self, other: Self) -> Self {
         let table = other.table();
         Self(self.0.map(|row| table.times(row)))
