@@ -56,7 +56,7 @@ impl Part {
     fn stage(&self) -> Stage {
         let bits = self.value.bit_len();
         // The search goes first for about a tenth of the time that the sieve would take.
-        let sieve_round = 1 + bits.saturating_sub(118) as u32 * 2 / 19;
+        let sieve_round = (bits.saturating_sub(136) as u32 / 9).max(1);
         // Looking for forms takes some thousands of multiplications. On a short number the first
         // rounds take fewer, and on a very long one the primality test takes more.
         let is_time_for_forms = match bits {
