@@ -83,8 +83,8 @@ pub enum Report<'a> {
     Chart(&'a Chart, Option<&'a str>),
     Round {
         number: u64,
-        n: u64,
-        primes: u64,
+        n: u128,
+        primes: u128,
     },
     Winner {
         tally: prime_game::Tally,

@@ -8,7 +8,7 @@ use super::prime_range::{beyond_the_counter, end_prime};
 use crate::column::Scalar;
 use crate::fault::{Fault, Result};
 use crate::primes::primality::{is_prime, is_prime_big};
-use crate::value::{End, Members, Range, Value};
+use crate::value::{End, Members, Number, Range, Value};
 use crate::workspace::Workspace;
 
 const EFFORT_TO_TEST: usize = 100;
@@ -41,10 +41,10 @@ pub static ISPRIME: Function = Function::new(
 pub static NTH_PRIME: Function = Function::new(
     &[IntegerFrom(1, "a prime's position")],
     |work, arguments| {
-        let n = arguments[0].as_u64().unwrap_or(u64::MAX);
+        let n = arguments[0].as_u128().unwrap_or(u128::MAX);
         work.spend(100 + (n >> 8).min(1 << 30) as usize)?;
         let prime = work.engines.counter.nth(0, n, work.control)?;
-        prime.map(Value::from).ok_or_else(beyond_the_counter)
+        prime.map(|prime| Number::from(prime).into()).ok_or_else(beyond_the_counter)
     },
     Machine::General(1e7),
 );

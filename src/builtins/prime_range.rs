@@ -1,24 +1,42 @@
-//! Ranges of primes with any bounds: the sieve serves the part below 2^64, and the part above is
-//! tested one number at a time.
+//! Ranges of primes with any bounds. To list one, the sieve serves the part below 2^64, and the
+//! part above is tested one number at a time.
 
 use dashu_int::{IBig, UBig};
 
 use crate::fault::{Fault, Result};
-use crate::primes::counting::PRIMES_BELOW_2_64;
+use crate::primes::counting::{IS_SHORT_OF_MEMORY, LIMIT, LIMIT_NAME, PRIMES_TO_LIMIT};
 use crate::primes::primality::{BigCursor, is_prime, is_prime_big};
 use crate::primes::sieve::Cursor;
 use crate::value::{End, Members, Number, Range, Value};
 use crate::workspace::Workspace;
 
-/// The bounds of the part below 2^64, if there is one.
-pub fn lower_part(range: &Range) -> Option<(u64, u64)> {
-    let low = if range.low < IBig::ZERO { 0 } else { u64::try_from(&range.low).ok()? };
+/// The bounds of the part from 0 to `most`, if there is one.
+fn part_up_to(range: &Range, most: u128) -> Option<(u128, u128)> {
+    let low = if range.low < IBig::ZERO { 0 } else { u128::try_from(&range.low).ok()? };
     let high = match &range.high {
         Some(high) if *high < IBig::ZERO => return None,
-        Some(high) => u64::try_from(high).unwrap_or(u64::MAX),
-        None => u64::MAX,
+        Some(high) => u128::try_from(high).unwrap_or(most).min(most),
+        None => most,
     };
     (low <= high).then_some((low, high))
+}
+
+/// The bounds of the part below 2^64, if there is one.
+pub fn lower_part(range: &Range) -> Option<(u64, u64)> {
+    part_up_to(range, u64::MAX.into()).map(|(low, high)| (low as u64, high as u64))
+}
+
+/// The bounds of the part that the counter serves, if there is one.
+pub fn counted_part(range: &Range) -> Option<(u128, u128)> {
+    part_up_to(range, LIMIT)
+}
+
+/// Whether the range ends by the counter's limit.
+pub fn is_counted(range: &Range) -> bool {
+    range
+        .high
+        .as_ref()
+        .is_some_and(|high| u128::try_from(high).map_or(*high < IBig::ZERO, |high| high <= LIMIT))
 }
 
 /// The part from 2^64 on, if there is one.
@@ -27,8 +45,18 @@ pub fn upper_part(range: &Range) -> Option<Range> {
     range.high.as_ref().is_none_or(|high| *high >= low).then(|| Range { low, ..range.clone() })
 }
 
+/// A refusal that names the counter's limit.
+pub fn at_the_limit(message: String) -> Fault {
+    match IS_SHORT_OF_MEMORY {
+        true => Fault::new(message).help("a 64-bit program has the memory to go on to 1e24"),
+        false => Fault::new(message),
+    }
+}
+
 pub fn beyond_the_counter() -> Fault {
-    Fault::new(format!("primes are counted only below 2^64, where there are {PRIMES_BELOW_2_64}"))
+    at_the_limit(format!(
+        "primes are counted only up to {LIMIT_NAME}, where there are {PRIMES_TO_LIMIT}"
+    ))
 }
 
 /// The prime at one end of the range.

@@ -85,7 +85,7 @@ impl Context<'_, '_> {
             Kind::List(items) => items.0[index].span,
             _ => rounds.span,
         };
-        let tell = |[number, n, primes]: Round| {
+        let tell = |(number, n, primes): Round| {
             if explained { world.report(Report::Round { number, n, primes }) } else { Ok(()) }
         };
         let tally = self.evaluate(rounds, |it, node| it.play_rounds(node, 0, &place, &tell))?;

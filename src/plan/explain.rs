@@ -6,7 +6,7 @@ use super::normal::{self, Case};
 use super::wording::{Wording, duration, roughly, several};
 use super::{Goal, Method, Plan, Planner, Query, Speculator, next_candidate};
 use crate::builtins::Fold;
-use crate::builtins::prime_range::lower_part;
+use crate::builtins::prime_range::{counted_part, is_counted};
 use crate::fault::{Result, Span, clip};
 use crate::primes::counting::Counter;
 use crate::program::{Clause, Comprehension, Kind, Node, Program};
@@ -160,8 +160,8 @@ impl Explainer<'_, '_> {
     fn range_total(&mut self, fold: Fold, span: Span, operand: &Node, frame: &Frame) -> Result<()> {
         if matches!(fold, Fold::Sum | Fold::Count)
             && let Some(Value::Range(range)) = self.constant(operand, frame)?
-            && let (Members::Primes, Some((low, high))) = (range.members, lower_part(&range))
-            && range.high == Some(high.into())
+            && let (Members::Primes, Some((low, high))) = (range.members, counted_part(&range))
+            && is_counted(&range)
         {
             let (heading, sentence) =
                 (clip(self.program.text_of(span)).into(), Wording("").counting_engine());

@@ -2,16 +2,20 @@
 
 use dashu_int::IBig;
 
-use crate::builtins::prime_range::{Found, PrimeWalk, beyond_the_counter, lower_part, upper_part};
+use crate::builtins::prime_range::{
+    Found, PrimeWalk, at_the_limit, beyond_the_counter, counted_part, is_counted, lower_part,
+    upper_part,
+};
 use crate::fault::{Fault, Result};
+use crate::primes::counting::LIMIT_NAME;
 use crate::primes::sieve;
 use crate::value::{End, Members, Number, Range};
 use crate::workspace::Workspace;
 
-/// The widest range above 2^64 that `count` and `sum` take on.
-const MAX_TESTED: u64 = 1_000_000_000;
-/// Below 2^64, at least about one integer in this many is prime.
-const WIDEST_MEAN_GAP: u64 = 64;
+/// The widest range above 2^64 that `count` and `sum` take on without the counter.
+const MAX_TESTED: u128 = 1_000_000_000;
+/// Up to the counter's limit, at least about one integer in this many is prime.
+const WIDEST_MEAN_GAP: u128 = 64;
 
 /// The count of a finite range's members, or their sum.
 pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Number> {
@@ -23,22 +27,31 @@ pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Numbe
             width
         });
     }
-    let (mut total, mut walked) = (IBig::ZERO, upper_part(range));
-    if walked.as_ref().and_then(Range::width).is_some_and(|width| width > IBig::from(MAX_TESTED)) {
-        return Err(Fault::new(
-            "`count` and `sum` serve the primes below 2^64, and above it only a range at most 1e9 wide",
-        ));
+    let is_twins = range.members == Members::TwinPrimes;
+    let (mut total, mut walked) = (IBig::ZERO, None);
+    let mut counted = counted_part(range);
+    if is_twins || !is_counted(range) {
+        walked = upper_part(range);
+        counted = lower_part(range).map(|(low, high)| (low.into(), high.into()));
     }
-    if let Some((low, high)) = lower_part(range) {
+    if walked.as_ref().and_then(Range::width).is_some_and(|width| width > IBig::from(MAX_TESTED)) {
+        let above = "and above it only a range at most 1e9 wide";
+        return Err(if is_twins {
+            Fault::new(format!("`count` and `sum` serve the twin primes below 2^64, {above}"))
+        } else {
+            at_the_limit(format!("`count` and `sum` serve the primes up to {LIMIT_NAME}, {above}"))
+        });
+    }
+    if let Some((low, high)) = counted {
         work.spend(100 + ((high - low) >> 12).min(1 << 30) as usize)?;
         let counter = &mut work.engines.counter;
-        match (range.members, summing) {
-            (Members::TwinPrimes, true) => walked = Some(range.clone()),
-            (Members::TwinPrimes, false) => {
-                total = sieve::count_twins(low, high, work.control)?.into()
+        match (is_twins, summing) {
+            (true, true) => walked = Some(range.clone()),
+            (true, false) => {
+                total = sieve::count_twins(low as u64, high as u64, work.control)?.into()
             }
-            (_, true) => total = counter.sum(low, high, work.control)?.into(),
-            (_, false) => total = counter.count(low, high, work.control)?.into(),
+            (false, true) => total = counter.sum(low, high, work.control)?.into(),
+            (false, false) => total = counter.count(low, high, work.control)?.into(),
         }
     }
     if let Some(mut walk) = walked.map(|range| PrimeWalk::new(&range, End::First)) {
@@ -74,8 +87,8 @@ pub fn item_of_range(
         (Members::Integers, ..) => return Ok(Some((&range.low + n - IBig::ONE).into())),
         _ => {}
     }
-    let (n, ends_below) = (u64::try_from(n).unwrap_or(u64::MAX), upper_part(range).is_none());
-    if let (Members::Primes, Some((low, high))) = (range.members, lower_part(range))
+    let (n, ends_below) = (u128::try_from(n).unwrap_or(u128::MAX), is_counted(range));
+    if let (Members::Primes, Some((low, high))) = (range.members, counted_part(range))
         && n > 1
         && (ends_below || from == End::First)
     {
@@ -102,10 +115,10 @@ pub fn item_of_range(
     walk_to(work, PrimeWalk::new(range, from), n)
 }
 
-fn walk_to(work: &mut Workspace, mut walk: PrimeWalk, mut n: u64) -> Result<Option<Number>> {
+fn walk_to(work: &mut Workspace, mut walk: PrimeWalk, mut n: u128) -> Result<Option<Number>> {
     while let Some(found) = walk.next(work)? {
         match found {
-            Found::Words(words) if n > words.len() as u64 => n -= words.len() as u64,
+            Found::Words(words) if n > words.len() as u128 => n -= words.len() as u128,
             Found::Words(words) => return Ok(Some(words[n as usize - 1].into())),
             Found::Big(_) if n > 1 => n -= 1,
             Found::Big(prime) => return Ok(Some(prime)),

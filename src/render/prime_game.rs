@@ -14,12 +14,12 @@ fn told(made: &Move) -> String {
     format!("{} takes {}", made.player.name(), taken.join(", "))
 }
 
-fn parity(count: u64) -> &'static str {
-    if count % 2 == 1 { "an odd number" } else { "an even number" }
+fn parity(count: impl Into<u128>) -> &'static str {
+    if count.into() % 2 == 1 { "an odd number" } else { "an even number" }
 }
 
-pub fn round(page: &mut Page, number: u64, n: u64, primes: u64) {
-    let story = match moves(n) {
+pub fn round(page: &mut Page, number: u64, n: u128, primes: u128) {
+    let story = match u64::try_from(n).ok().and_then(moves) {
         None => format!("{primes} primes, {}", parity(primes)),
         Some(moves) if moves.is_empty() => "Maria has no move".into(),
         Some(moves) => moves.iter().map(told).collect::<Vec<_>>().join("; "),

@@ -83,6 +83,14 @@ impl Number {
         }
     }
 
+    #[inline]
+    pub fn as_u128(&self) -> Option<u128> {
+        match self {
+            Self::Big(big) => u128::try_from(&**big).ok(),
+            _ => self.as_u64().map(u128::from),
+        }
+    }
+
     pub fn to_f64(&self) -> Result<f64> {
         match self {
             Self::Small(small) => Ok(*small as f64),

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::builtins::prime_range::at_the_limit;
 use crate::control::{Control, Interrupt};
 use crate::eval::Evaluator;
-use crate::fault::{Fault, Place, Result, Span};
+use crate::fault::{Place, Result, Span};
 use crate::games::prime_game::{Player, Tally, round_winner};
-use crate::primes::counting::Counter;
+use crate::primes::counting::{Counter, LIMIT, LIMIT_NAME};
 use crate::program::Node;
 use crate::sequence::Sequence;
 use crate::value::{End, Value};
@@ -16,33 +17,37 @@ use crate::workspace::Workspace;
 const ROUND_EFFORT: usize = 1000;
 /// The rounds that share one sieve. More come in further batches, so memory stays bounded.
 const BATCH: usize = 1 << 20;
+/// A round is sorted with its index in this many bits below it.
+const INDEX_BITS: u32 = LIMIT.leading_zeros();
 
 /// Adds the rounds to `tally`, and returns how many primes each has.
 pub fn tally(
-    rounds: &[u64],
+    rounds: &[u128],
     tally: &mut Tally,
     counter: &mut Counter,
     control: &Control,
-) -> std::result::Result<Vec<u64>, Interrupt> {
-    let mut order: Vec<_> = rounds.iter().copied().zip(0..).collect();
+) -> std::result::Result<Vec<u128>, Interrupt> {
+    let mut order: Vec<_> =
+        rounds.iter().zip(0..).map(|(n, index)| n << INDEX_BITS | index).collect();
     order.sort_unstable();
-    let bounds: Vec<_> = order.iter().map(|&(n, _)| n).collect();
+    let bounds: Vec<_> = order.iter().map(|key| key >> INDEX_BITS).collect();
     let mut counts = vec![0; rounds.len()];
-    for (&(_, index), primes) in order.iter().zip(counter.count_each(&bounds, control)?) {
+    for (key, primes) in order.iter().zip(counter.count_each(&bounds, control)?) {
         tally.record(round_winner(primes));
-        counts[index] = primes;
+        counts[(key % (1 << INDEX_BITS)) as usize] = primes;
     }
     Ok(counts)
 }
 
-fn round(item: Value) -> Result<u64> {
+fn round(item: Value) -> Result<u128> {
     let n = item.into_integer()?;
-    n.as_u64()
-        .ok_or_else(|| Fault::new(format!("a round must be 0 to 2^64 - 1, found {}", n.brief())))
+    n.as_u128().filter(|&n| n <= LIMIT).ok_or_else(|| {
+        at_the_limit(format!("a round must be 0 to {LIMIT_NAME}, found {}", n.brief()))
+    })
 }
 
 /// A round's number, its n, and how many primes it has.
-pub type Round = [u64; 3];
+pub type Round = (u64, u128, u128);
 
 impl Evaluator<'_> {
     pub(super) fn winner(&mut self, rounds: &Node, frame: usize) -> Result<Value> {
@@ -79,11 +84,11 @@ impl Evaluator<'_> {
 
 fn play_batch(
     work: &mut Workspace,
-    rounds: &[u64],
+    rounds: &[u128],
     score: &mut Tally,
     tell: &dyn Fn(Round) -> Result<()>,
 ) -> Result<()> {
     let numbers = score.maria + score.ben + 1..;
     let counts = tally(rounds, score, &mut work.engines.counter, work.control)?;
-    numbers.zip(rounds).zip(counts).try_for_each(|((number, &n), primes)| tell([number, n, primes]))
+    numbers.zip(rounds).zip(counts).try_for_each(|((number, &n), primes)| tell((number, n, primes)))
 }

@@ -27,8 +27,8 @@ impl Player {
 }
 
 /// Who wins a round that has `prime_count` primes: the one who makes the last move.
-pub(crate) fn round_winner(prime_count: u64) -> Player {
-    if prime_count % 2 == 1 { Player::Maria } else { Player::Ben }
+pub(crate) fn round_winner(prime_count: impl Into<u128>) -> Player {
+    if prime_count.into() % 2 == 1 { Player::Maria } else { Player::Ben }
 }
 
 /// The rounds that each player has won.

@@ -213,7 +213,7 @@ fn known_range(range: Range) -> Symbol {
     Symbol::Known(Value::Range(Arc::new(range)))
 }
 
-/// A range whose ends have at most so many bits. Primes are counted only below 2^64.
+/// A range whose ends have at most so many bits. Up to 64, no count of its primes is refused.
 fn some_range(bits: [Option<usize>; 2]) -> Symbol {
     match bits {
         [Some(..=64), Some(..=64)] => Symbol::Many(Rc::new(Symbol::Integer(64))),

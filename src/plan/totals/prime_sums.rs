@@ -11,7 +11,7 @@ use crate::control::{Control, Interrupt};
 use crate::plan::normal::Polynomial;
 use crate::plan::wording::Wording;
 use crate::plan::{Method, Terms};
-use crate::primes::counting::Counter;
+use crate::primes::counting::{Counter, LIMIT};
 use crate::primes::euclid::lcm_u64;
 use crate::primes::power_sums::Query;
 
@@ -24,23 +24,26 @@ struct Weighted {
 }
 
 pub struct PrimeSums {
-    query: Query,
+    bounds: (u128, u128),
+    modulus: u64,
+    powers: Vec<u32>,
     classes: Vec<Weighted>,
     pub cost: f64,
 }
 
-/// The bounds of the term's primes, and their class and weight. None if they do not fit words.
-fn in_primes(Term { class, primes, weight }: &Term) -> Option<((u64, u64), Weighted)> {
+/// The bounds of the term's primes, and their class and weight. None if they are too large.
+fn in_primes(Term { class, primes, weight }: &Term) -> Option<((u128, u128), Weighted)> {
     let (prime, rounded_up) = (&primes[0], |n| -primes[0].negated().at(n));
     let first = prime.at(&class.first());
     let step = prime.at(&(class.first() + class.modulus)) - &first;
     let (low, high) =
         if step > IBig::ZERO { (&class.low, &class.high) } else { (&class.high, &class.low) };
-    let word = |bound: IBig| u64::try_from(bound.max(IBig::ZERO)).ok();
+    let counted =
+        |bound: IBig| u128::try_from(bound.max(IBig::ZERO)).ok().filter(|&it| it <= LIMIT);
     let modulus = u64::try_from(step.into_parts().1).ok()?;
     let residue = u64::try_from(first.rem_euclid(IBig::from(modulus))).ok()?;
     let weighted = Weighted { modulus, residue, weight: weight.of(&prime.inverse()) };
-    Some(((word(rounded_up(low))?, word(prime.at(high))?), weighted))
+    Some(((counted(rounded_up(low))?, counted(prime.at(high))?), weighted))
 }
 
 /// Terms that have the same bounds share one set of tables, unless sieving each is cheaper.
@@ -68,7 +71,7 @@ pub(super) fn parts(linear: Vec<Term>, terms: Terms) -> Option<Vec<Part>> {
 }
 
 impl PrimeSums {
-    fn new(lo: u64, hi: u64, classes: Vec<Weighted>, memory: usize) -> Option<Self> {
+    fn new(lo: u128, hi: u128, classes: Vec<Weighted>, memory: usize) -> Option<Self> {
         let modulus = classes.iter().try_fold(1, |modulus, it| lcm_u64(modulus, it.modulus))?;
         let degree = classes.iter().map(|it| it.weight.degree()).max()?;
         let has = |&power: &usize| {
@@ -77,17 +80,22 @@ impl PrimeSums {
                 .any(|it| it.weight.numerators().get(power).is_some_and(|it| !it.is_zero()))
         };
         let powers = (0..=degree).filter(has).map(|power| power as u32).collect();
-        let mut sums = Self { query: Query { lo, hi, modulus, powers }, classes, cost: 0.0 };
+        let mut sums = Self { bounds: (lo, hi), modulus, powers, classes, cost: 0.0 };
         sums.cost = match sums.method() {
-            Method::Tables => sums.query.cost(memory)?,
-            _ => sums.query.powers.iter().map(|&power| Counter::cost(lo, hi, power == 1)).sum(),
+            Method::Tables => sums.query()?.cost(memory)?,
+            _ => sums.powers.iter().map(|&power| Counter::cost(lo, hi, power == 1)).sum(),
         };
         Some(sums)
     }
 
+    /// None if the bounds do not fit words.
+    fn query(&self) -> Option<Query> {
+        let (lo, hi) = (self.bounds.0.try_into().ok()?, self.bounds.1.try_into().ok()?);
+        Some(Query { lo, hi, modulus: self.modulus, powers: self.powers.clone() })
+    }
+
     pub fn method(&self) -> Method {
-        let Query { modulus, powers, .. } = &self.query;
-        if *modulus <= 2 && powers.last() <= Some(&1) {
+        if self.modulus <= 2 && self.powers.last() <= Some(&1) {
             Method::CountingEngine
         } else {
             Method::Tables
@@ -96,7 +104,7 @@ impl PrimeSums {
 
     /// What the tables would give, for a modulus of 1 or 2.
     fn count(&self, counter: &mut Counter, control: &Control) -> Result<Vec<Vec<UBig>>, Interrupt> {
-        let &Query { lo, hi, modulus, ref powers } = &self.query;
+        let &Self { bounds: (lo, hi), modulus, ref powers, .. } = self;
         let mut by_class = |(index, &power): (usize, &u32)| {
             let control =
                 &control.part(index as f64 / powers.len() as f64, 1.0 / powers.len() as f64);
@@ -105,8 +113,8 @@ impl PrimeSums {
             } else {
                 counter.sum(lo, hi, control)?
             };
-            let even = u128::from((lo..=hi).contains(&2)) << power;
-            Ok(if modulus == 1 { vec![all.into()] } else { vec![even.into(), (all - even).into()] })
+            let even = UBig::from((lo..=hi).contains(&2)) << power as usize;
+            Ok(if modulus == 1 { vec![all] } else { vec![even.clone(), all - even] })
         };
         powers.iter().enumerate().map(&mut by_class).collect()
     }
@@ -117,8 +125,8 @@ impl PrimeSums {
         counter: &mut Counter,
         control: &Control,
     ) -> Result<IBig, Interrupt> {
-        let sums = match self.method() {
-            Method::Tables => self.query.run(memory, control)?,
+        let sums = match (self.method(), self.query()) {
+            (Method::Tables, Some(query)) => query.run(memory, control)?,
             _ => self.count(counter, control)?,
         };
         let total = |Weighted { modulus, residue, weight }: &Weighted| {
@@ -127,15 +135,14 @@ impl PrimeSums {
                     by_class.iter().skip(*residue as usize).step_by(*modulus as usize).sum();
                 Some(weight.numerators().get(power as usize)? * sum)
             };
-            self.query.powers.iter().zip(&sums).filter_map(of_power).sum::<IBig>()
-                / weight.denominator()
+            self.powers.iter().zip(&sums).filter_map(of_power).sum::<IBig>() / weight.denominator()
         };
         Ok(self.classes.iter().map(total).sum())
     }
 
     pub fn describe(&self, wording: &Wording) -> String {
         match self.method() {
-            Method::Tables => wording.tables(self.query.modulus, &self.query.powers),
+            Method::Tables => wording.tables(self.modulus, &self.powers),
             _ => wording.counting_engine(),
         }
     }

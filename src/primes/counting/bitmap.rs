@@ -76,16 +76,3 @@ pub fn offset_sum(word: u64) -> u64 {
     }
     u64::from(30 * (turns >> 16) + (above & 0xffff))
 }
-
-/// `n / divisor` for a divisor below 2^62, by floating point where that is off by at most one: a
-/// 64-bit division takes several times as long on many processors.
-#[inline(always)]
-pub fn quotient(n: u64, divisor: u64) -> u64 {
-    let estimate = n as f64 / divisor as i64 as f64;
-    if estimate >= (1u64 << 49) as f64 {
-        return n / divisor;
-    }
-    // The low bits of the sum hold the nearest integer, which is right or one too many.
-    let nearest = (estimate + (1u64 << 52) as f64).to_bits() & ((1 << 52) - 1);
-    nearest - (n.wrapping_sub(nearest.wrapping_mul(divisor)) >> 63)
-}

@@ -1,20 +1,30 @@
 //! The squarefree numbers m up to z with no prime factor above y, which leaves are made of.
 //!
-//! Each number of the wheel has a 16-bit key: μ(m) times its least prime factor, or zero if it is
-//! no such m. One signed comparison thus finds, sixteen at a time, the m whose factors all exceed
-//! a given prime, and sorts them by sign.
+//! Each number of the wheel has a 16-bit key: μ(m) times half its least prime factor, or zero if
+//! it is no such m. One signed comparison thus finds, sixteen at a time, the m whose factors all
+//! exceed a given prime, and sorts them by sign.
 
 use super::bitmap::{number, rank};
 use super::lanes::{KeyGroup, Lanes, with_lanes};
-use crate::control::{Control, Interrupt};
+use super::limits::MAX_Z;
+use super::meter::Meter;
+use crate::control::Interrupt;
 use crate::cpu::Cpu;
 use crate::primes::sieve::wheel::bit_index;
 
 const GROUP: usize = 16;
 const BATCH_GROUPS: usize = 256;
 
-/// The keys saturate, so they tell factors apart only up to the root of this.
-pub const MAX_Z: u64 = (i16::MAX as u64 - 1).pow(2);
+/// The integers whose keys are made together, within the second-level cache.
+const SEGMENT_SPAN: u64 = 60 << 14;
+
+/// The nanoseconds for each integer up to z.
+pub const COFACTOR_COST: f64 = 1.0;
+
+/// The keys saturate, so they tell factors apart only up to this.
+const LARGEST_FACTOR: u64 = 2 * i16::MAX as u64;
+
+const _: () = assert!(MAX_Z.isqrt() < LARGEST_FACTOR);
 
 pub struct Cofactors {
     keys: Vec<KeyGroup>,
@@ -31,19 +41,26 @@ impl Batch {
 
 impl Cofactors {
     /// `primes` are those from 7 to z.
-    pub fn new(primes: &[u32], y: u64, z: u64, control: &Control) -> Result<Self, Interrupt> {
-        let len = rank(z + 1);
-        let mut groups = vec![[i16::MAX; GROUP]; len.div_ceil(GROUP)];
-        let keys = &mut groups.as_flattened_mut()[..len];
-        // The least factor comes last, and so stays.
-        for (index, &p) in primes.iter().enumerate().rev() {
-            if index < 256 || index % 256 == 0 {
-                control.check()?;
-            }
-            let p = u64::from(p);
-            let least = if p > y { 0 } else { p.min(i16::MAX as u64) as i16 };
-            for_multiples(keys, p, z, |key| *key = -key.signum() * least);
-            for_multiples(keys, p * p, z, |key| *key = 0);
+    pub fn new(primes: &[u32], y: u64, z: u64, meter: &mut Meter) -> Result<Self, Interrupt> {
+        let between = |low: u64, high: u64| {
+            let from = &primes[primes.partition_point(|&p| u64::from(p) < low)..];
+            from[..from.partition_point(|&p| u64::from(p) < high)].iter().map(|&p| u64::from(p))
+        };
+        let end = (z + 1).next_multiple_of(60);
+        let (mut groups, mut low) = (Vec::with_capacity(rank(end) / GROUP), 0);
+        while low < end {
+            // A key follows from that of m over its least factor, which is a prime or lies in an
+            // earlier segment.
+            let high = (7 * low).clamp(300, low + SEGMENT_SPAN).min(end);
+            groups.resize(rank(high) / GROUP, [-i16::MAX; GROUP]);
+            let keys = groups.as_flattened_mut();
+            keys[0] = i16::MAX;
+            between(low, high.min(LARGEST_FACTOR)).for_each(|p| keys[bit_index(p)] = -half(p));
+            between(low.max(y + 1), high).for_each(|p| keys[bit_index(p)] = 0);
+            // The least factor comes last, and so stays.
+            between(0, high.isqrt() + 1).rev().for_each(|p| key_multiples(keys, p, low));
+            meter.spend((high - low) as f64 * COFACTOR_COST)?;
+            low = high;
         }
         Ok(Self { keys: groups })
     }
@@ -61,7 +78,7 @@ impl Cofactors {
         let (mut start, end) = (rank(above + 1), rank(most + 1));
         while start < end {
             let stop = end.min((start / GROUP + BATCH_GROUPS) * GROUP);
-            let [odd, even] = with_lanes!(cpu, |l| self.select(l, p as i16, start, stop, batch));
+            let [odd, even] = with_lanes!(cpu, |l| self.select(l, half(p), start, stop, batch));
             visit([&batch.0[0][..odd], &batch.0[1][..even]]);
             start = stop;
         }
@@ -97,13 +114,19 @@ impl Cofactors {
     }
 }
 
-/// Changes the key of each multiple of `n` up to `z`.
-fn for_multiples(keys: &mut [i16], n: u64, z: u64, change: impl Fn(&mut i16)) {
-    for first in (0..8).map(|cofactor| n * number(cofactor)).take_while(|&first| first <= z) {
-        let mut at = bit_index(first);
-        while let Some(key) = keys.get_mut(at) {
-            change(key);
-            at = at.saturating_add((n as usize).saturating_mul(8));
+fn half(p: u64) -> i16 {
+    (p / 2) as i16
+}
+
+/// Keys the multiples of `p` from `low` and from its square on, as if it were their least factor.
+fn key_multiples(keys: &mut [i16], p: u64, low: u64) {
+    let first = rank(low.div_ceil(p).max(p));
+    for mut cofactor in first..first + 8 {
+        let mut at = bit_index(p * number(cofactor));
+        while at < keys.len() {
+            let key = keys[cofactor];
+            keys[at] = half(p) * (i16::from(key < -half(p)) - i16::from(key > half(p)));
+            (at, cofactor) = (at + 8 * p as usize, cofactor + 8);
         }
     }
 }

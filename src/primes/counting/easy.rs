@@ -6,15 +6,36 @@
 
 use std::ops::Range;
 
-use super::bitmap::quotient;
 use super::cofactors::Batch;
+use super::dividend::Dividend;
 use super::lanes::WINDOW_WORDS;
+use super::large_primes::LargePrimes;
+use super::meter::Meter;
 use super::plan::{Tables, cube_root};
+use super::run::{Run, total_cost};
 use super::weight::{ONE, Total, Weight, ZERO};
-use super::window::{LONG_RUN, Leaves, Window, divisors_for};
-use crate::control::{Control, Interrupt};
+use super::window::{Leaves, WINDOW_SPAN, Window, divisors_for};
+use crate::control::Interrupt;
 use crate::primes::sieve::wheel::WHEEL_PRIMES;
-use crate::primes::sieve::{Cursor, Sieve};
+use crate::primes::sieve::{self, Sieve};
+
+/// The nanoseconds to set up a run.
+const RUN_COST: f64 = 100.0;
+/// The nanoseconds to see whether a run has leaves in a window.
+const LOOK_COST: f64 = 10.0;
+/// The nanoseconds of B's leaves, for each integer among which their primes lie.
+const LARGE_COST: f64 = 1.0;
+/// The sweep's nanoseconds for each that the sieve estimates for itself.
+const SIEVE_SCALE: f64 = 1.0;
+
+/// The nanoseconds for this many leaves of one prime in one window.
+fn price<W: Weight>(leaves: f64) -> f64 {
+    70.0 + leaves * if W::SUMS { 2.2 } else { 1.5 }
+}
+
+fn sieve_cost(span: &Range<u64>) -> f64 {
+    SIEVE_SCALE * sieve::cost(span.start, span.end - 1)
+}
 
 /// The leaves that one stretch of the sweep answers.
 #[derive(Clone, Copy, Default)]
@@ -44,52 +65,70 @@ impl Easy {
     }
 }
 
-/// The easy leaves x / (p m) of one prime p.
-struct Run {
-    p: u64,
-    /// x / p
-    n: u64,
-    /// The cofactors are those in `(above, most]`.
-    above: u64,
-    most: u64,
+struct EasyRun {
+    run: Run,
     /// In a folded run, the cofactors are primes and those above this bound count twice.
-    fold: Option<u64>,
+    fold: Option<u32>,
 }
 
 /// What every job of the sweep reads.
 pub struct Sweep<'a> {
     tables: &'a Tables,
-    a: Vec<Run>,
-    c: Vec<Run>,
+    a: Vec<EasyRun>,
+    c: Vec<EasyRun>,
     /// The part of C that folding the runs leaves over.
     pub c_rest: Total,
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new<W: Weight>(tables: &'a Tables) -> Self {
-        let (x, y, z, x_star) = (tables.plan.x, tables.plan.y, tables.plan.z, tables.plan.x_star());
+    pub fn new<W: Weight>(tables: &'a Tables, meter: &mut Meter) -> Result<Self, Interrupt> {
+        let plan = tables.plan;
+        let (y, z, x_star) = (plan.y, plan.z, plan.x_star());
         let f = |t| tables.pi.total::<W>(t);
-        let folded = |p, above| {
-            let n = x / p;
-            Run { p, n, above, most: n.isqrt(), fold: Some(quotient(n, y)) }
+        // Only for a root of at most y, so that all its bounds are within the tables.
+        let folded = |p, n, above, root| EasyRun {
+            run: Run::new(p, n, above, root),
+            fold: Some(plan.x_over(p * y) as u32),
         };
-        let a = tables.each_prime(x_star, cube_root(x)).map(|p| folded(p, p)).collect();
+        let primes = tables.each_prime(x_star, cube_root(plan.x));
+        let mut a = Vec::with_capacity(primes.len());
+        for p in primes {
+            let n = plan.x / u128::from(p);
+            a.push(folded(p, n, p, n.isqrt() as u64));
+            meter.spend(RUN_COST)?;
+        }
         let (mut c, mut c_rest) = (Vec::new(), ZERO);
         for p in tables.each_prime(tables.last_ordinary(), x_star) {
-            let above = (x / (p * p * p)).max(z / p).max(p);
-            let run = folded(p, above);
-            if p * p > z && run.most < y && above <= run.n / y {
+            let n = plan.x / u128::from(p);
+            let above = plan.x_over(u128::from(p).pow(3)).max(z / p).max(p);
+            let (root, fold) = (n.isqrt() as u64, plan.x_over(p * y));
+            if p * p > z && root < y && above <= fold {
                 // The cofactors are primes, and the leaves of those past the root of n count the
                 // same pairs of primes as the leaves just below it.
-                let past_root = f(y) * f(run.n / y) - f(run.most) * f(run.most);
+                let past_root = f(y) * f(fold) - f(root) * f(root);
                 let constants = (ONE - f(p - 1)) * (f(y) - f(above));
                 c_rest += W::of(p) * (past_root + constants);
-                c.push(run);
+                c.push(folded(p, n, above, root));
             } else if above < z {
-                c.push(Run { most: z, fold: None, ..run });
+                c.push(EasyRun { run: Run::new(p, n, above, z), fold: None });
             }
+            meter.spend(RUN_COST)?;
         }
-        Self { tables, a, c, c_rest }
+        Ok(Self { tables, a, c, c_rest })
+    }
+
+    /// The nanoseconds that these stretches, which are all of them, spend in all.
+    pub fn cost<W: Weight>(&self, spans: &[Range<u64>]) -> f64 {
+        let root = self.tables.plan.x.isqrt() as f64;
+        let reach = |it: &EasyRun| root.min(it.run.n.float / f64::from(it.run.p));
+        let of_runs = |runs: &[EasyRun]| {
+            let looks = runs.iter().map(reach).sum::<f64>() / WINDOW_SPAN as f64;
+            looks * LOOK_COST + total_cost(runs, |it| &it.run, price::<W>)
+        };
+        of_runs(&self.a)
+            + of_runs(&self.c)
+            + (root - self.tables.plan.y as f64) * LARGE_COST
+            + spans.iter().map(sieve_cost).sum::<f64>()
     }
 
     /// Answers the leaves that belong to `span`, whose ends are whole vectors of words.
@@ -98,26 +137,31 @@ impl<'a> Sweep<'a> {
         span: Range<u64>,
         window: &mut Window<W>,
         batch: &mut Batch,
-        control: &Control,
+        meter: &mut Meter,
     ) -> Result<Easy, Interrupt> {
-        let x = self.tables.plan.x;
-        let (above, most) = divisors_for(x, &span);
-        let mut large = LargePrimes::new(above.max(self.tables.plan.y), most.min(x.isqrt()));
+        let plan = self.tables.plan;
+        let (x, root) = (Dividend::new(plan.x), plan.x.isqrt() as u64);
+        let large_for = |span: &Range<u64>| {
+            let (above, most) = divisors_for(x, span);
+            (above.clamp(plan.y, root), most.clamp(plan.y, root))
+        };
+        let mut large = LargePrimes::new(large_for(&span), plan.largest_in_lanes);
         let mut sieve = Sieve::new(span.start, span.end - 1);
+        let cost_an_integer = sieve_cost(&span) / (span.end - span.start) as f64;
         let mut all = Easy::default();
-        while let Some(segment) = sieve.next_segment(control)? {
+        while let Some(segment) = sieve.next_segment(meter.control)? {
             for piece in segment.pieces(WINDOW_WORDS) {
                 let mut easy =
                     Easy { primes: window.fill(piece.low, piece.words), ..Easy::default() };
-                if piece.low <= x.isqrt() + 1 {
-                    easy.a = self.runs::<W>(&self.a, window, batch, control)?;
-                    easy.c = self.runs::<W>(&self.c, window, batch, control)?;
+                if piece.low <= root + 1 {
+                    easy.a = self.runs::<W>(&self.a, window, batch, meter)?;
+                    easy.c = self.runs::<W>(&self.c, window, batch, meter)?;
                 }
-                large.take_above(divisors_for(x, &window.span()).0, control, |primes| {
-                    easy.b += window.leaves(x, primes);
-                    easy.b_squares +=
-                        primes.iter().map(|&p| W::of(u64::from(p).pow(2))).sum::<Total>();
-                })?;
+                let span = window.span();
+                let (above, most) = large_for(&span);
+                (easy.b, easy.b_squares) = large.leaves_above(above, x, window, meter.control)?;
+                let sieving = (span.end - span.start) as f64 * cost_an_integer;
+                meter.spend(sieving + (most - above) as f64 * LARGE_COST)?;
                 all.append(easy);
             }
         }
@@ -126,76 +170,40 @@ impl<'a> Sweep<'a> {
 
     fn runs<W: Weight>(
         &self,
-        runs: &[Run],
+        runs: &[EasyRun],
         window: &Window<W>,
         batch: &mut Batch,
-        control: &Control,
+        meter: &mut Meter,
     ) -> Result<Leaves, Interrupt> {
         let (tables, span) = (self.tables, window.span());
         let mut all = Leaves::default();
-        control.check()?;
-        for run in runs {
-            let (above, most) = divisors_for(run.n, &span);
+        for EasyRun { run, fold } in runs {
+            let (p, divisors) = (u64::from(run.p), divisors_for(run.n, &span));
             // Every cofactor exceeds p, so the larger primes have no leaf this high either.
-            if most <= run.p {
+            if divisors.1 <= p {
                 break;
             }
-            let (above, most) = (above.max(run.above), most.min(run.most));
+            let (above, most) = run.clip(divisors);
             if above >= most {
+                meter.spend(LOOK_COST)?;
                 continue;
             }
-            if most - above > LONG_RUN {
-                control.check()?;
-            }
+            meter.spend(LOOK_COST + run.cost((above, most), price::<W>))?;
             let mut leaves = Leaves::default();
-            if let Some(fold) = run.fold {
+            if let Some(fold) = fold.map(u64::from) {
                 leaves = window.leaves(run.n, tables.primes_in(above.max(fold), most));
                 leaves += leaves;
                 leaves += window.leaves(run.n, tables.primes_in(above, most.min(fold)));
             } else {
-                tables.visit_cofactors(run.p, (above, most), batch, |[odd, even]| {
+                tables.visit_cofactors(p, (above, most), batch, |[odd, even]| {
                     leaves += window.leaves(run.n, odd);
                     leaves -= window.leaves(run.n, even);
                 });
                 // The primes below p are sieved out, and 1 is not.
-                leaves = leaves.after(ONE - tables.pi.total::<W>(run.p - 1));
+                leaves = leaves.after(ONE - tables.pi.total::<W>(p - 1));
             }
-            all += leaves.times(W::of(run.p));
+            all += leaves.times(W::of(p));
         }
         Ok(all)
-    }
-}
-
-/// B's primes, from the largest down, so that their leaves rise with the sweep.
-struct LargePrimes {
-    cursor: Cursor,
-    batch: Vec<u32>,
-    taken: usize,
-}
-
-impl LargePrimes {
-    fn new(above: u64, most: u64) -> Self {
-        Self { cursor: Cursor::descending(above + 1, most), batch: Vec::new(), taken: 0 }
-    }
-
-    fn take_above(
-        &mut self,
-        bound: u64,
-        control: &Control,
-        mut visit: impl FnMut(&[u32]),
-    ) -> Result<(), Interrupt> {
-        loop {
-            let rest = &self.batch[self.taken..];
-            let wanted = rest.partition_point(|&p| u64::from(p) > bound);
-            visit(&rest[..wanted]);
-            self.taken += wanted;
-            if wanted < rest.len() {
-                return Ok(());
-            }
-            let Some(primes) = self.cursor.next_batch(control)? else { return Ok(()) };
-            self.batch.clear();
-            self.batch.extend(primes.iter().map(|&p| p as u32));
-            self.taken = 0;
-        }
     }
 }

@@ -1,17 +1,56 @@
-//! Counts the primes between many bounds that lie close together, with one pass of the sieve.
+//! Counts the primes up to many bounds. Those that lie close together share one pass of a sieve.
 
 use super::bitmap::rank;
+use super::meter::Steps;
+use super::weight::Count;
+use super::{Counter, high, plan, sieved};
 use crate::control::{Control, Interrupt};
 use crate::primes::sieve::wheel::{WORD_SPAN, wheel_primes};
 use crate::primes::sieve::{Segment, Sieve};
 
 /// The least span of a job, which repays starting a thread.
-const JOB_SPAN: u64 = 1 << 24;
+const JOB_SPAN: u128 = 1 << 24;
+
+impl Counter {
+    /// The number of primes up to each of `bounds`, which are sorted.
+    pub fn count_each(
+        &mut self,
+        bounds: &[u128],
+        control: &Control,
+    ) -> Result<Vec<u128>, Interrupt> {
+        let is_close = |&lo: &u128, &hi: &u128| {
+            hi - lo < plan::MIN_X || sieved::cost(lo, hi) < plan::cost::<Count>(hi)
+        };
+        let (known, rest) = bounds.split_at(bounds.partition_point(|&hi| self.table.covers(hi)));
+        let mut counts = Vec::with_capacity(bounds.len());
+        counts.extend(known.iter().map(|&hi| self.table.count(hi as u64) as u128));
+        let with_costs = |group: &[u128]| {
+            let (lo, hi) = (group[0], group[group.len() - 1]);
+            (group.len(), Self::cost(0, lo, false), sieved::cost(lo + 1, hi))
+        };
+        let groups: Vec<_> = rest.chunk_by(is_close).map(with_costs).collect();
+        let mut steps = Steps::new(control, groups.iter().map(|group| group.1 + group.2).sum());
+        for (len, counting, sieving) in groups {
+            let group = &bounds[counts.len()..][..len];
+            let first = self.count(0, group[0], &steps.next(counting))?;
+            counts.push(first);
+            let later = counts_after(group, &steps.next(sieving))?;
+            counts.extend(later.into_iter().map(|count| first + u128::from(count)));
+            self.consider_table(group[len - 1], sieving, control)?;
+        }
+        Ok(counts)
+    }
+}
 
 /// The number of primes above `bounds[0]` and up to each later bound. The bounds rise.
-pub fn counts(bounds: &[u64], control: &Control) -> Result<Vec<u64>, Interrupt> {
+pub fn counts_after(bounds: &[u128], control: &Control) -> Result<Vec<u64>, Interrupt> {
+    let last = bounds[bounds.len() - 1];
+    // The high sieve has threads of its own.
+    if last > u64::MAX.into() {
+        return sieve(bounds, control);
+    }
     // Each job shares its first bound with the one before.
-    let span = JOB_SPAN.max(512 * bounds[bounds.len() - 1].isqrt());
+    let span = JOB_SPAN.max(512 * last.isqrt());
     let (mut jobs, mut rest) = (Vec::new(), bounds);
     while rest.len() > 1 {
         let len = rest.partition_point(|bound| bound - rest[0] <= span).max(2);
@@ -32,14 +71,18 @@ pub fn counts(bounds: &[u64], control: &Control) -> Result<Vec<u64>, Interrupt> 
     Ok(all)
 }
 
-/// As [`counts`], on one thread.
-fn sieve(bounds: &[u64], control: &Control) -> Result<Vec<u64>, Interrupt> {
-    let (lo, bounds) = (bounds[0].saturating_add(1), &bounds[1..]);
-    let mut counts: Vec<_> = bounds.iter().map(|&hi| wheel_primes(lo, hi).count() as u64).collect();
-    let mut waiting = bounds.iter().zip(&mut counts).skip_while(|&(&hi, _)| hi < lo).peekable();
-    let mut sieve = Sieve::new(lo, bounds[bounds.len() - 1]);
+/// As [`counts_after`], with one sieve.
+fn sieve(bounds: &[u128], control: &Control) -> Result<Vec<u64>, Interrupt> {
+    let (lo, last, bounds) = (bounds[0] + 1, bounds[bounds.len() - 1], &bounds[1..]);
+    let small = |bound: u128| bound.min(30) as u64;
+    let mut counts: Vec<_> =
+        bounds.iter().map(|&hi| wheel_primes(small(lo), small(hi)).count() as u64).collect();
+    // What the segments count from.
+    let base = if last > u64::MAX.into() { lo - lo % 30 } else { 0 };
+    let waiting = bounds.iter().zip(&mut counts).skip_while(|&(&hi, _)| hi < lo);
+    let mut waiting = waiting.map(|(hi, total)| ((hi - base) as u64, total)).peekable();
     let mut before = 0;
-    while let Some(Segment { low, words }) = sieve.next_segment(control)? {
+    let mut visit = |Segment { low, words }: Segment| {
         let count = |words| Segment { low, words }.count();
         let mut counted = 0;
         while let Some((hi, total)) =
@@ -53,6 +96,16 @@ fn sieve(bounds: &[u64], control: &Control) -> Result<Vec<u64>, Interrupt> {
                 + u64::from((words[word] & !u64::MAX.unbounded_shl(bits as u32)).count_ones());
         }
         before += count(&words[counted..]);
+    };
+    match u64::try_from(last) {
+        _ if last < lo => {}
+        Ok(last) => {
+            let mut sieve = Sieve::new(lo as u64, last);
+            while let Some(segment) = sieve.next_segment(control)? {
+                visit(segment);
+            }
+        }
+        Err(_) => high::for_each_segment(lo, last, control, &mut visit)?,
     }
     Ok(counts)
 }

@@ -3,27 +3,25 @@
 //! All the terms share one set of tables and one queue of jobs, so no thread waits for a phase to
 //! end. `docs/counting.md` defines the terms.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::cofactors::Batch;
 use super::easy::{Easy, Sweep};
 use super::hard::{Hard, Stage};
-use super::ordinary::{ordinary_leaves, sigma};
-use super::plan::{Plan, Tables, cost};
+use super::meter::{Meter, REPORTED_COST, Steps};
+use super::ordinary::{ORDINARY_COST, ordinary_leaves, sigma};
+use super::plan::{Plan, Tables, cost, threads_for};
 use super::survivors::{GRAIN, Survivors};
 use super::weight::{Total, Weight, ZERO};
 use super::window::Window;
 use crate::control::{Control, Interrupt};
 use crate::cpu::Cpu;
 
-/// The nanoseconds of work that repay starting a thread.
-const THREAD_COST: f64 = 400_000.0;
-/// Shorter work leaves the progress of its caller alone.
-const REPORTED_COST: f64 = 5e7;
-/// Long work is cut about this finely whatever the threads, so that its progress moves.
+/// Long work is cut into pieces of about this many nanoseconds, so that the threads end together,
+/// but into no more than this many for each thread, since a job has its own start.
 const PIECE_COST: f64 = 2e9;
+const MOST_PIECES: u64 = 64;
 
 #[derive(Debug, PartialEq)]
 pub struct Terms {
@@ -42,110 +40,124 @@ impl Terms {
 }
 
 /// The weight of the primes up to `x`, which is at least [`super::plan::MIN_X`].
-pub fn total<W: Weight>(x: u64, control: &Control) -> Result<Total, Interrupt> {
-    let worthwhile = (cost::<W>(x) / THREAD_COST) as usize;
-    let threads = if worthwhile < 2 { 1 } else { worthwhile.min(control.threads()) };
-    let control = control.clone().with_threads(threads);
-    Ok(terms::<W>(Plan::fitted(x), Cpu::best(), &control)?.total())
+pub fn total<W: Weight>(x: u128, control: &Control) -> Result<Total, Interrupt> {
+    Ok(terms::<W>(Plan::fitted(x), Cpu::best(), &threads_for(cost::<W>(x), control))?.total())
 }
 
-enum Job {
-    Hard(Range<u64>),
-    Easy(Range<u64>),
-    Ordinary(Range<u64>),
+/// The results of the first stretches of a sieve, joined in order, and those that finished ahead
+/// of their turn.
+struct Chain<T> {
+    joined: T,
+    end: u64,
+    waiting: Vec<(Range<u64>, T)>,
 }
 
-enum Part {
-    Hard(Vec<Stage>),
-    Easy(Box<Easy>),
-    Ordinary(Total),
-}
+impl<T> Chain<T> {
+    fn new(start: T) -> Self {
+        Self { joined: start, end: 0, waiting: Vec::new() }
+    }
 
-/// The results of the first jobs, joined in order, and those that finished ahead of their turn.
-struct Joined {
-    jobs: usize,
-    waiting: BTreeMap<usize, Part>,
-    stages: Vec<Stage>,
-    easy: Easy,
-    phi0: Total,
-}
-
-impl Joined {
-    fn add(&mut self, job: usize, part: Part) {
-        self.waiting.insert(job, part);
-        while let Some(part) = self.waiting.remove(&self.jobs) {
-            self.jobs += 1;
-            match part {
-                Part::Hard(next) => {
-                    self.stages.iter_mut().zip(next).for_each(|(all, next)| all.append(next))
-                }
-                Part::Easy(next) => self.easy.append(*next),
-                Part::Ordinary(leaves) => self.phi0 += leaves,
-            }
+    fn add(&mut self, span: &Range<u64>, part: T, append: impl Fn(&mut T, T)) {
+        self.waiting.push((span.clone(), part));
+        while let Some(at) = self.waiting.iter().position(|(span, _)| span.start == self.end) {
+            let (span, part) = self.waiting.swap_remove(at);
+            append(&mut self.joined, part);
+            self.end = span.end;
         }
     }
 }
 
+struct Results {
+    easy: Chain<Easy>,
+    stages: Chain<Vec<Stage>>,
+    phi0: Total,
+}
+
 pub fn terms<W: Weight>(plan: Plan, cpu: Cpu, control: &Control) -> Result<Terms, Interrupt> {
-    let tables = Tables::new(plan, cpu, control)?;
-    let (hard, sweep) = (Hard::new::<W>(&tables), Sweep::new::<W>(&tables));
-    let cost = cost::<W>(plan.x);
-    let jobs = jobs(plan, control.threads(), cost);
-    let joined = Mutex::new(Joined {
-        jobs: 0,
-        waiting: BTreeMap::new(),
-        stages: hard.start(),
-        easy: Easy::start::<W>(),
+    let (cost, threads) = (cost::<W>(plan.x), control.threads());
+    // One thread makes the tables while the others wait.
+    let waiting = plan.tables_cost() * threads as f64;
+    let mut steps = Steps::new(control, waiting + cost);
+    let (setting_up, working) = (steps.next(waiting), steps.next(cost));
+    let tables = Tables::new(plan, cpu, &mut Meter::new(&setting_up, plan.tables_cost()))?;
+    let silent = &mut Meter::silent(control);
+    let (hard, sweep) = (Hard::new::<W>(&tables), Sweep::new::<W>(&tables, silent)?);
+
+    let jobs = Jobs::new(plan, threads as u64, cost);
+    let meter = match cost > REPORTED_COST {
+        true => Meter::new(&working, jobs.cost::<W>(&sweep, &hard)),
+        false => Meter::silent(control),
+    };
+    let results = Mutex::new(Results {
+        easy: Chain::new(Easy::start::<W>()),
+        stages: Chain::new(hard.start()),
         phi0: ZERO,
     });
-    control.share(jobs.len(), |queue| {
-        let (sieve, window, batch) =
-            (&mut Survivors::<W>::new(cpu), &mut Window::<W>::new(cpu), &mut Batch::new());
+    let lock = || results.lock().unwrap_or_else(PoisonError::into_inner);
+    control.share(jobs.easy.len() + jobs.hard.len() + jobs.ordinary.len(), |queue| {
+        let (sieve, window) = (&mut Survivors::<W>::new(cpu), &mut Window::<W>::new(cpu));
+        let (batch, meter) = (&mut Batch::new(), &mut meter.clone());
+        // The longest kind comes first, so that the threads finish together.
         while let Some(job) = queue.take() {
             control.check()?;
-            let part = match &jobs[job] {
-                Job::Hard(span) => Part::Hard(hard.stretch(span.clone(), sieve, batch, control)?),
-                Job::Easy(span) => {
-                    Part::Easy(sweep.stretch(span.clone(), window, batch, control)?.into())
-                }
-                Job::Ordinary(m) => {
-                    Part::Ordinary(ordinary_leaves::<W>(&tables, (m.start, m.end), batch))
-                }
-            };
-            let mut joined = joined.lock().unwrap_or_else(PoisonError::into_inner);
-            joined.add(job, part);
-            if cost > REPORTED_COST {
-                control.report(joined.jobs as f64 / jobs.len() as f64);
+            if let Some(span) = jobs.easy.get(job) {
+                let easy = sweep.stretch(span.clone(), window, batch, meter)?;
+                lock().easy.add(span, easy, Easy::append);
+            } else if let Some(span) = jobs.hard.get(job - jobs.easy.len()) {
+                let stages = hard.stretch(span.clone(), sieve, batch, meter)?;
+                lock().stages.add(span, stages, |all, next| {
+                    all.iter_mut().zip(next).for_each(|(all, next)| all.append(next))
+                });
+            } else {
+                let range = jobs.ordinary[job - jobs.easy.len() - jobs.hard.len()];
+                let leaves = ordinary_leaves::<W>(&tables, range, batch, meter)?;
+                lock().phi0 += leaves;
             }
         }
         Ok(())
     })?;
-    let Joined { stages, easy, phi0, .. } =
-        joined.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let Results { easy: Chain { joined: easy, .. }, stages, phi0 } = &*lock();
     Ok(Terms {
         a: easy.a.known,
         b: easy.b.known,
         c: easy.c.known + sweep.c_rest,
-        d: hard.total::<W>(&stages),
-        phi0,
-        sigma: sigma::<W>(&tables, easy.b.coefficient, easy.b_squares),
+        d: hard.total::<W>(&stages.joined),
+        phi0: *phi0,
+        sigma: sigma::<W>(&tables, easy.b.coefficient, easy.b_squares, silent)?,
     })
 }
 
-/// All the jobs, with the longest first so that the threads finish together.
-fn jobs(plan: Plan, threads: usize, cost: f64) -> Vec<Job> {
-    let Plan { x, y, z, .. } = plan;
-    let pieces = match threads as u64 {
-        threads if cost > REPORTED_COST => (8 * threads).max((cost / PIECE_COST) as u64).max(16),
-        1 => 1,
-        threads => 4 * threads,
-    };
-    // A leaf belongs where the number after it lies.
-    let hard = cut(x / z + 2, pieces).map(Job::Hard);
-    let easy = cut(x / y + 2, pieces).map(Job::Easy);
-    let step = z.div_ceil(pieces.div_ceil(4));
-    let ordinary = (0..z).step_by(step as usize).map(|m| Job::Ordinary(m..z.min(m + step)));
-    easy.chain(hard).chain(ordinary).collect()
+/// The stretches of the two sieves, and the ranges of Φ0's divisors.
+struct Jobs {
+    easy: Vec<Range<u64>>,
+    hard: Vec<Range<u64>>,
+    ordinary: Vec<(u64, u64)>,
+}
+
+impl Jobs {
+    fn new(plan: Plan, threads: u64, cost: f64) -> Self {
+        let pieces = match threads {
+            _ if cost > REPORTED_COST => {
+                ((cost / PIECE_COST) as u64).clamp(8 * threads.max(2), MOST_PIECES * threads)
+            }
+            1 => 1,
+            _ => 4 * threads,
+        };
+        let (z, step) = (plan.z, plan.z.div_ceil(pieces.div_ceil(4)));
+        Self {
+            // A leaf belongs where the number after it lies.
+            easy: cut(plan.x_over(plan.y) + 2, pieces).collect(),
+            hard: cut(plan.x_over(z) + 2, pieces).collect(),
+            ordinary: (0..z).step_by(step as usize).map(|m| (m, z.min(m + step))).collect(),
+        }
+    }
+
+    /// What the jobs spend on their meter in all.
+    fn cost<W: Weight>(&self, sweep: &Sweep, hard: &Hard) -> f64 {
+        let (end, z) =
+            (self.hard[self.hard.len() - 1].end, self.ordinary[self.ordinary.len() - 1].1);
+        sweep.cost::<W>(&self.easy) + hard.cost::<W>(end) + z as f64 * ORDINARY_COST
+    }
 }
 
 /// Cuts `0..end`, rounded up to a grain. Leaves crowd at the low end, so the stretches start short

@@ -1,14 +1,19 @@
-//! Each kernel, at every level, against plain arithmetic, at heights that only x near 2^64 reaches.
+//! Each kernel, at every level, against plain arithmetic, at heights that only a large x reaches.
+
+use std::ops::Range;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::bitmap::{number, quotient, rank, word_and_bits_below};
+use super::bitmap::{number, rank, word_and_bits_below};
 use super::cofactors::{Batch, Cofactors};
+use super::dividend::{Dividend, MAX_QUOTIENT};
 use super::lanes::{Lanes, MAX_WIDTH, WINDOW_WORDS, with_lanes};
-use super::survivors::{GRAIN, Multiples, Patterns, SEGMENT_SPAN, Survivors};
+use super::limits::{LIMIT, MAX_Z};
+use super::meter::Meter;
+use super::survivors::{GRAIN, Multiples, Patterns, Survivors};
 use super::weight::{Count, Sum, Weight, ZERO};
-use super::window::{Leaves, Window, divisors_for};
+use super::window::{Leaves, WINDOW_SPAN, Window, divisors_for};
 use crate::control::Control;
 use crate::cpu::Cpu;
 
@@ -17,41 +22,54 @@ fn primes_from_7(most: u32) -> Vec<u32> {
 }
 
 /// The leaves over `numbers`, which rise, one at a time.
-fn plain_leaves<W: Weight>(numbers: &[u64], n: u64, divisors: &[u32]) -> Leaves {
+fn plain_leaves<W: Weight>(numbers: &[u64], n: u128, divisors: &[u64]) -> Leaves {
     let mut before = vec![ZERO];
     numbers.iter().for_each(|&number| before.push(before[before.len() - 1] + W::of(number)));
     let mut leaves = Leaves::default();
-    for m in divisors.iter().map(|&m| u64::from(m)) {
-        let known = before[numbers.partition_point(|&number| number <= n / m)];
+    for &m in divisors {
+        let known = before[numbers.partition_point(|&number| number <= (n / u128::from(m)) as u64)];
         leaves += Leaves { known: W::of(m) * known, coefficient: W::of(m) };
     }
     leaves
 }
 
-/// Divisors from `(above, most]`, both ends among them.
+/// Divisors up to `largest` whose leaves belong to `span`, the first and the last among them.
 fn some_divisors(
-    (above, most): (u64, u64),
+    n: u128,
+    span: &Range<u64>,
+    largest: u64,
     len: usize,
     random: &mut Xoshiro256PlusPlus,
-) -> Vec<u32> {
-    let most = most.min(u32::MAX.into());
+) -> Vec<u64> {
+    let (above, most) = divisors_for(Dividend::new(n), span);
+    let most = most.min(largest);
     let others = std::iter::repeat_with(|| random.random_range(above + 1..=most));
-    [most, above + 1].into_iter().chain(others).take(len).map(|m| m as u32).collect()
+    [most, above + 1].into_iter().chain(others).take(len).collect()
+}
+
+fn narrowed(divisors: &[u64]) -> Vec<u32> {
+    divisors.iter().map(|&m| m.try_into().unwrap()).collect()
 }
 
 #[test]
 fn quotients_are_exact_next_to_multiples() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    for _ in 0..50_000 {
-        let m = (random.random::<u32>() >> random.random_range(0..32)).max(1);
-        let (divisors, m) = ([m; MAX_WIDTH], u64::from(m));
-        let multiple = (random.random::<u64>() >> random.random_range(0..16)) / m * m;
-        for n in [multiple.saturating_sub(1), multiple, multiple.saturating_add(m / 2), u64::MAX] {
-            assert_eq!(quotient(n, m), n / m);
-            for cpu in Cpu::all().into_iter().filter(|_| n / m < 1 << 49) {
-                let mut lanes = [0; MAX_WIDTH];
-                with_lanes!(cpu, |l| l.store(l.quotients(n, l.widen(&divisors)), &mut lanes));
-                assert_eq!(lanes[0], n / m, "{n} / {m} {cpu:?}");
+    for round in 0..100_000 {
+        let mut up_to = |bits: u32| {
+            let dropped = if random.random() { 0 } else { random.random_range(0..bits) };
+            random.random::<u64>() >> (64 - bits + dropped)
+        };
+        let m = up_to(if round % 4 == 0 { 49 } else { 32 }).max(1);
+        let (multiple, wide) = (u128::from(up_to(50)) * u128::from(m), u128::from(m));
+        for n in [multiple.saturating_sub(1), multiple, multiple + wide / 2, LIMIT] {
+            let (dividend, expected) =
+                (Dividend::new(n), (n / wide).min(MAX_QUOTIENT.into()) as u64);
+            assert_eq!(dividend.over(m), expected, "{n} / {m}");
+            for cpu in Cpu::all().into_iter().filter(|_| expected < MAX_QUOTIENT && m >> 32 == 0) {
+                let (divisors, mut lanes) = ([m as u32; MAX_WIDTH], [0; MAX_WIDTH]);
+                with_lanes!(cpu, |l| l
+                    .store(l.quotients(dividend, l.widen(&divisors)), &mut lanes));
+                assert_eq!(lanes[0], expected, "{n} / {m} {cpu:?}");
             }
         }
     }
@@ -59,7 +77,7 @@ fn quotients_are_exact_next_to_multiples() {
 
 #[test]
 fn every_bound_in_a_window_finds_its_word_and_bits() {
-    for bound in 0..SEGMENT_SPAN {
+    for bound in 0..WINDOW_SPAN {
         let rank = rank(bound);
         assert_eq!(word_and_bits_below(bound), (rank / 64, (1 << (rank % 64)) - 1), "{bound}");
     }
@@ -69,9 +87,14 @@ fn check_windows<W: Weight>() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
     let full = vec![u64::MAX; WINDOW_WORDS];
     let mixed: Vec<u64> = (0..WINDOW_WORDS).map(|_| random.random()).collect();
-    for (n, low, words) in
-        [(1 << 30, 0, &mixed), (u64::MAX, 30 * 143_165_576, &full), (u64::MAX, 30 << 37, &mixed)]
-    {
+    let top = (LIMIT / u128::from(MAX_Z)) as u64 / 30 * 30;
+    for (n, low, words) in [
+        (1 << 30, 0, &mixed),
+        (u64::MAX.into(), 30 * 143_165_576, &full),
+        (u64::MAX.into(), 30 << 37, &mixed),
+        (LIMIT, top, &full),
+        (LIMIT, LIMIT.isqrt() as u64 / 30 * 30, &mixed),
+    ] {
         let set = (0..64 * words.len()).filter(|bit| words[bit / 64] >> (bit % 64) & 1 == 1);
         let numbers: Vec<_> = set.map(|bit| low + number(bit)).collect();
         for len in (0..70).step_by(3).chain([5000]) {
@@ -79,9 +102,21 @@ fn check_windows<W: Weight>() {
             for window in &mut windows {
                 assert_eq!(window.fill(low, words), numbers.iter().map(|&n| W::of(n)).sum());
             }
-            let divisors = some_divisors(divisors_for(n, &windows[0].span()), len, &mut random);
+            let (span, dividend) = (windows[0].span(), Dividend::new(n));
+            let divisors = some_divisors(n, &span, u64::MAX, len, &mut random);
             let expected = plain_leaves::<W>(&numbers, n, &divisors);
-            assert!(windows.iter().all(|window| window.leaves(n, &divisors) == expected), "{len}");
+            assert_eq!(windows[0].large_leaves(dividend, &divisors), expected, "{n} {len}");
+            if divisors_for(dividend, &span).0 < u32::MAX.into() {
+                let divisors = some_divisors(n, &span, u32::MAX.into(), len, &mut random);
+                let expected = plain_leaves::<W>(&numbers, n, &divisors);
+                for window in &windows {
+                    assert_eq!(
+                        window.leaves(dividend, &narrowed(&divisors)),
+                        expected,
+                        "{n} {len}"
+                    );
+                }
+            }
         }
     }
 }
@@ -92,16 +127,15 @@ fn windows_answer_leaves() {
     check_windows::<Sum>();
 }
 
-fn check_survivors<W: Weight>(cpu: Cpu) {
+fn check_survivors<W: Weight>(cpu: Cpu, n: u128, start: u64, primes: &[u32]) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
-    let (n, start, primes) = (u64::MAX / 7, GRAIN * 5_000_003, primes_from_7(65_536));
-    let patterns = Patterns::new::<W>(&primes, cpu);
-    let mut chosen = [0, 1, 9, 40, 70, 700, primes.len() - 1].map(|index| {
+    let patterns = Patterns::new::<W>(primes, cpu);
+    let mut chosen = [0, 1, 9, 40, 70, 700, 6000, primes.len() - 1].map(|index| {
         (u64::from(primes[index]), Multiples::new(&patterns, index, primes[index], start))
     });
     let mut sieve = Survivors::<W>::new(cpu);
     let mut span = start..start;
-    for len in [SEGMENT_SPAN, GRAIN, 5 * GRAIN] {
+    for len in [WINDOW_SPAN, GRAIN, 5 * GRAIN] {
         span = span.end..span.end + len;
         let mut numbers: Vec<_> = span.clone().filter(|n| n % 2 * (n % 3) * (n % 5) != 0).collect();
         sieve.fill(&span);
@@ -109,8 +143,9 @@ fn check_survivors<W: Weight>(cpu: Cpu) {
             sieve.remove(multiples);
             numbers.retain(|number| number % *p != 0);
             assert_eq!(sieve.total(), numbers.iter().map(|&n| W::of(n)).sum(), "{p} {cpu:?}");
-            let divisors = some_divisors(divisors_for(n, &span), 43, &mut random);
+            let divisors = some_divisors(n, &span, u32::MAX.into(), 43, &mut random);
             let expected = plain_leaves::<W>(&numbers, n, &divisors);
+            let (n, divisors) = (Dividend::new(n), narrowed(&divisors));
             assert_eq!(sieve.leaves(n, &divisors), expected, "sparse {p} {cpu:?}");
             sieve.expect(WINDOW_WORDS);
             assert_eq!(sieve.leaves(n, &divisors), expected, "dense {p} {cpu:?}");
@@ -120,18 +155,23 @@ fn check_survivors<W: Weight>(cpu: Cpu) {
 
 #[test]
 fn survivors_are_weighed_after_each_prime() {
+    let (n, primes) = (LIMIT / 7, primes_from_7(1_000_000));
+    let start = (n / u128::from(MAX_Z)) as u64 / GRAIN * GRAIN;
     for cpu in Cpu::all() {
-        check_survivors::<Count>(cpu);
-        check_survivors::<Sum>(cpu);
+        check_survivors::<Count>(cpu, n, start, &primes);
+        check_survivors::<Sum>(cpu, n, start, &primes);
     }
 }
 
 #[test]
 fn cofactors_are_chosen_by_their_factors() {
-    let (y, z) = (40_000, 70_000);
-    let cofactors = Cofactors::new(&primes_from_7(z as u32), y, z, &Control::default()).unwrap();
+    let (y, z, control) = (1_200_000, 2_000_000, Control::default());
+    let meter = &mut Meter::silent(&control);
+    let cofactors = Cofactors::new(&primes_from_7(z as u32), y, z, meter).unwrap();
     let factoriser = primal::Sieve::new(z as usize);
-    for (p, above, most) in [(5, 0, z), (7, 48, 49), (13, 1234, 56_789), (251, 251, z)] {
+    for (p, above, most) in
+        [(5, 0, 70_000), (7, 48, 49), (13, 1_180_000, 1_220_000), (1399, 1_950_000, z)]
+    {
         let mut expected = [Vec::new(), Vec::new()];
         for m in above + 1..=most {
             let factors = factoriser.factor(m as usize).unwrap();

@@ -1,15 +1,19 @@
 //! The parameters of Gourdon's algorithm, its cost, and the tables that all its terms share.
 
-use super::cofactors::{Batch, Cofactors, MAX_Z};
-use super::table::PrimeTable;
+use super::cofactors::{Batch, COFACTOR_COST, Cofactors};
+use super::limits::MAX_Z;
+use super::meter::Meter;
+use super::table::{PrimeTable, TABLE_COST};
 use super::weight::Weight;
 use crate::control::{Control, Interrupt};
 use crate::cpu::Cpu;
-use crate::primes::sieve::primes_up_to;
 use crate::primes::sieve::wheel::WHEEL_PRIMES;
 
 /// From here on every leaf is at least 5, so the primes that the wheel leaves out lie below all.
-pub const MIN_X: u64 = 1 << 14;
+pub const MIN_X: u128 = 1 << 14;
+
+/// The nanoseconds of work that repay starting a thread.
+const THREAD_COST: f64 = 400_000.0;
 
 /// The primes that have no bit, and so the least `k`.
 pub const WHEEL: usize = WHEEL_PRIMES.len();
@@ -17,39 +21,52 @@ pub const WHEEL: usize = WHEEL_PRIMES.len();
 /// The choices that change the work but not the result: ∛x < y ≤ z < √x, and 3 ≤ k ≤ π(x*).
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    pub x: u64,
+    pub x: u128,
     /// No leaf has a larger prime factor, and the primes are sieved up to x / y.
     pub y: u64,
     /// A leaf is special once its divisor passes z, and the hard ones are sieved up to x / z.
     pub z: u64,
     /// The primes that the ordinary leaves account for.
     pub k: usize,
+    /// B's primes go a vector at a time up to this one, and singly above it.
+    pub largest_in_lanes: u32,
 }
 
 impl Plan {
     /// The fastest plan, by a fit to measurements. The best y is the same for counts and sums, as
     /// sums slow the leaves and the sieves about equally.
-    pub fn fitted(x: u64) -> Self {
+    pub fn fitted(x: u128) -> Self {
         let alpha = ((x as f64).log10() / 5.5).powi(3);
         Self::stretched(x, alpha, 1.0)
     }
 
     /// The legal plan nearest to y = `alpha` ∛x and z = `beta` y.
-    pub fn stretched(x: u64, alpha: f64, beta: f64) -> Self {
-        let (root, most) = (cube_root(x), MAX_Z.min(x.isqrt() - 1));
+    pub fn stretched(x: u128, alpha: f64, beta: f64) -> Self {
+        let (root, most) = (cube_root(x), MAX_Z.min(x.isqrt() as u64 - 1));
         let y = ((alpha * root as f64) as u64).clamp(root + 1, most);
-        Self { x, y, z: ((beta * y as f64) as u64).clamp(y, most), k: WHEEL }
+        let z = ((beta * y as f64) as u64).clamp(y, most);
+        Self { x, y, z, k: WHEEL, largest_in_lanes: u32::MAX }
     }
 
     /// The largest prime whose leaves may be hard or have a composite cofactor.
     pub fn x_star(&self) -> u64 {
-        let Self { x, y, .. } = *self;
-        x.isqrt().isqrt().max(x.div_ceil(y * y)).min(y).min((x / y).isqrt())
+        let (x, y) = (self.x, u128::from(self.y));
+        x.isqrt().isqrt().max(x.div_ceil(y * y)).min(y).min((x / y).isqrt()) as u64
+    }
+
+    /// `x / divisor`, or `u64::MAX` if that is less.
+    pub fn x_over(&self, divisor: impl Into<u128>) -> u64 {
+        u64::try_from(self.x / divisor.into()).unwrap_or(u64::MAX)
+    }
+
+    /// The nanoseconds that [`Tables::new`] takes.
+    pub fn tables_cost(&self) -> f64 {
+        self.z as f64 * (2.0 * TABLE_COST + COFACTOR_COST)
     }
 }
 
 /// The estimated nanoseconds that one thread takes for `x`, on the scale of the sieve's estimate.
-pub fn cost<W: Weight>(x: u64) -> f64 {
+pub fn cost<W: Weight>(x: u128) -> f64 {
     if x < MIN_X {
         return f64::INFINITY;
     }
@@ -57,9 +74,16 @@ pub fn cost<W: Weight>(x: u64) -> f64 {
     250_000.0 + leaves * if W::SUMS { 1.1 } else { 0.75 }
 }
 
-pub fn cube_root(n: u64) -> u64 {
+/// `control` with no more threads than work of this `cost` repays.
+pub fn threads_for(cost: f64, control: &Control) -> Control {
+    let worthwhile = (cost / THREAD_COST) as usize;
+    let threads = if worthwhile < 2 { 1 } else { worthwhile.min(control.threads()) };
+    control.clone().with_threads(threads)
+}
+
+pub fn cube_root(n: u128) -> u64 {
     let nearest = (n as f64).cbrt().round() as u64;
-    nearest - u64::from(u128::from(nearest).pow(3) > n.into())
+    nearest - u64::from(u128::from(nearest).pow(3) > n)
 }
 
 /// A plan, and everything that its jobs read.
@@ -74,11 +98,11 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(plan: Plan, cpu: Cpu, control: &Control) -> Result<Self, Interrupt> {
-        let primes = primes_up_to(plan.z as u32, control)?;
+    pub fn new(plan: Plan, cpu: Cpu, meter: &mut Meter) -> Result<Self, Interrupt> {
         let mut pi = PrimeTable::default();
-        pi.extend(plan.z as u32, control)?;
-        let cofactors = Cofactors::new(&primes[WHEEL..], plan.y, plan.z, control)?;
+        pi.extend(plan.z as u32, meter)?;
+        let primes = pi.primes(plan.z, meter)?;
+        let cofactors = Cofactors::new(&primes[WHEEL..], plan.y, plan.z, meter)?;
         Ok(Self { plan, cpu, primes, pi, cofactors })
     }
 
@@ -89,7 +113,7 @@ impl Tables {
     }
 
     /// Each prime in `(above, most]`, widened.
-    pub fn each_prime(&self, above: u64, most: u64) -> impl Iterator<Item = u64> {
+    pub fn each_prime(&self, above: u64, most: u64) -> impl ExactSizeIterator<Item = u64> {
         self.primes_in(above, most).iter().map(|&p| p.into())
     }
 

@@ -7,7 +7,8 @@
 
 use std::ops::Range;
 
-use super::bitmap::{number, quotient};
+use super::bitmap::number;
+use super::dividend::Dividend;
 use super::lanes::{Lanes, MAX_WIDTH, Portable, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
 use super::window::{
@@ -25,7 +26,6 @@ const WORDS_A_SPARSE_LEAF: usize = 16;
 
 /// Segments start and end at multiples of this, which is a whole vector of blocks.
 pub const GRAIN: u64 = (MAX_WIDTH * BLOCK_WORDS) as u64 * WORD_SPAN;
-pub const SEGMENT_SPAN: u64 = SEGMENT_WORDS as u64 * WORD_SPAN;
 
 /// For each small prime p, the p words after which its non-multiples repeat, and a block more.
 pub struct Patterns(Vec<Vec<u64>>);
@@ -51,6 +51,13 @@ impl Patterns {
         };
         Self(primes.iter().take_while(|&&p| p < limit).map(pattern).collect())
     }
+
+    /// The nanoseconds for each integer to remove `prime`, which is `index` primes after 7.
+    pub fn removal_cost<W: Weight>(&self, index: usize, prime: u64) -> f64 {
+        let (word, strike) = if W::SUMS { (0.9, 1.9) } else { (0.35, 1.4) };
+        let cost = if index < self.0.len() { word } else { strike * 64.0 / prime as f64 };
+        cost / WORD_SPAN as f64
+    }
 }
 
 /// Where a prime strikes next.
@@ -75,7 +82,7 @@ impl<'a> Multiples<'a> {
             let phase = (low / WORD_SPAN % p) as usize;
             return Self::Pattern { words, period: prime as usize, phase };
         }
-        let past = low / 30 - quotient(low / 30, p) * p;
+        let past = low / 30 % p;
         let mut next = [0; 8];
         for bit in (0..8).map(|cofactor| bit_index(p * number(cofactor))) {
             let byte = bit as u64 / 8;
@@ -205,7 +212,7 @@ impl<W: Weight> Survivors<W> {
     }
 
     /// The leaves `n / m` for each `m` of `divisors`, weighted by `m`. All must belong here.
-    pub fn leaves(&mut self, n: u64, divisors: &[u32]) -> Leaves {
+    pub fn leaves(&mut self, n: Dividend, divisors: &[u32]) -> Leaves {
         if self.indexed == Indexed::Words {
             return self.window.leaves(n, divisors);
         }
@@ -217,7 +224,7 @@ impl<W: Weight> Survivors<W> {
     }
 
     #[inline(always)]
-    fn sparse_leaves<L: Lanes>(&mut self, l: L, n: u64, divisors: &[u32]) -> Leaves {
+    fn sparse_leaves<L: Lanes>(&mut self, l: L, n: Dividend, divisors: &[u32]) -> Leaves {
         let Bits { words, blocks, before_block } = &mut *self.bits;
         if self.indexed == Indexed::Nothing {
             let mut running = Running::new(l);

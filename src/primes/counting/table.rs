@@ -5,10 +5,14 @@
 use std::num::Wrapping;
 
 use super::bitmap::{number, offset_sum, rank};
+use super::meter::Meter;
 use super::weight::{Total, Weight};
-use crate::control::{Control, Interrupt};
-use crate::primes::sieve::Sieve;
+use crate::control::Interrupt;
 use crate::primes::sieve::wheel::{WHEEL_PRIMES, WORD_SPAN, wheel_primes};
+use crate::primes::sieve::{Segment, Sieve};
+
+/// The nanoseconds for each integer that the table covers.
+pub const TABLE_COST: f64 = 0.25;
 
 #[derive(Clone, Default)]
 pub struct PrimeTable {
@@ -20,8 +24,8 @@ pub struct PrimeTable {
 }
 
 impl PrimeTable {
-    pub fn covers(&self, bound: u64) -> bool {
-        bound < self.end() - 1
+    pub fn covers(&self, bound: u128) -> bool {
+        bound < u128::from(self.end() - 1)
     }
 
     fn end(&self) -> u64 {
@@ -29,7 +33,7 @@ impl PrimeTable {
     }
 
     /// Covers every bound up to this one. An interrupt leaves a shorter table that is still right.
-    pub fn extend(&mut self, bound: u32, control: &Control) -> Result<(), Interrupt> {
+    pub fn extend(&mut self, bound: u32, meter: &mut Meter) -> Result<(), Interrupt> {
         let (old, len) = (self.words.len(), (u64::from(bound) + 1) / WORD_SPAN + 1);
         let more = (len as usize).saturating_sub(old);
         self.words.reserve_exact(more);
@@ -39,7 +43,7 @@ impl PrimeTable {
             self.totals = (WHEEL_PRIMES.len() as u32, WHEEL_PRIMES.iter().sum());
         }
         let mut sieve = Sieve::new(old as u64 * WORD_SPAN, len * WORD_SPAN - 1);
-        while let Some(segment) = sieve.next_segment(control)? {
+        while let Some(segment) = sieve.next_segment(meter.control)? {
             self.words.extend_from_slice(segment.words);
             let (count, sum) = &mut self.totals;
             for (&word, low) in
@@ -50,8 +54,21 @@ impl PrimeTable {
                 *count += word.count_ones();
                 *sum += word_sum(word, low);
             }
+            meter.spend(segment.words.len() as f64 * WORD_SPAN as f64 * TABLE_COST)?;
         }
         Ok(())
+    }
+
+    /// The primes up to `bound`.
+    pub fn primes(&self, bound: u64, meter: &mut Meter) -> Result<Vec<u32>, Interrupt> {
+        let (len, mut batch) = (self.count(bound), WHEEL_PRIMES.to_vec());
+        let mut primes = Vec::with_capacity(len);
+        for piece in (Segment { low: 0, words: &self.words }).pieces(64) {
+            piece.append_to(&mut batch);
+            primes.extend(batch.drain(..).take(len - primes.len()).map(|p| p as u32));
+            meter.spend(piece.words.len() as f64 * WORD_SPAN as f64 * TABLE_COST)?;
+        }
+        Ok(primes)
     }
 
     /// The index of the word in which the primes up to `bound` end, and their bits in it.

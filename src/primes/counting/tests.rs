@@ -1,3 +1,4 @@
+use std::num::Wrapping;
 use std::time::Duration;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -71,24 +72,26 @@ fn by_engine(plan: Plan, cpu: Cpu, control: &Control) -> (u64, u128) {
 }
 
 fn by_counter(counter: &mut Counter, lo: u64, hi: u64) -> (u64, u128) {
-    let control = Control::default().with_threads(2);
-    (counter.count(lo, hi, &control).unwrap(), counter.sum(lo, hi, &control).unwrap())
+    let control = threads(2);
+    let (lo, hi) = (lo.into(), hi.into());
+    let count = counter.count(lo, hi, &control).unwrap().try_into().unwrap();
+    (count, counter.sum(lo, hi, &control).unwrap().try_into().unwrap())
 }
 
-/// A legal plan, with y anywhere up to `most` times the cube root.
+/// A legal plan, with y anywhere up to `most` times the cube root, and B's primes too large for
+/// the lanes from anywhere on.
 fn random_plan(x: u64, most: f64, random: &mut Xoshiro256PlusPlus) -> Plan {
     let alpha = most.powf(random.random_range(-0.1..1.0));
-    let plan = Plan::stretched(x, alpha, random.random_range(0.0..4.0));
+    let plan = Plan::stretched(x.into(), alpha, random.random_range(0.0..4.0));
     let ordinary = [7, 11, 13, 17, 19].iter().filter(|&&p| p <= plan.x_star()).count();
-    Plan { k: WHEEL + random.random_range(0..=ordinary), ..plan }
+    let largest_in_lanes = random.random_range(0..2 * x.isqrt() as u32);
+    Plan { k: WHEEL + random.random_range(0..=ordinary), largest_in_lanes, ..plan }
 }
 
 fn check_published(exponents: std::ops::RangeInclusive<usize>) {
     for exponent in exponents {
         let x = 10u64.pow(exponent as u32);
-        let (mut counter, control) = (Counter::default(), Control::default());
-        let found = (counter.count(0, x, &control).unwrap(), counter.sum(0, x, &control).unwrap());
-        assert_eq!(found, PUBLISHED[exponent - 1], "up to {x}");
+        assert_eq!(by_counter(&mut Counter::default(), 0, x), PUBLISHED[exponent - 1], "up to {x}");
     }
 }
 
@@ -98,8 +101,8 @@ fn each_term_matches_its_known_value() {
         let [a, b, c, d, phi0, sigma] = values.map(Wrapping);
         Ok(Terms { a, b, c, d, phi0, sigma })
     };
-    let equal = Plan { x: 1_000_000_000, y: 2619, z: 2619, k: 8 };
-    let apart = Plan { x: 100_000_000, y: 1392, z: 2784, k: 8 };
+    let equal = Plan { x: 1_000_000_000, y: 2619, z: 2619, k: 8, largest_in_lanes: u32::MAX };
+    let apart = Plan { x: 100_000_000, y: 1392, z: 2784, k: 8, largest_in_lanes: 5000 };
     let control = threads(2);
     for cpu in Cpu::all() {
         let counts = [10041967, 25991893, 3833497, 30871820, 28775469, 3316674];
@@ -129,8 +132,8 @@ fn each_term_matches_its_known_value() {
 
 #[test]
 fn the_engine_agrees_with_a_sieve_for_every_small_x() {
-    let (oracle, mut random) = (Oracle::new(2 * MIN_X), seeded(1));
-    for x in MIN_X..MIN_X + 4000 {
+    let (oracle, mut random) = (Oracle::new(2 * MIN_X as u64), seeded(1));
+    for x in (MIN_X as u64..).take(4000) {
         let plan = random_plan(x, 6.0, &mut random);
         assert_eq!(by_engine(plan, Cpu::best(), &threads(1)), oracle.up_to(x), "{plan:?}");
     }
@@ -186,13 +189,14 @@ fn the_largest_totals_match_the_published_ones() {
 #[test]
 #[ignore = "takes minutes in a release build"]
 fn the_count_below_2_to_the_64_is_the_published_one() {
-    assert_eq!(Counter::default().count(0, u64::MAX, &Control::default()), Ok(PRIMES_BELOW_2_64));
+    let count = Counter::default().count(0, u64::MAX.into(), &Control::default());
+    assert_eq!(count, Ok(PRIMES_BELOW_2_64.into()));
 }
 
 #[test]
 #[ignore = "takes about ten minutes in a release build"]
 fn the_sum_below_2_to_the_64_is_the_same_for_two_plans() {
-    let fitted = Plan::fitted(u64::MAX);
+    let fitted = Plan::fitted(u64::MAX.into());
     for plan in [fitted, Plan { y: fitted.y / 4 * 3, ..fitted }] {
         let sum = terms::<Sum>(plan, Cpu::best(), &Control::default()).unwrap().total();
         assert_eq!(sum.0, 3_879_578_600_671_960_388_666_457_126_750_869_198, "{plan:?}");
@@ -201,11 +205,10 @@ fn the_sum_below_2_to_the_64_is_the_same_for_two_plans() {
 
 #[test]
 fn cube_roots_are_exact() {
-    for root in (1..3000).chain(2_640_000..=2_642_245) {
-        let cube = u64::pow(root, 3);
+    for root in (1..3000).chain(2_640_000..2_643_000).chain(99_997_000..=100_000_000) {
+        let cube = u128::from(root).pow(3);
         assert_eq!([cube - 1, cube, cube + 1].map(cube_root), [root - 1, root, root]);
     }
-    assert_eq!(cube_root(u64::MAX), 2_642_245);
 }
 
 #[test]
@@ -240,7 +243,7 @@ fn ranges_are_right_by_every_method() {
 #[test]
 fn one_query_builds_no_table() {
     let mut counter = Counter::default();
-    assert_eq!(counter.sum(0, 2_000_000, &threads(1)), Ok(142_913_828_922));
+    assert_eq!(counter.sum(0, 2_000_000, &threads(1)), Ok(142_913_828_922u64.into()));
     assert!(!counter.table.covers(0));
 }
 
@@ -249,13 +252,16 @@ fn each_bound_of_a_list_gets_its_count() {
     let (oracle, mut random) = (Oracle::new(1 << 26), seeded(5));
     let mut warm = Counter::default();
     for (len, most) in [(0, 1), (1, 1), (40, 12), (3000, 1000), (5, 1 << 26), (9000, 1 << 26)] {
-        let mut bounds: Vec<u64> = (0..len).map(|_| random.random_range(0..most)).collect();
+        let mut bounds: Vec<u128> = (0..len).map(|_| random.random_range(0..most)).collect();
         bounds.sort_unstable();
-        let mut expected: Vec<_> = bounds.iter().map(|&x| oracle.up_to(x).0).collect();
+        let mut expected: Vec<_> =
+            bounds.iter().map(|&x| oracle.up_to(x as u64).0.into()).collect();
         assert_eq!(Counter::default().count_each(&bounds, &threads(3)).as_ref(), Ok(&expected));
         // The primes next to 10^10 are 33 below it and 19 above.
-        bounds.extend([-34, -33, 18, 19, 19].map(|step| 10u64.pow(10).strict_add_signed(step)));
-        expected.extend([-1, 0, 0, 1, 1].map(|step| PUBLISHED[9].0.strict_add_signed(step)));
+        bounds.extend([-34, -33, 18, 19, 19].map(|step| 10u128.pow(10).strict_add_signed(step)));
+        expected.extend(
+            [-1, 0, 0, 1, 1].map(|step| u128::from(PUBLISHED[9].0).strict_add_signed(step)),
+        );
         assert_eq!(warm.count_each(&bounds, &threads(1)), Ok(expected));
     }
 }
@@ -269,25 +275,12 @@ fn the_nth_prime_is_right_from_any_start() {
         |bits: u32| random.random_range(0..1u64 << bits) >> random.random_range(0..bits);
     for (lo, n) in small.chain((0..1500).map(|_| (below(23), below(18) + 1))) {
         let before = oracle.up_to(lo.saturating_sub(1)).0;
-        let expected = Ok(Some(oracle.primes[(before + n - 1) as usize]));
+        let expected = Ok(Some(oracle.primes[(before + n - 1) as usize].into()));
+        let (lo, n) = (lo.into(), n.into());
         assert_eq!(Counter::default().nth(lo, n, &threads(1)), expected, "{n} from {lo}");
         assert_eq!(warm.nth(lo, n, &threads(1)), expected, "{n} from {lo}");
     }
-    assert_eq!(warm.nth(0, 10u64.pow(12), &threads(2)), Ok(Some(29_996_224_275_833)));
-}
-
-#[test]
-fn the_nth_prime_ends_at_2_to_the_64() {
-    let nth = |lo, n| Counter::default().nth(lo, n, &threads(1)).unwrap();
-    let lo = u64::MAX - 20_000;
-    let primes: Vec<_> = (lo..=u64::MAX).filter(|&n| machine_prime::is_prime(n)).collect();
-    for n in [1, 64, 65, 300, primes.len() - 1, primes.len(), primes.len() + 1, 9000] {
-        assert_eq!(nth(lo, n as u64), primes.get(n - 1).copied(), "{n}");
-    }
-    assert_eq!(nth(u64::MAX, 1), None);
-    assert_eq!(nth(0, PRIMES_BELOW_2_64 + 1), None);
-    assert_eq!(nth(1 << 63, PRIMES_BELOW_2_64 / 2), None);
-    assert_eq!(nth(3, u64::MAX), None);
+    assert_eq!(warm.nth(0, 10u128.pow(12), &threads(2)), Ok(Some(29_996_224_275_833)));
 }
 
 #[test]
@@ -297,7 +290,7 @@ fn an_interrupt_stops_the_work_and_spoils_nothing() {
         let mut control = threads(2).with_time_limit(limit);
         control.begin();
         assert_eq!(counter.sum(0, 1 << 57, &control), Err(Interrupt::TimedOut(limit)));
-        assert_eq!(counter.nth(0, PRIMES_BELOW_2_64, &control), Err(Interrupt::TimedOut(limit)));
+        assert_eq!(counter.nth(0, PRIMES_TO_LIMIT, &control), Err(Interrupt::TimedOut(limit)));
     }
     let cancelled = threads(1);
     cancelled.cancel();

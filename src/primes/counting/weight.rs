@@ -5,7 +5,8 @@ use std::num::Wrapping;
 use super::lanes::{Lanes, WINDOW_WORDS};
 use crate::primes::sieve::wheel::WORD_SPAN;
 
-/// Every result is below 2^122, so arithmetic modulo 2^128 is exact whatever the terms do.
+/// Arithmetic is modulo 2^128, whatever the terms do. That holds any count, and any sum up to
+/// 1.7e20; [`super::estimate::whole_sum`] restores the top bits of a larger one.
 pub type Total = Wrapping<u128>;
 
 pub const ZERO: Total = Wrapping(0);

@@ -7,7 +7,8 @@ use std::marker::PhantomData;
 use std::num::Wrapping;
 use std::ops::{AddAssign, Range, SubAssign};
 
-use super::bitmap::{quotient, word_and_bits_below};
+use super::bitmap::word_and_bits_below;
+use super::dividend::{Dividend, MAX_QUOTIENT};
 use super::lanes::{Entries, Lanes, MAX_WIDTH, Places, Portable, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
 use crate::cpu::Cpu;
@@ -16,8 +17,7 @@ use crate::primes::sieve::wheel::WORD_SPAN;
 /// A batch adds up products of 22 and 32 bits without overflow.
 pub const BATCH: usize = 1 << 10;
 
-/// A run of leaves whose divisors span more than this is worth a check for interrupts.
-pub const LONG_RUN: u64 = 1 << 13;
+pub const WINDOW_SPAN: u64 = WINDOW_WORDS as u64 * WORD_SPAN;
 
 /// How many vectors the divisions run ahead of the look-ups, so that neither waits for the other.
 const LEAD: usize = 4;
@@ -59,10 +59,11 @@ impl SubAssign for Leaves {
 }
 
 /// The `m` whose leaves `n / m` belong to the numbers in `span`, as the bounds of `(above, most]`.
-/// A leaf `t` weighs the numbers below `t + 1`, so it belongs where `t + 1` lies.
+/// A leaf `t` weighs the numbers below `t + 1`, so it belongs where `t + 1` lies. The bounds stop at
+/// [`MAX_QUOTIENT`], which is above every divisor.
 #[inline]
-pub fn divisors_for(n: u64, span: &Range<u64>) -> (u64, u64) {
-    let bound = |edge: u64| if edge == 0 { u64::MAX } else { quotient(n, edge - 1) };
+pub fn divisors_for(n: Dividend, span: &Range<u64>) -> (u64, u64) {
+    let bound = |edge: u64| if edge == 0 { MAX_QUOTIENT } else { n.over(edge - 1) };
     (bound(span.end), bound(span.start))
 }
 
@@ -111,7 +112,7 @@ impl<W: Weight> Window<W> {
 
     /// The leaves `n / m` for each `m` of `divisors`, weighted by `m`. All must belong here.
     #[inline]
-    pub fn leaves(&self, n: u64, divisors: &[u32]) -> Leaves {
+    pub fn leaves(&self, n: Dividend, divisors: &[u32]) -> Leaves {
         let mut leaves = Leaves::default();
         for batch in divisors.chunks(BATCH) {
             leaves += with_lanes!(self.cpu, |l| self.batch(l, n, batch));
@@ -119,8 +120,20 @@ impl<W: Weight> Window<W> {
         leaves
     }
 
+    /// As [`Window::leaves`], one at a time, for divisors that are too large for the lanes.
+    pub fn large_leaves(&self, n: Dividend, divisors: &[u64]) -> Leaves {
+        let mut leaves = Leaves::default();
+        for &m in divisors {
+            let (word, below) = word_and_bits_below(n.over(m) + 1 - self.low);
+            let [bits, before] = self.entries.0[word];
+            let tally = before + W::tallies(Portable, bits & below, word as u64);
+            leaves += Leaves { known: W::of(m) * W::value(tally, self.low), coefficient: W::of(m) };
+        }
+        leaves
+    }
+
     #[inline(always)]
-    fn batch<L: Lanes>(&self, l: L, n: u64, divisors: &[u32]) -> Leaves {
+    fn batch<L: Lanes>(&self, l: L, n: Dividend, divisors: &[u32]) -> Leaves {
         if W::is_scalar(l) {
             return scalar_counts(l, n, divisors, self.low, |word, below| {
                 let [bits, before] = self.entries.0[word % WINDOW_WORDS];
@@ -148,7 +161,13 @@ impl<W: Weight> Window<W> {
     }
 
     #[inline(always)]
-    fn locate<L: Lanes>(&self, l: L, n: u64, m: &[u32], (ranks, places): &mut (L::Vector, Places)) {
+    fn locate<L: Lanes>(
+        &self,
+        l: L,
+        n: Dividend,
+        m: &[u32],
+        (ranks, places): &mut (L::Vector, Places),
+    ) {
         *ranks = leaf_ranks(l, n, l.widen(m), self.low);
         places.set(l, l.shr(*ranks, 6));
     }
@@ -163,7 +182,7 @@ impl<W: Weight> Window<W> {
 
 /// How many bits of the bitmap that starts at `low` stand for numbers up to `n / m`.
 #[inline(always)]
-pub fn leaf_ranks<L: Lanes>(l: L, n: u64, m: L::Vector, low: u64) -> L::Vector {
+pub fn leaf_ranks<L: Lanes>(l: L, n: Dividend, m: L::Vector, low: u64) -> L::Vector {
     l.ranks(l.sub(l.quotients(n, m), l.splat(low.wrapping_sub(1))))
 }
 
@@ -172,7 +191,7 @@ pub fn leaf_ranks<L: Lanes>(l: L, n: u64, m: L::Vector, low: u64) -> L::Vector {
 #[inline(always)]
 pub fn scalar_counts<L: Lanes>(
     l: L,
-    n: u64,
+    n: Dividend,
     divisors: &[u32],
     low: u64,
     count: impl Fn(usize, u64) -> u64,
@@ -193,7 +212,7 @@ pub fn scalar_counts<L: Lanes>(
         known += bounds.into_iter().map(count).sum::<u64>();
     }
     for &m in rest {
-        known += count(quotient(n, m.into()) + 1 - low);
+        known += count(n.over(m.into()) + 1 - low);
     }
     Leaves { known: Wrapping(known.into()), coefficient: Wrapping(divisors.len() as u128) }
 }

@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use crate::control::{Control, Interrupt};
 
+/// A sieve that ends by here takes no share, so a thread that holds one may draw primes from it.
+pub const LARGEST_FEEDER: u64 = 1 << 40;
 /// What a sieve takes beside its block and buckets: the stored primes and their spill.
 const OVERHEAD: u64 = 2 << 20;
 /// With a smaller block, a further core would add next to nothing.

@@ -28,6 +28,7 @@ mod windows;
 
 pub use cursor::{Cursor, primes_up_to};
 pub use lines::write_lines;
+pub use memory::LARGEST_FEEDER;
 pub use plan::{cost, depth};
 pub use segments::Sieve;
 pub use totals::{count, count_twins, sum};

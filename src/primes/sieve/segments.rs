@@ -5,7 +5,7 @@
 //! one block and room for the turns that spill past it, which become the start of the next block.
 
 use super::big::Buckets;
-use super::memory::{BUDGET, Share};
+use super::memory::{BUDGET, LARGEST_FEEDER, Share};
 use super::plan::{self, LARGEST_SMALL, SEGMENT, SLICE};
 use super::presieve::{self, Presieve, STRIPE};
 use super::turns::Turns;
@@ -138,7 +138,7 @@ impl Sieve {
                 share
             }
             // These are small, and the sieves that feed a larger one must not wait for it.
-            None if self.hi <= u32::MAX.into() || self.remaining <= SEGMENT as u64 => {
+            None if self.hi <= LARGEST_FEEDER || self.remaining <= SEGMENT as u64 => {
                 return Ok(wanted);
             }
             none => none.insert(BUDGET.share(wanted, control)?),

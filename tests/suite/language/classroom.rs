@@ -15,7 +15,7 @@ fn winner_is_text_in_an_expression_and_reaches_as_a_word() {
         f(n) = winner 1..n + 1; f(1) => None
         winner(1)..2; winner(1,000)..1000 => Winner: None Winner: Ben"#,
     );
-    refuses("", "x = winner [-1] => 0 to 2^64 - 1\nx = winner primes => endless");
+    refuses("", "x = winner [-1] => 0 to 1e24\nx = winner primes => endless");
 }
 
 #[test]

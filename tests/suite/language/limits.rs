@@ -89,8 +89,12 @@ fn what_is_too_large_is_refused_by_name() {
         sort(1..1e12) => 10,000,000 items
         x = first 1e12 primes => 10,000,000 items
         divisors factorial(60) => 10,000,000 items
-        count primes <= 1e20 => below 2^64
-        nth prime 1e18 => below 2^64",
+        count primes <= 1e24 + 1 => up to 1e24
+        sum primes 1e30..1e30 + 1e10 => up to 1e24
+        count twin primes <= 1e20 => twin primes below 2^64
+        nth prime 18435599767349200867867 => up to 1e24, where there are 18435599767349200867866
+        nth prime 1e50 => up to 1e24
+        sum first 1e23 primes => up to 1e24",
     );
     prints("1e999999 % 7; count divisors factorial(20) => 6 41040");
 }

@@ -47,9 +47,10 @@ fn a_word_refuses_what_has_no_answer() {
         first primes 24..28 => empty
         first -1 primes => 0 or more
         first 1 + 1 primes => write `(1 + 1)`
-        winner [-1] => 0 to 2^64 - 1
-        winner 1..2^64 => 0 to 2^64 - 1
         assert 10^200 + 10^20 == 10^200 => left minus right is 100000000000000000000
+        winner [-1] => 0 to 1e24
+        winner 1..1e24 + 1 => 0 to 1e24
+        winner [5, 1e24 + 1] => 0 to 1e24
         assert 2 + 2 == 5 => the left side is 4 and the right side is 5",
     );
 }

@@ -2,11 +2,12 @@
 
 use std::arch::x86_64::*;
 
-use super::bytes::{ByteLanes, EXACT, ROUNDER, operations_from_bytes};
-use super::x86::{binary_operations, fetch, split};
+use super::bytes::{ByteLanes, EXACT, operations_from_bytes};
+use super::x86::{binary_operations, fetch};
 use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
 use crate::cpu::{Cpu, Level};
 use crate::primes::counting::bitmap::BYTE_RESIDUES;
+use crate::primes::counting::dividend::{Dividend, ROUNDER};
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
@@ -103,15 +104,15 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn quotients(self, n: u64, divisors: __m256i) -> __m256i {
-        let (high, low) = split(n);
+    fn quotients(self, n: Dividend, divisors: __m256i) -> __m256i {
+        let (high, low) = (n.float, n.rest());
         // SAFETY: `self` proves the instructions.
         unsafe {
             let (high, rounder) = (_mm256_set1_pd(high), _mm256_set1_pd(ROUNDER));
             let divisors =
                 _mm256_sub_pd(_mm256_or_pd(_mm256_castsi256_pd(divisors), rounder), rounder);
-            let estimates = _mm256_div_pd(_mm256_set1_pd(n as f64), divisors);
-            if n < EXACT {
+            let estimates = _mm256_div_pd(high, divisors);
+            if n.float < EXACT {
                 let floor = _mm256_add_pd(_mm256_floor_pd(estimates), rounder);
                 return self.sub(_mm256_castpd_si256(floor), self.splat(ROUNDER.to_bits()));
             }

@@ -2,11 +2,12 @@
 
 use std::arch::x86_64::*;
 
-use super::bytes::{ByteLanes, EXACT, ROUNDER, operations_from_bytes};
-use super::x86::{binary_operations, fetch, split};
+use super::bytes::{ByteLanes, EXACT, operations_from_bytes};
+use super::x86::{binary_operations, fetch};
 use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
 use crate::cpu::{Cpu, Level};
 use crate::primes::counting::bitmap;
+use crate::primes::counting::dividend::{Dividend, ROUNDER};
 
 #[derive(Clone, Copy)]
 pub struct Avx512(());
@@ -125,14 +126,14 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn quotients(self, n: u64, divisors: __m512i) -> __m512i {
-        let (high, low) = split(n);
+    fn quotients(self, n: Dividend, divisors: __m512i) -> __m512i {
+        let (high, low) = (n.float, n.rest());
         // SAFETY: `self` proves the instructions.
         unsafe {
             let (high, rounder) = (_mm512_set1_pd(high), _mm512_set1_pd(ROUNDER));
             let divisors = _mm512_cvtepu64_pd(divisors);
-            let estimates = _mm512_div_pd(_mm512_set1_pd(n as f64), divisors);
-            if n < EXACT {
+            let estimates = _mm512_div_pd(high, divisors);
+            if n.float < EXACT {
                 return _mm512_cvttpd_epu64(estimates);
             }
             let nearest = _mm512_add_pd(estimates, rounder);

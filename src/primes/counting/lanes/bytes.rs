@@ -3,11 +3,8 @@
 use super::Lanes;
 use crate::primes::counting::bitmap::{self, BYTE_RESIDUES};
 
-/// Adding 2^52 to a float rounds it to an integer, which then fills the low bits.
-pub const ROUNDER: f64 = (1u64 << 52) as f64;
-
 /// The floating quotient of anything less is never rounded up to the next integer.
-pub const EXACT: u64 = 1 << 52;
+pub const EXACT: f64 = (1u64 << 52) as f64;
 
 /// Implements the operations that are built from [`ByteLanes`].
 macro_rules! operations_from_bytes {

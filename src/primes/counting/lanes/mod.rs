@@ -21,6 +21,7 @@ mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use super::dividend::Dividend;
 pub use entries::{Entries, Places, WINDOW_WORDS};
 pub use portable::Portable;
 
@@ -61,8 +62,8 @@ pub trait Lanes: Copy {
     fn saturating_sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The lowest `counts` bits of each word, for counts below 2^16; all of them from 64 on.
     fn low_bits(self, words: Self::Vector, counts: Self::Vector) -> Self::Vector;
-    /// `n / divisor`, exact where that is below 2^49, and anything where the divisor is zero.
-    fn quotients(self, n: u64, divisors: Self::Vector) -> Self::Vector;
+    /// `n / divisor`, exact where that is below 2^50, and anything where the divisor is zero.
+    fn quotients(self, n: Dividend, divisors: Self::Vector) -> Self::Vector;
 
     fn popcounts(self, words: Self::Vector) -> Self::Vector;
     /// The sum of the numbers, from 1 to 239, that each word of the wheel holds.

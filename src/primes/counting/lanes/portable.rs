@@ -2,6 +2,7 @@
 
 use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
 use crate::primes::counting::bitmap;
+use crate::primes::counting::dividend::Dividend;
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -87,8 +88,8 @@ impl Lanes for Portable {
     }
 
     #[inline]
-    fn quotients(self, n: u64, divisor: u64) -> u64 {
-        bitmap::quotient(n, divisor.max(1))
+    fn quotients(self, n: Dividend, divisor: u64) -> u64 {
+        n.over(divisor.max(1))
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Two lanes, with NEON or with WebAssembly SIMD. Each supplies the same few operations.
 
-use super::bytes::{ByteLanes, EXACT, ROUNDER, operations_from_bytes};
+use super::bytes::{ByteLanes, EXACT, operations_from_bytes};
 #[cfg(target_feature = "neon")]
 use super::neon as isa;
 #[cfg(target_feature = "simd128")]
@@ -8,6 +8,7 @@ use super::wasm as isa;
 use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places, Portable};
 use crate::cpu::{Cpu, Level};
 use crate::primes::counting::bitmap::BYTE_RESIDUES;
+use crate::primes::counting::dividend::{Dividend, ROUNDER};
 use isa::Vector;
 
 #[derive(Clone, Copy)]
@@ -107,14 +108,14 @@ impl Lanes for Simd128 {
     }
 
     #[inline(always)]
-    fn quotients(self, n: u64, divisors: Vector) -> Vector {
-        let estimates = self.sub(isa::floors(n as f64, divisors, self.rounder), self.rounder);
-        if n < EXACT {
+    fn quotients(self, n: Dividend, divisors: Vector) -> Vector {
+        let estimates = self.sub(isa::floors(n.float, divisors, self.rounder), self.rounder);
+        if n.float < EXACT {
             return estimates;
         }
         // Rounding `n` may have moved the floor by one either way, which the remainder shows.
         let high = self.shl(self.mul(self.shr(estimates, 32), divisors), 32);
-        let rest = self.sub(self.splat(n), self.add(high, self.mul(estimates, divisors)));
+        let rest = self.sub(self.splat(n.wrapped), self.add(high, self.mul(estimates, divisors)));
         let (is_over, is_not_under) = (self.shr(rest, 63), self.shr(self.sub(rest, divisors), 63));
         self.sub(self.add(estimates, self.splat(1)), self.add(is_over, is_not_under))
     }

@@ -4,13 +4,6 @@ use std::arch::x86_64::{__m128i, _mm_loadu_si128};
 
 use super::{Entries, Places};
 
-/// Splits `n` into two floats whose sum is exactly `n`, the first holding all but 11 bits.
-#[inline(always)]
-pub fn split(n: u64) -> (f64, f64) {
-    let low = if n >> 53 == 0 { 0 } else { n & 2047 };
-    ((n - low) as f64, low as f64)
-}
-
 /// The entries at the first `N` places.
 #[inline(always)]
 pub fn fetch<const N: usize>(entries: &Entries, places: &Places) -> [__m128i; N] {

@@ -1,0 +1,81 @@
+//! The special leaves of one prime, and what they cost.
+
+use std::ops::Range;
+
+use super::dividend::Dividend;
+use super::window::{WINDOW_SPAN, divisors_for};
+
+/// The nanoseconds to pick the cofactors from one integer's worth of keys.
+const SCAN_COST: f64 = 0.05;
+/// The cost of a long list of runs is estimated from about this many.
+const SAMPLED_RUNS: usize = 1 << 10;
+
+/// The leaves x / (p m) of one prime p. It is small, as there is one for each prime up to ∛x.
+#[derive(Clone, Copy)]
+pub struct Run {
+    /// x / p
+    pub n: Dividend,
+    pub p: u32,
+    /// The cofactors m are those in `(above, most]`.
+    above: u32,
+    most: u32,
+    /// About what share of those integers are cofactors.
+    density: f32,
+}
+
+impl Run {
+    /// `most` is at most z.
+    pub fn new(p: u64, n: u128, above: u64, most: u64) -> Self {
+        // Mertens's theorem, or where all cofactors are primes the prime number theorem.
+        let (share, of) = if p * p < most { (0.56, p) } else { (1.0, most) };
+        let density = share / (0.35 + 0.69 * of.max(2).ilog2() as f32);
+        let (p, above, most) = (p as u32, above.min(most) as u32, most as u32);
+        Self { n: Dividend::new(n), p, above, most, density }
+    }
+
+    /// Those of `(above, most]` that are within the run.
+    #[inline]
+    pub fn clip(&self, (above, most): (u64, u64)) -> (u64, u64) {
+        (above.max(self.above.into()), most.min(self.most.into()))
+    }
+
+    /// The bounds of the cofactors whose leaves belong to `span`.
+    #[inline]
+    pub fn cofactors_for(&self, span: &Range<u64>) -> (u64, u64) {
+        self.clip(divisors_for(self.n, span))
+    }
+
+    /// The nanoseconds for the cofactors in `(above, most]`, whose leaves share a window, given
+    /// the `price` of any number of such leaves.
+    #[inline]
+    pub fn cost(&self, (above, most): (u64, u64), price: impl Fn(f64) -> f64) -> f64 {
+        self.cost_of_width((most - above) as i64 as f64, most, price)
+    }
+
+    #[inline]
+    fn cost_of_width(&self, width: f64, most: u64, price: impl Fn(f64) -> f64) -> f64 {
+        let scan = if u64::from(self.p).pow(2) < most { SCAN_COST } else { 0.0 };
+        width * scan + price(width * f64::from(self.density))
+    }
+
+    /// [`Run::cost`] added up over all windows, in steps within which the windows are alike.
+    fn total_cost(&self, price: fn(f64) -> f64) -> f64 {
+        let (mut above, mut total) = (u64::from(self.above), 0.0);
+        while above < self.most.into() {
+            let most = (above + above / 8 + 1).min(self.most.into());
+            let width = (most - above) as f64;
+            let windows = self.n.float * width / (above * most) as f64 / WINDOW_SPAN as f64;
+            let visits = windows.min(width);
+            total += visits * self.cost_of_width(width / visits, most, price);
+            above = most;
+        }
+        total
+    }
+}
+
+/// About the nanoseconds for all the leaves of `runs`, whose costs change little from one to the
+/// next.
+pub fn total_cost<T>(runs: &[T], run: fn(&T) -> &Run, price: fn(f64) -> f64) -> f64 {
+    let alike = runs.chunks(runs.len() / SAMPLED_RUNS + 1);
+    alike.map(|alike| alike.len() as f64 * run(&alike[alike.len() / 2]).total_cost(price)).sum()
+}
