@@ -10,6 +10,7 @@ use super::limits::MAX_Z;
 use super::meter::Meter;
 use crate::control::Interrupt;
 use crate::cpu::Cpu;
+use crate::pages;
 use crate::primes::sieve::wheel::bit_index;
 
 const GROUP: usize = 16;
@@ -47,13 +48,13 @@ impl Cofactors {
             from[..from.partition_point(|&p| u64::from(p) < high)].iter().map(|&p| u64::from(p))
         };
         let end = (z + 1).next_multiple_of(60);
-        let (mut groups, mut low) = (Vec::with_capacity(rank(end) / GROUP), 0);
+        let (mut groups, mut low) = (pages::zeroed::<KeyGroup>(rank(end) / GROUP), 0);
         while low < end {
             // A key follows from that of m over its least factor, which is a prime or lies in an
             // earlier segment.
             let high = (7 * low).clamp(300, low + SEGMENT_SPAN).min(end);
-            groups.resize(rank(high) / GROUP, [-i16::MAX; GROUP]);
-            let keys = groups.as_flattened_mut();
+            let keys = &mut groups.as_flattened_mut()[..rank(high)];
+            keys[rank(low)..].fill(-i16::MAX);
             keys[0] = i16::MAX;
             between(low, high.min(LARGEST_FACTOR)).for_each(|p| keys[bit_index(p)] = -half(p));
             between(low.max(y + 1), high).for_each(|p| keys[bit_index(p)] = 0);

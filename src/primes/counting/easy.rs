@@ -25,8 +25,6 @@ const RUN_COST: f64 = 100.0;
 const LOOK_COST: f64 = 10.0;
 /// The nanoseconds of B's leaves, for each integer among which their primes lie.
 const LARGE_COST: f64 = 1.0;
-/// The sweep's nanoseconds for each that the sieve estimates for itself.
-const SIEVE_SCALE: f64 = 1.0;
 
 /// The nanoseconds for this many leaves of one prime in one window.
 fn price<W: Weight>(leaves: f64) -> f64 {
@@ -34,7 +32,7 @@ fn price<W: Weight>(leaves: f64) -> f64 {
 }
 
 fn sieve_cost(span: &Range<u64>) -> f64 {
-    SIEVE_SCALE * sieve::cost(span.start, span.end - 1)
+    sieve::cost(span.start, span.end - 1)
 }
 
 /// The leaves that one stretch of the sweep answers.

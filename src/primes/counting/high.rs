@@ -4,6 +4,7 @@
 //! long, and all the threads work on the same one. In a narrow range the sieve stops early, and
 //! the survivors are tested.
 
+use std::iter::successors;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -18,17 +19,20 @@ use crate::primes::sieve::{Segment, Sieve, primes_up_to};
 
 /// The primes up to this one work in a piece of the block that fits the second-level cache.
 const LARGEST_SMALL: u64 = 1 << 18;
+const LEAST_DEPTH: u64 = 256;
 const PIECE_WORDS: usize = 1 << 15;
 /// The larger primes are shared out in stretches of at least this many integers.
 const PRIMES_SPAN: u64 = 1 << 24;
+/// Their multiples are cleared this many at a time.
+const HITS: usize = 256;
 /// The survivors are shared out in this many words.
 const TESTED_WORDS: usize = 16;
 
 // Nanoseconds, on the scale of the other sieve's estimate.
 const SMALL_COST_AN_INTEGER: f64 = 1.5;
 const PRIME_COST: f64 = 25.0;
-const HIT_COST: f64 = 25.0;
-const TEST_COST: f64 = 2500.0;
+const HIT_COST: f64 = 20.0;
+const TEST_COST: f64 = 2800.0;
 
 /// The most integers to sieve at once near `height`.
 pub fn block_span(height: u128) -> u64 {
@@ -44,7 +48,7 @@ pub fn cost(lo: u128, hi: u128) -> f64 {
 /// The largest prime worth sieving `span` integers with, the last of which is `hi`.
 fn depth(span: u64, hi: u128) -> u64 {
     let full = hi.isqrt() as u64;
-    let shallow = span.max(LARGEST_SMALL >> 10).min(full);
+    let shallow = span.max(LEAST_DEPTH).min(full);
     if block_cost(span, hi, full) <= block_cost(span, hi, shallow) { full } else { shallow }
 }
 
@@ -145,58 +149,57 @@ impl Block<'_> {
         let primes = primes_up_to(depth as u32, self.meter.control)?;
         self.share(self.words.len().div_ceil(PIECE_WORDS), &|job, meter| {
             let piece = self.piece(job, PIECE_WORDS);
-            for &p in primes.iter().skip_while(|&&p| p < 7) {
-                // No other thread has this piece.
-                self.strike(p.into(), &piece, |word, bit| {
-                    word.store(word.load(Relaxed) & !bit, Relaxed)
-                });
+            let low = self.low + piece.start as u128 * u128::from(WORD_SPAN);
+            let words = &self.words[piece];
+            let span = words.len() as u64 * WORD_SPAN;
+            for p in primes.iter().map(|&p| u64::from(p)).skip_while(|&p| p < 7) {
+                // Each multiple in one turn of the wheel recurs `p` bytes later.
+                let turn = odd_multiples(p, low, span).take(15);
+                for first in turn.filter(|&offset| is_on_wheel(offset)) {
+                    for bit in (bit_index(first)..64 * words.len()).step_by(8 * p as usize) {
+                        // No other thread has this piece.
+                        let word = &words[bit / 64];
+                        word.store(word.load(Relaxed) & !(1 << (bit % 64)), Relaxed);
+                    }
+                }
             }
-            meter.spend(piece.len() as f64 * WORD_SPAN as f64 * SMALL_COST_AN_INTEGER)
+            meter.spend(span as f64 * SMALL_COST_AN_INTEGER)
         })
     }
 
     fn strike_large(&self, depth: u64) -> Result<(), Interrupt> {
-        let all = 0..self.words.len();
-        let (span, each) = (all.end as u64 * WORD_SPAN, PRIMES_SPAN.max(depth >> 12));
+        let (span, each) = (self.words.len() as u64 * WORD_SPAN, PRIMES_SPAN.max(depth >> 12));
         self.share(depth.saturating_sub(LARGEST_SMALL).div_ceil(each) as usize, &|job, meter| {
-            let mut above = LARGEST_SMALL + job as u64 * each;
+            let above = LARGEST_SMALL + job as u64 * each;
             let (sieve, control) = (Sieve::new(above + 1, depth.min(above + each)), meter.control);
+            let (mut bits, mut len) = ([0; HITS], 0);
             sieve.for_each_batch(control, |primes| {
-                // The smallest primes of a long block take a millisecond each.
-                for primes in primes.chunks(1 + (above / (span >> 14).max(1)).min(1 << 12) as usize)
-                {
-                    for &p in primes {
-                        self.strike(p, &all, |word, bit| _ = word.fetch_and(!bit, Relaxed));
+                for offset in primes.iter().flat_map(|&p| odd_multiples(p, self.low, span)) {
+                    bits[len] = bit_index(offset);
+                    len += usize::from(is_on_wheel(offset));
+                    if len == HITS {
+                        self.clear(&mut bits[..std::mem::take(&mut len)]);
+                        meter.spend(HITS as f64 * HIT_COST)?;
                     }
-                    let most = primes[primes.len() - 1];
-                    meter.spend(large_cost(span, std::mem::replace(&mut above, most), most))?;
                 }
-                Ok(())
-            })
+                meter.spend(primes.len() as f64 * PRIME_COST)
+            })?;
+            self.clear(&mut bits[..len]);
+            Ok(())
         })
     }
 
-    /// Calls `clear` with the word and the bit of each multiple of `p`, from its square on.
-    #[inline]
-    fn strike(&self, p: u64, piece: &Range<usize>, clear: impl Fn(&AtomicU64, u64)) {
-        let (words, wide) = (&self.words[piece.clone()], u128::from(p));
-        let low = self.low + piece.start as u128 * u128::from(WORD_SPAN);
-        let first = match (wide * wide).checked_sub(low) {
-            Some(square) => square.min(u64::MAX.into()) as u64,
-            None => 2 * p - 1 - ((low + wide - 1) % (2 * wide)) as u64,
-        };
-        // The odd multiples in one turn of the wheel. Each recurs `p` bytes later.
-        let end = (words.len() as u64 * WORD_SPAN).min(first.saturating_add(30 * p));
-        let mut offset = first;
-        while offset < end {
-            if offset % 3 != 0 && offset % 5 != 0 {
-                let mut bit = offset / 30 * 8 + bit_index(offset % 30) as u64;
-                while bit / 64 < words.len() as u64 {
-                    clear(&words[(bit / 64) as usize], 1 << (bit % 64));
-                    bit += 8 * p;
-                }
-            }
-            offset += 2 * p;
+    /// Most of the bits are clear already. Looking first lets the cache misses overlap, which an
+    /// atomic change does not.
+    fn clear(&self, bits: &mut [usize]) {
+        let mut set = 0;
+        for at in 0..bits.len() {
+            let bit = bits[at];
+            bits[set] = bit;
+            set += (self.words[bit / 64].load(Relaxed) >> (bit % 64)) as usize & 1;
+        }
+        for bit in &bits[..set] {
+            self.words[bit / 64].fetch_and(!(1 << (bit % 64)), Relaxed);
         }
     }
 
@@ -216,4 +219,21 @@ impl Block<'_> {
             Ok(())
         })
     }
+}
+
+/// How far past `low`, which is even, each odd multiple of `p` lies: from p² on, and below `span`.
+#[inline]
+fn odd_multiples(p: u64, low: u128, span: u64) -> impl Iterator<Item = u64> {
+    let wide = u128::from(p);
+    let first = match (wide * wide).checked_sub(low) {
+        Some(square) => square.min(span.into()) as u64,
+        None => 2 * p - 1 - ((low + wide - 1) % (2 * wide)) as u64,
+    };
+    successors(Some(first), move |offset| Some(offset + 2 * p)).take_while(move |&it| it < span)
+}
+
+/// Whether an odd number has a bit.
+#[inline]
+fn is_on_wheel(odd: u64) -> bool {
+    !odd.is_multiple_of(3) & !odd.is_multiple_of(5)
 }

@@ -70,7 +70,8 @@ pub fn cost<W: Weight>(x: u128) -> f64 {
     if x < MIN_X {
         return f64::INFINITY;
     }
-    let leaves = (x as f64).powf(0.6);
+    // Past 1e20 the sieves have ever more primes that miss a segment, and at last y stops growing.
+    let leaves = (x as f64).powf(0.6) * (x as f64 / 1e20).max(1.0).powf(0.12);
     250_000.0 + leaves * if W::SUMS { 1.1 } else { 0.75 }
 }
 
