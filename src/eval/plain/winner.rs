@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::builtins::prime_range::at_the_limit;
 use crate::control::{Control, Interrupt};
 use crate::eval::Evaluator;
-use crate::fault::{Place, Result, Span};
+use crate::fault::{Fault, Place, Result, Span};
 use crate::games::prime_game::{Player, Tally, round_winner};
 use crate::primes::counting::{Counter, LIMIT, LIMIT_NAME};
 use crate::program::Node;
@@ -42,7 +42,8 @@ pub fn tally(
 fn round(item: Value) -> Result<u128> {
     let n = item.into_integer()?;
     n.as_u128().filter(|&n| n <= LIMIT).ok_or_else(|| {
-        at_the_limit(format!("a round must be 0 to {LIMIT_NAME}, found {}", n.brief()))
+        let message = format!("a round must be 0 to {LIMIT_NAME}, found {}", n.brief());
+        if n.is_negative() { Fault::new(message) } else { at_the_limit(message) }
     })
 }
 

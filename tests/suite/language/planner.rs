@@ -106,6 +106,9 @@ fn explain_names_the_method_of_each_loop_and_runs_none() {
     for (expression, expected) in super::check::rows(
         "1 + 1 =>
         sum primes <= 1e19 => counting_engine
+        count primes 1e20..1e24 => counting_engine
+        sum [2 * p + 1 for p in primes <= 1e24] => counting_engine
+        count [n for n in 1..1e22 if isprime n] => counting_engine
         sum [f(n) for n in 1..1e50] => formula
         sum [n for n in 1..10] => loop
         sum [sqrt(n) for n in 1..1e18] => loop

@@ -23,6 +23,19 @@ fn words_give_their_values() {
 }
 
 #[test]
+fn narrow_ranges_of_primes_are_served_across_2_to_the_64_and_across_the_limit() {
+    prints(
+        "count primes 2^64 - 100..2^64 + 100; sum primes 2^64 - 60..2^64 + 13 => 8 36893488147419103186
+        count primes 2^64..2^64 + 1e6 => 22206
+        sum primes 1e24 - 1e4..1e24 => 173999999999999999999146650
+        count primes 1e24 - 1e4..1e24 + 1e4 => 353
+        count [n for n in 1e23..1e23 + 1e5 if isprime n] => 1860
+        (primes > 2^64 - 1e3)[1000] - 2^64; (primes < 1e24)[-1000] - 1e24 => 44643 -55631
+        (primes > 1e24 - 1e3)[100] - 1e24; count twin primes 1e20..1e20 + 1e4 => 4611 6",
+    );
+}
+
+#[test]
 fn a_word_takes_the_arithmetic_after_it_unless_it_touches_a_parenthesis() {
     prints(
         "10 * count 1..2 + 1 => 30
