@@ -19,7 +19,8 @@ fn longest_composite(n: &UBig) -> usize {
     let (mut factoring, mut searched) = (Factoring::new(n.clone()), Vec::new());
     let is_cheap = |stage, part: &UBig| {
         searched.extend((stage == Stage::Search).then(|| part.clone()));
-        stage != Stage::QuadraticSieve && searched.iter().filter(|&it| it == part).count() < 6
+        let is_long_sieve = stage == Stage::QuadraticSieve && part.bit_len() > 140;
+        !is_long_sieve && searched.iter().filter(|&it| it == part).count() < 6
     };
     steps(&mut factoring, &Control::default(), is_cheap).unwrap();
     assert!(product(&factoring) == *n);

@@ -111,14 +111,8 @@ fn curves_split_numbers_at_every_limb_border() {
 }
 
 #[test]
-fn the_quadratic_sieve_splits_numbers_of_every_small_size() {
+fn numbers_of_three_primes_factor() {
     let rng = &mut seeded();
-    for bits in (*quadratic::BITS.start()..110).chain([128, 140]) {
-        let [p, q] = [bits / 3, bits - bits / 3 + 1].map(|bits| random_prime(rng, bits));
-        let control = Control::default().with_threads(1 + bits % 3);
-        let divisor = quadratic::split(&(&p * &q), &control).unwrap().unwrap();
-        assert!(divisor == p || divisor == q, "{p} * {q}");
-    }
     check(&(random_prime(rng, 12) * random_prime(rng, 60) * random_prime(rng, 60)));
     check(&(random_prime(rng, 45).sqr() * random_prime(rng, 45)));
 }
