@@ -70,7 +70,9 @@ impl Cpu {
         }
     }
 
+    #[inline]
     pub fn level(self) -> Level {
-        self.0
+        // A constant keeps the portable kernels out of the web page, which never runs them.
+        if cfg!(all(target_feature = "simd128", not(test))) { Level::Simd128 } else { self.0 }
     }
 }
