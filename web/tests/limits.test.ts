@@ -62,6 +62,11 @@ visit("a session that is too large to keep is refused", async (page) => {
   await assertAsItWas(page);
 });
 
+visit("primes are counted past 2^64, and refused past the page's limit", async (page) => {
+  assert.equal(await run(page, "sum primes 2^64 - 1000..2^64 + 1000"), "848550227390639377530");
+  assert.match(await run(page, "count primes <= 1e23"), /up to 1e22.*go on to 1e24/s);
+});
+
 visit("too deep a recursion leaves the session", async (page) => {
   await run(page, `${SETUP}; down(n, base) = base if n == 0 else 1 + down(n - 1, base)`);
   assert.equal(await run(page, "down(99000, 0)"), "99000");

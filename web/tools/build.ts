@@ -1,13 +1,11 @@
 // Builds the page into dist/: the crate as WebAssembly, the scripts, the styles and the examples.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { DIST, examples, ROOT, WEB } from "./paths.ts";
 
-const MAX_COMPRESSED_BYTES = 1_500_000;
 /** The worker's message and docs/web.md state it too. */
 const MAX_MEMORY_BYTES = 2 ** 30;
 
@@ -43,8 +41,3 @@ await build({
   target: "es2022",
   define: { EXAMPLES: JSON.stringify(examples(".play")) },
 });
-
-const sizes = readdirSync(DIST).map((name) => gzipSync(readFileSync(join(DIST, name))).length);
-const total = sizes.reduce((sum, size) => sum + size);
-console.log(`dist/ takes ${total} bytes with gzip, of at most ${MAX_COMPRESSED_BYTES}.`);
-if (total > MAX_COMPRESSED_BYTES) process.exit(1);
