@@ -48,7 +48,7 @@ pub fn upper_part(range: &Range) -> Option<Range> {
 /// A refusal that names the counter's limit.
 pub fn at_the_limit(message: String) -> Fault {
     match IS_SHORT_OF_MEMORY {
-        true => Fault::new(message).help("a 64-bit program has the memory to go on to 1e24"),
+        true => Fault::new(message).help("with 64-bit addresses, the limit is 1e24"),
         false => Fault::new(message),
     }
 }

@@ -12,7 +12,7 @@ use crate::primes::sieve;
 use crate::value::{End, Members, Number, Range};
 use crate::workspace::Workspace;
 
-/// The widest range above 2^64 that `count` and `sum` take on without the counter.
+/// How far apart the ends may be of a range above 2^64 that is walked and not counted.
 const MAX_TESTED: u128 = 1_000_000_000;
 /// Up to the counter's limit, at least about one integer in this many is prime.
 const WIDEST_MEAN_GAP: u128 = 64;
@@ -34,7 +34,8 @@ pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Numbe
         walked = upper_part(range);
         counted = lower_part(range).map(|(low, high)| (low.into(), high.into()));
     }
-    if walked.as_ref().and_then(Range::width).is_some_and(|width| width > IBig::from(MAX_TESTED)) {
+    let is_too_wide = |width| width > IBig::from(MAX_TESTED + 1);
+    if walked.as_ref().and_then(Range::width).is_some_and(is_too_wide) {
         let above = "and above it only a range at most 1e9 wide";
         return Err(if is_twins {
             Fault::new(format!("`count` and `sum` serve the twin primes below 2^64, {above}"))
@@ -111,6 +112,9 @@ pub fn item_of_range(
         if n > MAX_TESTED / WIDEST_MEAN_GAP {
             return Err(beyond_the_counter());
         }
+    }
+    if range.members == Members::Primes && n > MAX_TESTED {
+        return Err(beyond_the_counter());
     }
     walk_to(work, PrimeWalk::new(range, from), n)
 }

@@ -93,6 +93,9 @@ fn what_is_too_large_is_refused_by_name() {
         sum primes 1e30..1e30 + 1e10 => up to 1e24
         count twin primes <= 1e20 => twin primes below 2^64
         nth prime 18435599767349200867867 => up to 1e24, where there are 18435599767349200867866
+        (primes > 1e25)[1e30] => up to 1e24
+        (primes <= 1e30)[-1e25] => up to 1e24
+        count primes 1e30..1e30 + 1e9 + 1 => at most 1e9 wide
         nth prime 1e50 => up to 1e24
         sum first 1e23 primes => up to 1e24",
     );
