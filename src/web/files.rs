@@ -45,6 +45,10 @@ impl Environment for Files {
     }
 
     fn open(&mut self, name: &str, _: &Control) -> Result<Box<dyn Read>> {
+        if name == "-" {
+            let fault = Fault::new("this page has no stdin");
+            return Err(fault.help("put the numbers in a file, and add it with Files"));
+        }
         if !self.names.iter().any(|known| known == name) {
             let fault = Fault::new("has not been given to this page").about(name);
             return Err(fault.help("pick it with Files, then Add a data file"));

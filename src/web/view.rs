@@ -21,6 +21,7 @@ pub fn of(interpreter: &Interpreter) -> Json {
             Some(question) => question.text().into(),
             None => prompt_label(games) + ">",
         },
+        "isAsking": interpreter.question.is_some(),
         "vocabulary": Vocabulary::of(&interpreter.session.names),
         "game": game.map(|game| match game {
             AnyGame::Pig(game) => pig(game),
@@ -30,13 +31,15 @@ pub fn of(interpreter: &Interpreter) -> Json {
     })
 }
 
-fn pig(PigGame { game, .. }: &PigGame) -> Json {
+fn pig(PigGame { game, computer }: &PigGame) -> Json {
     let state = game.state();
+    let opponent = computer.as_ref().map_or("human", |player| &player.name);
     let names = [Seat::First, Seat::Second].map(|seat| seat_name(seat, state.opponent));
     json!({
         "kind": "pig", "isOver": state.outcome.is_some(), "goal": state.goal.get(), "names": names,
         "scores": state.scores, "mover": state.mover.index(), "turn": state.turn,
         "winner": state.outcome.map(|outcome| outcome.winner.index()),
+        "again": format!("play pig to {} vs {opponent}", state.goal.get()),
     })
 }
 
@@ -48,7 +51,22 @@ fn cannon(game: &cannon::Game) -> Json {
         "kind": "cannon", "isOver": game.is_over(), "target": game.target(),
         "conditions": game.conditions().describe(), "shots": game.shot_count(), "last": last,
         "arcs": Json::from_iter(Arcs::of(game).arcs.into_iter().map(|arc| json!(arc.points))),
+        "again": play_cannon(game.conditions()),
     })
+}
+
+/// The statement that draws a new target under the same conditions.
+fn play_cannon(conditions: cannon::Conditions) -> String {
+    let mut statement = String::from("play cannon");
+    if conditions.gravity() != cannon::Conditions::STANDARD.gravity() {
+        statement += &format!(" gravity {}", conditions.gravity());
+    }
+    if conditions.wind() != 0.0 {
+        statement += &format!(" wind {}", conditions.wind());
+    } else if conditions.air() {
+        statement += " air";
+    }
+    statement
 }
 
 fn primes(game: &prime_game::Game) -> Json {
@@ -57,6 +75,7 @@ fn primes(game: &prime_game::Game) -> Json {
     json!({
         "kind": "primes", "isOver": game.winner().is_some(), "size": game.size(),
         "moves": Json::from_iter(moves), "winner": game.winner().map(prime_game::Player::name),
+        "again": "play primes",
     })
 }
 

@@ -38,6 +38,8 @@ export class Editor {
     this.choice.selectedIndex = Math.max(0, this.choice.selectedIndex);
     this.open();
 
+    // Otherwise the next key pressed here would replace what another tab has written.
+    notes.watch((key) => key === this.draftKey && this.open());
     this.choice.onchange = () => {
       notes.set("script", this.choice.value);
       this.open();
@@ -67,15 +69,19 @@ export class Editor {
     return this.originals.get(this.choice.value);
   }
 
+  private get draftKey(): string {
+    return `draft.${this.choice.value}`;
+  }
+
   private open(): void {
-    this.field.text = this.notes.get(`draft.${this.choice.value}`) ?? this.original ?? "";
+    this.field.text = this.notes.get(this.draftKey) ?? this.original ?? "";
     this.field.input.setSelectionRange(0, 0);
     find(".sheet", this.form).scrollTop = 0;
     this.showChanges();
   }
 
   private keep(): void {
-    this.notes.set(`draft.${this.choice.value}`, this.field.text);
+    this.notes.set(this.draftKey, this.field.text);
     this.showChanges();
   }
 

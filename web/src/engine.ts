@@ -52,6 +52,11 @@ export class Engine {
     this.enqueue(() => this.exchange({ kind: "restore" }, ""));
   }
 
+  /** A question is no part of the session, so restoring that ends it. */
+  endQuestions(): void {
+    this.enqueue(() => this.exchange({ kind: "restore" }, this.store.file()));
+  }
+
   stop(): void {
     if (this.jobs === 0) return;
     this.stops += 1;

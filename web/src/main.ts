@@ -32,6 +32,7 @@ class Page implements Listener {
   private findings = "";
   /** Only the menu starts a download; a statement just offers one. */
   private isSaving = false;
+  private isAsking = false;
 
   /** With a `shared` script, nothing that the browser keeps is read or written. */
   constructor(
@@ -90,7 +91,10 @@ class Page implements Listener {
     };
     document.addEventListener("keydown", ({ key, ctrlKey }) => {
       const isInterrupt = ctrlKey && key === "c" && !String(getSelection());
-      if (isInterrupt || (key === "Escape" && !find("#working").hidden)) this.engine.stop();
+      // With a menu open, Escape only closes it.
+      const isEscape = key === "Escape" && !document.querySelector(":popover-open");
+      if (isInterrupt || (isEscape && !find("#working").hidden)) this.engine.stop();
+      if ((isInterrupt || isEscape) && this.isAsking) this.engine.endQuestions();
     });
     // Another tab may have moved the session on.
     addEventListener("focus", () => this.engine.refresh());
@@ -147,7 +151,8 @@ class Page implements Listener {
     }
   }
 
-  update({ prompt, vocabulary, game }: View): void {
+  update({ prompt, isAsking, vocabulary, game }: View): void {
+    this.isAsking = isAsking;
     this.prompt.label = prompt;
     this.assistant.vocabulary = vocabulary;
     // A game that ended before this visit is not worth the room.

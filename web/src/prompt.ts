@@ -27,7 +27,7 @@ export class Prompt {
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       const text = this.field.text.trimEnd();
-      this.offer("");
+      this.replace("");
       if (!text) return;
       this.remember(text);
       run(text);
@@ -38,8 +38,12 @@ export class Prompt {
     find("#prompt-label").textContent = label;
   }
 
-  /** Puts text at the prompt, without running it. */
+  /** Puts text at the prompt without running it, unless the user has begun a statement. */
   offer(text: string): void {
+    this.replace(this.field.text || text);
+  }
+
+  private replace(text: string): void {
     this.recalled = undefined;
     this.field.text = text;
     this.focus();

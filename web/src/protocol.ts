@@ -15,9 +15,14 @@ export type Request =
   | { kind: "highlight" | "inspect" }
   | { kind: "complete"; vocabulary: Vocabulary; files: string[] };
 
-export interface PigView {
-  kind: "pig";
+interface AnyGameView {
   isOver: boolean;
+  /** The statement that starts another game like it. */
+  again: string;
+}
+
+export interface PigView extends AnyGameView {
+  kind: "pig";
   goal: number;
   names: [string, string];
   scores: [number, number];
@@ -26,9 +31,8 @@ export interface PigView {
   winner: Seat | null;
 }
 
-export interface CannonView {
+export interface CannonView extends AnyGameView {
   kind: "cannon";
-  isOver: boolean;
   target: number;
   conditions: string | null;
   shots: number;
@@ -37,9 +41,8 @@ export interface CannonView {
   arcs: Point[][];
 }
 
-export interface PrimesView {
+export interface PrimesView extends AnyGameView {
   kind: "primes";
-  isOver: boolean;
   size: number;
   moves: { player: string; taken: number[] }[];
   winner: string | null;
@@ -49,6 +52,8 @@ export type GameView = PigView | CannonView | PrimesView;
 
 export interface View {
   prompt: string;
+  /** Whether the prompt is one of the questions that `fire` asks. */
+  isAsking: boolean;
   vocabulary: Vocabulary;
   game: GameView | null;
 }

@@ -26,7 +26,12 @@ for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
       assert.equal(await page.innerText("#pig-state"), "You won.");
       assert.equal(await page.locator("#again:focus").count(), 1);
       await press(page, "Play again");
-      assert.deepEqual((await statements(page)).slice(2), ["roll", "hold", "hold", "play pig"]);
+      assert.deepEqual((await statements(page)).slice(2), [
+        "roll",
+        "hold",
+        "hold",
+        "play pig to 12 vs hold 20",
+      ]);
     },
     options,
   );
@@ -86,4 +91,20 @@ visit("the colours follow the system's light or dark", async (page) => {
   const light = await background();
   await page.emulateMedia({ colorScheme: "dark" });
   assert.notEqual(await background(), light);
+});
+
+visit("another game keeps the opponent, the goal and the conditions", async (page) => {
+  for (const start of [
+    "play pig to 50 vs human",
+    "play pig to 100 vs optimal",
+    "play pig to 100 vs hold when turn >= 9 or score > 90",
+    "play cannon",
+    "play cannon air",
+    "play cannon gravity 1.625 wind -15",
+  ]) {
+    await run(page, `${start}; stop`);
+    await press(page, "Play again");
+    assert.equal((await statements(page)).at(-1), start);
+    assert.doesNotMatch(await lastOutput(page), /error/);
+  }
 });

@@ -47,6 +47,15 @@ visit("Escape and Ctrl-C stop an endless loop", async (page) => {
   await assertAsItWas(page);
 });
 
+visit("Escape closes a menu, and leaves the work running", async (page) => {
+  await submit(page, "spin(n) = spin(n + 1); spin(0)");
+  await page.waitForSelector("#working");
+  await page.getByRole("button", { name: "Files" }).click();
+  await page.keyboard.press("Escape");
+  await page.waitForSelector("#files", { state: "hidden" });
+  assert.doesNotMatch(await page.innerText("#transcript"), /Stopped/);
+});
+
 visit(
   "running out of memory leaves the session",
   async (page) => {
@@ -64,7 +73,7 @@ visit("a session that is too large to keep is refused", async (page) => {
 
 visit("primes are counted past 2^64, and refused past the page's limit", async (page) => {
   assert.equal(await run(page, "sum primes 2^64 - 1000..2^64 + 1000"), "848550227390639377530");
-  assert.match(await run(page, "count primes <= 1e23"), /up to 1e22.*go on to 1e24/s);
+  assert.match(await run(page, "count primes <= 1e23"), /up to 1e22.*the limit is 1e24/s);
 });
 
 visit("too deep a recursion leaves the session", async (page) => {

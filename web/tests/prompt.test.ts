@@ -56,6 +56,14 @@ visit("fire asks its questions at the prompt", async (page) => {
   assert.match(await run(page, "2.3345"), /Hit in 1 shot/);
 });
 
+visit("Escape and Ctrl-C end the questions of fire", async (page) => {
+  for (const key of ["Escape", "Control+c"]) {
+    await run(page, "x = 1; play cannon at 500; fire");
+    await page.keyboard.press(key);
+    assert.equal(await run(page, "44 + x"), "45");
+  }
+});
+
 visit("a plot is a picture that can be downloaded", async (page) => {
   await run(page, 'plot primes <= 100 into "slide.svg"');
   await page

@@ -65,6 +65,14 @@ visit("two tabs share one session, even while one is busy", async (first) => {
   }
 });
 
+visit("a draft that one tab writes reaches the other", async (first) => {
+  const second = await openTab(first.context());
+  await runScript(first, "6 * 7");
+  await second.waitForFunction(
+    () => document.querySelector<HTMLTextAreaElement>("#editor textarea")?.value === "6 * 7",
+  );
+});
+
 visit("the stored journal is compacted", async (page) => {
   await runScript(page, "x = [n^2 for n in 1..3000]\n".repeat(50));
   assert((await stored(page)).length < 200_000);
@@ -114,6 +122,10 @@ visit("read works on a file that the user picks", async (page) => {
   assert.equal(await run(page, 'sum read("class.csv", "score")'), "42");
   await pick(page, "Add a data file", 'the "long" one', "1234567\n".repeat(400_000));
   assert.equal(await run(page, `sum ${await page.inputValue("#statement")}`), String(1234567 * 400_000));
+  await page.fill("#statement", "max ");
+  await pick(page, "Add a data file", "more.txt", "1\n");
+  assert.equal(await page.inputValue("#statement"), "max ");
+  assert.match(await run(page, 'read("-")'), /this page has no stdin/);
 });
 
 visit("a link shows its script, repeats its dice, and leaves the visitor's session alone", async (page) => {

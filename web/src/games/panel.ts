@@ -29,7 +29,7 @@ export class GamePanel {
       part.hidden = when !== phase || (its !== undefined && !its.split(" ").includes(game?.kind ?? "none"));
     }
     if (!game) return false;
-    find("#again").dataset.send = `play ${game.kind}`;
+    find("#again").dataset.send = game.again;
     if (game.kind === "pig") this.pig.update(game);
     else if (game.kind === "cannon") this.cannon.update(game);
     else this.primes.update(game);
