@@ -19,8 +19,7 @@ fn longest_composite(n: &UBig) -> usize {
     let (mut factoring, mut searched) = (Factoring::new(n.clone()), Vec::new());
     let is_cheap = |stage, part: &UBig| {
         searched.extend((stage == Stage::Search).then(|| part.clone()));
-        let is_long_sieve = stage == Stage::QuadraticSieve && part.bit_len() > 140;
-        !is_long_sieve && searched.iter().filter(|&it| it == part).count() < 6
+        stage != Stage::QuadraticSieve && searched.iter().filter(|&it| it == part).count() < 6
     };
     steps(&mut factoring, &Control::default(), is_cheap).unwrap();
     assert!(product(&factoring) == *n);
@@ -96,10 +95,10 @@ fn aurifeuillian_factors_are_found_for_every_small_base() {
 
 #[test]
 fn cyclotomic_factors_are_split_off_before_any_long_search() {
-    // The longest are Φ315(2) and Φ210(10), of 144 bits and 160.
+    // The longest are Φ315(2), Φ210(10) and Φ630(3, 2), of 144, 160 and 229 bits.
     assert!(longest_composite(&(two_to(315) - 1u8)) <= 146);
     assert!(longest_composite(&((power(10, 105) + 1u8) / 11u8)) <= 162);
-    assert!(longest_composite(&(power(3, 420) - two_to(420))) <= 156);
+    assert!(longest_composite(&(power(3, 630) - two_to(630))) <= 230);
 }
 
 #[test]
