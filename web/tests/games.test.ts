@@ -97,7 +97,7 @@ visit("another game keeps the opponent, the goal and the conditions", async (pag
   for (const start of [
     "play pig to 50 vs human",
     "play pig to 100 vs optimal",
-    "play pig to 100 vs hold when turn >= 9 or score > 90",
+    "play pig to 100 vs hold when turn >= 9 or me > 90",
     "play cannon",
     "play cannon air",
     "play cannon gravity 1.625 wind -15",
