@@ -302,7 +302,7 @@ fn check_published(index: usize) {
 }
 
 #[test]
-#[ignore = "takes about half an hour of processor time in a release build"]
+#[ignore = "takes about twenty minutes of processor time in a release build"]
 fn the_totals_up_to_1e20_are_the_published_ones() {
     check_published(0);
 }
