@@ -32,7 +32,7 @@ const PUBLISHED: [(u64, u128); 19] = [
     (234057667276344607, 1156251260549368082781614413945980126),
 ];
 
-fn threads(threads: usize) -> Control {
+pub fn threads(threads: usize) -> Control {
     Control::default().with_threads(threads)
 }
 

@@ -13,6 +13,7 @@ use super::hard::Hard;
 use super::ordinary::{ordinary_leaves, pairs};
 use super::plan::{Plan, Tables};
 use super::survivors::{GRAIN, Survivors};
+use super::tests::threads;
 use super::window::{Leaves, Window};
 use super::*;
 use crate::cpu::Cpu;
@@ -27,10 +28,6 @@ const PUBLISHED: [(u32, u128, &str); 3] = [
     (21, 21127269486018731928, "10449550362130704786220283253063405651965"),
     (22, 201467286689315906290, "996973504763259668279213971353794878368213"),
 ];
-
-fn threads(threads: usize) -> Control {
-    Control::default().with_threads(threads)
-}
 
 /// The primes of a range, by testing.
 fn tested(lo: u128, hi: u128) -> Vec<u128> {

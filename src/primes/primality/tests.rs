@@ -28,6 +28,10 @@ pub fn random(rng: &mut impl Rng, bits: usize) -> UBig {
     (UBig::from_le_bytes(&bytes) % two_to(bits)) | two_to(bits - 1)
 }
 
+pub fn random_prime(rng: &mut impl Rng, bits: usize) -> UBig {
+    std::iter::repeat_with(|| random(rng, bits) | 1u8).find(oracle).unwrap()
+}
+
 /// A control whose time runs out while the work is under way.
 pub(crate) fn expiring() -> (Control, Interrupt) {
     let limit = Duration::from_millis(30);

@@ -10,12 +10,8 @@ use crate::control::{Control, Interrupt};
 use crate::primes::euclid;
 use crate::primes::feature::Feature;
 use crate::primes::primality::ring::unchecked;
-use crate::primes::primality::tests::{expiring, oracle, random, seeded, two_to};
+use crate::primes::primality::tests::{expiring, oracle, random, random_prime, seeded, two_to};
 use crate::primes::primality::word::Word;
-
-fn random_prime(rng: &mut impl Rng, bits: usize) -> UBig {
-    std::iter::repeat_with(|| random(rng, bits) | 1u8).find(oracle).unwrap()
-}
 
 /// Ascending primes with the right product are the one factorisation there is.
 fn check_word(factorer: &mut Factorer, n: u64) {

@@ -73,14 +73,8 @@ fn list_rounds<const ONCE: bool>(
     hits: &mut [u32],
     mut ends: [usize; GROUP],
 ) -> [usize; GROUP] {
-    let primes = walk.primes.as_chunks::<LANES>().0;
-    let [first, second] = walk.roots;
-    let first = &mut first.as_chunks_mut::<LANES>().0[..primes.len()];
-    let second = &mut second.as_chunks_mut::<LANES>().0[..primes.len()];
-    let mut moves = [primes; GROUP];
-    for (moves, shift) in moves.iter_mut().zip(walk.shifts) {
-        *moves = &shift.moves.as_chunks().0[..primes.len()];
-    }
+    let shifts = walk.shifts;
+    let (primes, [first, second], moves) = walk.into_vectors::<LANES>();
     let width = _mm256_set1_epi32(width as i32);
     let mut tags =
         _mm256_slli_epi32::<{ PLACE_BITS as i32 }>(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
@@ -89,11 +83,8 @@ fn list_rounds<const ONCE: bool>(
         let mut both = [load(&first[index]), load(&second[index])];
         for member in 0..GROUP {
             let moves = load(&moves[member][index]);
-            let back = if walk.shifts[member].is_forward {
-                _mm256_sub_epi32(primes, moves)
-            } else {
-                moves
-            };
+            let back =
+                if shifts[member].is_forward { _mm256_sub_epi32(primes, moves) } else { moves };
             for roots in &mut both {
                 let moved = _mm256_sub_epi32(*roots, back);
                 *roots = _mm256_min_epu32(moved, _mm256_add_epi32(moved, primes));

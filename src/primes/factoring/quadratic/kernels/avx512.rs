@@ -72,14 +72,8 @@ fn list_rounds<const ONCE: bool, const USUAL: usize>(
     hits: &mut [u32],
     mut ends: [usize; GROUP],
 ) -> [usize; GROUP] {
-    let primes = walk.primes.as_chunks::<LANES>().0;
-    let [first, second] = walk.roots;
-    let first = &mut first.as_chunks_mut::<LANES>().0[..primes.len()];
-    let second = &mut second.as_chunks_mut::<LANES>().0[..primes.len()];
-    let mut moves = [primes; GROUP];
-    for (moves, shift) in moves.iter_mut().zip(walk.shifts) {
-        *moves = &shift.moves.as_chunks().0[..primes.len()];
-    }
+    let shifts = walk.shifts;
+    let (primes, [first, second], moves) = walk.into_vectors::<LANES>();
     let width = _mm512_set1_epi32(width as i32);
     let mut tags = _mm512_slli_epi32::<PLACE_BITS>(_mm512_setr_epi32(
         0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
@@ -91,7 +85,7 @@ fn list_rounds<const ONCE: bool, const USUAL: usize>(
             let moves = load(&moves[member][index]);
             let back = _mm512_mask_sub_epi32(
                 moves,
-                u16::from(walk.shifts[member].is_forward).wrapping_neg(),
+                u16::from(shifts[member].is_forward).wrapping_neg(),
                 primes,
                 moves,
             );

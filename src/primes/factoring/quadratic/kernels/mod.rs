@@ -34,6 +34,28 @@ pub struct Walk<'a> {
     pub shifts: [Shift<'a>; GROUP],
 }
 
+#[cfg(target_arch = "x86_64")]
+type Vectors<const WIDTH: usize> = [[u32; WIDTH]];
+
+#[cfg(target_arch = "x86_64")]
+impl<'a> Walk<'a> {
+    /// The primes, the roots and the moves, all cut to one length so that no index needs a check.
+    #[inline(always)]
+    fn into_vectors<const WIDTH: usize>(
+        self,
+    ) -> (&'a Vectors<WIDTH>, [&'a mut Vectors<WIDTH>; 2], [&'a Vectors<WIDTH>; GROUP]) {
+        let primes = self.primes.as_chunks().0;
+        let [first, second] = self.roots;
+        let first = &mut first.as_chunks_mut().0[..primes.len()];
+        let second = &mut second.as_chunks_mut().0[..primes.len()];
+        let mut moves = [primes; GROUP];
+        for (moves, shift) in moves.iter_mut().zip(self.shifts) {
+            *moves = &shift.moves.as_chunks().0[..primes.len()];
+        }
+        (primes, [first, second], moves)
+    }
+}
+
 /// Primes below the size of a block, ready for tests of divisibility: p divides x exactly when x
 /// times the inverse of p modulo 2^16 is at most `u16::MAX / p`.
 #[derive(Clone, Copy)]
