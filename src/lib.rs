@@ -19,50 +19,25 @@
 //! ```
 
 #![warn(missing_docs)]
-// The terminal's and JSON's parts of `render` have no caller then.
+// The terminal's and JSON's parts of `output` have no caller then.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod advice;
-mod assist;
-#[cfg(target_arch = "wasm32")]
-mod browser;
-mod builtins;
-mod chart;
-#[cfg(feature = "cli")]
-mod cli;
-mod column;
-mod compile;
-mod control;
-mod cpu;
-mod embed;
-mod eval;
-mod event;
-mod exercises;
-mod fault;
+mod app;
+mod base;
+mod engine;
+mod frontends;
 mod games;
-mod interpreter;
-mod pages;
-mod plan;
-mod primes;
-mod program;
-mod reader;
-mod render;
-mod sequence;
-mod session;
-mod syntax;
+mod lang;
+mod math;
+mod output;
 #[cfg(test)]
 mod testing;
-mod value;
-#[cfg(target_arch = "wasm32")]
-mod web;
-mod words;
-mod workspace;
 
+pub use base::control::Control;
 #[cfg(feature = "cli")]
-pub use cli::main;
-pub use control::Control;
-pub use embed::{Error, Host, Interpreter};
-pub use exercises::{count_primes, is_winner, nth_prime, sum_primes};
+pub use frontends::cli::main;
+pub use frontends::embed::{Error, Host, Interpreter};
+pub use frontends::exercises::{count_primes, is_winner, nth_prime, sum_primes};
 pub use games::cannon::{calculate_distance, is_hit, place_target};
 pub use games::pig::{computer_turn, human_turn};
-pub use primes::primality::is_prime;
+pub use math::primality::is_prime;

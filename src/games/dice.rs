@@ -47,7 +47,7 @@ impl Dice {
         #[cfg(not(target_arch = "wasm32"))]
         let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
         #[cfg(target_arch = "wasm32")]
-        let seed = crate::browser::entropy();
+        let seed = crate::base::browser::entropy();
         Self::seeded(seed)
     }
 

@@ -1,4 +1,4 @@
-// What passes between the page and the core. src/web/ in the crate is the other side.
+// What passes between the page and the core. src/frontends/web/ in the crate is the other side.
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type Point = [x: number, y: number];

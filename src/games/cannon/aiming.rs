@@ -9,7 +9,7 @@
 use super::flight::{bisect, fly};
 use super::game::Game;
 use super::rules::{Aim, Error, MAX_ANGLE, MAX_POWDER, check_angle, check_powder, is_hit};
-use crate::control::Control;
+use crate::base::control::Control;
 
 /// Tried in turn by [`hint`]: flatter shots carry farther in air, steeper ones in a tailwind.
 const HINT_ANGLES: [f64; 6] = [45.0, 30.0, 20.0, 10.0, 5.0, 60.0];

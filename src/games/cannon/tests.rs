@@ -1,7 +1,7 @@
 use super::flight::Flight;
 use super::flight::{DRAG, fly};
 use super::*;
-use crate::control::Control;
+use crate::base::control::Control;
 use crate::games::dice::Dice;
 
 fn aim(angle: f64, powder: f64) -> Aim {

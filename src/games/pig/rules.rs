@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::control::Interrupt;
+use crate::base::control::Interrupt;
 
 /// The turn total at which the computer holds unless told otherwise.
 pub(crate) const STANDARD_HOLD: u32 = 20;

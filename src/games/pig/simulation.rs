@@ -10,7 +10,7 @@ use rand::{Rng, SeedableRng};
 
 use super::rules::{Error, Goal, MAX_SIMULATED, human_turn};
 use super::strategy::{Plan, Policy};
-use crate::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt};
 use crate::games::dice::{fair_digits, fair_roll};
 
 /// Each batch has its own generator, so the result does not depend on which thread plays it.

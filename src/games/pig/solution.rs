@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::rules::{Choice, Goal, Position};
 use super::strategy::{Plan, Policy, RuleTable};
-use crate::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt};
 
 const SIXTH: f64 = 1.0 / 6.0;
 

@@ -6,7 +6,7 @@ use super::game::{Decision, Game};
 use super::rules::{Choice, Error, Goal, MAX_LEAGUE, Position};
 use super::solution::{Chances, Solution};
 use super::strategy::{Policy, Strategy};
-use crate::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt};
 
 /// An entry takes up to 5 MB, at goal 250.
 const CACHED_SOLUTIONS: usize = 6;

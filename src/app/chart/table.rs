@@ -1,0 +1,140 @@
+//! Makes a graph of a sequence's items, which are numbers or rows.
+
+use super::thinning::Thinner;
+use super::{Graph, Series};
+use crate::base::error::{Fault, Result, clip, counted};
+use crate::lang::value::{Value, mismatch};
+
+/// There are no more colours that everyone can tell apart.
+const MAX_SERIES: usize = 8;
+const MAX_ITEMS: u64 = 100_000_000;
+/// Beyond this, the distance between two values might not be a real.
+const MAX_VALUE: f64 = 1e300;
+
+/// What the statement itself says about the items, for want of a row of headings.
+pub struct Labels {
+    pub sequence: String,
+    /// How each cell of an item is written, if a comprehension makes them.
+    pub cells: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Table {
+    headings: Option<Vec<String>>,
+    /// Of the first item. A number counts as one cell.
+    width: Option<usize>,
+    series: Vec<Thinner>,
+    count: u64,
+}
+
+fn coordinate(cell: &Value) -> Result<f64> {
+    let Value::Number(number) = cell else {
+        let hint = match cell {
+            Value::Text(_) => "only the first row may be text, and then all of it",
+            _ => "to plot a condition, write `1 if CONDITION else 0`",
+        };
+        return Err(mismatch("a number to plot", &cell.describe()).help(hint));
+    };
+    number.to_f64().ok().filter(|real| real.abs() <= MAX_VALUE).ok_or_else(|| {
+        Fault::new(format!("a number in a plot may be at most {MAX_VALUE:e} in size"))
+            .help("plot its logarithm, `ln(X)`")
+    })
+}
+
+impl Table {
+    pub fn check_length(items: u64) -> Result<()> {
+        if items > MAX_ITEMS {
+            return Err(Fault::new("a plot may have at most 100,000,000 items")
+                .help("take a sample, as in `[[x, count(primes <= x)] for k in 1..100 for x in [k * 1e9]]`"));
+        }
+        Ok(())
+    }
+
+    pub fn push(&mut self, item: &Value) -> Result<()> {
+        let cells =
+            if let Value::List(row) = item { row.items() } else { std::slice::from_ref(item) };
+        let Some(width) = self.width else { return self.begin(item, cells) };
+        let place = self.count + 1 + u64::from(self.headings.is_some());
+        if cells.len() != width {
+            let (found, wanted) =
+                (counted(cells.len() as u64, "cell"), counted(width as u64, "cell"));
+            return Err(Fault::new(format!(
+                "the rows are ragged: row {place} has {found}, but the first has {wanted}"
+            ))
+            .help("each row of a plot is an x, and then a y for each series"));
+        }
+        self.count += 1;
+        Self::check_length(self.count)?;
+        let coordinate =
+            |cell| coordinate(cell).map_err(|fault| fault.during(format_args!("item {place}")));
+        let (x, ys) = match cells {
+            [x, ys @ ..] if !ys.is_empty() => (coordinate(x)?, ys),
+            _ => (self.count as f64, cells),
+        };
+        self.series
+            .iter_mut()
+            .zip(ys)
+            .try_for_each(|(series, y)| coordinate(y).map(|y| series.push((x, y))))
+    }
+
+    fn begin(&mut self, item: &Value, cells: &[Value]) -> Result<()> {
+        if !(1..=MAX_SERIES + 1).contains(&cells.len()) {
+            let found = counted(cells.len() as u64, "cell");
+            return Err(Fault::new(format!(
+                "a row of a plot is an x and up to {MAX_SERIES} series, but the first has {found}"
+            ))
+            .help("give each point a row, as in `[[n, n^2, 2^n] for n in 1..9]`"));
+        }
+        self.width = Some(cells.len());
+        self.series.resize_with((cells.len() - 1).max(1), Thinner::default);
+        let text = |cell: &Value| {
+            if let Value::Text(text) = cell { Some(clip(text).into()) } else { None }
+        };
+        self.headings = cells.iter().map(text).collect();
+        if self.headings.is_some() { Ok(()) } else { self.push(item) }
+    }
+
+    pub fn finish(self, Labels { sequence, cells }: Labels) -> Result<Graph> {
+        let Some(width) = self.width.filter(|_| self.count > 0) else {
+            return Err(Fault::new("there is nothing to plot: this sequence has no numbers"));
+        };
+        let has_headings = self.headings.is_some();
+        let written = self.headings.or(Some(cells).filter(|cells| cells.len() == width));
+        let is_named = written.is_some();
+        let mut names = written.unwrap_or_else(|| match width {
+            1 => vec!["value".into()],
+            2 => vec!["x".into(), "y".into()],
+            _ => ["x".into()]
+                .into_iter()
+                .chain((2..=width).map(|it| format!("column {it}")))
+                .collect(),
+        });
+        let x_label = if width == 1 { "position".into() } else { names.remove(0) };
+        let y_label = match &names[..] {
+            [alone] => alone.clone(),
+            several => shared_unit(several).unwrap_or_default().into(),
+        };
+        let title = match &names[..] {
+            [.., last] if has_headings || is_named && width > 1 => {
+                let others = names[..names.len() - 1].join(", ");
+                format!(
+                    "{others}{}{last} against {x_label}",
+                    if others.is_empty() { "" } else { " and " }
+                )
+            }
+            _ => sequence,
+        };
+        let series = names
+            .into_iter()
+            .zip(self.series)
+            .map(|(name, it)| Series { name, points: it.finish() });
+        Ok(Graph { title, x_label, y_label, series: series.collect(), count: self.count })
+    }
+}
+
+/// The `m` of `vacuum (m)` and `air (m)`.
+fn shared_unit(names: &[String]) -> Option<&str> {
+    let mut units = names.iter().map(|name| Some(name.strip_suffix(')')?.rsplit_once(" (")?.1));
+    let first = units.next()??;
+    units.all(|unit| unit == Some(first)).then_some(first)
+}

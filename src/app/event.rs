@@ -1,0 +1,157 @@
+//! What a statement reports as it runs.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::app::chart::Chart;
+use crate::app::session::{AnyGame, PigGame, Session};
+use crate::base::control::Control;
+use crate::base::error::Fault;
+use crate::engine::plan::Explained;
+use crate::games::{cannon, pig, prime_game};
+use crate::lang::builtins::{Entry, Group};
+use crate::lang::syntax::Source;
+use crate::lang::syntax::tree::Definition;
+use crate::lang::value::{Factorization, Value};
+
+/// Where events go. An error stops the statement, so a closed pipe ends an endless sequence.
+pub trait Sink {
+    fn emit(&mut self, event: Event) -> io::Result<()>;
+
+    /// Called before and during long work, so that what came before it is seen.
+    fn flush(&mut self) -> io::Result<()>;
+
+    fn listing(&self) -> Listing;
+
+    /// Rows may follow, and `control` may stop one that is slow to turn into text.
+    fn watch(&mut self, _control: &Control) {}
+}
+
+/// How a sink takes a sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// Item by item, or as [`Event::Lines`] where that is faster.
+    Lines,
+    Items,
+    AtMost(usize),
+}
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// A number, a boolean or text.
+    Value(&'a Value),
+    Item(&'a Value),
+    /// Many items, already in decimal and one a line.
+    Lines(&'a [u8]),
+    /// Ends a sequence; `cut_short` if [`Listing::AtMost`] left items out.
+    EndOfItems {
+        cut_short: bool,
+    },
+    Factors(&'a Factorization),
+    /// One piece of the line that `print` is writing.
+    Printed(&'a dyn std::fmt::Display),
+    EndOfPrint,
+    Elapsed(Duration),
+    Warning(&'a Fault, &'a Source<'a>),
+    Report(Report<'a>),
+    Aside(Aside<'a>),
+}
+
+/// Coaching and decoration, which only a terminal shows.
+#[derive(Clone, Copy)]
+pub enum Aside<'a> {
+    /// A game in play gives way to a new one.
+    Dropped(AnyGame<'a>),
+    HowToShoot,
+    /// A number was typed alone in the prime game.
+    HowToTake,
+    /// Pig waits for a decision after this roll.
+    Race {
+        die: u8,
+        state: &'a pig::State,
+    },
+}
+
+/// The events that are told in sentences.
+#[derive(Clone, Copy)]
+pub enum Report<'a> {
+    Pig(PigReport<'a>),
+    Cannon(CannonReport<'a>),
+    Primes(PrimeReport<'a>),
+    /// With the file that it went into, if it did.
+    Chart(&'a Chart, Option<&'a str>),
+    Round {
+        number: u64,
+        n: u128,
+        primes: u128,
+    },
+    Winner {
+        tally: prime_game::Tally,
+        explained: bool,
+    },
+    /// With each variable's value in brief.
+    Status(&'a Session, &'a [String]),
+    Help(Help),
+    Definition(&'a Definition),
+    Plan(&'a [Explained]),
+}
+
+#[derive(Clone, Copy)]
+pub enum Help {
+    Overview,
+    Group(Group),
+    Entry(&'static Entry),
+}
+
+#[derive(Clone, Copy)]
+pub enum PigReport<'a> {
+    Start(&'a PigGame),
+    Move(pig::Opponent, &'a pig::Event),
+    Stopped(&'a pig::State),
+    Hint(pig::Chances),
+    Review { game: &'a pig::Game, mistakes: &'a [pig::Mistake] },
+    Odds { names: [&'a str; 2], odds: pig::Odds },
+    League { names: &'a [&'a str], league: &'a pig::League, disqualified: &'a [Disqualified] },
+    OpeningTurn { name: &'a str, turn: &'a pig::OpeningTurn },
+    Simulation { names: [&'a str; 2], result: pig::Simulation },
+}
+
+/// A strategy that could not play in a league.
+pub struct Disqualified {
+    pub name: Arc<str>,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy)]
+pub enum PrimeReport<'a> {
+    Start(&'a prime_game::Game),
+    /// Maria's move and any answer, with the game after them.
+    Moves(&'a prime_game::Game, &'a [prime_game::Move]),
+    Stopped(&'a prime_game::Game),
+    Hint(&'a prime_game::Game),
+    Review(&'a prime_game::Game),
+}
+
+#[derive(Clone, Copy)]
+pub enum CannonReport<'a> {
+    Start(&'a cannon::Game),
+    Shot(&'a cannon::Game, cannon::Shot),
+    Stopped(&'a cannon::Game),
+    /// Shots that hit.
+    Advice(&'a [cannon::Aim]),
+    OutOfReach {
+        attempt: Attempt,
+        target: f64,
+        farthest: f64,
+    },
+    Review(&'a cannon::Game),
+}
+
+/// What was held fixed in the search for a hit.
+#[derive(Clone, Copy)]
+pub enum Attempt {
+    Any,
+    Angle(f64),
+    Powder(f64),
+}

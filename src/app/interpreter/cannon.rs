@@ -1,0 +1,175 @@
+//! The statements of the cannon game.
+
+use super::play::{Play, Question, Shared, not_begun, over};
+use crate::app::event::{Aside, Attempt, CannonReport, Event, Report};
+use crate::app::session::GameKind;
+use crate::base::error::{Fault, Place, Result};
+use crate::games::cannon::{
+    self, Aim, Conditions, EARTH_GRAVITY, Game, OutOfReach, check_angle, check_powder,
+};
+use crate::lang::syntax::tree::{CannonOptions, Expr, Quantity};
+
+impl From<cannon::Error> for Fault {
+    fn from(error: cannon::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+pub const SHARED: Shared = Shared {
+    hint: |play| play.cannon_hint(),
+    review: |play| play.tell(CannonReport::Review(&play.last_cannon()?)),
+    stop: |play| play.stop_cannon(),
+};
+
+impl Play<'_, '_> {
+    fn tell(&mut self, report: CannonReport) -> Result<()> {
+        self.context.world.report(Report::Cannon(report))
+    }
+
+    /// Evaluates a setting, and has `check` accept it.
+    fn setting<T>(
+        &mut self,
+        expr: &Expr,
+        check: impl FnOnce(f64) -> std::result::Result<T, cannon::Error>,
+    ) -> Result<T> {
+        check(self.context.real(expr)?).at(expr.span)
+    }
+
+    pub fn play_cannon(&mut self, options: &CannonOptions) -> Result<()> {
+        self.start_cannon(options)?;
+        self.context.world.emit(Event::Aside(Aside::HowToShoot))
+    }
+
+    fn start_cannon(&mut self, options: &CannonOptions) -> Result<()> {
+        let mut conditions = Conditions::new(EARTH_GRAVITY, options.air, 0.0)?;
+        if let Some(gravity) = &options.gravity {
+            conditions =
+                self.setting(gravity, |gravity| Conditions::new(gravity, options.air, 0.0))?;
+        }
+        if let Some(wind) = &options.wind {
+            conditions =
+                self.setting(wind, |wind| Conditions::new(conditions.gravity(), true, wind))?;
+        }
+        let game = match &options.target {
+            Some(target) => self.setting(target, |target| Game::start(target, conditions))?,
+            None => Game::start(cannon::place_target(|| self.games.dice.uniform()), conditions)?,
+        };
+        self.replace(GameKind::Cannon)?;
+        self.tell(CannonReport::Start(&game))?;
+        self.keep_cannon(game);
+        Ok(())
+    }
+
+    fn keep_cannon(&mut self, game: Game) {
+        (self.games.cannon, self.games.played_last) = (Some(game), Some(GameKind::Cannon));
+    }
+
+    pub fn last_cannon(&self) -> Result<Game> {
+        self.games
+            .cannon
+            .clone()
+            .ok_or_else(|| not_begun("no cannon game has been played", GameKind::Cannon))
+    }
+
+    fn cannon_in_play(&self) -> Result<Game> {
+        let game = self.last_cannon()?;
+        if game.is_over() {
+            return Err(over(cannon::Error::GameOver, GameKind::Cannon));
+        }
+        Ok(game)
+    }
+
+    pub fn fire(&mut self, shot: Option<&[Expr; 2]>) -> Result<()> {
+        let mut aim = None;
+        if let Some([angle, powder]) = shot {
+            let angle = self.setting(angle, check_angle)?;
+            aim = Some(self.setting(powder, |powder| Aim::new(angle, powder))?);
+        }
+        if self.games.in_play(GameKind::Cannon).is_none() {
+            self.start_cannon(&CannonOptions::default())?;
+        }
+        self.games.played_last = Some(GameKind::Cannon);
+        match aim {
+            Some(aim) => self.shoot(aim),
+            None => {
+                self.question = Some(Question::Angle);
+                Ok(())
+            }
+        }
+    }
+
+    /// Says whether a shot was fired.
+    pub fn answer(&mut self, question: Question, answer: &Expr) -> Result<bool> {
+        let Question::Powder { angle } = question else {
+            self.question = Some(Question::Powder { angle: self.setting(answer, check_angle)? });
+            return Ok(false);
+        };
+        let powder = self.setting(answer, check_powder)?;
+        self.shoot(Aim::new(angle, powder)?)?;
+        self.question = self.games.in_play(GameKind::Cannon).map(|_| Question::Angle);
+        Ok(true)
+    }
+
+    fn shoot(&mut self, aim: Aim) -> Result<()> {
+        let mut game = self.cannon_in_play()?;
+        let shot = game.fire(aim)?;
+        self.tell(CannonReport::Shot(&game, shot))?;
+        if shot.hit {
+            let (record, shots) = (&mut self.games.record, game.shot_count() as u64);
+            record.add(GameKind::Cannon, true);
+            record.fewest_shots =
+                Some(record.fewest_shots.map_or(shots, |fewest| fewest.min(shots)));
+        }
+        self.keep_cannon(game);
+        Ok(())
+    }
+
+    fn stop_cannon(&mut self) -> Result<()> {
+        let mut game = self.cannon_in_play()?;
+        game.resign()?;
+        self.tell(CannonReport::Stopped(&game))?;
+        self.games.record.add(GameKind::Cannon, false);
+        self.keep_cannon(game);
+        Ok(())
+    }
+
+    fn cannon_hint(&mut self) -> Result<()> {
+        let game = self.cannon_in_play()?;
+        self.advise(
+            &game,
+            Attempt::Any,
+            cannon::hint(&game, self.context.control).map(|aim| vec![aim]),
+        )
+    }
+
+    pub fn aim(&mut self, given: Quantity, amount: &Expr) -> Result<()> {
+        let (game, control) = (self.cannon_in_play()?, self.context.control);
+        let (attempt, found) = self.setting(amount, |amount| {
+            Ok(match given {
+                Quantity::Angle => (
+                    Attempt::Angle(amount),
+                    cannon::aim_angle(&game, amount, control)?.map(|aim| vec![aim]),
+                ),
+                Quantity::Powder => {
+                    (Attempt::Powder(amount), cannon::aim_powder(&game, amount, control)?)
+                }
+            })
+        })?;
+        self.advise(&game, attempt, found)
+    }
+
+    fn advise(
+        &mut self,
+        game: &Game,
+        attempt: Attempt,
+        found: std::result::Result<Vec<Aim>, OutOfReach>,
+    ) -> Result<()> {
+        self.context.control.check()?;
+        match found {
+            Ok(aims) => self.tell(CannonReport::Advice(&aims)),
+            Err(OutOfReach { farthest }) => {
+                self.tell(CannonReport::OutOfReach { attempt, target: game.target(), farthest })
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What one statement has at hand while it runs, and its way to the evaluator.
+
+use std::cell::RefCell;
+use std::io::{self, Read};
+
+use super::Environment;
+use super::rule_tables::RuleTables;
+use crate::app::event::{Event, Listing, Report, Sink};
+use crate::app::session::Names;
+use crate::base::control::Control;
+use crate::base::error::{Fault, Place, Result};
+use crate::engine::eval::{Evaluator, Settings, Statistics};
+use crate::lang::builtins::Parameter;
+use crate::lang::compile::{self, Purpose, compile};
+use crate::lang::program::{Node, Program};
+use crate::lang::syntax::tree::Expr;
+use crate::lang::syntax::{Plain, Source};
+use crate::lang::value::Number;
+use crate::lang::workspace::{Engines, Outside, Workspace};
+
+/// Work kept from one statement to the next. It changes no result, so a failure need not undo it.
+#[derive(Default)]
+pub struct Caches {
+    pub engines: Engines,
+    pub rule_tables: RuleTables,
+    pub statistics: Statistics,
+}
+
+/// The statement's text and the program around it, which the evaluator and its consumers share.
+pub struct World<'a> {
+    pub source: &'a Source<'a>,
+    pub plain: &'a Plain<'a>,
+    pub control: &'a Control,
+    pub sink: RefCell<&'a mut dyn Sink>,
+    pub environment: RefCell<&'a mut dyn Environment>,
+}
+
+impl Outside for World<'_> {
+    fn flush(&self) -> io::Result<()> {
+        self.sink.borrow_mut().flush()
+    }
+
+    fn open(&self, name: &str, control: &Control) -> Result<Box<dyn Read>> {
+        self.environment.borrow_mut().open(name, control)
+    }
+}
+
+impl World<'_> {
+    /// Reports a result, unless the statement has been cancelled.
+    pub fn emit(&self, event: Event) -> Result<()> {
+        self.control.check()?;
+        self.stream(event)
+    }
+
+    /// One of many events, from a walk that polls by itself.
+    #[inline]
+    pub fn stream(&self, event: Event) -> Result<()> {
+        let emitted = self.sink.borrow_mut().emit(event);
+        emitted.map_err(|error| Fault::from(error).unless_stopped(self.control))
+    }
+
+    pub fn report(&self, report: Report) -> Result<()> {
+        self.emit(Event::Report(report))
+    }
+
+    pub fn listing(&self) -> Listing {
+        self.sink.borrow().listing()
+    }
+
+    pub fn warn(&self, warnings: Vec<Fault>) -> Result<()> {
+        for warning in warnings {
+            let warning = warning.relocate(|span| self.plain.typed_span(span, self.source.text));
+            // Nobody takes this sign for a factorial, though the grammar reads it as `!=`.
+            if warning.span().is_some_and(|span| span.of(self.source.text) != "≠") {
+                self.stream(Event::Warning(&warning, self.source))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub struct Context<'c, 'a> {
+    /// The text that the spans point into.
+    pub text: &'c str,
+    pub names: &'c Names,
+    pub caches: &'c mut Caches,
+    pub control: &'c Control,
+    pub settings: Settings,
+    pub world: &'c World<'a>,
+}
+
+impl Context<'_, '_> {
+    /// Compiles the expressions, and gives `work` an evaluator and their nodes.
+    pub fn evaluate_all<T>(
+        &mut self,
+        exprs: &[&Expr],
+        work: impl for<'p> FnOnce(&mut Evaluator<'p>, &'p [Node]) -> Result<T>,
+    ) -> Result<T> {
+        let (program, _) = compile(self.text, exprs, Purpose::Statement, self.names, self.control)?;
+        exprs.iter().try_for_each(|expr| self.world.warn(compile::warnings(self.text, expr)))?;
+        self.run(&program, work)
+    }
+
+    pub fn evaluate<T>(
+        &mut self,
+        expr: &Expr,
+        work: impl for<'p> FnOnce(&mut Evaluator<'p>, &'p Node) -> Result<T>,
+    ) -> Result<T> {
+        self.evaluate_all(&[expr], |evaluator, roots| work(evaluator, &roots[0]).at(expr.span))
+    }
+
+    pub fn run<T>(
+        &mut self,
+        program: &Program,
+        work: impl for<'p> FnOnce(&mut Evaluator<'p>, &'p [Node]) -> Result<T>,
+    ) -> Result<T> {
+        let Caches { engines, statistics, .. } = self.caches;
+        let workspace = Workspace::new(self.control, engines, Some(self.world), self.names.bytes());
+        let mut evaluator = Evaluator::new(program, workspace, self.settings);
+        let result = work(&mut evaluator, &program.roots);
+        *statistics += evaluator.statistics;
+        result.map_err(|fault| program.explain(fault))
+    }
+
+    pub fn number(&mut self, expr: &Expr, parameter: Parameter) -> Result<Number> {
+        self.evaluate(expr, |evaluator, node| evaluator.argument(node, 0, parameter))
+    }
+
+    pub fn integer(&mut self, expr: &Expr) -> Result<Number> {
+        self.number(expr, Parameter::Integer)
+    }
+
+    pub fn real(&mut self, expr: &Expr) -> Result<f64> {
+        self.number(expr, Parameter::Number)?.to_f64().at(expr.span)
+    }
+}

@@ -1,0 +1,233 @@
+//! Runs statements against a session. Each works out its change on the side and makes it as its
+//! last step, so one that fails or is cancelled changes nothing.
+
+mod assert;
+mod cannon;
+mod context;
+mod difference;
+mod help;
+mod odds;
+mod pig;
+mod play;
+mod plot;
+mod prime_game;
+mod rule_tables;
+mod show;
+mod strategy;
+#[cfg(test)]
+pub mod tests;
+
+use std::cell::RefCell;
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
+
+use context::{Caches, Context, World};
+use play::Play;
+pub use play::Question;
+
+use crate::app::event::{Aside, Event, Report, Sink};
+use crate::app::session::{ANS, GameKind, Session, Variable, file};
+use crate::base::control::Control;
+use crate::base::error::{Fault, Place, Result, Span};
+use crate::engine::eval::Settings;
+use crate::lang::advice::{self, Situation};
+use crate::lang::compile;
+use crate::lang::syntax::tree::{Kind, Statement};
+use crate::lang::syntax::{self, Plain, Reply, Source};
+
+/// The files and the clock, which the program around the interpreter supplies.
+pub trait Environment {
+    fn save(&mut self, name: &str, text: &str, control: &Control) -> Result<()>;
+    fn load(&mut self, name: &str, control: &Control) -> Result<String>;
+
+    /// Writes a picture, for `into`.
+    fn save_picture(&mut self, name: &str, svg: &str) -> Result<()>;
+
+    /// A file for `read`.
+    fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>>;
+
+    /// The time since any fixed moment, for `time`.
+    fn clock(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+/// What a statement that succeeded has done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    None,
+    Changed,
+    Quit,
+}
+
+#[derive(Default)]
+pub struct Interpreter {
+    pub session: Session,
+    pub control: Control,
+    /// What `fire` is waiting to be told.
+    pub question: Option<Question>,
+    pub settings: Settings,
+    caches: Caches,
+}
+
+impl Interpreter {
+    pub fn new(session: Session, control: Control) -> Self {
+        Self { session, control, ..Self::default() }
+    }
+
+    /// A fault's span lies in `source.text`.
+    pub fn run(
+        &mut self,
+        source: &Source,
+        sink: &mut dyn Sink,
+        environment: &mut dyn Environment,
+    ) -> Result<Effect> {
+        source.check_length()?;
+        self.control.begin();
+        self.control.check()?;
+        let (plain, control) = (&Plain::new(source.text)?, &self.control.clone());
+        let world = World {
+            source,
+            plain,
+            control,
+            sink: RefCell::new(sink),
+            environment: RefCell::new(environment),
+        };
+        let effect = self.run_plain(&world).at(Span::new(0, plain.text.len()));
+        effect.map_err(|fault| {
+            self.advise(fault, &plain.text).relocate(|span| plain.typed_span(span, source.text))
+        })
+    }
+
+    fn advise(&self, fault: Fault, text: &str) -> Fault {
+        let parse = &|text: &str| match self.question {
+            None => syntax::statement(text, &self.control).map(drop),
+            Some(question) => syntax::reply(text, question.quantity(), &self.control).map(drop),
+        };
+        let Session { names, games } = &self.session;
+        advice::advise(
+            fault,
+            text,
+            &Situation { names, control: &self.control, game: games.shown(), parse },
+        )
+    }
+
+    fn run_plain(&mut self, world: &World) -> Result<Effect> {
+        let text = &world.plain.text;
+        let statement = match self.question {
+            None => syntax::statement(text, &self.control)?,
+            Some(question) => match syntax::reply(text, question.quantity(), &self.control)? {
+                Reply::Answer(answer) => {
+                    return self.play(world, |play| play.answer(question, &answer));
+                }
+                Reply::Statement(statement) => statement,
+            },
+        };
+        self.question = None;
+        self.execute(&statement, world)
+    }
+
+    fn context<'c, 'a>(&'c mut self, world: &'c World<'a>) -> Context<'c, 'a> {
+        let Self { session, control, settings, caches, .. } = self;
+        Context {
+            text: &world.plain.text,
+            names: &session.names,
+            caches,
+            control,
+            settings: *settings,
+            world,
+        }
+    }
+
+    fn execute(&mut self, statement: &Statement, world: &World) -> Result<Effect> {
+        let (text, mut context) = (&*world.plain.text, self.context(world));
+        let mut assignment = None;
+        match *statement {
+            Statement::Show(ref expr) => {
+                assignment =
+                    context.show(expr)?.map(|number| (ANS, Variable::Value(number.into())));
+                if matches!(expr.kind, Kind::Constant(_))
+                    && self.session.games.shown() == Some(GameKind::Primes)
+                {
+                    world.emit(Event::Aside(Aside::HowToTake))?;
+                }
+            }
+            Statement::Assign(name, ref expr) => {
+                assignment = Some((name.of(text), context.variable(expr)?))
+            }
+            Statement::AssignStrategy(name, ref strategy) => {
+                assignment =
+                    Some((name.of(text), Variable::Strategy(context.player(strategy)?.strategy)));
+            }
+            Statement::Define(whole, ref body) => {
+                world.warn(compile::warnings(text, body))?;
+                let definition =
+                    syntax::definition(whole.of(text), &self.control).map_err(Fault::unplaced)?;
+                self.session.names.define(Arc::new(definition))?;
+                return Ok(Effect::Changed);
+            }
+            Statement::Print(ref parts) => context.print(parts)?,
+            Statement::Assert(ref condition) => context.assert(condition)?,
+            Statement::Winner { ref rounds, explain } => context.winner(rounds, explain)?,
+            Statement::Explain(ref expr) => {
+                let loops = context.evaluate(expr, |evaluator, _| evaluator.explain())?;
+                world.report(Report::Plan(&loops))?
+            }
+            Statement::Status => {
+                let values = context.brief_values()?;
+                world.report(Report::Status(&self.session, &values))?
+            }
+            Statement::Help(topic) => context.help(topic)?,
+            Statement::Save(name) => {
+                world.warn(plot::save_warning(name, text))?;
+                let saved = file::write(&self.session, world.control)?;
+                world
+                    .environment
+                    .borrow_mut()
+                    .save(name.of(text), &saved, world.control)
+                    .at(name)?
+            }
+            Statement::Load(name) => {
+                let saved =
+                    world.environment.borrow_mut().load(name.of(text), world.control).at(name)?;
+                let read = file::read(&saved, world.control);
+                self.control.check()?;
+                self.session = read.map_err(|fault| fault.about(name.of(text)).at(name))?.0;
+                return Ok(Effect::Changed);
+            }
+            Statement::Reset => {
+                self.session = Session::default();
+                return Ok(Effect::Changed);
+            }
+            Statement::Game(ref statement) => {
+                return self.play(world, |play| play.execute(statement));
+            }
+            Statement::Time(ref statement) => {
+                let clock = || world.environment.borrow().clock();
+                let start = clock();
+                let effect = self.execute(statement, world)?;
+                world.stream(Event::Elapsed(clock() - start))?;
+                return Ok(effect);
+            }
+            Statement::Quit => return Ok(Effect::Quit),
+        }
+        let Some((name, variable)) = assignment else { return Ok(Effect::None) };
+        self.control.check()?;
+        self.session.names.set(name, variable)?;
+        Ok(Effect::Changed)
+    }
+
+    fn play(
+        &mut self,
+        world: &World,
+        statement: impl FnOnce(&mut Play) -> Result<bool>,
+    ) -> Result<Effect> {
+        let games = self.session.games.clone();
+        let mut play = Play { context: self.context(world), games, question: None };
+        let changed = statement(&mut play)?;
+        let Play { games, question, .. } = play;
+        (self.session.games, self.question) = (games, question);
+        Ok(if changed { Effect::Changed } else { Effect::None })
+    }
+}

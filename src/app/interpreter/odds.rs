@@ -1,0 +1,100 @@
+//! Comparing Pig strategies: `odds`, its leagues, and `simulate`.
+
+use super::pig::Entrant;
+use super::play::Play;
+use super::strategy::CONTEST_PATIENCE;
+use crate::app::event::{Disqualified, PigReport};
+use crate::app::session::Variable;
+use crate::base::error::{Fault, Result};
+use crate::games::pig::{self, Goal};
+use crate::lang::compile::named_player;
+use crate::lang::syntax::tree::{self, Expr};
+
+impl Play<'_, '_> {
+    pub fn odds(&mut self, typed: &[tree::Strategy], goal: Option<&Expr>) -> Result<()> {
+        let goal = self.context.goal(goal)?;
+        if matches!(typed, [alone] if self.is_word(alone, "all")) {
+            return self.contest(goal);
+        }
+        if typed.len() > pig::MAX_LEAGUE {
+            return Err(pig::Error::LeagueSize.into());
+        }
+        let entrants = typed.iter().map(|typed| self.entrant(typed, goal));
+        let entrants: Vec<_> = entrants.collect::<Result<_>>().map_err(|fault| {
+            let is_league = typed.len() > 2 && fault.is_refusal() && fault.hint().is_none();
+            fault.maybe_help(
+                is_league
+                    .then(|| "`odds all` ranks every rule in a variable that does not fail".into()),
+            )
+        })?;
+        let (solver, control) = (&mut self.context.caches.engines.solver, self.context.control);
+        match &entrants[..] {
+            [(player, alone)] => {
+                let turn = solver.opening_turn(alone, goal, control)?;
+                self.say(PigReport::OpeningTurn { name: &player.name, turn: &turn })
+            }
+            [(first, a), (second, b)] => {
+                let odds = solver.odds(a, b, goal, control)?;
+                self.say(PigReport::Odds { names: [&first.name, &second.name], odds })
+            }
+            _ => self.league(entrants, &[], goal),
+        }
+    }
+
+    /// `odds all`, which one broken rule does not stop.
+    fn contest(&mut self, goal: Goal) -> Result<()> {
+        let names = self.context.names;
+        let entered = names.variables().filter(|(_, it)| matches!(it, Variable::Strategy(_)));
+        let players: Vec<_> =
+            entered.map(|(name, _)| named_player(name, names)).collect::<Result<_>>()?;
+        if players.len() < 2 {
+            return Err(Fault::new("`odds all` needs two or more variables that hold a strategy")
+                .help("enter each by name, as in `ada = hold 25` or `bob = hold when turn > 20 - me // 10`"));
+        }
+        if players.len() > pig::MAX_LEAGUE {
+            return Err(pig::Error::LeagueSize.into());
+        }
+        let (mut entrants, mut disqualified) = (Vec::new(), Vec::new());
+        for player in players {
+            let strategy = self.context.with_patience(&player, goal, CONTEST_PATIENCE);
+            match strategy.and_then(|strategy| self.policy(&strategy, None, goal).map(|_| strategy))
+            {
+                Ok(strategy) => entrants.push((player, strategy)),
+                Err(fault) if fault.is_refusal() => {
+                    let own_name = format!("`{}` ", player.name);
+                    let reason = fault.message().trim_start_matches(&own_name).into();
+                    disqualified.push(Disqualified { name: player.name, reason })
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+        self.league(entrants, &disqualified, goal)
+    }
+
+    fn league(
+        &mut self,
+        entrants: Vec<Entrant>,
+        disqualified: &[Disqualified],
+        goal: Goal,
+    ) -> Result<()> {
+        let (players, strategies): (Vec<_>, Vec<_>) = entrants.into_iter().unzip();
+        let names: Vec<&str> = players.iter().map(|player| &*player.name).collect();
+        let league =
+            self.context.caches.engines.solver.league(&strategies, goal, self.context.control)?;
+        self.say(PigReport::League { names: &names, league: &league, disqualified })
+    }
+
+    pub fn simulate(
+        &mut self,
+        games: &Expr,
+        [a, b]: &[tree::Strategy; 2],
+        goal: Option<&Expr>,
+    ) -> Result<()> {
+        let (games, goal) = (self.option(games)?, self.context.goal(goal)?);
+        let ((first, a), (second, b)) = (self.entrant(a, goal)?, self.entrant(b, goal)?);
+        let (a, b) = (self.policy(&a, Some(&b), goal)?, self.policy(&b, Some(&a), goal)?);
+        let result =
+            pig::simulate(games, &a, &b, goal, self.games.dice.draw(), self.context.control)?;
+        self.say(PigReport::Simulation { names: [&first.name, &second.name], result })
+    }
+}

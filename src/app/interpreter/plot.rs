@@ -1,0 +1,147 @@
+//! `plot`: makes the chart, and shows it or writes it to a file.
+
+use super::context::Context;
+use super::play::Play;
+use crate::app::chart::{Arcs, Chart, Labels, Map, Table};
+use crate::app::event::Report;
+use crate::app::session::{Player, Variable};
+use crate::base::error::{Fault, Place, Result, Span, clip};
+use crate::games::pig::{self, Goal};
+use crate::lang::compile::named_player;
+use crate::lang::syntax::tree::{Expr, Kind, Subject};
+
+const PICTURE_ENDINGS: [&str; 5] = [".svg", ".png", ".jpg", ".jpeg", ".pdf"];
+
+fn ends_with(name: &str, ending: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(ending)
+}
+
+/// For `save "plot.svg"`.
+pub fn save_warning(name: Span, text: &str) -> Vec<Fault> {
+    let typed = name.of(text);
+    let stem = PICTURE_ENDINGS
+        .iter()
+        .find(|ending| ends_with(typed, ending))
+        .map(|ending| &typed[..typed.len() - ending.len()]);
+    Vec::from_iter(stem.map(|stem| {
+        Fault::new("`save` writes the session, not a picture")
+            .help(format!("for a picture, end a `plot` with `into \"{}.svg\"`", clip(stem)))
+            .at(name)
+    }))
+}
+
+impl Play<'_, '_> {
+    pub fn plot(&mut self, subject: &Subject, into: Option<Span>) -> Result<()> {
+        let (text, world) = (self.context.text, self.context.world);
+        if let Some(name) = into.filter(|name| !ends_with(name.of(text), ".svg")) {
+            let fault = Fault::new("a picture is written as SVG, so its name must end in `.svg`");
+            return Err(fault.help("slides and browsers open SVG as it is").at(name));
+        }
+        let chart = self.chart(subject)?;
+        if let Some(name) = into {
+            let svg = chart.svg();
+            world.control.check()?;
+            world.environment.borrow_mut().save_picture(name.of(text), &svg).at(name)?;
+        }
+        world.report(Report::Chart(&chart, into.map(|name| name.of(text))))
+    }
+
+    fn chart(&mut self, subject: &Subject) -> Result<Chart> {
+        match subject {
+            Subject::Cannon => {
+                let game = self.last_cannon().map_err(|fault| {
+                    fault.help("start one with `play cannon`, or name what to draw, as in `plot primes <= 100`")
+                })?;
+                Ok(Chart::Arcs(Arcs::of(&game)))
+            }
+            Subject::Sequence(expr) => match self.context.strategy_named_by(expr) {
+                Some(player) => {
+                    let strategy = self.context.for_goal(&player, Goal::STANDARD).at(expr.span)?;
+                    self.map(&player.name, &strategy, None, Goal::STANDARD)
+                }
+                None => {
+                    self.context.graph(expr).map_err(|fault| self.context.as_formula(expr, fault))
+                }
+            },
+            Subject::Strategy { strategy, against, goal } => {
+                let goal = self.context.goal(goal.as_ref())?;
+                let (player, strategy) = self.entrant(strategy, goal)?;
+                let Some(against) = against else {
+                    return self.map(&player.name, &strategy, None, goal);
+                };
+                let (other, against) = self.entrant(against, goal)?;
+                self.map(
+                    &format!("{} vs {}", player.name, other.name),
+                    &strategy,
+                    Some(&against),
+                    goal,
+                )
+            }
+        }
+    }
+
+    fn map(
+        &mut self,
+        name: &str,
+        strategy: &pig::Strategy,
+        against: Option<&pig::Strategy>,
+        goal: Goal,
+    ) -> Result<Chart> {
+        if (strategy, against) == (&pig::Strategy::Best, None) {
+            return Err(
+                Fault::new(pig::Error::BestUnopposed).help("name it, as in `plot best vs hold 20`")
+            );
+        }
+        Ok(Chart::Map(Map::new(name, &self.policy(strategy, against, goal)?, goal)))
+    }
+}
+
+impl Context<'_, '_> {
+    /// A variable that holds a value shadows a built-in strategy here.
+    fn strategy_named_by(&self, expr: &Expr) -> Option<Player> {
+        let name = Some(expr.span.of(self.text)).filter(|_| matches!(expr.kind, Kind::Name))?;
+        let is_value = matches!(self.names.variable(name), Some(Variable::Value(_)));
+        named_player(name, self.names).ok().filter(|_| !is_value)
+    }
+
+    /// The hint for `plot x^2`, where `x` has no value.
+    fn as_formula(&self, expr: &Expr, fault: Fault) -> Fault {
+        let is_formula = matches!(expr.kind, Kind::Chain(_) | Kind::Call(_));
+        let is_unknown = fault.span().is_some_and(|span| span.of(self.text) == "x")
+            && self.names.variable("x").is_none();
+        let hint = || {
+            format!(
+                "give `x` its values: `plot [[x, {}] for x in 1..100]`",
+                clip(expr.span.of(self.text))
+            )
+        };
+        let is_bound = expr.span.of(self.text).contains("for");
+        fault.maybe_help((is_formula && is_unknown && !is_bound).then(hint))
+    }
+
+    fn graph(&mut self, expr: &Expr) -> Result<Chart> {
+        let (labels, mut table) = (labels(expr, self.text), Table::default());
+        self.evaluate(expr, |evaluator, node| {
+            let sequence = evaluator.finite(node, 0)?;
+            Table::check_length(sequence.least_length())?;
+            evaluator.all(&sequence, |evaluator, item| {
+                evaluator.work.spend(item.bytes())?;
+                table.push(&item)
+            })
+        })?;
+        table.finish(labels).map(Chart::Graph).at(expr.span)
+    }
+}
+
+fn labels(expr: &Expr, text: &str) -> Labels {
+    let written =
+        |expr: &Expr| clip(expr.span.of(text)).split_whitespace().collect::<Vec<_>>().join(" ");
+    let cells = match &expr.ungrouped().kind {
+        Kind::Comprehension(comprehension) => match &comprehension.item.kind {
+            Kind::List(cells) => cells.0.iter().map(written).collect(),
+            _ => vec![written(&comprehension.item)],
+        },
+        _ => Vec::new(),
+    };
+    Labels { sequence: written(expr), cells }
+}

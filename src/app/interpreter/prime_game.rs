@@ -1,0 +1,94 @@
+//! The statements of the prime game: playing it, `winner` and `explain winner`.
+
+use super::context::Context;
+use super::play::{Play, Shared, not_begun, over};
+use crate::app::event::{PrimeReport, Report};
+use crate::app::session::GameKind;
+use crate::base::error::{Fault, Place, Result};
+use crate::engine::eval::Round;
+use crate::games::prime_game::{Error, Game, Player};
+use crate::lang::syntax::tree::{Expr, Kind};
+
+pub const SHARED: Shared = Shared {
+    hint: |play| play.narrate(PrimeReport::Hint(&play.primes_in_play()?)),
+    review: |play| play.narrate(PrimeReport::Review(&play.last_primes()?)),
+    stop: |play| play.stop_primes(),
+};
+
+impl Play<'_, '_> {
+    fn narrate(&self, report: PrimeReport) -> Result<()> {
+        self.context.world.report(Report::Primes(report))
+    }
+
+    fn last_primes(&self) -> Result<Game> {
+        self.games
+            .primes
+            .clone()
+            .ok_or_else(|| not_begun("no prime game is in play", GameKind::Primes))
+    }
+
+    fn primes_in_play(&self) -> Result<Game> {
+        let game = self.last_primes()?;
+        if game.winner().is_some() {
+            Err(over(Error::GameOver, GameKind::Primes))
+        } else {
+            Ok(game)
+        }
+    }
+
+    /// Scores the game if it has just ended.
+    fn keep_primes(&mut self, game: Game) {
+        if let Some(winner) = game.winner() {
+            self.games.record.add(GameKind::Primes, winner == Player::Maria);
+        }
+        (self.games.primes, self.games.played_last) = (Some(game), Some(GameKind::Primes));
+    }
+
+    pub fn start_primes(&mut self, size: Option<&Expr>) -> Result<()> {
+        let game = match size {
+            Some(size) => Game::start(self.option(size)?).map_err(Fault::new).at(size.span)?,
+            None => Game::start(Game::draw_size(&mut self.games.dice)).map_err(Fault::new)?,
+        };
+        self.replace(GameKind::Primes)?;
+        self.narrate(PrimeReport::Start(&game))?;
+        self.keep_primes(game);
+        Ok(())
+    }
+
+    pub fn take(&mut self, prime: &Expr) -> Result<()> {
+        let mut game = self.primes_in_play()?;
+        let earlier = game.moves().len();
+        game.take(self.option(prime)?).map_err(|error| {
+            let hint = game
+                .least_prime()
+                .map(|least| format!("take a prime that is left, such as {least}"));
+            Fault::new(error).maybe_help(hint).at(prime.span)
+        })?;
+        self.narrate(PrimeReport::Moves(&game, &game.moves()[earlier..]))?;
+        self.keep_primes(game);
+        Ok(())
+    }
+
+    fn stop_primes(&mut self) -> Result<()> {
+        let mut game = self.primes_in_play()?;
+        game.resign().map_err(Fault::new)?;
+        self.narrate(PrimeReport::Stopped(&game))?;
+        self.keep_primes(game);
+        Ok(())
+    }
+}
+
+impl Context<'_, '_> {
+    pub fn winner(&mut self, rounds: &Expr, explained: bool) -> Result<()> {
+        let world = self.world;
+        let place = |index: usize| match &rounds.kind {
+            Kind::List(items) => items.0[index].span,
+            _ => rounds.span,
+        };
+        let tell = |(number, n, primes): Round| {
+            if explained { world.report(Report::Round { number, n, primes }) } else { Ok(()) }
+        };
+        let tally = self.evaluate(rounds, |it, node| it.play_rounds(node, 0, &place, &tell))?;
+        world.report(Report::Winner { tally, explained })
+    }
+}

@@ -1,0 +1,27 @@
+//! The tables of the Pig rules used last, so that a game's moves do not each work them out again.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Weak};
+
+use crate::app::session::Rule;
+use crate::games::pig::{Goal, RuleTable};
+
+/// Each takes up to 2 MB.
+const KEPT: usize = 8;
+
+/// A rule is known by its allocation, which a weak pointer keeps from being used for another.
+#[derive(Default)]
+pub struct RuleTables(VecDeque<(Weak<Rule>, Goal, RuleTable)>);
+
+impl RuleTables {
+    pub fn get(&self, rule: &Arc<Rule>, goal: Goal) -> Option<RuleTable> {
+        let found =
+            self.0.iter().find(|kept| kept.0.as_ptr() == Arc::as_ptr(rule) && kept.1 == goal);
+        found.map(|(_, _, table)| table.clone())
+    }
+
+    pub fn keep(&mut self, rule: &Arc<Rule>, goal: Goal, table: RuleTable) {
+        self.0.truncate(KEPT - 1);
+        self.0.push_front((Arc::downgrade(rule), goal, table));
+    }
+}

@@ -1,0 +1,97 @@
+//! Pig strategies: from what was typed to what the solver plays.
+
+use std::cell::Cell;
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use super::context::Context;
+use crate::app::session::{Player, Rule, Strategy};
+use crate::base::control::Control;
+use crate::base::error::{Fault, Place, Result};
+use crate::engine::eval::Evaluator;
+use crate::games::pig::{self, Goal};
+use crate::lang::compile::{self, Purpose, compile, named_player};
+use crate::lang::syntax::tree::{self, Expr, StrategyKind};
+use crate::lang::workspace::{Outside, Workspace};
+
+/// In a contest, the polls that a rule may take over one position: about a quarter of a second.
+pub const CONTEST_PATIENCE: u64 = 250;
+
+/// Counts polls, which come by effort and not by the clock, so every machine judges alike.
+struct Referee<'a> {
+    outside: &'a dyn Outside,
+    patience: u64,
+    polls: Cell<u64>,
+}
+
+impl Outside for Referee<'_> {
+    fn flush(&self) -> io::Result<()> {
+        self.polls.set(self.polls.get() + 1);
+        if self.polls.get() > self.patience {
+            Err(io::ErrorKind::Other.into())
+        } else {
+            self.outside.flush()
+        }
+    }
+
+    fn open(&self, name: &str, control: &Control) -> Result<Box<dyn Read>> {
+        self.outside.open(name, control)
+    }
+}
+
+impl Context<'_, '_> {
+    pub fn goal(&mut self, goal: Option<&Expr>) -> Result<Goal> {
+        goal.map_or(Ok(Goal::STANDARD), |goal| self.evaluate(goal, |it, node| it.goal(node, 0)))
+    }
+
+    pub fn player(&mut self, typed: &tree::Strategy) -> Result<Player> {
+        Ok(Player::unnamed(match &typed.kind {
+            StrategyKind::Named => {
+                return named_player(typed.span.of(self.text), self.names).at(typed.span);
+            }
+            StrategyKind::Hold(limit) => {
+                Strategy::Hold(self.evaluate(limit, |it, node| it.hold_limit(node, 0))?)
+            }
+            StrategyKind::HoldWhen(condition) => {
+                let (_, captured) =
+                    compile(self.text, &[condition], Purpose::Rule, self.names, self.control)?;
+                self.world.warn(compile::warnings(self.text, condition))?;
+                let condition = condition.span.of(self.text).to_owned();
+                Strategy::Rule(Arc::new(Rule { condition, captured }))
+            }
+        }))
+    }
+
+    /// The strategy as the solver knows it, with a rule worked out for every position.
+    pub fn for_goal(&mut self, player: &Player, goal: Goal) -> Result<pig::Strategy> {
+        self.with_patience(player, goal, u64::MAX)
+    }
+
+    /// The same, but a rule fails if it polls more than `patience` times in one position.
+    pub fn with_patience(
+        &mut self,
+        player: &Player,
+        goal: Goal,
+        patience: u64,
+    ) -> Result<pig::Strategy> {
+        player.strategy.for_solver(|rule| {
+            if let Some(table) = self.caches.rule_tables.get(rule, goal) {
+                return Ok(table);
+            }
+            let referee = Referee { outside: self.world, patience, polls: Cell::new(0) };
+            let work = Workspace::new(
+                self.control,
+                &mut self.caches.engines,
+                Some(&referee),
+                self.names.bytes(),
+            );
+            let begin = || referee.polls.set(0);
+            let table =
+                Evaluator::rule_table(work, self.settings, (&player.name, rule), goal, &begin);
+            if referee.polls.get() > patience {
+                return Err(Fault::new(format!("`{}` takes too long to decide", player.name)));
+            }
+            table.inspect(|table| self.caches.rule_tables.keep(rule, goal, table.clone()))
+        })
+    }
+}

@@ -1,0 +1,209 @@
+//! No plan changes an outcome. Each method is forced on random queries in the shapes that it serves.
+
+use super::equivalence::{outcome, plain_outcome};
+use super::generator::{Generator, Rule, cases};
+use crate::engine::eval::Settings;
+use crate::engine::plan::Method;
+
+const SETUP: &str = "xs = [3, 1, 4, 1, 5, 9]; offsets = [0, 2, 6]; big = 10^25
+    square(x) = x * x; triangle(x) = x * (x + 1) / 2; divides(d, x) = x % d == 0
+    paired(x) = isprime x and isprime x + 2; tau(x) = count divisors x; omega(x) = count unique(factor x)
+    pick(c, a, b) = a if c else b; around(x) = [x - 1, x + 1]
+    fib(x) = x if x < 2 else fib(x - 1) + fib(x - 2)\n";
+
+const QUERIES: &[Rule] = &[
+    ("small", "1 | 2 | 3 | 4 | 5 | 6 | 7 | 10 | 12 | 30 | (-1) | (-2) | (-6) | 0 | k", ""),
+    ("modulus", "2 | 2 | 3 | 3 | 4 | 5 | 6 | 7 | 10 | 12 | (-3) | 1 | k", ""),
+    ("threshold", "0 | 1 | 2 | 3 | 7 | 10 | 23 | 50 | 100 | 211 | 1000 | (-4) | 12.5 | sqrt(200) | big", ""),
+    ("sign", "== | != | < | <= | > | >=", ""),
+    (
+        "polynomial",
+        "n | n | n | (n + {small}) | ({small} * n + {small}) | n^2 | n^3 | square(n) | {small} | big",
+        "({polynomial} + {polynomial}) | ({polynomial} - {polynomial}) | ({polynomial} * {polynomial})
+        | (-{polynomial}) | square({polynomial}) | triangle({polynomial}) | ({polynomial})^2 | (n - 40) * (n - 90)
+        | sum [{polynomial} * j for j in 1..3] | product({polynomial}, n) | around({polynomial})[-1] | fib(9) * n",
+    ),
+    (
+        "piecewise",
+        "{polynomial} | {polynomial} | (n % {modulus}) | (n // {modulus}) | (-1)^n",
+        "({piecewise} + {piecewise}) | ({piecewise} * {piecewise}) | ({piecewise} % {modulus}) | abs({piecewise})
+        | ({piecewise} // {modulus}) | ({piecewise} if {periodic} else {piecewise}) | floor({piecewise} / {modulus})
+        | ceil({piecewise} / {modulus}) | min({piecewise}, {piecewise}) | max({piecewise}, {small}, n) | gcd({piecewise}, 12)
+        | xs[{piecewise} % 6 + 1] | fib(n % 7) | binomial(abs(n), 3) | pick({periodic}, {piecewise}, {piecewise})
+        | sum({polynomial}..{polynomial}) | count(1..{piecewise}) | sum [j for j in 3..n % 9]
+        | count [j for j in 2..5 if {periodic} or n % j == 1] | {polynomial} | {rare}",
+    ),
+    (
+        "rare",
+        "(n / 2) | (1000 // (n - 97)) | (n * 0.5) | xs[n % 7] | sum(digits(n)) | isqrt(n) | (1001 % n) | 2^(n % 70)
+        | (n % 3 == 0) | around(n) | (1..n % 4) | powmod(2, n, 7) | lcm(n, 6) | totient(n) | count(primes <= n % 50)",
+        "",
+    ),
+    (
+        "periodic",
+        "n % {modulus} {sign} {small} | ({small} * n + {small}) % {modulus} == {small} | {small} != (n + big) % {modulus}
+        | n % 101 == 7 | n {sign} {threshold} | divides({modulus}, n) | {polynomial} {sign} {threshold}",
+        "{piecewise} {sign} {piecewise} | {piecewise} % {modulus} {sign} {small} | not {periodic} | {threshold} {sign} n / 3
+        | ({periodic} and {periodic}) | ({periodic} or {periodic}) | ({periodic}) == ({periodic}) | gcd(n, 30) == 1
+        | all [n % q != 0 for q in primes <= 6] | any [{periodic}, {periodic}] | any [n % j == 1 for j in xs if j > k]",
+    ),
+    (
+        "form",
+        "n | n + 2 | n + {small} | n - {threshold} // 1 | {small} * n + {small} | 2 * n + 1 | 1000 - n | 30 * n + 15
+        | n^2 + 1 | n^2 + n + 41 | 2 * n * n - 1 | n^2 - 4 | n^3 + 2 | (n - 50)^2 + 2 | 3000 - n^2 | n * (n + 1) + 2
+        | (n - 1) // 2 | (n + 1) / 2 | triangle(n) + 1 | n + 2^64 - 200 | big * n + 1 | abs(n - 60)",
+        "",
+    ),
+    (
+        "primal",
+        "isprime({form}) | isprime({form}) | paired({form})",
+        "{primal} and {primal} | {primal} and {primal} | {primal} and {periodic} | {periodic} and {primal}
+        | all [isprime n + d for d in offsets] | ({primal} or {primal}) | {primal} and not isprime({form})
+        | count [d for d in offsets if isprime({form} + d)] >= 2 | {rare} != 3 and {primal} | {primal} and {rare} != 3
+        | ({primal} if {periodic} else {primal}) | not ({primal})",
+    ),
+    ("factored", "n | n | n + 1 | n - 1 | 2 * n + 1 | 6 * n | 2000 - n | n + 10^9 | (n + 1) // 2 | {small} * n + {small}", ""),
+    (
+        "factoring",
+        "totient({factored}) | moebius({factored}) | tau({factored}) | sum(divisors({factored})) | omega({factored})
+        | count(factor({factored})) | sum(factor({factored})) | max(factor({factored})) | min(factor({factored}))
+        | product(unique(factor({factored}))) | sum(unique(factor({factored}))) | last(factor({factored}))
+        | sum [d % 7 for d in divisors({factored})] | (factor({factored}))[1] | max [q * q for q in factor({factored})]",
+        "({factoring} - {factoring}) | ({factoring} * {piecewise}) | totient(totient(n)) | ({factoring} / n)",
+    ),
+    (
+        "signature",
+        "moebius(n) | tau(n) | omega(n) | count(factor n) | tau(n^2) | count(factor n * n * n) | (-1)^count(factor n)",
+        "({signature} + {signature}) | ({signature} * {signature}) | ({signature} % 3) | 2^omega(n) | abs({signature})
+        | fib({signature}) | (12 // {signature}) | ({signature} if {shape} else {small})",
+    ),
+    (
+        "feature",
+        "n | {signature} | totient(n) | sum(divisors n) | max(factor n) | min(factor n) | sum(factor n) | totient(n^2)
+        | product(unique(factor n)) | sum(unique(factor n)) | (factor n)[-1] | sum(factor n^2) | max(divisors n)",
+        "({feature} + {feature}) | ({feature} - {small} * {feature}) | ({signature} * {feature}) | (totient(n) * n)
+        | ({feature} if {shape} else {feature}) | ({feature} * {feature}) | ({feature} * triangle(n))",
+    ),
+    (
+        "shape",
+        "{signature} {sign} {small} | max(factor n) {sign} {threshold} | {threshold} {sign} min(factor n) | isprime n
+        | all [q {sign} {threshold} for q in factor n] | any [k {sign} q for q in unique(factor n)]",
+        "({shape} and {shape}) | ({shape} or {shape}) | not {shape} | {signature} {sign} {signature} | n % 4 == 1
+        | ({shape} and {periodic}) | isprime({signature}) | {feature} {sign} {feature} | 2 * max(factor n) {sign} 61",
+    ),
+    (
+        "integers",
+        "1..300 | 0..211 | -70..130 | 2..1000 | 97..97 | 5..4 | 2^63 - 60..2^63 + 60 | -big..-big + 99 | 10^9..10^9 + 200",
+        "",
+    ),
+    ("naturals", "1..400 | 2..360 | 2..1024 | 2..2 | 1..4 | 49..841 | 3..961 | 10^6..10^6 + 300 | 0..50", ""),
+    (
+        "primes",
+        "primes <= 1000 | primes 3..997 | primes < 3 | primes -9..49 | primes 10^6..10^6 + 900 | twin primes <= 900
+        | primes 2^64 - 400..2^64 + 400",
+        "",
+    ),
+    ("range", "{integers} | {naturals} | {primes}", ""),
+    ("outer", "for k in [3] | for k in [3] | for k in 2..4 | for k in [2, 2.0, 2]", ""),
+    ("total", "sum | sum | count", ""),
+    ("consumer", "sum | count | | | first 7 | max | last 3 | unique", ""),
+    (
+        "formula",
+        "{total} [{piecewise} {outer} for n in {integers} if {periodic}] | sum [{piecewise} for k in [4] for n in {integers}]
+        | sum [{polynomial}^2 {outer} for n in {integers} for t in [{piecewise}] if t % 2 == 0] % 1009
+        | [{total} [{piecewise} for n in 7 - m..m * m if {periodic}] for k in [3] for m in 1..12]",
+        "",
+    ),
+    ("stride", "{consumer} [{rare} {outer} for n in {integers} if {periodic} and {rare} != 2]", ""),
+    (
+        "polynomial_sieve",
+        "{consumer} [{piecewise} {outer} for n in {range} if {primal}] | {consumer} [n {outer} for n in {range} if {primal}]
+        | {total} [{piecewise} if {primal} else {small} {outer} for n in {range}]
+        | {consumer} [[n, t] {outer} for n in {range} for t in [{form}] if isprime t if {primal}]
+        | [count [n for n in primes <= k / 2 if isprime k - n] for k in 90..110]",
+        "",
+    ),
+    (
+        "factor_sieve",
+        "{consumer} [{factoring} {outer} for n in {naturals}] | {consumer} [{factoring} {outer} for n in {primes}]
+        | {consumer} [n {outer} for n in {naturals} if {periodic} and {factoring} {sign} {factoring}]
+        | {consumer} [f {outer} for n in {naturals} if {primal} for f in [factor({factored})] if count f > 1]",
+        "",
+    ),
+    (
+        "tables",
+        "{total} [{piecewise} {outer} for n in {primes} if {periodic}] | sum [{piecewise} for k in [5] for n in {primes}]
+        | {total} [{polynomial} {outer} for n in {naturals} if isprime({small} * n + {small}) and {periodic}]
+        | sum [{polynomial} {outer} for n in {range} if not isprime n or {periodic}]
+        | {total} [{small} * n + {small} if {periodic} else {rare} {outer} for n in {primes}]",
+        "",
+    ),
+    (
+        "engine",
+        "isprime n | not isprime n | isprime(2 * n + {small}) | isprime(500 - n) | isprime n and n {sign} {threshold}
+        | n % 2 {sign} 1 and isprime n | isprime n and {rare} != 3",
+        "",
+    ),
+    ("walk", "sum [{feature} {outer} for n in {naturals}] | {total} [{feature} {outer} for n in {naturals} if {shape}]
+        | {total} [d {outer} for n in {naturals} if {periodic} for d in divisors n]", ""),
+];
+
+/// Asserts that the method ran in at least this share of the queries.
+fn agrees(method: Method, rule: &str, least_share: f64) {
+    let (count, mut ran, mut failed) = (cases(400), 0, 0);
+    for seed in 0..count {
+        let query = Generator::new(QUERIES, seed).expand(rule, 2 + seed as u32 % 3);
+        let script = format!("{SETUP}{query}");
+        let expected = plain_outcome(&script);
+        let settings =
+            Settings { forced: Some(method), job_effort: 300 << (seed % 9), optimise: true };
+        let (found, statistics) = outcome(&script, settings, 1 + seed as usize % 3);
+        assert!(found == expected, "{query}\n{found:.2000}\n{expected:.2000}");
+        ran += u64::from(statistics.plans[method as usize] > 0);
+        failed += u64::from(expected.contains("error"));
+    }
+    let shares = [ran, failed].map(|it| it as f64 / count as f64);
+    assert!(
+        shares[0] >= least_share && (0.02..0.6).contains(&shares[1]),
+        "ran, failed: {shares:?}"
+    );
+}
+
+#[test]
+fn formulas_agree_with_the_plain_evaluator() {
+    agrees(Method::Formula, "{formula}", 0.5);
+}
+
+#[test]
+fn strides_agree_with_the_plain_evaluator() {
+    agrees(Method::Stride, "{stride}", 0.5);
+}
+
+#[test]
+fn the_polynomial_sieve_agrees_with_the_plain_evaluator() {
+    agrees(Method::PolynomialSieve, "{polynomial_sieve}", 0.5);
+}
+
+#[test]
+fn the_factor_sieve_agrees_with_the_plain_evaluator() {
+    agrees(Method::FactorSieve, "{factor_sieve}", 0.4);
+}
+
+#[test]
+fn the_prime_tables_agree_with_the_plain_evaluator() {
+    agrees(Method::Tables, "{tables}", 0.25);
+}
+
+#[test]
+fn the_counting_engine_agrees_with_the_plain_evaluator() {
+    agrees(
+        Method::CountingEngine,
+        "{total} [{small} * n + 1 {outer} for n in {range} if {engine}]",
+        0.3,
+    );
+}
+
+#[test]
+fn the_walk_agrees_with_the_plain_evaluator() {
+    agrees(Method::Walk, "{walk}", 0.4);
+}

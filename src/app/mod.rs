@@ -1,0 +1,6 @@
+//! Statements run against a session, and the events that they report.
+
+pub mod chart;
+pub mod event;
+pub mod interpreter;
+pub mod session;

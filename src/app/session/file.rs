@@ -1,0 +1,259 @@
+//! The session file: one JSON document and, while it is in use, a journal of changes after that.
+//! Its types are apart from the session's own, so that those can change while every released
+//! format still opens.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufReader, Write};
+
+use serde::{Deserialize, Serialize};
+
+use super::stored_definitions::StoredDefinitions;
+use super::stored_games::{StoredGames, StoredStrategy};
+use super::stored_value::StoredValue;
+use super::{ANS, Changed, Names, Session, Variable};
+use crate::base::control::{Control, Polled};
+use crate::base::error::{Fault, Result, clip};
+use crate::lang::{syntax, words};
+
+const FORMAT: &str = "primeplay session";
+const VERSION: u64 = 2;
+/// How each entry of the journal begins.
+const ENTRY_START: &[u8] = br#"{"change":"#;
+
+/// What every version has in common.
+#[derive(Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredSession {
+    format: String,
+    version: u64,
+    variables: BTreeMap<String, StoredValue>,
+    #[serde(default)]
+    definitions: StoredDefinitions,
+    strategies: BTreeMap<String, StoredStrategy>,
+    games: StoredGames,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    change: Change,
+}
+
+/// The names that were set, and the games if they changed.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Change {
+    variables: BTreeMap<String, StoredValue>,
+    definitions: StoredDefinitions,
+    strategies: BTreeMap<String, StoredStrategy>,
+    games: Option<StoredGames>,
+}
+
+/// What a file holds beside the session's contents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Document,
+    /// The document is followed by so many bytes of journal.
+    Journal(u64),
+    /// No entry may follow a document of an older format.
+    OlderFormat,
+    /// No entry may follow one that a kill has cut short.
+    Torn,
+}
+
+/// The document, which is the whole of a file at rest.
+pub fn write_document(session: &Session, out: impl Write) -> io::Result<()> {
+    let (variables, strategies) = stored(session.names.variables());
+    let stored = StoredSession {
+        format: FORMAT.into(),
+        version: VERSION,
+        variables,
+        definitions: StoredDefinitions::new(session.names.definitions()),
+        strategies,
+        games: (&session.games).into(),
+    };
+    write_line(&stored, out)
+}
+
+/// An entry of the journal, with these names and perhaps the games.
+pub fn write_change(
+    session: &Session,
+    changed: &Changed,
+    with_games: bool,
+    out: impl Write,
+) -> io::Result<()> {
+    let (variables, strategies) = stored(changed.variables(&session.names));
+    let change = Change {
+        variables,
+        definitions: StoredDefinitions::new(changed.definitions(&session.names)),
+        strategies,
+        games: with_games.then(|| (&session.games).into()),
+    };
+    write_line(&Entry { change }, out)
+}
+
+/// The document, for `save`.
+pub fn write(session: &Session, control: &Control) -> Result<String> {
+    let mut text = Vec::new();
+    let written = write_document(session, Polled::new(&mut text, || control.check().is_err()));
+    control.check()?;
+    written.map_err(Fault::new)?;
+    String::from_utf8(text).map_err(Fault::new)
+}
+
+fn write_line(object: &impl Serialize, out: impl Write) -> io::Result<()> {
+    let mut out = io::BufWriter::new(out);
+    serde_json::to_writer(&mut out, object)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+fn stored<'v>(
+    all: impl Iterator<Item = (&'v str, &'v Variable)>,
+) -> (BTreeMap<String, StoredValue>, BTreeMap<String, StoredStrategy>) {
+    let (mut variables, mut strategies) = (BTreeMap::new(), BTreeMap::new());
+    for (name, variable) in all {
+        match variable {
+            Variable::Value(value) => {
+                variables.extend([(name.to_owned(), StoredValue(value.clone()))])
+            }
+            Variable::Strategy(strategy) => strategies.extend([(name.to_owned(), strategy.into())]),
+        }
+    }
+    (variables, strategies)
+}
+
+/// A refusal's message goes on from the file's name: "... is damaged".
+pub fn read(text: &str, control: &Control) -> Result<(Session, Layout)> {
+    let read = read_session(text, control);
+    control.check()?;
+    read.map_err(|fault| explain(text, &fault))
+}
+
+/// Why a file cannot be opened: it may not be ours, or not for this release, before it is damaged.
+fn explain(text: &str, fault: &Fault) -> Fault {
+    match Header::deserialize(&mut serde_json::Deserializer::from_str(text)) {
+        Ok(Header { format, version }) if format == FORMAT && version > VERSION => {
+            let fault = Fault::new(format!(
+                "has format {version}, from a newer primeplay; this one reads formats up to {VERSION}"
+            ));
+            fault.help("upgrade primeplay to open it")
+        }
+        header if header.as_ref().map_or(text.contains(FORMAT), |it| it.format == FORMAT) => {
+            Fault::new(format!("is damaged: {}", clip(fault.message())))
+        }
+        _ => Fault::new("is not a primeplay session"),
+    }
+}
+
+fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
+    // After a loss of power, some file systems leave zeros where the last write should be.
+    let bytes = text.trim_end_matches('\0').as_bytes();
+    let stream = |from: usize| {
+        let polled = Polled::new(&bytes[from..], || control.check().is_err());
+        serde_json::Deserializer::from_reader(BufReader::new(polled))
+    };
+    let mut documents = stream(0).into_iter::<StoredSession>();
+    let stored = documents.next().ok_or_else(|| Fault::new("it is empty"))?.map_err(Fault::new)?;
+    let StoredSession { format, version, variables, definitions, strategies, games } = stored;
+    if format != FORMAT || !(1..=VERSION).contains(&version) {
+        return Err(Fault::new(format!("there is no format {version}")));
+    }
+    let mut session = Session { names: Names::default(), games: games.restore(version)? };
+    Change { variables, definitions, strategies, games: None }.apply(
+        version,
+        &mut session,
+        control,
+    )?;
+
+    let start = bytes.len() - bytes[documents.byte_offset()..].trim_ascii_start().len();
+    let mut layout = if version == VERSION { Layout::Document } else { Layout::OlderFormat };
+    let mut entries = stream(start).into_iter::<Entry>();
+    loop {
+        let rest = bytes[start + entries.byte_offset()..].trim_ascii_start();
+        if version < VERSION && !rest.is_empty()
+            || !ENTRY_START.starts_with(&rest[..rest.len().min(ENTRY_START.len())])
+        {
+            return Err(Fault::new("other text follows the session"));
+        }
+        match entries.next() {
+            None if bytes.len() == text.len() => return Ok((session, layout)),
+            Some(Ok(Entry { change })) => change.apply(version, &mut session, control)?,
+            Some(Err(error)) if !error.is_eof() => {
+                return Err(Fault::new(error).during("in the journal"));
+            }
+            _ => return Ok((session, Layout::Torn)),
+        }
+        layout = Layout::Journal((bytes.len() - start) as u64);
+    }
+}
+
+impl Change {
+    fn apply(self, version: u64, session: &mut Session, control: &Control) -> Result<()> {
+        let mut variables = BTreeMap::new();
+        let values =
+            self.variables.into_iter().map(|(name, value)| (name, Ok(Variable::Value(value.0))));
+        let strategies = self
+            .strategies
+            .into_iter()
+            .map(|(name, strategy)| (name, strategy.restore(version).map(Variable::Strategy)));
+        for (name, variable) in values.chain(strategies) {
+            let usable = syntax::is_name(&name) && (name == ANS || !words::is_reserved(&name));
+            if !usable || variables.contains_key(&name) {
+                return Err(Fault::new(format!("`{name}` cannot name a variable here")));
+            }
+            variables.insert(name, variable?);
+        }
+        session
+            .names
+            .set_all(variables, self.definitions.parse(version, control)?.into_values())?;
+        if let Some(games) = self.games {
+            session.games = games.restore(version)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::session::mutations::{ORIGINAL, journalled};
+
+    fn opened(text: &str) -> Result<(Session, Layout)> {
+        read(text, &Control::default())
+    }
+
+    #[test]
+    fn a_journal_cut_anywhere_gives_the_session_after_its_whole_entries() {
+        let (text, stages) = journalled();
+        for end in (ORIGINAL.len()..=text.len()).filter(|&end| text.is_char_boundary(end)) {
+            let (whole, expected) = stages.iter().rfind(|(length, _)| *length <= end + 1).unwrap();
+            let (session, layout) = opened(&text[..end]).unwrap();
+            assert_eq!((&session, layout == Layout::Torn), (expected, end > *whole), "{end}");
+        }
+        let (session, layout) = opened(&format!("{text}\0\0\0")).unwrap();
+        assert_eq!((&session, layout), (&stages.last().unwrap().1, Layout::Torn));
+    }
+
+    #[test]
+    fn only_a_journal_may_follow_the_document() {
+        for rest in ["notes", "[", "{\"notes", "{\"change\":{}}", ORIGINAL] {
+            let fault = opened(&format!("{ORIGINAL}{rest}")).unwrap_err();
+            assert!(fault.message().starts_with("is damaged"), "{rest}");
+        }
+    }
+
+    #[test]
+    fn a_cancelled_statement_neither_writes_nor_reads_a_file() {
+        let (control, session) = (Control::default(), opened(ORIGINAL).unwrap().0);
+        control.cancel();
+        assert!(!write(&session, &control).unwrap_err().is_refusal());
+        assert!(!read(ORIGINAL, &control).unwrap_err().is_refusal());
+    }
+}

@@ -1,0 +1,325 @@
+//! Games, strategies and the dice in the session file.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::stored_definitions::StoredDefinitions;
+use super::stored_value::StoredValue;
+use super::{Captured, GameKind, Games, PigGame, Player, Record, Rule, Strategy};
+use crate::base::error::{Fault, Result};
+use crate::games::cannon::{self, Aim, Conditions};
+use crate::games::dice::Dice;
+use crate::games::pig::{self, Choice, Decision, Goal, Opponent, Outcome, Position, Seat};
+use crate::games::prime_game;
+use crate::lang::syntax;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredGames {
+    /// Decimal strings, which no JSON tool rounds.
+    generator: [String; 4],
+    dice: Vec<u8>,
+    // Without `deserialize_with`, a missing field would pass for null and a game be lost.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pig: Option<StoredPig>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    cannon: Option<StoredCannon>,
+    /// Format 1 has none.
+    primes: Option<StoredPrimes>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    played_last: Option<String>,
+    record: StoredRecord,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredRecord {
+    pig_wins: u64,
+    pig_losses: u64,
+    cannon_wins: u64,
+    cannon_losses: u64,
+    #[serde(deserialize_with = "Option::deserialize")]
+    fewest_shots: Option<u64>,
+}
+
+impl From<&Games> for StoredGames {
+    fn from(games: &Games) -> Self {
+        let [[pig_wins, pig_losses], [cannon_wins, cannon_losses], [wins, losses]] =
+            GameKind::ALL.map(|kind| games.record.of(kind));
+        let fewest_shots = games.record.fewest_shots;
+        Self {
+            generator: games.dice.state().map(|word| word.to_string()),
+            dice: games.dice.queued().to_vec(),
+            pig: games.pig.as_ref().map(StoredPig::from),
+            cannon: games.cannon.as_ref().map(StoredCannon::from),
+            primes: Some(StoredPrimes {
+                game: games.primes.as_ref().map(Into::into),
+                wins,
+                losses,
+            }),
+            played_last: games.played_last.map(|kind| kind.word().into()),
+            record: StoredRecord { pig_wins, pig_losses, cannon_wins, cannon_losses, fewest_shots },
+        }
+    }
+}
+
+impl StoredGames {
+    pub fn restore(self, version: u64) -> Result<Games> {
+        let mut state = [0; 4];
+        for (word, digits) in state.iter_mut().zip(&self.generator) {
+            *word = digits
+                .parse()
+                .map_err(|_| Fault::new("the generator's state is not four 64-bit numbers"))?;
+        }
+        let primes = match (self.primes, version) {
+            (None, 1) => StoredPrimes::default(),
+            (Some(_), 1) => return Err(Fault::new("format 1 has no field `primes`")),
+            (None, _) => return Err(Fault::new("missing field `primes`")),
+            (Some(primes), _) => primes,
+        };
+        let StoredRecord { pig_wins, pig_losses, cannon_wins, cannon_losses, fewest_shots } =
+            self.record;
+        let results =
+            [[pig_wins, pig_losses], [cannon_wins, cannon_losses], [primes.wins, primes.losses]];
+        let mut games = Games {
+            dice: Dice::restore(state, &self.dice).map_err(Fault::new)?,
+            pig: self.pig.map(|pig| pig.restore(version)).transpose()?,
+            cannon: self.cannon.map(StoredCannon::restore).transpose().map_err(Fault::new)?,
+            primes: primes.game.map(StoredPrimeGame::restore).transpose().map_err(Fault::new)?,
+            played_last: None,
+            record: Record::new(results, fewest_shots),
+        };
+        let played: Vec<_> =
+            GameKind::ALL.into_iter().filter(|&kind| games.last(kind).is_some()).collect();
+        games.played_last =
+            played.iter().copied().find(|kind| Some(kind.word()) == self.played_last.as_deref());
+        if games.played_last.is_none() && (self.played_last.is_some() || !played.is_empty()) {
+            return Err(Fault::new("`played_last` does not match the games"));
+        }
+        Ok(games)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum StoredStrategy {
+    Hold(u32),
+    Optimal,
+    Best,
+    Pace,
+    Rule {
+        condition: String,
+        captured: BTreeMap<String, StoredValue>,
+        #[serde(default)]
+        definitions: StoredDefinitions,
+    },
+}
+
+impl From<&Strategy> for StoredStrategy {
+    fn from(strategy: &Strategy) -> Self {
+        match strategy {
+            Strategy::Hold(limit) => Self::Hold(*limit),
+            Strategy::Optimal => Self::Optimal,
+            Strategy::Best => Self::Best,
+            Strategy::Pace => Self::Pace,
+            Strategy::Rule(rule) => Self::Rule {
+                condition: rule.condition.clone(),
+                captured: rule
+                    .captured
+                    .variables
+                    .iter()
+                    .map(|(name, value)| (name.clone(), StoredValue(value.clone())))
+                    .collect(),
+                definitions: StoredDefinitions::new(rule.captured.definitions.values()),
+            },
+        }
+    }
+}
+
+impl StoredStrategy {
+    pub fn restore(self, version: u64) -> Result<Strategy> {
+        Ok(match self {
+            Self::Hold(limit) => Strategy::Hold(limit),
+            Self::Optimal => Strategy::Optimal,
+            Self::Best => Strategy::Best,
+            Self::Pace => Strategy::Pace,
+            Self::Rule { condition, captured, definitions } => {
+                syntax::rule(&condition).map_err(|fault| fault.during("in a rule"))?;
+                let variables = captured.into_iter().map(|(name, value)| (name, value.0)).collect();
+                let captured = Captured { variables, definitions: definitions.restore(version)? };
+                Strategy::Rule(Arc::new(Rule { condition, captured }))
+            }
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredPig {
+    goal: u32,
+    #[serde(deserialize_with = "Option::deserialize")]
+    computer: Option<StoredPlayer>,
+    scores: [u32; 2],
+    #[serde(with = "StoredSeat")]
+    mover: Seat,
+    turn: u32,
+    #[serde(deserialize_with = "Option::deserialize")]
+    outcome: Option<StoredOutcome>,
+    decisions: Vec<StoredDecision>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredPlayer {
+    name: String,
+    strategy: StoredStrategy,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Seat", rename_all = "snake_case")]
+enum StoredSeat {
+    First,
+    Second,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredOutcome {
+    #[serde(with = "StoredSeat")]
+    winner: Seat,
+    resigned: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredDecision {
+    #[serde(with = "StoredSeat")]
+    seat: Seat,
+    me: u32,
+    opp: u32,
+    turn: u32,
+    held: bool,
+}
+
+impl From<&PigGame> for StoredPig {
+    fn from(PigGame { game, computer }: &PigGame) -> Self {
+        let pig::State { goal, scores, mover, turn, outcome, .. } = *game.state();
+        let decision = |&Decision { seat, position: Position { me, opp, turn }, choice }| {
+            StoredDecision { seat, me, opp, turn, held: choice == Choice::Hold }
+        };
+        Self {
+            goal: goal.get(),
+            computer: computer.as_ref().map(|player| StoredPlayer {
+                name: player.name.to_string(),
+                strategy: (&player.strategy).into(),
+            }),
+            scores,
+            mover,
+            turn,
+            outcome: outcome.map(|Outcome { winner, resigned }| StoredOutcome { winner, resigned }),
+            decisions: game.decisions().map(decision).collect(),
+        }
+    }
+}
+
+impl StoredPig {
+    fn restore(self, version: u64) -> Result<PigGame> {
+        let Self { goal, computer, scores, mover, turn, outcome, decisions } = self;
+        let computer = match computer {
+            Some(StoredPlayer { strategy: StoredStrategy::Best, .. }) => {
+                return Err(Fault::new("the computer cannot play `best`"));
+            }
+            Some(StoredPlayer { name, strategy }) => {
+                Some(Player { name: name.into(), strategy: strategy.restore(version)? })
+            }
+            None => None,
+        };
+        let state = pig::State {
+            goal: Goal::new(goal).map_err(Fault::new)?,
+            opponent: if computer.is_some() { Opponent::Computer } else { Opponent::Human },
+            scores,
+            mover,
+            turn,
+            outcome: outcome.map(|StoredOutcome { winner, resigned }| Outcome { winner, resigned }),
+        };
+        let decisions =
+            decisions.into_iter().map(|StoredDecision { seat, me, opp, turn, held }| Decision {
+                seat,
+                position: Position { me, opp, turn },
+                choice: if held { Choice::Hold } else { Choice::Roll },
+            });
+        Ok(PigGame { game: pig::Game::restore(state, decisions).map_err(Fault::new)?, computer })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredCannon {
+    target: f64,
+    gravity: f64,
+    air: bool,
+    wind: f64,
+    /// Each an angle and an amount of powder.
+    shots: Vec<[f64; 2]>,
+    over: bool,
+}
+
+impl From<&cannon::Game> for StoredCannon {
+    fn from(game: &cannon::Game) -> Self {
+        let conditions = game.conditions();
+        Self {
+            target: game.target(),
+            gravity: conditions.gravity(),
+            air: conditions.air(),
+            wind: conditions.wind(),
+            shots: game.shots().map(|shot| [shot.aim.angle(), shot.aim.powder()]).collect(),
+            over: game.is_over(),
+        }
+    }
+}
+
+impl StoredCannon {
+    fn restore(self) -> std::result::Result<cannon::Game, cannon::Error> {
+        let aims = self.shots.into_iter().map(|[angle, powder]| Aim::new(angle, powder));
+        let aims = aims.collect::<std::result::Result<Vec<_>, _>>()?;
+        cannon::Game::restore(
+            self.target,
+            Conditions::new(self.gravity, self.air, self.wind)?,
+            aims,
+            self.over,
+        )
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredPrimes {
+    #[serde(deserialize_with = "Option::deserialize")]
+    game: Option<StoredPrimeGame>,
+    wins: u64,
+    losses: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredPrimeGame {
+    n: u64,
+    /// Maria's primes. Ben's follow from them.
+    taken: Vec<u64>,
+    resigned: bool,
+}
+
+impl From<&prime_game::Game> for StoredPrimeGame {
+    fn from(game: &prime_game::Game) -> Self {
+        let taken = game.moves().iter().step_by(2).map(|made| made.taken[0]).collect();
+        Self { n: game.size(), taken, resigned: game.is_resigned() }
+    }
+}
+
+impl StoredPrimeGame {
+    fn restore(self) -> std::result::Result<prime_game::Game, prime_game::Error> {
+        prime_game::Game::restore(self.n, &self.taken, self.resigned)
+    }
+}

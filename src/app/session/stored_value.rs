@@ -1,0 +1,190 @@
+//! Values in JSON, for the session file and for `--json`. Nothing is derived, so that a list of
+//! millions is not copied on the way out and meets the limits on the way in.
+
+use std::fmt;
+use std::sync::Arc;
+
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::base::error::{Fault, Result};
+use crate::lang::value::{Allowance, ListBuilder, Members, Number, Range, Value, integer};
+
+/// The file has longer integers in hexadecimal, which takes linear time to write and to read.
+const MOST_BITS_IN_DECIMAL: usize = 1 << 16;
+
+/// An integer is a string, a real a number, a list an array, and text and a range objects.
+pub struct StoredValue(pub Value);
+
+/// A [`StoredValue`] on its way out.
+#[derive(Clone, Copy)]
+pub struct JsonValue<'v> {
+    value: &'v Value,
+    most_bits_in_decimal: usize,
+}
+
+impl<'v> JsonValue<'v> {
+    /// For `--json`.
+    pub fn decimal(value: &'v Value) -> Self {
+        Self { value, most_bits_in_decimal: usize::MAX }
+    }
+
+    fn digits(self, integer: &IBig) -> String {
+        if integer.bit_len() > self.most_bits_in_decimal {
+            format!("{integer:#x}")
+        } else {
+            integer.to_string()
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "an object is neither text nor a range with `of`, `low` and `high`")]
+enum StoredObject {
+    Text(StoredText),
+    Range(StoredRange),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredText {
+    text: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredRange {
+    #[serde(with = "StoredMembers")]
+    of: Members,
+    low: String,
+    // Without `deserialize_with`, a range that had lost its end would pass for an endless one.
+    #[serde(deserialize_with = "Option::deserialize")]
+    high: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Members", rename_all = "snake_case")]
+enum StoredMembers {
+    Integers,
+    Primes,
+    TwinPrimes,
+}
+
+impl Serialize for StoredValue {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        JsonValue { value: &self.0, most_bits_in_decimal: MOST_BITS_IN_DECIMAL }
+            .serialize(serializer)
+    }
+}
+
+impl Serialize for JsonValue<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        match self.value {
+            Value::Number(Number::Real(real)) => serializer.serialize_f64(*real),
+            Value::Number(Number::Small(small)) => serializer.collect_str(small),
+            Value::Number(Number::Big(big)) => serializer.serialize_str(&self.digits(big)),
+            Value::Bool(truth) => serializer.serialize_bool(*truth),
+            Value::Text(text) => StoredText { text: text.to_string() }.serialize(serializer),
+            Value::List(list) => {
+                serializer.collect_seq(list.items().iter().map(|value| Self { value, ..*self }))
+            }
+            Value::Range(range) => {
+                let high = range.high.as_ref().map(|high| self.digits(high));
+                StoredRange { of: range.members, low: self.digits(&range.low), high }
+                    .serialize(serializer)
+            }
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for StoredValue {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(ValueVisitor).map(Self)
+    }
+}
+
+struct ValueVisitor;
+
+impl<'de> Visitor<'de> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an integer in quotes, a real, a boolean, text, a list or a range")
+    }
+
+    fn visit_bool<E: de::Error>(self, truth: bool) -> std::result::Result<Value, E> {
+        Ok(Value::Bool(truth))
+    }
+
+    fn visit_f64<E: de::Error>(self, real: f64) -> std::result::Result<Value, E> {
+        Number::real(real).map(Value::Number).map_err(invalid)
+    }
+
+    /// Many JSON tools write `2.0` as `2`.
+    fn visit_i64<E: de::Error>(self, whole: i64) -> std::result::Result<Value, E> {
+        self.visit_f64(whole as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, whole: u64) -> std::result::Result<Value, E> {
+        self.visit_f64(whole as f64)
+    }
+
+    fn visit_str<E: de::Error>(self, digits: &str) -> std::result::Result<Value, E> {
+        if let Ok(small) = digits.parse() {
+            return Ok(Value::Number(Number::Small(small)));
+        }
+        parse_integer(digits).and_then(Number::checked).map(Value::Number).map_err(invalid)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Value, A::Error> {
+        let mut list = ListBuilder::new(Allowance::new(0));
+        while let Some(StoredValue(item)) = items.next_element()? {
+            match &item {
+                Value::List(row) => row.check_row().map_err(invalid)?,
+                Value::Range(_) => {
+                    return Err(de::Error::custom("a range cannot be an item of a list"));
+                }
+                _ => {}
+            }
+            list.push(item).map_err(invalid)?;
+        }
+        Ok(Value::List(list.finish()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> std::result::Result<Value, A::Error> {
+        let StoredRange { of, low, high } =
+            match Deserialize::deserialize(MapAccessDeserializer::new(fields))? {
+                StoredObject::Text(StoredText { text }) if text.contains(['"', '\n']) => {
+                    return Err(de::Error::custom("text cannot hold a double quote or a line end"));
+                }
+                StoredObject::Text(StoredText { text }) => return Ok(Value::Text(Arc::new(text))),
+                StoredObject::Range(range) => range,
+            };
+        if of == Members::Integers && high.is_none() {
+            return Err(de::Error::custom("a range of integers needs both ends"));
+        }
+        let high = high.as_deref().map(parse_integer).transpose().map_err(invalid)?;
+        Ok(Value::Range(Arc::new(Range {
+            members: of,
+            low: parse_integer(&low).map_err(invalid)?,
+            high,
+        })))
+    }
+}
+
+fn parse_integer(digits: &str) -> Result<IBig> {
+    // Room for a sign, and for the bound of `primes > N`, which is N + 1.
+    if digits.len() > integer::MAX_DIGITS + 2 {
+        return Err(integer::too_many_digits());
+    }
+    let (integer, _) = IBig::from_str_with_radix_prefix(digits)
+        .map_err(|_| Fault::new("an integer is not written in digits"))?;
+    integer::check_estimate(integer.bit_len() as f64).map(|()| integer)
+}
+
+fn invalid<E: de::Error>(fault: Fault) -> E {
+    E::custom(fault.message())
+}

@@ -1,0 +1,220 @@
+//! Cancellation, the deadline, progress and the thread budget of running work.
+
+mod pipeline;
+mod polled;
+mod stage;
+
+use std::num::NonZeroUsize;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub(crate) use pipeline::{Oldest, Orders, Pipeline};
+pub(crate) use polled::Polled;
+
+/// Why work stopped before its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interrupt {
+    Cancelled,
+    TimedOut(Duration),
+}
+
+/// A handle that cancels an interpreter's running statement, from any thread.
+#[derive(Clone, Debug, Default)]
+pub struct Control {
+    cancelled: Arc<AtomicBool>,
+    /// For a worker: one of these is set once its results are no longer wanted.
+    abandoned: Vec<Abandon>,
+    /// The bits of an `f32` from 0 to 1; zero while the share done is unknown.
+    progress: Arc<AtomicU32>,
+    /// Whether the progress is that of a loop that takes every item in turn.
+    is_looping: Arc<AtomicBool>,
+    /// What the work is doing, in words, if it has stages.
+    stage: Arc<Mutex<Option<String>>>,
+    /// For a part of the work: the share that comes before it, and its own.
+    part: Option<(f64, f64)>,
+    /// Filled on first use, since counting cores reads several files.
+    threads: OnceLock<usize>,
+    time_limit: Option<Duration>,
+    deadline: Option<Instant>,
+}
+
+impl Control {
+    /// Makes the running statement fail, leaving the session as it was.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub(crate) fn with_threads(mut self, threads: usize) -> Self {
+        self.threads = OnceLock::from(threads.max(1));
+        self
+    }
+
+    pub(crate) fn with_time_limit(mut self, limit: Duration) -> Self {
+        self.time_limit = Some(limit);
+        self
+    }
+
+    /// The flag that a signal handler sets in place of calling [`Control::cancel`].
+    pub(crate) fn cancel_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.cancelled)
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed) || self.abandoned.iter().any(|it| it.0.load(Relaxed))
+    }
+
+    /// Forgets a cancellation that has had its effect.
+    pub(crate) fn resume(&self) {
+        self.cancelled.store(false, Relaxed);
+    }
+
+    /// Starts the clock for the next statement.
+    pub(crate) fn begin(&mut self) {
+        self.report(0.0);
+        self.deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+    }
+
+    /// Long work calls this every few milliseconds. It reads the clock, so not once an item.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<(), Interrupt> {
+        #[cfg(target_arch = "wasm32")]
+        crate::base::browser::progress(self.progress());
+        if self.is_cancelled() {
+            return Err(Interrupt::Cancelled);
+        }
+        match (self.deadline, self.time_limit) {
+            (Some(deadline), Some(limit)) if Instant::now() >= deadline => {
+                Err(Interrupt::TimedOut(limit))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The control of this share of the work, from `start` on. One with no share reports nothing.
+    pub(crate) fn part(&self, start: f64, share: f64) -> Self {
+        let (before, whole) = self.part.unwrap_or((0.0, 1.0));
+        let part = Some((before + whole * start, whole * share));
+        Self { part, threads: self.threads().into(), ..self.clone() }
+    }
+
+    /// A control for work whose results may become unwanted, and the handle that then cancels it.
+    pub(crate) fn abandonable(&self) -> (Self, Abandon) {
+        let (mut control, handle) = (self.part(0.0, 1.0), Abandon::default());
+        control.abandoned.push(handle.clone());
+        (control, handle)
+    }
+
+    /// Records the share of the work that is done, from 0 to 1.
+    pub(crate) fn report(&self, done: f64) {
+        self.report_of_loop(done, false);
+    }
+
+    #[inline]
+    pub(crate) fn report_of_loop(&self, done: f64, is_looping: bool) {
+        let (start, share) = self.part.unwrap_or((0.0, 1.0));
+        if share > 0.0 {
+            self.progress.store(((start + share * done) as f32).to_bits(), Relaxed);
+            self.is_looping.store(is_looping, Relaxed);
+        }
+    }
+
+    pub(crate) fn is_looping(&self) -> bool {
+        self.is_looping.load(Relaxed)
+    }
+
+    pub(crate) fn progress(&self) -> f32 {
+        f32::from_bits(self.progress.load(Relaxed))
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        *self.threads.get_or_init(|| thread::available_parallelism().map_or(1, NonZeroUsize::get))
+    }
+
+    /// Shares the jobs `0..jobs` among the threads, the caller's included, and returns each
+    /// thread's result. `work` runs once a thread and takes jobs, in rising order, until none is
+    /// left. A single job starts no thread.
+    pub(crate) fn share<T: Send>(
+        &self,
+        jobs: usize,
+        work: impl Fn(&Jobs) -> Result<T, Interrupt> + Sync,
+    ) -> Result<Vec<T>, Interrupt> {
+        let queue = Jobs { next: AtomicUsize::new(0), end: jobs };
+        let threads = if jobs > 1 { self.threads().min(jobs) } else { 1 };
+        thread::scope(|scope| {
+            // A thread that the system refuses leaves its jobs to the others.
+            let others: Vec<_> = (1..threads)
+                .map_while(|_| thread::Builder::new().spawn_scoped(scope, || work(&queue)).ok())
+                .collect();
+            let mut results = vec![work(&queue)];
+            results
+                .extend(others.into_iter().map(|t| t.join().unwrap_or_else(|p| resume_unwind(p))));
+            results.into_iter().collect()
+        })
+    }
+
+    /// Shares the jobs `0..jobs` among the threads, and returns their results in that order.
+    pub(crate) fn map<T: Send>(
+        &self,
+        jobs: usize,
+        work: impl Fn(usize) -> Result<T, Interrupt> + Sync,
+    ) -> Result<Vec<T>, Interrupt> {
+        let shares = self.share(jobs, |queue| {
+            let taken = std::iter::from_fn(|| queue.take());
+            taken.map(|job| Ok((job, work(job)?))).collect::<Result<Vec<_>, _>>()
+        })?;
+        let mut results: Vec<_> = shares.into_iter().flatten().collect();
+        results.sort_unstable_by_key(|&(job, _)| job);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+}
+
+/// See [`Control::abandonable`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Abandon(Arc<AtomicBool>);
+
+impl Abandon {
+    pub(crate) fn abandon(&self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+/// The queue of job numbers behind [`Control::share`].
+pub(crate) struct Jobs {
+    next: AtomicUsize,
+    end: usize,
+}
+
+impl Jobs {
+    pub(crate) fn take(&self) -> Option<usize> {
+        Some(self.next.fetch_add(1, Relaxed)).filter(|&job| job < self.end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_job_is_taken_once() {
+        let control = Control::default().with_threads(3);
+        let taken =
+            control.share(1000, |jobs| Ok(std::iter::from_fn(|| jobs.take()).collect::<Vec<_>>()));
+        let mut taken = taken.unwrap().concat();
+        taken.sort_unstable();
+        assert_eq!(taken, (0..1000).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_clone_cancels_and_a_deadline_expires() {
+        let mut control = Control::default().with_time_limit(Duration::ZERO);
+        assert_eq!(control.check(), Ok(()));
+        control.clone().cancel();
+        assert_eq!(control.check(), Err(Interrupt::Cancelled));
+        control.resume();
+        control.begin();
+        assert_eq!(control.check(), Err(Interrupt::TimedOut(Duration::ZERO)));
+    }
+}

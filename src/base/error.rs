@@ -1,0 +1,240 @@
+//! Why a statement failed, and where in its text.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io;
+
+use crate::base::control::{Control, Interrupt};
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+/// A range of bytes in the running statement, or in a definition that it calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    start: u32,
+    end: u32,
+    /// 0 for the statement, and otherwise one more than the definition's place in the program.
+    source: u32,
+}
+
+impl Span {
+    /// The limit on a statement's length keeps both ends within 32 bits.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32, source: 0 }
+    }
+
+    /// The same bytes of the program's definition number `index`, or of the statement.
+    pub fn within(self, index: Option<usize>) -> Self {
+        Self { source: index.map_or(0, |index| index as u32 + 1), ..self }
+    }
+
+    pub fn definition(self) -> Option<usize> {
+        (self.source as usize).checked_sub(1)
+    }
+
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    pub fn end(self) -> usize {
+        self.end as usize
+    }
+
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+
+    pub fn of(self, text: &str) -> &str {
+        &text[self.start()..self.end()]
+    }
+}
+
+/// Boxed, so that results stay small in the evaluator's inner loops.
+#[derive(Clone, Debug)]
+pub struct Fault(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    cause: Cause,
+    message: String,
+    hint: Option<String>,
+    /// In the statement.
+    span: Option<Span>,
+    /// In a definition, if the fault arose there; `span` is then the call that led to it.
+    origin: Option<Span>,
+    origin_text: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The statement asks for something wrong or too large.
+    Refused,
+    /// A refusal to hold a sequence that is endless or has too many items.
+    TooLong,
+    TimedOut,
+    Cancelled,
+    /// The output cannot be written.
+    Output(io::ErrorKind),
+}
+
+impl Fault {
+    #[cold]
+    pub fn new(message: impl Display) -> Self {
+        Self::caused(Cause::Refused, message.to_string())
+    }
+
+    pub fn too_long(message: &str) -> Self {
+        Self::caused(Cause::TooLong, message.into())
+    }
+
+    /// For a file, whose name [`Fault::about`] puts first.
+    pub fn unreadable(error: io::Error) -> Self {
+        Self::new(format!("cannot be read: {error}"))
+    }
+
+    /// For a file, whose name [`Fault::about`] puts first.
+    pub fn unwritable(error: io::Error) -> Self {
+        Self::new(format!("cannot be written: {error}"))
+    }
+
+    fn caused(cause: Cause, message: String) -> Self {
+        let (hint, span, origin, origin_text) = Default::default();
+        Self(Box::new(Details { cause, message, hint, span, origin, origin_text }))
+    }
+
+    /// Adds the fix.
+    pub fn help(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub fn maybe_help(self, hint: Option<String>) -> Self {
+        hint.into_iter().fold(self, Self::help)
+    }
+
+    /// Places the fault, unless a narrower place is already known.
+    #[cold]
+    pub fn at(mut self, span: Span) -> Self {
+        match span.definition() {
+            _ if self.0.span.is_some() => {}
+            Some(_) => self.0.origin = self.0.origin.or(Some(span)),
+            None => self.0.span = Some(span),
+        }
+        self
+    }
+
+    /// Keeps the text of the definition that the fault arose in, given its place in the program.
+    pub fn quoting<'a>(mut self, text_of: impl FnOnce(usize) -> &'a str) -> Self {
+        if let (true, None) = (self.is_refusal(), &self.0.origin_text) {
+            self.0.origin_text =
+                self.0.origin.and_then(Span::definition).map(text_of).map(Into::into);
+        }
+        self
+    }
+
+    pub fn unplaced(mut self) -> Self {
+        self.0.span = None;
+        self
+    }
+
+    /// Carries the place over to another text.
+    pub fn relocate(mut self, translate: impl FnOnce(Span) -> Span) -> Self {
+        self.0.span = self.0.span.map(translate);
+        self
+    }
+
+    /// Says what was being done when a refusal came.
+    pub fn during(self, activity: impl Display) -> Self {
+        if self.is_refusal() { self.after(format_args!("{activity}:")) } else { self }
+    }
+
+    /// Completes a message that goes on from a file's name.
+    pub fn about(self, file: impl Display) -> Self {
+        self.after(format_args!("`{file}`"))
+    }
+
+    /// Puts words before the message.
+    pub fn after(mut self, words: impl Display) -> Self {
+        self.0.message = format!("{words} {}", self.0.message);
+        self
+    }
+
+    /// A stream that was cancelled fails like any other, so the cancellation comes first.
+    #[cold]
+    pub fn unless_stopped(self, control: &Control) -> Self {
+        control.check().map_or_else(Self::from, |()| self)
+    }
+
+    pub fn cause(&self) -> Cause {
+        self.0.cause
+    }
+
+    /// Whether the statement itself is at fault, and was not stopped from outside.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self.cause(), Cause::Refused | Cause::TooLong)
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    /// The definition in which the fault arose, and the place in it.
+    pub fn origin(&self) -> Option<(&str, Span)> {
+        self.0.origin_text.as_deref().zip(self.0.origin)
+    }
+}
+
+impl From<Interrupt> for Fault {
+    fn from(interrupt: Interrupt) -> Self {
+        match interrupt {
+            Interrupt::Cancelled => Self::caused(Cause::Cancelled, "cancelled".into()),
+            Interrupt::TimedOut(limit) => {
+                let message =
+                    format!("the statement passed the time limit of {} s", limit.as_secs_f64());
+                Self::caused(Cause::TimedOut, message).help("allow more time with `--timeout`")
+            }
+        }
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        Self::caused(Cause::Output(error.kind()), format!("cannot write the output: {error}"))
+    }
+}
+
+/// [`Fault::at`] for results.
+pub trait Place<T> {
+    fn at(self, span: Span) -> Result<T>;
+}
+
+impl<T, E: Into<Fault>> Place<T> for std::result::Result<T, E> {
+    #[inline]
+    fn at(self, span: Span) -> Result<T> {
+        self.map_err(|error| error.into().at(span))
+    }
+}
+
+/// The user's own text, with its middle left out if it is too long for a message.
+pub fn clip(text: &str) -> Cow<'_, str> {
+    const END: usize = 36;
+    if text.len() <= 2 * END + 8 {
+        return Cow::Borrowed(text);
+    }
+    let head = &text[..text.floor_char_boundary(END)];
+    let tail = &text[text.ceil_char_boundary(text.len() - END)..];
+    Cow::Owned(format!("{head} ... {tail}"))
+}
+
+/// "1 shot", "2 shots".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,160 @@
+//! What a walk pushes its items to.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use dashu_int::IBig;
+use foldhash::{HashMap, HashSet};
+
+use super::{Evaluator, Walk, pass};
+use crate::base::error::Result;
+use crate::lang::builtins::Fold;
+use crate::lang::column::{Column, Scalar};
+use crate::lang::value::{Allowance, Number, Value};
+
+pub trait Consumer {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk;
+
+    /// The same as each lane in turn. There are no misfits, and any rows are packed.
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+        for lane in 0..items.lanes() {
+            pass!(self.item(evaluator, items.item(lane)));
+        }
+        Ok(Continue(()))
+    }
+
+    /// Whether it wants every item. If so an endless sequence is refused, and if not a loop is
+    /// slow to work ahead.
+    fn needs_end(&self) -> bool;
+
+    /// The fold that it is, which lets a worker thread condense the items before sending them.
+    fn fold(&self) -> Option<Fold> {
+        None
+    }
+
+    /// The same as some integers that have this sum, or some items of this count, as its fold says.
+    fn total(&mut self, _total: IBig) -> Result<()> {
+        unreachable!("only a sum or a count is given totals")
+    }
+}
+
+/// A closure as a consumer.
+pub struct Each<F> {
+    pub needs_end: bool,
+    pub item: F,
+}
+
+impl<F: FnMut(&mut Evaluator, Value) -> Walk> Consumer for Each<F> {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+        (self.item)(evaluator, item)
+    }
+
+    fn needs_end(&self) -> bool {
+        self.needs_end
+    }
+}
+
+/// `first N`: passes on at most `left` items, which is at least one.
+pub struct Limit<'c> {
+    pub left: u64,
+    pub next: &'c mut dyn Consumer,
+    /// Whether it was `next` that broke off.
+    pub next_is_done: bool,
+}
+
+impl Limit<'_> {
+    fn after(&mut self, passed: usize, walk: Walk) -> Walk {
+        self.left -= passed as u64;
+        self.next_is_done = walk?.is_break();
+        Ok(if self.left == 0 || self.next_is_done { Break(()) } else { Continue(()) })
+    }
+}
+
+impl Consumer for Limit<'_> {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+        let walk = self.next.item(evaluator, item);
+        self.after(1, walk)
+    }
+
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+        let passed = self.left.min(items.lanes() as u64) as usize;
+        let walk = match passed == items.lanes() {
+            true => self.next.column(evaluator, items),
+            false => self.next.column(evaluator, &items.gather(0..passed)),
+        };
+        self.after(passed, walk)
+    }
+
+    fn needs_end(&self) -> bool {
+        false
+    }
+}
+
+/// `unique`: passes on each item the first time that it comes.
+pub struct Distinct<'c> {
+    /// Machine integers, as a bitmap for each run of 64, so that neighbours share a cache line.
+    integers: HashMap<i64, u64>,
+    others: HashSet<Value>,
+    allowance: Allowance,
+    /// What it has added to the memory held.
+    pub held: usize,
+    next: &'c mut dyn Consumer,
+}
+
+impl<'c> Distinct<'c> {
+    pub fn new(allowance: Allowance, next: &'c mut dyn Consumer) -> Self {
+        Self { integers: HashMap::default(), others: HashSet::default(), allowance, held: 0, next }
+    }
+
+    #[inline]
+    fn is_new_integer(&mut self, n: i64) -> bool {
+        let (bits, bit) = (self.integers.entry(n >> 6).or_default(), 1 << (n & 63));
+        std::mem::replace(bits, *bits | bit) & bit == 0
+    }
+
+    #[inline]
+    fn keep(&mut self, evaluator: &mut Evaluator, item: &Value) -> Result<()> {
+        let hint = "`unique` has to hold each different item that it has seen";
+        self.allowance.take(item).map_err(|fault| fault.help(hint))?;
+        self.held += item.bytes();
+        evaluator.work.hold(item.bytes())
+    }
+}
+
+impl Consumer for Distinct<'_> {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+        evaluator.work.spend(32 + item.bytes())?;
+        let is_new = match Scalar::of(&item) {
+            Scalar::Int(n) => self.is_new_integer(n),
+            Scalar::Real(x) if Number::Small(x as i64) == Number::Real(x) => {
+                self.is_new_integer(x as i64)
+            }
+            _ => self.others.insert(item.clone()),
+        };
+        if !is_new {
+            return Ok(Continue(()));
+        }
+        self.keep(evaluator, &item)?;
+        self.next.item(evaluator, item)
+    }
+
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+        let Column::Ints(ints) = items else {
+            let item = |evaluator: &mut Evaluator, item| self.item(evaluator, item);
+            return Each { needs_end: false, item }.column(evaluator, items);
+        };
+        evaluator.work.spend(8 * ints.len())?;
+        // With nothing between the look-ups, their cache misses overlap.
+        let mut new: Vec<_> = ints.iter().copied().filter(|&n| self.is_new_integer(n)).collect();
+        let refused = new
+            .iter()
+            .enumerate()
+            .find_map(|(at, &n)| self.keep(evaluator, &n.into()).err().map(|fault| (at, fault)));
+        new.truncate(refused.as_ref().map_or(usize::MAX, |&(at, _)| at));
+        pass!(self.next.column(evaluator, &Column::Ints(new)));
+        refused.map_or(Ok(Continue(())), |(_, fault)| Err(fault))
+    }
+
+    fn needs_end(&self) -> bool {
+        self.next.needs_end()
+    }
+}

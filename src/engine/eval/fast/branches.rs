@@ -1,0 +1,137 @@
+//! `and`, `or` and conditionals, each part of which is evaluated only in the lanes that reach it.
+
+use std::rc::Rc;
+
+use super::{Batch, Fast, Result, composed};
+use crate::lang::column::{Column, Scalar};
+use crate::lang::program::{Conditional, Kind, Node};
+use crate::lang::value::Operator;
+
+/// A condition's verdict on some of a batch's lanes. The misfits are in neither list.
+pub struct Split {
+    pub taken: Vec<u32>,
+    pub open: Vec<u32>,
+}
+
+impl Fast<'_, '_> {
+    /// Takes those of the `open` lanes in which the condition has the `wanted` truth.
+    pub(super) fn split(
+        &mut self,
+        condition: &Node,
+        wanted: bool,
+        open: &[u32],
+        batch: &Batch,
+    ) -> Result<Split> {
+        self.spend(2 * open.len())?;
+        let truths = self.evaluate(condition, &batch.filtered(open))?;
+        let [taken, left] = [wanted, !wanted].map(|truth| match truths.lanes_where(truth) {
+            lanes if open.len() == batch.lanes => lanes,
+            lanes => composed(open, lanes),
+        });
+        Ok(Split { taken, open: left })
+    }
+
+    pub(super) fn logic(
+        &mut self,
+        decisive: bool,
+        operands: &[Node],
+        batch: &Batch,
+    ) -> Result<Column> {
+        if operands.iter().all(is_cheap)
+            && let Some(truths) = self.in_every_lane(decisive, operands, batch)?
+        {
+            return Ok(Column::Truths(truths));
+        }
+        let (mut open, mut decided): (Vec<_>, Vec<_>) =
+            ((0..batch.lanes as u32).collect(), Vec::new());
+        let (last, others) = operands.split_last().expect("`and` and `or` have two operands");
+        for operand in others {
+            let split = self.split(operand, decisive, &open, batch)?;
+            decided.extend(split.taken);
+            open = split.open;
+        }
+        let rest = self.evaluate(last, &batch.filtered(&open))?.only_truths();
+        let decision = Column::Same(Scalar::Truth(decisive), decided.len());
+        Ok(Column::scatter(batch.lanes, &[(&decided, &decision), (&open, &rest)]))
+    }
+
+    /// None if some operand is no truth in some lane, even one that does not reach it.
+    fn in_every_lane(
+        &mut self,
+        decisive: bool,
+        operands: &[Node],
+        batch: &Batch,
+    ) -> Result<Option<Vec<bool>>> {
+        let mut so_far = vec![!decisive; batch.lanes];
+        for operand in operands {
+            let Column::Truths(truths) = &*self.evaluate(operand, batch)? else { return Ok(None) };
+            let pairs = so_far.iter_mut().zip(truths);
+            match decisive {
+                true => pairs.for_each(|(so_far, truth)| *so_far |= truth),
+                false => pairs.for_each(|(so_far, truth)| *so_far &= truth),
+            }
+        }
+        Ok(Some(so_far))
+    }
+
+    /// The sides that some lane picks, each with those lanes.
+    pub(super) fn sides<'e>(
+        &mut self,
+        conditional: &'e Conditional,
+        batch: &Batch,
+    ) -> Result<Vec<(Vec<u32>, &'e Node)>> {
+        let (mut open, mut sides): (Vec<_>, Vec<_>) =
+            ((0..batch.lanes as u32).collect(), Vec::new());
+        for [condition, value] in &conditional.arms {
+            let split = self.split(condition, true, &open, batch)?;
+            sides.push((split.taken, value));
+            open = split.open;
+            if open.is_empty() {
+                break;
+            }
+        }
+        sides.push((open, &conditional.otherwise));
+        sides.retain(|(lanes, _)| !lanes.is_empty());
+        Ok(sides)
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        conditional: &Conditional,
+        batch: &Batch,
+    ) -> Result<Rc<Column>> {
+        let mut parts = Vec::new();
+        for (lanes, side) in self.sides(conditional, batch)? {
+            let values = self.evaluate(side, &batch.filtered(&lanes))?;
+            parts.push((lanes, values));
+        }
+        Ok(merged(batch.lanes, parts))
+    }
+}
+
+/// Whether the node costs less in every lane than picking out the lanes that reach it would.
+fn is_cheap(node: &Node) -> bool {
+    let is_leaf = |node: &Node| matches!(node.kind, Kind::Constant(_) | Kind::Slot(_));
+    let is_step = |node: &Node| match &node.kind {
+        Kind::Chain(chain) => {
+            let is_quick = |(operator, operand): &(Operator, Node)| {
+                *operator != Operator::Power && is_leaf(operand)
+            };
+            chain.rest.len() <= 2 && is_leaf(&chain.first) && chain.rest.iter().all(is_quick)
+        }
+        _ => is_leaf(node),
+    };
+    matches!(&node.kind, Kind::Compare(_, sides) if sides.iter().all(is_step))
+}
+
+/// One column from parts, each with its lanes. A part that has all of them has them in order.
+pub fn merged(lanes: usize, parts: Vec<(Vec<u32>, Rc<Column>)>) -> Rc<Column> {
+    match &parts[..] {
+        [(all, column)] if all.len() == lanes && all.is_sorted() => column.clone(),
+        _ => {
+            let parts: Vec<_> =
+                parts.iter().map(|(places, column)| (&places[..], &**column)).collect();
+            Rc::new(Column::scatter(lanes, &parts))
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Calls of definitions, for all the lanes at once.
+//!
+//! A recursion is first tried on the whole batch without remembering, which is quickest while it is
+//! short. Once it has proved long, the lanes go one by one to the memo and the register machine.
+
+use std::rc::Rc;
+
+use super::recursion::Setting;
+use super::trampoline::frame;
+use super::{Fast, Halt, Result};
+use crate::engine::eval::memo::from_word;
+use crate::lang::builtins::each_lane;
+use crate::lang::column::{Column, Scalar};
+use crate::lang::program::Recursion;
+
+/// The effort for each lane beyond which remembering is likely to be quicker. It seldom helps tail
+/// calls, which carry their totals along.
+const SHORT_RECURSION: u64 = 400;
+const SHORT_LOOP: u64 = 10_000;
+
+impl Fast<'_, '_> {
+    pub(super) fn call(
+        &mut self,
+        index: usize,
+        arguments: Vec<Rc<Column>>,
+        lanes: usize,
+    ) -> Result<Rc<Column>> {
+        let routine = &self.program.routines[index];
+        // An argument is evaluated even if the body does not use it.
+        let misfits: Vec<_> =
+            arguments.iter().flat_map(|argument| argument.misfit_lanes()).collect();
+        let results = match routine.recursion {
+            Recursion::None => self.evaluate(&routine.body, &frame(lanes, arguments))?,
+            Recursion::Tail => self.recurse(index, lanes, arguments, SHORT_LOOP)?,
+            Recursion::Nested if self.is_long[index] => {
+                Rc::new(self.one_by_one(index, lanes, &arguments)?)
+            }
+            Recursion::Nested => {
+                let results = self.recurse(index, lanes, arguments, SHORT_RECURSION);
+                self.is_long[index] = matches!(results, Err(Halt::TooMuch));
+                results?
+            }
+        };
+        Ok(if misfits.is_empty() {
+            results
+        } else {
+            Rc::new(Rc::unwrap_or_clone(results).spoiled(&misfits))
+        })
+    }
+
+    /// [`Self::run`], with an effort of at most `allowed` for each lane.
+    fn recurse(
+        &mut self,
+        routine: usize,
+        lanes: usize,
+        arguments: Vec<Rc<Column>>,
+        allowed: u64,
+    ) -> Result<Rc<Column>> {
+        // The lanes thin out, and then each node's own effort counts for more.
+        let (outer, own) = (self.deadline, self.work.effort() + allowed * (lanes as u64 + 256));
+        self.deadline = outer.min(own);
+        let results = self.run(routine, lanes, arguments);
+        self.deadline = outer;
+        results
+    }
+
+    fn one_by_one(
+        &mut self,
+        routine: usize,
+        lanes: usize,
+        arguments: &[Rc<Column>],
+    ) -> Result<Column> {
+        self.spend(10 * lanes)?;
+        let Self { program, work, memo, machine, open_calls, deadline, depth, .. } = self;
+        let setting = &mut Setting {
+            program,
+            work,
+            memo,
+            open_calls: *open_calls + *depth,
+            deadline: *deadline,
+        };
+        let mut key = vec![0; arguments.len()];
+        Ok(each_lane(lanes, |lane| {
+            for (word, argument) in key.iter_mut().zip(arguments) {
+                let Scalar::Int(n) = argument.scalar(lane) else { return Ok(Scalar::Misfit) };
+                *word = n;
+            }
+            match setting.memo.word(routine, &key) {
+                Some(word) => Ok(from_word(word)),
+                None => Ok(machine.call(setting, routine, &key)?.unwrap_or(Scalar::Misfit)),
+            }
+        })?)
+    }
+}

@@ -1,0 +1,153 @@
+//! Clauses: a filter narrows the batch, and an inner loop gives each of its items a lane.
+
+use std::rc::Rc;
+
+use super::{Batch, Fast, Result, composed};
+use crate::lang::builtins::Fold;
+use crate::lang::column::{Column, Extent, MAX_CELLS, Rows, Scalar};
+use crate::lang::program::{Clause, Comprehension, Node};
+
+/// What a batch yields.
+pub struct Yield {
+    /// In the order of the plain loop. Any rows are packed.
+    pub items: Rc<Column>,
+    /// The lane that each item comes from. None if each lane has one item.
+    pub owners: Option<Vec<u32>>,
+    /// The lanes whose items are not to be trusted, in rising order.
+    pub misfits: Vec<u32>,
+}
+
+impl Yield {
+    /// From a batch that was picked by `lanes`, to the batch that it was picked from.
+    fn lifted(self, lanes: Vec<u32>) -> Self {
+        let mut misfits = composed(&lanes, self.misfits);
+        misfits.dedup();
+        let owners = match self.owners {
+            Some(owners) => composed(&lanes, owners),
+            None => lanes,
+        };
+        Self { items: self.items, owners: Some(owners), misfits }
+    }
+
+    fn spoiled(mut self, misfits: Vec<u32>) -> Self {
+        if !misfits.is_empty() {
+            self.misfits.extend(misfits);
+            self.misfits.sort_unstable();
+            self.misfits.dedup();
+        }
+        self
+    }
+}
+
+impl Fast<'_, '_> {
+    pub(super) fn body(&mut self, clauses: &[Clause], item: &Node, batch: &Batch) -> Result<Yield> {
+        let [clause, rest @ ..] = clauses else {
+            let items = self.item(item, batch)?;
+            return Ok(Yield { misfits: items.misfit_lanes(), items, owners: None });
+        };
+        self.deeper(batch.lanes, |it| match *clause {
+            Clause::If(ref condition) => it.filter(condition, rest, item, batch),
+            Clause::Let { slot, ref value } => {
+                let values = it.item(value, batch)?;
+                let misfits = values.misfit_lanes();
+                Ok(it.body(rest, item, &batch.child().with(slot, values))?.spoiled(misfits))
+            }
+            Clause::For { slot, ref source, .. } => {
+                let rows = it.rows(source, batch)?;
+                it.check_short(&rows)?;
+                let (values, owners) = rows.unnest();
+                let inner =
+                    it.body(rest, item, &batch.picked(&owners).with(slot, Rc::new(values)))?;
+                Ok(inner.lifted(owners).spoiled(Column::Rows(rows).misfit_lanes()))
+            }
+        })
+    }
+
+    fn filter(
+        &mut self,
+        condition: &Node,
+        rest: &[Clause],
+        item: &Node,
+        batch: &Batch,
+    ) -> Result<Yield> {
+        let truths = self.evaluate(condition, batch)?;
+        let misfits = if let Column::Truths(_) = *truths {
+            Vec::new()
+        } else {
+            truths.only_truths().misfit_lanes()
+        };
+        let kept = truths.lanes_where(true);
+        let inner = self.body(rest, item, &batch.filtered(&kept))?;
+        Ok(inner.lifted(kept).spoiled(misfits))
+    }
+
+    /// Something that a list can hold.
+    fn item(&mut self, node: &Node, batch: &Batch) -> Result<Rc<Column>> {
+        let values = self.evaluate(node, batch)?;
+        let Column::Rows(rows) = &*values else { return Ok(values) };
+        Ok(Rc::new(Column::Rows(self.packed(rows)?)))
+    }
+
+    pub(super) fn comprehension(&mut self, code: &Comprehension, batch: &Batch) -> Result<Column> {
+        let Yield { items, owners, misfits } = self.body(&code.clauses, &code.item, batch)?;
+        let owners = owners.unwrap_or_else(|| (0..batch.lanes as u32).collect());
+        self.spend(owners.len())?;
+        Ok(Column::Rows(Rows::grouped(batch.lanes, &owners, Rc::unwrap_or_clone(items)))
+            .spoiled(&misfits))
+    }
+
+    /// `first`, `any` or `all` of a comprehension that begins with a loop. Each round takes a longer
+    /// stretch of that loop, in the lanes that are still undecided.
+    pub(super) fn search(
+        &mut self,
+        fold: Fold,
+        code: &Comprehension,
+        batch: &Batch,
+    ) -> Result<Option<Column>> {
+        let [Clause::For { slot, source, .. }, rest @ ..] = &code.clauses[..] else {
+            return Ok(None);
+        };
+        let Rows { extents, store } = self.rows(source, batch)?;
+        let undecided = match fold {
+            Fold::All | Fold::Any => Scalar::Truth(fold == Fold::All),
+            _ => Scalar::Misfit,
+        };
+        let mut results: Vec<_> =
+            extents.iter().map(|it| (!it.fits()).then_some(Scalar::Misfit)).collect();
+        let mut open: Vec<_> = (0..batch.lanes as u32).collect();
+        let (mut offset, mut stretch) = (0, 1);
+        loop {
+            open.retain(|&lane| {
+                results[lane as usize].is_none() && extents[lane as usize].len > offset
+            });
+            if open.is_empty() {
+                return Ok(Some(Column::from_dyn(batch.lanes, &mut |lane| {
+                    results[lane].unwrap_or(undecided)
+                })));
+            }
+            stretch = (1 + offset / 2).max(stretch).min((MAX_CELLS / 8 / open.len()).max(1) as i64);
+            let part = |&lane: &u32| {
+                let Extent { start, len } = extents[lane as usize];
+                Extent { start: start + offset, len: stretch.min(len - offset) }
+            };
+            let (values, owners) =
+                Rows { extents: open.iter().map(part).collect(), store: store.clone() }.unnest();
+            let owners = composed(&open, owners);
+            self.spend(3 * owners.len())?;
+            let found =
+                self.body(rest, &code.item, &batch.picked(&owners).with(*slot, Rc::new(values)))?;
+            let Yield { items, owners, misfits } = found.lifted(owners);
+            misfits.iter().for_each(|&lane| results[lane as usize] = Some(Scalar::Misfit));
+            for (at, &lane) in owners.iter().flatten().enumerate() {
+                let item = match items.scalar(at) {
+                    item if matches!(fold, Fold::Pick(_)) => item,
+                    item if item == undecided => continue,
+                    item @ Scalar::Truth(_) => item,
+                    _ => Scalar::Misfit,
+                };
+                results[lane as usize].get_or_insert(item);
+            }
+            offset += stretch;
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The fast evaluator: vectorised execution, as in MonetDB/X100 and DuckDB.
+//!
+//! The tree is walked once for a batch of up to 1,024 items, and each node is a tight loop over a
+//! column of machine numbers. Filters and conditionals narrow the batch; short inner loops widen it.
+//! A long recursion has no batch to offer, and runs on a register machine.
+//!
+//! Nothing here has an effect or reports an error, and a batch's effort is bounded. So it is safe
+//! to evaluate what the plain evaluator might never reach: a lane that goes wrong is a misfit, and
+//! the plain evaluator does that one item again.
+
+mod batch;
+mod branches;
+mod calls;
+mod comprehension;
+mod modular;
+mod recursion;
+mod sequences;
+mod trampoline;
+
+use std::rc::Rc;
+
+use batch::Batch;
+pub use comprehension::Yield;
+pub use recursion::{Machine, Setting};
+
+use super::loops::Body;
+use super::memo::Memo;
+use super::{Evaluator, plain};
+use crate::base::error::{self, Fault};
+use crate::base::pages;
+use crate::lang::builtins::Divisors;
+use crate::lang::column::{Column, Scalar};
+use crate::lang::program::{Kind, Node, Program};
+use crate::lang::value::{Comparison, Operator};
+use crate::lang::workspace::Workspace;
+
+/// About 30 ms.
+const MAX_BATCH_EFFORT: u64 = 1 << 25;
+/// For each node, beside one unit for each lane.
+const EFFORT_PER_NODE: usize = 50;
+/// Of nodes and clauses in each other, which keeps a batch within the stack's red zone.
+const MAX_DEPTH: usize = 200;
+
+enum Halt {
+    /// The batch has too much work in it, though a narrower one may not.
+    TooMuch,
+    Interrupted(Fault),
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Interrupted(fault)
+    }
+}
+
+type Result<T> = std::result::Result<T, Halt>;
+
+struct Fast<'f, 'a> {
+    program: &'a Program<'a>,
+    work: &'f mut Workspace<'a>,
+    memo: &'f mut Memo<'a>,
+    machine: &'f mut Machine<'a>,
+    is_long: &'f mut [bool],
+    open_calls: usize,
+    /// The effort at which to give up.
+    deadline: u64,
+    depth: usize,
+}
+
+impl Evaluator<'_> {
+    /// Runs a loop's body with the variable in `slot` taking `values`. None if that is too much work.
+    pub(super) fn run_batch(
+        &mut self,
+        body: Body,
+        slot: usize,
+        values: Column,
+    ) -> error::Result<Option<Yield>> {
+        // Only the plain evaluator counts calls.
+        if self.open_calls + MAX_DEPTH > plain::MAX_CALLS {
+            return Ok(None);
+        }
+        pages::keep_freed_memory();
+        self.with_stack(|evaluator| {
+            let Evaluator { program, work, memo, machine, is_long, open_calls, stack, .. } =
+                evaluator;
+            let deadline = work.effort() + MAX_BATCH_EFFORT;
+            let mut fast = Fast {
+                program,
+                work,
+                memo,
+                machine,
+                is_long,
+                open_calls: *open_calls,
+                deadline,
+                depth: 0,
+            };
+            let batch =
+                Batch::over(&stack[body.frame..], values.lanes(), vec![(slot, Rc::new(values))]);
+            match fast.body(body.clauses, body.item, &batch) {
+                Ok(items) => Ok(Some(items)),
+                Err(Halt::TooMuch) => Ok(None),
+                Err(Halt::Interrupted(fault)) => Err(fault),
+            }
+        })
+    }
+}
+
+impl Fast<'_, '_> {
+    /// Accounts for one pass over so many lanes.
+    fn spend(&mut self, lanes: usize) -> Result<()> {
+        self.work.spend(EFFORT_PER_NODE + lanes)?;
+        if self.work.effort() > self.deadline { Err(Halt::TooMuch) } else { Ok(()) }
+    }
+
+    fn deeper<T>(&mut self, lanes: usize, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.spend(lanes)?;
+        if self.depth == MAX_DEPTH {
+            return Err(Halt::TooMuch);
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn evaluate(&mut self, node: &Node, batch: &Batch) -> Result<Rc<Column>> {
+        match &node.kind {
+            _ if batch.lanes == 0 => Ok(Rc::new(Column::Ints(Vec::new()))),
+            Kind::Constant(value) => Ok(Rc::new(sequences::constant(value, batch.lanes))),
+            Kind::Slot(slot) => Ok(batch.slot(*slot)),
+            _ => self.deeper(batch.lanes, |it| it.operation(node, batch)),
+        }
+    }
+
+    fn operation(&mut self, node: &Node, batch: &Batch) -> Result<Rc<Column>> {
+        let lanes = batch.lanes;
+        Ok(Rc::new(match &node.kind {
+            Kind::Constant(_) | Kind::Slot(_) => return self.evaluate(node, batch),
+            Kind::Negate(inner) => Column::Same(Scalar::Int(0), lanes)
+                .apply(Operator::Subtract, &*self.evaluate(inner, batch)?),
+            Kind::Not(inner) => match &*self.evaluate(inner, batch)? {
+                Column::Truths(truths) => {
+                    Column::Truths(truths.iter().map(|truth| !truth).collect())
+                }
+                other => {
+                    other.compare(Comparison::Equal, &Column::Same(Scalar::Truth(false), lanes))
+                }
+            },
+            Kind::Chain(chain) => {
+                let mut total = self.evaluate(&chain.first, batch)?;
+                for (operator, operand) in &chain.rest {
+                    self.spend(lanes)?;
+                    total = Rc::new(total.apply(*operator, &*self.evaluate(operand, batch)?));
+                }
+                return Ok(total);
+            }
+            Kind::Modulo(operands) => self.modulo(operands, batch)?,
+            Kind::Residue(slot, item) => {
+                return self.reduced_if_need_be(item, &batch.slot(*slot as usize), batch);
+            }
+            Kind::Logic(decisive, operands) => self.logic(*decisive, &operands.0, batch)?,
+            Kind::Compare(sign, sides) => {
+                match (&*self.evaluate(&sides[0], batch)?, &*self.evaluate(&sides[1], batch)?) {
+                    (Column::Rows(left), Column::Rows(right)) => {
+                        self.compare_rows(*sign, left, right)?
+                    }
+                    (left, right) => left.compare(*sign, right),
+                }
+            }
+            Kind::Conditional(conditional) => return self.conditional(conditional, batch),
+            Kind::Range(ends) => self.range(ends, batch)?,
+            Kind::Primes(members, bounds) => self.primes(*members, bounds, batch)?,
+            Kind::List(items) => {
+                let items = self.each(&items.0, batch)?;
+                Column::Rows(self.list(&items, lanes)?)
+            }
+            Kind::Comprehension(code) => self.comprehension(code, batch)?,
+            Kind::Apply(apply) => {
+                let arguments = self.each(&apply.arguments, batch)?;
+                let arguments: Vec<_> = arguments.iter().map(Rc::as_ref).collect();
+                apply.function.on_columns(self.work, &arguments)?
+            }
+            Kind::Fold(fold, operand) => self.fold(*fold, operand, batch)?,
+            Kind::Take(end, operands) => self.take(*end, operands, batch)?,
+            Kind::Divisors(n) => {
+                let n = self.evaluate(n, batch)?;
+                Column::Rows(Divisors::lists(self.work, &n)?)
+            }
+            Kind::Sort(operand) => self.rearranged(operand, batch, |row| row.sort_unstable())?,
+            Kind::Unique(operand) => self.rearranged(operand, batch, sequences::unique)?,
+            Kind::Index(parts) => return self.indexed(&parts.0, batch),
+            Kind::Call(routine, arguments) => {
+                let arguments = self.each(&arguments.0, batch)?;
+                return self.call(*routine as usize, arguments, lanes);
+            }
+            Kind::Read(_) | Kind::Winner(_) | Kind::Odds(_) | Kind::Fail(_) => {
+                Column::misfits(lanes)
+            }
+        }))
+    }
+
+    fn each(&mut self, nodes: &[Node], batch: &Batch) -> Result<Vec<Rc<Column>>> {
+        nodes
+            .iter()
+            .map(|node| self.spend(batch.lanes / 4).and_then(|()| self.evaluate(node, batch)))
+            .collect()
+    }
+}
+
+/// For each of `inner`, which are lanes of a batch that was picked by `outer`, its lane there.
+fn composed(outer: &[u32], mut inner: Vec<u32>) -> Vec<u32> {
+    inner.iter_mut().for_each(|lane| *lane = outer[*lane as usize]);
+    inner
+}

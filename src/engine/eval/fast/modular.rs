@@ -1,0 +1,63 @@
+//! `X % M`, reduced as it goes in the lanes where X itself does not fit.
+
+use std::rc::Rc;
+
+use super::{Batch, Fast, Result};
+use crate::lang::builtins::powers_modulo;
+use crate::lang::column::{Column, Scalar};
+use crate::lang::program::{Kind, Node};
+use crate::lang::value::Operator;
+
+impl Fast<'_, '_> {
+    pub(super) fn modulo(
+        &mut self,
+        [dividend, modulus]: &[Node; 2],
+        batch: &Batch,
+    ) -> Result<Column> {
+        let modulus = self.evaluate(modulus, batch)?;
+        Ok(self.reduced_if_need_be(dividend, &modulus, batch)?.apply(Operator::Remainder, &modulus))
+    }
+
+    /// The node's values, or where those do not fit, integers that are congruent to them.
+    pub(super) fn reduced_if_need_be(
+        &mut self,
+        node: &Node,
+        modulus: &Column,
+        batch: &Batch,
+    ) -> Result<Rc<Column>> {
+        let exact = self.evaluate(node, batch)?;
+        if exact.misfit_lanes().is_empty() {
+            return Ok(exact);
+        }
+        let modulus = modulus.map(|it| if let Scalar::Int(1..) = it { it } else { Scalar::Misfit });
+        let reduced = self.reduced(node, &modulus, batch)?;
+        Ok(Rc::new(Column::from_dyn(batch.lanes, &mut |lane| match exact.scalar(lane) {
+            Scalar::Misfit => reduced.scalar(lane),
+            exact => exact,
+        })))
+    }
+
+    fn reduced(&mut self, node: &Node, modulus: &Column, batch: &Batch) -> Result<Column> {
+        let is_ring =
+            |operator| matches!(operator, Operator::Add | Operator::Subtract | Operator::Multiply);
+        self.deeper(10 * batch.lanes, |it| match &node.kind {
+            Kind::Chain(chain) if let [(Operator::Power, exponent)] = &chain.rest[..] => {
+                let (base, exponent) =
+                    (it.reduced(&chain.first, modulus, batch)?, it.evaluate(exponent, batch)?);
+                Ok(powers_modulo(it.work, &base, &exponent, modulus)?)
+            }
+            Kind::Chain(chain) if chain.rest.iter().all(|&(operator, _)| is_ring(operator)) => {
+                let mut total = it.reduced(&chain.first, modulus, batch)?;
+                for (operator, operand) in &chain.rest {
+                    let right = it.reduced(operand, modulus, batch)?;
+                    total = total.apply(*operator, &right).apply(Operator::Remainder, modulus);
+                }
+                Ok(total)
+            }
+            _ => {
+                let integer = |value: Scalar| value.as_i128().map_or(Scalar::Misfit, |_| value);
+                Ok(it.evaluate(node, batch)?.map(integer).apply(Operator::Remainder, modulus))
+            }
+        })
+    }
+}

@@ -1,0 +1,407 @@
+//! Compiles a routine's body to instructions on registers that hold machine integers.
+
+use std::cmp::Ordering;
+
+use Instruction::*;
+
+use crate::engine::eval::memo::truth_word;
+use crate::lang::builtins::{Fold, Function};
+use crate::lang::program::{Clause, Comprehension, Kind, Node, Program, Recursion, Routine};
+use crate::lang::value::{Comparison, Number, Operator, Value};
+
+/// A larger or deeper body is left to the plain evaluator.
+const MAX_INSTRUCTIONS: usize = 10_000;
+const MAX_DEPTH: usize = 100;
+
+/// A place in the frame. The routine's slots come first.
+pub type Register = u8;
+/// With this many registers in sight, no register needs a bounds check.
+pub const WINDOW: usize = 256;
+/// A place in the code. While that is being written, the number of a label.
+pub type Target = u32;
+
+#[derive(Clone, Copy)]
+pub enum Instruction<'p> {
+    Set(Register, i64),
+    Copy(Register, Register),
+    Arithmetic(Operator, Register, Register, Register),
+    ArithmeticWith(Operator, Register, Register, i64),
+    AddWith(Register, Register, i64),
+    /// The product of the second and the third, modulo the fourth.
+    ProductModulo([Register; 4]),
+    Jump(Target),
+    /// Jumps if the two are in one of these orders.
+    Branch(Orders, Register, Register, Target),
+    BranchOn(Orders, Register, i64, Target),
+    /// Steps a loop's variable and jumps, unless it has reached the second register.
+    Repeat(Register, Register, Target),
+    /// The arguments are in a run of registers, the first of which gets the result. The same goes
+    /// for the indexes of `Index` and the arguments of `Apply`.
+    Call(u32, Register),
+    TailCall {
+        routine: u32,
+        arguments: Register,
+        must_be_truth: bool,
+    },
+    Index(&'p Value, Register, u8),
+    Apply(&'p Function, Register, u8),
+    /// A result is an integer or a [`truth_word`]. Gives up unless it is a truth just if this says so.
+    Expect(Register, bool),
+    Return(Register),
+    GiveUp,
+}
+
+/// A set of orderings, a bit each.
+#[derive(Clone, Copy)]
+pub struct Orders(u8);
+
+impl Orders {
+    fn of(sign: Comparison, holds: bool) -> Self {
+        let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+        Self(
+            orders
+                .iter()
+                .rev()
+                .fold(0, |bits, &order| bits << 1 | u8::from(sign.holds(order) == holds)),
+        )
+    }
+
+    #[inline(always)]
+    pub fn hold(self, a: i64, b: i64) -> bool {
+        self.0 >> (a.cmp(&b) as i8 + 1) & 1 == 1
+    }
+}
+
+pub struct Code<'p> {
+    pub instructions: Vec<Instruction<'p>>,
+    pub registers: usize,
+    pub arity: usize,
+    pub recursion: Recursion,
+}
+
+pub fn compile<'p>(routine: &'p Routine, program: &'p Program) -> Code<'p> {
+    let (cycle, next) = (routine.cycle, routine.slots);
+    let mut writer =
+        Writer { program, cycle, code: Vec::new(), labels: Vec::new(), next, most: next, depth: 0 };
+    writer.tail(&routine.body, false);
+    let Writer { mut code, labels, most, .. } = writer;
+    for instruction in &mut code {
+        if let Jump(to) | Branch(.., to) | BranchOn(.., to) | Repeat(.., to) = instruction {
+            *to = labels[*to as usize];
+        }
+    }
+    let (arity, recursion) = (routine.definition.parameters.len(), routine.recursion);
+    match code.len() <= MAX_INSTRUCTIONS && most < WINDOW {
+        true => Code { instructions: code, registers: most, arity, recursion },
+        false => Code { instructions: vec![GiveUp], registers: arity, arity, recursion },
+    }
+}
+
+struct Writer<'p> {
+    program: &'p Program<'p>,
+    cycle: usize,
+    code: Vec<Instruction<'p>>,
+    labels: Vec<Target>,
+    /// The first free register, and the greatest that it has been.
+    next: usize,
+    most: usize,
+    depth: usize,
+}
+
+fn literal(node: &Node) -> Option<i64> {
+    if let Kind::Constant(Value::Number(Number::Small(n))) = node.kind { Some(n) } else { None }
+}
+
+impl<'p> Writer<'p> {
+    fn registers(&mut self, count: usize) -> Register {
+        let first = self.next;
+        self.next += count.max(1);
+        self.most = self.most.max(self.next);
+        // If this wraps, the code is thrown away.
+        first as Register
+    }
+
+    fn label(&mut self) -> Target {
+        self.labels.push(0);
+        self.labels.len() as Target - 1
+    }
+
+    fn place(&mut self, label: Target) {
+        self.labels[label as usize] = self.code.len() as Target;
+    }
+
+    /// The registers that `write` takes are free again afterwards.
+    fn nested(&mut self, write: impl FnOnce(&mut Self)) {
+        if self.depth == MAX_DEPTH || self.code.len() > MAX_INSTRUCTIONS {
+            return self.code.push(GiveUp);
+        }
+        let (next, depth) = (self.next, self.depth);
+        self.depth += 1;
+        write(self);
+        (self.next, self.depth) = (next, depth);
+    }
+
+    /// Returns the node's value.
+    fn tail(&mut self, node: &'p Node, must_be_truth: bool) {
+        self.nested(|it| match &node.kind {
+            Kind::Conditional(conditional) => {
+                for [condition, value] in &conditional.arms {
+                    let next = it.label();
+                    it.jump_if(condition, false, next);
+                    it.tail(value, must_be_truth);
+                    it.place(next);
+                }
+                it.tail(&conditional.otherwise, must_be_truth);
+            }
+            Kind::Logic(decisive, operands) if let [others @ .., last] = &*operands.0 => {
+                let decided = it.label();
+                others.iter().for_each(|operand| it.jump_if(operand, *decisive, decided));
+                it.tail(last, true);
+                it.place(decided);
+                it.return_truth(*decisive);
+            }
+            &Kind::Call(routine, ref arguments)
+                if it.program.routines[routine as usize].cycle == it.cycle =>
+            {
+                let arguments = it.run_of(&arguments.0);
+                it.code.push(TailCall { routine, arguments, must_be_truth });
+            }
+            Kind::Compare(..) | Kind::Not(_) | Kind::Constant(Value::Bool(_)) => {
+                it.return_condition(node)
+            }
+            _ if must_be_truth => it.return_condition(node),
+            Kind::Call(..) | Kind::Apply(_) | Kind::Index(_) => {
+                let result = it.result_of(node);
+                it.code.push(Return(result));
+            }
+            _ => {
+                let result = it.integer(node);
+                it.code.extend([Expect(result, false), Return(result)]);
+            }
+        });
+    }
+
+    fn return_condition(&mut self, node: &'p Node) {
+        let is_true = self.label();
+        self.jump_if(node, true, is_true);
+        self.return_truth(false);
+        self.place(is_true);
+        self.return_truth(true);
+    }
+
+    fn return_truth(&mut self, truth: bool) {
+        let result = self.registers(1);
+        self.code.extend([Set(result, truth_word(truth)), Return(result)]);
+    }
+
+    fn jump_if(&mut self, condition: &'p Node, truth: bool, to: Target) {
+        self.nested(|it| match &condition.kind {
+            Kind::Constant(Value::Bool(constant)) => {
+                it.code.extend((*constant == truth).then_some(Jump(to)))
+            }
+            Kind::Not(inner) => it.jump_if(inner, !truth, to),
+            Kind::Compare(sign, sides) => {
+                let (orders, left) = (Orders::of(*sign, truth), it.integer(&sides[0]));
+                let branch = match literal(&sides[1]) {
+                    Some(right) => BranchOn(orders, left, right, to),
+                    None => Branch(orders, left, it.integer(&sides[1]), to),
+                };
+                it.code.push(branch);
+            }
+            Kind::Logic(decisive, operands) => {
+                let decided = if *decisive == truth { to } else { it.label() };
+                operands.0.iter().for_each(|operand| it.jump_if(operand, *decisive, decided));
+                if *decisive != truth {
+                    it.code.push(Jump(to));
+                    it.place(decided);
+                }
+            }
+            _ => {
+                let (result, equal) =
+                    (it.result_of(condition), Orders::of(Comparison::Equal, true));
+                it.code
+                    .extend([Expect(result, true), BranchOn(equal, result, truth_word(truth), to)]);
+            }
+        });
+    }
+
+    /// A call or an index, whose result may be an integer or a truth.
+    fn result_of(&mut self, node: &'p Node) -> Register {
+        let (first, instruction) = match &node.kind {
+            Kind::Call(routine, arguments) => {
+                let first = self.run_of(&arguments.0);
+                (first, Call(*routine, first))
+            }
+            Kind::Apply(apply) => {
+                let first = self.run_of(&apply.arguments);
+                (first, Apply(apply.function, first, apply.arguments.len() as u8))
+            }
+            Kind::Index(parts)
+                if let (Kind::Constant(table), 2..=3) = (&parts.0[0].kind, parts.0.len()) =>
+            {
+                let first = self.run_of(&parts.0[1..]);
+                (first, Index(table, first, parts.0.len() as u8 - 1))
+            }
+            _ => (self.registers(1), GiveUp),
+        };
+        self.code.push(instruction);
+        first
+    }
+
+    fn run_of(&mut self, nodes: &'p [Node]) -> Register {
+        let first = self.registers(nodes.len());
+        (first..=Register::MAX).zip(nodes).for_each(|(register, node)| self.put(register, node));
+        first
+    }
+
+    /// A register that holds the node's value, and that is not to be written to.
+    fn integer(&mut self, node: &'p Node) -> Register {
+        match node.kind {
+            Kind::Slot(slot) => slot as Register,
+            Kind::Call(..) | Kind::Apply(_) | Kind::Index(_) => {
+                let result = self.result_of(node);
+                self.code.push(Expect(result, false));
+                result
+            }
+            _ => {
+                let result = self.registers(1);
+                self.put(result, node);
+                result
+            }
+        }
+    }
+
+    /// The node does not read the `result` register.
+    fn put(&mut self, result: Register, node: &'p Node) {
+        self.nested(|it| match &node.kind {
+            _ if let Some(n) = literal(node) => it.code.push(Set(result, n)),
+            Kind::Slot(_) | Kind::Call(..) | Kind::Apply(_) | Kind::Index(_) => {
+                let value = it.integer(node);
+                it.code.push(Copy(result, value));
+            }
+            Kind::Negate(inner) => {
+                let value = it.integer(inner);
+                it.code.push(ArithmeticWith(Operator::Multiply, result, value, -1));
+            }
+            Kind::Residue(_, item) => it.put(result, item),
+            Kind::Chain(chain) => {
+                let (operator, second) = &chain.rest[0];
+                let commutes = matches!(operator, Operator::Add | Operator::Multiply);
+                let [first, second] = match commutes && literal(&chain.first).is_some() {
+                    true => [second, &chain.first],
+                    false => [&chain.first, second],
+                };
+                let first = it.integer(first);
+                it.apply(*operator, result, first, second);
+                for (operator, operand) in &chain.rest[1..] {
+                    it.apply(*operator, result, result, operand);
+                }
+            }
+            Kind::Modulo(operands) => match &operands[0].kind {
+                Kind::Chain(chain) if let [(Operator::Multiply, factor)] = &chain.rest[..] => {
+                    let [a, b, modulus] =
+                        [&chain.first, factor, &operands[1]].map(|node| it.integer(node));
+                    it.code.push(ProductModulo([result, a, b, modulus]));
+                }
+                _ => {
+                    let dividend = it.integer(&operands[0]);
+                    it.apply(Operator::Remainder, result, dividend, &operands[1]);
+                }
+            },
+            Kind::Conditional(conditional) => {
+                let end = it.label();
+                for [condition, value] in &conditional.arms {
+                    let next = it.label();
+                    it.jump_if(condition, false, next);
+                    it.put(result, value);
+                    it.code.push(Jump(end));
+                    it.place(next);
+                }
+                it.put(result, &conditional.otherwise);
+                it.place(end);
+            }
+            &Kind::Fold(fold @ (Fold::Sum | Fold::Count | Fold::Min | Fold::Max), ref operand) => {
+                it.fold(fold, result, operand)
+            }
+            _ => it.code.push(GiveUp),
+        });
+    }
+
+    fn apply(&mut self, operator: Operator, result: Register, left: Register, right: &'p Node) {
+        let instruction = match literal(right) {
+            Some(right) if operator == Operator::Add => AddWith(result, left, right),
+            Some(right @ 0..) if operator == Operator::Subtract => AddWith(result, left, -right),
+            Some(right) => ArithmeticWith(operator, result, left, right),
+            None => Arithmetic(operator, result, left, self.integer(right)),
+        };
+        self.code.push(instruction);
+    }
+
+    fn fold(&mut self, fold: Fold, total: Register, operand: &'p Node) {
+        // Values that no item can pass. If one is left in the end, the sequence may be empty.
+        let start = match fold {
+            Fold::Min => i64::MAX,
+            Fold::Max => i64::MIN,
+            _ => 0,
+        };
+        self.code.push(Set(total, start));
+        match &operand.kind {
+            Kind::List(items) => {
+                items.0.iter().for_each(|item| self.clauses(fold, total, &[], item))
+            }
+            Kind::Comprehension(code) => {
+                let Comprehension { clauses, item, .. } = &**code;
+                self.clauses(fold, total, clauses, item);
+            }
+            _ => self.code.push(GiveUp),
+        }
+        if start != 0 {
+            let found = self.label();
+            self.code.extend([
+                BranchOn(Orders::of(Comparison::Equal, false), total, start, found),
+                GiveUp,
+            ]);
+            self.place(found);
+        }
+    }
+
+    fn clauses(&mut self, fold: Fold, total: Register, clauses: &'p [Clause], item: &'p Node) {
+        let end = self.label();
+        self.nested(|it| match *clauses {
+            [] => {
+                let item = it.integer(item);
+                let sign = if fold == Fold::Min { Comparison::Less } else { Comparison::Greater };
+                match fold {
+                    Fold::Sum => it.code.push(Arithmetic(Operator::Add, total, total, item)),
+                    Fold::Count => it.code.push(AddWith(total, total, 1)),
+                    _ => it.code.extend([
+                        Branch(Orders::of(sign, false), item, total, end),
+                        Copy(total, item),
+                    ]),
+                }
+            }
+            [Clause::If(ref condition), ref rest @ ..] => {
+                it.jump_if(condition, false, end);
+                it.clauses(fold, total, rest, item);
+            }
+            [Clause::Let { slot, ref value }, ref rest @ ..] => {
+                it.put(slot as Register, value);
+                it.clauses(fold, total, rest, item);
+            }
+            [
+                Clause::For { slot, source: Node { kind: Kind::Range(ref ends), .. }, .. },
+                ref rest @ ..,
+            ] => {
+                let (variable, again) = (slot as Register, it.label());
+                it.put(variable, &ends[0]);
+                let last = it.integer(&ends[1]);
+                it.code.push(Branch(Orders::of(Comparison::Greater, true), variable, last, end));
+                it.place(again);
+                it.clauses(fold, total, rest, item);
+                it.code.push(Repeat(variable, last, again));
+            }
+            _ => it.code.push(GiveUp),
+        });
+        self.place(end);
+    }
+}

@@ -1,0 +1,310 @@
+//! Runs the clauses of a comprehension. A loop gives its items to the fast evaluator in batches
+//! where it can, and to the plain one where it cannot, always with the plain loop's outcome.
+
+mod feed;
+mod gear;
+mod planned;
+mod sharing;
+
+use std::ops::ControlFlow::Continue;
+
+use feed::Block;
+pub use feed::Feed;
+pub use gear::Gear;
+use gear::{NARROWEST, WIDEST};
+
+use super::fast::Yield;
+use super::{Consumer, Evaluator, UNSET, Walk, pass};
+use crate::base::error::Place;
+use crate::engine::plan::{self, Windows};
+use crate::engine::sequence::Sequence;
+use crate::lang::column::Column;
+use crate::lang::program::{Clause, Comprehension, Node};
+use crate::lang::value::{Number, Value};
+
+/// The clauses that are still to be run, and the item.
+#[derive(Clone, Copy)]
+pub struct Body<'e> {
+    pub clauses: &'e [Clause],
+    pub item: &'e Node,
+    pub frame: usize,
+    effort: usize,
+}
+
+impl<'e> Body<'e> {
+    pub fn of(code: &'e Comprehension, frame: usize) -> Self {
+        Self { clauses: &code.clauses, item: &code.item, frame, effort: code.effort }
+    }
+}
+
+/// A `for` clause, with what comes after it.
+#[derive(Clone, Copy)]
+struct Loop<'e> {
+    id: usize,
+    slot: usize,
+    body: Body<'e>,
+    /// If so, the loop's items are the numbers of these windows, each of which takes this effort
+    /// to sieve.
+    windows: Option<(&'e Windows, f64)>,
+}
+
+/// How far a loop has come.
+#[derive(Clone, Copy, Default)]
+struct Course {
+    done: u64,
+    /// Whether the loop around it has come far enough for full batches.
+    is_under_way: bool,
+    is_planned: bool,
+    /// For the outermost loop, which alone knows how far the statement is: the share of the work
+    /// that was done before this feed, and the feed's own.
+    progress: Option<(f64, f64)>,
+}
+
+impl Course {
+    fn under_way() -> Self {
+        Self { is_under_way: true, ..Self::default() }
+    }
+
+    fn part(self, start: f64, share: f64) -> Self {
+        Self { is_under_way: start > 0.0, progress: self.progress.map(|_| (start, share)), ..self }
+    }
+}
+
+impl Evaluator<'_> {
+    /// Gives the consumer the item each time that all the clauses pass.
+    pub(super) fn clauses(&mut self, mut body: Body, consumer: &mut dyn Consumer) -> Walk {
+        let frame = body.frame;
+        while let [clause, rest @ ..] = body.clauses {
+            body.clauses = rest;
+            let (slot, walk) = match *clause {
+                Clause::If(ref condition) if self.truth(condition, frame)? => continue,
+                Clause::If(_) => return Ok(Continue(())),
+                Clause::Let { slot, ref value } => {
+                    let value = self.item(value, frame)?;
+                    let bytes = value.unshared_bytes();
+                    self.stack[frame + slot] = value;
+                    if bytes == 0 {
+                        continue;
+                    }
+                    (slot, self.holding(bytes, |it| it.clauses(body, consumer)))
+                }
+                Clause::For { id, slot, ref source, .. } => {
+                    (slot, self.run_loop(Loop { id, slot, body, windows: None }, source, consumer))
+                }
+            };
+            // The last value may be a long row, which nothing accounts for any more.
+            self.stack[frame + slot] = UNSET;
+            return walk;
+        }
+        let item = self.item(body.item, frame)?;
+        consumer.item(self, item)
+    }
+
+    #[inline(never)]
+    fn run_loop(&mut self, it: Loop, source: &Node, consumer: &mut dyn Consumer) -> Walk {
+        let mut sequence = self.sequence(source, it.body.frame)?;
+        if let Sequence::First(n, inner) = &sequence
+            && let Sequence::Range(range) = &**inner
+            && self.settings.optimise
+            && consumer.needs_end()
+            && self.is_worth_narrowing(n, range)
+        {
+            sequence = plan::narrow(&mut self.work, &sequence, None)?.unwrap_or(sequence);
+        }
+        let bytes = sequence.unshared_bytes();
+        if let Sequence::Range(range) = &sequence
+            && self.wants_plan(it, range, consumer.needs_end())
+        {
+            return self.holding(bytes, |evaluator| evaluator.run_range(it, range, consumer));
+        }
+        match Feed::new(&mut self.work, &sequence, consumer.needs_end()).at(source.span)? {
+            Some(feed) => {
+                let course = &mut self.course();
+                self.holding(bytes, |evaluator| evaluator.drive(it, feed, course, consumer))
+            }
+            None => self.push_through(it, &sequence, consumer),
+        }
+    }
+
+    /// Of a loop that is about to start.
+    fn course(&self) -> Course {
+        Course { progress: (self.open_loops == 0).then_some((0.0, 1.0)), ..Course::default() }
+    }
+
+    #[inline]
+    fn report(&self, course: &Course, feed: &Feed) {
+        if let Some((start, share)) = course.progress {
+            let done = start + share * course.done as f64 / feed.expected;
+            self.work.control.report_of_loop(done, !course.is_planned);
+        }
+    }
+
+    fn drive(
+        &mut self,
+        it: Loop,
+        mut feed: Feed,
+        course: &mut Course,
+        consumer: &mut dyn Consumer,
+    ) -> Walk {
+        self.open_loops += 1;
+        let walk = self.drive_open(it, &mut feed, course, consumer);
+        self.open_loops -= 1;
+        walk
+    }
+
+    #[inline]
+    fn drive_open(
+        &mut self,
+        it: Loop,
+        feed: &mut Feed,
+        course: &mut Course,
+        consumer: &mut dyn Consumer,
+    ) -> Walk {
+        let (start, before) = (self.work.effort(), course.done);
+        let mut share_at = 2 * self.settings.job_effort;
+        let is_eager = consumer.needs_end() || course.is_under_way;
+        let batches = self.settings.optimise && it.windows.is_none();
+        while let Some(block) = feed.block(&mut self.work)? {
+            // A consumer that may stop gets batches that grow, so little is worked out in vain.
+            let available = if is_eager { block.len() } else { block.len().min(2 * course.done) };
+            let width = self.gears[it.id].next_width(available).filter(|_| batches);
+            if let Some(width) = width {
+                pass!(self.batch(it, block, width, course, consumer));
+            } else {
+                let item = block.item(0);
+                block.advance(1);
+                course.done += 1;
+                pass!(self.plainly(it, item, consumer));
+            }
+            self.report(course, feed);
+            let spent = self.work.effort() - start;
+            if spent >= share_at && course.done > before {
+                pass!(self.share(
+                    it,
+                    feed,
+                    spent as f64 / (course.done - before) as f64,
+                    course,
+                    consumer
+                ));
+                share_at = 2 * (self.work.effort() - start);
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    #[inline]
+    fn plainly(&mut self, it: Loop, item: Value, consumer: &mut dyn Consumer) -> Walk {
+        if let (Some((windows, effort)), Value::Number(Number::Small(number))) = (it.windows, &item)
+        {
+            self.work.spend(it.body.effort + effort.min(1e12) as usize)?;
+            return self.window(it, windows, *number, consumer);
+        }
+        self.work.spend(it.body.effort)?;
+        self.stack[it.body.frame + it.slot] = item;
+        self.clauses(it.body, consumer)
+    }
+
+    /// Tries the first `width` items of the block as a batch, and takes them off it if that works.
+    #[inline(never)]
+    fn batch(
+        &mut self,
+        it: Loop,
+        block: &mut Block,
+        width: usize,
+        course: &mut Course,
+        consumer: &mut dyn Consumer,
+    ) -> Walk {
+        self.work.spend(50 + 2 * width)?;
+        let Some(Yield { items, owners, misfits }) =
+            self.run_batch(it.body, it.slot, block.column(width))?
+        else {
+            self.gears[it.id].narrow(width);
+            return Ok(Continue(()));
+        };
+        if 2 * misfits.len() > width {
+            self.gears[it.id].rest();
+            return Ok(Continue(()));
+        }
+        self.gears[it.id].succeed();
+        self.statistics.batched_items += (width - misfits.len()) as u64;
+        course.done += width as u64;
+        let block = block.split_off(width as u64);
+        if misfits.is_empty() {
+            return consumer.column(self, &items);
+        }
+        let owners = owners.unwrap_or_else(|| (0..width as u32).collect());
+        let mut next = 0;
+        for misfit in misfits {
+            let before = next..owners.partition_point(|&owner| owner < misfit);
+            if !before.is_empty() {
+                pass!(consumer.column(self, &items.gather(before)));
+            }
+            pass!(self.plainly(it, block.item(misfit as usize), consumer));
+            next = owners.partition_point(|&owner| owner <= misfit);
+        }
+        consumer.column(self, &items.gather(next..owners.len()))
+    }
+
+    /// A loop over a sequence that pushes its items.
+    fn push_through(&mut self, it: Loop, source: &Sequence, next: &mut dyn Consumer) -> Walk {
+        self.walk(source, &mut Pushed { it, next, course: Course::default() })
+    }
+
+    /// Gives a feed's items to the consumer as they are.
+    pub(super) fn drain(&mut self, mut feed: Feed, consumer: &mut dyn Consumer) -> Walk {
+        let (reports, mut done) = (self.open_loops == 0, 0);
+        while let Some(block) = feed.block(&mut self.work)? {
+            let block = block.split_off(if consumer.needs_end() {
+                WIDEST as u64
+            } else {
+                done.clamp(1, WIDEST as u64)
+            });
+            let lanes = block.len() as usize;
+            done += block.len();
+            if reports && done > WIDEST as u64 {
+                self.work.control.report(done as f64 / feed.expected);
+            }
+            self.work.spend(8 * lanes)?;
+            let is_worthwhile =
+                self.settings.optimise && lanes >= NARROWEST && !block.item(0).is_sequence();
+            match is_worthwhile
+                .then(|| block.column(lanes))
+                .filter(|it| it.misfit_lanes().is_empty())
+            {
+                Some(column) => pass!(consumer.column(self, &column)),
+                None => {
+                    for item in (0..lanes).map(|offset| block.item(offset)) {
+                        self.work.spend(item.bytes())?;
+                        pass!(consumer.item(self, item));
+                    }
+                }
+            }
+        }
+        Ok(Continue(()))
+    }
+}
+
+struct Pushed<'e, 'c> {
+    it: Loop<'e>,
+    next: &'c mut dyn Consumer,
+    course: Course,
+}
+
+impl Consumer for Pushed<'_, '_> {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+        self.course.done += 1;
+        let bytes = item.unshared_bytes();
+        // Loops that feed each other nest on the stack as they consume, too.
+        evaluator.with_stack(|it| it.holding(bytes, |it| it.plainly(self.it, item, self.next)))
+    }
+
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+        let mut feed = Feed::of(Block::of_column(items.clone()));
+        feed.expected += self.course.done as f64;
+        evaluator.with_stack(|it| it.drive(self.it, feed, &mut self.course, self.next))
+    }
+
+    fn needs_end(&self) -> bool {
+        self.next.needs_end()
+    }
+}

@@ -1,0 +1,209 @@
+//! Runs a loop over a range in the way that the planner chooses.
+
+use std::ops::ControlFlow::Continue;
+
+use dashu_int::IBig;
+
+use super::{Block, Body, Course, Feed, Loop};
+use crate::base::error::Result;
+use crate::engine::eval::{Consumer, Evaluator, Walk, pass};
+use crate::engine::plan::{self, Goal, Items, Plan, Query, Speculator, Windows};
+use crate::lang::column::Column;
+use crate::lang::program::Node;
+use crate::lang::value::{Members, Number, Range, Value};
+use crate::lang::workspace::Workspace;
+
+/// A search takes this many integers in the ordinary way, and then stretches that grow.
+const FIRST_STRETCH: u64 = 1 << 12;
+const GROWTH: u64 = 8;
+const LONGEST_STRETCH: u64 = 1 << 60;
+/// Finding where `first N primes` ends takes a moment up to this N.
+const MOST_NARROWED: i64 = 1 << 42;
+/// Integers that do not fit a machine word are made this many at a time.
+const BIG_ITEMS: usize = 256;
+
+impl<'a> Speculator<'a> for Evaluator<'a> {
+    fn work(&mut self) -> &mut Workspace<'a> {
+        &mut self.work
+    }
+
+    fn speculate(&mut self, node: &Node) -> Result<Option<Value>> {
+        let body = Body { clauses: &[], item: node, frame: self.stack.len(), effort: 0 };
+        let found = self.run_batch(body, 0, Column::misfits(1))?;
+        Ok(found.filter(|it| it.misfits.is_empty()).map(|it| it.items.item(0)))
+    }
+}
+
+impl Evaluator<'_> {
+    /// Whether `first N` of this range is worth turning into a range, which can be planned.
+    pub(super) fn is_worth_narrowing(&self, n: &Number, range: &Range) -> bool {
+        let sizes = Number::Small(FIRST_STRETCH as i64)..Number::Small(MOST_NARROWED);
+        sizes.contains(n) && range.members == Members::Primes && range.low < IBig::from(1u64 << 62)
+    }
+
+    /// Whether the loop is long enough to be given to [`Self::run_range`].
+    #[inline]
+    pub(super) fn wants_plan(&mut self, it: Loop, range: &Range, needs_end: bool) -> bool {
+        let width = range.approximate_width();
+        match self.settings.forced {
+            _ if !self.settings.optimise || needs_end && range.high.is_none() => false,
+            Some(_) => true,
+            None if needs_end => self.planners[it.id].is_due(width, it.body.effort),
+            None => width > 2.0 * FIRST_STRETCH as f64,
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn run_range(
+        &mut self,
+        it: Loop,
+        range: &Range,
+        consumer: &mut dyn Consumer,
+    ) -> Walk {
+        let course = self.course();
+        if consumer.needs_end() {
+            return self.run_planned(it, range, course, consumer);
+        }
+        let is_forced = self.settings.forced.is_some();
+        let first_stretch = if is_forced { GROWTH } else { FIRST_STRETCH };
+        let (mut low, mut stretch, whole) =
+            (range.low.clone(), first_stretch, range.approximate_width());
+        while range.high.as_ref().is_none_or(|high| low <= *high) {
+            let is_due = is_forced
+                || low > range.low && self.planners[it.id].is_due(stretch as f64, it.body.effort);
+            if is_due {
+                // After a gap the stretches start small again, since a sieve is set up for a whole one.
+                let next = self.asking(it, Goal::Search, |query, it| {
+                    plan::next_candidate(query, range, &low, it)
+                })?;
+                if next > &low + first_stretch {
+                    (low, stretch) = (next, first_stretch);
+                    continue;
+                }
+            }
+            let (end, before) = (&low + (stretch - 1), (&low - &range.low).to_f64().value());
+            let high = Some(range.high.as_ref().map_or(&end, |high| high.min(&end)).clone());
+            let part = Range { members: range.members, low, high };
+            let mut course = course.part(before / whole, part.approximate_width() / whole);
+            pass!(match is_due {
+                true => self.run_planned(it, &part, course, consumer),
+                false => self.drive(it, Feed::of_range(&part), &mut course, consumer),
+            });
+            (low, stretch) = (end + 1, stretch.saturating_mul(GROWTH).min(LONGEST_STRETCH));
+        }
+        Ok(Continue(()))
+    }
+
+    /// Puts a question about the loop to the planner.
+    fn asking<T>(
+        &mut self,
+        it: Loop,
+        goal: Goal,
+        ask: impl FnOnce(&Query, &mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let Body { clauses, item, frame, effort } = it.body;
+        let slots = self.stack[frame..].to_vec();
+        let frame = &|slot: usize| slots.get(slot).cloned();
+        let query =
+            Query { program: self.program, slot: it.slot, clauses, item, effort, frame, goal };
+        self.with_stack(|evaluator| ask(&query, evaluator))
+    }
+
+    fn plan(&mut self, it: Loop, range: &Range, goal: Goal) -> Result<Option<Plan>> {
+        let (mut planner, forced) =
+            (std::mem::take(&mut self.planners[it.id]), self.settings.forced);
+        let plan =
+            self.asking(it, goal, |query, it| planner.choose(query, range, forced, it))?.plan;
+        self.planners[it.id] = planner;
+        for method in plan.iter().flat_map(Plan::methods) {
+            self.statistics.plans[method as usize] += 1;
+        }
+        Ok(plan)
+    }
+
+    /// The range is finite.
+    fn run_planned(
+        &mut self,
+        it: Loop,
+        range: &Range,
+        mut course: Course,
+        consumer: &mut dyn Consumer,
+    ) -> Walk {
+        let (start, share) = course.progress.unwrap_or_default();
+        let control = self.work.control.part(start, share);
+        match self.plan(it, range, Goal::new(consumer.fold(), consumer.needs_end()))? {
+            None => self.drive(it, Feed::of_range(range), &mut course, consumer),
+            Some(Plan::Total(total)) => {
+                let total = total.run(&mut self.work, &control)?;
+                consumer.total(total).map(Continue)
+            }
+            Some(Plan::Windows(scheme)) => {
+                self.work.poll()?;
+                let windows = &scheme.start(&control.part(0.0, 0.0))?;
+                let blocks: Vec<_> =
+                    windows.numbers().into_iter().map(Block::of_integers).collect();
+                let mut feed = Feed::of_blocks(&blocks);
+                let effort = windows.scheme.cost / feed.expected.max(1.0);
+                let body = Body { clauses: &windows.scheme.residual, ..it.body };
+                let it =
+                    Loop { body, windows: Some((windows, effort * windows.sieving_share())), ..it };
+                course.is_planned = true;
+                self.holding(windows.bytes(), |evaluator| {
+                    pass!(evaluator.share(it, &mut feed, effort, &mut course, consumer));
+                    evaluator.drive(it, feed, &mut course, consumer)
+                })
+            }
+        }
+    }
+
+    /// Runs the body on the candidates of one window.
+    #[inline(never)]
+    pub(super) fn window(
+        &mut self,
+        it: Loop,
+        windows: &Windows,
+        number: i64,
+        consumer: &mut dyn Consumer,
+    ) -> Walk {
+        let (items, factored) = windows.open(number, &self.work.control.part(0.0, 0.0))?;
+        let outer = self.work.factored.len();
+        self.work.factored.extend(factored);
+        let walk = self.run_items(Loop { windows: None, ..it }, windows.origin(), items, consumer);
+        self.work.factored.truncate(outer);
+        walk
+    }
+
+    fn run_items(
+        &mut self,
+        it: Loop,
+        origin: &IBig,
+        items: Items,
+        consumer: &mut dyn Consumer,
+    ) -> Walk {
+        let course = &mut Course::under_way();
+        let mut offsets = match items {
+            Items::Some(offsets) => offsets,
+            Items::All(offsets) => {
+                let range = Range::integers(origin + offsets.start, origin + (offsets.end - 1));
+                return self.drive(it, Feed::of_range(&range), course, consumer);
+            }
+        };
+        let last = offsets.last().copied().unwrap_or(0);
+        if let Some(origin) = i64::try_from(origin).ok().filter(|it| it.checked_add(last).is_some())
+        {
+            offsets.iter_mut().for_each(|offset| *offset += origin);
+            return self.drive(
+                it,
+                Feed::of(Block::of_column(Column::Ints(offsets))),
+                course,
+                consumer,
+            );
+        }
+        for offsets in offsets.chunks(BIG_ITEMS) {
+            let items =
+                self.work.list_of(offsets.iter().map(|&offset| (origin + offset).into()))?;
+            pass!(self.drive(it, Feed::of_list(items), course, consumer));
+        }
+        Ok(Continue(()))
+    }
+}

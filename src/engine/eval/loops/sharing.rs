@@ -1,0 +1,230 @@
+//! Shares a long loop among threads.
+//!
+//! Workers run stretches of the loop and spool the items; the leader hands those to the consumer
+//! in order. A worker's failure is never reported: the leader takes the stretch back and runs it
+//! itself, and so meets just the error that a plain loop would.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use dashu_int::IBig;
+
+use super::{Block, Course, Feed, Loop};
+use crate::base::control::{Control, Oldest, Orders, Pipeline};
+use crate::base::error::{Fault, Result};
+use crate::engine::eval::{Consumer, Evaluator, Statistics, Walk, pass};
+use crate::lang::builtins::Fold;
+use crate::lang::column::Column;
+use crate::lang::value::{MAX_BYTES, Value, integer};
+use crate::lang::workspace::Workspace;
+
+/// For the spools of all the workers together.
+const SPOOL_BYTES: usize = 128 << 20;
+/// A loop that feeds a shared loop may be shared too, but no more than that.
+const MAX_PIPELINES: usize = 2;
+/// An item of this many jobs' effort is better left to share its own inner loops, unless there are
+/// enough items for every thread.
+const HEAVY_ITEM: f64 = 50.0;
+/// How many waits the leader allows a job that holds items which the consumer may stop at.
+const PATIENCE: u32 = 10;
+
+struct Job {
+    blocks: Vec<Block>,
+    items: u64,
+    has_yielded: AtomicBool,
+}
+
+struct Outcome {
+    pieces: Vec<Piece>,
+    effort: u64,
+    statistics: Statistics,
+}
+
+enum Piece {
+    Item(Value),
+    Column(Column),
+    Total(IBig),
+}
+
+struct Spool<'j> {
+    job: &'j Job,
+    pieces: Vec<Piece>,
+    room: usize,
+    fold: Option<Fold>,
+    needs_end: bool,
+}
+
+impl Spool<'_> {
+    fn keep(&mut self, piece: Piece, bytes: usize) -> Walk {
+        self.job.has_yielded.store(true, Relaxed);
+        let room = self.room.checked_sub(size_of::<Piece>() + bytes);
+        self.room = room.ok_or_else(|| Fault::new("the spool is full"))?;
+        self.pieces.push(piece);
+        Ok(Continue(()))
+    }
+}
+
+impl Consumer for Spool<'_> {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+        let bytes = item.bytes();
+        evaluator.work.spend(bytes)?;
+        self.keep(Piece::Item(item), bytes)
+    }
+
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+        if items.lanes() == 0 {
+            return Ok(Continue(()));
+        }
+        let items =
+            self.fold.and_then(|fold| fold.condense(items)).unwrap_or_else(|| items.clone());
+        let bytes = items.bytes();
+        evaluator.work.spend(bytes)?;
+        self.keep(Piece::Column(items), bytes)
+    }
+
+    fn needs_end(&self) -> bool {
+        self.needs_end
+    }
+
+    fn fold(&self) -> Option<Fold> {
+        self.fold
+    }
+
+    fn total(&mut self, total: IBig) -> Result<()> {
+        let bytes = integer::bytes(&total);
+        self.keep(Piece::Total(total), bytes).map(drop)
+    }
+}
+
+type Orderer<'p> = &'p mut Pipeline<Arc<Job>, Option<Outcome>>;
+
+impl Evaluator<'_> {
+    /// Runs the rest of the feed on all threads, if that pays. What it leaves is still in the feed.
+    #[inline(never)]
+    pub(super) fn share(
+        &mut self,
+        it: Loop,
+        feed: &mut Feed,
+        effort_per_item: f64,
+        course: &mut Course,
+        consumer: &mut dyn Consumer,
+    ) -> Walk {
+        let (control, settings) = (self.work.control, self.settings);
+        let (threads, job) = (control.threads(), settings.job_effort as f64);
+        let left = feed.expected - course.done as f64;
+        let is_heavy = effort_per_item > HEAVY_ITEM * job && it.windows.is_none();
+        let pays = left * effort_per_item >= 2.0 * job
+            && left >= if is_heavy { 4.0 * threads as f64 } else { 2.0 };
+        if !(settings.optimise
+            && threads > 1
+            && pays
+            && feed.is_quick()
+            && self.open_pipelines < MAX_PIPELINES)
+        {
+            return Ok(Continue(()));
+        }
+        let (program, engines, open_calls) =
+            (self.program, self.work.engines.clone(), self.open_calls);
+        let (slots, gears) = (self.stack[it.body.frame..].to_vec(), self.gears.clone());
+        let factored = self.work.factored.clone();
+        let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held) / threads;
+        let (fold, needs_end, room) =
+            (consumer.fold(), consumer.needs_end(), SPOOL_BYTES / (4 * threads));
+        let worker = |control: &Control, orders: &Orders<Arc<Job>, Option<Outcome>>| {
+            let mut engines = engines.clone();
+            let mut evaluator = Evaluator::new(
+                program,
+                Workspace::new(control, &mut engines, None, held),
+                settings,
+            );
+            (evaluator.stack, evaluator.gears, evaluator.open_calls) =
+                (slots.clone(), gears.clone(), open_calls);
+            evaluator.work.factored = factored.clone();
+            let it = Loop { body: super::Body { frame: 0, ..it.body }, ..it };
+            orders.serve(|job| {
+                evaluator
+                    .do_job(it, Spool { job: &job, pieces: Vec::new(), room, fold, needs_end })
+                    .ok()
+            });
+        };
+        let mut pending = VecDeque::new();
+        self.open_pipelines += 1;
+        let walk = control.pipeline(worker, |pipeline| {
+            self.lead(pipeline, &mut pending, feed, effort_per_item, course, consumer)
+        });
+        self.open_pipelines -= 1;
+        pending.iter().rev().for_each(|job| feed.give_back(&job.blocks));
+        walk.unwrap_or(Ok(Continue(())))
+    }
+
+    fn do_job(&mut self, it: Loop, mut spool: Spool) -> Result<Outcome> {
+        let start = self.work.effort();
+        let course = &mut Course::under_way();
+        let _ = self.drive(it, Feed::of_blocks(&spool.job.blocks), course, &mut spool)?;
+        let statistics = std::mem::take(&mut self.statistics);
+        Ok(Outcome { pieces: spool.pieces, effort: self.work.effort() - start, statistics })
+    }
+
+    /// Returns at the end of the feed, or as soon as the jobs in `pending` have to be taken back.
+    fn lead(
+        &mut self,
+        pipeline: Orderer,
+        pending: &mut VecDeque<Arc<Job>>,
+        feed: &mut Feed,
+        mut effort_per_item: f64,
+        course: &mut Course,
+        consumer: &mut dyn Consumer,
+    ) -> Walk {
+        let mut waits = 0;
+        loop {
+            while pipeline.has_room() && feed.is_quick() {
+                let size = (self.settings.job_effort as f64 / effort_per_item.max(1.0)) as u64;
+                let Some(job) = self.next_job(feed, size.max(1))? else { break };
+                pending.push_back(job.clone());
+                pipeline.submit(job);
+            }
+            let outcome = match pipeline.oldest() {
+                Oldest::Done(Some(outcome)) => outcome,
+                Oldest::Done(None) | Oldest::None => return Ok(Continue(())),
+                Oldest::Running => {
+                    self.work.poll()?;
+                    waits +=
+                        u32::from(!consumer.needs_end() && pending[0].has_yielded.load(Relaxed));
+                    if waits > PATIENCE {
+                        return Ok(Continue(()));
+                    }
+                    continue;
+                }
+            };
+            let items = pending.pop_front().map_or(1, |job| job.items);
+            (waits, effort_per_item) = (0, outcome.effort as f64 / items as f64);
+            course.done += items;
+            self.statistics += outcome.statistics;
+            self.statistics.shared_jobs += 1;
+            for piece in outcome.pieces {
+                pass!(match piece {
+                    Piece::Item(item) => consumer.item(self, item),
+                    Piece::Column(items) => consumer.column(self, &items),
+                    Piece::Total(total) => consumer.total(total).map(Continue),
+                });
+            }
+            self.report(course, feed);
+            self.work.spend(outcome.effort.min(1 << 30) as usize)?;
+        }
+    }
+
+    fn next_job(&mut self, feed: &mut Feed, size: u64) -> Result<Option<Arc<Job>>> {
+        let (mut blocks, mut items) = (Vec::new(), 0);
+        while items < size
+            && feed.is_quick()
+            && let Some(block) = feed.block(&mut self.work)?
+        {
+            blocks.push(block.split_off(size - items));
+            items += blocks[blocks.len() - 1].len();
+        }
+        Ok((items > 0)
+            .then(|| Arc::new(Job { blocks, items, has_yielded: AtomicBool::new(false) })))
+    }
+}

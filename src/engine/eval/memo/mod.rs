@@ -1,0 +1,165 @@
+//! The remembered results of recursive routines.
+//!
+//! There are two generations. When the young one is full the old one is forgotten, so the latest
+//! results, which a recursion needs next, are always there.
+
+mod words;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use words::{NO_RESULT, WordTable};
+
+use super::Operand;
+use crate::lang::column::Scalar;
+use crate::lang::value::{MAX_BYTES, Number, Value};
+
+/// A generation ends once it passes this, however much room there is. Its last step may double it.
+const MAX_GENERATION_BYTES: usize = 160 << 20;
+const MIN_GENERATION_BYTES: usize = 4 << 20;
+/// The most arguments that the plain evaluator makes a key of words from.
+pub const MAX_WORDS: usize = 6;
+
+/// The least words stand for no result, false and true. Those integers are no words.
+pub fn truth_word(truth: bool) -> i64 {
+    NO_RESULT + 1 + i64::from(truth)
+}
+
+#[inline(always)]
+pub fn is_truth_word(word: i64) -> bool {
+    word <= truth_word(true)
+}
+
+#[inline(always)]
+pub fn to_word(result: Scalar) -> Option<i64> {
+    match result {
+        Scalar::Int(n) if !is_truth_word(n) => Some(n),
+        Scalar::Truth(truth) => Some(truth_word(truth)),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+pub fn from_word(word: i64) -> Scalar {
+    if is_truth_word(word) { Scalar::Truth(word == truth_word(true)) } else { Scalar::Int(word) }
+}
+
+pub struct Memo<'p> {
+    /// Each has the tables of every routine.
+    young: Vec<Tables<'p>>,
+    old: Vec<Tables<'p>>,
+    young_bytes: usize,
+}
+
+#[derive(Clone, Default)]
+struct Tables<'p> {
+    /// For arguments and results that are all machine integers or truths.
+    words: WordTable,
+    general: HashMap<Arguments, Operand<'p>>,
+}
+
+/// The arguments of a call, if they are a few machine integers. They are copied to `buffer`.
+#[inline(always)]
+pub fn as_words<'b>(arguments: &[Value], buffer: &'b mut [i64; MAX_WORDS]) -> Option<&'b [i64]> {
+    let words = buffer.get_mut(..arguments.len())?;
+    for (word, argument) in words.iter_mut().zip(arguments) {
+        let Value::Number(Number::Small(small)) = argument else { return None };
+        *word = *small;
+    }
+    Some(words)
+}
+
+/// Unlike `==` in the language, these tell 2 from 2.0. With them is the memory that they alone hold.
+#[derive(Clone)]
+pub struct Arguments(Box<[Value]>, usize);
+
+impl Arguments {
+    pub fn of_words(words: &[i64]) -> Self {
+        Self(words.iter().map(|&word| word.into()).collect(), 0)
+    }
+
+    pub fn of(values: &[Value]) -> Self {
+        let bytes = values.iter().map(Value::unshared_bytes).sum();
+        Self(values.into(), bytes)
+    }
+}
+
+impl PartialEq for Arguments {
+    fn eq(&self, other: &Self) -> bool {
+        identical(&self.0, &other.0)
+    }
+}
+
+impl Eq for Arguments {}
+
+impl Hash for Arguments {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+fn identical(a: &[Value], b: &[Value]) -> bool {
+    let same = |pair: (&Value, &Value)| match pair {
+        (Value::Number(a), Value::Number(b)) => a.is_real() == b.is_real() && a == b,
+        (Value::List(a), Value::List(b)) => Arc::ptr_eq(a, b) || identical(a.items(), b.items()),
+        (a, b) => a == b,
+    };
+    a.len() == b.len() && a.iter().zip(b).all(same)
+}
+
+impl<'p> Memo<'p> {
+    pub fn new(routines: usize) -> Self {
+        Self { young: vec![Tables::default(); routines], old: Vec::new(), young_bytes: 0 }
+    }
+
+    /// A result that is a word, for arguments that are.
+    #[inline(always)]
+    pub fn word(&self, routine: usize, key: &[i64]) -> Option<i64> {
+        match self.young[routine].words.get(key) {
+            None => self.old.get(routine)?.words.get(key),
+            found => found,
+        }
+    }
+
+    /// A result that [`Self::word`] does not have.
+    #[inline(always)]
+    pub fn general(&self, routine: usize, arguments: &[Value]) -> Option<&Operand<'p>> {
+        if self.young[routine].general.is_empty() && self.old.is_empty() {
+            return None;
+        }
+        let tables = [&self.young, &self.old].into_iter().filter_map(|tables| tables.get(routine));
+        let mut filled = tables.map(|tables| &tables.general).filter(|table| !table.is_empty());
+        filled.find_map(|table| table.get(&Arguments(arguments.into(), 0)))
+    }
+
+    /// `held` is the memory that values take, which leaves the rest for remembering.
+    #[inline(always)]
+    pub fn insert_word(&mut self, routine: usize, key: &[i64], word: i64, held: usize) {
+        let table = &mut self.young[routine].words;
+        let before = table.bytes();
+        table.insert(key, word);
+        if let growth @ 1.. = table.bytes() - before {
+            self.account(growth, held);
+        }
+    }
+
+    pub fn insert(&mut self, routine: usize, key: Arguments, result: &Operand<'p>, held: usize) {
+        // A table is between half full and full.
+        let entry = 2 * size_of::<(Arguments, Operand)>() + size_of_val(&*key.0);
+        let bytes = entry + key.1 + result.unshared_bytes();
+        self.young[routine].general.insert(key, result.clone());
+        self.account(bytes, held);
+    }
+
+    fn account(&mut self, bytes: usize, held: usize) {
+        let room =
+            (MAX_BYTES.saturating_sub(held) / 3).clamp(MIN_GENERATION_BYTES, MAX_GENERATION_BYTES);
+        self.young_bytes += bytes;
+        if self.young_bytes > room {
+            self.old = vec![Tables::default(); self.young.len()];
+            std::mem::swap(&mut self.old, &mut self.young);
+            self.young_bytes = 0;
+        }
+    }
+}

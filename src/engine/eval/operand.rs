@@ -1,0 +1,53 @@
+//! What an expression yields.
+
+use crate::engine::sequence::Sequence;
+use crate::lang::value::Value;
+
+/// Two words long, which the speed of the plain evaluator depends on.
+#[derive(Clone)]
+pub enum Operand<'p> {
+    Value(Value),
+    /// A sequence stays lazy until something consumes it, so it borrows its part of the program.
+    Lazy(Box<Sequence<'p>>),
+}
+
+impl<'p> Operand<'p> {
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Value(value) => value.describe(),
+            Self::Lazy(_) => "a sequence".into(),
+        }
+    }
+
+    /// The sequence, or else the single value.
+    #[inline]
+    pub fn into_sequence(self) -> Result<Sequence<'p>, Value> {
+        match self {
+            Self::Value(Value::List(list)) => Ok(Sequence::list(list)),
+            Self::Value(Value::Range(range)) => Ok(Sequence::Range(range)),
+            Self::Value(single) => Err(single),
+            Self::Lazy(sequence) => Ok(*sequence),
+        }
+    }
+
+    /// The memory that no variable accounts for.
+    #[inline]
+    pub fn unshared_bytes(&self) -> usize {
+        match self {
+            Self::Value(value) => value.unshared_bytes(),
+            Self::Lazy(sequence) => sequence.unshared_bytes(),
+        }
+    }
+}
+
+impl<'p> From<Sequence<'p>> for Operand<'p> {
+    fn from(sequence: Sequence<'p>) -> Self {
+        match sequence {
+            Sequence::Range(range) => Self::Value(Value::Range(range)),
+            Sequence::List(list, part) if part.len() == list.items().len() => {
+                Self::Value(Value::List(list))
+            }
+            lazy => Self::Lazy(Box::new(lazy)),
+        }
+    }
+}

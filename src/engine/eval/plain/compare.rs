@@ -1,0 +1,111 @@
+//! Comparisons.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::small;
+use crate::base::error::{Fault, Result};
+use crate::engine::eval::consumer::Each;
+use crate::engine::eval::loops::Feed;
+use crate::engine::eval::{Evaluator, Operand};
+use crate::engine::plan;
+use crate::engine::sequence::Sequence;
+use crate::lang::program::Node;
+use crate::lang::value::{Comparison, Value};
+
+/// Two lazy sequences are first compared this far, before either is stored whole.
+const PREFIX: i64 = 1 << 10;
+
+impl Evaluator<'_> {
+    #[inline(always)]
+    pub(super) fn comparison(
+        &mut self,
+        sign: Comparison,
+        [left, right]: &[Node; 2],
+        frame: usize,
+    ) -> Result<bool> {
+        match self.operand(left, frame) {
+            Ok(small!(a)) => match self.operand(right, frame) {
+                Ok(small!(b)) => Ok(sign.holds(a.cmp(&b))),
+                other => self.compare(sign, small!(a), other?),
+            },
+            other => self.compare_with(sign, other?, right, frame),
+        }
+    }
+
+    #[inline(never)]
+    fn compare_with(
+        &mut self,
+        sign: Comparison,
+        left: Operand,
+        right: &Node,
+        frame: usize,
+    ) -> Result<bool> {
+        let right = self.holding(left.unshared_bytes(), |it| it.evaluate(right, frame))?;
+        self.compare(sign, left, right)
+    }
+
+    pub fn compare(&mut self, sign: Comparison, left: Operand, right: Operand) -> Result<bool> {
+        let orders = sign.needs_order();
+        match (left.into_sequence(), right.into_sequence()) {
+            (Err(Value::Bool(_)), Err(Value::Bool(_))) if orders => {
+                Err(Fault::new("true and false have no order")
+                    .help("join comparisons with `and` or `or`"))
+            }
+            (Err(Value::Text(left)), Err(Value::Text(right))) if !orders => {
+                Ok(sign.holds(left.cmp(&right)))
+            }
+            (Err(left), Err(right)) => {
+                self.work.spend(left.bytes() / 8)?;
+                Ok(sign.holds(left.compare(&right)?))
+            }
+            _ if orders => Err(Fault::new("a sequence can be compared only with `==` or `!=`")
+                .help("to keep some of its items, write `[n for n in SEQUENCE if n < 10]`")),
+            (Ok(left), Ok(right)) => {
+                Ok(self.same_items(&left, &right)? == (sign == Comparison::Equal))
+            }
+            (Ok(_), Err(single)) => {
+                Err(Fault::new(format!("cannot compare a sequence with {}", single.describe())))
+            }
+            (Err(single), Ok(_)) => {
+                Err(Fault::new(format!("cannot compare {} with a sequence", single.describe())))
+            }
+        }
+    }
+
+    fn same_items(&mut self, left: &Sequence, right: &Sequence) -> Result<bool> {
+        left.check_finite()?;
+        right.check_finite()?;
+        if let Some(known) = plan::equality(&mut self.work, left, right)? {
+            return Ok(known);
+        }
+        for (pulled, walked) in [(right, left), (left, right)] {
+            if let Some(feed) = Feed::new(&mut self.work, pulled, true)? {
+                return self.follows(walked, feed, true);
+            }
+        }
+        // Neither gives its items on demand, so one has to be stored.
+        for (stored, walked, is_whole) in [
+            (left.first(PREFIX.into())?, right.first(PREFIX.into())?, false),
+            (left.clone(), right.clone(), true),
+        ] {
+            let list = self.collect(&stored)?;
+            let is_short = (list.items().len() as i64) < PREFIX;
+            let is_same = self
+                .holding(list.bytes(), |it| it.follows(&walked, Feed::of_list(list), is_whole))?;
+            if is_short || !is_same {
+                return Ok(is_same);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the sequence has just the items of the feed. It is walked to the first difference.
+    fn follows(&mut self, sequence: &Sequence, mut feed: Feed, needs_end: bool) -> Result<bool> {
+        let item = |evaluator: &mut Evaluator, item| {
+            evaluator.work.spend(20 + Value::bytes(&item) / 8)?;
+            Ok(if feed.next(&mut evaluator.work)? == Some(item) { Continue(()) } else { Break(()) })
+        };
+        let walk = self.walk(sequence, &mut Each { needs_end, item })?;
+        Ok(walk.is_continue() && feed.next(&mut self.work)?.is_none())
+    }
+}

@@ -1,0 +1,122 @@
+//! `sum`, `count`, `min` and the other folds.
+
+use std::ops::ControlFlow::Continue;
+
+use dashu_int::IBig;
+
+use crate::base::error::{Fault, Place, Result};
+use crate::engine::eval::{Consumer, Evaluator, Walk, pass};
+use crate::engine::plan::{self, Answer};
+use crate::engine::sequence::Sequence;
+use crate::lang::builtins::{Accumulator, Fold};
+use crate::lang::column::Column;
+use crate::lang::program::{Kind, Node};
+use crate::lang::value::{End, Number, Value};
+
+/// An accumulator whose memory is accounted for, since the next item may come from a deep recursion.
+struct Folding {
+    accumulator: Accumulator,
+    held: usize,
+}
+
+impl Folding {
+    #[inline]
+    fn settle(&mut self, evaluator: &mut Evaluator) {
+        let bytes = self.accumulator.bytes();
+        evaluator.work.held =
+            evaluator.work.held + bytes - std::mem::replace(&mut self.held, bytes);
+    }
+}
+
+impl Consumer for Folding {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+        let is_light = matches!(item, Value::Number(Number::Small(_) | Number::Real(_)));
+        evaluator.work.spend(if is_light { 4 } else { item.bytes() / 4 })?;
+        let walk = self.accumulator.push(&mut evaluator.work, item);
+        self.settle(evaluator);
+        walk
+    }
+
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+        self.accumulator.push_column(&mut evaluator.work, items)
+    }
+
+    fn needs_end(&self) -> bool {
+        self.accumulator.fold.needs_end()
+    }
+
+    fn fold(&self) -> Option<Fold> {
+        Some(self.accumulator.fold)
+    }
+
+    fn total(&mut self, total: IBig) -> Result<()> {
+        self.accumulator.add(total);
+        Ok(())
+    }
+}
+
+impl Evaluator<'_> {
+    #[inline(never)]
+    pub(super) fn fold(&mut self, fold: Fold, operand: &Node, frame: usize) -> Result<Value> {
+        let result = match &operand.kind {
+            // `any [a, b]` stops at the item that decides.
+            Kind::List(items) if matches!(fold, Fold::All | Fold::Any) => {
+                self.accumulate(Accumulator::new(fold), |it, folding| {
+                    for item in &items.0 {
+                        let value = it.item(item, frame)?;
+                        pass!(folding.item(it, value).at(item.span));
+                    }
+                    Ok(Continue(()))
+                })?
+            }
+            _ => match self.evaluate(operand, frame)?.into_sequence() {
+                Ok(sequence) => self.fold_sequence(fold, &sequence).at(operand.span)?,
+                Err(single) if matches!(fold, Fold::Gcd | Fold::Lcm) => self
+                    .accumulate(Accumulator::new(fold), |it, folding| {
+                        folding.item(it, single).at(operand.span)
+                    })?,
+                Err(single) => return Err(self.not_a_sequence(&single, operand)),
+            },
+        };
+        result.ok_or_else(|| Fault::new("this sequence is empty").at(operand.span))
+    }
+
+    /// None if the result is one of the items, and there are none.
+    pub fn fold_sequence(&mut self, fold: Fold, sequence: &Sequence) -> Result<Option<Value>> {
+        if fold.needs_end() {
+            sequence.check_finite()?;
+        }
+        match plan::fold(&mut self.work, fold, sequence)? {
+            Answer::Known(value) => return Ok(Some(value)),
+            Answer::Empty => return Ok(None),
+            Answer::Unknown => {}
+        }
+        let mut accumulator = Accumulator::new(fold);
+        if let (Fold::Product, Sequence::List(list, part)) = (fold, sequence)
+            && list.items()[part.clone()]
+                .iter()
+                .any(|item| matches!(item, Value::Number(Number::Real(_))))
+        {
+            accumulator.expect_a_real();
+        }
+        self.accumulate(accumulator, |it, folding| it.walk(sequence, folding))
+    }
+
+    /// The first or the last item, if there is one.
+    pub fn end_item(&mut self, end: End, sequence: &Sequence) -> Result<Option<Value>> {
+        self.fold_sequence(Fold::Pick(end), sequence)
+    }
+
+    #[inline]
+    fn accumulate(
+        &mut self,
+        accumulator: Accumulator,
+        walk: impl FnOnce(&mut Self, &mut Folding) -> Walk,
+    ) -> Result<Option<Value>> {
+        let mut folding = Folding { accumulator, held: 0 };
+        let walk = walk(self, &mut folding);
+        self.work.held -= folding.held;
+        let _ = walk?;
+        folding.accumulator.finish()
+    }
+}

@@ -1,0 +1,293 @@
+//! Making sequences, and walking them. Items are pushed to a consumer, which can stop the walk.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+use crate::base::error::{Cause, Fault, Place, Result, clip};
+use crate::engine::eval::consumer::{Distinct, Each, Limit};
+use crate::engine::eval::loops::{Body, Feed};
+use crate::engine::eval::{Consumer, Evaluator, Operand, Walk, pass};
+use crate::engine::plan;
+use crate::engine::sequence::{Frame, Sequence};
+use crate::lang::builtins::Parameter;
+use crate::lang::program::{Bounds, Kind, Node};
+use crate::lang::reader::{self, Request, Selector};
+use crate::lang::value::{
+    End, List, ListBuilder, MAX_ITEMS, Members, Number, Range, Value, mismatch, too_many_items,
+};
+
+impl<'a> Evaluator<'a> {
+    pub fn sequence<'e>(&mut self, node: &'e Node, frame: usize) -> Result<Sequence<'e>>
+    where
+        'a: 'e,
+    {
+        self.evaluate(node, frame)?
+            .into_sequence()
+            .map_err(|single| self.not_a_sequence(&single, node))
+    }
+
+    /// A sequence that is not known to be endless.
+    pub fn finite<'e>(&mut self, node: &'e Node, frame: usize) -> Result<Sequence<'e>>
+    where
+        'a: 'e,
+    {
+        let sequence = self.sequence(node, frame)?;
+        sequence.check_finite().at(node.span)?;
+        Ok(sequence)
+    }
+
+    #[cold]
+    pub(super) fn not_a_sequence(&self, single: &Value, node: &Node) -> Fault {
+        let text = clip(self.program.text_of(node.span));
+        let hint = matches!(single, Value::Number(_))
+            .then(|| format!("write a list such as `[{text}]`, or a range such as `1..{text}`"));
+        mismatch("a sequence", &single.describe()).maybe_help(hint).at(node.span)
+    }
+
+    /// Gives each item to the consumer, and says whether that broke off.
+    pub fn walk(&mut self, sequence: &Sequence, consumer: &mut dyn Consumer) -> Walk {
+        self.with_stack(|it| {
+            it.holding(sequence.unshared_bytes(), |it| it.walk_held(sequence, consumer))
+        })
+    }
+
+    fn walk_held(&mut self, sequence: &Sequence, consumer: &mut dyn Consumer) -> Walk {
+        match sequence {
+            Sequence::Comprehension(code, Frame::Live(frame)) => {
+                self.clauses(Body::of(code, *frame), consumer)
+            }
+            Sequence::Comprehension(code, Frame::Captured(slots)) => {
+                let frame = self.stack.len();
+                self.stack.extend_from_slice(slots);
+                let walk = self.clauses(Body::of(code, frame), consumer);
+                self.stack.truncate(frame);
+                walk
+            }
+            _ => self.walk_other(sequence, consumer),
+        }
+    }
+
+    #[inline(never)]
+    fn walk_other(&mut self, sequence: &Sequence, consumer: &mut dyn Consumer) -> Walk {
+        match sequence {
+            Sequence::First(n, _) if n.is_zero() => Ok(Continue(())),
+            Sequence::First(n, inner) => {
+                let mut limit = Limit {
+                    left: n.as_u64().unwrap_or(u64::MAX),
+                    next: consumer,
+                    next_is_done: false,
+                };
+                let _ = self.walk(inner, &mut limit)?;
+                Ok(if limit.next_is_done { Break(()) } else { Continue(()) })
+            }
+            Sequence::Unique(inner) => {
+                let mut distinct = Distinct::new(self.work.allowance(), consumer);
+                let walk = self.walk(inner, &mut distinct);
+                self.work.held -= distinct.held;
+                walk
+            }
+            Sequence::File(request) => {
+                let mut numbers = reader::open(request, &self.work)?;
+                while let Some(number) = numbers.next(&mut self.work)? {
+                    pass!(consumer.item(self, number.into()));
+                }
+                Ok(Continue(()))
+            }
+            _ => {
+                let feed = Feed::new(&mut self.work, sequence, consumer.needs_end())?;
+                self.drain(feed.expect("the other sequences give their items on demand"), consumer)
+            }
+        }
+    }
+
+    /// Walks until `item` breaks off.
+    pub fn each(
+        &mut self,
+        sequence: &Sequence,
+        item: impl FnMut(&mut Evaluator, Value) -> Walk,
+    ) -> Walk {
+        self.walk(sequence, &mut Each { needs_end: false, item })
+    }
+
+    /// Walks a finite sequence to its end.
+    pub fn all(
+        &mut self,
+        sequence: &Sequence,
+        mut item: impl FnMut(&mut Evaluator, Value) -> Result<()>,
+    ) -> Result<()> {
+        let item = |evaluator: &mut Evaluator, value| item(evaluator, value).map(Continue);
+        self.walk(sequence, &mut Each { needs_end: true, item }).map(drop)
+    }
+
+    pub fn collect(&mut self, sequence: &Sequence) -> Result<Arc<List>> {
+        match sequence {
+            Sequence::List(list, part) if part.len() == list.items().len() => Ok(list.clone()),
+            Sequence::Divisors(divisors) => divisors.list(&mut self.work),
+            _ => Ok(self.gather(sequence)?.finish()),
+        }
+    }
+
+    /// The items in a list of their own.
+    fn gather(&mut self, sequence: &Sequence) -> Result<ListBuilder> {
+        sequence.check_finite()?;
+        if sequence.least_length() > MAX_ITEMS as u64 {
+            return Err(too_many_items());
+        }
+        let (mut list, mut held) = (self.work.list_builder(), 0);
+        let walk = self.all(sequence, |evaluator, item| {
+            let bytes = item.bytes();
+            list.push(item)?;
+            held += bytes;
+            evaluator.work.hold(bytes)
+        });
+        self.work.held -= held;
+        walk.map(|()| list)
+    }
+
+    pub(super) fn sorted(&mut self, operand: &Node, frame: usize) -> Result<Value> {
+        let sequence = self.sequence(operand, frame)?;
+        let mut list = self
+            .gather(&sequence)
+            .map_err(|fault| match fault.cause() {
+                Cause::TooLong if sequence.check_finite().is_ok() => {
+                    fault.help("`sort` has to hold every item; `min` and `max` need no sorting")
+                }
+                _ => fault,
+            })
+            .at(operand.span)?;
+        self.work.sort(list.items_mut())?;
+        list.items_mut().windows(2).try_for_each(|pair| pair[0].compare(&pair[1]).map(drop))?;
+        Ok(Value::List(list.finish()))
+    }
+
+    /// `first N SEQUENCE` or `last N SEQUENCE`.
+    pub(super) fn take<'e>(
+        &mut self,
+        end: End,
+        [number, operand]: &'e [Node; 2],
+        frame: usize,
+    ) -> Result<Sequence<'e>>
+    where
+        'a: 'e,
+    {
+        let n = match self.evaluate(number, frame)?.into_sequence() {
+            Err(single) => Parameter::IntegerFrom(0, "the number of items")
+                .accept(single.into_integer().at(number.span)?),
+            Ok(_) => {
+                let [n, whole] = [number.span, number.span.to(operand.span)]
+                    .map(|span| clip(self.program.text_of(span)));
+                let fault = Fault::new(format!(
+                    "`{n}` is read as the number of items here, but it is a sequence"
+                ));
+                Err(fault.help(format!("write `{end}({whole})`")))
+            }
+        }
+        .at(number.span)?;
+        let sequence = if end == End::First {
+            self.sequence(operand, frame)?
+        } else {
+            self.finite(operand, frame)?
+        };
+        match plan::take(&mut self.work, end, &n, &sequence)? {
+            Some(taken) => Ok(taken),
+            None => self.last_items(&n, &sequence).at(operand.span),
+        }
+    }
+
+    /// `n` is at least 1.
+    pub(super) fn last_items<'e>(
+        &mut self,
+        n: &Number,
+        sequence: &Sequence,
+    ) -> Result<Sequence<'e>> {
+        let n = n.as_u64().unwrap_or(u64::MAX);
+        if n.min(sequence.least_length()) > MAX_ITEMS as u64 {
+            return Err(too_many_items());
+        }
+        let (mut kept, mut allowance, mut held) = (VecDeque::new(), self.work.allowance(), 0);
+        let walk = self.all(sequence, |evaluator, item| {
+            if kept.len() as u64 == n
+                && let Some(oldest) = kept.pop_front()
+            {
+                allowance.give_back(&oldest);
+            }
+            allowance.take(&item)?;
+            kept.push_back(item);
+            evaluator.work.held -= std::mem::replace(&mut held, allowance.bytes());
+            evaluator.work.hold(held)
+        });
+        self.work.held -= held;
+        walk.and_then(|()| self.work.list_of(kept)).map(Sequence::list)
+    }
+
+    pub(super) fn prime_range(
+        &mut self,
+        members: Members,
+        bounds: &Bounds,
+        frame: usize,
+    ) -> Result<Range> {
+        match bounds {
+            Bounds::None => Ok(Range::primes(members)),
+            Bounds::One(sign, bound) => {
+                Ok(Range::primes(members).bounded(*sign, &self.bound(bound, frame)?))
+            }
+            Bounds::Within(within) => match self.evaluate(within, frame)? {
+                Operand::Value(Value::Range(range)) if range.members == Members::Integers => {
+                    Ok(Range { members, ..Range::clone(&range) })
+                }
+                other => Err(self.not_a_range(members, within, &other)),
+            },
+        }
+    }
+
+    #[cold]
+    fn not_a_range(&self, members: Members, within: &Node, found: &Operand) -> Fault {
+        let Operand::Value(Value::Number(_)) = found else {
+            let fault = Fault::new(format!(
+                "`primes` needs a range such as `3..100`, found {}",
+                found.describe()
+            ));
+            let hint = "to pick the primes from a list, write `[n for n in LIST if isprime n]`";
+            return fault.help(hint).at(within.span);
+        };
+        let words = if members == Members::Primes { "primes" } else { "twin primes" };
+        let n = clip(self.program.text_of(within.span));
+        let is_term =
+            matches!(within.kind, Kind::Call(..)) || !n.contains([' ', '+', '-', '*', '/', '%']);
+        let term = if is_term { n.to_string() } else { format!("({n})") };
+        Fault::new(format!("`{words} {n}` could mean those up to {n}, or that many of them"))
+            .help(format!("write `{words} <= {n}` or `first {term} {words}`"))
+    }
+
+    pub(super) fn file<'e>(&mut self, arguments: &[Node], frame: usize) -> Result<Sequence<'e>> {
+        let name = match self.evaluate(&arguments[0], frame)? {
+            Operand::Value(Value::Text(name)) => name,
+            other => {
+                return Err(mismatch("a file name in double quotes", &other.describe())
+                    .at(arguments[0].span));
+            }
+        };
+        let selector = |node: &Node| {
+            match self.kept(node, frame)? {
+                Value::Text(heading) => Ok(Selector::Heading(heading)),
+                Value::Number(number) => {
+                    Parameter::IntegerFrom(1, "a column's number").accept(number).map(|n| {
+                        Selector::Number(
+                            n.as_u64().and_then(|n| n.try_into().ok()).unwrap_or(usize::MAX),
+                        )
+                    })
+                }
+                other => Err(mismatch(
+                    "a column's number, or its heading in double quotes",
+                    &other.describe(),
+                )),
+            }
+            .at(node.span)
+        };
+        Ok(Sequence::File(Arc::new(Request {
+            name,
+            column: arguments.get(1).map(selector).transpose()?,
+        })))
+    }
+}

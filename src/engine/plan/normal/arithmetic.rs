@@ -1,0 +1,160 @@
+//! Operators on symbols.
+
+use std::rc::Rc;
+
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, RemEuclid, UnsignedAbs};
+
+use super::case::Split;
+use super::execution::{Execution, Result};
+use super::symbol::Symbol;
+use super::{Combination, Polynomial};
+use crate::lang::value::{Comparison, Number, Operator, Value};
+use crate::math::euclid::lcm_u64;
+
+/// Far below the limit on digits, so that no integer that is followed can fail by its size.
+pub const MAX_BITS: usize = 1 << 16;
+const MAX_DEGREE: usize = 64;
+const MAX_FEATURED_TERMS: usize = 32;
+/// Below this many bits, rounding a quotient to a real never takes it to the next integer.
+const FRACTION_BITS: usize = 52;
+
+impl Execution<'_, '_> {
+    pub fn bits(&self, symbol: &Symbol) -> Option<usize> {
+        symbol.bits(self.case.class.bits())
+    }
+
+    pub fn arithmetic(&mut self, a: &Symbol, operator: Operator, b: &Symbol) -> Result<Symbol> {
+        self.estimate(0.5);
+        let is_real = |it: &Symbol| matches!(it, Symbol::Known(Value::Number(Number::Real(_))));
+        let size =
+            |it| self.bits(it).or(is_real(it).then_some(64)).filter(|&bits| bits <= MAX_BITS);
+        let (Some(left), Some(right)) = (size(a), size(b)) else { return Ok(Symbol::Opaque) };
+        let exponent = b.as_constant().and_then(|it| usize::try_from(it).ok());
+        let bits = match operator {
+            Operator::Add | Operator::Subtract => left.max(right) + 1,
+            Operator::Multiply => left + right,
+            Operator::Divide | Operator::FloorDivide => left + 1,
+            Operator::Remainder => right,
+            Operator::Power if a.as_constant() == Some(IBig::NEG_ONE) && exponent.is_none() => {
+                return self.alternating_sign(b);
+            }
+            Operator::Power if is_real(a) || is_real(b) => 64,
+            Operator::Power => exponent.map_or(usize::MAX, |it| it.saturating_mul(left).max(1)),
+        };
+        if bits > MAX_BITS {
+            return Ok(Symbol::Opaque);
+        }
+        self.spend(bits / 8)?;
+        if bits > 64 {
+            self.estimate(if bits < 128 { 5.0 } else { 100.0 });
+        }
+        if let (Symbol::Known(Value::Number(a)), Symbol::Known(Value::Number(b))) = (a, b) {
+            return Ok(operator.apply(a, b).map_or(Symbol::Opaque, |it| Symbol::Known(it.into())));
+        }
+        if is_real(a) || is_real(b) {
+            return Ok(Symbol::Opaque);
+        }
+        let exact = match (operator, a.as_combination(), b.as_combination()) {
+            (Operator::Divide | Operator::FloorDivide | Operator::Remainder, ..) => {
+                return self.division(a, operator, b, bits);
+            }
+            (Operator::Add, Some(a), Some(b)) => Some(a.plus(&b)),
+            (Operator::Subtract, Some(a), Some(b)) => Some(a.minus(&b)),
+            (Operator::Multiply, Some(a), Some(b)) => self.product([&a, &b].into_iter())?,
+            (Operator::Power, Some(base), _) if let Some(exponent) = exponent => {
+                self.product(std::iter::repeat_n(&base, exponent))?
+            }
+            _ => None,
+        };
+        Ok(exact.map_or(Symbol::Integer(bits), Symbol::from))
+    }
+
+    /// None if it grows too large to follow.
+    fn product<'c>(
+        &mut self,
+        factors: impl Iterator<Item = &'c Combination>,
+    ) -> Result<Option<Combination>> {
+        let mut product = Combination::from(Polynomial::constant(1));
+        for factor in factors {
+            let size = |it: &Combination| (it.degree() + 1) * (it.featured.len() + 1);
+            self.spend(30 * size(&product) * size(factor))?;
+            product = product.times(factor);
+            if product.degree() > MAX_DEGREE || product.featured.len() > MAX_FEATURED_TERMS {
+                return Ok(None);
+            }
+        }
+        Ok(Some(product))
+    }
+
+    /// (-1)^exponent.
+    fn alternating_sign(&mut self, exponent: &Symbol) -> Result<Symbol> {
+        let Some(exponent) = exponent.as_polynomial() else { return Ok(Symbol::Opaque) };
+        let parity = self.remainder(&exponent, &2.into())?;
+        Ok(parity.map_or(Symbol::Integer(1), |parity| Symbol::integer(1 - 2 * parity)))
+    }
+
+    /// `/`, `//` or `%` of integers, whose result has at most `bits`.
+    fn division(
+        &mut self,
+        a: &Symbol,
+        operator: Operator,
+        b: &Symbol,
+        bits: usize,
+    ) -> Result<Symbol> {
+        self.estimate(1.0);
+        if self.compare(b, Comparison::NotEqual, &Symbol::integer(0))?.as_known()
+            != Some(&Value::Bool(true))
+        {
+            return Ok(Symbol::Opaque);
+        }
+        let unknown =
+            if operator == Operator::Divide { Symbol::Opaque } else { Symbol::Integer(bits) };
+        let (Some(dividend), Some(divisor)) = (a.as_polynomial(), b.as_constant()) else {
+            return Ok(unknown);
+        };
+        Ok(match (operator, self.remainder(&dividend, &divisor)?) {
+            (Operator::Remainder, Some(remainder)) => Symbol::integer(remainder),
+            (Operator::FloorDivide, Some(remainder)) => {
+                dividend.shifted(-remainder).over(&divisor).into()
+            }
+            (_, Some(remainder)) if remainder.is_zero() => dividend.over(&divisor).into(),
+            (Operator::Divide, _) if bits.max(divisor.bit_len()) <= FRACTION_BITS => {
+                Symbol::Fraction(Rc::new(dividend.over(&divisor)))
+            }
+            _ => unknown,
+        })
+    }
+
+    /// The remainder, which has the sign of the divisor, if it is the same throughout the case.
+    pub fn remainder(&mut self, dividend: &Polynomial, divisor: &IBig) -> Result<Option<IBig>> {
+        let (step, magnitude) = (self.case.class.modulus, IBig::from(divisor.unsigned_abs()));
+        self.spend(50 * dividend.degree().pow(2))?;
+        let residue =
+            |k| dividend.at(&(&self.ends[0] + IBig::from(step) * k)).rem_euclid(&magnitude);
+        // If so many values in a row agree, then all the differences are multiples of the divisor.
+        let first = residue(0);
+        if (1..=dividend.degree()).all(|k| residue(k) == first) {
+            let is_positive = *divisor > IBig::ZERO || first.is_zero();
+            return Ok(Some(if is_positive { first.into() } else { first + divisor }));
+        }
+        self.split_by_period(&(magnitude * dividend.denominator()))?;
+        Ok(None)
+    }
+
+    pub fn split_by_period(&mut self, period: &IBig) -> Result<()> {
+        let modulus = self.case.class.modulus;
+        let finer = u64::try_from(period).ok().and_then(|period| lcm_u64(modulus, period));
+        let Some(finer) = finer.filter(|&finer| finer > modulus) else { return Ok(()) };
+        let parts = usize::try_from(finer / modulus).unwrap_or(usize::MAX);
+        self.split_on_classes(parts, Split::Modulus(finer))
+    }
+
+    pub fn split_on_classes(&mut self, parts: usize, split: Split) -> Result<()> {
+        match self.split(parts, || split) {
+            Err(_) if !self.detail.classes => self.form.missed.classes = true,
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! Comparisons of symbols.
+
+use dashu_int::IBig;
+use dashu_int::ops::RemEuclid;
+
+use super::Polynomial;
+use super::arithmetic::MAX_BITS;
+use super::case::Split;
+use super::class::Congruence;
+use super::execution::{Execution, Result, pair};
+use super::symbol::Symbol;
+use crate::lang::program::{Kind, Node};
+use crate::lang::value::{Comparison, End, Number, Operator, Value};
+use crate::math::feature::Feature;
+
+/// The most congruences that a case excludes.
+const MAX_EXCLUDED: usize = 32;
+
+impl Execution<'_, '_> {
+    /// `X % M == R` asks about one class, where `X % M` alone would split the case into M of them.
+    pub fn comparison(&mut self, sign: Comparison, [left, right]: &[Node; 2]) -> Result<Symbol> {
+        for (side, other) in
+            [(left, right), (right, left)].into_iter().filter(|_| !sign.needs_order())
+        {
+            let Some((dividend, modulus)) = self.operands_of_remainder(side)? else { continue };
+            let other = self.symbol(other)?;
+            if let Some(meets) = self.is_congruent(&dividend, &modulus, &other)? {
+                return Ok(Symbol::truth(Some(meets == (sign == Comparison::Equal))));
+            }
+            let remainder = self.arithmetic(&dividend, Operator::Remainder, &modulus)?;
+            let remainder = self.noted(remainder, side.span);
+            return self.compare(&remainder, sign, &other);
+        }
+        let (left, right) = (self.symbol(left)?, self.symbol(right)?);
+        self.compare(&left, sign, &right)
+    }
+
+    fn operands_of_remainder(&mut self, node: &Node) -> Result<Option<(Symbol, Symbol)>> {
+        Ok(match &node.kind {
+            Kind::Modulo(operands) => {
+                Some((self.symbol(&operands[0])?, self.symbol(&operands[1])?))
+            }
+            Kind::Chain(chain)
+                if let [rest @ .., (Operator::Remainder, modulus)] = &chain.rest[..] =>
+            {
+                Some((self.chain(&chain.first, rest)?, self.symbol(modulus)?))
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether a linear dividend leaves this remainder. None if that is not known, or the operands
+    /// are of any other kind.
+    fn is_congruent(
+        &mut self,
+        dividend: &Symbol,
+        modulus: &Symbol,
+        remainder: &Symbol,
+    ) -> Result<Option<bool>> {
+        let small = |symbol: &Symbol| i64::try_from(symbol.as_constant()?).ok();
+        let linear = dividend.as_polynomial().filter(|it| it.denominator().is_one());
+        let (Some([constant, slope]), Some(modulus @ 3..), Some(remainder)) =
+            (linear.as_ref().map(Polynomial::numerators), small(modulus), small(remainder))
+        else {
+            return Ok(None);
+        };
+        self.estimate(2.0);
+        let reduced = |it: IBig| {
+            u64::try_from(it.rem_euclid(IBig::from(modulus))).expect("it is below a word")
+        };
+        let solutions = Congruence::solve(
+            reduced(slope.clone()),
+            reduced(remainder - constant),
+            modulus as u64,
+        );
+        let Some(congruence) = solutions.filter(|_| (0..modulus).contains(&remainder)) else {
+            return Ok(Some(false));
+        };
+        let case = self.case;
+        if case.excluded.contains(&congruence) {
+            self.relies_on_negation = true;
+            return Ok(Some(false));
+        }
+        let meets = case.class.meets(congruence);
+        if meets.is_none()
+            && case.excluded.len() < MAX_EXCLUDED
+            && case.class.narrowed(congruence).is_some()
+        {
+            self.split_on_classes(2, Split::Congruence(congruence))?;
+        }
+        Ok(meets)
+    }
+
+    /// None if it differs within the case.
+    pub fn is_negative(&mut self, polynomial: &Polynomial) -> Result<Option<bool>> {
+        let [first, last] = &self.ends;
+        match polynomial.sign_changes(first, last, self.speculator.work())?.into_iter().next() {
+            Some(change) => self.split(2, || Split::At(change)).map(|()| None),
+            None => Ok(Some(polynomial.numerator_at(first) < IBig::ZERO)),
+        }
+    }
+
+    pub fn is_at_least(&mut self, symbol: &Symbol, least: i64) -> Result<bool> {
+        Ok(self.is_less(symbol, &Symbol::integer(least))? == Some(false))
+    }
+
+    /// Both are numbers, and one at least is an integer.
+    pub fn is_less(&mut self, a: &Symbol, b: &Symbol) -> Result<Option<bool>> {
+        let rounded = |symbol: &Symbol, round: fn(&Number) -> IBig| match symbol {
+            Symbol::Known(Value::Number(number)) => {
+                Some(Polynomial::constant(round(number)).into())
+            }
+            Symbol::Fraction(fraction) => Some(Polynomial::clone(fraction).into()),
+            _ => symbol.as_combination(),
+        };
+        let (Some(a), Some(b)) = (rounded(a, Number::floor), rounded(b, Number::ceil)) else {
+            return Ok(None);
+        };
+        let difference = a.minus(&b);
+        let end = match &difference.featured[..] {
+            [] => return self.is_negative(&difference.plain),
+            [(features, _)] if features[..] == [Feature::LeastFactor] => End::First,
+            [(features, _)] if features[..] == [Feature::GreatestFactor] => End::Last,
+            _ => return Ok(None),
+        };
+        let (slope, constant) = (&difference.featured[0].1, &difference.plain);
+        if slope.degree() > 0 || constant.degree() > 0 {
+            return Ok(None);
+        }
+        let in_the_factor = slope.times(&Polynomial::variable()).plus(constant);
+        let (least, most) = self.case.shape.factor(end).into_inner();
+        let (least, most) = (IBig::from(least), IBig::from(most).min(self.ends[1].clone()));
+        match in_the_factor.sign_changes(&least, &most, self.speculator.work())?.first() {
+            Some(change) => {
+                let change = u64::try_from(change).expect("it lies between two words");
+                self.split(2, || Split::Factor(end, change)).map(|()| None)
+            }
+            None => Ok(Some(in_the_factor.numerator_at(&least) < IBig::ZERO)),
+        }
+    }
+
+    pub fn compare(&mut self, a: &Symbol, sign: Comparison, b: &Symbol) -> Result<Symbol> {
+        let is_integer = |it: &Symbol| self.bits(it).is_some_and(|bits| bits <= MAX_BITS);
+        let is_number = |it: &Symbol| {
+            is_integer(it)
+                || matches!(it, Symbol::Known(Value::Number(Number::Real(_))) | Symbol::Fraction(_))
+        };
+        match (a, b) {
+            (Symbol::Known(Value::Number(a)), Symbol::Known(Value::Number(b))) => {
+                return Ok(Symbol::truth(Some(sign.holds(a.cmp(b)))));
+            }
+            (Symbol::Known(_), Symbol::Known(_)) => {
+                return self
+                    .speculate(&[a.clone(), b.clone()], |nodes| Kind::Compare(sign, pair(nodes)));
+            }
+            _ if a.is_truth() && b.is_truth() && !sign.needs_order() => return Ok(Symbol::Truth),
+            _ if !(is_number(a) && is_number(b)) => return Ok(Symbol::Opaque),
+            _ if !(is_integer(a) || is_integer(b)) => return Ok(Symbol::Truth),
+            _ => {}
+        }
+        let not = |truth: Option<bool>| truth.map(|truth| !truth);
+        Ok(Symbol::truth(match sign {
+            Comparison::Less => self.is_less(a, b)?,
+            Comparison::Greater => self.is_less(b, a)?,
+            Comparison::GreaterOrEqual => not(self.is_less(a, b)?),
+            Comparison::LessOrEqual => not(self.is_less(b, a)?),
+            Comparison::Equal | Comparison::NotEqual => {
+                let differ = match self.is_less(a, b)? {
+                    Some(false) => self.is_less(b, a)?,
+                    is_less => is_less,
+                };
+                if sign == Comparison::Equal { not(differ) } else { differ }
+            }
+        }))
+    }
+}

@@ -1,0 +1,392 @@
+//! Executes a loop's body symbolically, in one case.
+
+use std::ops::ControlFlow::{self, Continue};
+
+use dashu_int::IBig;
+
+use super::arithmetic::MAX_BITS;
+use super::case::Split;
+use super::folds::copied;
+use super::symbol::Symbol;
+use super::{Case, Combination, Detail, Leaf, NormalForm, Polynomial};
+use crate::base::error::{Fault, Span};
+use crate::engine::plan::{Goal, Query, Speculator};
+use crate::lang::builtins::Fold;
+use crate::lang::program::{Clause, Conditional, Kind, Node, Nodes, Recursion};
+use crate::lang::value::{Operator, Value};
+use crate::math::feature::Feature;
+
+/// The effort of executing one node symbolically.
+const EFFORT_PER_NODE: usize = 150;
+/// Of nodes and clauses in each other, which keeps the execution within the stack's red zone.
+pub const MAX_DEPTH: usize = 100;
+/// A guess at the effort of a call that cannot be followed.
+const EFFORT_OF_RECURSION: f64 = 200.0;
+/// Of solving one pairing of Pig to 100.
+const EFFORT_OF_ODDS: f64 = 3e6;
+/// A guess at the share of the items that pass a condition that cannot be followed.
+const SHARE_THAT_PASSES: f64 = 0.3;
+
+pub enum Stop {
+    Split(Split),
+    Interrupted(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Interrupted(fault)
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Stop>;
+
+/// The nanoseconds that the ordinary loop spends on one n.
+#[derive(Clone, Copy, Default)]
+pub struct Efforts {
+    /// On `isprime` of the polynomials that the case has assumptions about.
+    pub testing: f64,
+    pub other: f64,
+}
+
+impl Efforts {
+    pub fn total(self) -> f64 {
+        self.testing + self.other
+    }
+}
+
+/// A linear polynomial that the body factors.
+#[derive(Clone)]
+pub struct Factoring {
+    pub of: Polynomial,
+    /// None if the list of factors is needed.
+    pub feature: Option<Feature>,
+    /// Of factoring one value by itself. It is a part of [`Efforts::other`].
+    pub effort: f64,
+}
+
+pub struct Execution<'e, 'a> {
+    query: &'e Query<'e>,
+    pub case: &'e Case,
+    /// The least and the greatest n.
+    pub ends: [IBig; 2],
+    pub speculator: &'e mut dyn Speculator<'a>,
+    pub form: &'e mut NormalForm,
+    pub detail: Detail,
+    /// How many more cases there may be.
+    pub room: usize,
+    /// The effort at which to give up.
+    deadline: u64,
+    depth: usize,
+    /// The slots of the present frame that have been given symbols.
+    slots: Vec<(usize, Symbol)>,
+    pub may_fail: bool,
+    /// Whether it has used an assumption that something is not prime, or not in a class.
+    pub relies_on_negation: bool,
+    /// The share of the case's members that come this far.
+    pub reach: f64,
+    pub efforts: Efforts,
+    pub factorings: Vec<Factoring>,
+}
+
+impl<'e, 'a> Execution<'e, 'a> {
+    pub fn new(
+        query: &'e Query<'e>,
+        case: &'e Case,
+        speculator: &'e mut dyn Speculator<'a>,
+        form: &'e mut NormalForm,
+        budget: u64,
+    ) -> Self {
+        let ends = [case.class.first(), case.class.last()];
+        let variable = match ends[0] == ends[1] {
+            true => Symbol::integer(ends[0].clone()),
+            false => Polynomial::variable().into(),
+        };
+        Self {
+            deadline: speculator.work().effort() + budget.min(1 << 25),
+            slots: vec![(query.slot, variable)],
+            query,
+            case,
+            ends,
+            speculator,
+            form,
+            detail: Detail::default(),
+            room: 0,
+            depth: 0,
+            may_fail: false,
+            relies_on_negation: false,
+            reach: 1.0,
+            efforts: Efforts::default(),
+            factorings: Vec::new(),
+        }
+    }
+
+    pub fn allowing(self, detail: Detail, room: usize) -> Self {
+        Self { detail, room, ..self }
+    }
+
+    /// The leaf, or else the efforts of a case that surely yields nothing.
+    pub fn run(mut self) -> Result<std::result::Result<Leaf, Efforts>> {
+        let Query { clauses, goal, .. } = *self.query;
+        let leading = clauses.iter().take_while(|it| !matches!(it, Clause::For { .. })).count();
+        let (mut proven, mut tested, mut is_sure) = (0, 0, true);
+        for (index, clause) in clauses[..leading].iter().enumerate() {
+            let (bit, testing) = (1u64.unbounded_shl(index as u32), self.efforts.testing);
+            match (self.passes(clause)?, clause) {
+                (Some(false), _) if !self.may_fail => return Ok(Err(self.efforts)),
+                (Some(true), Clause::If(_)) if !(self.may_fail || self.relies_on_negation) => {
+                    proven |= bit
+                }
+                (Some(true), _) => {}
+                _ => (is_sure, self.reach) = (false, self.reach * SHARE_THAT_PASSES),
+            }
+            tested |= if self.efforts.testing > testing { bit } else { 0 };
+        }
+        // Only a total has any use for splits on the rest.
+        if !(is_sure && goal.is_total()) {
+            self.room = 0;
+        }
+        let weight = self.weight(&clauses[leading..], is_sure)?;
+        let Self { case, may_fail, efforts, factorings, .. } = self;
+        let weight = weight.filter(|_| !may_fail);
+        Ok(Ok(Leaf { case: case.clone(), weight, proven, tested, efforts, factorings }))
+    }
+
+    /// What the rest of the clauses and the item add to the total, if the goal is one.
+    fn weight(&mut self, clauses: &[Clause], is_sure: bool) -> Result<Option<Combination>> {
+        let Query { item, goal, .. } = *self.query;
+        let mut weight = Some(Combination::from(Polynomial::ZERO)).filter(|_| goal.is_total());
+        let mut add = |it: &mut Self, term: Symbol, is_sure: bool| {
+            let is_small = it.bits(&term).is_some_and(|bits| bits <= MAX_BITS);
+            let term = is_small.then(|| term.as_combination()).flatten();
+            if term.is_none() && goal.is_total() {
+                it.form.obstacle.get_or_insert(item.span);
+            }
+            weight = weight.take().zip(term).filter(|_| is_sure).map(|(sum, term)| sum.plus(&term));
+            Ok(Continue(()))
+        };
+        let _ = match (copied(clauses, item), goal) {
+            (Some(source), Goal::Sum | Goal::Count) => {
+                let total = self.fold_of_copy(
+                    if goal == Goal::Sum { Fold::Sum } else { Fold::Count },
+                    source,
+                )?;
+                add(self, total, is_sure)
+            }
+            (_, Goal::Count) => self.each(clauses, item, is_sure, &mut |it, _, is_sure| {
+                add(it, Symbol::integer(1), is_sure)
+            }),
+            _ => self.each(clauses, item, is_sure, &mut add),
+        }?;
+        Ok(weight)
+    }
+
+    /// Asks for the split, if there is room for that many parts and a plan could still use them.
+    pub fn split(&self, parts: usize, split: impl FnOnce() -> Split) -> Result<()> {
+        if parts <= self.room && !self.may_fail { Err(Stop::Split(split())) } else { Ok(()) }
+    }
+
+    /// Binds a `for t in [EXPR]`, or tests a condition. None if the outcome is not known.
+    pub fn passes(&mut self, clause: &Clause) -> Result<Option<bool>> {
+        match clause {
+            Clause::If(condition) => self.truth(condition),
+            Clause::Let { slot, value } => {
+                let value = self.item(value)?;
+                self.bind(*slot, value);
+                Ok(Some(true))
+            }
+            Clause::For { .. } => unreachable!("a loop is no step"),
+        }
+    }
+
+    pub fn bind(&mut self, slot: usize, symbol: Symbol) {
+        self.slots.retain(|&(bound, _)| bound != slot);
+        self.slots.push((slot, symbol));
+    }
+
+    fn slot(&mut self, slot: usize) -> Symbol {
+        if let Some((_, symbol)) = self.slots.iter().find(|&&(bound, _)| bound == slot) {
+            return symbol.clone();
+        }
+        if !self.form.reads.contains(&slot) {
+            self.form.reads.push(slot);
+        }
+        (self.query.frame)(slot).map_or(Symbol::Opaque, Symbol::Known)
+    }
+
+    /// Adds to the estimate of the ordinary loop's effort.
+    pub fn estimate(&mut self, effort: f64) {
+        self.efforts.other += self.reach * effort;
+    }
+
+    pub fn spend(&mut self, effort: usize) -> Result<()> {
+        Ok(self.speculator.work().spend(effort)?)
+    }
+
+    /// Does the work one level deeper. None if it is too deep, or there is no effort left.
+    pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        self.spend(EFFORT_PER_NODE)?;
+        if self.depth == MAX_DEPTH || self.speculator.work().effort() > self.deadline {
+            self.may_fail = true;
+            return Ok(None);
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result.map(Some)
+    }
+
+    pub fn symbol(&mut self, node: &Node) -> Result<Symbol> {
+        self.estimate(0.5);
+        let symbol = self.deeper(|it| it.operation(node))?.unwrap_or(Symbol::Opaque);
+        Ok(self.noted(symbol, node.span))
+    }
+
+    /// Records what the symbol means for the case.
+    pub fn noted(&mut self, symbol: Symbol, span: Span) -> Symbol {
+        if matches!(symbol, Symbol::Opaque | Symbol::Integer(_) | Symbol::Truth) {
+            self.form.obstacle.get_or_insert(span);
+        }
+        self.may_fail |= matches!(symbol, Symbol::Opaque);
+        symbol
+    }
+
+    fn operation(&mut self, node: &Node) -> Result<Symbol> {
+        match &node.kind {
+            Kind::Constant(value) => Ok(Symbol::Known(value.clone())),
+            Kind::Slot(slot) => Ok(self.slot(*slot)),
+            Kind::Negate(inner) => match self.symbol(inner)? {
+                Symbol::Known(Value::Number(number)) => Ok(Symbol::Known(number.negate().into())),
+                other => self.arithmetic(&Symbol::integer(0), Operator::Subtract, &other),
+            },
+            Kind::Not(inner) => Ok(Symbol::truth(self.truth(inner)?.map(|truth| !truth))),
+            Kind::Chain(chain) => self.chain(&chain.first, &chain.rest),
+            Kind::Modulo(operands) => {
+                let modulus = self.symbol(&operands[1])?;
+                let dividend = self.symbol(&operands[0])?;
+                self.arithmetic(&dividend, Operator::Remainder, &modulus)
+            }
+            Kind::Residue(_, item) => self.symbol(item),
+            Kind::Logic(decisive, operands) => self.logic(*decisive, &operands.0),
+            Kind::Compare(sign, sides) => self.comparison(*sign, sides),
+            Kind::Conditional(conditional) => self.conditional(conditional),
+            Kind::Range(ends) => self.range(ends),
+            Kind::Primes(members, bounds) => self.primes(*members, bounds),
+            Kind::List(_) | Kind::Comprehension(_) => self.list(node),
+            Kind::Apply(apply) => self.apply(apply),
+            Kind::Fold(fold, operand) => self.fold(*fold, operand),
+            Kind::Take(end, operands) => {
+                let operands = self.symbols(&operands[..])?;
+                self.speculate(&operands, |nodes| Kind::Take(*end, pair(nodes)))
+            }
+            Kind::Divisors(n) => self.divisors(n),
+            Kind::Sort(operand) => self.rearranged(operand, false),
+            Kind::Unique(operand) => self.rearranged(operand, true),
+            Kind::Index(parts) => self.indexed(&parts.0),
+            Kind::Call(routine, arguments) => self.call(*routine, &arguments.0),
+            Kind::Odds(_) => {
+                self.estimate(EFFORT_OF_ODDS);
+                Ok(Symbol::Opaque)
+            }
+            Kind::Read(_) | Kind::Winner(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
+        }
+    }
+
+    pub fn chain(&mut self, first: &Node, rest: &[(Operator, Node)]) -> Result<Symbol> {
+        let mut total = self.symbol(first)?;
+        for (operator, operand) in rest {
+            let operand = self.symbol(operand)?;
+            total = self.arithmetic(&total, *operator, &operand)?;
+            self.may_fail |= matches!(total, Symbol::Opaque);
+        }
+        Ok(total)
+    }
+
+    pub fn symbols(&mut self, nodes: &[Node]) -> Result<Vec<Symbol>> {
+        nodes.iter().map(|node| self.symbol(node)).collect()
+    }
+
+    pub fn truth(&mut self, node: &Node) -> Result<Option<bool>> {
+        let symbol = self.symbol(node)?;
+        Ok(self.truth_of(&symbol))
+    }
+
+    pub fn truth_of(&mut self, symbol: &Symbol) -> Option<bool> {
+        self.may_fail |= !symbol.is_truth();
+        if let Symbol::Known(Value::Bool(truth)) = symbol { Some(*truth) } else { None }
+    }
+
+    /// An operation on values that are all known, as the evaluator does it. Otherwise it is opaque.
+    pub fn speculate(
+        &mut self,
+        operands: &[Symbol],
+        operation: impl FnOnce(Vec<Node>) -> Kind,
+    ) -> Result<Symbol> {
+        let node = |kind| Node { span: Span::default(), kind };
+        let constant = |symbol: &Symbol| Some(node(Kind::Constant(symbol.as_known()?.clone())));
+        let Some(nodes) = operands.iter().map(constant).collect() else {
+            return Ok(Symbol::Opaque);
+        };
+        self.spend(4 * EFFORT_PER_NODE)?;
+        let value = self.speculator.speculate(&node(operation(nodes)))?;
+        Ok(value.map_or(Symbol::Opaque, Symbol::Known))
+    }
+
+    /// Takes in one operand of `and` or `or`, and breaks if it has the `decisive` truth.
+    pub fn decide(
+        so_far: &mut Option<bool>,
+        decisive: bool,
+        next: Option<bool>,
+    ) -> ControlFlow<()> {
+        if next != Some(!decisive) {
+            *so_far = next;
+        }
+        if next == Some(decisive) { ControlFlow::Break(()) } else { Continue(()) }
+    }
+
+    pub fn logic(&mut self, decisive: bool, operands: &[Node]) -> Result<Symbol> {
+        let mut result = Some(!decisive);
+        for operand in operands {
+            let truth = self.truth(operand)?;
+            if Self::decide(&mut result, decisive, truth).is_break() {
+                break;
+            }
+        }
+        Ok(Symbol::truth(result))
+    }
+
+    fn conditional(&mut self, Conditional { arms, otherwise }: &Conditional) -> Result<Symbol> {
+        let (mut possible, mut last) = (Vec::new(), otherwise);
+        for [condition, value] in arms {
+            match self.truth(condition)? {
+                Some(false) => {}
+                None => possible.push(self.symbol(value)?),
+                Some(true) => {
+                    last = value;
+                    break;
+                }
+            }
+        }
+        let (last, bits) = (self.symbol(last)?, self.case.class.bits());
+        Ok(possible.iter().fold(last, |any, symbol| any.either(symbol, bits)))
+    }
+
+    fn call(&mut self, index: u32, arguments: &[Node]) -> Result<Symbol> {
+        let routine = &self.query.program.routines[index as usize];
+        let arguments = self.symbols(arguments)?;
+        // An argument is stored, which a long sequence cannot be.
+        self.may_fail |= arguments.iter().any(|it| matches!(it, Symbol::Many(_)));
+        if routine.recursion != Recursion::None {
+            self.estimate(EFFORT_OF_RECURSION);
+            return self
+                .speculate(&arguments, |nodes| Kind::Call(index, Box::new(Nodes(nodes.into()))));
+        }
+        let slots = std::mem::replace(&mut self.slots, arguments.into_iter().enumerate().collect());
+        let result = self.symbol(&routine.body);
+        self.slots = slots;
+        result
+    }
+}
+
+pub fn pair(nodes: Vec<Node>) -> Box<[Node; 2]> {
+    nodes.into_boxed_slice().try_into().unwrap_or_else(|_| unreachable!("there are two operands"))
+}

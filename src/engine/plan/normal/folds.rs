@@ -1,0 +1,189 @@
+//! `sum`, `all` and the other folds, on symbols.
+
+use dashu_int::IBig;
+
+use super::execution::{Execution, MAX_DEPTH, Result};
+use super::symbol::{Factors, Symbol};
+use super::{Polynomial, feature_of};
+use crate::lang::builtins::Fold;
+use crate::lang::program::{Clause, Comprehension, Kind, Node};
+use crate::lang::value::{End, Operator};
+use crate::math::feature::Feature;
+
+/// Bounds the bits of the length of a sequence, even for the deepest nest of loops.
+const MANY_BITS: usize = 64 * MAX_DEPTH;
+
+/// The S of `[x for x in S]`.
+pub fn copied<'n>(clauses: &'n [Clause], item: &Node) -> Option<&'n Node> {
+    match (clauses, &item.kind) {
+        ([Clause::For { slot, source, .. }], Kind::Slot(it)) if it == slot => Some(source),
+        _ => None,
+    }
+}
+
+impl Execution<'_, '_> {
+    pub fn fold(&mut self, fold: Fold, operand: &Node) -> Result<Symbol> {
+        if let Some((feature, argument)) = feature_of(fold, operand) {
+            let argument = self.symbol(argument)?;
+            return self.feature(feature, &argument);
+        }
+        let decisive = match (fold, &operand.kind) {
+            (Fold::All | Fold::Any, Kind::List(items)) => {
+                return self.logic(fold == Fold::Any, &items.0);
+            }
+            (Fold::All | Fold::Any, Kind::Comprehension(code))
+                if let Some(truth) = self.bound_on_factors(fold == Fold::Any, code)? =>
+            {
+                return Ok(truth);
+            }
+            (Fold::All | Fold::Any, _) => fold == Fold::Any,
+            (Fold::Sum | Fold::Count, Kind::Range(ends))
+                if let Some(total) = self.total_of_range(fold, ends)? =>
+            {
+                return Ok(total);
+            }
+            (Fold::Sum | Fold::Count, Kind::Comprehension(code))
+                if let Some(source) = copied(&code.clauses, &code.item) =>
+            {
+                return self.fold_of_copy(fold, source);
+            }
+            _ => {
+                let sequence = self.symbol(operand)?;
+                return self.fold_of(fold, &sequence);
+            }
+        };
+        let mut result = Some(!decisive);
+        let _ = self.each_of(operand, &mut |it, item, is_sure| {
+            let truth = it.truth_of(&item).filter(|&truth| is_sure || truth != decisive);
+            Ok(Self::decide(&mut result, decisive, truth))
+        })?;
+        Ok(Symbol::truth(result))
+    }
+
+    /// The fold of `[x for x in source]`.
+    pub fn fold_of_copy(&mut self, fold: Fold, source: &Node) -> Result<Symbol> {
+        let known = self.factorings.len();
+        let folded = self.deeper(|it| it.fold(fold, source))?.unwrap_or(Symbol::Opaque);
+        // The evaluator walks the list, even if its fold is a feature.
+        if feature_of(fold, source).is_some() {
+            self.factorings[known..].iter_mut().for_each(|factoring| factoring.feature = None);
+        }
+        Ok(self.noted(folded, source.span))
+    }
+
+    /// None unless the ends are polynomials, and it is known whether the range is empty.
+    fn total_of_range(&mut self, fold: Fold, [low, high]: &[Node; 2]) -> Result<Option<Symbol>> {
+        let (low, high) = (self.symbol(low)?, self.symbol(high)?);
+        let (Some(first), Some(last)) = (low.as_polynomial(), high.as_polynomial()) else {
+            return Ok(None);
+        };
+        let count = Symbol::from(last.plus(&first.negated()).shifted(1));
+        Ok(match self.is_less(&count, &Symbol::integer(0))? {
+            None => None,
+            Some(true) => Some(Symbol::integer(0)),
+            Some(false) if fold == Fold::Count => Some(count),
+            Some(false) => {
+                let twice =
+                    self.arithmetic(&count, Operator::Multiply, &first.plus(&last).into())?;
+                Some(self.arithmetic(&twice, Operator::FloorDivide, &Symbol::integer(2))?)
+            }
+        })
+    }
+
+    /// `all` or `any` of `[p <= BOUND for p in factor X]`, which the least or the greatest factor
+    /// decides. None for any other comprehension.
+    fn bound_on_factors(&mut self, is_any: bool, code: &Comprehension) -> Result<Option<Symbol>> {
+        let ([Clause::For { slot, source, .. }], Kind::Compare(sign, sides)) =
+            (&code.clauses[..], &code.item.kind)
+        else {
+            return Ok(None);
+        };
+        let is_factor = |node: &Node| matches!(node.kind, Kind::Slot(it) if it == *slot);
+        let is_other = |node: &Node| {
+            matches!(node.kind, Kind::Slot(_) | Kind::Constant(_)) && !is_factor(node)
+        };
+        let is_upper_bound = match &**sides {
+            _ if !sign.needs_order() => return Ok(None),
+            [left, right] if is_factor(left) && is_other(right) => sign.is_upper_bound(),
+            [left, right] if is_other(left) && is_factor(right) => sign.is_lower_bound(),
+            _ => return Ok(None),
+        };
+        let feature =
+            if is_upper_bound == is_any { Feature::LeastFactor } else { Feature::GreatestFactor };
+        let Symbol::Factors(Factors::Primes | Factors::DistinctPrimes, of) = self.symbol(source)?
+        else {
+            return Ok(None);
+        };
+        let n = Symbol::from(Polynomial::clone(&of));
+        if !self.is_at_least(&n, 2)? {
+            return Ok(None);
+        }
+        let factor = self.value_of_feature(feature, &n)?;
+        self.bind(*slot, factor);
+        self.symbol(&code.item).map(Some)
+    }
+
+    pub fn fold_of(&mut self, fold: Fold, sequence: &Symbol) -> Result<Symbol> {
+        match (sequence, fold) {
+            (Symbol::Known(_), _) => self.speculate(std::slice::from_ref(sequence), |mut nodes| {
+                Kind::Fold(fold, Box::new(nodes.remove(0)))
+            }),
+            (Symbol::Items(items), _) => self.fold_of_items(fold, items),
+            (Symbol::Factors(factors, of), _) => {
+                let n = Symbol::from(Polynomial::clone(of));
+                match (factors.feature(fold), factors, fold) {
+                    (Some(feature), ..) => self.value_of_feature(feature, &n),
+                    (_, Factors::Primes, Fold::Product) => Ok(n),
+                    (_, Factors::Divisors, Fold::Max | Fold::Pick(End::Last)) => Ok(n),
+                    (_, Factors::Divisors, Fold::Min | Fold::Pick(End::First)) => {
+                        Ok(Symbol::integer(1))
+                    }
+                    _ => Ok(Symbol::Opaque),
+                }
+            }
+            (Symbol::Many(item), Fold::Count) if item.is_single() => Ok(Symbol::Integer(MANY_BITS)),
+            (Symbol::Many(item), Fold::Sum) if let Some(bits) = self.bits(item) => {
+                Ok(Symbol::Integer(bits + MANY_BITS))
+            }
+            _ => Ok(Symbol::Opaque),
+        }
+    }
+
+    /// There is at least one item, and one that is not known.
+    fn fold_of_items(&mut self, fold: Fold, items: &[Symbol]) -> Result<Symbol> {
+        match fold {
+            Fold::Count => return Ok(Symbol::integer(items.len())),
+            Fold::Pick(End::First) => return Ok(items[0].clone()),
+            Fold::Pick(End::Last) => return Ok(items[items.len() - 1].clone()),
+            _ if items.iter().any(|item| self.bits(item).is_none()) => return Ok(Symbol::Opaque),
+            Fold::Gcd if let [a, b] = items => return self.gcd(a, b),
+            Fold::Gcd | Fold::Lcm | Fold::All | Fold::Any => return Ok(Symbol::Opaque),
+            Fold::Sum | Fold::Product | Fold::Min | Fold::Max => {}
+        }
+        let variable_bits = self.case.class.bits();
+        items[1..].iter().try_fold(items[0].clone(), |so_far, item| match fold {
+            Fold::Sum => self.arithmetic(&so_far, Operator::Add, item),
+            Fold::Product => self.arithmetic(&so_far, Operator::Multiply, item),
+            _ => Ok(match self.is_less(item, &so_far)? {
+                Some(is_less) if is_less == (fold == Fold::Min) => item.clone(),
+                Some(_) => so_far,
+                None => so_far.either(item, variable_bits),
+            }),
+        })
+    }
+
+    fn gcd(&mut self, a: &Symbol, b: &Symbol) -> Result<Symbol> {
+        self.estimate(20.0);
+        let (varying, constant) = if a.as_known().is_some() { (b, a) } else { (a, b) };
+        if let (Some(varying), Some(modulus)) = (varying.as_polynomial(), constant.as_constant())
+            && modulus != IBig::ZERO
+            && let Some(remainder) = self.remainder(&varying, &modulus)?
+        {
+            return self.fold_of(
+                Fold::Gcd,
+                &Symbol::list(vec![Symbol::integer(remainder), constant.clone()]),
+            );
+        }
+        Ok(a.either(b, self.case.class.bits()))
+    }
+}

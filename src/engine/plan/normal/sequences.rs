@@ -1,0 +1,222 @@
+//! Sequences as symbols. A short inner loop is unrolled.
+
+use std::ops::ControlFlow::{self, Continue};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use dashu_int::ops::BitTest;
+
+use super::execution::{Execution, Result};
+use super::symbol::{Factors, Symbol};
+use crate::lang::builtins::Fold;
+use crate::lang::program::{Bounds, Clause, Kind, Node, Nodes};
+use crate::lang::value::{End, Members, Number, Range, Value};
+
+const MAX_UNROLLED: usize = 64;
+/// A guess at the length of an inner loop that is not unrolled.
+const TYPICAL_LENGTH: f64 = 8.0;
+
+type Walk = Result<ControlFlow<()>>;
+/// Takes an item, and whether it surely comes, just once. If not, it stands for any number of them.
+type Visit<'v, 'e, 'a> = &'v mut dyn FnMut(&mut Execution<'e, 'a>, Symbol, bool) -> Walk;
+
+impl<'e, 'a> Execution<'e, 'a> {
+    /// Visits the items that the clauses yield.
+    pub fn each(
+        &mut self,
+        clauses: &[Clause],
+        item: &Node,
+        is_sure: bool,
+        visit: Visit<'_, 'e, 'a>,
+    ) -> Walk {
+        let walk = self.deeper(|it| match clauses {
+            [] => {
+                let item = it.item(item)?;
+                visit(it, item, is_sure)
+            }
+            [Clause::For { slot, source, .. }, rest @ ..] => {
+                it.each_of(source, &mut |it, value, is_one| {
+                    it.bind(*slot, value);
+                    it.each(rest, item, is_sure && is_one, visit)
+                })
+            }
+            [step, rest @ ..] => match it.passes(step)? {
+                Some(false) => Ok(Continue(())),
+                passes => it.each(rest, item, is_sure && passes.is_some(), visit),
+            },
+        })?;
+        Ok(walk.unwrap_or(ControlFlow::Break(())))
+    }
+
+    /// Visits the items of a sequence.
+    pub fn each_of(&mut self, sequence: &Node, visit: Visit<'_, 'e, 'a>) -> Walk {
+        let items = match &sequence.kind {
+            Kind::Comprehension(code) => return self.each(&code.clauses, &code.item, true, visit),
+            // A loop works out its whole list before it starts.
+            Kind::List(items) => {
+                items.0.iter().map(|item| self.item(item)).collect::<Result<_>>()?
+            }
+            _ => match self.symbol(sequence)? {
+                symbol if let Some(items) = self.short_items(&symbol)? => items,
+                symbol => {
+                    let any = self.any_item(&symbol);
+                    let (any, before) = (self.noted(any, sequence.span), self.efforts.other);
+                    let walk = visit(self, any, false);
+                    self.efforts.other += TYPICAL_LENGTH * (self.efforts.other - before);
+                    return walk;
+                }
+            },
+        };
+        for item in items {
+            if visit(self, item, true)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn short_items(&mut self, sequence: &Symbol) -> Result<Option<Vec<Symbol>>> {
+        Ok(match sequence {
+            Symbol::Items(items) => Some(items.to_vec()),
+            Symbol::Known(Value::List(list)) if list.items().len() <= MAX_UNROLLED => {
+                Some(list.items().iter().cloned().map(Symbol::Known).collect())
+            }
+            Symbol::Known(Value::Range(range))
+                if range.width().is_some_and(|it| it <= (4 * MAX_UNROLLED).into()) =>
+            {
+                let list = self.rearrange_known(sequence.clone(), false)?;
+                return self.short_items(&list);
+            }
+            _ => None,
+        })
+    }
+
+    /// A symbol that covers every item of a finite sequence.
+    fn any_item(&self, sequence: &Symbol) -> Symbol {
+        let bits = self.case.class.bits();
+        match sequence {
+            Symbol::Many(item) => Symbol::clone(item),
+            Symbol::Factors(_, of) => Symbol::Integer(of.bits(bits)),
+            Symbol::Items(items) => {
+                items.iter().fold(items[0].clone(), |any, it| any.either(it, bits))
+            }
+            Symbol::Known(Value::Range(range)) if range.machine_bounds().is_some() => {
+                Symbol::Integer(64)
+            }
+            _ => Symbol::Opaque,
+        }
+    }
+
+    /// Something that a list can hold. A sequence has to make a row.
+    pub fn item(&mut self, node: &Node) -> Result<Symbol> {
+        let symbol = match self.symbol(node)? {
+            Symbol::Known(Value::List(list))
+                if list.items().len() > MAX_UNROLLED || list.check_row().is_err() =>
+            {
+                Symbol::Opaque
+            }
+            range @ Symbol::Known(Value::Range(_)) => {
+                self.short_items(&range)?.map_or(Symbol::Opaque, Symbol::list)
+            }
+            Symbol::Many(_) => Symbol::Opaque,
+            symbol => symbol,
+        };
+        Ok(self.noted(symbol, node.span))
+    }
+
+    /// A list or a comprehension.
+    pub fn list(&mut self, node: &Node) -> Result<Symbol> {
+        let (mut items, mut are_sure) = (Vec::new(), true);
+        let walk = self.each_of(node, &mut |_, item, is_sure| {
+            are_sure &= is_sure;
+            items.push(item);
+            Ok(Continue(()))
+        })?;
+        Ok(match items {
+            _ if walk.is_break() || !items.iter().all(Symbol::is_single) => Symbol::Opaque,
+            _ if are_sure => Symbol::list(items),
+            _ => Symbol::Many(Rc::new(self.any_item(&Symbol::Items(items.into())))),
+        })
+    }
+
+    /// A range's end: its value if that is known, and else a bound on its bits.
+    fn bound(&mut self, node: &Node) -> Result<std::result::Result<Number, Option<usize>>> {
+        Ok(match self.symbol(node)? {
+            Symbol::Known(Value::Number(number)) => number.into_roundable().map_err(|_| None),
+            other => Err(self.bits(&other)),
+        })
+    }
+
+    pub fn range(&mut self, [low, high]: &[Node; 2]) -> Result<Symbol> {
+        Ok(match [self.bound(low)?, self.bound(high)?] {
+            [Ok(low), Ok(high)] => known_range(Range::integers(low.ceil(), high.floor())),
+            ends => some_range(
+                ends.map(|end| end.map_or_else(|bits| bits, |it| Some(it.floor().bit_len()))),
+            ),
+        })
+    }
+
+    pub fn primes(&mut self, members: Members, bounds: &Bounds) -> Result<Symbol> {
+        Ok(match bounds {
+            Bounds::None => known_range(Range::primes(members)),
+            Bounds::One(sign, bound) => match self.bound(bound)? {
+                Ok(bound) => known_range(Range::primes(members).bounded(*sign, &bound)),
+                Err(bits) if sign.is_upper_bound() => some_range([bits; 2]),
+                Err(_) => Symbol::Opaque,
+            },
+            Bounds::Within(within) => match self.symbol(within)? {
+                Symbol::Known(Value::Range(range)) if range.members == Members::Integers => {
+                    known_range(Range { members, ..Range::clone(&range) })
+                }
+                many @ Symbol::Many(_) if matches!(within.kind, Kind::Range(_)) => many,
+                _ => Symbol::Opaque,
+            },
+        })
+    }
+
+    /// `sort`, or else `unique`.
+    pub fn rearranged(&mut self, operand: &Node, is_unique: bool) -> Result<Symbol> {
+        Ok(match self.symbol(operand)? {
+            Symbol::Factors(Factors::Primes, of) if is_unique => {
+                Symbol::Factors(Factors::DistinctPrimes, of)
+            }
+            sorted @ Symbol::Factors(..) => sorted,
+            other => self.rearrange_known(other, is_unique)?,
+        })
+    }
+
+    fn rearrange_known(&mut self, sequence: Symbol, is_unique: bool) -> Result<Symbol> {
+        let operation = if is_unique { Kind::Unique } else { Kind::Sort };
+        self.speculate(&[sequence], |mut nodes| operation(Box::new(nodes.remove(0))))
+    }
+
+    pub fn indexed(&mut self, parts: &[Node]) -> Result<Symbol> {
+        let parts = self.symbols(parts)?;
+        let position = parts[1].as_constant().and_then(|it| isize::try_from(it).ok());
+        match (&parts[..], position) {
+            ([Symbol::Items(items), _], Some(position)) => {
+                let at = if position > 0 { position - 1 } else { position + items.len() as isize };
+                Ok(items.get(at as usize).cloned().unwrap_or(Symbol::Opaque))
+            }
+            ([factors @ Symbol::Factors(..), _], Some(1)) => {
+                self.fold_of(Fold::Pick(End::First), factors)
+            }
+            ([factors @ Symbol::Factors(..), _], Some(-1)) => {
+                self.fold_of(Fold::Pick(End::Last), factors)
+            }
+            _ => self.speculate(&parts, |nodes| Kind::Index(Box::new(Nodes(nodes.into())))),
+        }
+    }
+}
+
+fn known_range(range: Range) -> Symbol {
+    Symbol::Known(Value::Range(Arc::new(range)))
+}
+
+/// A range whose ends have at most so many bits. Up to 64, no count of its primes is refused.
+fn some_range(bits: [Option<usize>; 2]) -> Symbol {
+    match bits {
+        [Some(..=64), Some(..=64)] => Symbol::Many(Rc::new(Symbol::Integer(64))),
+        _ => Symbol::Opaque,
+    }
+}

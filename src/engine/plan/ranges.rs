@@ -1,0 +1,132 @@
+//! The totals of a range, and the item at any position in it.
+
+use dashu_int::IBig;
+
+use crate::base::error::{Fault, Result};
+use crate::lang::builtins::prime_range::{
+    Found, PrimeWalk, at_the_limit, beyond_the_counter, counted_part, is_counted, lower_part,
+    upper_part,
+};
+use crate::lang::value::{End, Members, Number, Range};
+use crate::lang::workspace::Workspace;
+use crate::math::counting::LIMIT_NAME;
+use crate::math::sieve;
+
+/// How far apart the ends may be of a range above 2^64 that is walked and not counted.
+const MAX_TESTED: u128 = 1_000_000_000;
+/// Up to the counter's limit, at least about one integer in this many is prime.
+const WIDEST_MEAN_GAP: u128 = 64;
+
+/// The count of a finite range's members, or their sum.
+pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Number> {
+    if let (Members::Integers, Some(width)) = (range.members, range.width()) {
+        work.spend(8 * range.bytes())?;
+        return Number::checked(if summing {
+            (&range.low * 2 + &width - 1) * width / 2
+        } else {
+            width
+        });
+    }
+    let is_twins = range.members == Members::TwinPrimes;
+    let (mut total, mut walked) = (IBig::ZERO, None);
+    let mut counted = counted_part(range);
+    if is_twins || !is_counted(range) {
+        walked = upper_part(range);
+        counted = lower_part(range).map(|(low, high)| (low.into(), high.into()));
+    }
+    let is_too_wide = |width| width > IBig::from(MAX_TESTED + 1);
+    if walked.as_ref().and_then(Range::width).is_some_and(is_too_wide) {
+        let above = "and above it only a range at most 1e9 wide";
+        return Err(if is_twins {
+            Fault::new(format!("`count` and `sum` serve the twin primes below 2^64, {above}"))
+        } else {
+            at_the_limit(format!("`count` and `sum` serve the primes up to {LIMIT_NAME}, {above}"))
+        });
+    }
+    if let Some((low, high)) = counted {
+        work.spend(100 + ((high - low) >> 12).min(1 << 30) as usize)?;
+        let counter = &mut work.engines.counter;
+        match (is_twins, summing) {
+            (true, true) => walked = Some(range.clone()),
+            (true, false) => {
+                total = sieve::count_twins(low as u64, high as u64, work.control)?.into()
+            }
+            (false, true) => total = counter.sum(low, high, work.control)?.into(),
+            (false, false) => total = counter.count(low, high, work.control)?.into(),
+        }
+    }
+    if let Some(mut walk) = walked.map(|range| PrimeWalk::new(&range, End::First)) {
+        while let Some(found) = walk.next(work)? {
+            total += match found {
+                Found::Words(words) if summing => {
+                    words.into_iter().map(u128::from).sum::<u128>().into()
+                }
+                Found::Words(words) => words.len().into(),
+                Found::Big(prime) if summing => prime.floor(),
+                Found::Big(_) => IBig::ONE,
+            };
+        }
+    }
+    Number::checked(total)
+}
+
+/// The `n`th member from one end, counting from 1, if there are that many. That end exists.
+pub fn item_of_range(
+    work: &mut Workspace,
+    range: &Range,
+    from: End,
+    n: &Number,
+) -> Result<Option<Number>> {
+    let n = n.floor();
+    if range.width().is_some_and(|width| width < n) {
+        return Ok(None);
+    }
+    match (range.members, from, &range.high) {
+        (Members::Integers, End::Last, Some(high)) => {
+            return Ok(Some((high - n + IBig::ONE).into()));
+        }
+        (Members::Integers, ..) => return Ok(Some((&range.low + n - IBig::ONE).into())),
+        _ => {}
+    }
+    let (n, ends_below) = (u128::try_from(n).unwrap_or(u128::MAX), is_counted(range));
+    if let (Members::Primes, Some((low, high))) = (range.members, counted_part(range))
+        && n > 1
+        && (ends_below || from == End::First)
+    {
+        work.spend(100 + (n >> 8).min(1 << 30) as usize)?;
+        let (counter, control) = (&mut work.engines.counter, work.control);
+        // A range may end long before its Nth prime, which then need not be found.
+        if ends_below
+            && n > (high - low) / WIDEST_MEAN_GAP
+            && n > counter.count(low, high, control)?
+        {
+            return Ok(None);
+        }
+        let prime = match from {
+            End::First => counter.nth(low, n, control)?,
+            End::Last => counter.nth_down(high, n, control)?,
+        };
+        if prime.is_some() || ends_below {
+            return Ok(prime.filter(|prime| (low..=high).contains(prime)).map(Number::from));
+        }
+        if n > MAX_TESTED / WIDEST_MEAN_GAP {
+            return Err(beyond_the_counter());
+        }
+    }
+    if range.members == Members::Primes && n > MAX_TESTED {
+        return Err(beyond_the_counter());
+    }
+    walk_to(work, PrimeWalk::new(range, from), n)
+}
+
+fn walk_to(work: &mut Workspace, mut walk: PrimeWalk, mut n: u128) -> Result<Option<Number>> {
+    while let Some(found) = walk.next(work)? {
+        match found {
+            Found::Words(words) if n > words.len() as u128 => n -= words.len() as u128,
+            Found::Words(words) => return Ok(Some(words[n as usize - 1].into())),
+            Found::Big(_) if n > 1 => n -= 1,
+            Found::Big(prime) => return Ok(Some(prime)),
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,116 @@
+//! A sequence before it is walked: a description of its items, which the planner can read.
+
+use std::ops;
+use std::sync::Arc;
+
+use crate::base::error::{Fault, Result};
+use crate::lang::builtins::Divisors;
+use crate::lang::program::Comprehension;
+use crate::lang::reader::Request;
+use crate::lang::value::{List, Members, Number, Range, Value};
+
+/// Definitions can wrap a sequence more often than a statement can nest.
+const MAX_WRAPPERS: usize = 1000;
+
+#[derive(Clone)]
+pub enum Sequence<'p> {
+    Range(Arc<Range>),
+    /// Some or all of a list's items.
+    List(Arc<List>, ops::Range<usize>),
+    Divisors(Arc<Divisors>),
+    Comprehension(&'p Comprehension, Frame),
+    File(Arc<Request>),
+    /// At most this many items.
+    First(Number, Box<Sequence<'p>>),
+    Unique(Box<Sequence<'p>>),
+}
+
+/// Where a comprehension's slots are.
+#[derive(Clone)]
+pub enum Frame {
+    /// On the evaluator's stack, from this position.
+    Live(usize),
+    /// Copied from a call that has returned.
+    Captured(Arc<[Value]>),
+}
+
+pub fn endless() -> Fault {
+    Fault::too_long("this sequence is endless, and its end is needed here")
+        .help("give it a bound, as in `primes <= 1000`, or take a part, as in `first 10 primes`")
+}
+
+impl Sequence<'_> {
+    pub fn list(list: Arc<List>) -> Self {
+        let all = 0..list.items().len();
+        Self::List(list, all)
+    }
+
+    pub fn range(range: Range) -> Self {
+        Self::Range(Arc::new(range))
+    }
+
+    pub fn first(&self, n: Number) -> Result<Self> {
+        Ok(Self::First(n, self.clone().wrapped()?))
+    }
+
+    /// The sequence as the inner one of `first N` or `unique`.
+    pub fn wrapped(self) -> Result<Box<Self>> {
+        if std::iter::successors(Some(&self), |it| it.inner()).count() > MAX_WRAPPERS {
+            let message = format!("`first` and `unique` may be nested at most {MAX_WRAPPERS} deep");
+            return Err(Fault::new(message));
+        }
+        Ok(Box::new(self))
+    }
+
+    fn inner(&self) -> Option<&Self> {
+        if let Self::First(_, inner) | Self::Unique(inner) = self { Some(inner) } else { None }
+    }
+
+    /// The frame of the comprehension that the items come from, if they do.
+    pub fn frame_mut(&mut self) -> Option<&mut Frame> {
+        match self {
+            Self::Comprehension(_, frame) => Some(frame),
+            Self::First(_, inner) | Self::Unique(inner) => inner.frame_mut(),
+            Self::Range(_) | Self::List(..) | Self::Divisors(_) | Self::File(_) => None,
+        }
+    }
+
+    /// A comprehension is found to be endless only when it is walked.
+    pub fn check_finite(&self) -> Result<()> {
+        match self {
+            Self::Range(range) if range.high.is_none() => Err(endless()),
+            Self::Unique(inner) => inner.check_finite(),
+            _ => Ok(()),
+        }
+    }
+
+    /// A number of items that the sequence is known to have at least, without any work.
+    pub fn least_length(&self) -> u64 {
+        match self {
+            Self::List(_, part) => part.len() as u64,
+            Self::First(limit, inner) => {
+                inner.least_length().min(limit.as_u64().unwrap_or(u64::MAX))
+            }
+            Self::Range(range) => match range.width() {
+                None => u64::MAX,
+                Some(width) if range.members == Members::Integers => {
+                    u64::try_from(width).unwrap_or(u64::MAX)
+                }
+                Some(_) => 0,
+            },
+            Self::Divisors(_) | Self::Comprehension(..) | Self::File(_) | Self::Unique(_) => 0,
+        }
+    }
+
+    /// The memory that no variable accounts for.
+    pub fn unshared_bytes(&self) -> usize {
+        match self {
+            Self::List(list, _) if Arc::strong_count(list) == 1 => list.bytes(),
+            Self::Range(range) => range.bytes(),
+            Self::Comprehension(_, Frame::Captured(slots)) => {
+                slots.iter().map(Value::unshared_bytes).sum()
+            }
+            _ => self.inner().map_or(0, Self::unshared_bytes),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Help while typing, for the terminal and the web page: completion, usage and highlighting.
+
+use crate::app::session::{GameKind, Names};
+use crate::lang::builtins::{self, Entry};
+use crate::lang::syntax::{Zone, is_name_character};
+use crate::lang::words;
+use crate::output::theme::Tone;
+
+/// More variables or definitions than this are not offered, so that a vast session keeps a quick prompt.
+const MAX_NAMES: usize = 10_000;
+
+/// The user's own names, each list in order.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub struct Vocabulary {
+    variables: Vec<String>,
+    functions: Vec<String>,
+}
+
+impl Vocabulary {
+    pub fn of(names: &Names) -> Self {
+        Self {
+            variables: names.variables().take(MAX_NAMES).map(|(name, _)| name.into()).collect(),
+            functions: names.definitions().take(MAX_NAMES).map(|it| it.name().into()).collect(),
+        }
+    }
+
+    /// Where the name that `line` ends with starts, and what may take its place.
+    pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
+        let start = line.trim_end_matches(is_name_character).len();
+        let typed = &line[start..];
+        let mut found = Vec::new();
+        for candidate in current_statement(&line[..start])
+            .iter()
+            .flat_map(|statement| self.candidates(&names(statement)))
+        {
+            let is_variable =
+                self.variables.binary_search_by(|name| name.as_str().cmp(candidate)).is_ok();
+            let is_defined =
+                self.functions.binary_search_by(|name| name.as_str().cmp(candidate)).is_ok();
+            if candidate.starts_with(typed)
+                || !is_variable && !is_defined && candidate.starts_with(&typed.to_lowercase())
+            {
+                let is_function = !is_variable
+                    && (is_defined || words::find(candidate).is_some_and(Entry::is_function));
+                let asks_for_help = line.trim_start().starts_with("help");
+                found.push(format!(
+                    "{candidate}{}",
+                    if is_function && !asks_for_help { "(" } else { "" }
+                ));
+            }
+        }
+        found.sort();
+        found.dedup();
+        (start, found)
+    }
+
+    /// What may come after the names that a statement has so far.
+    fn candidates(&self, earlier: &[&str]) -> Vec<&str> {
+        let variables = self.variables.iter().map(String::as_str);
+        let functions = self.functions.iter().map(String::as_str);
+        let with_variables = |known: &[&'static str]| {
+            known.iter().copied().chain(variables.clone()).collect::<Vec<_>>()
+        };
+        let in_rule = earlier.contains(&"when");
+        match earlier {
+            [] => words::names()
+                .chain(["not", "true", "false"])
+                .chain(variables)
+                .chain(functions)
+                .collect(),
+            ["time", timed @ ..] => self.candidates(timed),
+            ["help"] => builtins::entries().map(|entry| entry.name).chain(functions).collect(),
+            ["play"] => GameKind::ALL.map(GameKind::word).into(),
+            ["play", "primes", ..] => with_variables(&["to"]),
+            ["aim"] => vec!["angle", "powder"],
+            [.., "nth" | "next" | "prev"] => vec!["prime"],
+            [.., "twin"] => vec!["primes"],
+            [.., "hold"] => with_variables(&["when"]),
+            ["play", "pig", .., "vs"] => with_variables(&["hold", "optimal", "pace", "human"]),
+            ["odds"] => with_variables(&[&words::STRATEGIES[..], &["all"]].concat()),
+            ["auto"] | ["simulate", _] | [.., "vs"] => with_variables(&words::STRATEGIES),
+            ["play", "cannon", ..] => with_variables(&words::CANNON_OPTIONS),
+            ["play", "pig", ..] if !in_rule => with_variables(&words::PIG_OPTIONS),
+            ["odds" | "simulate", ..] if !in_rule => with_variables(&["vs", "to"]),
+            _ => {
+                let in_expressions = builtins::entries().filter(|entry| entry.is_operand());
+                let mut all = with_variables(&words::KEYWORDS);
+                all.extend(in_expressions.map(|entry| entry.name).chain(["else"]).chain(functions));
+                if earlier[0] == "plot" {
+                    all.extend(["into"].iter().chain(&words::STRATEGIES));
+                }
+                all.extend(if in_rule {
+                    [&words::RULE_NAMES[..], &words::PIG_OPTIONS].concat()
+                } else {
+                    vec!["hold"]
+                });
+                all
+            }
+        }
+    }
+}
+
+/// The statement that `before` ends in, in lower case; None inside a quote or a comment.
+fn current_statement(before: &str) -> Option<String> {
+    let in_code = before.chars().fold(Zone::Code, Zone::after) == Zone::Code;
+    before.rsplit([';', '\n']).next().filter(|_| in_code).map(str::to_lowercase)
+}
+
+fn names(text: &str) -> Vec<&str> {
+    text.split(|c| !is_name_character(c)).filter(|name| !name.is_empty()).collect()
+}
+
+/// The text since the opening quote, if `before` ends inside one.
+pub fn open_quote(before: &str) -> Option<&str> {
+    let (mut zone, mut start) = (Zone::Code, 0);
+    for (at, c) in before.char_indices() {
+        if zone != Zone::Quote {
+            start = at + c.len_utf8();
+        }
+        zone = zone.after(c);
+    }
+    (zone == Zone::Quote).then(|| &before[start..])
+}
+
+pub fn can_be_quoted(text: &str) -> bool {
+    text.chars().all(|c| !c.is_control() && Zone::Quote.after(c) == Zone::Quote)
+}
+
+/// How to use the word that `line` ends with.
+pub fn usage(line: &str) -> Option<&'static str> {
+    Some(word_at_end(&current_statement(line)?)?.usage)
+}
+
+/// The entry for the word that the statement ends with, if it does end with one.
+fn word_at_end(statement: &str) -> Option<&'static Entry> {
+    let statement = statement.strip_suffix([' ', '(']).unwrap_or(statement);
+    let entry = match names(statement)[..] {
+        _ if !statement.ends_with(is_name_character) => None,
+        ["help", _, ..] => None,
+        ["play", "prime" | "primes"] => words::find("play"),
+        [.., word, "prime"] | [.., word @ "twin", "primes"] => words::find(word),
+        [_, .., "hold"] => words::find("strategies"),
+        [.., word] => words::find(word),
+        [] => None,
+    };
+    entry.filter(|entry| entry.usage != entry.name)
+}
+
+/// The whole text, cut into pieces that each have one colour.
+pub fn highlight(mut rest: &str) -> impl Iterator<Item = (Tone, &str)> {
+    std::iter::from_fn(move || {
+        let first = rest.chars().next()?;
+        let zone = Zone::Code.after(first);
+        let length = match zone {
+            Zone::Code => {
+                rest.find(|c| !is_name_character(c)).unwrap_or(rest.len()).max(first.len_utf8())
+            }
+            _ => {
+                let end = rest.char_indices().skip(1).find(|&(_, c)| zone.after(c) != zone);
+                end.map_or(rest.len(), |(end, c)| end + c.len_utf8())
+            }
+        };
+        let (token, after) = rest.split_at(length);
+        let tone = match zone {
+            Zone::Comment => Tone::Quiet,
+            Zone::Quote => Tone::Advice,
+            Zone::Code if first.is_ascii_digit() => Tone::Number,
+            Zone::Code if words::is_reserved(token) || words::find(token).is_some() => Tone::Word,
+            Zone::Code => Tone::Plain,
+        };
+        rest = after;
+        Some((tone, token))
+    })
+}

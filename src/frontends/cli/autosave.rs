@@ -1,0 +1,248 @@
+//! Keeps a session in its file. Each statement adds what it changed to the file's journal, and
+//! the journal is folded into the document when that is cheap, overdue, or the run ends.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::store::Store;
+use crate::app::session::file::{self, Layout};
+use crate::app::session::{Changed, Session};
+use crate::base::control::Control;
+use crate::base::error::{Fault, Result};
+
+/// How often the journal is synced, and a change that was put off is written.
+const TICK: Duration = Duration::from_millis(100);
+/// How long a save goes on before it heeds a request to stop, so that a small one always ends.
+const GRACE: Duration = Duration::from_millis(200);
+/// So many bytes take no time worth saving.
+const SMALL: u64 = 32 << 10;
+/// A journal may grow to this, and to three times the session, before it is folded in.
+const JOURNAL_ALLOWANCE: u64 = 4 << 20;
+
+/// A handle that the statements, the clock and the signals share.
+#[derive(Clone)]
+pub struct Autosave {
+    /// None once it is closed.
+    keeper: Arc<Mutex<Option<Keeper>>>,
+    control: Control,
+    is_leaving: Arc<AtomicBool>,
+}
+
+struct Keeper {
+    store: Store,
+    /// As of the last finished statement. It shares its values with the interpreter's.
+    session: Session,
+    unsaved: Unsaved,
+    /// Whether the last save failed. Only a further change or the end tries it again.
+    has_failed: bool,
+    is_synced: bool,
+    last_change: Instant,
+    /// The length of the last entry that held the games.
+    games_bytes: u64,
+    opened: Instant,
+    time_saving: Duration,
+}
+
+#[derive(Default)]
+struct Unsaved {
+    everything: bool,
+    names: Changed,
+    games: bool,
+}
+
+/// How the run leaves the file.
+pub enum Closed {
+    Saved,
+    /// Nothing is lost, but the journal is still there.
+    Untidy(Fault),
+    Unsaved,
+}
+
+impl Autosave {
+    /// `session` is the one that the store was opened with.
+    pub fn start(store: Store, session: &mut Session, control: &Control) -> Self {
+        session.names.take_changed();
+        let keeper = Keeper {
+            store,
+            session: session.clone(),
+            unsaved: Unsaved::default(),
+            has_failed: false,
+            is_synced: true,
+            last_change: Instant::now(),
+            games_bytes: 0,
+            opened: Instant::now(),
+            time_saving: Duration::ZERO,
+        };
+        let keeper = Arc::new(Mutex::new(Some(keeper)));
+        let autosave = Self { keeper, control: control.clone(), is_leaving: Arc::default() };
+        let clock = autosave.clone();
+        // Without the thread, every change is still written before input is awaited.
+        let _ = thread::Builder::new().spawn(move || {
+            loop {
+                thread::sleep(TICK);
+                clock.tick();
+            }
+        });
+        autosave
+    }
+
+    fn keeper(&self) -> MutexGuard<'_, Option<Keeper>> {
+        self.keeper.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Saves what a statement has changed.
+    pub fn record(&self, session: &mut Session) -> Result<()> {
+        let mut keeper = self.keeper();
+        let Some(keeper) = keeper.as_mut() else { return Ok(()) };
+        keeper.follow(session)?;
+        keeper.has_failed = false;
+        if keeper.must_put_off() {
+            return Ok(());
+        }
+        keeper.save(|| self.control.is_cancelled())?;
+        if keeper.is_overgrown() {
+            // The journal holds everything, so a failure loses nothing.
+            let _ = keeper.tidy(|| self.is_hurried());
+        }
+        Ok(())
+    }
+
+    /// Saves what was put off.
+    pub fn catch_up(&self) -> Result<()> {
+        let mut keeper = self.keeper();
+        let keeper = keeper.as_mut().filter(|keeper| !keeper.has_failed);
+        keeper.map_or(Ok(()), |keeper| keeper.save(|| self.control.is_cancelled()))
+    }
+
+    /// Writes the document for `save`, if `name` is this file.
+    pub fn save_as(&self, name: &Path, text: &str, control: &Control) -> Option<Result<()>> {
+        let mut keeper = self.keeper();
+        let keeper = keeper.as_mut().filter(|keeper| keeper.store.is_at(name))?;
+        let write = |out: &mut dyn Write| out.write_all(text.as_bytes());
+        Some(keeper.store.replace(write, || control.check().is_err()))
+    }
+
+    fn is_hurried(&self) -> bool {
+        self.control.is_cancelled() || self.is_leaving.load(Relaxed)
+    }
+
+    fn tick(&self) {
+        let mut guard = self.keeper();
+        let Some(keeper) = guard.as_mut().filter(|keeper| !keeper.has_failed) else { return };
+        // A failure is left for the next statement to meet, which can report it.
+        let _ = keeper.save(|| false);
+        keeper.has_failed = false;
+        let is_small = keeper.session.names.bytes() as u64 + keeper.games_bytes < SMALL;
+        if (TICK..3 * TICK).contains(&keeper.last_change.elapsed()) && is_small {
+            let _ = keeper.tidy(|| self.is_hurried());
+        }
+        if !std::mem::replace(&mut keeper.is_synced, true) {
+            let file = File::options().write(true).open(keeper.store.path());
+            drop(guard);
+            let _ = file.and_then(|file| file.sync_data());
+        }
+    }
+
+    /// Tries a failed save once more, and leaves one document unless that is cancelled.
+    pub fn close(&self) -> Closed {
+        self.finish(&mut self.keeper(), || self.control.is_cancelled())
+    }
+
+    /// Closes in haste, for a signal. No statement can finish while `leave` runs.
+    pub fn close_and(&self, leave: impl FnOnce()) {
+        self.is_leaving.store(true, Relaxed);
+        let mut keeper = self.keeper();
+        // A failure has been reported already, and stderr may be blocked or gone.
+        self.finish(&mut keeper, || false);
+        leave();
+    }
+
+    fn finish(&self, keeper: &mut Option<Keeper>, give_up: impl Fn() -> bool) -> Closed {
+        let Some(mut keeper) = keeper.take() else { return Closed::Saved };
+        if keeper.save(give_up).is_err() {
+            return Closed::Unsaved;
+        }
+        match keeper.tidy(|| self.is_hurried()) {
+            Err(fault) if !self.is_hurried() => Closed::Untidy(fault),
+            _ => Closed::Saved,
+        }
+    }
+}
+
+impl Keeper {
+    fn follow(&mut self, session: &mut Session) -> Result<()> {
+        self.last_change = Instant::now();
+        let Some(changed) = session.names.take_changed() else {
+            (self.session, self.unsaved.everything) = (session.clone(), true);
+            return Ok(());
+        };
+        let variables = changed.variables(&session.names);
+        self.session.names.set_all(
+            variables.map(|(name, variable)| (name.to_owned(), variable.clone())),
+            changed.definitions(&session.names).cloned(),
+        )?;
+        if self.session.games != session.games {
+            (self.session.games, self.unsaved.games) = (session.games.clone(), true);
+        }
+        self.unsaved.names.add(changed);
+        Ok(())
+    }
+
+    /// The games are saved whole, so a script of very many moves that saved each would be
+    /// quadratic. Such saves get half a second, and then a fifth of the time.
+    fn must_put_off(&self) -> bool {
+        self.unsaved.games
+            && self.games_bytes > SMALL
+            && self.time_saving > Duration::from_millis(500) + self.opened.elapsed() / 5
+    }
+
+    fn is_overgrown(&self) -> bool {
+        let session = self.session.names.bytes() as u64 + self.games_bytes;
+        self.store.journal_bytes() > JOURNAL_ALLOWANCE + 3 * session
+    }
+
+    fn save(&mut self, give_up: impl Fn() -> bool) -> Result<()> {
+        let Unsaved { everything, ref names, games } = self.unsaved;
+        if !everything && names.is_empty() && !games {
+            return Ok(());
+        }
+        let (start, session) = (Instant::now(), &self.session);
+        let saved = match self.store.layout() {
+            Some(Layout::Document | Layout::Journal(_)) if !everything => {
+                let write = |out: &mut dyn Write| file::write_change(session, names, games, out);
+                self.is_synced = false;
+                self.store.append(write, after_grace(give_up)).map(|bytes| {
+                    self.games_bytes = if games { bytes } else { self.games_bytes };
+                })
+            }
+            _ => self.rewrite(give_up),
+        };
+        self.time_saving += start.elapsed();
+        self.has_failed = saved.is_err();
+        saved.map_err(|fault| fault.during("the session is not saved"))?;
+        self.unsaved = Unsaved::default();
+        Ok(())
+    }
+
+    /// Folds the journal into the document, if there is one.
+    fn tidy(&mut self, give_up: impl Fn() -> bool) -> Result<()> {
+        match self.store.layout() {
+            Some(Layout::Journal(_) | Layout::Torn) => self.rewrite(give_up),
+            _ => Ok(()),
+        }
+    }
+
+    fn rewrite(&mut self, give_up: impl Fn() -> bool) -> Result<()> {
+        self.store.replace(|out| file::write_document(&self.session, out), after_grace(give_up))
+    }
+}
+
+fn after_grace(give_up: impl Fn() -> bool) -> impl Fn() -> bool {
+    let start = Instant::now();
+    move || give_up() && start.elapsed() > GRACE
+}

@@ -1,0 +1,118 @@
+//! The interactive prompt.
+
+use std::path::PathBuf;
+
+use rustyline::error::ReadlineError;
+use rustyline::history::MemHistory;
+use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
+
+use super::assist::Assistant;
+use super::history::{self, History};
+use super::runner::{Runner, Stop};
+use super::screen::{is_basic_terminal, terminal_width};
+#[cfg(unix)]
+use super::terminal;
+use crate::base::error::Fault;
+use crate::lang::syntax::Splitter;
+use crate::output::status::{games_in_play, prompt_label};
+use crate::output::theme::{Page, Tone};
+
+/// `home` is the directory of the history.
+pub fn run(runner: &mut Runner, home: Option<PathBuf>) -> Result<(), Stop> {
+    runner.screen.signals.enter_prompt();
+    runner.interpreter.question = None;
+    converse(runner, home.map(|home| home.join("history"))).unwrap_or_else(|error| {
+        runner.screen.notice("error", &Fault::new(format!("cannot read the terminal: {error}")));
+        Err(Stop::Unreadable)
+    })
+}
+
+fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<Result<(), Stop>> {
+    let stdout_is_terminal = runner.screen.themes[0].width.is_some();
+    let theme = runner.screen.themes[usize::from(!stdout_is_terminal)];
+    let config = Config::builder()
+        .max_history_size(history::ENTRIES)?
+        .completion_type(CompletionType::List)
+        .color_mode(if theme.colour { ColorMode::Forced } else { ColorMode::Disabled })
+        .behavior(if stdout_is_terminal { Behavior::Stdio } else { Behavior::PreferTerm });
+    let config = config.build();
+    let entries = MemHistory::with_config(&config);
+    let mut editor = Editor::<Assistant, _>::with_history(config, entries)?;
+    let (mut history, entries) = history.map(History::open).unzip();
+    for entry in entries.into_iter().flatten() {
+        editor.add_history_entry(entry)?;
+    }
+    let is_basic = is_basic_terminal();
+    welcome(runner);
+    loop {
+        let interpreter = &mut runner.interpreter;
+        let prompt = match interpreter.question {
+            Some(question) => format!("{} ", question.text()),
+            None => format!("{}> ", prompt_label(&interpreter.session.games)),
+        };
+        editor.set_helper(Some(Assistant::new(
+            theme,
+            &interpreter.session.names,
+            prompt.chars().count(),
+        )));
+        interpreter.control.resume();
+        let line = match is_basic {
+            #[cfg(unix)]
+            true => {
+                runner.screen.ask(&prompt);
+                terminal::read_plainly(&interpreter.control)
+            }
+            _ => editor.readline(&(&prompt, theme.paint(Tone::Title, &prompt))),
+        };
+        interpreter.control.resume();
+        if is_basic && line.is_err() {
+            // Only the editor ends the prompt's line by itself.
+            runner.screen.ask("\n");
+        }
+        let line = match line {
+            Ok(line) => line,
+            Err(ReadlineError::Interrupted) => {
+                interpreter.question = None;
+                continue;
+            }
+            Err(ReadlineError::Eof) => return Ok(Ok(())),
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                #[cfg(unix)]
+                terminal::discard_paste()?;
+                let fault =
+                    Fault::new("what was typed or pasted is not UTF-8, so none of it has run");
+                runner.screen.notice("error", &fault);
+                continue;
+            }
+            Err(error) => return Err(error),
+        };
+        if !line.trim().is_empty()
+            && editor.add_history_entry(line.trim_end())?
+            && let Some(Err(fault)) = history.as_mut().map(|history| history.add(line.trim_end()))
+        {
+            runner.screen.notice("warning", &fault);
+        }
+        runner.output.resize(terminal_width());
+        // A slip at the prompt is seen and mended there, so it does not count in the exit status.
+        let failed_before = runner.failed;
+        let outcome = runner.run("", &mut Splitter::whole(&line));
+        runner.failed = failed_before;
+        runner.save();
+        match outcome {
+            Err(Stop::Finished | Stop::Unwritable) => return Ok(outcome),
+            Err(Stop::Interrupted) => runner.interpreter.question = None,
+            _ => {}
+        }
+    }
+}
+
+fn welcome(runner: &Runner) {
+    let mut page = Page::new(runner.screen.themes[1]);
+    page.line(Tone::Title, concat!("primeplay ", env!("CARGO_PKG_VERSION")));
+    page.line(Tone::Plain, "Try `primes 3..100`, `play pig` or `fire 45 3.2`.");
+    page.line(Tone::Plain, "`help` lists the rest; Ctrl-D quits.");
+    for game in games_in_play(&runner.interpreter.session.games) {
+        page.line(Tone::Advice, format!("Resumed {game}"));
+    }
+    runner.screen.greet(&page.text);
+}

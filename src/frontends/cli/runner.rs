@@ -1,0 +1,122 @@
+//! The one path that every statement takes, from the prompt, a pipe, a file or `-e`.
+
+use std::io::{self, ErrorKind};
+
+use super::autosave::{Autosave, Closed};
+use super::disk::Disk;
+use super::screen::Screen;
+use crate::app::interpreter::{Effect, Interpreter};
+use crate::base::error::{self, Cause, Fault};
+use crate::lang::syntax::{Source, Splitter};
+use crate::output::Output;
+
+/// Why no more statements are run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// `quit`, or the reader has closed the pipe.
+    Finished,
+    FailedFast,
+    Interrupted,
+    Unreadable,
+    Unwritable,
+}
+
+pub struct Runner {
+    pub interpreter: Interpreter,
+    pub output: Box<dyn Output>,
+    pub disk: Disk,
+    pub screen: Screen,
+    pub fail_fast: bool,
+    pub failed: bool,
+}
+
+impl Runner {
+    /// Runs every statement that has arrived, and saves the session.
+    pub fn run(&mut self, file: &str, splitter: &mut Splitter) -> Result<(), Stop> {
+        while let Some(source) = splitter.next() {
+            let outcome = self
+                .statement(file, &source)
+                .unwrap_or_else(|error| Err(self.lose_output(error.into())));
+            if !outcome? {
+                splitter.skip_line();
+            }
+        }
+        self.save();
+        Ok(())
+    }
+
+    /// Says whether the statement succeeded.
+    fn statement(&mut self, file: &str, source: &Source) -> io::Result<Result<bool, Stop>> {
+        self.output.begin(file, source)?;
+        self.output.flush()?;
+        let result =
+            self.screen.working(|| self.interpreter.run(source, &mut *self.output, &mut self.disk));
+        let outcome = match result {
+            Ok(Effect::None) => Ok(true),
+            Ok(Effect::Quit) => Err(Stop::Finished),
+            Ok(Effect::Changed) => {
+                let is_saved = self.record();
+                if self.fail_fast && !is_saved { Err(Stop::FailedFast) } else { Ok(true) }
+            }
+            Err(fault) if matches!(fault.cause(), Cause::Output(_)) => {
+                return Ok(Err(self.lose_output(fault)));
+            }
+            Err(fault) => {
+                self.failed = true;
+                self.output.fail(&fault, file, source)?;
+                match fault.cause() {
+                    Cause::Cancelled => Err(Stop::Interrupted),
+                    _ if self.fail_fast => Err(Stop::FailedFast),
+                    _ => Ok(false),
+                }
+            }
+        };
+        if let (Ok(_), Some(question)) = (outcome, self.interpreter.question) {
+            self.output.ask(question.text())?;
+        }
+        self.output.flush()?;
+        Ok(outcome)
+    }
+
+    /// A reader that closes the pipe has all it wants; any other loss of the output is an error.
+    fn lose_output(&self, fault: Fault) -> Stop {
+        if fault.cause() == Cause::Output(ErrorKind::BrokenPipe) {
+            return Stop::Finished;
+        }
+        self.screen.notice("error", &fault);
+        Stop::Unwritable
+    }
+
+    /// Saves the change that has just been made, and says whether that went well.
+    pub fn record(&mut self) -> bool {
+        let Some(autosave) = &self.disk.autosave else { return true };
+        let saved = self.screen.working(|| autosave.record(&mut self.interpreter.session));
+        self.report(saved)
+    }
+
+    /// Brings the session's file up to date, if it has one.
+    pub fn save(&mut self) {
+        self.report(self.disk.autosave.as_ref().map_or(Ok(()), Autosave::catch_up));
+    }
+
+    pub fn close(&mut self) {
+        self.save();
+        match self.screen.working(|| self.disk.autosave.as_ref().map(Autosave::close)) {
+            None | Some(Closed::Saved) => {}
+            Some(Closed::Untidy(fault)) => {
+                let hint = "nothing is lost, but the file ends with a journal of changes";
+                self.screen.notice("warning", &fault.help(hint))
+            }
+            // It has been reported already.
+            Some(Closed::Unsaved) => self.failed = true,
+        }
+    }
+
+    fn report(&mut self, saved: error::Result<()>) -> bool {
+        if let Err(fault) = &saved {
+            self.screen.notice("error", fault);
+            self.failed = true;
+        }
+        saved.is_ok()
+    }
+}

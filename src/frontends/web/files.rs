@@ -1,0 +1,81 @@
+//! The files and the clock, as the page gives them to the interpreter.
+
+use std::io::{self, BufReader, Read};
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::app::interpreter::Environment;
+use crate::base::browser::{self, Instant, send};
+use crate::base::control::Control;
+use crate::base::error::{Fault, Result};
+
+/// A read costs the browser about a millisecond, however small it is.
+const READ_BYTES: usize = 1 << 20;
+
+pub struct Files {
+    /// Those that the user has picked, or that `save` has made.
+    names: Vec<String>,
+    started: Instant,
+}
+
+impl Files {
+    pub fn new(names: Vec<String>) -> Self {
+        Self { names, started: Instant::now() }
+    }
+}
+
+impl Environment for Files {
+    fn save(&mut self, name: &str, text: &str, _: &Control) -> Result<()> {
+        send(json!({ "kind": "file", "name": name }), text);
+        self.names.push(name.into());
+        Ok(())
+    }
+
+    fn load(&mut self, name: &str, control: &Control) -> Result<String> {
+        let mut bytes = Vec::new();
+        let read = self.open(name, control)?.read_to_end(&mut bytes);
+        read.map_err(|error| Fault::unreadable(error).about(name))?;
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    }
+
+    /// The transcript shows every picture, and offers it under this name.
+    fn save_picture(&mut self, _: &str, _: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn open(&mut self, name: &str, _: &Control) -> Result<Box<dyn Read>> {
+        if name == "-" {
+            let fault = Fault::new("this page has no stdin");
+            return Err(fault.help("put the numbers in a file, and add it with Files"));
+        }
+        if !self.names.iter().any(|known| known == name) {
+            let fault = Fault::new("has not been given to this page").about(name);
+            return Err(fault.help("pick it with Files, then Add a data file"));
+        }
+        Ok(Box::new(BufReader::with_capacity(READ_BYTES, File { name: name.into(), offset: 0 })))
+    }
+
+    fn clock(&self) -> Duration {
+        self.started.elapsed()
+    }
+}
+
+struct File {
+    name: String,
+    offset: u64,
+}
+
+impl Read for File {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (name, offset) = (&self.name, self.offset as f64);
+        // SAFETY: both ranges are live, and the page writes at most the buffer's length.
+        let read = unsafe {
+            browser::read_file(name.as_ptr(), name.len(), offset, buffer.as_mut_ptr(), buffer.len())
+        };
+        let read = usize::try_from(read)
+            .map_err(|_| io::Error::other("it has changed or gone; pick it again"))?;
+        self.offset += read as u64;
+        Ok(read)
+    }
+}

@@ -1,0 +1,93 @@
+//! What the page shows of the session: the prompt, the names to complete, and the games' panels.
+
+use serde_json::{Value as Json, json};
+
+use crate::app::chart::Arcs;
+use crate::app::event::PigReport;
+use crate::app::interpreter::Interpreter;
+use crate::app::session::{AnyGame, PigGame};
+use crate::frontends::assist::Vocabulary;
+use crate::games::pig::{Event, Seat};
+use crate::games::{cannon, prime_game};
+use crate::output::seat_name;
+use crate::output::status::prompt_label;
+
+pub fn of(interpreter: &Interpreter) -> Json {
+    let games = &interpreter.session.games;
+    // A game stays in view once it is over, even if the prompt has moved on to another.
+    let game = games.played_last.or(games.shown()).and_then(|kind| games.last(kind));
+    json!({
+        "prompt": match interpreter.question {
+            Some(question) => question.text().into(),
+            None => prompt_label(games) + ">",
+        },
+        "isAsking": interpreter.question.is_some(),
+        "vocabulary": Vocabulary::of(&interpreter.session.names),
+        "game": game.map(|game| match game {
+            AnyGame::Pig(game) => pig(game),
+            AnyGame::Cannon(game) => cannon(game),
+            AnyGame::Primes(game) => primes(game),
+        }),
+    })
+}
+
+fn pig(PigGame { game, computer }: &PigGame) -> Json {
+    let state = game.state();
+    let opponent = computer.as_ref().map_or("human", |player| &player.name);
+    let names = [Seat::First, Seat::Second].map(|seat| seat_name(seat, state.opponent));
+    json!({
+        "kind": "pig", "isOver": state.outcome.is_some(), "goal": state.goal.get(), "names": names,
+        "scores": state.scores, "mover": state.mover.index(), "turn": state.turn,
+        "winner": state.outcome.map(|outcome| outcome.winner.index()),
+        "again": format!("play pig to {} vs {opponent}", state.goal.get()),
+    })
+}
+
+fn cannon(game: &cannon::Game) -> Json {
+    let last = game.shots().next_back().map(|shot| {
+        json!({ "angle": shot.aim.angle(), "powder": shot.aim.powder(), "miss": shot.miss, "hit": shot.hit })
+    });
+    json!({
+        "kind": "cannon", "isOver": game.is_over(), "target": game.target(),
+        "conditions": game.conditions().describe(), "shots": game.shot_count(), "last": last,
+        "arcs": Json::from_iter(Arcs::of(game).arcs.into_iter().map(|arc| json!(arc.points))),
+        "again": play_cannon(game.conditions()),
+    })
+}
+
+/// The statement that draws a new target under the same conditions.
+fn play_cannon(conditions: cannon::Conditions) -> String {
+    let mut statement = String::from("play cannon");
+    if conditions.gravity() != cannon::Conditions::STANDARD.gravity() {
+        statement += &format!(" gravity {}", conditions.gravity());
+    }
+    if conditions.wind() != 0.0 {
+        statement += &format!(" wind {}", conditions.wind());
+    } else if conditions.air() {
+        statement += " air";
+    }
+    statement
+}
+
+fn primes(game: &prime_game::Game) -> Json {
+    let moves = game.moves().iter();
+    let moves = moves.map(|made| json!({ "player": made.player.name(), "taken": made.taken }));
+    json!({
+        "kind": "primes", "isOver": game.winner().is_some(), "size": game.size(),
+        "moves": Json::from_iter(moves), "winner": game.winner().map(prime_game::Player::name),
+        "again": "play primes",
+    })
+}
+
+/// The session does not keep the dice that were rolled, so the page is told as they fall.
+pub fn dice(report: PigReport) -> Option<Json> {
+    let (seat, faces, ends_turn) = match report {
+        PigReport::Start(_) => return Some(json!({ "kind": "deal" })),
+        PigReport::Move(_, Event::Roll { seat, die, .. }) => (seat, vec![*die], false),
+        PigReport::Move(_, Event::Bust { seat, .. }) => (seat, vec![1], true),
+        PigReport::Move(_, Event::Hold { seat, .. }) => (seat, Vec::new(), true),
+        PigReport::Move(_, Event::Turn { seat, rolls, .. }) => (seat, rolls.clone(), true),
+        _ => return None,
+    };
+    Some(json!({ "kind": "dice", "seat": seat.index(), "faces": faces, "endsTurn": ends_turn }))
+}

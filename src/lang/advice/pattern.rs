@@ -1,0 +1,221 @@
+//! Matches a row of the table against a statement, and fills in our spelling.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::Rewrite;
+use super::fitting::fit;
+use super::table::{Row, Scope, TABLE};
+use super::tokens::{JOINING_WORDS, Tokens, is_closer, is_number, is_opener, is_plain_name};
+use crate::app::session::GameKind;
+use crate::lang::builtins::Entry;
+use crate::lang::syntax::{self, is_name};
+use crate::lang::words;
+
+enum Part {
+    /// Any one of these tokens.
+    Literal(Vec<&'static str>),
+    Hole(&'static str),
+}
+
+pub struct Pattern {
+    row: &'static Row,
+    parts: Vec<Part>,
+}
+
+fn is_hole(token: &str) -> bool {
+    matches!(token.as_bytes(), [b'A'..=b'Z'])
+}
+
+/// `EulerPhi` and `euler_phi` are both `eulerphi`.
+fn is_spelling_of(typed: &str, literal: &str) -> bool {
+    let bare = typed.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase());
+    typed.eq_ignore_ascii_case(literal) || bare.eq(literal.bytes())
+}
+
+impl Part {
+    fn accepts(&self, typed: &str) -> bool {
+        matches!(self, Self::Literal(literals) if literals.iter().any(|it| is_spelling_of(typed, it)))
+    }
+
+    fn opens(&self) -> bool {
+        self.accepts("(") || self.accepts("[")
+    }
+}
+
+impl Pattern {
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Pattern>> =
+            LazyLock::new(|| TABLE.iter().copied().flatten().map(Pattern::new).collect());
+        &ALL
+    }
+
+    fn new(row: &'static Row) -> Self {
+        let (tokens, mut parts) = (Tokens::new(row.theirs), Vec::new());
+        let is_bar = |at| {
+            tokens.get(at) == "|"
+                && tokens.touches(at)
+                && !is_hole(tokens.get(at + 1))
+                && is_name(tokens.get(at + 1))
+        };
+        for (at, token) in tokens.iter().enumerate() {
+            match parts.last_mut() {
+                _ if is_bar(at) => {}
+                Some(Part::Literal(literals)) if is_bar(at - 1) => literals.push(token),
+                _ if is_hole(token) => parts.push(Part::Hole(token)),
+                _ => parts.push(Part::Literal(vec![token])),
+            }
+        }
+        Self { row, parts }
+    }
+
+    /// A quick test that rules out most rows: the game, and whether their words occur at all.
+    pub fn may_match(&self, tokens: &Tokens, game: Option<GameKind>) -> bool {
+        let occurs = |part: &Part| match part {
+            Part::Literal(_) if !part.opens() && !part.accepts(")") => {
+                tokens.iter().any(|it| part.accepts(it))
+            }
+            _ => true,
+        };
+        !matches!(self.row.scope, Scope::During(kind) if Some(kind) != game)
+            && self.parts.iter().all(occurs)
+    }
+
+    /// Whether the row is about a foreign function of this name.
+    pub fn is_call_of(&self, name: &str) -> bool {
+        matches!(&self.parts[..], [head, bracket, ..] if head.accepts(name) && bracket.opens())
+            && is_name(name)
+            && !is_ours(name)
+    }
+
+    /// The row in general terms, if it is about a foreign function of this name.
+    pub fn describe(&self, name: &str) -> Option<String> {
+        let Row { theirs, ours, note, .. } = self.row;
+        let arguments = &theirs
+            [theirs.find('(').filter(|_| theirs.ends_with(')') && self.is_call_of(name))?..];
+        match ours {
+            Some(ours) => Some(format!("in place of `{name}{arguments}`, write `{ours}`")),
+            None => note.map(|note| note.replace('$', name)),
+        }
+    }
+
+    /// What the row makes of the tokens from `start` on, if it matches them.
+    pub fn rewrite(
+        &self,
+        tokens: &Tokens,
+        start: usize,
+        is_free: &dyn Fn(&str) -> bool,
+    ) -> Option<Rewrite> {
+        let is_whole = self.row.scope != Scope::Anywhere;
+        if is_whole && start > 0 {
+            return None;
+        }
+        let (mut at, mut holes, mut is_foreign) = (start, HashMap::new(), false);
+        // Mathematica's brackets and braces pass for parentheses, once a name has begun a call.
+        let mut in_call = false;
+        for (index, part) in self.parts.iter().enumerate() {
+            let (token, next) = (tokens.get(at), self.parts.get(index + 1));
+            if let Part::Hole(hole) = part {
+                let end = hole_end(hole, tokens, at, next, is_whole)?;
+                holes.insert(*hole, tokens.text_of(at..end));
+                at = end;
+                continue;
+            }
+            let is_any_bracket =
+                part.accepts("(") && is_opener(token) || part.accepts(")") && is_closer(token);
+            if !(part.accepts(token) || in_call && is_any_bracket) {
+                return None;
+            }
+            let calls = is_name(token) && next.is_some_and(Part::opens);
+            let is_lone_word = match is_whole {
+                true => next.is_none() && holes.is_empty(),
+                false => self.parts.len() == 1 && self.row.ours.is_none(),
+            };
+            if calls && !tokens.touches(at + 1) && tokens.get(at + 1) != "(" {
+                return None;
+            }
+            if (calls || is_lone_word) && is_name(token) {
+                // With an argument, `phi` is no constant.
+                (calls || tokens.term_end(at + 1).is_none()).then_some(())?;
+                is_free(token).then_some(())?;
+                is_foreign |= !is_ours(token);
+            }
+            in_call |= calls;
+            at += 1;
+        }
+        if is_whole && at < tokens.len() {
+            return None;
+        }
+        let ours = self.row.ours.map(|ours| match fill(ours, &holes, tokens) {
+            filled if is_whole || holes.is_empty() || syntax::rule(ours).is_err() => filled,
+            filled => fit(&filled, tokens.before(start), tokens.get(at)),
+        });
+        let note = self.row.note.map(|note| note.replace('$', tokens.get(start)));
+        Some(Rewrite { tokens: start..at, ours, note, is_foreign })
+    }
+}
+
+/// Whether the language itself has a use for the name before a bracket.
+fn is_ours(name: &str) -> bool {
+    words::is_reserved(name) || words::find(name).is_some_and(Entry::is_function)
+}
+
+/// The table says what each letter stands for.
+fn hole_end(
+    hole: &str,
+    tokens: &Tokens,
+    at: usize,
+    next: Option<&Part>,
+    is_whole: bool,
+) -> Option<usize> {
+    let is_next = |at| next.is_some_and(|next| next.accepts(tokens.get(at)));
+    let leaves_phrase =
+        |at| next.is_none() && !is_whole && words::is_among(tokens.get(at), &JOINING_WORDS);
+    match hole {
+        "M" | "N" => is_plain_name(tokens.get(at)).then_some(at + 1),
+        "K" | "L" => is_number(tokens.get(at)).then_some(at + 1),
+        "R" => (is_number(tokens.get(at)) && tokens.get(at).contains('.')).then_some(at + 1),
+        "T" | "U" => tokens.term_end(at),
+        "A" | "B" | "C" => tokens.arithmetic_end(at),
+        "W" => tokens.arithmetic_end(at).or_else(|| tokens.word_end(at, is_next)),
+        "S" => tokens.run_end(at, is_next),
+        _ => tokens.run_end(at, |at| is_next(at) || tokens.get(at) == "," || leaves_phrase(at)),
+    }
+}
+
+/// Our spelling with the user's own text in its holes.
+fn fill(ours: &str, holes: &HashMap<&str, &str>, statement: &Tokens) -> String {
+    let is_unused = |name: &&str| statement.iter().all(|token| token != *name);
+    let variable = ["k", "i", "j", "m", "k2", "k3"].into_iter().find(is_unused).unwrap_or("k_");
+    let (template, mut filled, mut at) = (Tokens::new(ours), String::new(), 0);
+    while at < template.len() {
+        let (token, before) = (template.get(at), template.before(at));
+        filled += template.gap(at);
+        at += 1;
+        match holes.get(token) {
+            None => filled += if token == "k" { variable } else { token },
+            Some(items) if token == "S" => filled += items,
+            Some(typed) => match (before, template.get(at), template.get(at + 1)) {
+                (".." | "(", "-", "1") if let Some(less) = one_less(typed) => {
+                    at += 2;
+                    filled += &fit(&less, before, template.get(at));
+                }
+                (_, after, _) => filled += &fit(typed, before, after),
+            },
+        }
+    }
+    filled + template.gap(at)
+}
+
+/// So that `range(1, 101)` ends at `100`, and `range(1, n + 1)` at `n`.
+fn one_less(typed: &str) -> Option<String> {
+    if let Ok(number) = typed.parse::<u64>() {
+        return number.checked_sub(1).map(|less| less.to_string());
+    }
+    let tokens = Tokens::new(typed);
+    let end = tokens.len().checked_sub(2).filter(|&end| end > 0)?;
+    let adds_one = (tokens.get(end), tokens.get(end + 1)) == ("+", "1")
+        && tokens.arithmetic_end(0) == Some(tokens.len())
+        && Tokens::new(tokens.text_of(0..end)).arithmetic_end(0) == Some(end);
+    adds_one.then(|| tokens.text_of(0..end).into())
+}

@@ -1,0 +1,237 @@
+//! The general form of each fold: its state while the items come in.
+
+use std::cmp::Ordering;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use dashu_int::IBig;
+
+use super::Fold;
+use crate::base::error::{Fault, Result};
+use crate::lang::column::{Column, Rows, Scalar};
+use crate::lang::value::{End, Number, Operator, Product, ScaledReal, Value, integer, mismatch};
+use crate::lang::workspace::Workspace;
+use crate::math::euclid::{gcd, gcd_u64};
+
+pub struct Accumulator {
+    pub fold: Fold,
+    state: State,
+}
+
+enum State {
+    /// 128 bits cannot overflow in fewer than 2^64 steps.
+    Sum {
+        small: i128,
+        big: IBig,
+        real: Option<f64>,
+    },
+    Count {
+        small: u64,
+        big: IBig,
+    },
+    Product {
+        exact: Product,
+        real: Option<ScaledReal>,
+    },
+    /// The least, the greatest, the first or the last so far.
+    Item(Option<Value>),
+    Common(Number),
+    Truth(bool),
+}
+
+impl Accumulator {
+    pub fn new(fold: Fold) -> Self {
+        let state = match fold {
+            Fold::Sum => State::Sum { small: 0, big: IBig::ZERO, real: None },
+            Fold::Count => State::Count { small: 0, big: IBig::ZERO },
+            Fold::Product => State::Product { exact: Product::default(), real: None },
+            Fold::Min | Fold::Max | Fold::Pick(_) => State::Item(None),
+            Fold::Gcd => State::Common(Number::Small(0)),
+            Fold::Lcm => State::Common(Number::Small(1)),
+            Fold::All | Fold::Any => State::Truth(fold == Fold::All),
+        };
+        Self { fold, state }
+    }
+
+    /// Says that a real is among the items, so that the integers before it may pass their limit.
+    pub fn expect_a_real(&mut self) {
+        if let State::Product { real, .. } = &mut self.state {
+            real.get_or_insert(ScaledReal::ONE);
+        }
+    }
+
+    /// Breaks once the result is decided.
+    #[inline]
+    pub fn push(&mut self, work: &mut Workspace, item: Value) -> Result<ControlFlow<()>> {
+        match (&mut self.state, item) {
+            (State::Count { small, .. }, _) => *small += 1,
+            (State::Sum { small, big, real }, Value::Number(number)) => match number {
+                Number::Small(n) => *small += i128::from(n),
+                Number::Big(n) => *big += &*n,
+                Number::Real(x) => *real.get_or_insert(0.0) += x,
+            },
+            (State::Product { exact, real }, Value::Number(number)) => {
+                multiply(exact, real, &number)?;
+                work.spend(if number.is_real() { 5 } else { 500 })?;
+            }
+            (State::Sum { .. }, other) => return Err(not_a_number("sum", &other)),
+            (State::Product { .. }, other) => return Err(not_a_number("product", &other)),
+            (State::Item(Some(best)), item) if matches!(self.fold, Fold::Min | Fold::Max) => {
+                if item.compare(best)? == self.fold.improvement() {
+                    *best = item;
+                }
+            }
+            (State::Item(kept), item) => {
+                *kept = Some(item);
+                if self.fold == Fold::Pick(End::First) {
+                    return Ok(Break(()));
+                }
+            }
+            (State::Common(total), item) => {
+                let step = if self.fold == Fold::Gcd { common_divisor } else { common_multiple };
+                *total = step(work, total, &item.into_integer()?)?;
+                work.spend(50 + 8 * total.heap_bytes())?;
+            }
+            (State::Truth(so_far), Value::Bool(truth)) => {
+                if std::mem::replace(so_far, truth) != truth {
+                    return Ok(Break(()));
+                }
+            }
+            (State::Truth(_), other) => {
+                let hint = "give it comparisons, as in `all [n > 0 for n in SEQUENCE]`";
+                return Err(mismatch("true or false", &other.describe()).help(hint));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    /// [`Self::push`] for each lane in turn.
+    pub fn push_column(&mut self, work: &mut Workspace, items: &Column) -> Result<ControlFlow<()>> {
+        let condensed = match (&mut self.state, items) {
+            (State::Count { small, .. }, _) => {
+                *small += items.lanes() as u64;
+                return Ok(Continue(()));
+            }
+            (State::Sum { real, .. }, Column::Reals(reals)) if !reals.is_empty() => {
+                *real = Some(reals.iter().fold(real.unwrap_or(0.0), |sum, x| sum + x));
+                return Ok(Continue(()));
+            }
+            (State::Item(best), Column::Rows(rows))
+                if matches!(self.fold, Fold::Min | Fold::Max) =>
+            {
+                let lane = best_row(self.fold, rows).filter(|_| best.iter().all(is_row_of_numbers));
+                lane.map(|lane| items.gather(lane..lane + 1))
+            }
+            _ => self.fold.condense(items),
+        };
+        let items = condensed.as_ref().unwrap_or(items);
+        for lane in 0..items.lanes() {
+            if self.push(work, items.item(lane))?.is_break() {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    /// Takes in the sum or the count of some items, in place of them.
+    pub fn add(&mut self, total: IBig) {
+        let (State::Sum { big, .. } | State::Count { big, .. }) = &mut self.state else {
+            panic!("only a sum or a count has totals")
+        };
+        *big += total;
+    }
+
+    /// The memory that the state takes.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        match &self.state {
+            State::Sum { big, .. } => integer::bytes(big),
+            State::Product { exact, .. } => exact.bytes(),
+            State::Item(item) => item.as_ref().map_or(0, Value::unshared_bytes),
+            State::Common(total) => total.heap_bytes(),
+            State::Count { .. } | State::Truth(_) => 0,
+        }
+    }
+
+    /// None if the result is one of the items, and there were none.
+    pub fn finish(self) -> Result<Option<Value>> {
+        Ok(Some(match self.state {
+            State::Sum { small, big, real } => {
+                let exact =
+                    if big.is_zero() { small.into() } else { Number::checked(big + small)? };
+                match real {
+                    Some(real) => Operator::Add.apply(&exact, &Number::real(real)?)?.into(),
+                    None => exact.into(),
+                }
+            }
+            State::Count { small, big } => (big + small).into(),
+            State::Product { exact, real: None } => exact.finish()?.into(),
+            State::Product { exact, real: Some(real) } => {
+                ScaledReal::of_integer(&exact.unchecked()).times(real).finish()?.into()
+            }
+            State::Item(item) => return Ok(item),
+            State::Common(total) => total.into(),
+            State::Truth(truth) => Value::Bool(truth),
+        }))
+    }
+}
+
+fn multiply(exact: &mut Product, real: &mut Option<ScaledReal>, factor: &Number) -> Result<()> {
+    if let Number::Real(factor) = *factor {
+        *real = Some(real.unwrap_or(ScaledReal::ONE).times(ScaledReal::new(factor)));
+    } else if let Err(too_large) = exact.multiply(factor.floor()) {
+        // The result will be a real, so the integers so far may as well be one.
+        let so_far = ScaledReal::of_integer(&std::mem::take(exact).unchecked());
+        *real = Some(real.ok_or(too_large)?.times(so_far));
+        exact.multiply(factor.floor())?;
+    }
+    Ok(())
+}
+
+fn not_a_number(word: &str, item: &Value) -> Fault {
+    let found = if item.is_sequence() { "a row".into() } else { item.describe() };
+    let hint = "to count where a condition holds, write `count [n for n in SEQUENCE if CONDITION]`";
+    Fault::new(format!("`{word}` needs numbers, found {found}"))
+        .maybe_help(matches!(item, Value::Bool(_)).then(|| hint.into()))
+}
+
+fn is_row_of_numbers(item: &Value) -> bool {
+    matches!(item, Value::List(row) if row.items().iter().all(|cell| matches!(cell, Value::Number(_))))
+}
+
+/// The lane of the first least or greatest row, if all the cells are numbers.
+fn best_row(fold: Fold, rows: &Rows) -> Option<usize> {
+    if let Column::Ints(cells) = rows.packed_cells() {
+        let row = |&lane: &usize| &cells[rows.extents[lane].positions()];
+        let lanes = 0..rows.extents.len();
+        return if fold == Fold::Max { lanes.rev().max_by_key(row) } else { lanes.min_by_key(row) };
+    }
+    let is_number = |cell: Scalar| cell.to_f64().is_some();
+    let mut best = None;
+    for lane in 0..rows.extents.len() {
+        rows.cells(lane).all(is_number).then_some(())?;
+        let improves = best.is_none_or(|best| {
+            let (row, other) = (rows.cells(lane), rows.cells(best));
+            let by_length = row.len().cmp(&other.len());
+            let mut orders = row.zip(other).filter_map(|(a, b)| a.order(b));
+            orders.find(|&order| order != Ordering::Equal).unwrap_or(by_length)
+                == fold.improvement()
+        });
+        best = if improves { Some(lane) } else { best };
+    }
+    best
+}
+
+fn common_divisor(work: &mut Workspace, a: &Number, b: &Number) -> Result<Number> {
+    Ok(match (a, b) {
+        (Number::Small(a), Number::Small(b)) => gcd_u64(a.unsigned_abs(), b.unsigned_abs()).into(),
+        _ => gcd(a.magnitude(), b.magnitude(), &mut || work.control.check())?.into(),
+    })
+}
+
+fn common_multiple(work: &mut Workspace, a: &Number, b: &Number) -> Result<Number> {
+    if a.is_zero() || b.is_zero() {
+        return Ok(Number::Small(0));
+    }
+    let missing = Operator::FloorDivide.apply(&b.abs(), &common_divisor(work, a, b)?)?;
+    Operator::Multiply.apply(a, &missing)
+}

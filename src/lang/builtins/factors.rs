@@ -1,0 +1,214 @@
+//! What is known of an integer from its prime factors.
+
+use std::sync::Arc;
+
+use dashu_int::IBig;
+
+use super::big_factors::factor_big;
+use super::function::Parameter::IntegerFrom;
+use super::function::{Function, Machine, Parameter, each_lane};
+use crate::base::error::{Fault, Result};
+use crate::lang::column::{Column, MAX_CELLS, Rows, Scalar};
+use crate::lang::value::{Factorization, List, MAX_ITEMS, Number, Operator, Product, Value};
+use crate::lang::workspace::Workspace;
+use crate::math::factor_sieve::Factored;
+use crate::math::factoring::{Factorer, SmallFactors};
+use crate::math::feature::Feature;
+
+const TO_BE_FACTORED: Parameter = IntegerFrom(1, "a number to be factored");
+
+pub static FACTOR: Function = Function::new(
+    &[TO_BE_FACTORED],
+    |work, arguments| {
+        let factors = factorize(work, &arguments[0])?;
+        work.list_of(factors.primes().cloned().map(Value::Number)).map(Value::List)
+    },
+    Machine::Kernel(|work, arguments| {
+        let rows = Rows::of_ints(arguments[0].lanes(), |lane, cells| {
+            let Scalar::Int(n @ 1..) = arguments[0].scalar(lane) else { return Ok(false) };
+            each_prime(work, n as u64, |prime| cells.push(prime as i64))?;
+            Ok(true)
+        });
+        rows.map(Column::Rows)
+    }),
+);
+
+pub static TOTIENT: Function = Function::new(
+    &[IntegerFrom(1, "the argument of `totient`")],
+    |work, arguments| match arguments[0].as_u64() {
+        Some(word) => Ok(feature(work, Feature::Totient, word)?.expect("1 has a totient").into()),
+        None => multiplicative(&factorize(work, &arguments[0])?, |prime, times| {
+            prime.pow(times - 1) * (prime - 1)
+        }),
+    },
+    Machine::Kernel(|work, arguments| features(work, Feature::Totient, arguments[0])),
+);
+
+pub static MOEBIUS: Function = Function::new(
+    &[IntegerFrom(1, "the argument of `moebius`")],
+    |work, arguments| {
+        let factors = factorize(work, &arguments[0])?;
+        Ok(factors
+            .0
+            .iter()
+            .map(|&(_, times)| if times == 1 { -1 } else { 0 })
+            .product::<i64>()
+            .into())
+    },
+    Machine::Kernel(|work, arguments| features(work, Feature::Moebius, arguments[0])),
+);
+
+/// The factorer, once the effort of factoring `n` is accounted for.
+#[inline]
+fn factorer<'w>(work: &'w mut Workspace, n: u64) -> Result<&'w mut Factorer> {
+    work.spend(if n >> 32 == 0 { 100 } else { 5000 })?;
+    Ok(&mut work.engines.factorer)
+}
+
+/// Visits the primes of `n`, which a planned loop may have sieved already.
+#[inline]
+fn each_prime(work: &mut Workspace, n: u64, visit: impl FnMut(u64)) -> Result<()> {
+    let mut listed = work.factored.iter().rev().filter(|segment| segment.has_lists());
+    match listed.find_map(|segment| Some((segment, segment.position(n)?))) {
+        Some((segment, position)) => segment.each_prime(position, visit),
+        None => factorer(work, n)?.each_prime(n, visit),
+    }
+    work.spend(10)
+}
+
+#[inline]
+fn small_factors(work: &mut Workspace, n: u64) -> Result<SmallFactors> {
+    let mut factors = SmallFactors::default();
+    each_prime(work, n, |prime| factors.insert(prime))?;
+    Ok(factors)
+}
+
+#[inline]
+fn feature(work: &mut Workspace, feature: Feature, n: u64) -> Result<Option<i128>> {
+    small_factors(work, n).map(|factors| feature.of(&factors))
+}
+
+/// The feature of each lane.
+pub fn features(work: &mut Workspace, wanted: Feature, column: &Column) -> Result<Column> {
+    work.spend(2 * column.lanes())?;
+    let segments = work.factored.clone();
+    let sieved = || segments.iter().rev().filter_map(|it| Some((&**it, it.column(wanted)?)));
+    if let Column::Ints(ints) = column
+        && let Some(all) = sieved().find_map(|sieved| look_up_all(sieved, ints))
+    {
+        return Ok(Column::Ints(all));
+    }
+    each_lane(column.lanes(), |lane| match column.scalar(lane).as_u64() {
+        None | Some(0) => Ok(Scalar::Misfit),
+        Some(n) if let Some(value) = sieved().find_map(|it| look_up(it, n)) => {
+            Ok(Scalar::Int(value))
+        }
+        Some(n) => Ok(feature(work, wanted, n)?.map_or(Scalar::Misfit, Scalar::wide)),
+    })
+}
+
+/// 1 has no least or greatest factor, so it goes the long way.
+#[inline]
+fn look_up((segment, values): (&Factored, &[i64]), n: u64) -> Option<i64> {
+    values.get(segment.position(n).filter(|_| n > 1)?).copied()
+}
+
+fn look_up_all(sieved: (&Factored, &[i64]), ints: &[i64]) -> Option<Vec<i64>> {
+    let mut all = vec![0; ints.len()];
+    for (place, &n) in all.iter_mut().zip(ints) {
+        *place = look_up(sieved, n as u64)?;
+    }
+    Some(all)
+}
+
+fn factorize(work: &mut Workspace, n: &Number) -> Result<Factorization> {
+    if let Some(word) = n.as_u64() {
+        let factors = small_factors(work, word)?;
+        return Ok(Factorization(factors.iter().map(|&(p, times)| (p.into(), times)).collect()));
+    }
+    let factors = factor_big(work, n.magnitude())?;
+    Ok(Factorization(factors.into_iter().map(|(prime, times)| (prime.into(), times)).collect()))
+}
+
+/// The product of `of_power(p, k)` over the prime powers p^k.
+fn multiplicative(
+    factors: &Factorization,
+    of_power: impl Fn(&IBig, usize) -> IBig,
+) -> Result<Value> {
+    let mut product = Product::default();
+    for (prime, times) in &factors.0 {
+        product.multiply(of_power(&prime.floor(), *times as usize))?;
+    }
+    Ok(product.finish()?.into())
+}
+
+/// The divisors of a number, which are listed only if they have to be.
+pub struct Divisors {
+    pub of: Number,
+    factors: Factorization,
+}
+
+impl Divisors {
+    pub const PARAMETER: Parameter = TO_BE_FACTORED;
+
+    pub fn new(work: &mut Workspace, of: Number) -> Result<Self> {
+        Ok(Self { factors: factorize(work, &of)?, of })
+    }
+
+    pub fn count(&self) -> Result<Value> {
+        multiplicative(&self.factors, |_, times| (times + 1).into())
+    }
+
+    pub fn sum(&self) -> Result<Value> {
+        multiplicative(&self.factors, |prime, times| (prime.pow(times + 1) - 1) / (prime - 1))
+    }
+
+    pub fn list(&self, work: &mut Workspace) -> Result<Arc<List>> {
+        let count = self.count()?;
+        if count > Value::from(MAX_ITEMS as u64) {
+            let message = format!(
+                "this number has {} divisors, and at most 10,000,000 items can be listed",
+                count.brief()
+            );
+            let hint = "`count`, `sum`, `min` and `max` of `divisors N` need no list";
+            return Err(Fault::too_long(&message).help(hint));
+        }
+        let mut list = work.list_builder();
+        list.push(1i64.into())?;
+        for (prime, times) in &self.factors.0 {
+            // Each pass over the divisors so far appends them once more, times the prime.
+            for index in 0..list.items_mut().len() * *times as usize {
+                if let Value::Number(divisor) = &list.items_mut()[index] {
+                    let multiple = Value::from(Operator::Multiply.apply(divisor, prime)?);
+                    work.spend(multiple.bytes())?;
+                    list.push(multiple)?;
+                }
+            }
+        }
+        work.sort(list.items_mut())?;
+        Ok(list.finish())
+    }
+
+    pub fn lists(work: &mut Workspace, column: &Column) -> Result<Rows> {
+        Rows::of_ints(column.lanes(), |lane, cells| {
+            let Scalar::Int(n @ 1..) = column.scalar(lane) else { return Ok(false) };
+            let (factors, start) = (small_factors(work, n as u64)?, cells.len());
+            if start + divisor_count(&factors) > 4 * MAX_CELLS {
+                return Ok(false);
+            }
+            cells.push(1);
+            for &(prime, times) in factors.iter() {
+                for index in 0..(cells.len() - start) * times as usize {
+                    cells.push(cells[start + index] * prime as i64);
+                }
+            }
+            work.spend(10 * (cells.len() - start))?;
+            cells[start..].sort_unstable();
+            Ok(true)
+        })
+    }
+}
+
+fn divisor_count(factors: &SmallFactors) -> usize {
+    factors.iter().map(|&(_, times)| times as usize + 1).product()
+}

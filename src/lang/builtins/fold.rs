@@ -1,0 +1,188 @@
+//! The words and functions that reduce a sequence to one value, and their forms on columns.
+//! Their general form is the [`Accumulator`](super::Accumulator).
+
+use std::cmp::Ordering;
+
+use crate::lang::column::kernel::{self, zip};
+use crate::lang::column::{Column, MAX_CELLS, Rows, Scalar};
+use crate::lang::value::{End, Operator};
+use crate::math::euclid::gcd_u64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Sum,
+    Count,
+    Product,
+    Min,
+    Max,
+    Pick(End),
+    Gcd,
+    Lcm,
+    All,
+    Any,
+}
+
+impl Fold {
+    /// Whether several arguments may stand for a list of them, as in `max(3, 5)`.
+    pub fn takes_several(self) -> bool {
+        matches!(self, Self::Sum | Self::Product | Self::Min | Self::Max | Self::Gcd | Self::Lcm)
+    }
+
+    /// Whether every item counts, so that an endless sequence is refused.
+    pub fn needs_end(self) -> bool {
+        !matches!(self, Self::Pick(End::First) | Self::All | Self::Any)
+    }
+
+    /// For `min` and `max`, how an item compares with the best so far if it is to replace it.
+    pub fn improvement(self) -> Ordering {
+        if self == Self::Max { Ordering::Greater } else { Ordering::Less }
+    }
+
+    /// The fold of two arguments, if there is a vector kernel for them.
+    pub fn of_pair(self, a: &Column, b: &Column) -> Option<Column> {
+        let (ints, reals) = (a.ints().zip(b.ints()), a.reals().zip(b.reals()));
+        match self {
+            Self::Min if let Some(ints) = ints => {
+                zip(ints, |a, b| (a.min(b), false)).map(Column::Ints)
+            }
+            Self::Max if let Some(ints) = ints => {
+                zip(ints, |a, b| (a.max(b), false)).map(Column::Ints)
+            }
+            Self::Min => zip(reals?, |a, b| (if b < a { b } else { a }, false)).map(Column::Reals),
+            Self::Max => zip(reals?, |a, b| (if b > a { b } else { a }, false)).map(Column::Reals),
+            Self::Gcd => a.gcd(b),
+            Self::Lcm => {
+                let multiples =
+                    a.apply(Operator::FloorDivide, &a.gcd(b)?).apply(Operator::Multiply, b);
+                multiples.map_ints(|n| (n.wrapping_abs(), n == i64::MIN)).map(Column::Ints)
+            }
+            _ => None,
+        }
+    }
+
+    /// The fold of each of the [packed](Rows::packed) rows.
+    pub fn of_rows(self, rows: &Rows) -> Column {
+        let (lanes, fits) = (rows.extents.len(), |lane: usize| rows.extents[lane].fits());
+        match rows.packed_cells() {
+            // Running totals make each sum a difference, with no loop whose length varies.
+            Column::Ints(cells)
+                if self == Self::Sum
+                    && cells.len() <= MAX_CELLS
+                    && let Some(totals) = running_totals(cells) =>
+            {
+                Column::from_fn(lanes, |lane| match rows.extents[lane].positions() {
+                    row if fits(lane) => Scalar::Int(totals[row.end] - totals[row.start]),
+                    _ => Scalar::Misfit,
+                })
+            }
+            Column::Ints(cells) => Column::from_dyn(lanes, &mut |lane| match fits(lane) {
+                true => self.of_ints(&cells[rows.extents[lane].positions()]),
+                false => Scalar::Misfit,
+            }),
+            _ => Column::from_dyn(lanes, &mut |lane| {
+                self.of_scalars(rows.cells(lane)).filter(|_| fits(lane)).unwrap_or(Scalar::Misfit)
+            }),
+        }
+    }
+
+    /// Fewer items that leave an accumulator just as these would, its errors included.
+    pub fn condense(self, items: &Column) -> Option<Column> {
+        let (lanes, scalars) = (items.lanes(), (0..items.lanes()).map(|lane| items.scalar(lane)));
+        let folded = match (self, items) {
+            _ if lanes < 3 => return None,
+            (Self::Count, _) => return Some(Column::Same(Scalar::Int(0), lanes)),
+            (Self::Pick(End::Last), _) => return Some(items.gather(lanes - 1..lanes)),
+            (Self::Sum | Self::Min | Self::Max, Column::Ints(ints)) => self.of_ints(ints),
+            (Self::Sum, Column::Same(Scalar::Int(int), _)) => {
+                Scalar::wide(i128::from(*int) * lanes as i128)
+            }
+            // The order in which reals are added shows in the last bits.
+            (Self::Sum, Column::Mixed(_)) => {
+                self.of_scalars(scalars).filter(|it| it.as_i128().is_some())?
+            }
+            (Self::Min | Self::Max | Self::All | Self::Any, _) => self.of_scalars(scalars)?,
+            _ => return None,
+        };
+        Some(match self {
+            // It is the first that fails to compare with an earlier item of another kind.
+            Self::Min | Self::Max => Column::Mixed(vec![items.scalar(0), folded]),
+            _ => Column::Same(folded, 1),
+        })
+    }
+
+    #[inline]
+    fn of_ints(self, ints: &[i64]) -> Scalar {
+        let items = ints.iter().copied();
+        let folded = match self {
+            Self::Sum => Some(Scalar::wide(items.map(i128::from).sum())),
+            Self::Min => items.min().map(Scalar::Int),
+            Self::Max => items.max().map(Scalar::Int),
+            Self::Gcd => {
+                let gcd = items.map(i64::unsigned_abs).reduce(gcd_u64).unwrap_or(0);
+                Some(Scalar::wide(gcd.into()))
+            }
+            _ => self.of_scalars(items.map(Scalar::Int)),
+        };
+        folded.unwrap_or(Scalar::Misfit)
+    }
+
+    /// None for a misfit.
+    fn of_scalars(self, mut items: impl ExactSizeIterator<Item = Scalar>) -> Option<Scalar> {
+        let word = |item: Scalar| u64::try_from(item.as_i128()?.unsigned_abs()).ok();
+        let folded = match self {
+            Self::Count => Scalar::Int(items.len() as i64),
+            Self::Pick(End::First) => items.next()?,
+            Self::Pick(End::Last) => items.last()?,
+            Self::Sum => apart(items, Operator::Add, 0)?,
+            Self::Product => apart(items, Operator::Multiply, 1)?,
+            Self::Min | Self::Max => {
+                let first = items.next()?;
+                items.try_fold(first, |best, item| {
+                    Some(if item.order(best)? == self.improvement() { item } else { best })
+                })?
+            }
+            Self::Gcd => {
+                Scalar::wide(items.try_fold(0, |gcd, it| Some(gcd_u64(gcd, word(it)?)))?.into())
+            }
+            Self::Lcm => {
+                let step = |lcm: u64, item| lcm.checked_mul(item / gcd_u64(lcm, item).max(1));
+                Scalar::wide(items.try_fold(1, |lcm, item| step(lcm, word(item)?))?.into())
+            }
+            Self::All | Self::Any => {
+                let undecided = Scalar::Truth(self == Self::All);
+                let decider = items.find(|&item| item != undecided).unwrap_or(undecided);
+                Some(decider).filter(|it| matches!(it, Scalar::Truth(_)))?
+            }
+        };
+        Some(folded).filter(|&it| it != Scalar::Misfit)
+    }
+}
+
+/// The sums of the first 0, 1, 2, ... of up to [`MAX_CELLS`] cells, if they are surely small.
+fn running_totals(cells: &[i64]) -> Option<Vec<i64>> {
+    kernel::map(cells, |cell| ((), cell.unsigned_abs() > i64::MAX as u64 / MAX_CELLS as u64))?;
+    let (mut totals, mut total) = (vec![0; cells.len() + 1], 0);
+    for (place, cell) in totals[1..].iter_mut().zip(cells) {
+        total += cell;
+        *place = total;
+    }
+    Some(totals)
+}
+
+/// Combines the integers exactly and the reals in order, and only then the two.
+#[inline(always)]
+fn apart(items: impl Iterator<Item = Scalar>, operator: Operator, unit: i64) -> Option<Scalar> {
+    let (mut exact, mut inexact) = (Scalar::Int(unit), None);
+    let checked = |a: f64, b: f64| {
+        let result = operator.on_reals(a, b);
+        // The general product has a wider exponent.
+        (operator == Operator::Add || result.is_normal() || a == 0.0 || b == 0.0).then_some(result)
+    };
+    for item in items {
+        match item {
+            Scalar::Real(real) => inexact = Some(checked(inexact.unwrap_or(unit as f64), real)?),
+            _ => exact = exact.apply(operator, item),
+        }
+    }
+    inexact.map_or(Some(exact), |real| Some(Scalar::real(checked(exact.to_f64()?, real)?)))
+}

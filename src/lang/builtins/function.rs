@@ -1,0 +1,136 @@
+//! A function of numbers: what it accepts, and its two forms.
+
+use crate::base::error::{Fault, Result};
+use crate::games::cannon;
+use crate::lang::column::{Column, Scalar};
+use crate::lang::value::{Number, Value};
+use crate::lang::workspace::Workspace;
+
+/// The most parameters that a function has.
+const MAX_PARAMETERS: usize = 4;
+
+pub struct Function {
+    pub parameters: &'static [Parameter],
+    /// How many of them must be given.
+    pub required: usize,
+    pub degrees: Degrees,
+    /// Gets arguments that the parameters have accepted.
+    pub general: General,
+    pub machine: Machine,
+}
+
+pub type General = fn(&mut Workspace, &[Number]) -> Result<Value>;
+
+pub enum Machine {
+    /// A loop of its own. A lane that the general form would refuse must become a misfit.
+    Kernel(fn(&mut Workspace, &[&Column]) -> Result<Column>),
+    /// The general form, lane by lane. It is quick while no argument is above this in magnitude.
+    General(f64),
+}
+
+/// What a `°` after the first argument does.
+#[derive(Clone, Copy)]
+pub enum Degrees {
+    Refused,
+    /// Nothing: the argument is in degrees anyway.
+    Implied,
+    Selects(&'static Function),
+}
+
+#[derive(Clone, Copy)]
+pub enum Parameter {
+    Number,
+    /// A number that has not lost the digits that rounding it needs.
+    Roundable,
+    Integer,
+    /// An integer of at least this, and what the refusal calls it.
+    IntegerFrom(i64, &'static str),
+    /// A setting of the cannon, and its check.
+    Setting(fn(f64) -> std::result::Result<f64, cannon::Error>),
+}
+
+impl Parameter {
+    #[inline]
+    pub fn accept(self, number: Number) -> Result<Number> {
+        match self {
+            Self::Number => Ok(number),
+            Self::Roundable => number.into_roundable(),
+            Self::Integer => Value::from(number).into_integer(),
+            Self::IntegerFrom(least, what) => match Value::from(number).into_integer()? {
+                integer if integer >= Number::Small(least) => Ok(integer),
+                integer => Err(Fault::new(format!(
+                    "{what} must be {least} or more, found {}",
+                    integer.brief()
+                ))),
+            },
+            Self::Setting(check) => Ok(Number::Real(check(number.to_f64()?).map_err(Fault::new)?)),
+        }
+    }
+}
+
+impl Function {
+    /// One that needs all its parameters, and takes no degrees.
+    pub const fn new(parameters: &'static [Parameter], general: General, machine: Machine) -> Self {
+        assert!(parameters.len() <= MAX_PARAMETERS);
+        Self { parameters, required: parameters.len(), degrees: Degrees::Refused, general, machine }
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+
+    /// Room for the arguments of any function, on the stack.
+    pub fn no_arguments() -> [Number; MAX_PARAMETERS] {
+        [const { Number::Small(0) }; MAX_PARAMETERS]
+    }
+
+    /// Fails only if the statement must stop.
+    pub fn on_columns(&self, work: &mut Workspace, arguments: &[&Column]) -> Result<Column> {
+        let lanes = arguments[0].lanes();
+        if lanes > 1 && arguments.iter().all(|column| matches!(column, Column::Same(..))) {
+            let ones: Vec<_> = arguments.iter().map(|column| column.gather(0..1)).collect();
+            let one = self.on_columns(work, &ones.iter().collect::<Vec<_>>())?;
+            return Ok(match one {
+                Column::Rows(_) => one.gather(std::iter::repeat_n(0, lanes)),
+                _ => Column::Same(one.scalar(0), lanes),
+            });
+        }
+        match self.machine {
+            Machine::Kernel(kernel) => kernel(work, arguments),
+            Machine::General(most) => each_lane(lanes, |lane| {
+                work.spend(20)?;
+                let mut numbers = Self::no_arguments();
+                for ((place, column), parameter) in
+                    numbers.iter_mut().zip(arguments).zip(self.parameters)
+                {
+                    let scalar = column.scalar(lane);
+                    let is_quick = scalar.to_f64().is_some_and(|real| real.abs() <= most);
+                    match scalar.number().filter(|_| is_quick).map(|it| parameter.accept(it)) {
+                        Some(Ok(number)) => *place = number,
+                        _ => return Ok(Scalar::Misfit),
+                    }
+                }
+                match (self.general)(work, &numbers[..arguments.len()]) {
+                    Err(fault) if fault.is_refusal() => Ok(Scalar::Misfit),
+                    result => result.map(|value| Scalar::of(&value)),
+                }
+            }),
+        }
+    }
+}
+
+/// A column from work on each lane that may be interrupted.
+#[inline]
+pub fn each_lane(lanes: usize, mut scalar: impl FnMut(usize) -> Result<Scalar>) -> Result<Column> {
+    let mut interrupt = None;
+    let column =
+        Column::from_dyn(lanes, &mut |lane| match interrupt.is_none().then(|| scalar(lane)) {
+            Some(Ok(scalar)) => scalar,
+            Some(Err(fault)) => {
+                interrupt = Some(fault);
+                Scalar::Misfit
+            }
+            None => Scalar::Misfit,
+        });
+    interrupt.map_or(Ok(column), Err)
+}

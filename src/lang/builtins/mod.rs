@@ -1,0 +1,150 @@
+//! Everything that the language has built in, one typed row for each word, function and command.
+//!
+//! A row holds its help and its meaning: a general form on values, which defines it, and a form on
+//! columns of machine numbers for loops. So one row puts a function in the grammar, both
+//! evaluators, `help`, completion and `docs/words.md`.
+
+mod accumulator;
+mod big_factors;
+mod commands;
+mod elementary;
+mod factors;
+mod fold;
+mod function;
+mod integers;
+mod primality;
+pub mod prime_range;
+mod table;
+
+pub use accumulator::Accumulator;
+pub use commands::{Command, GameCommand};
+pub use elementary::{ABS, CEIL, FLOOR, ceil, floor};
+pub use factors::{Divisors, FACTOR, MOEBIUS, TOTIENT, features};
+pub use fold::Fold;
+pub use function::{Degrees, Function, Parameter, each_lane};
+pub use integers::{BINOMIAL, DIGITS, FACTORIAL, ISQRT, POWMOD, power_modulo, powers_modulo};
+pub use primality::ISPRIME;
+
+use crate::lang::value::Members;
+
+/// Every row, in the order that `help` lists them within each group.
+pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
+    table::TABLE.iter().chain(commands::TABLE)
+}
+
+pub struct Entry {
+    pub name: &'static str,
+    pub role: Role,
+    pub group: Group,
+    pub usage: &'static str,
+    pub summary: &'static str,
+    pub example: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// Takes its operand with or without parentheses. Reserved.
+    Word(Form),
+    /// A word that is followed by `prime`.
+    Step(&'static Function),
+    /// `primes` or `twin`, which have a grammar of their own. Reserved.
+    Primes(Members),
+    Function(Form),
+    Constant(f64),
+    /// Begins a statement. Reserved.
+    Command(Command),
+    /// Begins a statement, if an operand follows it. Anywhere else the name is free.
+    Move,
+    /// Only a page of help.
+    Topic,
+}
+
+/// What a word or a function does with its arguments.
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// Numbers to a value.
+    Numbers(&'static Function),
+    /// A sequence to a value.
+    Fold(Fold),
+    Divisors,
+    Sort,
+    Unique,
+    Read,
+    Winner,
+}
+
+impl Form {
+    /// The least and the most arguments.
+    pub fn arity(self) -> (usize, usize) {
+        match self {
+            Self::Numbers(function) => (function.required, function.parameters.len()),
+            Self::Fold(fold) if fold.takes_several() => (1, usize::MAX),
+            Self::Fold(_) | Self::Divisors | Self::Sort | Self::Unique | Self::Winner => (1, 1),
+            Self::Read => (1, 2),
+        }
+    }
+}
+
+impl Entry {
+    pub fn is_reserved(&self) -> bool {
+        matches!(self.role, Role::Word(_) | Role::Step(_) | Role::Primes(_) | Role::Command(_))
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self.role, Role::Function(_))
+    }
+
+    /// Whether it can stand in an expression.
+    pub fn is_operand(&self) -> bool {
+        match self.role {
+            Role::Command(command) => {
+                matches!(command, Command::Winner | Command::Game(GameCommand::Odds))
+            }
+            Role::Move | Role::Topic => false,
+            _ => true,
+        }
+    }
+
+    pub fn usage_hint(&self) -> String {
+        format!("usage: {}", self.usage)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Primes,
+    Sequences,
+    Functions,
+    Pig,
+    Cannon,
+    Games,
+    Session,
+}
+
+impl Group {
+    pub const ALL: [Self; 7] = [
+        Self::Primes,
+        Self::Sequences,
+        Self::Functions,
+        Self::Pig,
+        Self::Cannon,
+        Self::Games,
+        Self::Session,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Primes => "Primes",
+            Self::Sequences => "Sequences",
+            Self::Functions => "Functions",
+            Self::Pig => "Pig",
+            Self::Cannon => "Cannon",
+            Self::Games => "Games",
+            Self::Session => "Session",
+        }
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = &'static Entry> {
+        entries().filter(move |entry| entry.group == self)
+    }
+}

@@ -1,0 +1,267 @@
+//! Columns: the values that one expression takes over a batch of a loop's items, one in each lane.
+//!
+//! An operator on columns is a tight loop over machine numbers. It never fails: a lane whose result
+//! is an error, or does not fit, holds [`Scalar::Misfit`].
+
+mod divisor;
+pub mod kernel;
+mod operators;
+mod rows;
+mod scalar;
+
+use kernel::Side;
+pub use rows::{Extent, MAX_CELLS, Rows, Store};
+pub use scalar::{Scalar, whole_or_real};
+
+use crate::lang::value::{List, Members, Value};
+
+#[derive(Clone, Debug)]
+pub enum Column {
+    /// One value, and the number of lanes.
+    Same(Scalar, usize),
+    Ints(Vec<i64>),
+    Reals(Vec<f64>),
+    Truths(Vec<bool>),
+    Mixed(Vec<Scalar>),
+    /// A sequence in each lane.
+    Rows(Rows),
+}
+
+impl Column {
+    pub fn misfits(lanes: usize) -> Self {
+        Self::Same(Scalar::Misfit, lanes)
+    }
+
+    /// The value in every lane.
+    pub fn repeat(value: &Value, lanes: usize) -> Self {
+        let rows = |extent, store| Self::Rows(Rows { extents: vec![extent; lanes], store });
+        match value {
+            Value::List(list) => {
+                rows(Extent::new(0, list.items().len()), Store::List(list.clone()))
+            }
+            Value::Range(range) if range.members == Members::Integers => {
+                let bounds = range.machine_bounds();
+                rows(bounds.map_or(Extent::MISFIT, |(a, b)| Extent::between(a, b)), Store::Integers)
+            }
+            _ => Self::Same(Scalar::of(value), lanes),
+        }
+    }
+
+    /// Items of a list. Its rows are kept if the first item is one, and otherwise its single values.
+    pub fn of_items<'v>(lanes: usize, item: impl Fn(usize) -> &'v Value) -> Self {
+        if lanes == 0 || !item(0).is_sequence() {
+            return Self::from_fn(lanes, |lane| Scalar::of(item(lane)));
+        }
+        Self::Rows(Rows::copied((0..lanes).map(|lane| match item(lane) {
+            Value::List(row) => Some(row.items()),
+            _ => None,
+        })))
+    }
+
+    /// Compiles to one tight loop for each type, which runs as long as the results keep that type.
+    #[inline(always)]
+    pub fn from_fn(lanes: usize, mut scalar: impl FnMut(usize) -> Scalar) -> Self {
+        macro_rules! while_they_are {
+            ($type:path, $first:ident, $column:path) => {{
+                let mut all = vec![$first; lanes];
+                let mut rest = all.iter_mut().enumerate().skip(1);
+                let odd = rest.find_map(|(lane, place)| match scalar(lane) {
+                    $type(result) => {
+                        *place = result;
+                        None
+                    }
+                    odd => Some((lane, odd)),
+                });
+                let Some((lane, odd)) = odd else { return $column(all) };
+                all[..lane].iter().map(|&result| $type(result)).chain([odd]).collect()
+            }};
+        }
+        let mut mixed: Vec<_> = match (lanes > 0).then(|| scalar(0)) {
+            None => return Self::Ints(Vec::new()),
+            Some(Scalar::Int(first)) => while_they_are!(Scalar::Int, first, Self::Ints),
+            Some(Scalar::Real(first)) => while_they_are!(Scalar::Real, first, Self::Reals),
+            Some(Scalar::Truth(first)) => while_they_are!(Scalar::Truth, first, Self::Truths),
+            Some(first) => vec![first],
+        };
+        mixed.extend((mixed.len()..lanes).map(scalar));
+        Self::Mixed(mixed)
+    }
+
+    /// [`Self::from_fn`] compiled once, for work that outweighs a call.
+    pub fn from_dyn(lanes: usize, scalar: &mut dyn FnMut(usize) -> Scalar) -> Self {
+        Self::from_fn(lanes, scalar)
+    }
+
+    #[inline(always)]
+    pub fn map(&self, function: impl Fn(Scalar) -> Scalar) -> Self {
+        match self {
+            Self::Same(scalar, lanes) => Self::Same(function(*scalar), *lanes),
+            Self::Ints(all) => Self::from_fn(all.len(), |lane| function(Scalar::Int(all[lane]))),
+            Self::Reals(all) => Self::from_fn(all.len(), |lane| function(Scalar::Real(all[lane]))),
+            _ => Self::from_dyn(self.lanes(), &mut |lane| function(self.scalar(lane))),
+        }
+    }
+
+    /// A [`kernel::map`] of a column of integers.
+    #[inline(always)]
+    pub fn map_ints<U>(&self, function: impl Fn(i64) -> (U, bool)) -> Option<Vec<U>> {
+        if let Self::Ints(all) = self { kernel::map(all, function) } else { None }
+    }
+
+    /// A [`kernel::map`] of a column of reals.
+    #[inline(always)]
+    pub fn map_reals<U>(&self, function: impl Fn(f64) -> (U, bool)) -> Option<Vec<U>> {
+        if let Self::Reals(all) = self { kernel::map(all, function) } else { None }
+    }
+
+    pub fn lanes(&self) -> usize {
+        match self {
+            Self::Same(_, lanes) => *lanes,
+            Self::Ints(all) => all.len(),
+            Self::Reals(all) => all.len(),
+            Self::Truths(all) => all.len(),
+            Self::Mixed(all) => all.len(),
+            Self::Rows(rows) => rows.extents.len(),
+        }
+    }
+
+    /// A sequence is no scalar, so it is a misfit here.
+    #[inline(always)]
+    pub fn scalar(&self, lane: usize) -> Scalar {
+        match self {
+            Self::Same(scalar, _) => *scalar,
+            Self::Ints(all) => Scalar::Int(all[lane]),
+            Self::Reals(all) => Scalar::Real(all[lane]),
+            Self::Truths(all) => Scalar::Truth(all[lane]),
+            Self::Mixed(all) => all[lane],
+            Self::Rows(_) => Scalar::Misfit,
+        }
+    }
+
+    /// A lane that is no misfit, of a column whose rows are [packed](Rows::packed).
+    #[inline]
+    pub fn item(&self, lane: usize) -> Value {
+        let value = |scalar: Scalar| scalar.value().expect("misfits go to the plain evaluator");
+        match self {
+            Self::Rows(rows) => Value::List(List::short(rows.cells(lane).map(value).collect())),
+            _ => value(self.scalar(lane)),
+        }
+    }
+
+    /// In rising order.
+    pub fn misfit_lanes(&self) -> Vec<u32> {
+        let lanes = 0..self.lanes() as u32;
+        match self {
+            Self::Same(Scalar::Misfit, _) => lanes.collect(),
+            Self::Mixed(all) => {
+                lanes.filter(|&lane| all[lane as usize] == Scalar::Misfit).collect()
+            }
+            Self::Rows(rows) => lanes.filter(|&lane| !rows.extents[lane as usize].fits()).collect(),
+            Self::Same(..) | Self::Ints(_) | Self::Reals(_) | Self::Truths(_) => Vec::new(),
+        }
+    }
+
+    /// The column with misfits in these lanes.
+    pub fn spoiled(self, lanes: &[u32]) -> Self {
+        match self {
+            _ if lanes.is_empty() => self,
+            Self::Rows(mut rows) => {
+                lanes.iter().for_each(|&lane| rows.extents[lane as usize] = Extent::MISFIT);
+                Self::Rows(rows)
+            }
+            _ => {
+                let mut all: Vec<_> = (0..self.lanes()).map(|lane| self.scalar(lane)).collect();
+                lanes.iter().for_each(|&lane| all[lane as usize] = Scalar::Misfit);
+                Self::Mixed(all)
+            }
+        }
+    }
+
+    /// The given lanes, in the given order.
+    #[inline]
+    pub fn gather(&self, lanes: impl ExactSizeIterator<Item = usize>) -> Self {
+        match self {
+            Self::Same(scalar, _) => Self::Same(*scalar, lanes.len()),
+            Self::Ints(all) => Self::Ints(lanes.map(|lane| all[lane]).collect()),
+            Self::Reals(all) => Self::Reals(lanes.map(|lane| all[lane]).collect()),
+            Self::Truths(all) => Self::Truths(lanes.map(|lane| all[lane]).collect()),
+            Self::Mixed(all) => {
+                let picked: Vec<_> = lanes.collect();
+                Self::from_dyn(picked.len(), &mut |lane| all[picked[lane]])
+            }
+            Self::Rows(Rows { extents, store }) => Self::Rows(Rows {
+                extents: lanes.map(|lane| extents[lane]).collect(),
+                store: store.clone(),
+            }),
+        }
+    }
+
+    /// Puts each part's values in the lanes that are listed beside it. A lane of no part is a misfit.
+    pub fn scatter(lanes: usize, parts: &[(&[u32], &Self)]) -> Self {
+        fn typed<T: Copy + Default>(
+            lanes: usize,
+            parts: &[(&[u32], &Column)],
+            values: impl Fn(&Column) -> Option<Side<T>>,
+        ) -> Option<Vec<T>> {
+            let mut all = vec![T::default(); lanes];
+            for &(places, part) in parts.iter().filter(|(places, _)| !places.is_empty()) {
+                let mut put = |(&place, value)| all[place as usize] = value;
+                match values(part)? {
+                    Side::One(one) => places.iter().for_each(|place| put((place, one))),
+                    Side::Many(many) => places.iter().zip(many.iter().copied()).for_each(put),
+                }
+            }
+            Some(all)
+        }
+        if parts.iter().map(|(places, _)| places.len()).sum::<usize>() == lanes {
+            let ints = || typed(lanes, parts, Self::ints).map(Self::Ints);
+            let truths = || typed(lanes, parts, Self::truths).map(Self::Truths);
+            let reals = || typed(lanes, parts, Self::reals).map(Self::Reals);
+            if let Some(column) = ints().or_else(truths).or_else(reals) {
+                return column;
+            }
+        }
+        if let Some(rows) = Rows::scatter(lanes, parts) {
+            return Self::Rows(rows);
+        }
+        let mut all = vec![Scalar::Misfit; lanes];
+        for (places, part) in parts {
+            for (lane, &place) in places.iter().enumerate() {
+                all[place as usize] = part.scalar(lane);
+            }
+        }
+        Self::Mixed(all)
+    }
+
+    /// The lanes that hold `wanted`.
+    pub fn lanes_where(&self, wanted: bool) -> Vec<u32> {
+        let Self::Truths(truths) = self else {
+            let lanes = 0..self.lanes() as u32;
+            return lanes
+                .filter(|&lane| self.scalar(lane as usize) == Scalar::Truth(wanted))
+                .collect();
+        };
+        kernel::select(truths, wanted)
+    }
+
+    /// Turns whatever is not true or false into a misfit.
+    pub fn only_truths(&self) -> Self {
+        match self {
+            Self::Truths(_) => self.clone(),
+            _ => self.map(|it| if let Scalar::Truth(_) = it { it } else { Scalar::Misfit }),
+        }
+    }
+
+    /// The memory that the column takes, roughly.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Same(..) => 0,
+            Self::Ints(_) | Self::Reals(_) | Self::Truths(_) => 8 * self.lanes(),
+            Self::Mixed(all) => size_of_val(&all[..]),
+            Self::Rows(Rows { extents, store }) => {
+                let cells = if let Store::Column(cells) = store { cells.bytes() } else { 0 };
+                size_of_val(&extents[..]) + cells
+            }
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! Arithmetic and comparisons on columns. Each first tries kernels for the operands' types, and goes
+//! lane by lane only if some result is unfit for them all.
+
+use super::divisor::Divisor;
+use super::kernel::{self, Side, is_short, to_int, to_real, to_whole, zip};
+use super::{Column, Scalar};
+use crate::lang::value::{Comparison, Operator};
+
+/// Evaluates `$body` with `$name` a constant, so that each operator gets a loop of its own.
+macro_rules! for_each_operator {
+    ($operator:expr, $name:ident => $body:expr) => {
+        for_each_operator!($operator, $name => $body, Add Subtract Multiply Divide FloorDivide Remainder Power)
+    };
+    ($operator:expr, $name:ident => $body:expr, $($variant:ident)*) => {
+        match $operator {
+            $(Operator::$variant => {
+                const $name: Operator = Operator::$variant;
+                $body
+            })*
+        }
+    };
+}
+
+impl Column {
+    pub fn ints(&self) -> Option<Side<'_, i64>> {
+        match self {
+            Self::Same(Scalar::Int(one), _) => Some(Side::One(*one)),
+            Self::Ints(many) => Some(Side::Many(many)),
+            _ => None,
+        }
+    }
+
+    pub fn reals(&self) -> Option<Side<'_, f64>> {
+        match self {
+            Self::Same(Scalar::Real(one), _) => Some(Side::One(*one)),
+            Self::Reals(many) => Some(Side::Many(many)),
+            _ => None,
+        }
+    }
+
+    pub fn truths(&self) -> Option<Side<'_, bool>> {
+        match self {
+            Self::Same(Scalar::Truth(one), _) => Some(Side::One(*one)),
+            Self::Truths(many) => Some(Side::Many(many)),
+            _ => None,
+        }
+    }
+
+    /// The lanes as reals, if that is exact and quick. `converted` holds them if they were integers.
+    fn as_reals<'a>(&'a self, converted: &'a mut Vec<f64>) -> Option<Side<'a, f64>> {
+        match self {
+            Self::Same(one, _) => one.as_exact_f64().map(Side::One),
+            Self::Ints(many) => {
+                *converted = kernel::map(many, |n| (to_real(n), !is_short(n)))?;
+                Some(Side::Many(converted))
+            }
+            _ => self.reals(),
+        }
+    }
+
+    pub fn apply(&self, operator: Operator, other: &Self) -> Self {
+        let lanes = self.lanes();
+        debug_assert_eq!(lanes, other.lanes());
+        if let (Self::Same(a, _), Self::Same(b, _)) = (self, other) {
+            return Self::Same(a.apply(operator, *b), lanes);
+        }
+        let typed = match self.ints().zip(other.ints()) {
+            Some(sides) if operator == Operator::Divide => quotients(sides),
+            Some(sides) => on_ints(operator, sides).map(Self::Ints),
+            None => self
+                .as_reals(&mut Vec::new())
+                .zip(other.as_reals(&mut Vec::new()))
+                .and_then(|sides| on_reals(operator, sides))
+                .map(Self::Reals),
+        };
+        typed.unwrap_or_else(|| {
+            for_each_operator!(operator, OPERATOR => {
+                Self::from_dyn(lanes, &mut |lane| self.scalar(lane).apply(OPERATOR, other.scalar(lane)))
+            })
+        })
+    }
+
+    pub fn compare(&self, sign: Comparison, other: &Self) -> Self {
+        let lanes = self.lanes();
+        let typed = match (self, other) {
+            (Self::Same(a, _), Self::Same(b, _)) => return Self::Same(a.compare(sign, *b), lanes),
+            _ if let Some(sides) = self.ints().zip(other.ints()) => ordered(sign, sides),
+            _ => self
+                .as_reals(&mut Vec::new())
+                .zip(other.as_reals(&mut Vec::new()))
+                .and_then(|sides| ordered(sign, sides)),
+        };
+        let by_lane = &mut |lane| self.scalar(lane).compare(sign, other.scalar(lane));
+        typed.map_or_else(|| Self::from_dyn(lanes, by_lane), Self::Truths)
+    }
+
+    /// The gcd in each lane, if both columns are short integers.
+    pub fn gcd(&self, other: &Self) -> Option<Self> {
+        let reals = |column: &Self| match column.ints()? {
+            Side::One(one) => is_short(one).then(|| vec![one as f64; column.lanes()]),
+            Side::Many(many) => kernel::map(many, |n| (to_real(n), !is_short(n))),
+        };
+        Some(Self::Ints(kernel::gcds(&reals(self)?, &reals(other)?)))
+    }
+}
+
+fn on_ints(operator: Operator, sides: (Side<i64>, Side<i64>)) -> Option<Vec<i64>> {
+    let checked = |result: Option<i64>| (result.unwrap_or(0), result.is_none());
+    match (operator, sides) {
+        (Operator::Add, _) => zip(sides, |a, b| {
+            let sum = a.wrapping_add(b);
+            (sum, (a ^ sum) & (b ^ sum) < 0)
+        }),
+        (Operator::Subtract, _) => zip(sides, |a, b| {
+            let difference = a.wrapping_sub(b);
+            (difference, (a ^ b) & (a ^ difference) < 0)
+        }),
+        (Operator::Multiply, _) => products(sides),
+        (Operator::Power, (base, Side::One(2))) => products((base, base)),
+        (Operator::Power, (base, Side::One(3))) => {
+            products((base, Side::Many(&products((base, base))?)))
+        }
+        (Operator::Power, _) => zip(sides, |a, b| checked(Operator::Power.on_small(a, b))),
+        (
+            Operator::FloorDivide | Operator::Remainder,
+            (Side::Many(dividends), Side::One(divisor @ 1..)),
+        ) => by_one_divisor(operator == Operator::Remainder, dividends, divisor),
+        (Operator::FloorDivide, _) => {
+            zip(sides, |a, b| short_division(a, b, to_real(a) / to_real(b), false))
+                .or_else(|| zip(sides, |a, b| checked(Operator::FloorDivide.on_small(a, b))))
+        }
+        (Operator::Remainder, _) => {
+            zip(sides, |a, b| short_division(a, b, to_real(a) / to_real(b), true))
+                .or_else(|| zip(sides, |a, b| checked(Operator::Remainder.on_small(a, b))))
+        }
+        (Operator::Divide, _) => None,
+    }
+}
+
+fn products(sides: (Side<i64>, Side<i64>)) -> Option<Vec<i64>> {
+    // Vectors multiply halves of words.
+    let half = |n: i64| i64::from(n as i32);
+    let is_half = |n: i64| (n.wrapping_add(1 << 31) as u64) >> 32 == 0;
+    zip(sides, |a, b| (half(a) * half(b), !(is_half(a) & is_half(b))))
+        .or_else(|| zip(sides, i64::overflowing_mul))
+}
+
+/// The floor of a / b or its remainder, from a real quotient that is right to within a half.
+#[inline(always)]
+fn short_division(a: i64, b: i64, quotient: f64, wants_remainder: bool) -> (i64, bool) {
+    let (whole, divisor) = (to_whole(quotient), to_real(b));
+    let rest = to_real(a) - whole * divisor;
+    let result = match wants_remainder {
+        true => rest + if rest < 0.0 { divisor } else { 0.0 },
+        false => whole - if rest < 0.0 { 1.0 } else { 0.0 },
+    };
+    (to_int(result), !(is_short(a) & is_short(b) & (b > 0)))
+}
+
+fn by_one_divisor(wants_remainder: bool, dividends: &[i64], b: i64) -> Option<Vec<i64>> {
+    let (twos, reciprocal) = (b.trailing_zeros(), 1.0 / b as f64);
+    let quick = match (b == 1 << twos, wants_remainder) {
+        (true, true) => kernel::map(dividends, |a| (a & (b - 1), false)),
+        (true, false) => kernel::map(dividends, |a| (a >> twos, false)),
+        (false, true) => {
+            kernel::map(dividends, |a| short_division(a, b, to_real(a) * reciprocal, true))
+        }
+        (false, false) => {
+            kernel::map(dividends, |a| short_division(a, b, to_real(a) * reciprocal, false))
+        }
+    };
+    quick.or_else(|| {
+        let divisor = Divisor::new(b);
+        let result = |&a: &i64| match divisor.quotient(a) {
+            quotient if wants_remainder => a.wrapping_sub(quotient.wrapping_mul(b)),
+            quotient => quotient,
+        };
+        Some(dividends.iter().map(result).collect())
+    })
+}
+
+/// `/` on short integers, whose result is an integer in the lanes where it is whole.
+fn quotients(sides: (Side<i64>, Side<i64>)) -> Option<Column> {
+    let reals =
+        zip(sides, |a, b| (to_real(a) / to_real(b), !(is_short(a) & is_short(b) & (b != 0))))?;
+    Some(Column::of_exact_reals(reals))
+}
+
+impl Column {
+    /// Short quotients or roots of integers, which are whole only where they are exact.
+    pub fn of_exact_reals(reals: Vec<f64>) -> Self {
+        let is_whole = |real| to_whole(real) == real;
+        if kernel::map(&reals, |real| ((), is_whole(real))).is_some() {
+            return Self::Reals(reals);
+        }
+        let scalar = |&real: &f64| {
+            if is_whole(real) { Scalar::Int(to_int(real)) } else { Scalar::Real(real) }
+        };
+        let ints = kernel::map(&reals, |real| (to_int(real), !is_whole(real)));
+        ints.map_or_else(|| Self::Mixed(reals.iter().map(scalar).collect()), Self::Ints)
+    }
+}
+
+fn on_reals(operator: Operator, sides: (Side<f64>, Side<f64>)) -> Option<Vec<f64>> {
+    let checked = |result: f64| (result + 0.0, !result.is_finite());
+    match (operator, sides) {
+        (Operator::Power, (base, Side::One(2.0))) => on_reals(Operator::Multiply, (base, base)),
+        (Operator::Power, (Side::Many(bases), Side::One(0.5))) => {
+            kernel::map(bases, |base| checked(base.sqrt()))
+        }
+        _ => {
+            for_each_operator!(operator, OPERATOR => zip(sides, |a, b| checked(OPERATOR.on_reals(a, b))))
+        }
+    }
+}
+
+fn ordered<T: Copy + PartialOrd>(
+    sign: Comparison,
+    (a, b): (Side<T>, Side<T>),
+) -> Option<Vec<bool>> {
+    match sign {
+        Comparison::Equal => zip((a, b), |a, b| (a == b, false)),
+        Comparison::NotEqual => zip((a, b), |a, b| (a != b, false)),
+        Comparison::Less => zip((a, b), |a, b| (a < b, false)),
+        Comparison::LessOrEqual => zip((a, b), |a, b| (a <= b, false)),
+        Comparison::Greater => ordered(Comparison::Less, (b, a)),
+        Comparison::GreaterOrEqual => ordered(Comparison::LessOrEqual, (b, a)),
+    }
+}

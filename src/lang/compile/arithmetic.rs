@@ -1,0 +1,96 @@
+//! Chains of operators: folding their constants, and finding the `%` that may reduce as it goes.
+
+use super::Compiler;
+use crate::base::error::Result;
+use crate::lang::builtins::{FACTORIAL, Fold};
+use crate::lang::column::Scalar;
+use crate::lang::program::{Chain, Kind, Node};
+use crate::lang::syntax::tree;
+use crate::lang::value::{Operator, Value};
+
+/// Each reducing `%` of a chain adds a level to the tree. Any after these are ordinary.
+const MAX_REDUCTIONS: usize = 16;
+
+pub fn negation(operand: Node) -> Kind {
+    match &operand.kind {
+        Kind::Constant(Value::Number(number)) if number.heap_bytes() < 1024 => {
+            Kind::Constant(number.negate().into())
+        }
+        _ => Kind::Negate(Box::new(operand)),
+    }
+}
+
+/// The result, if both are constants and it is quick to find and no error.
+fn folded(a: &Node, operator: Operator, b: &Node) -> Option<Value> {
+    let (Kind::Constant(a), Kind::Constant(b)) = (&a.kind, &b.kind) else { return None };
+    Scalar::of(a).apply(operator, Scalar::of(b)).value()
+}
+
+fn joined(first: Node, rest: Vec<(Operator, Node)>) -> Node {
+    let Some((_, last)) = rest.last() else { return first };
+    Node { span: first.span.to(last.span), kind: Kind::Chain(Box::new(Chain { first, rest })) }
+}
+
+impl Compiler<'_, '_> {
+    pub fn chain(&mut self, chain: &tree::Chain) -> Result<Kind> {
+        let (mut first, mut rest, mut reductions) = (self.node(&chain.first)?, Vec::new(), 0);
+        for &(operator, ref operand) in &chain.rest {
+            let operand = self.node(operand)?;
+            let span = first.span.to(operand.span);
+            let reduces = match rest.last() {
+                Some((last, _)) => *last == Operator::Multiply,
+                None => is_reducible(&first),
+            };
+            if let Some(value) = folded(&first, operator, &operand).filter(|_| rest.is_empty()) {
+                first = Node { span, kind: Kind::Constant(value) };
+            } else if operator == Operator::Remainder && reduces && reductions < MAX_REDUCTIONS {
+                let mut dividend = joined(first, std::mem::take(&mut rest));
+                self.let_items_reduce(&mut dividend);
+                first = Node { span, kind: Kind::Modulo(Box::new([dividend, operand])) };
+                reductions += 1;
+            } else {
+                rest.push((operator, operand));
+            }
+        }
+        Ok(joined(first, rest).kind)
+    }
+
+    /// Marks the items of the sums and products that a dividend is made of.
+    fn let_items_reduce(&mut self, node: &mut Node) {
+        match &mut node.kind {
+            Kind::Negate(inner) => self.let_items_reduce(inner),
+            Kind::Chain(chain) if chain.rest[0].0 == Operator::Power => {
+                self.let_items_reduce(&mut chain.first)
+            }
+            Kind::Chain(chain) => {
+                self.let_items_reduce(&mut chain.first);
+                chain.rest.iter_mut().for_each(|(_, operand)| self.let_items_reduce(operand));
+            }
+            Kind::Fold(Fold::Sum | Fold::Product, operand) => match &mut operand.kind {
+                Kind::List(items) => {
+                    items.0.iter_mut().for_each(|item| self.let_items_reduce(item))
+                }
+                Kind::Comprehension(comprehension) if is_reducible(&comprehension.item) => {
+                    let item = &mut comprehension.item;
+                    self.let_items_reduce(item);
+                    let inner = Node {
+                        span: item.span,
+                        kind: std::mem::replace(&mut item.kind, Kind::Slot(0)),
+                    };
+                    item.kind = Kind::Residue(self.scope.new_slot() as u32, Box::new(inner));
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+}
+
+fn is_reducible(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Chain(_) | Kind::Fold(Fold::Sum | Fold::Product, _) => true,
+        Kind::Negate(inner) => is_reducible(inner),
+        Kind::Apply(apply) => apply.function.is(&FACTORIAL),
+        _ => false,
+    }
+}

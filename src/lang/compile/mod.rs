@@ -1,0 +1,259 @@
+//! Turns expressions into a [`Program`]: names become slots, constants or routines, and arithmetic
+//! on constants is done.
+
+mod arithmetic;
+mod calls;
+mod recursion;
+mod scope;
+mod strategies;
+mod warnings;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use recursion::CallSite;
+use scope::Scope;
+pub use strategies::named_player;
+pub use warnings::{of_expression as warnings, of_print as print_warnings};
+
+use crate::app::session::{Captured, Lookup};
+use crate::base::control::Control;
+use crate::base::error::{Place, Result, Span};
+use crate::lang::program::{
+    Bounds, Clause, Comprehension, Conditional, Kind, Node, Nodes, Program, Recursion, Routine,
+};
+use crate::lang::syntax::tree::{self, Definition, Expr};
+use crate::lang::value::{Allowance, ListBuilder, Value};
+
+/// The plain evaluator's effort for each node.
+const EFFORT_PER_NODE: usize = 4;
+
+/// What the expressions are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Statement,
+    /// The names that a Pig rule sees take the first slots.
+    Rule,
+}
+
+/// Also returns what was found in `names`. A definition that does not compile is left to fail when
+/// it is called.
+pub fn compile<'t>(
+    text: &'t str,
+    exprs: &[&Expr],
+    purpose: Purpose,
+    names: &dyn Lookup,
+    control: &Control,
+) -> Result<(Program<'t>, Captured)> {
+    let mut shared = Shared {
+        names,
+        control,
+        purpose,
+        used: Captured::default(),
+        called: Vec::new(),
+        numbers: HashMap::new(),
+        sites: Vec::new(),
+        loops: 0,
+        nodes: 0,
+    };
+    let mut compiler = Compiler { text, routine: None, scope: Scope::new(), shared: &mut shared };
+    if purpose == Purpose::Rule {
+        compiler.scope.enter_rule();
+    }
+    let roots = exprs.iter().map(|expr| compiler.node(expr)).collect::<Result<_>>()?;
+    let (slots, effort) = (compiler.scope.slots, EFFORT_PER_NODE * shared.nodes);
+    let mut routines = Vec::new();
+    while let Some(definition) = shared.called.get(routines.len()).cloned() {
+        routines.push(routine(definition, routines.len(), &mut shared)?);
+    }
+    recursion::classify(&mut routines, &shared.sites);
+    Ok((Program { text, roots, slots, effort, routines, loops: shared.loops }, shared.used))
+}
+
+fn routine(definition: Arc<Definition>, index: usize, shared: &mut Shared) -> Result<Routine> {
+    let (text, nodes) = (&definition.text, shared.nodes);
+    let mut compiler = Compiler { text, routine: Some(index), scope: Scope::new(), shared };
+    definition.parameters.iter().for_each(|name| _ = compiler.scope.bind(name.of(text)));
+    let body = match compiler.tail(&definition.body) {
+        Err(fault) if fault.is_refusal() => {
+            let span = fault.span().unwrap_or_default().within(Some(index));
+            Node { span, kind: Kind::Fail(fault.unplaced()) }
+        }
+        body => body?,
+    };
+    let (slots, effort) = (compiler.scope.slots, EFFORT_PER_NODE * (shared.nodes - nodes));
+    Ok(Routine { definition, body, slots, effort, recursion: Recursion::None, cycle: index })
+}
+
+/// What the statement and the definitions that it calls have in common.
+struct Shared<'a> {
+    names: &'a dyn Lookup,
+    control: &'a Control,
+    purpose: Purpose,
+    used: Captured,
+    /// The definitions, in the order of their routines.
+    called: Vec<Arc<Definition>>,
+    numbers: HashMap<String, usize>,
+    sites: Vec<CallSite>,
+    loops: usize,
+    nodes: usize,
+}
+
+/// Compiles one text. Its faults are placed in that text, as if it were the statement.
+struct Compiler<'a, 's> {
+    text: &'a str,
+    routine: Option<usize>,
+    scope: Scope<'a>,
+    shared: &'a mut Shared<'s>,
+}
+
+impl Compiler<'_, '_> {
+    fn node(&mut self, expr: &Expr) -> Result<Node> {
+        self.placed(expr, false)
+    }
+
+    /// An expression whose value is that of the routine.
+    fn tail(&mut self, expr: &Expr) -> Result<Node> {
+        self.placed(expr, true)
+    }
+
+    fn placed(&mut self, expr: &Expr, is_tail: bool) -> Result<Node> {
+        self.shared.nodes += 1;
+        if self.shared.nodes.is_multiple_of(1 << 16) {
+            self.shared.control.check()?;
+        }
+        Ok(Node { span: self.span(expr.span), kind: self.kind(expr, is_tail).at(expr.span)? })
+    }
+
+    fn span(&self, span: Span) -> Span {
+        span.within(self.routine)
+    }
+
+    fn boxed(&mut self, expr: &Expr) -> Result<Box<Node>> {
+        self.node(expr).map(Box::new)
+    }
+
+    fn pair(&mut self, [a, b]: &[Expr; 2]) -> Result<Box<[Node; 2]>> {
+        Ok(Box::new([self.node(a)?, self.node(b)?]))
+    }
+
+    fn nodes(&mut self, exprs: &[Expr]) -> Result<Box<[Node]>> {
+        exprs.iter().map(|expr| self.node(expr)).collect()
+    }
+
+    fn kind(&mut self, expr: &Expr, is_tail: bool) -> Result<Kind> {
+        Ok(match &expr.kind {
+            tree::Kind::Constant(value) => Kind::Constant(value.clone()),
+            tree::Kind::Name => self.variable(expr.span)?,
+            tree::Kind::Group(inner) => self.placed(inner, is_tail)?.kind,
+            tree::Kind::Negate(inner) => arithmetic::negation(self.node(inner)?),
+            tree::Kind::Not(inner) => Kind::Not(self.boxed(inner)?),
+            tree::Kind::Chain(chain) => self.chain(chain)?,
+            tree::Kind::Logic(logic) => {
+                let last = logic.operands.len() - 1;
+                let operand = |(index, operand)| self.placed(operand, is_tail && index == last);
+                let operands = logic.operands.iter().enumerate().map(operand);
+                Kind::Logic(logic.decisive, Box::new(Nodes(operands.collect::<Result<_>>()?)))
+            }
+            tree::Kind::Compare(sign, sides) => Kind::Compare(*sign, self.pair(sides)?),
+            tree::Kind::Conditional(conditional) => {
+                let arm = |[condition, value]: &[Expr; 2]| {
+                    let value = self.placed(value, is_tail)?;
+                    Ok([self.node(condition)?, value])
+                };
+                let arms = conditional.arms.iter().map(arm).collect::<Result<_>>()?;
+                let otherwise = self.placed(&conditional.otherwise, is_tail)?;
+                Kind::Conditional(Box::new(Conditional { arms, otherwise }))
+            }
+            tree::Kind::Range(ends) => Kind::Range(self.pair(ends)?),
+            tree::Kind::Primes(members, bounds) => {
+                let bounds = match &**bounds {
+                    tree::Bounds::None => Bounds::None,
+                    tree::Bounds::One(sign, bound) => Bounds::One(*sign, self.node(bound)?),
+                    tree::Bounds::Within(range) => Bounds::Within(self.node(range)?),
+                };
+                Kind::Primes(*members, Box::new(bounds))
+            }
+            tree::Kind::List(items) => self.list(&items.0)?,
+            tree::Kind::Comprehension(comprehension) => self.comprehension(comprehension)?,
+            tree::Kind::Word(word) => self.word(word)?,
+            tree::Kind::Take(end, operands) => self.take(*end, operands)?,
+            tree::Kind::Call(call) => {
+                self.call(call.name, &call.arguments, call.degrees, is_tail)?
+            }
+            tree::Kind::Odds(odds) => self.odds(odds)?,
+            tree::Kind::Index(parts) => self.index(&parts.0, is_tail)?,
+        })
+    }
+
+    fn comprehension(&mut self, tree: &tree::Comprehension) -> Result<Kind> {
+        let (outside, nodes) = (self.scope.depth(), self.shared.nodes);
+        let mut clauses = Vec::new();
+        for clause in &tree.clauses {
+            match self.clause(clause)? {
+                Clause::If(Node { kind: Kind::Logic(false, operands), .. }) => {
+                    clauses.extend(operands.0.into_iter().map(Clause::If))
+                }
+                // A loop over a comprehension is that one's clauses, and a name for its item.
+                Clause::For {
+                    slot, source: Node { kind: Kind::Comprehension(inner), .. }, ..
+                } => clauses.extend(
+                    inner.clauses.into_iter().chain([Clause::Let { slot, value: inner.item }]),
+                ),
+                clause => clauses.push(clause),
+            }
+        }
+        let item = self.node(&tree.item)?;
+        self.scope.leave(outside);
+        let effort = EFFORT_PER_NODE * (2 + self.shared.nodes - nodes);
+        Ok(Kind::Comprehension(Box::new(Comprehension { clauses, item, effort })))
+    }
+
+    fn clause(&mut self, clause: &tree::Clause) -> Result<Clause> {
+        let (span, source) = match clause {
+            tree::Clause::If(condition) => return self.node(condition).map(Clause::If),
+            tree::Clause::For { name, source } => (*name, source),
+        };
+        let name = span.of(self.text);
+        if let tree::Kind::List(items) = &source.kind
+            && let [value] = &*items.0
+        {
+            let value = self.node(value)?;
+            return Ok(Clause::Let { slot: self.scope.bind(name), value });
+        }
+        let source = self.node(source)?;
+        self.shared.loops += 1;
+        Ok(Clause::For {
+            id: self.shared.loops - 1,
+            slot: self.scope.bind(name),
+            name: self.span(span),
+            source,
+        })
+    }
+
+    /// A list of constants is one itself, unless making it fails. It keeps no node for an item,
+    /// since it may have millions.
+    fn list(&mut self, items: &[Expr]) -> Result<Kind> {
+        let mut list = ListBuilder::with_capacity(items.len(), Allowance::new(0));
+        for (index, item) in items.iter().enumerate() {
+            let item = self.node(item)?;
+            let is_constant = match &item.kind {
+                Kind::Constant(Value::Range(_)) => false,
+                Kind::Constant(Value::List(row)) if row.check_row().is_err() => false,
+                Kind::Constant(value) => list.push(value.clone()).is_ok(),
+                _ => false,
+            };
+            if !is_constant {
+                let later = self.nodes(&items[index + 1..])?;
+                let earlier = items.iter().zip(list.items_mut()).map(|(item, value)| Node {
+                    span: self.span(item.span),
+                    kind: Kind::Constant(value.clone()),
+                });
+                return Ok(Kind::List(Box::new(Nodes(
+                    earlier.chain([item]).chain(later).collect(),
+                ))));
+            }
+        }
+        Ok(Kind::Constant(Value::List(list.finish())))
+    }
+}

@@ -1,0 +1,225 @@
+//! The operators, from the loosest to the tightest.
+
+use nom::Parser;
+use nom::combinator::opt;
+use nom::multi::fold_many0;
+use nom::sequence::preceded;
+
+use super::grammar::{Grammar, ambiguous};
+use super::token::{Parsed, additive, comparison, dots, keyword, multiplicative, power};
+use super::tree::{Chain, Conditional, Expr, Kind, Logic};
+use crate::base::error::{Fault, Span};
+use crate::lang::value::Operator;
+
+type Rule<'a> = fn(Grammar<'a>, &'a str) -> Parsed<'a, Expr>;
+
+fn push<T>(mut items: Vec<T>, item: T) -> Vec<T> {
+    items.push(item);
+    items
+}
+
+impl<'a> Grammar<'a> {
+    pub fn expression(self, input: &'a str) -> Parsed<'a, Expr> {
+        let (mut rest, mut last) = self.disjunction(input)?;
+        let mut arms = Vec::new();
+        while let Ok((after, _)) = keyword("if").parse(rest) {
+            let (after, condition) = Self { in_condition: true, ..self }.disjunction(after)?;
+            let Ok((after, _)) = keyword("else").parse(after) else {
+                return Err(self.missing_else(after).into());
+            };
+            arms.push([condition, last]);
+            (rest, last) = self.disjunction(after)?;
+        }
+        if arms.is_empty() {
+            return Ok((rest, last));
+        }
+        self.node(input, rest, Kind::Conditional(Box::new(Conditional { arms, otherwise: last })))
+    }
+
+    fn missing_else(self, input: &'a str) -> Fault {
+        let fault = self.unexpected(input, "`else`");
+        match input.trim_ascii_start().chars().next() {
+            _ if keyword("for").parse(input).is_ok() => fault
+                .help("to keep only some items, `if` comes after `for`, as in `[n for n in 1..9 if n % 2 == 0]`"),
+            None | Some(')' | ']' | ',') => {
+                fault.help("a conditional has two sides, as in `1 if n < 2 else n`")
+            }
+            _ => fault,
+        }
+    }
+
+    pub fn disjunction(self, input: &'a str) -> Parsed<'a, Expr> {
+        self.logic(input, true, |grammar, input| grammar.logic(input, false, Self::negation))
+    }
+
+    fn logic(self, input: &'a str, decisive: bool, operand: Rule<'a>) -> Parsed<'a, Expr> {
+        let (rest, first) = operand(self, input)?;
+        let next =
+            preceded(keyword(if decisive { "or" } else { "and" }), |input| operand(self, input));
+        let (rest, mut operands) = fold_many0(next, Vec::new, push).parse(rest)?;
+        if operands.is_empty() {
+            return Ok((rest, first));
+        }
+        operands.insert(0, first);
+        self.node(input, rest, Kind::Logic(Box::new(Logic { decisive, operands })))
+    }
+
+    fn negation(self, input: &'a str) -> Parsed<'a, Expr> {
+        let Ok((rest, _)) = keyword("not").parse(input) else { return self.comparison(input) };
+        let (rest, operand) = self.deeper(rest)?.negation(rest)?;
+        self.node(input, rest, Kind::Not(Box::new(operand)))
+    }
+
+    fn comparison(self, input: &'a str) -> Parsed<'a, Expr> {
+        let (rest, left) = self.range(input)?;
+        let Ok((rest, sign)) = comparison(rest) else { return Ok((rest, left)) };
+        let (rest, right) = self.range(rest)?;
+        if let Ok((after, _)) = comparison(rest) {
+            let (end, _) = self.range(after)?;
+            let (start, end) =
+                (left.span.to(right.span), self.between(right.span.start(), self.offset(end)));
+            let fault = Fault::new("comparisons do not chain")
+                .help(format!("write `{} and {end}`", self.quote(start)));
+            return Err(fault.at(self.span(rest, after)).into());
+        }
+        self.node(input, rest, Kind::Compare(sign, Box::new([left, right])))
+    }
+
+    pub fn range(self, input: &'a str) -> Parsed<'a, Expr> {
+        let (before, low) = self.sum(input)?;
+        self.range_from(input, before, low)
+    }
+
+    /// The rest of a range whose `low` end was read from `input` up to `before`, if it is one.
+    pub fn range_from(self, input: &'a str, before: &'a str, low: Expr) -> Parsed<'a, Expr> {
+        let Ok((rest, sign)) = dots(before) else { return Ok((before, low)) };
+        if sign == "..." {
+            return Err(self.unexpected(before, "`..`").into());
+        }
+        let (rest, high) = Self { in_count: false, ..self }.sum(rest)?;
+        if let Ok((after, _)) = dots(rest) {
+            let fault = Fault::new("a range has two ends and no step")
+                .help("filter it: `[n for n in 1..99 if n % 2 == 1]`");
+            return Err(fault.at(self.span(rest, after)).into());
+        }
+        self.check_bound(&low)?;
+        self.check_bound(&high)?;
+        self.node(input, rest, Kind::Range(Box::new([low, high])))
+    }
+
+    pub fn sum(self, input: &'a str) -> Parsed<'a, Expr> {
+        let (rest, first) = self.product(input)?;
+        if let (Some(step), Ok((after, _))) = (self.step, additive(rest)) {
+            let (end, _) = Self { step: None, word: None, ..self }.chain(
+                input,
+                rest,
+                first,
+                additive,
+                Self::product,
+            )?;
+            return Err(self.ambiguous_step(step, self.span(rest, after), self.offset(end)).into());
+        }
+        self.chain(input, rest, first, additive, Self::product)
+    }
+
+    fn ambiguous_step(self, step: Span, sign: Span, end: usize) -> Fault {
+        let (word, tail) = (self.quote(step), self.between(sign.start(), end));
+        let head = self.between(step.end(), sign.start());
+        let message = format!("this `{}` could apply before or after `{word}`", self.quote(sign));
+        ambiguous(message, &format!("{word}({head}) {tail}"), &format!("{word}({head} {tail})"))
+            .at(sign)
+    }
+
+    fn product(self, input: &'a str) -> Parsed<'a, Expr> {
+        let (rest, first) = self.signed(input)?;
+        self.chain(input, rest, first, multiplicative, Self::signed)
+    }
+
+    /// The operators of one level that follow `first`, which was read from `input` up to `rest`.
+    fn chain(
+        self,
+        input: &'a str,
+        rest: &'a str,
+        first: Expr,
+        operator: fn(&'a str) -> Parsed<'a, Operator>,
+        operand: Rule<'a>,
+    ) -> Parsed<'a, Expr> {
+        let link = |before| {
+            let (rest, operator) = operator(before)?;
+            let (rest, right) =
+                operand(Self { in_count: false, ..self.after_operand(before) }, rest)?;
+            Ok((rest, (operator, right)))
+        };
+        let (rest, mut links) = fold_many0(link, Vec::new, push).parse(rest)?;
+        links.shrink_to_fit();
+        if links.is_empty() {
+            return Ok((rest, first));
+        }
+        self.node(input, rest, Kind::Chain(Box::new(Chain { first, rest: links })))
+    }
+
+    fn after_operand(self, rest: &str) -> Self {
+        Self { left_end: Some(self.offset(rest) as u32), ..self }
+    }
+
+    fn signed(self, input: &'a str) -> Parsed<'a, Expr> {
+        if let (rest, Some(sign)) = opt(additive).parse(input)? {
+            let (rest, operand) = self.deeper(rest)?.signed(rest)?;
+            let kind = if sign == Operator::Subtract { Kind::Negate } else { Kind::Group };
+            return self.node(input, rest, kind(Box::new(operand)));
+        }
+        let (before, base) = self.atom(input)?;
+        let Ok((rest, operator)) = power(before) else { return Ok((before, base)) };
+        let (rest, exponent) = self.deeper(rest)?.after_operand(before).signed(rest)?;
+        self.node(
+            input,
+            rest,
+            Kind::Chain(Box::new(Chain { first: base, rest: vec![(operator, exponent)] })),
+        )
+    }
+
+    /// An operand that cannot run into the one after it.
+    pub fn term(self, input: &'a str, what: &str) -> Parsed<'a, Expr> {
+        let (rest, term) = self.lone_term(input, what)?;
+        if self.in_odds {
+            return Ok((rest, term));
+        }
+        // In `fire 45 -3` the sign belongs to the next term; in `fire 45 - 3` and `fire 45-3` it does not.
+        let signs_next = |after: &str| rest.starts_with(' ') && !after.starts_with(' ');
+        if multiplicative(rest).is_ok() || additive(rest).is_ok_and(|(after, _)| !signs_next(after))
+        {
+            let (end, _) = self.sum(input)?;
+            return Err(self.not_a_term(self.span(input, end), what).into());
+        }
+        Ok((rest, term))
+    }
+
+    fn lone_term(self, input: &'a str, what: &str) -> Parsed<'a, Expr> {
+        if !self.starts_operand(input) && additive(input).is_err() {
+            return Err(self.unexpected(input, what).into());
+        }
+        let (rest, term) = self.signed(input)?;
+        if !self.is_term(&term) {
+            return Err(self.not_a_term(term.span, what).into());
+        }
+        Ok((rest, term))
+    }
+
+    pub fn is_term(self, expr: &Expr) -> bool {
+        match &expr.kind {
+            Kind::Constant(_) | Kind::Name | Kind::Group(_) | Kind::Call(..) => true,
+            Kind::Index(parts) => self.is_term(&parts.0[0]) || !self.in_count,
+            Kind::Negate(operand) => self.is_term(operand),
+            Kind::Chain(chain) => {
+                matches!(&chain.rest[..], [(Operator::Power, exponent)] if self.is_term(&chain.first) && self.is_term(exponent))
+            }
+            _ => false,
+        }
+    }
+
+    pub fn not_a_term(self, span: Span, what: &str) -> Fault {
+        let fault =
+            Fault::new(format!("{what} must be a number, a name or something in parentheses"));
+        fault.help(format!("write `({})`", self.quote(span))).at(span)
+    }
+}

@@ -1,0 +1,91 @@
+//! The grammar, written with nom. Each rule chooses by the next token and never backtracks over an
+//! operand, so parsing is linear and an error points at the first thing that does not fit.
+//!
+//! ```text
+//! statement  = NAME "=" (strategy | expression) | definition | command | expression
+//! definition = NAME "(" [ NAME { "," NAME } ] ")" "=" expression
+//! expression = disjunction { "if" disjunction "else" disjunction }
+//! disjunction = conjunction { "or" conjunction }
+//! conjunction = negation { "and" negation }
+//! negation   = "not" negation | range [ COMPARISON range ]
+//! range      = sum [ (".." | "..=") sum ]
+//! sum        = product { ("+" | "-") product }
+//! product    = signed { ("*" | "/" | "//" | "%") signed }
+//! signed     = ("-" | "+") signed | atom [ ("^" | "**") signed ]
+//! atom       = NUMBER | TEXT | "true" | "false" | primes | WORD range
+//!            | "odds" strategy "vs" strategy [ "to" term ]
+//!            | ("first" | "last") term range | indexable { "[" expression "]" }
+//! indexable  = NAME | "(" expression ")" | list | NAME"(" items ")" | NAME list | WORD"(" items ")"
+//! list       = "[" [ items ] "]" | "[" expression for { for | "if" disjunction } "]"
+//! for        = "for" NAME "in" disjunction
+//! primes     = [ "twin" ] "primes" [ BOUND sum | range ]
+//! term       = [ "-" | "+" ] (NUMBER | indexable { "[" expression "]" }) [ "^" term ]
+//! strategy   = "hold" "when" expression | "hold" term | NAME
+//! ```
+//!
+//! The commands are in `statement`, `game`, `odds` and `plot`.
+
+mod atom;
+mod budget;
+mod definition;
+mod expression;
+mod game;
+mod grammar;
+mod list;
+mod literal;
+#[cfg(test)]
+mod mutations;
+mod odds;
+mod plain;
+mod plot;
+mod split;
+mod statement;
+mod token;
+pub mod tree;
+mod unexpected;
+mod word;
+
+pub use atom::wrong_arguments;
+use budget::Budget;
+use grammar::Grammar;
+pub use plain::{Plain, Zone, is_blank};
+pub use split::{MAX_STATEMENT_BYTES, Source, Splitter, is_line_end};
+pub use token::{is_name, is_name_character};
+use tree::{Definition, Expr, Quantity, Statement};
+
+use crate::base::control::Control;
+use crate::base::error::Result;
+
+pub fn statement(text: &str, control: &Control) -> Result<Statement> {
+    Grammar::new(text, &Budget::new(control)).whole(Grammar::statement)
+}
+
+pub fn definition(text: &str, control: &Control) -> Result<Definition> {
+    let budget = Budget::new(control);
+    let (name, parameters, body) = Grammar::new(text, &budget).whole(Grammar::definition)?;
+    Ok(Definition { text: text.into(), name, parameters, body, bytes: text.len() + budget.spent() })
+}
+
+/// The condition of a Pig rule.
+pub fn rule(text: &str) -> Result<Expr> {
+    Grammar::new(text, &Budget::new(&Control::default())).whole(Grammar::expression)
+}
+
+/// What follows a question of `fire`.
+pub enum Reply {
+    Answer(Expr),
+    Statement(Statement),
+}
+
+pub fn reply(text: &str, asked: Quantity, control: &Control) -> Result<Reply> {
+    let budget = Budget::new(control);
+    let answer = Grammar::new(text, &budget).whole(|grammar, input| grammar.measure(input, asked));
+    match (answer, statement(text, control)) {
+        // `r` and `h` are names too.
+        (_, Ok(game @ Statement::Game(_))) => Ok(Reply::Statement(game)),
+        (Ok(answer), _) => Ok(Reply::Answer(answer)),
+        (_, Ok(other)) => Ok(Reply::Statement(other)),
+        (Err(fault), _) if text.starts_with(|c: char| !c.is_alphabetic()) => Err(fault),
+        (_, Err(fault)) => Err(fault),
+    }
+}

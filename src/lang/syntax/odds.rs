@@ -1,0 +1,71 @@
+//! `odds A vs B` inside an expression.
+
+use nom::Parser;
+
+use super::grammar::Grammar;
+use super::token::{Parsed, additive, comparison, keyword, multiplicative, name, power};
+use super::tree::{Expr, Kind, Odds, StrategyKind};
+use crate::base::error::{Fault, Span};
+use crate::lang::words;
+
+fn starts_arithmetic(input: &str) -> bool {
+    additive(input).or(multiplicative(input)).or(power(input)).is_ok()
+}
+
+impl<'a> Grammar<'a> {
+    /// `input` starts with `odds`, and `rest` follows it.
+    pub fn odds_as_value(self, input: &'a str, rest: &'a str) -> Parsed<'a, Expr> {
+        let (rest, odds) = self.pairing(rest)?;
+        let span = self.span(input, rest);
+        if keyword("vs").parse(rest).is_ok() {
+            let fault = Fault::new("in an expression, `odds` takes two strategies").help(
+                "a league is a statement of its own, as in `odds pace vs optimal vs hold 20`",
+            );
+            return Err(fault.at(self.next_token(rest)).into());
+        }
+        if self.left_end.is_some() || starts_arithmetic(rest) {
+            return Err(self.needs_parentheses(&odds, span, rest).into());
+        }
+        self.node(input, rest, Kind::Odds(Box::new(odds)))
+    }
+
+    /// Whether a statement that begins with `odds` goes on as an expression. `input` follows `odds`.
+    pub fn odds_is_an_operand(self, input: &'a str) -> bool {
+        self.pairing(input).is_ok_and(|(rest, _)| {
+            let joins =
+                name(rest).is_ok_and(|(_, next)| words::is_among(next, &["if", "and", "or"]));
+            joins || comparison(rest).is_ok() || starts_arithmetic(rest)
+        })
+    }
+
+    fn pairing(self, input: &'a str) -> Parsed<'a, Odds> {
+        let inside = Self { left_end: None, in_count: false, in_odds: true, ..self.deeper(input)? };
+        let (rest, first) = inside.strategy(input)?;
+        if let (StrategyKind::Hold(limit), true) = (&first.kind, starts_arithmetic(rest)) {
+            let (end, _) = inside.sum(&self.text[limit.span.start()..])?;
+            let whole = Span::new(limit.span.start(), self.offset(end));
+            return Err(self.not_a_term(whole, "the turn total to hold at").into());
+        }
+        let (rest, _) = self.expect(rest, "`vs` and a second strategy", keyword("vs"))?;
+        let (rest, second) = inside.strategy(rest)?;
+        let (rest, goal) = inside.goal(rest)?;
+        Ok((rest, Odds { sides: [first, second], goal }))
+    }
+
+    fn needs_parentheses(self, odds: &Odds, span: Span, rest: &'a str) -> Fault {
+        let mut hint = format!("write `({})`", self.quote(span));
+        let last_term = match (&odds.goal, &odds.sides[1].kind) {
+            (Some(term), _) | (None, StrategyKind::Hold(term)) => Some(term.span),
+            _ => None,
+        };
+        if let Some(term) = last_term.filter(|_| starts_arithmetic(rest))
+            && let Ok((end, _)) = self.sum(&self.text[term.start()..])
+        {
+            hint += &format!(
+                " for the chance, or `({})` for the number in it",
+                self.between(term.start(), self.offset(end))
+            );
+        }
+        Fault::new("in arithmetic, `odds` needs parentheses").help(hint).at(span)
+    }
+}

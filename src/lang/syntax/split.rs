@@ -1,0 +1,221 @@
+//! Cuts text into statements as it arrives, in time and memory linear in one statement.
+
+use std::borrow::Cow;
+
+use super::plain::{Zone, is_blank};
+use crate::base::error::{Fault, Result, Span, clip};
+
+pub const MAX_STATEMENT_BYTES: usize = 16 << 20;
+/// How much of a line is kept from before a statement, for an error to quote.
+const CONTEXT_BYTES: usize = 1024;
+
+pub fn is_line_end(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// One statement, without the blanks and the comment around it.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    pub text: &'a str,
+    /// What precedes the statement on its first line; at least the nearest part of it.
+    pub before: &'a str,
+    /// What has arrived after the statement.
+    pub after: &'a str,
+    pub line: usize,
+    /// Counted in characters, from 1.
+    pub column: usize,
+}
+
+impl Source<'_> {
+    /// The statement for a transcript: whole, unless it is past the limit.
+    pub fn echoed(&self) -> Cow<'_, str> {
+        if self.check_length().is_ok() { self.text.into() } else { clip(self.text) }
+    }
+
+    pub fn check_length(&self) -> Result<()> {
+        if self.text.len() <= MAX_STATEMENT_BYTES {
+            return Ok(());
+        }
+        Err(Fault::new("a statement may be at most 16 MiB long").at(Span::default()))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    offset: usize,
+    line_start: usize,
+    /// Both from 0.
+    line: usize,
+    column: usize,
+}
+
+#[derive(Default)]
+pub struct Splitter {
+    buffer: String,
+    scanned: Mark,
+    /// The first character of the statement under way, and the offset after its last so far.
+    statement: Option<(Mark, usize)>,
+    zone: Zone,
+    open_brackets: usize,
+    after_return: bool,
+    /// Whether the line so far ends with a backslash, outside a comment.
+    after_backslash: bool,
+    skipping: bool,
+    ended: bool,
+}
+
+impl Splitter {
+    /// A splitter for a text that is already complete.
+    pub fn whole(text: &str) -> Self {
+        let mut splitter = Self::default();
+        splitter.feed(text);
+        splitter.end();
+        splitter
+    }
+
+    /// Whether the text leaves a bracket open or ends with a backslash, so that another line must follow.
+    pub fn is_unfinished(text: &str) -> bool {
+        let mut splitter = Self::default();
+        splitter.feed(text);
+        while splitter.next().is_some() {}
+        splitter.open_brackets > 0 || splitter.after_backslash
+    }
+
+    pub fn feed(&mut self, text: &str) {
+        self.forget_what_is_done();
+        for c in text.chars() {
+            match c {
+                '\n' if self.after_return => {}
+                _ if is_line_end(c) => self.buffer.push('\n'),
+                _ => self.buffer.push(c),
+            }
+            self.after_return = c == '\r';
+        }
+    }
+
+    /// No more text will come, so the last statement needs no line end.
+    pub fn end(&mut self) {
+        self.ended = true;
+    }
+
+    /// Drops what follows the last statement on its line.
+    pub fn skip_line(&mut self) {
+        self.skipping |= self.scanned.column > 0 || self.open_brackets > 0;
+    }
+
+    /// The next complete statement. One that is too long comes as soon as that is known.
+    pub fn next(&mut self) -> Option<Source<'_>> {
+        let (start, end) = self.scan()?;
+        Some(Source {
+            text: &self.buffer[start.offset..end],
+            before: &self.buffer[start.line_start..start.offset],
+            after: &self.buffer[end..],
+            line: start.line + 1,
+            column: start.column + 1,
+        })
+    }
+
+    fn scan(&mut self) -> Option<(Mark, usize)> {
+        for c in self.buffer[self.scanned.offset..].chars() {
+            let here = self.scanned;
+            let offset = here.offset + c.len_utf8();
+            self.scanned = match c {
+                '\n' => Mark { offset, line_start: offset, line: here.line + 1, column: 0 },
+                _ => Mark { offset, column: here.column + 1, ..here },
+            };
+            let joins = c == '\n' && std::mem::take(&mut self.after_backslash);
+            if !joins {
+                self.zone = self.zone.after(c);
+            }
+            if !is_blank(c) {
+                self.after_backslash = c == '\\' && self.zone != Zone::Comment;
+            }
+            let mut ends = false;
+            if self.zone == Zone::Code && !joins {
+                match c {
+                    '(' | '[' => self.open_brackets += 1,
+                    ')' | ']' => self.open_brackets = self.open_brackets.saturating_sub(1),
+                    '\n' | ';' => ends = self.open_brackets == 0,
+                    _ => {}
+                }
+            }
+            if self.skipping {
+                self.skipping = !(ends && c == '\n');
+            } else if ends {
+                if self.statement.is_some() {
+                    return self.statement.take();
+                }
+            } else if self.zone != Zone::Comment && !is_blank(c) {
+                self.statement.get_or_insert((here, offset)).1 = offset;
+            }
+            if let Some((start, _)) = self.statement
+                && offset - start.offset > MAX_STATEMENT_BYTES
+            {
+                (self.statement, self.skipping) = (None, true);
+                return Some((start, offset));
+            }
+        }
+        self.statement.take_if(|_| self.ended)
+    }
+
+    fn forget_what_is_done(&mut self) {
+        let oldest = self.statement.map_or(self.scanned, |(start, _)| start);
+        let context = self.buffer.floor_char_boundary(oldest.offset.saturating_sub(CONTEXT_BYTES));
+        let done = oldest.line_start.max(context);
+        self.buffer.drain(..done);
+        let shift = |mark: &mut Mark| {
+            mark.offset -= done;
+            mark.line_start = mark.line_start.saturating_sub(done);
+        };
+        shift(&mut self.scanned);
+        if let Some((start, end)) = &mut self.statement {
+            shift(start);
+            *end -= done;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn split<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Vec<(String, usize, usize)> {
+        let mut splitter = Splitter::default();
+        let mut found = Vec::new();
+        for piece in pieces.into_iter().map(Some).chain([None]) {
+            match piece {
+                Some(piece) => splitter.feed(piece),
+                None => splitter.end(),
+            }
+            while let Some(source) = splitter.next() {
+                found.push((source.text.to_owned(), source.line, source.column));
+            }
+        }
+        found
+    }
+
+    #[test]
+    fn statements_end_at_line_ends_and_semicolons_outside_brackets_and_quotes() {
+        let found = split(["a; b # c; (\r\n\r[1, # ]\n2]\nprint \"#;(\" ;; z"]);
+        let expected = [
+            ("a", 1, 1),
+            ("b", 1, 4),
+            ("[1, # ]\n2]", 3, 1),
+            ("print \"#;(\"", 5, 1),
+            ("z", 5, 16),
+        ];
+        assert_eq!(found, expected.map(|(text, line, column)| (text.to_owned(), line, column)));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn it_does_not_matter_how_the_text_arrives(text in "[a≤ ;#\"()\r\n\\\\]{0,40}") {
+            prop_assert_eq!(split(text.split_inclusive(|_| true)), split([&*text]));
+        }
+    }
+}

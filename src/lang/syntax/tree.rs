@@ -1,0 +1,279 @@
+//! The tree of a statement. Spans point into the statement's plain text.
+
+use std::fmt;
+
+use crate::base::error::Span;
+use crate::lang::builtins::Form;
+use crate::lang::value::{Comparison, End, Members, Operator, Value};
+
+pub enum Statement {
+    Show(Expr),
+    Assign(Span, Expr),
+    AssignStrategy(Span, Strategy),
+    /// The text of a [`Definition`], and its body as part of the statement.
+    Define(Span, Expr),
+    Print(Vec<Expr>),
+    Assert(Expr),
+    Explain(Expr),
+    Time(Box<Statement>),
+    Winner {
+        rounds: Expr,
+        explain: bool,
+    },
+    Game(GameStatement),
+    Status,
+    Save(Span),
+    Load(Span),
+    Reset,
+    Help(Option<Span>),
+    Quit,
+}
+
+/// A statement that may roll the dice or change a game.
+pub enum GameStatement {
+    Seed(Expr),
+    Dice(Expr),
+    PlayPig(PigOptions),
+    Roll,
+    Hold,
+    Auto(Option<Strategy>),
+    Odds {
+        strategies: Vec<Strategy>,
+        goal: Option<Expr>,
+    },
+    Simulate {
+        games: Expr,
+        sides: [Strategy; 2],
+        goal: Option<Expr>,
+    },
+    PlayCannon(CannonOptions),
+    /// The angle and the powder; None asks for them.
+    Fire(Option<[Expr; 2]>),
+    Aim(Quantity, Expr),
+    Plot {
+        subject: Subject,
+        /// The file's name.
+        into: Option<Span>,
+    },
+    /// With the greatest number on the board.
+    PlayPrimes(Option<Expr>),
+    Take(Expr),
+    Hint,
+    Review,
+    Stop,
+}
+
+/// What `plot` draws.
+pub enum Subject {
+    Cannon,
+    /// A lone name may turn out to be a strategy's.
+    Sequence(Expr),
+    Strategy {
+        strategy: Strategy,
+        against: Option<Strategy>,
+        goal: Option<Expr>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    Angle,
+    Powder,
+}
+
+#[derive(Default)]
+pub struct PigOptions {
+    pub opponent: Option<Strategy>,
+    pub goal: Option<Expr>,
+    pub scores: Option<[Expr; 2]>,
+}
+
+#[derive(Default)]
+pub struct CannonOptions {
+    pub target: Option<Expr>,
+    pub gravity: Option<Expr>,
+    pub air: bool,
+    pub wind: Option<Expr>,
+}
+
+pub struct Strategy {
+    pub span: Span,
+    pub kind: StrategyKind,
+}
+
+pub enum StrategyKind {
+    Hold(Expr),
+    HoldWhen(Expr),
+    /// A built-in strategy, a variable, or `human`.
+    Named,
+}
+
+/// `NAME(A, ...) = EXPR`. It outlives its statement, so its spans point into a text of its own.
+pub struct Definition {
+    pub text: String,
+    pub name: Span,
+    pub parameters: Vec<Span>,
+    pub body: Expr,
+    /// The memory that it takes, roughly.
+    pub bytes: usize,
+}
+
+impl Definition {
+    pub fn name(&self) -> &str {
+        self.name.of(&self.text)
+    }
+
+    /// The name and the parameters, as in `f(a, b)`.
+    pub fn heading(&self) -> &str {
+        self.text.split_once('=').map_or(&self.text, |(heading, _)| heading.trim_ascii())
+    }
+}
+
+impl PartialEq for Definition {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl fmt::Debug for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}
+
+/// Kept small, since a statement may hold eight million.
+pub struct Expr {
+    pub span: Span,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    Constant(Value),
+    Name,
+    Group(Box<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    /// Flat, so that a long chain is not a deep tree.
+    Chain(Box<Chain>),
+    Logic(Box<Logic>),
+    Compare(Comparison, Box<[Expr; 2]>),
+    Conditional(Box<Conditional>),
+    Range(Box<[Expr; 2]>),
+    Primes(Members, Box<Bounds>),
+    List(Box<Items>),
+    Comprehension(Box<Comprehension>),
+    Word(Box<Word>),
+    /// `first N` or `last N`: the number, then the sequence.
+    Take(End, Box<[Expr; 2]>),
+    Call(Box<Call>),
+    /// An operand, then each bracket that touches it, read as a list. If the operand is a name and
+    /// no variable, the first bracket is the argument of a call.
+    Index(Box<Items>),
+    Odds(Box<Odds>),
+}
+
+/// `odds A vs B` as a number.
+pub struct Odds {
+    pub sides: [Strategy; 2],
+    pub goal: Option<Expr>,
+}
+
+pub struct Items(pub Box<[Expr]>);
+
+pub struct Conditional {
+    /// Each condition, and the value that it picks.
+    pub arms: Vec<[Expr; 2]>,
+    pub otherwise: Expr,
+}
+
+pub struct Word {
+    pub name: Span,
+    pub form: Form,
+    pub operand: Expr,
+    /// Whether the operand reaches over all the arithmetic that follows.
+    pub is_open: bool,
+}
+
+pub struct Call {
+    pub name: Span,
+    pub arguments: Box<[Expr]>,
+    /// A `°` after the first argument.
+    pub degrees: Option<Span>,
+}
+
+pub struct Chain {
+    pub first: Expr,
+    pub rest: Vec<(Operator, Expr)>,
+}
+
+pub struct Logic {
+    /// The truth that ends the evaluation: true for `or`, false for `and`.
+    pub decisive: bool,
+    pub operands: Vec<Expr>,
+}
+
+pub enum Bounds {
+    None,
+    One(Comparison, Expr),
+    /// An expression that yields a range.
+    Within(Expr),
+}
+
+pub struct Comprehension {
+    pub item: Expr,
+    pub clauses: Vec<Clause>,
+}
+
+pub enum Clause {
+    For { name: Span, source: Expr },
+    If(Expr),
+}
+
+impl Expr {
+    /// The expression inside any parentheses.
+    pub fn ungrouped(&self) -> &Self {
+        match &self.kind {
+            Kind::Group(inner) => inner.ungrouped(),
+            _ => self,
+        }
+    }
+
+    /// Visits the expressions that this one is made of.
+    pub fn each_part<'e>(&'e self, mut visit: impl FnMut(&'e Self)) {
+        match &self.kind {
+            Kind::Constant(_) | Kind::Name => {}
+            Kind::Group(inner) | Kind::Negate(inner) | Kind::Not(inner) => visit(inner),
+            Kind::Chain(chain) => {
+                visit(&chain.first);
+                chain.rest.iter().for_each(|(_, operand)| visit(operand));
+            }
+            Kind::Logic(logic) => logic.operands.iter().for_each(visit),
+            Kind::Compare(_, pair) | Kind::Range(pair) | Kind::Take(_, pair) => {
+                pair.iter().for_each(visit)
+            }
+            Kind::Conditional(conditional) => {
+                conditional.arms.iter().flatten().chain([&conditional.otherwise]).for_each(visit)
+            }
+            Kind::Primes(_, bounds) => match &**bounds {
+                Bounds::None => {}
+                Bounds::One(_, bound) | Bounds::Within(bound) => visit(bound),
+            },
+            Kind::List(items) | Kind::Index(items) => items.0.iter().for_each(visit),
+            Kind::Comprehension(comprehension) => {
+                visit(&comprehension.item);
+                for Clause::For { source: part, .. } | Clause::If(part) in &comprehension.clauses {
+                    visit(part);
+                }
+            }
+            Kind::Word(word) => visit(&word.operand),
+            Kind::Call(call) => call.arguments.iter().for_each(visit),
+            Kind::Odds(odds) => {
+                let inner = odds.sides.iter().filter_map(|side| match &side.kind {
+                    StrategyKind::Hold(inner) | StrategyKind::HoldWhen(inner) => Some(inner),
+                    StrategyKind::Named => None,
+                });
+                inner.chain(&odds.goal).for_each(visit)
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Numbers, text, lists and ranges: what an expression yields and a variable keeps.
+
+mod arithmetic;
+pub mod degrees;
+mod factorization;
+pub mod integer;
+mod list;
+mod number;
+mod product;
+mod range;
+pub mod real;
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+pub use arithmetic::{Comparison, Operator, is_roundable};
+pub use factorization::Factorization;
+pub use list::{
+    Allowance, List, ListBuilder, MAX_BYTES, MAX_ITEMS, too_many_bytes, too_many_items,
+};
+pub use number::Number;
+pub use product::{Product, ScaledReal};
+pub use range::{End, Members, Range};
+
+use crate::base::control::{Control, Interrupt};
+use crate::base::error::{Fault, Result, clip};
+
+/// The derived order is that of [`Value::compare`] wherever that one is defined.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value {
+    Number(Number),
+    Bool(bool),
+    /// One line, with no double quote in it.
+    Text(Arc<String>),
+    /// As an item of another list, a row.
+    List(Arc<List>),
+    Range(Arc<Range>),
+}
+
+impl Value {
+    /// The memory that the value takes, roughly.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Number(number) => number.heap_bytes(),
+                Self::Bool(_) => 0,
+                Self::Text(text) => text.len(),
+                Self::List(list) => list.bytes(),
+                Self::Range(range) => range.bytes(),
+            }
+    }
+
+    /// The memory that no other holder of the value accounts for.
+    #[inline]
+    pub fn unshared_bytes(&self) -> usize {
+        match self {
+            Self::Number(Number::Big(big)) if Arc::strong_count(big) == 1 => self.bytes(),
+            Self::List(list) if Arc::strong_count(list) == 1 => self.bytes(),
+            Self::Range(range) if Arc::strong_count(range) == 1 => self.bytes(),
+            _ => 0,
+        }
+    }
+
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Range(_))
+    }
+
+    /// How a message names the value.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Number(number) => format!("the number {}", number.brief()),
+            Self::Bool(truth) => format!("`{truth}`"),
+            Self::Text(_) => format!("the text {}", self.brief()),
+            Self::List(_) | Self::Range(_) => "a sequence".into(),
+        }
+    }
+
+    /// Orders two items of one kind; rows go left to right.
+    pub fn compare(&self, other: &Self) -> Result<Ordering> {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => Ok(a.cmp(b)),
+            (Self::Bool(a), Self::Bool(b)) => Ok(a.cmp(b)),
+            (Self::Text(_), Self::Text(_)) => {
+                Err(Fault::new("text has no order").help("compare it with `==` or `!=`"))
+            }
+            (Self::List(a), Self::List(b)) => {
+                let (a, b) = (a.items(), b.items());
+                let difference = a.iter().zip(b).find(|(x, y)| x != y);
+                difference.map_or(Ok(a.len().cmp(&b.len())), |(x, y)| x.compare(y))
+            }
+            _ => Err(Fault::new(format!(
+                "cannot compare {} with {}",
+                self.describe(),
+                other.describe()
+            ))),
+        }
+    }
+}
+
+/// The refusal of a value that is not the kind of thing that is due.
+pub fn mismatch(expected: &str, found: &str) -> Fault {
+    Fault::new(format!("expected {expected}, found {found}"))
+}
+
+impl Value {
+    #[inline]
+    pub fn into_integer(self) -> Result<Number> {
+        match self {
+            Self::Number(real @ Number::Real(_)) => {
+                Err(mismatch("an integer", &format!("the real number {real}"))
+                    .help("`round`, `floor`, `ceil` and `isqrt` give integers"))
+            }
+            Self::Number(integer) => Ok(integer),
+            other => Err(mismatch("an integer", &other.describe())),
+        }
+    }
+}
+
+impl<T: Into<Number>> From<T> for Value {
+    #[inline]
+    fn from(number: T) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+/// The value as `print` shows it.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Bool(truth) => truth.fmt(f),
+            Self::Text(text) => text.fmt(f),
+            Self::Range(range) => range.fmt(f),
+            Self::List(list) => {
+                f.write_str("[")?;
+                for (index, item) in list.items().iter().enumerate() {
+                    write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
+                }
+                f.write_str("]")
+            }
+        }
+    }
+}
+
+impl Value {
+    /// The value as it would be typed, cut short for a message or a summary.
+    pub fn brief(&self) -> String {
+        self.brief_unless_stopped(&Control::default()).unwrap_or_default()
+    }
+
+    /// Counting the digits of a huge number takes a while, and a list may show dozens.
+    pub fn brief_unless_stopped(
+        &self,
+        control: &Control,
+    ) -> std::result::Result<String, Interrupt> {
+        const SHOWN: usize = 6;
+        control.check()?;
+        Ok(match self {
+            Self::Number(number) => number.brief(),
+            Self::List(list) => {
+                let shown =
+                    list.items().iter().take(SHOWN).map(|it| it.brief_unless_stopped(control));
+                let mut shown = shown.collect::<std::result::Result<Vec<_>, _>>()?;
+                if list.items().len() > SHOWN {
+                    shown.push(format!("... {} items", list.items().len()));
+                }
+                format!("[{}]", shown.join(", "))
+            }
+            Self::Text(text) => format!("\"{}\"", clip(text)),
+            Self::Bool(truth) => truth.to_string(),
+            Self::Range(range) => range.brief(),
+        })
+    }
+}

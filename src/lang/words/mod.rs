@@ -1,0 +1,82 @@
+//! Looks names up in the table of built-ins, for the grammar, help, completion and suggestions.
+
+#[cfg(test)]
+mod tests;
+
+use crate::lang::builtins::{Entry, Role, entries};
+
+/// Other spellings of a built-in's name.
+const ALIASES: [(&str, &str); 3] = [("mobius", "moebius"), ("möbius", "moebius"), ("π", "pi")];
+
+/// Reserved, beside the words and the commands.
+pub const KEYWORDS: [&str; 9] = ["for", "in", "if", "and", "or", "not", "true", "false", "ans"];
+
+pub const STRATEGIES: [&str; 4] = ["hold", "optimal", "best", "pace"];
+pub const PIG_OPTIONS: [&str; 3] = ["vs", "to", "from"];
+pub const CANNON_OPTIONS: [&str; 4] = ["at", "gravity", "air", "wind"];
+/// What a Pig rule can see.
+pub const RULE_NAMES: [&str; 4] = ["me", "opp", "turn", "goal"];
+
+pub fn find(name: &str) -> Option<&'static Entry> {
+    let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name));
+    let name = alias.map_or(name, |(_, known)| known);
+    entries().find(|entry| entry.name.eq_ignore_ascii_case(name))
+}
+
+pub fn is_reserved(name: &str) -> bool {
+    is_among(name, &KEYWORDS) || find(name).is_some_and(Entry::is_reserved)
+}
+
+pub fn is_among(name: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(name))
+}
+
+/// Everything that can be typed, topics aside.
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    entries().filter(|entry| !matches!(entry.role, Role::Topic)).map(|entry| entry.name)
+}
+
+/// The words and functions, which may have a bracket after them.
+pub fn callable<'a>() -> impl Iterator<Item = &'a str> {
+    let takes_operand = |role| matches!(role, Role::Word(_) | Role::Function(_) | Role::Primes(_));
+    entries().filter(move |entry| takes_operand(entry.role)).map(|entry| entry.name)
+}
+
+/// The entry that explains `name`, which may be an option, a strategy or a short form.
+pub fn entry_for(name: &str) -> Option<&'static Entry> {
+    let among = |words: &[&str]| is_among(name, words);
+    find(name).or_else(|| {
+        find(match () {
+            () if among(&["r"]) => "roll",
+            () if among(&["h"]) => "hold",
+            () if among(&["into", "svg", "picture", "pictures", "chart", "graph"]) => "plot",
+            () if among(&["maria", "ben"]) => "take",
+            () if among(&["prime"]) => "primes",
+            () if among(&["in", "if", "comprehension"]) => "for",
+            () if among(&["conditional"]) => "else",
+            () if among(&["definition", "define", "function", "recursion"]) => "definitions",
+            () if among(&["strategy", "when"]) || among(&STRATEGIES) || among(&RULE_NAMES) => {
+                "strategies"
+            }
+            () if among(&PIG_OPTIONS) || among(&["human"]) => "pig",
+            () if among(&CANNON_OPTIONS) => "cannon",
+            () if among(&KEYWORDS) => "numbers",
+            () => return None,
+        })
+    })
+}
+
+/// "did you mean ...?", if one of the candidates is a slip or two away from `typed`.
+pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let allowed = match typed.len() {
+        ..=2 => 0,
+        3..=5 => 1,
+        6..=40 => 2,
+        _ => return None,
+    };
+    let typed = typed.to_lowercase();
+    let alike = candidates.into_iter().filter(|name| name.len().abs_diff(typed.len()) <= allowed);
+    let distances = alike.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    let (distance, name) = distances.min_by_key(|&(distance, _)| distance)?;
+    (distance <= allowed).then(|| format!("did you mean `{name}`?"))
+}

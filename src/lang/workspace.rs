@@ -1,0 +1,119 @@
+//! What all the work of a statement draws on: the prime engines, and the accounts of its effort
+//! and its memory.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use crate::base::control::Control;
+use crate::base::error::Result;
+use crate::games::pig::Solver;
+use crate::lang::value::{Allowance, List, ListBuilder, MAX_BYTES, Value, too_many_bytes};
+use crate::math::counting::Counter;
+use crate::math::factor_sieve::Factored;
+use crate::math::factoring::Factorer;
+
+/// The effort between two polls: about a millisecond.
+const EFFORT_BETWEEN_POLLS: u64 = 1 << 20;
+
+/// Kept from one statement to the next. A clone shares the tables that they build.
+#[derive(Clone, Default)]
+pub struct Engines {
+    pub counter: Counter,
+    pub factorer: Factorer,
+    pub solver: Solver,
+}
+
+/// The world outside the evaluator. Only the thread that runs the statement can reach it.
+pub trait Outside {
+    /// Shows the output so far.
+    fn flush(&self) -> io::Result<()>;
+
+    /// Opens a file for `read`.
+    fn open(&self, name: &str, control: &Control) -> Result<Box<dyn Read>>;
+}
+
+pub struct Workspace<'a> {
+    pub control: &'a Control,
+    pub engines: &'a mut Engines,
+    /// None on a worker thread.
+    pub outside: Option<&'a dyn Outside>,
+    /// The memory that the variables and the unfinished work take.
+    pub held: usize,
+    /// What the open windows of planned loops have factored, the innermost last.
+    pub factored: Vec<Arc<Factored>>,
+    /// An estimate of the nanoseconds worked so far, which is the same on every machine.
+    effort: u64,
+    next_poll: u64,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(
+        control: &'a Control,
+        engines: &'a mut Engines,
+        outside: Option<&'a dyn Outside>,
+        held: usize,
+    ) -> Self {
+        Self {
+            control,
+            engines,
+            outside,
+            held,
+            factored: Vec::new(),
+            effort: 0,
+            next_poll: EFFORT_BETWEEN_POLLS,
+        }
+    }
+
+    pub fn effort(&self) -> u64 {
+        self.effort
+    }
+
+    /// Accounts for work that is about to be done, and polls now and then.
+    #[inline]
+    pub fn spend(&mut self, effort: usize) -> Result<()> {
+        self.effort += effort as u64;
+        if self.effort < self.next_poll { Ok(()) } else { self.poll() }
+    }
+
+    /// Shows the output so far, and fails if the statement must stop.
+    #[cold]
+    pub fn poll(&mut self) -> Result<()> {
+        self.next_poll = self.effort + EFFORT_BETWEEN_POLLS;
+        self.outside.map_or(Ok(()), Outside::flush)?;
+        Ok(self.control.check()?)
+    }
+
+    /// Sets `bytes` aside until they are taken off `held` again, even if that is too many.
+    #[inline]
+    pub fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.held += bytes;
+        if self.held > MAX_BYTES { Err(too_many_bytes()) } else { Ok(()) }
+    }
+
+    pub fn allowance(&self) -> Allowance {
+        Allowance::new(self.held)
+    }
+
+    pub fn list_builder(&self) -> ListBuilder {
+        ListBuilder::new(self.allowance())
+    }
+
+    pub fn list_of(&self, items: impl IntoIterator<Item = Value>) -> Result<Arc<List>> {
+        let mut list = self.list_builder();
+        items.into_iter().try_for_each(|item| list.push(item))?;
+        Ok(list.finish())
+    }
+
+    /// Halves a long slice about its median first, so that no step is too long to cancel.
+    pub fn sort(&mut self, items: &mut [Value]) -> Result<()> {
+        self.spend(50 * items.len())?;
+        if items.len() <= 1 << 18 {
+            items.sort();
+        } else if !items.is_sorted() {
+            let (below, _, above) = items.select_nth_unstable(items.len() / 2);
+            self.sort(below)?;
+            self.sort(above)?;
+        }
+        Ok(())
+    }
+}

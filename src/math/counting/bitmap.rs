@@ -1,0 +1,78 @@
+//! Scalar arithmetic on bitmaps of the wheel, whose bits stand for the numbers coprime to 30.
+
+use crate::math::sieve::wheel::{RESIDUES, WORD_SPAN};
+
+/// The residues that each byte holds, padded with zeros.
+pub static BYTE_RESIDUES: [[u8; 8]; 256] = {
+    let (mut table, mut at) = ([[0; 8]; 256], 0);
+    while at < 256 * 8 {
+        let (byte, bit) = (at / 8, at % 8);
+        if byte >> bit & 1 == 1 {
+            table[byte][(byte & ((1usize << bit) - 1)).count_ones() as usize] = RESIDUES[bit];
+        }
+        at += 1;
+    }
+    table
+};
+
+/// How many numbers of the wheel lie below `bound`; for such a number, the position of its bit.
+#[inline(always)]
+pub const fn rank(bound: u64) -> usize {
+    const IN_TURN: [u8; 30] = {
+        let (mut table, mut residue) = ([0; 30], 1);
+        while residue < 30 {
+            let before = table[residue - 1];
+            table[residue] = before + (RESIDUES[before as usize] as usize == residue - 1) as u8;
+            residue += 1;
+        }
+        table
+    };
+    (bound / 30) as usize * 8 + IN_TURN[(bound % 30) as usize] as usize
+}
+
+/// The word in which a `bound` below 2^20 lies, and the bits of that word's numbers below it.
+#[inline(always)]
+pub fn word_and_bits_below(bound: u64) -> (usize, u64) {
+    // Dividing to eight binary places gives the word, and the places tell the 240 offsets apart.
+    const fn scaled(bound: u64) -> usize {
+        ((bound * (1u64 << 32).div_ceil(WORD_SPAN)) >> 24) as usize
+    }
+    static BELOW: [u64; 256] = {
+        let (mut table, mut offset) = ([0; _], 0);
+        while offset < WORD_SPAN {
+            table[scaled(offset)] = (1 << rank(offset)) - 1;
+            offset += 1;
+        }
+        table
+    };
+    debug_assert!(bound < 1 << 20);
+    (scaled(bound) / 256, BELOW[scaled(bound) % 256])
+}
+
+/// The number that a bit stands for.
+#[inline(always)]
+pub fn number(rank: usize) -> u64 {
+    (rank / 8) as u64 * 30 + RESIDUES[rank % 8] as u64
+}
+
+/// The sum of the numbers, from 1 to 239, that a word holds.
+#[inline(always)]
+pub fn offset_sum(word: u64) -> u64 {
+    /// For each byte, its population above the sum of its residues.
+    static BYTES: [u32; 256] = {
+        let (mut table, mut byte) = ([0; 256], 1usize);
+        while byte < 256 {
+            let lowest = RESIDUES[byte.trailing_zeros() as usize] as u32;
+            table[byte] = table[byte & (byte - 1)] + (1 << 16) + lowest;
+            byte += 1;
+        }
+        table
+    };
+    // Adding up the running totals from the top counts each byte once for every byte below it.
+    let (mut above, mut turns) = (0, 0);
+    for byte in word.to_be_bytes() {
+        turns += above;
+        above += BYTES[usize::from(byte)];
+    }
+    u64::from(30 * (turns >> 16) + (above & 0xffff))
+}

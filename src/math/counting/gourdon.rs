@@ -1,0 +1,175 @@
+//! Gourdon's algorithm: the weight of the primes up to x, in about x^(2/3) / (log x)² steps.
+//!
+//! All the terms share one set of tables and one queue of jobs, so no thread waits for a phase to
+//! end. `docs/counting.md` defines the terms.
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use super::cofactors::Batch;
+use super::easy::{Easy, Sweep};
+use super::hard::{Hard, Stage};
+use super::meter::{Meter, REPORTED_COST, Steps};
+use super::ordinary::{ORDINARY_COST, ordinary_leaves, sigma};
+use super::plan::{Plan, Tables, cost, threads_for};
+use super::survivors::{GRAIN, Survivors};
+use super::weight::{Total, Weight, ZERO};
+use super::window::Window;
+use crate::base::control::{Control, Interrupt};
+use crate::base::cpu::Cpu;
+
+/// Long work is cut into pieces of about this many nanoseconds, so that the threads end together,
+/// but into no more than this many for each thread, since a job has its own start.
+const PIECE_COST: f64 = 2e9;
+const MOST_PIECES: u64 = 64;
+
+#[derive(Debug, PartialEq)]
+pub struct Terms {
+    pub a: Total,
+    pub b: Total,
+    pub c: Total,
+    pub d: Total,
+    pub phi0: Total,
+    pub sigma: Total,
+}
+
+impl Terms {
+    pub fn total(&self) -> Total {
+        self.a - self.b + self.c + self.d + self.phi0 + self.sigma
+    }
+}
+
+/// The weight of the primes up to `x`, which is at least [`super::plan::MIN_X`].
+pub fn total<W: Weight>(x: u128, control: &Control) -> Result<Total, Interrupt> {
+    Ok(terms::<W>(Plan::fitted(x), Cpu::best(), &threads_for(cost::<W>(x), control))?.total())
+}
+
+/// The results of the first stretches of a sieve, joined in order, and those that finished ahead
+/// of their turn.
+struct Chain<T> {
+    joined: T,
+    end: u64,
+    waiting: Vec<(Range<u64>, T)>,
+}
+
+impl<T> Chain<T> {
+    fn new(start: T) -> Self {
+        Self { joined: start, end: 0, waiting: Vec::new() }
+    }
+
+    fn add(&mut self, span: &Range<u64>, part: T, append: impl Fn(&mut T, T)) {
+        self.waiting.push((span.clone(), part));
+        while let Some(at) = self.waiting.iter().position(|(span, _)| span.start == self.end) {
+            let (span, part) = self.waiting.swap_remove(at);
+            append(&mut self.joined, part);
+            self.end = span.end;
+        }
+    }
+}
+
+struct Results {
+    easy: Chain<Easy>,
+    stages: Chain<Vec<Stage>>,
+    phi0: Total,
+}
+
+pub fn terms<W: Weight>(plan: Plan, cpu: Cpu, control: &Control) -> Result<Terms, Interrupt> {
+    let (cost, threads) = (cost::<W>(plan.x), control.threads());
+    // One thread makes the tables while the others wait.
+    let waiting = plan.tables_cost() * threads as f64;
+    let mut steps = Steps::new(control, waiting + cost);
+    let (setting_up, working) = (steps.next(waiting), steps.next(cost));
+    let tables = Tables::new(plan, cpu, &mut Meter::new(&setting_up, plan.tables_cost()))?;
+    let silent = &mut Meter::silent(control);
+    let (hard, sweep) = (Hard::new::<W>(&tables), Sweep::new::<W>(&tables, silent)?);
+
+    let jobs = Jobs::new(plan, threads as u64, cost);
+    let meter = match cost > REPORTED_COST {
+        true => Meter::new(&working, jobs.cost::<W>(&sweep, &hard)),
+        false => Meter::silent(control),
+    };
+    let results = Mutex::new(Results {
+        easy: Chain::new(Easy::start::<W>()),
+        stages: Chain::new(hard.start()),
+        phi0: ZERO,
+    });
+    let lock = || results.lock().unwrap_or_else(PoisonError::into_inner);
+    control.share(jobs.easy.len() + jobs.hard.len() + jobs.ordinary.len(), |queue| {
+        let (sieve, window) = (&mut Survivors::<W>::new(cpu), &mut Window::<W>::new(cpu));
+        let (batch, meter) = (&mut Batch::new(), &mut meter.clone());
+        // The longest kind comes first, so that the threads finish together.
+        while let Some(job) = queue.take() {
+            control.check()?;
+            if let Some(span) = jobs.easy.get(job) {
+                let easy = sweep.stretch(span.clone(), window, batch, meter)?;
+                lock().easy.add(span, easy, Easy::append);
+            } else if let Some(span) = jobs.hard.get(job - jobs.easy.len()) {
+                let stages = hard.stretch(span.clone(), sieve, batch, meter)?;
+                lock().stages.add(span, stages, |all, next| {
+                    all.iter_mut().zip(next).for_each(|(all, next)| all.append(next))
+                });
+            } else {
+                let range = jobs.ordinary[job - jobs.easy.len() - jobs.hard.len()];
+                let leaves = ordinary_leaves::<W>(&tables, range, batch, meter)?;
+                lock().phi0 += leaves;
+            }
+        }
+        Ok(())
+    })?;
+    let Results { easy: Chain { joined: easy, .. }, stages, phi0 } = &*lock();
+    Ok(Terms {
+        a: easy.a.known,
+        b: easy.b.known,
+        c: easy.c.known + sweep.c_rest,
+        d: hard.total::<W>(&stages.joined),
+        phi0: *phi0,
+        sigma: sigma::<W>(&tables, easy.b.coefficient, easy.b_squares, silent)?,
+    })
+}
+
+/// The stretches of the two sieves, and the ranges of Φ0's divisors.
+struct Jobs {
+    easy: Vec<Range<u64>>,
+    hard: Vec<Range<u64>>,
+    ordinary: Vec<(u64, u64)>,
+}
+
+impl Jobs {
+    fn new(plan: Plan, threads: u64, cost: f64) -> Self {
+        let pieces = match threads {
+            _ if cost > REPORTED_COST => {
+                ((cost / PIECE_COST) as u64).clamp(8 * threads.max(2), MOST_PIECES * threads)
+            }
+            1 => 1,
+            _ => 4 * threads,
+        };
+        let (z, step) = (plan.z, plan.z.div_ceil(pieces.div_ceil(4)));
+        Self {
+            // A leaf belongs where the number after it lies.
+            easy: cut(plan.x_over(plan.y) + 2, pieces).collect(),
+            hard: cut(plan.x_over(z) + 2, pieces).collect(),
+            ordinary: (0..z).step_by(step as usize).map(|m| (m, z.min(m + step))).collect(),
+        }
+    }
+
+    /// What the jobs spend on their meter in all.
+    fn cost<W: Weight>(&self, sweep: &Sweep, hard: &Hard) -> f64 {
+        let (end, z) =
+            (self.hard[self.hard.len() - 1].end, self.ordinary[self.ordinary.len() - 1].1);
+        sweep.cost::<W>(&self.easy) + hard.cost::<W>(end) + z as f64 * ORDINARY_COST
+    }
+}
+
+/// Cuts `0..end`, rounded up to a grain. Leaves crowd at the low end, so the stretches start short
+/// and grow with their height until `pieces` of them would cover it all.
+fn cut(end: u64, pieces: u64) -> impl Iterator<Item = Range<u64>> {
+    let end = end.next_multiple_of(GRAIN);
+    let mut low = 0;
+    std::iter::from_fn(move || {
+        let growing =
+            if pieces == 1 { end } else { (low * 8 / pieces).max(end.isqrt() * 192 / pieces) };
+        let start = low;
+        low = end.min(low + growing.min(end / pieces).max(1).next_multiple_of(GRAIN));
+        (start < end).then_some(start..low)
+    })
+}

@@ -1,0 +1,239 @@
+//! A sieve for ranges that pass 2^64, where [`crate::math::sieve`] ends.
+//!
+//! Every block needs the remainder by each sieving prime, and those run to 10^12. So a block is
+//! long, and all the threads work on the same one. In a narrow range the sieve stops early, and
+//! the survivors are tested.
+
+use std::iter::successors;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::bitmap::number;
+use super::limits::LARGEST_BLOCK_BYTES;
+use super::meter::{Meter, Steps};
+use super::plan::threads_for;
+use crate::base::control::{Control, Interrupt};
+use crate::math::primality::is_prime_big;
+use crate::math::sieve::wheel::{WORD_SPAN, bit_index, bits_below};
+use crate::math::sieve::{Segment, Sieve, primes_up_to};
+
+/// The primes up to this one work in a piece of the block that fits the second-level cache.
+const LARGEST_SMALL: u64 = 1 << 18;
+const LEAST_DEPTH: u64 = 256;
+const PIECE_WORDS: usize = 1 << 15;
+/// The larger primes are shared out in stretches of at least this many integers.
+const PRIMES_SPAN: u64 = 1 << 24;
+/// Their multiples are cleared this many at a time.
+const HITS: usize = 256;
+/// The survivors are shared out in this many words.
+const TESTED_WORDS: usize = 16;
+
+// Nanoseconds, on the scale of the other sieve's estimate.
+const SMALL_COST_AN_INTEGER: f64 = 1.5;
+const PRIME_COST: f64 = 25.0;
+const HIT_COST: f64 = 20.0;
+const TEST_COST: f64 = 2800.0;
+
+/// The most integers to sieve at once near `height`.
+pub fn block_span(height: u128) -> u64 {
+    WORD_SPAN * ((height.isqrt() as u64 / 64).min(LARGEST_BLOCK_BYTES) / 8 + 1)
+}
+
+/// The estimated nanoseconds that one thread takes for a non-empty range.
+pub fn cost(lo: u128, hi: u128) -> f64 {
+    let span = (hi - lo + 1).min(block_span(hi).into()) as u64;
+    (hi - lo + 1) as f64 / span as f64 * block_cost(span, hi, depth(span, hi))
+}
+
+/// The largest prime worth sieving `span` integers with, the last of which is `hi`.
+fn depth(span: u64, hi: u128) -> u64 {
+    let full = hi.isqrt() as u64;
+    let shallow = span.max(LEAST_DEPTH).min(full);
+    if block_cost(span, hi, full) <= block_cost(span, hi, shallow) { full } else { shallow }
+}
+
+fn block_cost(span: u64, hi: u128, depth: u64) -> f64 {
+    // By Mertens's theorem, e^-γ / ln(depth) of all integers survive.
+    let tested = if depth < hi.isqrt() as u64 { 0.5615 / (depth as f64).ln() } else { 0.0 };
+    span as f64 * (SMALL_COST_AN_INTEGER + tested * TEST_COST)
+        + large_cost(span, LARGEST_SMALL, depth.max(LARGEST_SMALL))
+}
+
+/// The nanoseconds for the primes in `(above, most]` to strike a block.
+fn large_cost(span: u64, above: u64, most: u64) -> f64 {
+    let (ln_above, ln_most) = ((above as f64).ln(), (most as f64).ln());
+    let hits = span as f64 * 8.0 / 30.0 * (ln_most / ln_above).ln();
+    hits * HIT_COST + (most as f64 / ln_most - above as f64 / ln_above) * PRIME_COST
+}
+
+/// Passes on the primes of a non-empty range from 7 up, in order. A segment's numbers count from
+/// the multiple of 30 at or below `lo`.
+pub fn for_each_segment(
+    lo: u128,
+    hi: u128,
+    control: &Control,
+    visit: &mut dyn FnMut(Segment),
+) -> Result<(), Interrupt> {
+    let (base, total) = (lo - lo % 30, cost(lo, hi));
+    let blocks = (hi - base + 1).div_ceil(block_span(hi).into());
+    let span = (hi - base + 1).div_ceil(blocks).next_multiple_of(WORD_SPAN.into());
+    let (mut steps, mut low) = (Steps::new(control, total), base);
+    while low <= hi {
+        let control = steps.next(total / blocks as f64);
+        let words = block(lo.max(low), hi.min(low + span - 1), &control)?;
+        for piece in (Segment { low: (low - base) as u64, words: &words }).pieces(PIECE_WORDS) {
+            control.check()?;
+            visit(piece);
+        }
+        low += span;
+    }
+    Ok(())
+}
+
+/// The bitmap of the primes in a range from 7 up, which starts at the multiple of 30 at or below
+/// `lo`. The range is not empty, nor much longer than [`block_span`].
+pub fn block(lo: u128, hi: u128, control: &Control) -> Result<Vec<u64>, Interrupt> {
+    block_to_depth(lo, hi, depth((hi - lo + 1) as u64, hi), control)
+}
+
+pub fn block_to_depth(
+    lo: u128,
+    hi: u128,
+    depth: u64,
+    control: &Control,
+) -> Result<Vec<u64>, Interrupt> {
+    let low = lo - lo % 30;
+    let span = (hi - low + 1) as u64;
+    let (len, cost) = (span.div_ceil(WORD_SPAN) as usize, block_cost(span, hi, depth));
+    let control = &threads_for(cost, control);
+    let mut block = Block { low, words: Vec::with_capacity(len), meter: Meter::new(control, cost) };
+    while block.words.len() < len {
+        control.check()?;
+        block.words.resize_with(len.min(block.words.len() + PIECE_WORDS), || u64::MAX.into());
+    }
+    *block.words[0].get_mut() &= !bits_below((lo - low) as u64);
+    *block.words[len - 1].get_mut() &= bits_below(span - (len as u64 - 1) * WORD_SPAN);
+    block.strike_small(depth.min(LARGEST_SMALL))?;
+    block.strike_large(depth)?;
+    if depth < hi.isqrt() as u64 {
+        block.test_survivors()?;
+    }
+    Ok(block.words.into_iter().map(AtomicU64::into_inner).collect())
+}
+
+struct Block<'a> {
+    /// A multiple of 30.
+    low: u128,
+    words: Vec<AtomicU64>,
+    meter: Meter<'a>,
+}
+
+impl Block<'_> {
+    fn share(
+        &self,
+        jobs: usize,
+        work: &(dyn Fn(usize, &mut Meter) -> Result<(), Interrupt> + Sync),
+    ) -> Result<(), Interrupt> {
+        let done = self.meter.control.share(jobs, |queue| {
+            let meter = &mut self.meter.clone();
+            std::iter::from_fn(|| queue.take()).try_for_each(|job| work(job, meter))
+        });
+        done.map(drop)
+    }
+
+    fn piece(&self, index: usize, words: usize) -> Range<usize> {
+        index * words..self.words.len().min((index + 1) * words)
+    }
+
+    fn strike_small(&self, depth: u64) -> Result<(), Interrupt> {
+        let primes = primes_up_to(depth as u32, self.meter.control)?;
+        self.share(self.words.len().div_ceil(PIECE_WORDS), &|job, meter| {
+            let piece = self.piece(job, PIECE_WORDS);
+            let low = self.low + piece.start as u128 * u128::from(WORD_SPAN);
+            let words = &self.words[piece];
+            let span = words.len() as u64 * WORD_SPAN;
+            for p in primes.iter().map(|&p| u64::from(p)).skip_while(|&p| p < 7) {
+                // Each multiple in one turn of the wheel recurs `p` bytes later.
+                let turn = odd_multiples(p, low, span).take(15);
+                for first in turn.filter(|&offset| is_on_wheel(offset)) {
+                    for bit in (bit_index(first)..64 * words.len()).step_by(8 * p as usize) {
+                        // No other thread has this piece.
+                        let word = &words[bit / 64];
+                        word.store(word.load(Relaxed) & !(1 << (bit % 64)), Relaxed);
+                    }
+                }
+            }
+            meter.spend(span as f64 * SMALL_COST_AN_INTEGER)
+        })
+    }
+
+    fn strike_large(&self, depth: u64) -> Result<(), Interrupt> {
+        let (span, each) = (self.words.len() as u64 * WORD_SPAN, PRIMES_SPAN.max(depth >> 12));
+        self.share(depth.saturating_sub(LARGEST_SMALL).div_ceil(each) as usize, &|job, meter| {
+            let above = LARGEST_SMALL + job as u64 * each;
+            let (sieve, control) = (Sieve::new(above + 1, depth.min(above + each)), meter.control);
+            let (mut bits, mut len) = ([0; HITS], 0);
+            sieve.for_each_batch(control, |primes| {
+                for offset in primes.iter().flat_map(|&p| odd_multiples(p, self.low, span)) {
+                    bits[len] = bit_index(offset);
+                    len += usize::from(is_on_wheel(offset));
+                    if len == HITS {
+                        self.clear(&mut bits[..std::mem::take(&mut len)]);
+                        meter.spend(HITS as f64 * HIT_COST)?;
+                    }
+                }
+                meter.spend(primes.len() as f64 * PRIME_COST)
+            })?;
+            self.clear(&mut bits[..len]);
+            Ok(())
+        })
+    }
+
+    /// Most of the bits are clear already. Looking first lets the cache misses overlap, which an
+    /// atomic change does not.
+    fn clear(&self, bits: &mut [usize]) {
+        let mut set = 0;
+        for at in 0..bits.len() {
+            let bit = bits[at];
+            bits[set] = bit;
+            set += (self.words[bit / 64].load(Relaxed) >> (bit % 64)) as usize & 1;
+        }
+        for bit in &bits[..set] {
+            self.words[bit / 64].fetch_and(!(1 << (bit % 64)), Relaxed);
+        }
+    }
+
+    fn test_survivors(&self) -> Result<(), Interrupt> {
+        self.share(self.words.len().div_ceil(TESTED_WORDS), &|job, meter| {
+            for index in self.piece(job, TESTED_WORDS) {
+                let (word, low) = (&self.words[index], index as u64 * WORD_SPAN);
+                let survivors = word.load(Relaxed);
+                for bit in (0..64).filter(|bit| survivors >> bit & 1 == 1) {
+                    let n = self.low + u128::from(low + number(bit));
+                    if !is_prime_big(&n.into(), meter.control)? {
+                        word.fetch_xor(1 << bit, Relaxed);
+                    }
+                    meter.spend(TEST_COST)?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// How far past `low`, which is even, each odd multiple of `p` lies: from p² on, and below `span`.
+#[inline]
+fn odd_multiples(p: u64, low: u128, span: u64) -> impl Iterator<Item = u64> {
+    let wide = u128::from(p);
+    let first = match (wide * wide).checked_sub(low) {
+        Some(square) => square.min(span.into()) as u64,
+        None => 2 * p - 1 - ((low + wide - 1) % (2 * wide)) as u64,
+    };
+    successors(Some(first), move |offset| Some(offset + 2 * p)).take_while(move |&it| it < span)
+}
+
+/// Whether an odd number has a bit.
+#[inline]
+fn is_on_wheel(odd: u64) -> bool {
+    !odd.is_multiple_of(3) & !odd.is_multiple_of(5)
+}

@@ -1,0 +1,84 @@
+//! What all vectors do alike: they weigh bits by looking nibbles up in a register.
+
+use super::Lanes;
+use crate::math::counting::bitmap::{self, BYTE_RESIDUES};
+
+/// The floating quotient of anything less is never rounded up to the next integer.
+pub const EXACT: f64 = (1u64 << 52) as f64;
+
+/// Implements the operations that are built from [`ByteLanes`].
+macro_rules! operations_from_bytes {
+    ($($name:ident),*) => {$(
+        #[inline(always)]
+        fn $name(self, vector: Self::Vector) -> Self::Vector {
+            super::bytes::$name(self, vector)
+        }
+    )*};
+}
+pub(super) use operations_from_bytes;
+
+pub trait ByteLanes: Lanes {
+    /// Replaces each byte, which is below 16, by its entry in `table`.
+    fn look_up(self, table: [u8; 16], bytes: Self::Vector) -> Self::Vector;
+    fn byte_sums(self, bytes: Self::Vector) -> Self::Vector;
+    /// Multiplies the bytes of `a` and `b`, and adds neighbours into 16 bits.
+    fn byte_products(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+}
+
+macro_rules! nibble_table {
+    (|$nibble:ident| $entry:expr) => {
+        const {
+            let (mut table, mut $nibble) = ([0; 16], 0);
+            while $nibble < 16 {
+                table[$nibble] = $entry as u8;
+                $nibble += 1;
+            }
+            table
+        }
+    };
+}
+
+const fn residue_sum(byte: usize) -> u8 {
+    let [a, b, c, d, ..] = BYTE_RESIDUES[byte];
+    a + b + c + d
+}
+
+/// For each byte, the entry of its low nibble in `low` plus that of its high nibble in `high`.
+#[inline(always)]
+fn by_nibbles<L: ByteLanes>(l: L, words: L::Vector, low: [u8; 16], high: [u8; 16]) -> L::Vector {
+    let nibbles = l.splat(0x0f0f_0f0f_0f0f_0f0f);
+    l.add(l.look_up(low, l.and(words, nibbles)), l.look_up(high, l.and(l.shr(words, 4), nibbles)))
+}
+
+#[inline(always)]
+fn byte_popcounts<L: ByteLanes>(l: L, words: L::Vector) -> L::Vector {
+    let ones = nibble_table!(|nibble| nibble.count_ones());
+    by_nibbles(l, words, ones, ones)
+}
+
+/// The other instruction sets can count the bits of each byte directly.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn popcounts<L: ByteLanes>(l: L, words: L::Vector) -> L::Vector {
+    l.byte_sums(byte_popcounts(l, words))
+}
+
+#[inline(always)]
+pub fn offset_sums<L: ByteLanes>(l: L, words: L::Vector) -> L::Vector {
+    let low = nibble_table!(|nibble| residue_sum(nibble));
+    let high = nibble_table!(|nibble| residue_sum(nibble << 4));
+    let residues = l.byte_sums(by_nibbles(l, words, low, high));
+    // Each pair of products is at most 8 * (6 + 7), so it fills only one byte.
+    let turns = l.byte_products(byte_popcounts(l, words), l.splat(0x0706_0504_0302_0100));
+    l.add(residues, l.mul(l.byte_sums(turns), l.splat(30)))
+}
+
+#[inline(always)]
+pub fn ranks<L: ByteLanes>(l: L, bounds: L::Vector) -> L::Vector {
+    // A turn of the wheel has 15 odd numbers. Dividing by 15 to four binary places gives the
+    // whole turns, and the four places happen to equal the remainder.
+    let scaled = l.shr(l.mul(l.shr(bounds, 1), l.splat((1 << 32) / 15 + 1)), 28);
+    let odds = l.and(scaled, l.splat(15));
+    let in_turn = l.look_up(nibble_table!(|odds| bitmap::rank(2 * odds as u64)), odds);
+    l.add(l.shr(l.sub(scaled, odds), 1), in_turn)
+}

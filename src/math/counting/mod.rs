@@ -1,0 +1,135 @@
+//! Counts and sums of primes up to 10^24, in far less time than it takes to list them.
+//!
+//! [`Counter`] answers each query in the cheapest of three ways: from a table, by the sieve, or as
+//! the difference of two runs of Gourdon's algorithm. `docs/counting.md` shows how the parts fit.
+
+mod bitmap;
+mod cofactors;
+mod dividend;
+mod easy;
+mod estimate;
+mod gaps;
+mod gourdon;
+mod hard;
+mod high;
+#[cfg(test)]
+mod kernel_tests;
+mod lanes;
+mod large_primes;
+mod limits;
+mod meter;
+mod nth;
+mod ordinary;
+mod plan;
+mod run;
+mod sieved;
+mod survivors;
+mod table;
+#[cfg(test)]
+mod tests;
+mod weight;
+#[cfg(test)]
+mod wide_tests;
+mod window;
+
+use dashu_int::UBig;
+
+use crate::base::control::{Control, Interrupt};
+use crate::math::shared::SharedTable;
+pub use limits::{IS_SHORT_OF_MEMORY, LIMIT, LIMIT_NAME, PRIMES_BELOW_2_64, PRIMES_TO_LIMIT};
+use meter::{Meter, Steps};
+use table::{PrimeTable, TABLE_COST};
+use weight::{Count, Sum, Total, Weight, ZERO};
+
+/// The table grows no further than this, at which it takes 45 MB.
+const TABLE_LIMIT: u128 = 1 << 29;
+
+/// Answers queries about ranges of primes, and speeds up when small ones keep coming. Every range
+/// includes both ends and is empty when `hi < lo`. No bound may pass [`LIMIT`].
+#[derive(Clone, Default)]
+pub struct Counter {
+    table: SharedTable<PrimeTable>,
+    /// The nanoseconds that a larger table would have saved.
+    regret: f64,
+}
+
+impl Counter {
+    /// The number of primes in the range.
+    pub fn count(&mut self, lo: u128, hi: u128, control: &Control) -> Result<u128, Interrupt> {
+        Ok(self.total::<Count>(lo, hi, control)?.0)
+    }
+
+    /// The sum of the primes in the range.
+    pub fn sum(&mut self, lo: u128, hi: u128, control: &Control) -> Result<UBig, Interrupt> {
+        let wrapped = self.total::<Sum>(lo, hi, control)?.0;
+        let may_wrap = lo <= hi && hi > u64::MAX.into();
+        Ok(if may_wrap { estimate::whole_sum(lo, hi, wrapped, 128) } else { wrapped.into() })
+    }
+
+    /// About how many nanoseconds the count or the sum of the range takes on one core.
+    pub fn cost(lo: u128, hi: u128, sums: bool) -> f64 {
+        let up_to = |x| {
+            sieved::cost(0, x).min(if sums { plan::cost::<Sum>(x) } else { plan::cost::<Count>(x) })
+        };
+        sieved::cost(lo, hi).min(up_to(hi) + if lo > 2 { up_to(lo - 1) } else { 0.0 })
+    }
+
+    #[inline]
+    fn total<W: Weight>(
+        &mut self,
+        lo: u128,
+        hi: u128,
+        control: &Control,
+    ) -> Result<Total, Interrupt> {
+        if hi < lo {
+            Ok(ZERO)
+        } else if self.table.covers(hi) {
+            let up_to = |bound: u128| self.table.total::<W>(bound as u64);
+            Ok(up_to(hi) - up_to(lo.saturating_sub(1)))
+        } else {
+            self.compute::<W>(lo, hi, control)
+        }
+    }
+
+    fn compute<W: Weight>(
+        &mut self,
+        lo: u128,
+        hi: u128,
+        control: &Control,
+    ) -> Result<Total, Interrupt> {
+        let below = lo.saturating_sub(1);
+        let (by_sieve, upper) = (sieved::cost(lo, hi), plan::cost::<W>(hi));
+        let lower = match self.table.covers(below) {
+            true => 0.0,
+            false => plan::cost::<W>(below).min(sieved::cost(0, below)),
+        };
+        let by_engine = lower + upper;
+        self.consider_table(hi, by_sieve.min(by_engine), control)?;
+        if self.table.covers(hi) {
+            self.total::<W>(lo, hi, control)
+        } else if by_engine < by_sieve {
+            let mut steps = Steps::new(control, by_engine);
+            let before =
+                if below < 2 { ZERO } else { self.total::<W>(0, below, &steps.next(lower))? };
+            Ok(gourdon::total::<W>(hi, &steps.next(upper))? - before)
+        } else {
+            sieved::total::<W>(lo, hi, control)
+        }
+    }
+
+    /// Extends the table past `hi` once the earlier queries have cost as much as that does, so that
+    /// no run of queries takes more than a few times the best possible.
+    fn consider_table(&mut self, hi: u128, cost: f64, control: &Control) -> Result<(), Interrupt> {
+        if hi > TABLE_LIMIT || self.table.covers(hi) {
+            return Ok(());
+        }
+        let bound = hi.max(plan::MIN_X).next_power_of_two();
+        if self.regret < bound as f64 * TABLE_COST {
+            self.regret += cost;
+            return Ok(());
+        }
+        self.regret = 0.0;
+        let meter = &mut Meter::silent(control);
+        self.table.grow(|table| table.covers(bound), |table| table.extend(bound as u32, meter))
+    }
+}

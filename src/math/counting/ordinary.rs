@@ -1,0 +1,99 @@
+//! The two cheap terms: the ordinary leaves Φ0, and the corrections Σ.
+
+use std::num::Wrapping;
+
+use super::bitmap::{BYTE_RESIDUES, rank};
+use super::cofactors::Batch;
+use super::dividend::{Dividend, MAX_QUOTIENT};
+use super::meter::Meter;
+use super::plan::{Tables, WHEEL, cube_root};
+use super::weight::{ONE, Total, Weight, ZERO};
+use crate::base::control::Interrupt;
+
+/// The nanoseconds of Φ0 for each integer up to z, and of a term of Σ.
+pub const ORDINARY_COST: f64 = 3.0;
+const SIGMA_COST: f64 = 30.0;
+
+/// The integers between two looks at the meter.
+const STEP: u64 = 1 << 17;
+
+/// The part of Φ0 that comes from the m in `(above, most]`.
+pub fn ordinary_leaves<W: Weight>(
+    tables: &Tables,
+    (above, most): (u64, u64),
+    batch: &mut Batch,
+    meter: &mut Meter,
+) -> Result<Total, Interrupt> {
+    let (x, sieved) = (tables.plan.x, &tables.primes[WHEEL..tables.plan.k]);
+    let dividend = Dividend::new(x);
+    let leaf = |m: u64| match dividend.over(m) {
+        MAX_QUOTIENT => W::of(m) * phi::<W>(x / u128::from(m), sieved),
+        t => W::of(m) * phi::<W>(t.into(), sieved),
+    };
+    let leaves = |divisors: &[u32]| divisors.iter().map(|&m| leaf(m.into())).sum::<Total>();
+    let mut total = ZERO;
+    for above in (above..most).step_by(STEP as usize) {
+        let range = (above, most.min(above + STEP));
+        tables.cofactors.visit(tables.cpu, tables.last_ordinary(), range, batch, |[odd, even]| {
+            total += leaves(even) - leaves(odd);
+        });
+        meter.spend((range.1 - above) as f64 * ORDINARY_COST)?;
+    }
+    Ok(total)
+}
+
+/// The weight of the numbers of the wheel up to `t` that none of `primes` divides.
+#[inline]
+fn phi<W: Weight>(t: u128, primes: &[u32]) -> Total {
+    let mut total = wheel_weight::<W>(t);
+    for (index, &p) in primes.iter().enumerate() {
+        total -= W::of(p.into()) * phi::<W>(t / u128::from(p), &primes[..index]);
+    }
+    total
+}
+
+/// The weight of all the numbers of the wheel up to `t`.
+#[inline]
+fn wheel_weight<W: Weight>(t: u128) -> Total {
+    let turns = u64::try_from(t).map_or_else(|_| t / 30, |t| (t / 30).into());
+    let rest = rank((t - 30 * turns) as u64 + 1);
+    if !W::SUMS {
+        return Wrapping(8 * turns + rest as u128);
+    }
+    // The residues add up to 120, so the first n turns add up to 120 n².
+    let residues: u8 = BYTE_RESIDUES[(1 << rest) - 1].iter().sum();
+    Wrapping(30 * turns) * Wrapping(4 * turns + rest as u128) + W::of(residues.into())
+}
+
+/// Σ, given the weight of the primes in (y, √x] and the sum of the squares of their weights.
+pub fn sigma<W: Weight>(
+    tables: &Tables,
+    large: Total,
+    large_squares: Total,
+    meter: &mut Meter,
+) -> Result<Total, Interrupt> {
+    let (plan, y) = (tables.plan, tables.plan.y);
+    let (x_star, v, x3) = (plan.x_star(), plan.x_over(y).isqrt(), cube_root(plan.x));
+    let f = |t| tables.pi.total::<W>(t);
+    let mut over = |above, most, term: &dyn Fn(u64) -> Total| -> Result<Total, Interrupt> {
+        let term = |p| meter.spend(SIGMA_COST).map(|()| W::of(p) * term(p));
+        tables.each_prime(above, most).map(term).sum()
+    };
+    let square = |total: Total| total * total;
+
+    let sigma0 = f(y) - ONE + f(y) * large + pairs(large, large_squares);
+    let sigma1 = pairs(f(y) - f(x3), over(x3, y, &W::of)?);
+    let sigma2 = f(y) * (f(x3) - f(x_star) - over(x_star, v, &|p| f(p - 1))?);
+    let sigma3 = over(x_star, x3, &|p| f(p) * (f(p - 1) - ONE))?;
+    let sigma4 = f(y) * over(x_star, v, &|p| f(plan.x_over(y * p)))?;
+    let sigma5 = over(v, x3, &|p| W::of(p) * f(plan.x_over(p * p)))?;
+    let sigma6 = over(x_star, x3, &|p| square(f((plan.x / u128::from(p)).isqrt() as u64)))?;
+    Ok(sigma0 + sigma1 + sigma2 + sigma3 + sigma4 + sigma5 - sigma6)
+}
+
+/// The products of two different numbers of a set, from their `total` and that of their `squares`.
+/// Neither has wrapped, but (total² − squares) / 2 would lose its top bit, so halving comes first.
+pub fn pairs(total: Total, squares: Total) -> Total {
+    let odd = (total - ONE) | ONE;
+    (total >> 1) * odd - ((squares - total) >> 1)
+}

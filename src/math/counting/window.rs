@@ -1,0 +1,296 @@
+//! A stretch of bitmap that answers leaves: the weight of its numbers up to `n / m`, for many `m`.
+//!
+//! With a running tally stored before each word, a leaf is a division, two loads and a population
+//! count. Leaves do not depend on each other, so a whole vector of them is answered at once.
+
+use std::marker::PhantomData;
+use std::num::Wrapping;
+use std::ops::{AddAssign, Range, SubAssign};
+
+use super::bitmap::word_and_bits_below;
+use super::dividend::{Dividend, MAX_QUOTIENT};
+use super::lanes::{Entries, Lanes, MAX_WIDTH, Places, Portable, WINDOW_WORDS, with_lanes};
+use super::weight::{OFFSET_SHIFT, Total, Weight};
+use crate::base::cpu::Cpu;
+use crate::math::sieve::wheel::WORD_SPAN;
+
+/// A batch adds up products of 22 and 32 bits without overflow.
+pub const BATCH: usize = 1 << 10;
+
+pub const WINDOW_SPAN: u64 = WINDOW_WORDS as u64 * WORD_SPAN;
+
+/// How many vectors the divisions run ahead of the look-ups, so that neither waits for the other.
+const LEAD: usize = 4;
+
+/// The index of each lane.
+pub const LANE_INDICES: [u64; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7];
+
+/// A sum of leaves that is known only from some point on: each still lacks the weight of all the
+/// numbers before that point, times its own coefficient.
+#[derive(Clone, Copy, Default, Debug, PartialEq)]
+pub struct Leaves {
+    pub known: Total,
+    pub coefficient: Total,
+}
+
+impl Leaves {
+    /// Adds in the weight of the numbers that come `before`.
+    pub fn after(self, before: Total) -> Self {
+        Self { known: self.known + self.coefficient * before, ..self }
+    }
+
+    pub fn times(self, factor: Total) -> Self {
+        Self { known: self.known * factor, coefficient: self.coefficient * factor }
+    }
+}
+
+impl AddAssign for Leaves {
+    fn add_assign(&mut self, other: Self) {
+        self.known += other.known;
+        self.coefficient += other.coefficient;
+    }
+}
+
+impl SubAssign for Leaves {
+    fn sub_assign(&mut self, other: Self) {
+        self.known -= other.known;
+        self.coefficient -= other.coefficient;
+    }
+}
+
+/// The `m` whose leaves `n / m` belong to the numbers in `span`, as the bounds of `(above, most]`.
+/// A leaf `t` weighs the numbers below `t + 1`, so it belongs where `t + 1` lies. The bounds stop at
+/// [`MAX_QUOTIENT`], which is above every divisor.
+#[inline]
+pub fn divisors_for(n: Dividend, span: &Range<u64>) -> (u64, u64) {
+    let bound = |edge: u64| if edge == 0 { MAX_QUOTIENT } else { n.over(edge - 1) };
+    (bound(span.end), bound(span.start))
+}
+
+/// Words of the wheel from `low`, each with the tally of those before it.
+pub struct Window<W> {
+    cpu: Cpu,
+    low: u64,
+    len: usize,
+    entries: Box<Entries>,
+    weight: PhantomData<W>,
+}
+
+impl<W: Weight> Window<W> {
+    pub fn new(cpu: Cpu) -> Self {
+        let entries = Box::new(Entries([[0; 2]; WINDOW_WORDS]));
+        Self { cpu, low: 0, len: 0, entries, weight: PhantomData }
+    }
+
+    /// Takes on these words, which are whole vectors, and returns their weight.
+    pub fn fill(&mut self, low: u64, words: &[u64]) -> Total {
+        assert!(words.len() <= WINDOW_WORDS && words.len().is_multiple_of(MAX_WIDTH));
+        (self.low, self.len) = (low, words.len());
+        let entries = &mut self.entries.0;
+        let tally = with_lanes!(self.cpu, |l| match W::is_scalar(l) {
+            true => Self::index(Portable, words, entries),
+            false => Self::index(l, words, entries),
+        });
+        W::value(tally, low)
+    }
+
+    #[inline(always)]
+    fn index<L: Lanes>(l: L, words: &[u64], entries: &mut [[u64; 2]]) -> u64 {
+        let (mut running, mut indices) = (Running::new(l), l.load(&LANE_INDICES));
+        for (words, entries) in words.chunks_exact(L::WIDTH).zip(entries.chunks_exact_mut(L::WIDTH))
+        {
+            let words = l.load(words);
+            l.store_entries([words, running.before(W::tallies(l, words, indices))], entries);
+            indices = l.add(indices, l.splat(L::WIDTH as u64));
+        }
+        running.total()
+    }
+
+    pub fn span(&self) -> Range<u64> {
+        self.low..self.low + self.len as u64 * WORD_SPAN
+    }
+
+    /// The leaves `n / m` for each `m` of `divisors`, weighted by `m`. All must belong here.
+    #[inline]
+    pub fn leaves(&self, n: Dividend, divisors: &[u32]) -> Leaves {
+        let mut leaves = Leaves::default();
+        for batch in divisors.chunks(BATCH) {
+            leaves += with_lanes!(self.cpu, |l| self.batch(l, n, batch));
+        }
+        leaves
+    }
+
+    /// As [`Window::leaves`], one at a time, for divisors that are too large for the lanes.
+    pub fn large_leaves(&self, n: Dividend, divisors: &[u64]) -> Leaves {
+        let mut leaves = Leaves::default();
+        for &m in divisors {
+            let (word, below) = word_and_bits_below(n.over(m) + 1 - self.low);
+            let [bits, before] = self.entries.0[word];
+            let tally = before + W::tallies(Portable, bits & below, word as u64);
+            leaves += Leaves { known: W::of(m) * W::value(tally, self.low), coefficient: W::of(m) };
+        }
+        leaves
+    }
+
+    #[inline(always)]
+    fn batch<L: Lanes>(&self, l: L, n: Dividend, divisors: &[u32]) -> Leaves {
+        if W::is_scalar(l) {
+            return scalar_counts(l, n, divisors, self.low, |word, below| {
+                let [bits, before] = self.entries.0[word % WINDOW_WORDS];
+                before + u64::from((bits & below).count_ones())
+            });
+        }
+        let mut products = Products::<W, L>::new(l);
+        let mut pending = [(l.splat(0), Places::default()); LEAD];
+        let (vectors, whole) = (divisors.len().div_ceil(L::WIDTH), divisors.len() / L::WIDTH);
+        for (pending, m) in pending.iter_mut().zip(divisors.chunks(L::WIDTH)) {
+            self.locate(l, n, m, pending);
+        }
+        let ahead = divisors.get(LEAD * L::WIDTH..).unwrap_or_default().chunks_exact(L::WIDTH);
+        for (at, (m, next)) in divisors.chunks_exact(L::WIDTH).zip(ahead).enumerate() {
+            products.add(l.widen(m), self.tallies(l, &pending[at % LEAD]));
+            self.locate(l, n, next, &mut pending[at % LEAD]);
+        }
+        for at in whole.saturating_sub(LEAD)..vectors {
+            products.add_some(&divisors[at * L::WIDTH..], self.tallies(l, &pending[at % LEAD]));
+            if at + LEAD < vectors {
+                self.locate(l, n, &divisors[whole * L::WIDTH..], &mut pending[at % LEAD]);
+            }
+        }
+        products.leaves(self.low, divisors.len())
+    }
+
+    #[inline(always)]
+    fn locate<L: Lanes>(
+        &self,
+        l: L,
+        n: Dividend,
+        m: &[u32],
+        (ranks, places): &mut (L::Vector, Places),
+    ) {
+        *ranks = leaf_ranks(l, n, l.widen(m), self.low);
+        places.set(l, l.shr(*ranks, 6));
+    }
+
+    #[inline(always)]
+    fn tallies<L: Lanes>(&self, l: L, (ranks, places): &(L::Vector, Places)) -> L::Vector {
+        let [words, before] = l.gather(&self.entries, places);
+        let words = l.low_bits(words, l.and(*ranks, l.splat(63)));
+        l.add(before, W::tallies(l, words, l.shr(*ranks, 6)))
+    }
+}
+
+/// How many bits of the bitmap that starts at `low` stand for numbers up to `n / m`.
+#[inline(always)]
+pub fn leaf_ranks<L: Lanes>(l: L, n: Dividend, m: L::Vector, low: u64) -> L::Vector {
+    l.ranks(l.sub(l.quotients(n, m), l.splat(low.wrapping_sub(1))))
+}
+
+/// Counts the leaves `n / m` of the bitmap that starts at `low`, one at a time. `count` takes the
+/// index of the word in which a leaf ends, and the mask of its bits there.
+#[inline(always)]
+pub fn scalar_counts<L: Lanes>(
+    l: L,
+    n: Dividend,
+    divisors: &[u32],
+    low: u64,
+    count: impl Fn(usize, u64) -> u64,
+) -> Leaves {
+    const GROUP: usize = 4;
+    let start = l.splat(low.wrapping_sub(1));
+    let count = |bound: u64| {
+        let (word, below) = word_and_bits_below(bound);
+        count(word, below)
+    };
+    let mut known = 0;
+    let (groups, rest) = divisors.as_chunks::<GROUP>();
+    for group in groups {
+        let mut bounds = [0; GROUP];
+        for at in (0..GROUP).step_by(L::WIDTH) {
+            l.store(l.sub(l.quotients(n, l.widen(&group[at..])), start), &mut bounds[at..]);
+        }
+        known += bounds.into_iter().map(count).sum::<u64>();
+    }
+    for &m in rest {
+        known += count(n.over(m.into()) + 1 - low);
+    }
+    Leaves { known: Wrapping(known.into()), coefficient: Wrapping(divisors.len() as u128) }
+}
+
+/// Adds up a [`BATCH`] of leaves from their divisors `m` and their tallies.
+pub struct Products<W, L: Lanes> {
+    l: L,
+    /// The sums of `m` times each third of a tally, and of `m`. A count needs only the first.
+    sums: [L::Vector; 4],
+    weight: PhantomData<W>,
+}
+
+impl<W: Weight, L: Lanes> Products<W, L> {
+    #[inline(always)]
+    pub fn new(l: L) -> Self {
+        Self { l, sums: [l.splat(0); 4], weight: PhantomData }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, m: L::Vector, tallies: L::Vector) {
+        let (l, [counts, low, high, weights]) = (self.l, &mut self.sums);
+        if W::SUMS {
+            let third = l.splat((1 << OFFSET_SHIFT) - 1);
+            *counts = l.add(*counts, l.mul(m, l.and(tallies, third)));
+            *low = l.add(*low, l.mul(m, l.and(l.shr(tallies, OFFSET_SHIFT), third)));
+            *high = l.add(*high, l.mul(m, l.shr(tallies, 2 * OFFSET_SHIFT)));
+            *weights = l.add(*weights, m);
+        } else {
+            *counts = l.add(*counts, tallies);
+        }
+    }
+
+    /// Adds the lanes for which there is a divisor.
+    #[inline(always)]
+    fn add_some(&mut self, divisors: &[u32], tallies: L::Vector) {
+        let l = self.l;
+        let present = l.saturating_sub(l.splat(divisors.len() as u64), l.load(&LANE_INDICES));
+        self.add(l.widen(divisors), l.low_bits(tallies, l.shl(present, 6)));
+    }
+
+    /// The `len` leaves that were added, whose tallies are from `start`.
+    #[inline(always)]
+    pub fn leaves(&self, start: u64, len: usize) -> Leaves {
+        let (l, [counts, low, high, weights]) = (self.l, self.sums);
+        let counts = Wrapping(l.total(counts).into());
+        if !W::SUMS {
+            return Leaves { known: counts, coefficient: Wrapping(len as u128) };
+        }
+        let offsets = W::of(l.total(low)) + (W::of(l.total(high)) << OFFSET_SHIFT as usize);
+        Leaves { known: counts * W::of(start) + offsets, coefficient: W::of(l.total(weights)) }
+    }
+}
+
+/// A running sum over the lanes of one vector after another.
+pub struct Running<L: Lanes> {
+    l: L,
+    carried: L::Vector,
+}
+
+impl<L: Lanes> Running<L> {
+    #[inline(always)]
+    pub fn new(l: L) -> Self {
+        Self { l, carried: l.splat(0) }
+    }
+
+    /// Adds `values`, and returns the sum before each.
+    #[inline(always)]
+    pub fn before(&mut self, values: L::Vector) -> L::Vector {
+        let (l, carried) = (self.l, self.carried);
+        let sums = l.running_sums(values);
+        self.carried = l.add(carried, l.splat_last(sums));
+        l.add(carried, l.sub(sums, values))
+    }
+
+    #[inline(always)]
+    fn total(&self) -> u64 {
+        let mut lanes = [0; MAX_WIDTH];
+        self.l.store(self.carried, &mut lanes);
+        lanes[0]
+    }
+}

@@ -1,0 +1,149 @@
+//! Greatest common divisors and modular inverses.
+//!
+//! dashu's routines are quadratic and cannot be interrupted, so Lehmer steps, with a poll between
+//! each two, shorten huge operands first.
+
+use dashu_int::ops::{BitTest, DivRem, ExtendedGcd, Gcd, RemEuclid};
+use dashu_int::{IBig, UBig};
+
+use super::primality::ring::Pace;
+
+/// dashu finishes operands of this size within a few hundredths of a second.
+const DIRECT_BITS: usize = 1 << 16;
+const LEADING_BITS: usize = 16_384;
+
+/// Of two numbers above zero. None if it does not fit.
+pub fn lcm_u64(a: u64, b: u64) -> Option<u64> {
+    a.checked_mul(b / gcd_u64(a, b))
+}
+
+/// Stein's binary algorithm.
+#[inline]
+pub fn gcd_u64(mut a: u64, mut b: u64) -> u64 {
+    if a == 0 || b == 0 {
+        return a | b;
+    }
+    let twos = (a | b).trailing_zeros();
+    (a, b) = (a >> a.trailing_zeros(), b >> b.trailing_zeros());
+    while a != b {
+        // The difference has the same trailing zeros whichever way it is taken.
+        (a, b) = (a.min(b), a.abs_diff(b) >> a.wrapping_sub(b).trailing_zeros());
+    }
+    a << twos
+}
+
+/// The inverse of `value` modulo a number below 2^63 that is prime to it. Quick for a small value.
+#[inline]
+pub fn invert_u64(value: u64, modulus: u64) -> u64 {
+    let (mut a, mut b) = (modulus, if value < modulus { value } else { value % modulus });
+    let (mut of_a, mut of_b) = (0, 1);
+    while b > 1 {
+        (of_a, of_b) = (of_b, of_a - (a / b) as i64 * of_b);
+        (a, b) = (b, a % b);
+    }
+    if of_b < 0 { modulus.wrapping_add_signed(of_b) } else { of_b as u64 * b }
+}
+
+pub fn gcd<Stop>(a: UBig, b: UBig, pace: &mut impl Pace<Stop>) -> Result<UBig, Stop> {
+    let [a, b] = shorten([a, b], None, pace)?;
+    Ok(if b.is_zero() { a } else { a.gcd(b) })
+}
+
+/// The inverse of `value`, or else the divisor that it shares with the modulus, which is above 0.
+pub fn invert<Stop>(
+    value: UBig,
+    modulus: UBig,
+    pace: &mut impl Pace<Stop>,
+) -> Result<Result<UBig, UBig>, Stop> {
+    let mut cofactors = [IBig::ZERO, IBig::ONE];
+    let [a, b] = shorten([modulus.clone(), value], Some(&mut cofactors), pace)?;
+    let (divisor, x, y) = a.gcd_ext(b);
+    if !divisor.is_one() {
+        return Ok(Err(divisor));
+    }
+    let [of_a, of_b] = cofactors;
+    Ok(Ok((x * of_a + y * of_b).rem_euclid(IBig::from(modulus))))
+}
+
+/// A pair with the same gcd, one of which is short. The `cofactors` undergo the same linear steps.
+fn shorten<Stop>(
+    mut pair: [UBig; 2],
+    mut cofactors: Option<&mut [IBig; 2]>,
+    pace: &mut impl Pace<Stop>,
+) -> Result<[UBig; 2], Stop> {
+    while pair.iter().all(|n| n.bit_len() > DIRECT_BITS) {
+        pace()?;
+        let rows = lehmer_matrix(&pair);
+        let apply = |[a, b]: &[IBig; 2]| rows.each_ref().map(|[x, y]| x * a + y * b);
+        // The matrix is invertible, so it keeps the gcd even if its last steps are wrong.
+        let [(a_sign, a), (b_sign, b)] = apply(&pair.map(IBig::from)).map(IBig::into_parts);
+        // A plain step follows, which makes progress however the leading bits fall.
+        let (quotient, remainder) =
+            if b.is_zero() { (UBig::ZERO, a.clone()) } else { a.div_rem(&b) };
+        if let Some(cofactors) = cofactors.as_deref_mut() {
+            let [of_a, of_b] = apply(cofactors);
+            let (of_a, of_b) = (of_a * a_sign, of_b * b_sign);
+            *cofactors = [of_b.clone(), of_a - quotient * of_b];
+        }
+        pair = [b, remainder];
+    }
+    Ok(pair)
+}
+
+/// Runs Euclid's algorithm on the leading bits of the pair, and returns its steps as a matrix.
+fn lehmer_matrix(pair: &[UBig; 2]) -> [[IBig; 2]; 2] {
+    let dropped = pair[0].bit_len().max(pair[1].bit_len()) - LEADING_BITS;
+    let [mut x, mut y] = pair.each_ref().map(|n| IBig::from(n >> dropped));
+    let (mut upper, mut lower) = ([IBig::ONE, IBig::ZERO], [IBig::ZERO, IBig::ONE]);
+    while y.bit_len() > LEADING_BITS / 2 + 64 {
+        let (quotient, remainder) = x.div_rem(&y);
+        (x, y) = (y, remainder);
+        let next = [0, 1].map(|i| &upper[i] - &quotient * &lower[i]);
+        (upper, lower) = (lower, next);
+    }
+    [upper, lower]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::primality::ring::unchecked;
+
+    fn power(base: u8, exponent: usize) -> UBig {
+        UBig::from(base).pow(exponent)
+    }
+
+    #[test]
+    fn the_gcd_of_huge_numbers_is_their_common_part() {
+        for common in [power(7, 9_000) + 2u8, power(7, 40_000) + 4u8] {
+            let (a, b) = (power(3, 170_000) * &common, power(5, 120_000) * &common);
+            assert_eq!(gcd(a.clone(), b.clone(), &mut unchecked), Ok(common.clone()));
+            assert_eq!(invert(a, b, &mut unchecked), Ok(Err(common)));
+        }
+    }
+
+    #[test]
+    fn a_huge_inverse_multiplies_to_one() {
+        let (value, modulus) = (power(3, 90_000), power(5, 70_000));
+        let inverse = invert(value.clone(), modulus.clone(), &mut unchecked).unwrap().unwrap();
+        assert_eq!(inverse * value % modulus, UBig::ONE);
+    }
+
+    #[test]
+    fn a_word_times_its_inverse_is_one() {
+        for modulus in (1..60).chain([3u64.pow(39), i64::MAX as u64]) {
+            let values = (1..200).chain([u64::MAX, modulus / 2, modulus - 1]);
+            for value in values.filter(|&value| gcd_u64(value, modulus) == 1) {
+                let (inverse, wide) = (invert_u64(value, modulus), u128::from(modulus));
+                assert!(inverse < modulus);
+                assert_eq!(u128::from(value) * u128::from(inverse) % wide, 1 % wide);
+            }
+        }
+    }
+
+    #[test]
+    fn the_gcd_of_zeros_is_zero() {
+        assert_eq!(gcd(UBig::ZERO, UBig::ZERO, &mut unchecked), Ok(UBig::ZERO));
+        assert_eq!([gcd_u64(0, 0), gcd_u64(0, 6), gcd_u64(48, 180)], [0, 6, 12]);
+    }
+}

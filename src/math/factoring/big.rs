@@ -1,0 +1,252 @@
+//! The order in which the methods attack a number of more than one word.
+//!
+//! The work goes in steps, each on the part that has had least spent on it. So the caller can
+//! name the stage, and a factoring that is stopped has found all that was cheap to find.
+
+use std::f64::consts::LOG10_2;
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use super::perfect_power::as_power;
+use super::trial::{remove, remove_primes};
+use super::{Factorer, algebraic, close, quadratic, search};
+use crate::base::control::{Control, Interrupt};
+use crate::math::euclid::gcd;
+use crate::math::primality::{is_prime_big, mersenne};
+
+/// The quadratic sieve takes every number of up to so many digits.
+pub(crate) const SIEVE_DIGITS: usize = (*quadratic::BITS.end() as f64 * LOG10_2) as usize;
+const FIRST_TRIAL_LIMIT: u64 = 1 << 11;
+const LAST_TRIAL_LIMIT: u64 = 1 << 27;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    TrialDivision,
+    PrimalityTest,
+    /// Algebraic factors, and factors that are close together.
+    SpecialForms,
+    /// Rho, p - 1 and elliptic curves.
+    Search,
+    QuadraticSieve,
+}
+
+/// A divisor of the number whose primes are still unknown.
+pub(crate) struct Part {
+    pub value: UBig,
+    pub exponent: u32,
+    pub is_composite: bool,
+    pub is_examined_for_forms: bool,
+    is_sieved: bool,
+    /// The rounds of the search that it has been through, within a multiple of it or alone.
+    round: u32,
+}
+
+impl Part {
+    fn new(value: UBig, exponent: u32, round: u32) -> Self {
+        let (is_composite, is_examined_for_forms, is_sieved) = Default::default();
+        Self { value, exponent, is_composite, is_examined_for_forms, is_sieved, round }
+    }
+
+    /// Whether the quadratic sieve would split it, whatever its factors.
+    pub fn is_within_reach(&self) -> bool {
+        self.value.bit_len() <= *quadratic::BITS.end()
+    }
+
+    fn stage(&self) -> Stage {
+        let bits = self.value.bit_len();
+        // The search goes first for about a tenth of the time that the sieve would take.
+        let sieve_round = (bits.saturating_sub(136) as u32 / 9).max(1);
+        // Looking for forms takes some thousands of multiplications. On a short number the first
+        // rounds take fewer, and on a very long one the primality test takes more.
+        let is_time_for_forms = match bits {
+            ..512 => self.is_composite && self.round.min(sieve_round) >= 4,
+            512..8192 => self.is_composite,
+            _ => true,
+        };
+        if is_time_for_forms && !self.is_examined_for_forms {
+            Stage::SpecialForms
+        } else if !self.is_composite {
+            Stage::PrimalityTest
+        } else if !self.is_sieved && self.round >= sieve_round && quadratic::BITS.contains(&bits) {
+            Stage::QuadraticSieve
+        } else {
+            Stage::Search
+        }
+    }
+}
+
+/// A factorisation under way. Its primes and its parts multiply to the number, even after a step
+/// that is interrupted.
+pub(crate) struct Factoring {
+    /// Ascending, with their exponents.
+    pub primes: Vec<(UBig, u32)>,
+    /// The next to be worked on is last.
+    pub parts: Vec<Part>,
+    /// No part has a prime factor below this, unless it is a word.
+    tried_to: u64,
+    is_dividing: bool,
+    may_be_power: bool,
+    /// Dividing hides a number's form, so the whole number is examined as well as its parts.
+    whole: UBig,
+    divisors_of_whole: Option<Vec<UBig>>,
+}
+
+impl Factoring {
+    /// `n` is at least 1.
+    pub fn new(n: UBig) -> Self {
+        let twos = n.trailing_zeros().unwrap_or(0);
+        Self {
+            primes: (twos > 0).then(|| (2u8.into(), twos as u32)).into_iter().collect(),
+            parts: vec![Part::new(&n >> twos, 1, 0)],
+            tried_to: 3,
+            is_dividing: true,
+            may_be_power: true,
+            whole: n,
+            divisors_of_whole: None,
+        }
+    }
+
+    /// What the next step does, and to which part. None once the factorisation is complete.
+    pub fn next_step(&self) -> Option<(Stage, &Part)> {
+        let part = self.parts.last()?;
+        Some((if self.is_dividing { Stage::TrialDivision } else { part.stage() }, part))
+    }
+
+    pub fn step(&mut self, words: &mut Factorer, control: &Control) -> Result<(), Interrupt> {
+        let Some((stage, part)) = self.next_step() else { return Ok(()) };
+        if let Ok(word) = u64::try_from(&part.value) {
+            let exponent = self.take().exponent;
+            for &(prime, times) in words.factor_u64(word).iter() {
+                self.record(prime.into(), times * exponent);
+            }
+            return Ok(());
+        }
+        match stage {
+            Stage::TrialDivision => self.divide(control)?,
+            Stage::PrimalityTest => self.test(control)?,
+            Stage::SpecialForms => self.split_by_form(control)?,
+            Stage::Search => match search::round(&part.value, part.round, control)? {
+                Some(divisor) => self.split(divisor, control)?,
+                None => self.part().round += 1,
+            },
+            Stage::QuadraticSieve => match quadratic::split(&part.value, control)? {
+                Some(divisor) => self.split(divisor, control)?,
+                None => self.part().is_sieved = true,
+            },
+        }
+        let effort = |part: &Part| (part.is_composite.then_some(part.round), part.value.bit_len());
+        if let Some(least) = (0..self.parts.len()).min_by_key(|&i| effort(&self.parts[i])) {
+            self.parts[least..].rotate_left(1);
+        }
+        Ok(())
+    }
+
+    fn part(&mut self) -> &mut Part {
+        self.parts.last_mut().expect("a step has a part")
+    }
+
+    fn take(&mut self) -> Part {
+        self.parts.pop().expect("a step has a part")
+    }
+
+    fn record(&mut self, prime: UBig, exponent: u32) {
+        match self.primes.binary_search_by(|(known, _)| known.cmp(&prime)) {
+            Ok(index) => self.primes[index].1 += exponent,
+            Err(index) => self.primes.insert(index, (prime, exponent)),
+        }
+    }
+
+    /// Doubles the bound of trial division, which goes on for as long as it succeeds or costs less
+    /// than a primality test of the rest would.
+    fn divide(&mut self, control: &Control) -> Result<(), Interrupt> {
+        let hi = FIRST_TRIAL_LIMIT.max(2 * self.tried_to);
+        let (mut rest, exponent) = (self.part().value.clone(), self.part().exponent);
+        let found = remove_primes(&mut rest, self.tried_to, hi, control)?;
+        found.iter().for_each(|&(prime, times)| self.record(prime.into(), times * exponent));
+        let pays = !found.is_empty() || 2 * hi <= (rest.bit_len() as u64).pow(2) / 32;
+        self.part().value = rest;
+        (self.tried_to, self.is_dividing) = (hi, pays && hi < LAST_TRIAL_LIMIT);
+        if !found.is_empty() {
+            self.may_be_power = true;
+        } else if pays && std::mem::take(&mut self.may_be_power) {
+            self.take_root(control)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the part was a perfect power.
+    fn take_root(&mut self, control: &Control) -> Result<bool, Interrupt> {
+        let (root, power) = as_power(self.part().value.clone(), self.tried_to, control)?;
+        let part = self.part();
+        (part.value, part.exponent) = (root, part.exponent * power);
+        Ok(power > 1)
+    }
+
+    fn test(&mut self, control: &Control) -> Result<(), Interrupt> {
+        if self.take_root(control)? {
+            return Ok(());
+        }
+        if is_prime_big(&self.part().value, control)? {
+            let Part { value, exponent, .. } = self.take();
+            self.record(value, exponent);
+        } else {
+            self.part().is_composite = true;
+        }
+        Ok(())
+    }
+
+    fn split(&mut self, divisor: UBig, control: &Control) -> Result<(), Interrupt> {
+        let mut rest = self.part().value.clone();
+        let times = remove(&mut rest, &divisor, control)?;
+        let Part { exponent, round, .. } = self.take();
+        self.parts.push(Part::new(rest, exponent, round));
+        self.parts.push(Part::new(divisor, exponent * times, 0));
+        Ok(())
+    }
+
+    fn split_by_form(&mut self, control: &Control) -> Result<(), Interrupt> {
+        if self.divisors_of_whole.is_none() {
+            self.divisors_of_whole = Some(divisors_by_form(&self.whole, control)?);
+        }
+        let of_whole = self.divisors_of_whole.as_deref().unwrap_or_default();
+        let value = &self.parts[self.parts.len() - 1].value;
+        let mut pieces = pieces_of(value, of_whole, control)?;
+        if pieces.len() == 1 && *value != self.whole {
+            pieces = pieces_of(value, &divisors_by_form(value, control)?, control)?;
+        }
+        if pieces.len() == 1 {
+            self.part().is_examined_for_forms = true;
+        } else {
+            let Part { exponent, round, .. } = self.take();
+            self.parts.extend(pieces.into_iter().map(|piece| Part::new(piece, exponent, round)));
+        }
+        Ok(())
+    }
+}
+
+/// Numbers that are likely to share some of the primes of `n`, and not all.
+fn divisors_by_form(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {
+    let mut divisors = algebraic::divisors(n, control)?;
+    divisors.extend(close::divisors(n, control)?);
+    if let Some(p) = mersenne::exponent(n) {
+        divisors.extend(mersenne::small_factor(p as u64, control)?.map(UBig::from));
+    }
+    Ok(divisors)
+}
+
+/// Numbers that multiply to `n`, from splitting it by its gcd with each of `divisors`.
+fn pieces_of(n: &UBig, divisors: &[UBig], control: &Control) -> Result<Vec<UBig>, Interrupt> {
+    let mut pieces = vec![n.clone()];
+    for divisor in divisors {
+        for index in 0..pieces.len() {
+            control.check()?;
+            let common = gcd(pieces[index].clone(), divisor.clone(), &mut || control.check())?;
+            if !common.is_one() && common != pieces[index] {
+                pieces[index] /= &common;
+                pieces.push(common);
+            }
+        }
+    }
+    Ok(pieces)
+}

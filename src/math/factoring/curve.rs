@@ -1,0 +1,86 @@
+//! Points of a Montgomery curve, By² = x³ + Ax² + x, by their x coordinate alone.
+//!
+//! Without y, two points can be added only when their difference is known, but a doubling takes
+//! just five products and an addition six.
+
+use std::mem::swap;
+
+use dashu_int::UBig;
+
+use crate::math::primality::ring::{Pace, Ring, bits_downward};
+
+/// The point whose x coordinate is `x / z`.
+#[derive(Clone)]
+pub struct Point<T> {
+    pub x: T,
+    pub z: T,
+}
+
+pub struct Curve<'a, R: Ring> {
+    pub ring: &'a R,
+    /// (A + 2) / 4
+    pub a24: R::Residue,
+}
+
+impl<R: Ring> Curve<'_, R> {
+    pub fn double(&self, p: &Point<R::Residue>) -> Point<R::Residue> {
+        self.double_spread(&self.spread(p))
+    }
+
+    pub fn add(
+        &self,
+        p: &Point<R::Residue>,
+        q: &Point<R::Residue>,
+        difference: &Point<R::Residue>,
+    ) -> Point<R::Residue> {
+        let Point { x, z } = self.add_spread(&self.spread(p), &self.spread(q));
+        Point { x: self.ring.mul(&x, &difference.z), z: self.ring.mul(&z, &difference.x) }
+    }
+
+    /// Montgomery's ladder: `scalar` times the point at `x`, in ten products a bit.
+    pub fn multiply<Stop>(
+        &self,
+        x: &R::Residue,
+        scalar: &UBig,
+        pace: &mut impl Pace<Stop>,
+    ) -> Result<Point<R::Residue>, Stop> {
+        // Two neighbouring multiples; `doubled` is the greater one just after a set bit.
+        let mut other = Point { x: x.clone(), z: self.ring.one() };
+        let (mut doubled, mut was_set) = (self.double(&other), true);
+        for set in bits_downward(scalar).skip(1) {
+            pace()?;
+            if set != was_set {
+                swap(&mut doubled, &mut other);
+            }
+            was_set = set;
+            let spread = self.spread(&doubled);
+            other = self.add_spread(&spread, &self.spread(&other));
+            other.z = self.ring.mul(&other.z, x);
+            doubled = self.double_spread(&spread);
+        }
+        Ok(if was_set { other } else { doubled })
+    }
+
+    /// x + z and x - z, from which both formulas start.
+    #[inline(always)]
+    fn spread(&self, p: &Point<R::Residue>) -> [R::Residue; 2] {
+        [self.ring.add(&p.x, &p.z), self.ring.sub(&p.x, &p.z)]
+    }
+
+    #[inline(always)]
+    fn double_spread(&self, [plus, minus]: &[R::Residue; 2]) -> Point<R::Residue> {
+        let ring = self.ring;
+        let (plus, minus) = (ring.square(plus), ring.square(minus));
+        let four_xz = ring.sub(&plus, &minus);
+        let z = ring.mul(&four_xz, &ring.add(&minus, &ring.mul(&four_xz, &self.a24)));
+        Point { x: ring.mul(&plus, &minus), z }
+    }
+
+    /// The sum, before each coordinate is multiplied by the other one of the difference.
+    #[inline(always)]
+    fn add_spread(&self, p: &[R::Residue; 2], q: &[R::Residue; 2]) -> Point<R::Residue> {
+        let ring = self.ring;
+        let (u, v) = (ring.mul(&p[1], &q[0]), ring.mul(&p[0], &q[1]));
+        Point { x: ring.square(&ring.add(&u, &v)), z: ring.square(&ring.sub(&u, &v)) }
+    }
+}

@@ -1,0 +1,72 @@
+//! A table of least prime factors, which factors a small number in one look-up for each prime.
+//!
+//! It starts empty and doubles only once the calls that missed it have cost about as much as
+//! growing will, so one call builds nothing and a million build it once.
+
+use std::convert::Infallible;
+
+use crate::math::shared::SharedTable;
+
+/// The table takes one byte for each integer below this.
+const MAX_LIMIT: u64 = 1 << 25;
+/// A miss costs about as much as tabulating this many integers.
+const MISS_COST: u64 = 128;
+/// The entries that are sieved together, within the first-level cache.
+const SEGMENT: usize = 1 << 14;
+
+#[derive(Clone, Default)]
+pub struct LeastFactors {
+    /// At `n / 2`, the least prime factor of an odd composite `n`, and otherwise 0.
+    table: SharedTable<Vec<u16>>,
+    misses: u64,
+}
+
+impl LeastFactors {
+    /// Whether the table holds `odd`, after growing if that has become worthwhile.
+    #[inline]
+    pub fn covers(&mut self, odd: u64) -> bool {
+        odd / 2 < self.table.len() as u64 || (odd < MAX_LIMIT && self.miss(odd))
+    }
+
+    #[inline]
+    pub fn each_prime(&self, odd: u64, mut visit: impl FnMut(u64)) {
+        let mut rest = odd as u32;
+        while let least @ 1.. = self.table[rest as usize / 2] {
+            visit(least.into());
+            rest /= u32::from(least);
+        }
+        if rest > 1 {
+            visit(rest.into());
+        }
+    }
+
+    fn miss(&mut self, odd: u64) -> bool {
+        self.misses += 1;
+        let limit = odd.next_power_of_two().max(2 * SEGMENT as u64);
+        let worthwhile = self.misses * MISS_COST >= limit - 2 * self.table.len() as u64;
+        if worthwhile {
+            self.misses = 0;
+            let is_enough = |table: &Vec<u16>| 2 * table.len() as u64 >= limit;
+            let Ok(()) = self.table.grow(is_enough, |table| extend(table, limit));
+        }
+        worthwhile
+    }
+}
+
+fn extend(table: &mut Vec<u16>, limit: u64) -> Result<(), Infallible> {
+    let primes: Vec<_> = super::trial::small_primes(limit.isqrt()).skip(1).collect();
+    let len = limit as usize / 2;
+    table.reserve_exact(len - table.len());
+    for start in (table.len()..len).step_by(SEGMENT) {
+        table.resize(start + SEGMENT, 0);
+        // The least prime writes last.
+        for p in primes.iter().rev().map(|&p| p as usize) {
+            let mut index = (p * p / 2).max((start + p / 2) / p * p + p / 2);
+            while let Some(entry) = table.get_mut(index) {
+                *entry = p as u16;
+                index += p;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! Pollard's p - 1 method, which finds a prime p of any size if p - 1 has only small factors.
+//!
+//! Stage 1 raises a base to every prime power up to B1, which makes it 1 modulo such a p. Stage 2
+//! allows one more prime up to B2, with x^k + x^-k as the coordinate of the k-th power.
+
+use std::mem::replace;
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use super::second_stage::Pairs;
+use crate::base::control::{Control, Interrupt};
+use crate::math::euclid::{gcd, invert};
+use crate::math::primality::powmod;
+use crate::math::primality::ring::{Pace, Ring, pace, with_ring};
+use crate::math::sieve::Cursor;
+
+/// Unlike 2 or 3, it is not the base of the numbers that people factor, modulo all of whose primes
+/// it would have the same order.
+const BASE: u32 = 1_000_003;
+/// This many prime powers share a gcd.
+const GROUP: usize = 512;
+/// The first primes often divide p - 1 many times, so they go in up to this size.
+const HIGH_POWER_BITS: usize = 256;
+
+/// A proper divisor of `n`, an odd composite, if the bounds suffice. `b1` is at least 15.
+pub fn split(n: &UBig, b1: u64, b2: u64, control: &Control) -> Result<Option<UBig>, Interrupt> {
+    let pace = &mut pace(n, None, control);
+    let mut base = UBig::from(BASE);
+    let power = loop {
+        match first_stage(n, &base, b1, &control.part(0.0, 0.0))? {
+            Outcome::Nothing(power) => break power,
+            Outcome::Divisor(divisor) => return Ok(Some(divisor)),
+            Outcome::Everything(prime) => base = powmod(&base, &prime.into(), n, control)?,
+        }
+        if base.is_one() {
+            return Ok(None);
+        }
+    };
+    let (mut pairs, mut cursor) = (Pairs::new(b1, b2), Cursor::new(b1 + 1, b2));
+    while let Some(batch) = cursor.next_batch(control)? {
+        batch.iter().for_each(|&prime| pairs.insert(prime));
+    }
+    let divisor = match invert(power.clone(), n.clone(), pace)? {
+        Ok(inverse) => with_ring!(n, |ring| second_stage(ring, &(power + inverse), &pairs, pace))?,
+        Err(divisor) => divisor,
+    };
+    Ok((!divisor.is_one() && divisor != *n).then_some(divisor))
+}
+
+enum Outcome {
+    /// With the power that was reached.
+    Nothing(UBig),
+    Divisor(UBig),
+    /// This prime completed the order modulo every factor at once. Taking it first parts them.
+    Everything(u64),
+}
+
+fn first_stage(n: &UBig, base: &UBig, b1: u64, control: &Control) -> Result<Outcome, Interrupt> {
+    let common = |power: &UBig| gcd(power + n - 1u8, n.clone(), &mut || control.check());
+    let high_bits = n.bit_len().min(HIGH_POWER_BITS);
+    let repeated = |&prime: &u64| {
+        let is_small = prime.saturating_pow(3) <= b1;
+        let times = if is_small { high_bits as u32 / prime.ilog2() } else { b1.ilog(prime) };
+        std::iter::repeat_n(prime, times as usize)
+    };
+    let (mut power, mut cursor) = (base.clone(), Cursor::new(2, b1));
+    while let Some(batch) = cursor.next_batch(control)? {
+        for group in batch.chunks(GROUP) {
+            let primes = group.iter().flat_map(repeated);
+            let exponent = primes.clone().fold(UBig::ONE, |product, prime| product * prime);
+            let next = powmod(&power, &exponent, n, control)?;
+            if common(&next)?.is_one() {
+                power = next;
+                continue;
+            }
+            for prime in primes {
+                power = powmod(&power, &prime.into(), n, control)?;
+                match common(&power)? {
+                    divisor if divisor.is_one() => {}
+                    divisor if divisor == *n => return Ok(Outcome::Everything(prime)),
+                    divisor => return Ok(Outcome::Divisor(divisor)),
+                }
+            }
+        }
+    }
+    Ok(Outcome::Nothing(power))
+}
+
+/// `coordinate` is x + 1/x. Returns the first gcd that is not 1, if any is.
+#[inline(never)]
+fn second_stage<R: Ring>(
+    ring: &R,
+    coordinate: &UBig,
+    pairs: &Pairs,
+    pace: &mut impl Pace<Interrupt>,
+) -> Result<UBig, Interrupt> {
+    let (first, two) = (ring.residue(coordinate), ring.small(2));
+    let twice = add(ring, &first, &first, &two);
+    let (mut previous, mut baby, mut babies) = (first.clone(), first.clone(), vec![first]);
+    for is_paired in pairs.babies().skip(1) {
+        pace()?;
+        let next = add(ring, &baby, &twice, &previous);
+        previous = replace(&mut baby, next);
+        if is_paired {
+            babies.push(baby.clone());
+        }
+    }
+    let stride = add(ring, &baby, &baby, &two);
+    let (mut previous, mut giant) = (two, stride.clone());
+    for batch in pairs.batches() {
+        let mut giants = Vec::new();
+        for _ in 0..batch.giants() {
+            pace()?;
+            giants.push(giant.clone());
+            let next = add(ring, &giant, &stride, &previous);
+            previous = replace(&mut giant, next);
+        }
+        let divisor = batch.common_divisor(ring, &giants, &babies, pace)?;
+        if !divisor.is_one() {
+            return Ok(divisor);
+        }
+    }
+    Ok(UBig::ONE)
+}
+
+/// The coordinate of the sum of two exponents, given that of their difference.
+#[inline(never)]
+fn add<R: Ring>(ring: &R, a: &R::Residue, b: &R::Residue, difference: &R::Residue) -> R::Residue {
+    ring.sub(&ring.mul(a, b), difference)
+}

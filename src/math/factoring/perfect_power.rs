@@ -1,0 +1,58 @@
+//! Recognises perfect powers, on which rho and curves would spend as long as on any composite.
+//!
+//! Only one residue in k is a k-th power modulo a prime that is 1 modulo k, so a short division
+//! or two rules out nearly every exponent, and a root is taken only when it is all but sure.
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use crate::base::control::{Control, Interrupt};
+use crate::math::primality::{is_prime, powmod_u64};
+
+/// Writes `n` as the highest power that it is. `n` has no prime factor below `rough`.
+pub fn as_power(mut n: UBig, rough: u64, control: &Control) -> Result<(UBig, u32), Interrupt> {
+    let (mut exponent, mut k) = (1, 2);
+    while k * (rough.ilog2() as usize) < n.bit_len() {
+        if is_prime(k as u64) {
+            control.check()?;
+            if may_be_power(&n, k as u64)
+                && let (root, true) = floor_root(&n, k, control)?
+            {
+                (n, exponent) = (root, exponent * k as u32);
+                continue;
+            }
+        }
+        k += 1;
+    }
+    Ok((n, exponent))
+}
+
+fn may_be_power(n: &UBig, k: u64) -> bool {
+    let moduli = (1..).map(|i| 2 * i * k + 1).filter(|&q| is_prime(q));
+    moduli.take(1 + 24 / k.ilog2() as usize).all(|q| powmod_u64(n % q, (q - 1) / k, q) <= 1)
+}
+
+/// The `k`-th root of `n` rounded down, and whether it is exact. Newton's method descends from
+/// the root of the leading bits, so only its last steps are at full length.
+pub fn floor_root(n: &UBig, k: usize, control: &Control) -> Result<(UBig, bool), Interrupt> {
+    let root_bits = n.bit_len() / k;
+    let mut root = if root_bits <= 44 {
+        let dropped = n.bit_len().saturating_sub(64);
+        let log = (n >> dropped).to_f64().value().log2() + dropped as f64;
+        UBig::from((log / k as f64).exp2() as u64 + 2)
+    } else {
+        let shift = root_bits / 2;
+        (floor_root(&(n >> (k * shift)), k, control)?.0 + 1u8) << shift
+    };
+    loop {
+        control.check()?;
+        let lower_power = root.pow(k - 1);
+        control.check()?;
+        let power = &lower_power * &root;
+        if power <= *n {
+            return Ok((root, power == *n));
+        }
+        control.check()?;
+        root -= (power - n - 1u8) / (lower_power * k) + 1u8;
+    }
+}

@@ -1,0 +1,103 @@
+//! The factor base: the primes modulo which the number is a square, with those square roots.
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use super::kernels::{BLOCK, HALF_LANES};
+use super::parameters::Parameters;
+use super::poll;
+use super::storage::Aligned;
+use crate::base::control::{Control, Interrupt};
+use crate::math::primality::small::DIVISORS;
+use crate::math::primality::{jacobi, square_root};
+use crate::math::sieve::primes_up_to;
+
+pub struct Base {
+    pub parameters: Parameters,
+    /// kn, a small multiple of the number, which is 1 modulo 4.
+    pub multiple: UBig,
+    /// Ascending, from 2. A prime's index is its column in the relations.
+    pub primes: Aligned<u32>,
+    pub square_roots: Vec<u32>,
+    /// This many primes are sieved block by block, and the rest through buckets.
+    pub medium: usize,
+}
+
+impl Base {
+    pub fn new(n: &UBig, parameters: Parameters, control: &Control) -> Result<Self, Interrupt> {
+        let (multiple, size) = (n * multiplier(n), parameters.primes);
+        let (mut primes, mut square_roots) = (Vec::new(), Vec::new());
+        // Half of all primes qualify, so the first limit is nearly always enough.
+        let (mut tried, mut limit) = (0, size as u32 * (2 * size.ilog2() + 6));
+        while primes.len() < size {
+            for &p in &primes_up_to(limit, control)?[tried..] {
+                poll(tried, control)?;
+                tried += 1;
+                if let Some(root) = square_root((&multiple % p).into(), p.into()) {
+                    primes.push(p);
+                    square_roots.push(root as u32);
+                }
+                if primes.len() == size {
+                    break;
+                }
+            }
+            limit *= 2;
+        }
+        let medium = primes.partition_point(|&p| (p as usize) < BLOCK) / HALF_LANES * HALF_LANES;
+        let primes = Aligned::mapped(&primes, |p| p);
+        Ok(Self { parameters, multiple, primes, square_roots, medium })
+    }
+
+    /// A prime of the base that divides `n`.
+    pub fn divisor_of(&self, n: &UBig) -> Option<u32> {
+        let mut pairs = self.primes.iter().zip(&self.square_roots);
+        pairs.find(|&(&p, &root)| root == 0 && n % p == 0).map(|(&p, _)| p)
+    }
+
+    /// A relation has a column for each prime, and a last one for its sign.
+    pub fn columns(&self) -> usize {
+        self.primes.len() + 1
+    }
+
+    pub fn largest(&self) -> u32 {
+        self.primes[self.primes.len() - 1]
+    }
+
+    /// The bound on a large prime. Below it, what has no factor in the base is prime.
+    pub fn large_limit(&self) -> u32 {
+        self.largest() * self.parameters.large_ratio.min(self.largest())
+    }
+
+    /// The bound on what is left of a value once the base is divided out.
+    pub fn cofactor_limit(&self) -> u64 {
+        u64::from(self.large_limit()).max(1 << self.parameters.pair_bits)
+    }
+}
+
+/// A prime's weight in the sieve.
+pub fn rounded_log(p: u32) -> u8 {
+    (u64::from(p).pow(2) * 2).ilog2() as u8 / 2
+}
+
+/// Knuth and Schroeppel's choice: the k for which small primes are expected to take the most out
+/// of each value, less the growth of the values by √k.
+fn multiplier(n: &UBig) -> u64 {
+    // A longer sieve pays for a longer search.
+    let effort = n.bit_len().pow(2) / 200;
+    let primes = DIVISORS.iter().take(effort).map(|divisor| divisor.prime);
+    let with_symbol = |p| (p, jacobi(n % p, p), (p as f64).ln());
+    let primes: Vec<_> = primes.map(with_symbol).collect();
+    let n_mod_8 = n % 8u64;
+    let merit = |k: u64| {
+        let gains = primes.iter().map(|&(p, symbol, log)| match symbol * jacobi(k, p) {
+            1 => 2.0 * log / (p - 1) as f64,
+            0 => log / p as f64,
+            _ => 0.0,
+        });
+        // The values are all odd, unless kn is 1 modulo 8: then they hold two twos on average.
+        let twos = if k * n_mod_8 % 8 == 1 { 4f64.ln() } else { 0.0 };
+        twos + gains.sum::<f64>() - (k as f64).ln() / 2.0
+    };
+    let choices = (n_mod_8 % 4..2 * effort.min(250) as u64).step_by(4).map(|k| (k, merit(k)));
+    choices.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(n_mod_8, |(k, _)| k)
+}

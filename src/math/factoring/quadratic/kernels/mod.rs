@@ -1,0 +1,160 @@
+//! The sieve's vector loops, each run in the best form that the processor has.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+
+use crate::base::cpu::{Cpu, Level};
+pub use portable::shift_roots;
+
+/// The bytes sieved at a time, which fit every processor's first cache.
+pub const BLOCK: usize = 1 << 15;
+/// The 32-bit and the 16-bit lanes of the widest vector. Arrays of primes come in whole vectors.
+pub const LANES: usize = 16;
+pub const HALF_LANES: usize = 32;
+/// The polynomials whose hits are listed in one pass over the roots, which may outgrow the caches.
+pub const GROUP: usize = 4;
+/// A hit has a place in the interval in these low bits, and above them the index of its prime.
+pub const PLACE_BITS: u32 = 20;
+const BLOCK_MASK: u32 = (1 << PLACE_BITS) - BLOCK as u32;
+
+/// How far the roots move, modulo their primes, from one polynomial to the next.
+#[derive(Clone, Copy)]
+pub struct Shift<'a> {
+    pub moves: &'a [u32],
+    pub is_forward: bool,
+}
+
+/// Some primes, their roots, and the way of those through the next group of polynomials.
+pub struct Walk<'a> {
+    pub primes: &'a [u32],
+    pub roots: [&'a mut [u32]; 2],
+    pub shifts: [Shift<'a>; GROUP],
+}
+
+#[cfg(target_arch = "x86_64")]
+type Vectors<const WIDTH: usize> = [[u32; WIDTH]];
+
+#[cfg(target_arch = "x86_64")]
+impl<'a> Walk<'a> {
+    /// The primes, the roots and the moves, all cut to one length so that no index needs a check.
+    #[inline(always)]
+    fn into_vectors<const WIDTH: usize>(
+        self,
+    ) -> (&'a Vectors<WIDTH>, [&'a mut Vectors<WIDTH>; 2], [&'a Vectors<WIDTH>; GROUP]) {
+        let primes = self.primes.as_chunks().0;
+        let [first, second] = self.roots;
+        let first = &mut first.as_chunks_mut().0[..primes.len()];
+        let second = &mut second.as_chunks_mut().0[..primes.len()];
+        let mut moves = [primes; GROUP];
+        for (moves, shift) in moves.iter_mut().zip(self.shifts) {
+            *moves = &shift.moves.as_chunks().0[..primes.len()];
+        }
+        (primes, [first, second], moves)
+    }
+}
+
+/// Primes below the size of a block, ready for tests of divisibility: p divides x exactly when x
+/// times the inverse of p modulo 2^16 is at most `u16::MAX / p`.
+#[derive(Clone, Copy)]
+pub struct Divisors<'a> {
+    pub primes: &'a [u16],
+    pub inverses: &'a [u16],
+    pub max_quotients: &'a [u16],
+    /// The first offsets in the block that each prime hits.
+    pub roots: [&'a [u16]; 2],
+}
+
+impl<'a> Divisors<'a> {
+    /// The five arrays, cut into equally many vectors.
+    #[inline(always)]
+    fn vectors<const N: usize>(self) -> [&'a [[u16; N]]; 5] {
+        let cut = |array: &'a [u16]| &array.as_chunks().0[..self.primes.len() / N];
+        [
+            cut(self.primes),
+            cut(self.inverses),
+            cut(self.max_quotients),
+            cut(self.roots[0]),
+            cut(self.roots[1]),
+        ]
+    }
+}
+
+/// Calls the kernel of this name for the processor's level.
+macro_rules! dispatch {
+    ($cpu:ident, $name:ident $arguments:tt) => {
+        match $cpu.level() {
+            Level::Portable | Level::Simd128 => portable::$name $arguments,
+            // SAFETY: a `Cpu` of this level exists only where its features were detected.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { avx2::$name $arguments },
+            // SAFETY: a `Cpu` of this level exists only where its features were detected.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { avx512::$name $arguments },
+        }
+    };
+}
+
+/// Moves the roots, and lists in any order each polynomial's hits below `width`. Its list starts
+/// at its entry in `starts`, and needs room for a vector more than there could be. Returns the ends.
+pub fn list_hits(
+    cpu: Cpu,
+    walk: Walk,
+    width: u32,
+    hits: &mut [u32],
+    starts: [usize; GROUP],
+) -> [usize; GROUP] {
+    let rounds = width.div_ceil(walk.primes[0]);
+    dispatch!(cpu, list_hits(walk, width, rounds, hits, starts))
+}
+
+/// Copies each hit to the end of its block's bucket in `buckets`, and moves that end. A vector's
+/// length after each end may be overwritten.
+pub fn distribute(cpu: Cpu, hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
+    if let [end] = ends {
+        buckets[*end..][..hits.len()].copy_from_slice(hits);
+        *end += hits.len();
+        return;
+    }
+    dispatch!(cpu, distribute(hits, buckets, ends))
+}
+
+/// Appends the indices of the hits whose low 16 bits are `place`.
+pub fn find_hits(cpu: Cpu, hits: &[u32], place: u16, found: &mut Vec<u32>) {
+    dispatch!(cpu, find_hits(hits, place, found))
+}
+
+/// Sets a bit in `marks` for each byte whose top bit is set.
+pub fn top_bits(cpu: Cpu, bytes: &[u8], marks: &mut [u64]) {
+    dispatch!(cpu, top_bits(bytes, marks))
+}
+
+/// Adds to each sum the logarithms of the first primes, those in `logs`, that hit its offset.
+/// The offsets come in whole vectors.
+pub fn add_logs(cpu: Cpu, divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u16]) {
+    dispatch!(cpu, add_logs(divisors, logs, offsets, sums))
+}
+
+/// Appends the indices of the primes that hit an offset.
+pub fn find_divisors(cpu: Cpu, divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
+    dispatch!(cpu, find_divisors(divisors, offset, found))
+}
+
+/// The places of the set bits, ascending.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Appends the index of each lane that is set, counting from `first`.
+#[cfg(target_arch = "x86_64")]
+#[cold]
+fn note(found: &mut Vec<u32>, first: usize, lanes: u64) {
+    set_bits(lanes).for_each(|lane| found.push((first + lane) as u32));
+}

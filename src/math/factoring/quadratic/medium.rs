@@ -1,0 +1,167 @@
+//! The primes below the size of a block, which hit every block and whose roots fit 16 bits.
+
+use std::ops::Range;
+
+use super::base::{Base, rounded_log};
+use super::kernels::{BLOCK, Divisors, HALF_LANES};
+use super::polynomial::Family;
+use super::roots::Roots;
+use super::storage::Aligned;
+use crate::base::cpu::Cpu;
+use crate::math::primality::small::inverse;
+
+/// A block, and room for any sum of two 16-bit indices. The last hits of a prime may fall a little
+/// past the block, which spares a branch.
+pub const PADDED_BLOCK: usize = 4 * BLOCK;
+
+/// Primes that hit a block about this often, or less, are sieved through lists of places.
+const LISTED_HITS: usize = 16;
+
+/// A vector of primes that are sieved alike: the most hits of a root, and their logarithm.
+struct Run {
+    rounds: usize,
+    log: u8,
+}
+
+pub struct Medium {
+    primes: Aligned<u16>,
+    inverses: Aligned<u16>,
+    max_quotients: Aligned<u16>,
+    /// The length of a block modulo each prime.
+    block_rests: Aligned<u16>,
+    /// The first offsets in the current block.
+    roots: [Aligned<u16>; 2],
+    /// Zero where the roots mean nothing: for 2 and the primes of `a`.
+    pub logs: Vec<u8>,
+    /// The columns that are sieved one at a time. The rest of the medium primes are in `runs`.
+    strided: Range<usize>,
+    runs: Vec<Run>,
+    places: Aligned<u16>,
+}
+
+impl Medium {
+    pub fn new(base: &Base) -> Self {
+        let primes = &base.primes[..base.medium];
+        let (unsieved, len) = (base.parameters.unsieved, base.parameters.width.min(BLOCK));
+        let often_hitting = primes.partition_point(|&p| p as usize * LISTED_HITS < len);
+        let strided =
+            unsieved..often_hitting.max(unsieved).next_multiple_of(HALF_LANES).min(primes.len());
+        let run = |primes: &[u32]| Run {
+            rounds: len.div_ceil(primes[0] as usize),
+            log: rounded_log(primes[HALF_LANES / 2]),
+        };
+        let runs: Vec<_> = primes[strided.end..].chunks(HALF_LANES).map(run).collect();
+        Self {
+            places: Aligned::zeroed(runs.first().map_or(0, |run| run.rounds * 2 * HALF_LANES)),
+            strided,
+            runs,
+            primes: Aligned::mapped(primes, |p| p as u16),
+            inverses: Aligned::mapped(primes, |p| inverse(u64::from(p | 1)) as u16),
+            max_quotients: Aligned::mapped(primes, |p| u16::MAX / p as u16),
+            block_rests: Aligned::mapped(primes, |p| (BLOCK as u32 % p) as u16),
+            roots: [(); 2].map(|()| Aligned::zeroed(primes.len())),
+            logs: vec![0; primes.len()],
+        }
+    }
+
+    pub fn start_family(&mut self, base: &Base, family: &Family) {
+        for (column, log) in self.logs.iter_mut().enumerate().skip(1) {
+            *log = rounded_log(base.primes[column]);
+            // The two roots of a prime of the multiplier are the same, so it is sieved twice.
+            if column >= base.parameters.unsieved && base.square_roots[column] == 0 {
+                *log = log.div_ceil(2);
+            }
+        }
+        family.a_columns.iter().for_each(|&column| self.logs[column as usize] = 0);
+    }
+
+    #[inline(always)]
+    pub fn first_block(&mut self, roots: &Roots) {
+        for (offsets, places) in self.roots.iter_mut().zip(&roots.places) {
+            offsets.iter_mut().zip(places.iter()).for_each(|(to, &from)| *to = from as u16);
+        }
+    }
+
+    #[inline(always)]
+    pub fn next_block(&mut self) {
+        for roots in &mut self.roots {
+            for ((root, &rest), &p) in roots.iter_mut().zip(&*self.block_rests).zip(&*self.primes) {
+                let moved = root.wrapping_sub(rest);
+                *root = moved.min(moved.wrapping_add(p));
+            }
+        }
+    }
+
+    pub fn divisors(&self) -> Divisors<'_> {
+        Divisors {
+            primes: &self.primes,
+            inverses: &self.inverses,
+            max_quotients: &self.max_quotients,
+            roots: [&self.roots[0], &self.roots[1]],
+        }
+    }
+
+    /// Adds the logarithms of the sieved primes to the first `len` bytes.
+    pub fn sieve(&mut self, cpu: Cpu, len: usize, bytes: &mut [u8; PADDED_BLOCK]) {
+        self.sieve_by_strides(len, bytes);
+        cpu.vectorised(
+            #[inline(always)]
+            || self.sieve_by_lists(len, bytes),
+        );
+    }
+
+    #[inline(never)]
+    fn sieve_by_strides(&self, len: usize, bytes: &mut [u8; PADDED_BLOCK]) {
+        let columns = self.strided.clone();
+        let roots = self.roots[0][columns.clone()].iter().zip(&self.roots[1][columns.clone()]);
+        let primes = self.primes[columns.clone()].iter().zip(&self.logs[columns]);
+        for ((&p, &log), (&a, &b)) in primes.zip(roots) {
+            // Indices that are sums of 16-bit numbers need no checks.
+            let [a, b, next_a, next_b] = [a, b, a + p, b + p].map(usize::from);
+            let mut add = |place: usize| bytes[place] = bytes[place].wrapping_add(log);
+            // The count of turns changes slowly from prime to prime, so it is well predicted.
+            let (mut offset, last) = (0, len as u16 - p);
+            while offset < last {
+                [a, b, next_a, next_b].into_iter().for_each(|root| add(root + usize::from(offset)));
+                offset += 2 * p;
+            }
+            if usize::from(offset) < len {
+                [a, b].into_iter().for_each(|root| add(root + usize::from(offset)));
+            }
+        }
+    }
+
+    /// For primes with few hits, vectors work out the places, and one plain loop adds to them.
+    #[inline(always)]
+    fn sieve_by_lists(&mut self, len: usize, bytes: &mut [u8; PADDED_BLOCK]) {
+        // Misses land just past the block, each lane on a byte of its own.
+        let spares: [u16; HALF_LANES] = std::array::from_fn(|lane| (len + lane) as u16);
+        let [primes, first, second] = [&self.primes, &self.roots[0], &self.roots[1]]
+            .map(|all| all[self.strided.end..].as_chunks::<HALF_LANES>().0);
+        let rounds = self.places.as_chunks_mut::<HALF_LANES>().0.as_chunks_mut::<2>().0;
+        for ((primes, run), (first, second)) in
+            primes.iter().zip(&self.runs).zip(first.iter().zip(second))
+        {
+            let (rounds, primes, mut both) =
+                (&mut rounds[..run.rounds], *primes, [*first, *second]);
+            for round in rounds.iter_mut() {
+                for (places, roots) in round.iter_mut().zip(&mut both) {
+                    for lane in 0..HALF_LANES {
+                        places[lane] = roots[lane].min(spares[lane]);
+                        roots[lane] = roots[lane].saturating_add(primes[lane]);
+                    }
+                }
+            }
+            add_to_each(rounds.as_flattened(), run.log, bytes);
+        }
+    }
+}
+
+#[inline(never)]
+fn add_to_each(places: &[[u16; HALF_LANES]], log: u8, bytes: &mut [u8; PADDED_BLOCK]) {
+    for places in places {
+        for &place in places {
+            bytes[usize::from(place)] = bytes[usize::from(place)].wrapping_add(log);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Pollard's rho on many cofactors at once, one in each lane of a vector. The residues are floats
+//! of either sign, and a fused multiply-add recovers the half of a product that rounding drops.
+
+use super::roots::ROUNDER;
+use crate::base::cpu::{Cpu, Level};
+use crate::math::euclid::gcd_u64;
+
+const LANES: usize = 16;
+/// Above this, a rounded quotient may be too far out for the remainder to be exact.
+const LIMIT: u64 = 1 << 50;
+/// The steps of a round, which share a gcd.
+const STEPS: usize = 256;
+/// A walk this long is given up.
+const MAX_ROUNDS: u32 = 128;
+
+struct Walks {
+    moduli: [f64; LANES],
+    hares: [f64; LANES],
+    tortoises: [f64; LANES],
+    products: [f64; LANES],
+}
+
+/// Whether the processor has a fused multiply-add, which is very slow to emulate.
+pub fn is_fast(cpu: Cpu) -> bool {
+    cpu.level() > Level::Simd128 || cfg!(target_arch = "aarch64")
+}
+
+/// For each odd number, a proper divisor or else 1. Those below `least` are not tried, and the rest
+/// are composite. None is tried unless [`is_fast`].
+pub fn divisors(cpu: Cpu, numbers: &[u64], least: u64) -> Vec<u64> {
+    let mut divisors = vec![1; numbers.len()];
+    if !is_fast(cpu) {
+        return divisors;
+    }
+    let mut waiting = (0..numbers.len()).filter(|&index| (least..LIMIT).contains(&numbers[index]));
+    let ones = [1.0; LANES];
+    let mut walks = Walks { moduli: ones, hares: ones, tortoises: ones, products: ones };
+    // The index of each lane's number, and the rounds that it has had.
+    let mut jobs: [Option<(usize, u32)>; LANES] = [None; LANES];
+    loop {
+        for (lane, job) in jobs.iter_mut().enumerate().filter(|(_, job)| job.is_none()) {
+            let Some(index) = waiting.next() else { break };
+            *job = Some((index, 0));
+            walks.moduli[lane] = numbers[index] as f64;
+            (walks.hares[lane], walks.tortoises[lane], walks.products[lane]) = (2.0, 2.0, 1.0);
+        }
+        if jobs.iter().all(Option::is_none) {
+            return divisors;
+        }
+        cpu.vectorised(
+            #[inline(always)]
+            || walks.round(),
+        );
+        for (lane, job) in jobs.iter_mut().enumerate() {
+            let Some((index, rounds)) = job else { continue };
+            *rounds += 1;
+            let divisor = gcd_u64(walks.products[lane].abs() as u64, numbers[*index]);
+            if divisor > 1 || *rounds == MAX_ROUNDS {
+                // If both primes came in one round, the number is left to the caller.
+                divisors[*index] = if divisor == numbers[*index] { 1 } else { divisor };
+                *job = None;
+            } else if rounds.is_power_of_two() {
+                walks.tortoises[lane] = walks.hares[lane];
+            }
+        }
+    }
+}
+
+impl Walks {
+    #[inline(always)]
+    fn round(&mut self) {
+        let Self { moduli, mut hares, tortoises, mut products } = *self;
+        let reciprocals = moduli.map(f64::recip);
+        for _ in 0..STEPS {
+            for lane in 0..LANES {
+                let mul = |a: f64, b: f64| {
+                    let high = a * b;
+                    let quotient = high.mul_add(reciprocals[lane], ROUNDER) - ROUNDER;
+                    (-quotient).mul_add(moduli[lane], high) + a.mul_add(b, -high)
+                };
+                hares[lane] = mul(hares[lane], hares[lane]) + 1.0;
+                products[lane] = mul(products[lane], hares[lane] - tortoises[lane]);
+            }
+        }
+        (self.hares, self.products) = (hares, products);
+    }
+}

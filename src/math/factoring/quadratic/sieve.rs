@@ -1,0 +1,152 @@
+//! Finds the values of one polynomial that nearly factor over the base.
+//!
+//! Each prime adds its logarithm to a byte for every value that it divides. The bytes that pass a
+//! low threshold are credited with the unsieved primes, and only those that then come near their
+//! whole size are divided out.
+
+use super::base::Base;
+use super::buckets::Buckets;
+use super::kernels::{self, BLOCK, HALF_LANES, set_bits};
+use super::medium::{Medium, PADDED_BLOCK};
+use super::polynomial::Family;
+use super::relations::Batch;
+use super::roots::Roots;
+use super::storage::Aligned;
+use crate::base::control::{Control, Interrupt};
+use crate::base::cpu::Cpu;
+
+/// A byte's threshold is reached when its top bit is set.
+const THRESHOLD: u8 = 128;
+/// This many neighbouring values are taken to have the same size.
+const STRETCH: usize = 256;
+/// The roots of this many primes are worked out between two polls.
+const PRIMES_BETWEEN_POLLS: usize = 1 << 13;
+
+pub struct Sieve<'a> {
+    cpu: Cpu,
+    base: &'a Base,
+    roots: Roots,
+    medium: Medium,
+    buckets: Buckets,
+    /// What the bytes of each stretch start from.
+    starts: Vec<u8>,
+    /// The block starts at `BLOCK`, so that it can be seen as either half of a pair of blocks.
+    bytes: Aligned<u8>,
+    /// The offsets that pass the first threshold, and their sums of logarithms.
+    offsets: Vec<u16>,
+    sums: Vec<u16>,
+    columns: Vec<u32>,
+}
+
+impl<'a> Sieve<'a> {
+    pub fn new(cpu: Cpu, base: &'a Base) -> Self {
+        Self {
+            cpu,
+            base,
+            roots: Roots::new(base),
+            medium: Medium::new(base),
+            buckets: Buckets::new(base),
+            starts: starts(base),
+            bytes: Aligned::zeroed(BLOCK + PADDED_BLOCK),
+            offsets: Vec::new(),
+            sums: Vec::new(),
+            columns: Vec::new(),
+        }
+    }
+
+    pub fn start(&mut self, family: &Family, control: &Control) -> Result<(), Interrupt> {
+        let count = self.base.primes.len();
+        for from in (0..count).step_by(PRIMES_BETWEEN_POLLS) {
+            control.check()?;
+            self.roots.start(
+                self.cpu,
+                self.base,
+                family,
+                from..count.min(from + PRIMES_BETWEEN_POLLS),
+            );
+        }
+        self.medium.start_family(self.base, family);
+        Ok(())
+    }
+
+    /// Sieves the family's polynomial, which is its first or else the one after the last sieved.
+    pub fn run(&mut self, family: &Family, batch: &mut Batch) {
+        let (cpu, base) = (self.cpu, self.base);
+        let width = base.parameters.width;
+        self.buckets.advance(cpu, base, &mut self.roots, family.index);
+        for block in 0..width.div_ceil(BLOCK) {
+            let len = width.min(BLOCK);
+            cpu.vectorised(
+                #[inline(always)]
+                || self.prepare(family, block, len),
+            );
+            self.medium.sieve(cpu, len, &mut self.bytes[BLOCK..].as_chunks_mut().0[0]);
+            let pair = &mut self.bytes[BLOCK - block % 2 * BLOCK..];
+            self.buckets.sieve(block, &mut pair.as_chunks_mut().0[0]);
+            self.select(len);
+            for &offset in &self.offsets {
+                self.columns.clear();
+                kernels::find_divisors(cpu, self.medium.divisors(), offset, &mut self.columns);
+                self.columns.retain(|&column| self.medium.logs[column as usize] != 0);
+                self.buckets.find_divisors(cpu, block, offset, &mut self.columns);
+                let x = (block * BLOCK) as i32 + i32::from(offset) - width as i32 / 2;
+                batch.divide_out(base, family, x, &mut self.columns);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prepare(&mut self, family: &Family, block: usize, len: usize) {
+        if block == 0 {
+            self.roots.shift_medium(self.base, family.index);
+            self.medium.first_block(&self.roots);
+        } else {
+            self.medium.next_block();
+        }
+        let stretches = self.bytes[BLOCK..][..len].as_chunks_mut::<STRETCH>().0;
+        for (stretch, &start) in stretches.iter_mut().zip(&self.starts[block * BLOCK / STRETCH..]) {
+            *stretch = [start; STRETCH];
+        }
+    }
+
+    /// Leaves in `offsets` those that are worth dividing out.
+    #[inline(never)]
+    fn select(&mut self, len: usize) {
+        let (bytes, parameters) = (&self.bytes[BLOCK..][..len], &self.base.parameters);
+        let mut marks = [0; BLOCK / 64];
+        kernels::top_bits(self.cpu, bytes, &mut marks);
+        self.offsets.clear();
+        for (group, marks) in marks[..len / 64].chunks(64).enumerate() {
+            // A mark for each mark, which spares most of the branches.
+            let lines =
+                marks.iter().rev().fold(0, |lines, &mark| lines << 1 | u64::from(mark != 0));
+            for line in set_bits(lines) {
+                let first = (group * 64 + line) * 64;
+                set_bits(marks[line]).for_each(|bit| self.offsets.push((first + bit) as u16));
+            }
+        }
+        let count = self.offsets.len();
+        self.offsets.resize(count.next_multiple_of(HALF_LANES), 0);
+        self.sums.clear();
+        self.sums.extend(self.offsets.iter().map(|&offset| u16::from(bytes[offset as usize])));
+        let logs = &self.medium.logs[..parameters.unsieved];
+        kernels::add_logs(self.cpu, self.medium.divisors(), logs, &self.offsets, &mut self.sums);
+        let needed = u16::from(THRESHOLD + parameters.allowance - parameters.slack);
+        let mut sums = self.sums[..count].iter();
+        self.offsets.retain(|_| sums.next().is_some_and(|&sum| sum >= needed));
+    }
+}
+
+/// With the best `a`, the value at t times half the width is (2t² - 1) × width × √(kn / 32).
+fn starts(base: &Base) -> Vec<u8> {
+    let width = base.parameters.width as f64;
+    let largest = width * (base.multiple.to_f64().value() / 32.0).sqrt();
+    let spared = (base.cofactor_limit() as f64).log2() + f64::from(base.parameters.allowance);
+    let start = |stretch: usize| {
+        let t = (2 * stretch + 1) as f64 * STRETCH as f64 / width - 1.0;
+        // The zeros of the polynomial move a little with `a`.
+        let size = largest * (2.0 * t * t - 1.0).abs().max(1.0 / 16.0);
+        THRESHOLD.saturating_sub((size.log2() - spared).round() as u8)
+    };
+    (0..base.parameters.width / STRETCH).map(start).collect()
+}

@@ -1,0 +1,66 @@
+//! The search for a factor in rounds of growing effort, by the methods whose time depends on the
+//! size of the factor: rho, p - 1 and elliptic curves.
+
+use std::sync::OnceLock;
+
+use dashu_int::UBig;
+
+use super::ecm::Plan;
+use super::p_minus_one;
+use super::rho::rho;
+use crate::base::control::{Control, Interrupt};
+use crate::math::primality::ring::{pace, with_ring};
+use crate::math::sieve::Cursor;
+
+/// B2 over B1, at which the second stage takes somewhat less time than the first.
+const CURVE_RATIO: u64 = 100;
+const P_MINUS_ONE_RATIO: u64 = 30;
+
+/// The first-stage bound of a round and its number of curves. The bound doubles every second
+/// round, and the curves keep it near the best one for the smallest factors not yet ruled out.
+fn effort(round: u32) -> (u64, usize) {
+    let b1 = 200.0 * 2f64.powf(f64::from(round.min(28)) / 2.0);
+    (b1 as u64, (b1.powf(0.66) / 28.0) as usize * 2 + 2)
+}
+
+/// The first-stage bound of p - 1 in every fourth round, at which it costs as much as the curves.
+fn p_minus_one_bound(round: u32) -> Option<u64> {
+    (round % 4 == 2 && round < 20).then(|| 10u64.pow(4 + round / 4))
+}
+
+/// A proper divisor of an odd composite, if this round finds one. Rho with a new constant runs for
+/// the time of about one curve, and then p - 1 and the curves share the threads.
+pub fn round(n: &UBig, round: u32, control: &Control) -> Result<Option<UBig>, Interrupt> {
+    let (b1, curves) = effort(round);
+    let (constant, rho_pace) = (u64::from(round) + 1, &mut pace(n, None, control));
+    if let Some(divisor) = with_ring!(n, |ring| rho(ring, constant, 2 * b1, rho_pace))? {
+        return Ok(Some(divisor));
+    }
+    let b2 = b1 * CURVE_RATIO;
+    let (mut plan, mut cursor) = (Plan::new(b1, b2), Cursor::new(2, b2));
+    while let Some(batch) = cursor.next_batch(control)? {
+        plan.extend(batch.iter().copied());
+    }
+    let first_curve: usize = (0..round).map(|round| effort(round).1).sum();
+    let bound = p_minus_one_bound(round);
+    let (found, (racer, end_race)) = (OnceLock::new(), control.abandonable());
+    let race = control.share(curves + usize::from(bound.is_some()), |jobs| {
+        let pace = &mut pace(n, None, &racer);
+        while let Some(job) = jobs.take() {
+            let divisor = match bound {
+                Some(b1) if job == 0 => p_minus_one::split(n, b1, b1 * P_MINUS_ONE_RATIO, &racer)?,
+                _ => {
+                    let curve = first_curve + job - usize::from(bound.is_some());
+                    with_ring!(n, |ring| plan.try_curve(ring, curve, pace))?
+                }
+            };
+            if let Some(divisor) = divisor {
+                _ = found.set(divisor);
+                end_race.abandon();
+            }
+            racer.check()?;
+        }
+        Ok(())
+    });
+    found.into_inner().map_or(race.map(|_| None), |divisor| Ok(Some(divisor)))
+}

@@ -1,0 +1,113 @@
+//! Factors one word without a table.
+//!
+//! Trial division multiplies instead of dividing. Rho takes the small factors that remain, and
+//! elliptic curves with tiny bounds the large ones, several times faster than rho would.
+
+use std::ops::Deref;
+
+use super::ecm::Plan;
+use super::rho::rho;
+use super::trial::small_primes;
+use crate::math::primality::is_rough_prime;
+use crate::math::primality::ring::unchecked;
+use crate::math::primality::small::{DIVISORS, TRIAL_LIMIT};
+use crate::math::primality::word::Word;
+
+/// Below this, rho is faster than curves.
+const RHO_LIMIT: u64 = 1 << 35;
+/// The first-stage bound of each curve in turn; the last one repeats.
+const BOUNDS: [u64; 5] = [35, 60, 100, 130, 170];
+const STAGE_RATIO: u64 = 40;
+/// Rho, which always ends, takes over after this many curves.
+const CURVES: usize = 64;
+
+/// The primes of a word, ascending and with their exponents.
+#[derive(Default)]
+pub(crate) struct SmallFactors {
+    /// The product of the first sixteen primes is above 2^64.
+    powers: [(u64, u32); 15],
+    len: usize,
+}
+
+impl SmallFactors {
+    /// Multiplies by a prime that is no less than those before it.
+    #[inline]
+    pub(crate) fn insert(&mut self, prime: u64) {
+        self.len += usize::from(self.last().is_none_or(|&(last, _)| last != prime));
+        let power = &mut self.powers[self.len - 1];
+        *power = (prime, power.1 + 1);
+    }
+}
+
+impl Deref for SmallFactors {
+    type Target = [(u64, u32)];
+
+    fn deref(&self) -> &Self::Target {
+        &self.powers[..self.len]
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct WordSplitter {
+    plans: [Option<Plan>; BOUNDS.len()],
+}
+
+impl WordSplitter {
+    /// Visits the primes of an odd number in ascending order, each as often as it divides.
+    pub fn each_prime(&mut self, mut rest: u64, mut visit: impl FnMut(u64)) {
+        for group in DIVISORS.chunks(7) {
+            if group[0].prime.pow(2) > rest {
+                break;
+            }
+            for divisor in group {
+                while let Some(quotient) = divisor.exact_quotient(rest) {
+                    visit(divisor.prime);
+                    rest = quotient;
+                }
+            }
+        }
+        if rest == 1 {
+            return;
+        }
+        // Six factors above the trial limit do not fit in a word.
+        let (mut parts, mut len) = ([rest; 5], 1);
+        for index in 0.. {
+            if index == len {
+                break;
+            }
+            while parts[index] >= TRIAL_LIMIT.pow(2) && !is_rough_prime(parts[index]) {
+                parts[len] = self.split(parts[index]);
+                parts[index] /= parts[len];
+                len += 1;
+            }
+        }
+        parts[..len].sort_unstable();
+        parts[..len].iter().for_each(|&prime| visit(prime));
+    }
+
+    /// A proper divisor of an odd composite.
+    fn split(&mut self, n: u64) -> u64 {
+        if n.isqrt().pow(2) == n {
+            return n.isqrt();
+        }
+        let ring = &Word::new(n);
+        let curves = if n < RHO_LIMIT { 0 } else { CURVES };
+        let divisor = (0..curves).find_map(|curve| {
+            let level = curve.min(BOUNDS.len() - 1);
+            let (b1, b2) = (BOUNDS[level], BOUNDS[level] * STAGE_RATIO);
+            let plan = self.plans[level].get_or_insert_with(|| {
+                let mut plan = Plan::new(b1, b2);
+                plan.extend(small_primes(b2));
+                plan
+            });
+            let Ok(divisor) = plan.try_curve(ring, curve, &mut unchecked);
+            divisor
+        });
+        divisor
+            .or_else(|| {
+                (1..).find_map(|constant| rho(ring, constant, u64::MAX, &mut unchecked).ok()?)
+            })
+            .and_then(|divisor| divisor.try_into().ok())
+            .expect("rho splits a composite word with some constant")
+    }
+}

@@ -1,0 +1,187 @@
+//! The primality tests.
+//!
+//! Baillie-PSW is a strong test to base 2 followed by a Lucas test, here the extra strong one,
+//! which needs only the V sequence: two independent products a bit. No composite is known to pass
+//! both, and Feitsma's list of base-2 pseudoprimes shows that none does below 2^64. Below 2^32 the
+//! strong test to bases 2, 7 and 61 is exact (Jaeschke), and its three chains overlap.
+
+use std::hint::select_unpredictable;
+
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, SquareRootRem};
+
+use super::mersenne::{self, is_mersenne_prime};
+use super::ring::{Pace, Ring, bits_downward, pace, unchecked, with_ring};
+use super::small::DIVISORS;
+use super::word::Word;
+use crate::base::control::{Control, Interrupt};
+
+/// How many odd primes a word is divided by before a strong test is the cheaper way on.
+const WORD_TRIALS: usize = 32;
+
+/// Whether `n` is prime. The answer is exact.
+pub fn is_prime(n: u64) -> bool {
+    if n & 1 == 0 || n == 1 {
+        return n == 2;
+    }
+    for divisor in &DIVISORS[..WORD_TRIALS] {
+        if let Some(quotient) = divisor.exact_quotient(n) {
+            return quotient == 1;
+        }
+    }
+    n < DIVISORS[WORD_TRIALS].prime.pow(2) || is_rough_prime(n)
+}
+
+/// [`is_prime`] for an `n` above 61 that has no factor below 7.
+pub fn is_rough_prime(n: u64) -> bool {
+    let ring = &Word::new(n);
+    let twos = (n - 1).trailing_zeros() as usize;
+    let is_strong = |power| ends_strong_test(ring, power, twos, &mut unchecked) == Ok(true);
+    if n >> 32 == 0 {
+        let bases = [ring.small(2), ring.small(7), ring.small(61)];
+        return ring.pow(bases, n >> twos).into_iter().all(is_strong);
+    }
+    is_strong(ring.pow([ring.small(2)], n >> twos)[0])
+        && lucas_parameter(|d| n % d, || n.isqrt().pow(2) == n).is_some_and(|p| {
+            let twos = n.trailing_ones() as usize;
+            passes_lucas_test(ring, p, &((n + 1) >> twos), twos, &mut unchecked) == Ok(true)
+        })
+}
+
+/// Whether `n` is prime: exact below 2^64 and for 2^p - 1, and otherwise by Baillie-PSW.
+pub(crate) fn is_prime_big(n: &UBig, control: &Control) -> Result<bool, Interrupt> {
+    if let Ok(word) = u64::try_from(n) {
+        return Ok(is_prime(word));
+    }
+    if let Some(p) = mersenne::exponent(n) {
+        return is_mersenne_prime(p, control);
+    }
+    // Five of these primes multiply to less than 2^64, so one long division serves them all.
+    let has_small_factor = DIVISORS.chunks(5).take(n.bit_len() / 16).any(|group| {
+        let product: u64 = group.iter().map(|divisor| divisor.prime).product();
+        let rest = n % product;
+        group.iter().any(|divisor| divisor.exact_quotient(rest).is_some())
+    });
+    Ok(n.bit(0) && !has_small_factor && passes_baillie_psw(n, control)?)
+}
+
+/// Tests an odd `n` above 2^64.
+pub(super) fn passes_baillie_psw(n: &UBig, control: &Control) -> Result<bool, Interrupt> {
+    control.check()?;
+    with_ring!(n, |ring| passes_both_tests(ring, n, control))
+}
+
+fn passes_both_tests(ring: &impl Ring, n: &UBig, control: &Control) -> Result<bool, Interrupt> {
+    let pace = &mut pace(n, Some(2 * n.bit_len()), control);
+    let (odd, twos) = split_twos(n - 1u8);
+    let mut power = ring.one();
+    for set in bits_downward(&odd) {
+        pace()?;
+        power = ring.square(&power);
+        if set {
+            power = ring.add(&power, &power);
+        }
+    }
+    if !ends_strong_test(ring, power, twos, pace)? {
+        return Ok(false);
+    }
+    let (odd, twos) = split_twos(n + 1u8);
+    lucas_parameter(|d| n % d, || n.sqrt_rem().1.is_zero())
+        .map_or(Ok(false), |p| passes_lucas_test(ring, p, &odd, twos, pace))
+}
+
+fn split_twos(n: UBig) -> (UBig, usize) {
+    let twos = n.trailing_zeros().unwrap_or(0);
+    (n >> twos, twos)
+}
+
+/// Finishes a strong test from the base to the power `odd`, where `n - 1 = odd * 2^twos`.
+#[inline]
+fn ends_strong_test<R: Ring, Stop>(
+    ring: &R,
+    mut power: R::Residue,
+    twos: usize,
+    pace: &mut impl Pace<Stop>,
+) -> Result<bool, Stop> {
+    let minus_one = ring.sub(&ring.small(0), &ring.one());
+    if power == ring.one() || power == minus_one {
+        return Ok(true);
+    }
+    for _ in 1..twos {
+        pace()?;
+        power = ring.square(&power);
+        if power == minus_one {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// The extra strong Lucas test with the parameters `p` and 1, where `n + 1 = odd * 2^twos`.
+#[inline]
+pub(super) fn passes_lucas_test<R: Ring, Stop>(
+    ring: &R,
+    p: u64,
+    odd: &impl BitTest,
+    twos: usize,
+    pace: &mut impl Pace<Stop>,
+) -> Result<bool, Stop> {
+    let (zero, two, p) = (ring.small(0), ring.small(2), ring.small(p));
+    // V(k) and V(k + 1), for the leading bits k of `odd`.
+    let (mut v, mut next) = (two.clone(), p.clone());
+    for set in bits_downward(odd) {
+        pace()?;
+        let between = ring.sub(&ring.mul(&v, &next), &p);
+        let doubled = ring.sub(&ring.square(&select_unpredictable(set, next, v)), &two);
+        v = select_unpredictable(set, between.clone(), doubled.clone());
+        next = select_unpredictable(set, doubled, between);
+    }
+    // These say that V is ±2 and U is 0.
+    if (v == two && next == p) || (ring.add(&v, &two) == zero && ring.add(&next, &p) == zero) {
+        return Ok(true);
+    }
+    for _ in 1..twos {
+        if v == zero {
+            return Ok(true);
+        }
+        pace()?;
+        v = ring.sub(&ring.square(&v), &two);
+    }
+    Ok(false)
+}
+
+/// The least P from 3 whose P² - 4 has the Jacobi symbol -1 modulo a large odd number, which is
+/// given by its remainders. `None` shows that the number is composite.
+pub(super) fn lucas_parameter(
+    rem: impl Fn(u64) -> u64,
+    is_square: impl Fn() -> bool,
+) -> Option<u64> {
+    let mut p = 3;
+    loop {
+        // The symbol of d has the period 4d in the modulus.
+        let d = p * p - 4;
+        match jacobi(d, rem(4 * d)) {
+            -1 => return Some(p),
+            0 => return None,
+            // Only a square has no such P, and few other numbers come this far.
+            _ if p == 20 && is_square() => return None,
+            _ => p += 1,
+        }
+    }
+}
+
+/// The Jacobi symbol of `a` over an odd number.
+pub fn jacobi(mut a: u64, mut odd: u64) -> i32 {
+    let mut flips = 0;
+    while a != 0 {
+        let twos = a.trailing_zeros();
+        a >>= twos;
+        flips ^= u64::from(twos) & (odd >> 1 ^ odd >> 2);
+        if a < odd {
+            flips ^= (a & odd) >> 1;
+            (a, odd) = (odd, a);
+        }
+        a -= odd;
+    }
+    if odd == 1 { 1 - 2 * (flips & 1) as i32 } else { 0 }
+}

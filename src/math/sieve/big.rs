@@ -1,0 +1,209 @@
+//! Crosses off the multiples of big primes, which hit a segment rarely or never.
+//!
+//! These primes are not stored. They stream past once for each block of many segments, so memory
+//! is bounded at any height. A float division finds a prime's first multiple, and a wheel of 2310
+//! steps to the others. Each hit is filed in the bucket of its segment, and a full bucket is
+//! emptied in one go, which turns misses all over the block into hits on one cached segment.
+
+use std::hint::black_box;
+use std::iter::zip;
+use std::ops::Range;
+
+use crate::base::cpu::Cpu;
+
+/// Above this, a float quotient of any `u64` is within a quarter of the truth.
+pub const SMALLEST: u64 = 1 << 14;
+
+/// Cofactors with a factor up to 11 are skipped: the patterns remove those multiples.
+const WHEEL: usize = 2 * 3 * 5 * 7 * 11;
+const SPOKES: usize = 2 * 4 * 6 * 10;
+
+/// A bucket serves this many bits of the block.
+const BUCKET_BITS: usize = 1 << 21;
+/// Not a power of two, so that the ends of the buckets fall in different cache sets.
+const BUCKET_CAPACITY: usize = (1 << 15) + 16;
+
+/// A prime that fits a block this many times hits it about six times.
+const MANY_HITS_SPAN: u64 = 30;
+
+struct Wheel {
+    /// For each residue, the distance to the first spoke at or after it, and that spoke's index.
+    next_spoke: [(u16, u16); WHEEL],
+    /// For each spoke, the distance to the next one, and that one's index.
+    steps: [(u16, u16); SPOKES],
+}
+
+static COFACTORS: Wheel = {
+    let mut wheel = Wheel { next_spoke: [(0, 0); _], steps: [(0, 0); _] };
+    let (mut spoke, mut index) = (WHEEL + 1, SPOKES);
+    let mut n = WHEEL;
+    while n > 0 {
+        n -= 1;
+        let (mut gcd, mut rest) = (WHEEL, n);
+        while rest > 0 {
+            (gcd, rest) = (rest, gcd % rest);
+        }
+        if gcd == 1 {
+            wheel.steps[index - 1] = ((spoke - n) as u16, (index % SPOKES) as u16);
+            (spoke, index) = (n, index - 1);
+        }
+        wheel.next_spoke[n] = ((spoke - n) as u16, index as u16);
+    }
+    wheel
+};
+
+/// A multiple of `prime`, `offset` past the start of the block, with its cofactor on `spoke`.
+#[derive(Clone, Copy, Default)]
+struct Multiple {
+    prime: u32,
+    offset: u32,
+    spoke: u16,
+}
+
+/// The hits on one block that have yet to be made.
+#[derive(Default)]
+pub struct Buckets {
+    /// Bit indices, in `BUCKET_CAPACITY` slots for each bucket.
+    hits: Vec<u32>,
+    /// The free slots of each bucket.
+    free: Vec<Range<u32>>,
+    multiples: Vec<Multiple>,
+}
+
+impl Buckets {
+    /// Files the hits of primes between `SMALLEST` and 2^32 on the block that starts at the
+    /// integer `low` and spans under 2^30. The hits are complete only after [`Buckets::flush`].
+    pub fn cross_off(&mut self, cpu: Cpu, primes: &[u64], low: u64, block: &mut [u8]) {
+        let span = 30 * block.len() as u64;
+        if self.multiples.len() < primes.len() {
+            self.multiples.resize(primes.len(), Multiple::default());
+        }
+        let live = first_multiples(cpu, primes, low, span, &mut self.multiples);
+        let buckets = (8 * block.len()).div_ceil(BUCKET_BITS);
+        if buckets <= 2 {
+            return walk(&mut self.multiples[..live], span, |bit| clear(block, bit));
+        }
+        if self.free.len() < buckets {
+            self.hits = vec![0; buckets * BUCKET_CAPACITY];
+            let start = |bucket| (bucket * BUCKET_CAPACITY) as u32;
+            self.free = (0..buckets).map(|bucket| start(bucket)..start(bucket + 1)).collect();
+        }
+        let (hits, free) = (self.hits.as_mut_slice(), self.free.as_mut_slice());
+        walk(&mut self.multiples[..live], span, |bit| {
+            let free = &mut free[bit as usize / BUCKET_BITS];
+            let slot = free.start;
+            hits[slot as usize] = bit;
+            // There are more buckets than the processor follows as streams by itself.
+            prefetch(hits.as_ptr().wrapping_add(slot as usize + 24));
+            free.start = slot + 1;
+            if slot + 1 == free.end {
+                empty(hits, free, block);
+            }
+        });
+    }
+
+    pub fn flush(&mut self, block: &mut [u8]) {
+        for free in &mut self.free {
+            empty(&self.hits, free, block);
+        }
+    }
+}
+
+/// Makes the hits of the bucket that has these free slots.
+#[cold]
+fn empty(hits: &[u32], free: &mut Range<u32>, block: &mut [u8]) {
+    let start = free.end as usize - BUCKET_CAPACITY;
+    // Fetching the segment in order is much faster than missing each line at random.
+    if let Some(segment) = block.chunks(BUCKET_BITS / 8).nth(start / BUCKET_CAPACITY) {
+        segment.chunks(64).for_each(|line| _ = black_box(line[0]));
+    }
+    for &bit in &hits[start..free.start as usize] {
+        clear(block, bit);
+    }
+    free.start = start as u32;
+}
+
+#[inline(always)]
+fn prefetch(_address: *const u32) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch of any address is only a hint.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+}
+
+#[inline(always)]
+fn clear(block: &mut [u8], bit: u32) {
+    block[bit as usize / 8] &= 0xfe_u8.rotate_left(bit % 8);
+}
+
+for_each_level! {
+    /// Lists the first multiple of each prime that has one in the block, and returns how many.
+    fn first_multiples(primes: &[u64], low: u64, span: u64, multiples: &mut [Multiple]) -> usize {
+        let mut live = 0;
+        for primes in primes.chunks(64) {
+            // The divisions are in a loop of their own so that they vectorise.
+            let (mut offsets, mut residues) = ([0; 64], [0; 64]);
+            for (&p, (offset, residue)) in zip(primes, zip(&mut offsets, &mut residues)) {
+                (*offset, *residue) = least_multiple(p, low);
+            }
+            for (&p, (&offset, &residue)) in zip(primes, zip(&offsets, &residues)) {
+                let (distance, spoke) = COFACTORS.next_spoke[residue as usize];
+                let offset = offset + p * u64::from(distance);
+                multiples[live] = Multiple { prime: p as u32, offset: offset as u32, spoke };
+                live += usize::from(offset < span);
+            }
+        }
+        live
+    }
+}
+
+/// For the least multiple of `p` that is below neither `low` nor p²: how far it is past `low`,
+/// and its cofactor modulo `WHEEL`.
+#[inline(always)]
+fn least_multiple(p: u64, low: u64) -> (u64, u64) {
+    /// Added to a float, this leaves the nearest integer in the low bits.
+    const ROUND: f64 = (3u64 << 51) as f64;
+    let integer = |rounded: f64| rounded.to_bits().wrapping_sub(ROUND.to_bits());
+    let divisor = f64::from_bits(ROUND.to_bits() + p) - ROUND;
+    let quotient = low as f64 / divisor;
+    // The floor or the ceiling of the true quotient; the sign of the remainder says which.
+    let near = if quotient > divisor { quotient } else { divisor } + ROUND;
+    let offset = integer(near).wrapping_mul(u64::from(p as u32)).wrapping_sub(low);
+    let short = offset >> 63;
+    let turns = (near - ROUND) * (1.0 / WHEEL as f64) + ROUND - ROUND;
+    let residue = integer(near - turns * WHEEL as f64).wrapping_add(short);
+    let lift = |n: u64, modulus: u64| n.wrapping_add(if (n as i64) < 0 { modulus } else { 0 });
+    (lift(offset, p), lift(residue, WHEEL as u64))
+}
+
+/// Passes on the bit of every multiple below `span`, from these on.
+#[inline(always)]
+fn walk(mut multiples: &mut [Multiple], span: u64, mut hit: impl FnMut(u32)) {
+    let mut step = |Multiple { prime, offset, spoke }| {
+        // `wheel::bit_index`, in 32 bits to save a wide multiplication.
+        hit(offset * 4 / 15);
+        let (distance, spoke) = COFACTORS.steps[usize::from(spoke)];
+        let offset = u64::from(offset) + u64::from(prime) * u64::from(distance);
+        (Multiple { prime, offset: offset as u32, spoke }, offset < span)
+    };
+    if multiples.first().is_some_and(|first| u64::from(first.prime) < span / MANY_HITS_SPAN) {
+        for &mut mut multiple in multiples {
+            while let (next, true) = step(multiple) {
+                multiple = next;
+            }
+        }
+        return;
+    }
+    // With few hits a prime, the end of that loop would be mispredicted too often. So each round
+    // steps all the primes once, and drops without a branch those that leave the block.
+    while !multiples.is_empty() {
+        let mut live = 0;
+        for i in 0..multiples.len() {
+            let inside;
+            (multiples[live], inside) = step(multiples[i]);
+            live += usize::from(inside);
+        }
+        multiples = &mut multiples[..live];
+    }
+}

@@ -1,0 +1,141 @@
+//! One budget for the working memory of all the sieves in the process, however many threads run.
+//!
+//! A smaller block means more passes over the big primes, so blocks shrink only as far as lets
+//! every core have one. Sieves beyond that wait their turn, which costs nothing.
+
+use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::base::control::{Control, Interrupt};
+
+/// A sieve that ends by here takes no share, so a thread that holds one may draw primes from it.
+pub const LARGEST_FEEDER: u64 = 1 << 40;
+/// What a sieve takes beside its block and buckets: the stored primes and their spill.
+const OVERHEAD: u64 = 2 << 20;
+/// With a smaller block, a further core would add next to nothing.
+const SMALLEST_BLOCK: u64 = 2 << 20;
+/// How long a sieve waits between looks at its `Control`.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+pub static BUDGET: Budget = Budget::new(256 << 20, || *CORES);
+static CORES: LazyLock<u64> = LazyLock::new(|| Control::default().threads() as u64);
+
+pub struct Budget {
+    bytes: u64,
+    cores: fn() -> u64,
+    ledger: Mutex<Ledger>,
+    freed: Condvar,
+}
+
+struct Ledger {
+    taken: u64,
+    /// Those that wait included.
+    sieves: u64,
+}
+
+/// A block, half as much again for its buckets, and the rest.
+fn footprint(block: u64) -> u64 {
+    block + block / 2 + OVERHEAD
+}
+
+impl Budget {
+    const fn new(bytes: u64, cores: fn() -> u64) -> Self {
+        let ledger = Mutex::new(Ledger { taken: 0, sieves: 0 });
+        Self { bytes, cores, ledger, freed: Condvar::new() }
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn fair_block(&self, wanted: u64, sieves: u64) -> u64 {
+        if sieves * footprint(wanted) <= self.bytes {
+            return wanted;
+        }
+        let share = self.bytes / sieves.min((self.cores)());
+        wanted.min((share.saturating_sub(OVERHEAD) / 3 * 2).max(SMALLEST_BLOCK))
+    }
+
+    /// Waits for room for a block of up to `wanted` bytes. A thread may hold only one share.
+    pub fn share(&'static self, wanted: u64, control: &Control) -> Result<Share, Interrupt> {
+        let mut share = Share { budget: self, block: 0, taken: 0 };
+        let mut ledger = self.ledger();
+        ledger.sieves += 1;
+        while !share.take(self.fair_block(wanted, ledger.sieves), &mut ledger) {
+            control.check()?;
+            let waited = self.freed.wait_timeout(ledger, PATIENCE);
+            ledger = waited.unwrap_or_else(PoisonError::into_inner).0;
+        }
+        Ok(share)
+    }
+}
+
+pub struct Share {
+    budget: &'static Budget,
+    pub block: u64,
+    taken: u64,
+}
+
+impl Share {
+    fn take(&mut self, block: u64, ledger: &mut Ledger) -> bool {
+        let taken = ledger.taken - self.taken + footprint(block);
+        let fits = taken <= self.budget.bytes;
+        if fits {
+            (self.block, self.taken, ledger.taken) = (block, footprint(block), taken);
+        }
+        fits
+    }
+
+    /// Before each further block: makes way for sieves that have started, or grows if it may.
+    pub fn renew(&mut self, wanted: u64) {
+        let mut ledger = self.budget.ledger();
+        self.take(self.budget.fair_block(wanted, ledger.sieves), &mut ledger);
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        let mut ledger = self.budget.ledger();
+        ledger.taken -= self.taken;
+        ledger.sieves -= 1;
+        self.budget.freed.notify_one();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WANTED: u64 = 32 << 20;
+
+    #[test]
+    fn sieves_beyond_the_budget_wait_until_one_ends() {
+        static TWO_CORES: Budget = Budget::new(256 << 20, || 2);
+        let impatient = Control::default();
+        impatient.cancel();
+        let share = || TWO_CORES.share(WANTED, &impatient).ok();
+        let mut shares: Vec<_> = std::iter::from_fn(share).take(64).collect();
+        assert_eq!(shares.iter().map(|share| share.block).collect::<Vec<_>>(), [WANTED; 5]);
+        shares.pop();
+        assert!(share().is_some());
+    }
+
+    #[test]
+    fn blocks_shrink_until_every_core_has_one() {
+        static MANY_CORES: Budget = Budget::new(256 << 20, || 16);
+        let (control, all_started) = (Control::default(), std::sync::Barrier::new(16));
+        let started = std::sync::atomic::AtomicU64::new(0);
+        let sieve = || {
+            let mut share = MANY_CORES.share(WANTED, &control).unwrap();
+            started.fetch_add(1, std::sync::atomic::Ordering::SeqCst);
+            while started.load(std::sync::atomic::Ordering::SeqCst) < 16 {
+                share.renew(WANTED);
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            all_started.wait();
+            assert!(MANY_CORES.ledger().taken <= MANY_CORES.bytes && share.block > 9 << 20);
+        };
+        std::thread::scope(|scope| (0..16).for_each(|_| drop(scope.spawn(sieve))));
+        assert_eq!(MANY_CORES.ledger().taken, 0);
+    }
+}

@@ -1,0 +1,88 @@
+//! Counts and sums over a range, on all threads when that pays.
+//!
+//! The range is cut into equal chunks, each with a sieve of its own, so threads share nothing but
+//! the number of the next chunk.
+
+use std::iter::Sum;
+use std::ops::AddAssign;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::plan::{cost, efficient_span};
+use super::segments::Sieve;
+use super::wheel::{Segment, WORD_SPAN, count_twin_bits, wheel_primes};
+use crate::base::control::{Control, Interrupt};
+use crate::base::cpu::Cpu;
+
+/// The nanoseconds of work that repay starting a thread.
+const THREAD_COST: f64 = 400_000.0;
+
+/// The number of primes in the range.
+pub fn count(lo: u64, hi: u64, control: &Control) -> Result<u64, Interrupt> {
+    let sieved = total(lo, hi, Sieve::new, control, |_, segment| segment.count())?;
+    Ok(sieved + wheel_primes(lo, hi).count() as u64)
+}
+
+/// The sum of the primes in the range.
+pub fn sum(lo: u64, hi: u64, control: &Control) -> Result<u128, Interrupt> {
+    let sieved = total(lo, hi, Sieve::new, control, |_, segment| segment.sum())?;
+    Ok(sieved + wheel_primes(lo, hi).map(u128::from).sum::<u128>())
+}
+
+/// The number of primes p in the range for which p + 2, in the range or not, is prime too.
+pub fn count_twins(lo: u64, hi: u64, control: &Control) -> Result<u64, Interrupt> {
+    let sieve = |lo, hi: u64| Sieve::for_twins(lo, hi.saturating_add(2));
+    let twins = |before, segment: Segment| count_twin_bits(Cpu::best(), before, segment.words);
+    Ok(total(lo, hi, sieve, control, twins)? + wheel_primes(lo.max(3), hi).count() as u64)
+}
+
+/// Adds up `measure`, which gets each segment of a chunk's `sieve` and the word before it.
+fn total<T: Default + AddAssign + Sum + Send>(
+    lo: u64,
+    hi: u64,
+    sieve: fn(u64, u64) -> Sieve,
+    control: &Control,
+    measure: impl Fn(u64, Segment) -> T + Sync,
+) -> Result<T, Interrupt> {
+    if hi < lo {
+        return Ok(T::default());
+    }
+    let words_done = AtomicU64::new(0);
+    let words = ((hi - lo) / WORD_SPAN + 1) as f64;
+    let chunk_total = |lo: u64, hi: u64| {
+        let mut sieve = sieve(lo, hi);
+        let (mut total, mut before) = (T::default(), 0);
+        while let Some(segment) = sieve.next_segment(control)? {
+            total += measure(before, segment);
+            before = segment.words[segment.words.len() - 1];
+            // Counted before this segment, so a short range leaves its caller's progress alone.
+            let done = words_done.fetch_add(segment.words.len() as u64, Relaxed);
+            if done > 0 {
+                control.report((done as f64 / words).min(1.0));
+            }
+        }
+        Ok(total)
+    };
+    let chunks = chunks(lo, hi, control);
+    if chunks == 1 {
+        return chunk_total(lo, hi);
+    }
+    let span = u128::from(hi - lo) + 1;
+    let border = |chunk: usize| u128::from(lo) + span * chunk as u128 / chunks as u128;
+    let totals = control.share(chunks, |jobs| {
+        std::iter::from_fn(|| jobs.take())
+            .map(|chunk| chunk_total(border(chunk) as u64, (border(chunk + 1) - 1) as u64))
+            .sum::<Result<T, Interrupt>>()
+    })?;
+    Ok(totals.into_iter().sum())
+}
+
+/// The same number of chunks for each thread: several, to even out their speeds, if long enough.
+fn chunks(lo: u64, hi: u64, control: &Control) -> usize {
+    let worthwhile = (cost(lo, hi) / THREAD_COST) as usize;
+    if worthwhile < 2 || control.threads() == 1 {
+        return 1;
+    }
+    let threads = control.threads().min(worthwhile);
+    let each = (hi - lo) / threads as u64 / (4 * efficient_span(hi));
+    threads * each.clamp(1, 256) as usize
+}

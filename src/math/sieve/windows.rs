@@ -1,0 +1,74 @@
+//! Cuts a range into windows that grow, for a reader who may stop at any moment.
+//!
+//! Each window is a few times the last, so the work done ahead of the reader stays in proportion
+//! to the work already used. Growth ends at the size that sieves at full speed.
+
+use super::plan::efficient_span;
+use super::segments::Sieve;
+use super::wheel::Segment;
+use crate::base::control::{Control, Interrupt};
+
+const FIRST_SPAN: u64 = 1 << 11;
+const GROWTH: u64 = 4;
+
+/// The part of a range that is still to come, as an iterator over `(lo, hi)`.
+#[derive(Clone)]
+pub struct Windows {
+    rest: Option<(u64, u64)>,
+    span: u64,
+    pub descending: bool,
+}
+
+impl Windows {
+    pub fn new(lo: u64, hi: u64, descending: bool) -> Self {
+        Self { rest: (lo <= hi).then_some((lo, hi)), span: FIRST_SPAN, descending }
+    }
+
+    /// Takes a window of at most `span` integers, at least one.
+    #[inline]
+    pub fn cut(&mut self, span: u64) -> Option<(u64, u64)> {
+        let (lo, hi) = self.rest?;
+        let (window, rest) = if hi - lo < span {
+            ((lo, hi), None)
+        } else if self.descending {
+            ((hi - span + 1, hi), Some((lo, hi - span)))
+        } else {
+            ((lo, lo + span - 1), Some((lo + span, hi)))
+        };
+        self.rest = rest;
+        Some(window)
+    }
+}
+
+impl Iterator for Windows {
+    type Item = (u64, u64);
+
+    fn next(&mut self) -> Option<(u64, u64)> {
+        let (lo, hi) = self.cut(self.span)?;
+        self.span = (self.span * GROWTH).min(efficient_span(hi));
+        Some((lo, hi))
+    }
+}
+
+/// A whole window, sieved.
+#[derive(Default)]
+pub struct Bitmap {
+    low: u64,
+    words: Vec<u64>,
+}
+
+impl Bitmap {
+    pub fn fill(&mut self, lo: u64, hi: u64, control: &Control) -> Result<(), Interrupt> {
+        self.low = lo - lo % 30;
+        self.words.clear();
+        let mut sieve = Sieve::new(lo, hi);
+        while let Some(segment) = sieve.next_segment(control)? {
+            self.words.extend_from_slice(segment.words);
+        }
+        Ok(())
+    }
+
+    pub fn segment(&self) -> Segment<'_> {
+        Segment { low: self.low, words: &self.words }
+    }
+}

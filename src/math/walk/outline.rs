@@ -1,0 +1,202 @@
+//! What a query needs before its walk can start: which tables, how wide, and at what cost.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::Query;
+use super::census::Census;
+use super::expansion::{Expansion, Expansions, Tail};
+use super::signatures::Automaton;
+use super::tables::SIEVE_BYTES;
+use crate::math::feature::Feature;
+use crate::math::power_sums::classes::{Classes, prime_divisors};
+use crate::math::power_sums::plan::{Plan, Shape, prime_count};
+use crate::math::power_sums::wide::words_for;
+
+/// Keeps the coefficients of an expansion below 4^16.
+const MOST_FEATURES: usize = 16;
+
+/// How to build the table of one power.
+pub struct Source {
+    pub shape: Shape,
+    /// Squares need only the rows of the listed primes.
+    pub is_whole: bool,
+    /// For the highest quotients. A plain sieve gives the others.
+    pub highest: Option<Plan>,
+    /// For `floor` and `cap`, unless another row has them.
+    pub ends: [Option<Plan>; 2],
+}
+
+impl Source {
+    pub fn row_cost(shape: Shape) -> f64 {
+        6.0 + 0.5 * shape.row_bytes()
+    }
+
+    /// For each prime from the plain sieve.
+    pub fn prime_cost(shape: Shape) -> f64 {
+        3.0 + shape.weight_cost()
+    }
+}
+
+pub struct Outline {
+    pub limit: u64,
+    pub modulus: u64,
+    /// The least and the greatest that a prime may be.
+    pub least: u64,
+    pub cap: u64,
+    /// Primes up to here are taken one at a time, if at all, since rows leave some of them out.
+    /// At most `cap`.
+    pub floor: u64,
+    /// The primes up to here are listed.
+    pub listed: u64,
+    /// The i for which a row holds N / i: those where that is above `listed` and not above `cap`.
+    pub quotients: Range<u64>,
+    pub expansions: Expansions,
+    /// By rising power.
+    pub sources: Vec<Source>,
+    /// The words of each sum.
+    pub words: usize,
+    /// What the tables leave.
+    pub spare_memory: usize,
+    /// The size of one thread's totals.
+    pub totals_bytes: f64,
+    /// The nanoseconds for a node of the walk, and for a q of its pairs.
+    pub node_cost: f64,
+    pub pair_cost: f64,
+    pub cost: f64,
+}
+
+impl Outline {
+    pub fn new(query: &Query, least_words: usize, memory: usize) -> Option<Self> {
+        let (limit, modulus) = (query.limit.max(2), query.modulus);
+        let width = Classes::count(modulus)?;
+        let (least, cap) = (*query.primes.start().max(&2), *query.primes.end().min(&limit));
+        // An empty range becomes one with no prime.
+        let (least, cap) = if least <= cap { (least, cap) } else { (3, 2) };
+        let floor = prime_divisors(30 * modulus).fold(least - 1, u64::max).min(cap);
+        let words = words_for(result_bits(query, limit, cap)?)?.max(least_words);
+
+        let census = Census::new(&query.signatures);
+        // No prime above this is repeated, or has a greater one beside it.
+        let inner = census.greatest_inner_prime(limit);
+        let inner = if least <= inner { inner } else { 0 };
+        let has_quotients = inner > 0 && census.has_single_beside_others;
+        let set_aside = if floor < least { 2 } else { floor };
+        let listed = if has_quotients { limit.isqrt() } else { inner }.max(set_aside).min(cap);
+        let first = if cap == limit { 1 } else { limit / (cap + 1) + 1 };
+        let last = if has_quotients { limit / (listed + 1) } else { 0 };
+
+        let expansions = Expansions::new(&query.monomials);
+        let mut whole_by_power = BTreeMap::new();
+        whole_by_power.extend(expansions.powers(Tail::Square).map(|power| (power, false)));
+        if census.has_exponent(1) {
+            let powers = expansions.powers(Tail::Prime).chain(expansions.powers(Tail::Pair));
+            whole_by_power.extend(powers.map(|power| (power, true)));
+        }
+        let shape = |power| Shape { width, words, power };
+        let quotients = first..first.max(last + 1);
+        let rows = |is_whole| {
+            let more = if is_whole { quotients.end - quotients.start } else { 0 };
+            prime_count(listed as f64) + (more + 4) as f64
+        };
+        let all_rows: f64 = whole_by_power.values().map(|&is_whole| rows(is_whole)).sum();
+        let fixed_bytes = all_rows * shape(0).row_bytes()
+            + 2.0 * (listed as f64 + (width * width) as f64)
+            + 4.0 * rows(false)
+            + 400.0 * query.signatures.len() as f64;
+        let spare_memory = memory.checked_sub(fixed_bytes as usize)?;
+        let totals = query.signatures.len() as f64 * query.monomials.len() as f64 * modulus as f64;
+        let totals_bytes = 8.0 * words as f64 * totals;
+        if totals_bytes.max(SIEVE_BYTES) > spare_memory as f64 {
+            return None;
+        }
+
+        let (node_cost, pair_cost) = step_costs(&expansions, shape(0));
+        let (nodes, pairs) = census.estimate(limit, least, cap.min(inner));
+        let cost = 1e4
+            + nodes * node_cost
+            + pairs * pair_cost
+            + all_rows * Source::row_cost(shape(0))
+            + 20.0 * rows(false)
+            + Automaton::STATE_COST * query.signatures.len() as f64
+            + 0.3 * totals_bytes
+            + (width * width) as f64;
+        let mut outline = Self {
+            limit,
+            modulus,
+            least,
+            cap,
+            floor,
+            listed,
+            quotients,
+            expansions,
+            sources: Vec::new(),
+            words,
+            spare_memory,
+            totals_bytes,
+            node_cost,
+            pair_cost,
+            cost,
+        };
+        for (power, is_whole) in whole_by_power {
+            outline.add_source(shape(power), is_whole)?;
+        }
+        Some(outline)
+    }
+
+    fn add_source(&mut self, shape: Shape, is_whole: bool) -> Option<()> {
+        let mut source = Source { shape, is_whole, highest: None, ends: [None; 2] };
+        let Range { start, end } = self.quotients;
+        if is_whole && start < end {
+            let sieve_cost =
+                |first| prime_count((self.limit / first) as f64) * Source::prime_cost(shape);
+            let plans = Plan::bounds(self.limit)
+                .map(|bound| bound.min(end - 1))
+                .filter(|&bound| bound >= start)
+                .map(|bound| Plan::new(self.limit, start, bound, bound, shape))
+                .filter(|plan| plan.fits(self.spare_memory))
+                .map(|plan| (plan.cost + sieve_cost(plan.last + 1), Some(plan)));
+            let choices = plans.chain([(sieve_cost(start), None)]);
+            let (cost, plan) = choices.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            (source.highest, self.cost) = (plan, self.cost + cost);
+        }
+        for (end, plan) in [self.floor, self.cap].into_iter().zip(&mut source.ends) {
+            if is_whole && end > self.listed && !(end == self.limit && self.quotients.contains(&1))
+            {
+                self.cost += plan.insert(Plan::single(end, shape, self.spare_memory)?).cost;
+            }
+        }
+        self.sources.push(source);
+        Some(())
+    }
+}
+
+/// The binary logarithm of a bound on every total. None if a monomial is not served.
+fn result_bits(query: &Query, limit: u64, cap: u64) -> Option<f64> {
+    let (n, p) = ((limit as f64).log2(), (cap as f64).log2());
+    let feature_bits = |feature: &Feature| match feature {
+        Feature::Totient | Feature::Radical => Some(n),
+        // By Robin's bound, σ(n) < 7n below 2^64.
+        Feature::DivisorSum => Some(n + 3.0),
+        Feature::FactorSum | Feature::DistinctSum => Some(n.min(p + 6.0)),
+        Feature::LeastFactor | Feature::GreatestFactor => Some(p),
+        _ => None,
+    };
+    query.monomials.iter().try_fold(n, |most, monomial| {
+        let features: f64 = monomial.features.iter().map(feature_bits).sum::<Option<_>>()?;
+        let bits = n * (1.0 + f64::from(monomial.power)) + features;
+        (monomial.features.len() <= MOST_FEATURES).then_some(most.max(bits))
+    })
+}
+
+/// The nanoseconds for a node, and for a q of its pairs.
+fn step_costs(expansions: &Expansions, shape: Shape) -> (f64, f64) {
+    let steps = |Expansion { moments, polynomials }: &Expansion| {
+        moments.len() + polynomials.iter().map(|it| 1 + it.terms.len()).sum::<usize>()
+    };
+    let tails = [Tail::Prime, Tail::Square, Tail::Pair];
+    let steps: usize = tails.map(|tail| steps(expansions.of(tail, false))).iter().sum();
+    let moments = expansions.of(Tail::Pair, false).moments.len() as f64;
+    let overhead = if shape.width == 1 { 0.0 } else { 2.0 };
+    (40.0 + steps as f64 * (3.0 + shape.row_cost()), 1.2 + moments * (overhead + shape.row_cost()))
+}

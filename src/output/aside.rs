@@ -1,0 +1,67 @@
+//! What only a person at a terminal is shown.
+
+use super::game::summary;
+use super::pig::name;
+use super::theme::{Page, Theme, Tone};
+use crate::app::event::Aside;
+use crate::games::pig::{Seat, State};
+
+/// The three rows of each face from 2 to 6.
+const FACES: [[&str; 3]; 5] = [
+    ["    ●", "     ", "●    "],
+    ["    ●", "  ●  ", "●    "],
+    ["●   ●", "     ", "●   ●"],
+    ["●   ●", "  ●  ", "●   ●"],
+    ["●   ●", "●   ●", "●   ●"],
+];
+/// The columns of a line of the race that are not its track.
+const BESIDE_TRACK: usize = "|* * *| Computer |100 +100".len() + 1;
+const LONGEST_TRACK: usize = 50;
+
+pub fn tell(aside: Aside, theme: Theme) -> Page {
+    let mut page = Page::new(theme);
+    match (aside, theme.width) {
+        (_, None) => {}
+        (Aside::Dropped(game), _) => {
+            page.line(Tone::Advice, format!("Dropped the game in progress. {}", summary(game).sentence()))
+        }
+        (Aside::HowToShoot, _) => page.coach(
+            "Shoot with `fire ANGLE POWDER`, in degrees and kilograms: try `fire 45 2`. Land within 1 m to win; `hint` helps.",
+        ),
+        (Aside::HowToTake, _) => page.coach("To make a move, put `take` before the prime."),
+        (Aside::Race { die, state }, Some(width)) => race(&mut page, die, state, width),
+    }
+    page
+}
+
+/// The die, and beside it how far each side has come.
+fn race(page: &mut Page, die: u8, state: &State, width: usize) {
+    let (goal, theme) = (state.goal.get(), page.theme);
+    let track = width.saturating_sub(BESIDE_TRACK).min(LONGEST_TRACK);
+    let cells = |points: u32| points.min(goal) as usize * track / goal as usize;
+    let lane = |seat: Seat| {
+        let (score, turn) =
+            (state.scores[seat.index()], if seat == state.mover { state.turn } else { 0 });
+        let (banked, reached) = (cells(score), cells(score.saturating_add(turn)));
+        // What is at stake shows, however little.
+        let reached = reached.max(banked + usize::from(turn > 0)).min(track);
+        format!(
+            "{:8} {}{}{}│{score}{}",
+            name(seat, state.opponent),
+            theme.paint(Tone::Word, &"█".repeat(banked)),
+            theme.paint(Tone::Advice, &"▒".repeat(reached - banked)),
+            theme.paint(Tone::Quiet, &"·".repeat(track - reached)),
+            if turn > 0 { format!(" +{turn}") } else { String::new() },
+        )
+    };
+    let finish = format!("{:>1$}", format!("goal {goal}"), "Computer |".len() + track);
+    let lines = [lane(Seat::First), lane(Seat::Second), theme.paint(Tone::Quiet, &finish).into()];
+    if track > 0 {
+        for (pips, line) in FACES[usize::from(die) - 2].iter().zip(lines) {
+            page.text += &format!("│{}│ {line}\n", theme.paint(Tone::Title, pips));
+        }
+    }
+    if state.position().me.saturating_add(state.turn) >= goal {
+        page.line(Tone::Good, "Holding wins: type `h`.");
+    }
+}

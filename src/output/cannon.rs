@@ -1,0 +1,117 @@
+//! The cannon game, told in sentences and tables.
+
+use serde_json::Value as Json;
+
+use super::chart::arcs::{self, Frame};
+use super::counted;
+use super::game::{Summary, offer_another};
+use super::json_report::cannon_game;
+use super::theme::{Page, Tone};
+use crate::app::chart::Arcs;
+use crate::app::event::{Attempt, CannonReport};
+use crate::app::session::GameKind;
+use crate::games::cannon::{Game, Shot};
+
+/// To the centimetre, and never "-0.00".
+fn metres(distance: f64) -> String {
+    format!("{:.2}", if distance.abs() < 0.005 { 0.0 } else { distance })
+}
+
+/// A miss is more than 1 m, so it gets the decimals that show it to be.
+fn miss(shot: Shot) -> String {
+    let size = |decimals| format!("{:.decimals$}", shot.miss.abs());
+    let size = (2..17)
+        .map(size)
+        .find(|size| size.trim_end_matches('0') != "1.")
+        .unwrap_or_else(|| size(17));
+    format!("{size} m {}", if shot.miss > 0.0 { "long" } else { "short" })
+}
+
+impl Summary for Game {
+    fn sentence(&self) -> String {
+        let (target, shots) = (metres(self.target()), counted(self.shot_count() as u64, "shot"));
+        let conditions = self.conditions().describe().map(|sentence| format!(" {sentence}"));
+        format!(
+            "Cannon: the target is {target} m away, {shots} fired.{}",
+            conditions.unwrap_or_default()
+        )
+    }
+
+    fn label(&self) -> String {
+        format!("cannon {} m", metres(self.target()))
+    }
+
+    fn fields(&self) -> Json {
+        let mut fields = cannon_game(self);
+        fields["shots"] = self.shot_count().into();
+        fields
+    }
+}
+
+pub fn tell(page: &mut Page, report: CannonReport) {
+    match report {
+        CannonReport::Start(game) => {
+            page.line(Tone::Title, format!("The target is {} m away.", metres(game.target())));
+            // A transcript has the options just above, in the statement itself.
+            game.conditions().describe().into_iter().for_each(|sentence| page.coach(sentence));
+        }
+        CannonReport::Shot(game, shot) => {
+            if page.theme.width.is_some() {
+                page.text += &arcs::draw(&Arcs::of(game), Frame::LastShot, page.theme);
+            }
+            let lands = format!("The ball lands at {} m", metres(shot.flight.distance));
+            if shot.hit {
+                page.line(
+                    Tone::Good,
+                    format!("{lands}. Hit in {}!", counted(game.shot_count() as u64, "shot")),
+                );
+                offer_another(page, GameKind::Cannon);
+            } else {
+                page.line(Tone::Plain, format!("{lands}: {}.", miss(shot)));
+            }
+        }
+        CannonReport::Stopped(game) => {
+            page.line(
+                Tone::Bad,
+                format!("You give up after {}.", counted(game.shot_count() as u64, "shot")),
+            );
+            offer_another(page, GameKind::Cannon);
+        }
+        CannonReport::Advice(aims) => {
+            aims.iter().for_each(|aim| {
+                page.line(Tone::Advice, format!("Try: fire {} {}", aim.angle(), aim.powder()))
+            });
+        }
+        CannonReport::OutOfReach { attempt, target, farthest } => {
+            let subject = match attempt {
+                Attempt::Any => "No shot hits".into(),
+                Attempt::Angle(angle) => format!("No powder hits at {angle} degrees"),
+                Attempt::Powder(powder) => format!("No angle hits with {powder} kg"),
+            };
+            let (target, farthest) = (metres(target), metres(farthest));
+            page.line(Tone::Advice, format!("{subject}: the target at {target} m is out of reach, as the ball goes {farthest} m at most."));
+        }
+        CannonReport::Review(game) => review(page, game),
+    }
+}
+
+fn review(page: &mut Page, game: &Game) {
+    if game.shot_count() == 0 {
+        page.line(Tone::Plain, "No shot has been fired.");
+    }
+    for (number, &shot) in (1..).zip(game.shots()) {
+        let (tone, result) =
+            if shot.hit { (Tone::Good, "a hit".into()) } else { (Tone::Plain, miss(shot)) };
+        let (aim, flight) = (shot.aim, shot.flight);
+        let landing = format!(
+            "Shot {number}, fire {} {}: {} m, {result}.",
+            aim.angle(),
+            aim.powder(),
+            metres(flight.distance)
+        );
+        page.line(
+            tone,
+            format!("{landing} Flight {:.2} s, apex {} m.", flight.time, metres(flight.apex)),
+        );
+    }
+}

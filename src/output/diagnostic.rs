@@ -1,0 +1,149 @@
+//! A fault as the user sees it: the message, the place, the line with a caret, and the fix.
+
+use std::io::Write;
+use std::time::Duration;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use super::theme::{Page, Theme, Tone};
+use crate::base::error::{Cause, Fault, Span};
+use crate::lang::syntax::Source;
+
+/// How many characters of a long line are quoted: before the fault, of it, and after it.
+const NEAR: usize = 60;
+const HELP: &str = "  = help: ";
+
+/// The line and the column, both from 1, at which a fault begins.
+pub fn position(fault: &Fault, source: &Source) -> (usize, usize) {
+    let before = &source.text[..fault.span().unwrap_or_default().start()];
+    match before.rsplit_once('\n') {
+        None => (source.line, source.column + before.chars().count()),
+        Some((above, left)) => {
+            (source.line + 1 + above.matches('\n').count(), 1 + left.chars().count())
+        }
+    }
+}
+
+/// What is typed at the prompt has no `file`, and needs no place beyond the caret.
+pub fn render(fault: &Fault, file: &str, source: &Source, theme: Theme) -> String {
+    if fault.cause() == Cause::Cancelled && theme.width.is_some() {
+        // The terminal has echoed ^C, and the user knows what was running.
+        let cancelled = theme.paint(Tone::Advice, "Cancelled. The session is as it was.");
+        return format!("\r{cancelled}{}", help_line(fault, theme));
+    }
+    placed(Level::ERROR, "error", fault, file, source, theme)
+}
+
+/// It changes no outcome, so a stream that cannot take it does not fail the statement.
+pub fn warn(err: &mut impl Write, warning: &Fault, file: &str, source: &Source, theme: Theme) {
+    let _ = err.write_all(
+        (placed(Level::WARNING, "warning", warning, file, source, theme) + "\n").as_bytes(),
+    );
+}
+
+fn placed(
+    level: Level,
+    name: &str,
+    fault: &Fault,
+    file: &str,
+    source: &Source,
+    theme: Theme,
+) -> String {
+    let (line, column) = position(fault, source);
+    let quoted = |span, source: &Source, line, label: Option<&'static str>| {
+        let [left, marked, right] = excerpt(span, source);
+        let caret =
+            AnnotationKind::Primary.span(left.len()..left.len() + marked.len()).label(label);
+        Snippet::source(left + &marked + &right).line_start(line).annotation(caret)
+    };
+    // The library would count the column in the excerpt, which is wrong for a long line.
+    let label = match file {
+        "" => name.into(),
+        _ => format!("{}:{line}:{column}: {name}", escape(file)),
+    };
+    let message = folded(fault.message(), &format!("{label}: "), theme);
+    let call = fault.origin().map(|_| "in this call");
+    let snippet = quoted(fault.span().unwrap_or_default(), source, line, call);
+    let mut group = level.with_name(label).primary_title(message).element(snippet);
+    if let Some((text, span)) = fault.origin() {
+        let definition = Source { text, before: "", after: "", line: 1, column: 1 };
+        let line = 1 + text[..span.start()].matches('\n').count();
+        group = group.element(quoted(span, &definition, line, Some("here in the definition")));
+    }
+    if let Some(hint) = fault.hint() {
+        group = group.element(Level::HELP.message(folded(hint, HELP, theme)));
+    }
+    let renderer = if theme.colour { Renderer::styled() } else { Renderer::plain() };
+    renderer.term_width(theme.width.unwrap_or(4 * NEAR).max(30)).render(&[group])
+}
+
+/// A message that has no place in a script.
+pub fn notice(label: &str, fault: &Fault, theme: Theme) -> String {
+    let message = beside(&format!("{label}: "), fault.message(), theme);
+    format!("{}: {message}{}", theme.paint(Tone::Bad, label), help_line(fault, theme))
+}
+
+fn help_line(fault: &Fault, theme: Theme) -> String {
+    fault.hint().map(|hint| format!("\n{HELP}{}", beside(HELP, hint, theme))).unwrap_or_default()
+}
+
+/// The text that follows `label`, with its later lines indented past it.
+fn beside(label: &str, text: &str, theme: Theme) -> String {
+    folded(text, label, theme).replace('\n', &format!("\n{}", " ".repeat(label.len())))
+}
+
+/// The statement has succeeded by now, so a stream that cannot take its time does not fail it.
+pub fn elapsed(err: &mut impl Write, time: Duration, theme: Theme) {
+    let _ = writeln!(err, "{}", theme.paint(Tone::Quiet, &format!("Time: {time:.2?}")));
+}
+
+/// The text in lines that fit the terminal beside `label`.
+fn folded(text: &str, label: &str, theme: Theme) -> String {
+    let mut page = Page::new(Theme::default());
+    page.fold(
+        Tone::Plain,
+        &escape(text),
+        0,
+        theme.width.map_or(usize::MAX, |width| width.saturating_sub(label.len()).max(20)),
+    );
+    page.text.trim_end().to_owned()
+}
+
+/// A span's line in three parts: before it, the part at fault, and after it.
+fn excerpt(span: Span, source: &Source) -> [String; 3] {
+    let in_line = |c: &char| *c != '\n';
+    let leftwards =
+        source.before.chars().chain(source.text[..span.start()].chars()).rev().take_while(in_line);
+    let mut rightwards =
+        source.text[span.start()..].chars().chain(source.after.chars()).take_while(in_line);
+    let length = span.of(source.text).chars().take(NEAR).take_while(in_line).count();
+    let marked: String = rightwards.by_ref().take(length).collect();
+    let left: String = near(leftwards).chars().rev().collect();
+    [left, marked, near(rightwards)].map(|part| escape(&part))
+}
+
+fn near(mut characters: impl Iterator<Item = char>) -> String {
+    let kept: String = characters.by_ref().take(NEAR).collect();
+    kept + if characters.next().is_some() { "..." } else { "" }
+}
+
+/// Makes control characters visible, so that no input can drive the terminal.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' | '\n' => escaped.push(' '),
+            _ if c.is_control()
+                || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') =>
+            {
+                escaped.extend(c.escape_unicode())
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+pub fn escape_lines(text: &str) -> String {
+    text.split('\n').map(escape).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,37 @@
+//! What `explain EXPR` says, as text and as JSON.
+
+use serde_json::{Value as Json, json};
+
+use super::diagnostic::escape;
+use super::theme::{Page, Tone};
+use crate::engine::plan::Explained;
+
+/// Deeper loops are indented no further.
+const MAX_INDENTED: usize = 6;
+
+pub fn tell(page: &mut Page, loops: &[Explained]) {
+    if loops.is_empty() {
+        page.line(Tone::Plain, "There is no loop here to plan.");
+    }
+    let width = page.theme.drawing_width();
+    for Explained { heading, depth, sentences, .. } in loops {
+        let indent = 2 * depth.min(&MAX_INDENTED);
+        page.line(Tone::Title, format!("{:indent$}{}", "", escape(heading)));
+        for sentence in sentences {
+            page.fold(
+                Tone::Plain,
+                &format!("{:indent$}  {}", "", escape(sentence)),
+                indent + 2,
+                width,
+            );
+        }
+    }
+}
+
+pub fn describe(loops: &[Explained]) -> Json {
+    let one = |Explained { heading, depth, methods, sentences, seconds, .. }: &Explained| {
+        let methods: Vec<_> = methods.iter().map(|method| method.name()).collect();
+        json!({ "loop": heading, "depth": depth, "methods": methods, "text": sentences.join(" "), "seconds": seconds })
+    };
+    json!({ "loops": Json::from_iter(loops.iter().map(one)) })
+}

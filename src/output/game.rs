@@ -1,0 +1,29 @@
+//! What `status`, the prompt and the welcome need to say about a game of any kind.
+
+use serde_json::Value as Json;
+
+use super::theme::Page;
+use crate::app::session::{AnyGame, GameKind};
+
+/// A game that is in play.
+pub trait Summary {
+    fn sentence(&self) -> String;
+
+    /// What the prompt shows before `>`.
+    fn label(&self) -> String;
+
+    /// Its part of `status` in JSON.
+    fn fields(&self) -> Json;
+}
+
+pub fn summary(game: AnyGame<'_>) -> &dyn Summary {
+    match game {
+        AnyGame::Pig(game) => game,
+        AnyGame::Cannon(game) => game,
+        AnyGame::Primes(game) => game,
+    }
+}
+
+pub fn offer_another(page: &mut Page, kind: GameKind) {
+    page.coach(format!("`play {}` plays again, and `review` looks back.", kind.word()));
+}

@@ -1,0 +1,204 @@
+//! The kind and the fields of each report in JSON. Once released, none is renamed or removed.
+
+use serde_json::{Value as Json, json};
+
+use super::chart;
+use super::game::{Summary, summary};
+use super::pig::ranks;
+use crate::app::event::{CannonReport, Help, PigReport, PrimeReport, Report};
+use crate::app::session::{GameKind, PigGame, Session};
+use crate::games::cannon::{self, Aim, Shot};
+use crate::games::pig::{Choice, Event, League, Mistake, Odds, Opponent, Seat};
+use crate::games::prime_game::{Move, Player, round_winner};
+
+pub fn describe(report: Report) -> (&'static str, Json) {
+    match report {
+        Report::Pig(report) => describe_pig(report),
+        Report::Cannon(report) => describe_cannon(report),
+        Report::Primes(report) => describe_primes(report),
+        Report::Chart(drawn, into) => ("plot", chart::fields(drawn, into)),
+        Report::Round { number, n, primes } => (
+            "round",
+            json!({ "round": number, "n": n.to_string(), "primes": primes.to_string(), "winner": round_winner(primes).name() }),
+        ),
+        Report::Winner { tally, .. } => (
+            "winner",
+            json!({ "winner": tally.winner().map(Player::name), "maria": tally.maria, "ben": tally.ben }),
+        ),
+        Report::Status(session, _) => ("status", status(session)),
+        Report::Help(Help::Overview) => ("help", json!({ "word": null })),
+        Report::Help(Help::Group(group)) => {
+            ("help", json!({ "word": group.title().to_lowercase() }))
+        }
+        Report::Help(Help::Entry(entry)) => ("help", json!({ "word": entry.name })),
+        Report::Definition(definition) => ("help", json!({ "word": definition.name() })),
+        Report::Plan(loops) => ("plan", super::explanation::describe(loops)),
+    }
+}
+
+fn status(Session { names, games }: &Session) -> Json {
+    let mut fields = json!({
+        "fewest_shots": games.record.fewest_shots,
+        "variables": Json::from_iter(names.variables().map(|(name, _)| name)),
+        "definitions": Json::from_iter(names.definitions().map(|definition| definition.name())),
+    });
+    for kind in GameKind::ALL {
+        let (word, [wins, losses]) = (kind.word(), games.record.of(kind));
+        fields[word] = games.in_play(kind).map(|game| summary(game).fields()).into();
+        (fields[format!("{word}_wins")], fields[format!("{word}_losses")]) =
+            (wins.into(), losses.into());
+    }
+    fields
+}
+
+fn describe_primes(report: PrimeReport) -> (&'static str, Json) {
+    let moves = |moves: &[Move]| {
+        Json::from_iter(
+            moves.iter().map(|made| json!({ "player": made.player.name(), "taken": made.taken })),
+        )
+    };
+    match report {
+        PrimeReport::Start(game) => ("primes", game.fields()),
+        PrimeReport::Moves(game, made) => {
+            let mut fields = game.fields();
+            fields["moves"] = moves(made);
+            ("take", fields)
+        }
+        PrimeReport::Stopped(_) => ("stop", json!({ "game": "primes" })),
+        PrimeReport::Hint(game) => (
+            "prime",
+            json!({ "take": game.least_prime(), "winner": round_winner(game.prime_count()).name() }),
+        ),
+        PrimeReport::Review(game) => {
+            let (primes, winner) = (game.prime_count(), round_winner(game.prime_count()).name());
+            (
+                "review",
+                json!({ "game": "primes", "moves": moves(game.moves()), "primes": primes, "winner": winner }),
+            )
+        }
+    }
+}
+
+pub fn player(seat: Seat, opponent: Opponent) -> String {
+    super::pig::name(seat, opponent).to_lowercase()
+}
+
+fn choice(choice: Choice) -> &'static str {
+    if choice == Choice::Roll { "roll" } else { "hold" }
+}
+
+pub fn pig_game(PigGame { game, computer }: &PigGame) -> Json {
+    json!({ "goal": game.state().goal.get(), "computer": computer.as_ref().map(|player| &*player.name) })
+}
+
+fn chances(names: [&str; 2], odds: Odds) -> Json {
+    json!({ "strategies": names, "first": odds.first, "second": odds.second })
+}
+
+fn describe_pig(report: PigReport) -> (&'static str, Json) {
+    match report {
+        PigReport::Start(pig) => ("pig", pig_game(pig)),
+        PigReport::Move(opponent, event) => {
+            let who = |seat: &Seat| player(*seat, opponent);
+            match event {
+                Event::Roll { seat, die, turn } => {
+                    ("roll", json!({ "player": who(seat), "die": die, "turn": turn }))
+                }
+                Event::Bust { seat, scores } => {
+                    ("bust", json!({ "player": who(seat), "scores": scores }))
+                }
+                Event::Hold { seat, points, scores } => {
+                    ("hold", json!({ "player": who(seat), "points": points, "scores": scores }))
+                }
+                Event::Turn { seat, rolls, points, scores } => (
+                    "turn",
+                    json!({ "player": who(seat), "rolls": rolls, "points": points, "scores": scores }),
+                ),
+                Event::End { winner, scores } => {
+                    ("end", json!({ "winner": who(winner), "scores": scores }))
+                }
+            }
+        }
+        PigReport::Stopped(_) => ("stop", json!({ "game": "pig" })),
+        PigReport::Hint(chances) => (
+            "hint",
+            json!({ "best": choice(chances.best()), "roll": chances.roll, "hold": chances.hold }),
+        ),
+        PigReport::Review { game, mistakes } => {
+            let mistakes = mistakes.iter().map(|&Mistake { decision, chances, loss }| {
+                let at = decision.position;
+                json!({
+                    "player": player(decision.seat, game.state().opponent),
+                    "me": at.me, "opp": at.opp, "turn": at.turn,
+                    "choice": choice(decision.choice), "roll": chances.roll, "hold": chances.hold, "loss": loss,
+                })
+            });
+            (
+                "review",
+                json!({ "game": "pig", "decisions": game.decisions().count(), "mistakes": Json::from_iter(mistakes) }),
+            )
+        }
+        PigReport::Odds { names, odds } => ("odds", chances(names, odds)),
+        PigReport::League { names, league: League { table, pairings }, disqualified } => {
+            let rows = ranks(table).zip(table).map(|(rank, row)| json!({ "rank": rank, "strategy": names[row.entrant], "share": row.share }));
+            let pairings =
+                pairings.iter().map(|(sides, odds)| chances(sides.map(|side| names[side]), *odds));
+            let disqualified =
+                disqualified.iter().map(|it| json!({ "strategy": &*it.name, "reason": it.reason }));
+            let [rows, pairings, disqualified] =
+                [Json::from_iter(rows), Json::from_iter(pairings), Json::from_iter(disqualified)];
+            ("league", json!({ "table": rows, "pairings": pairings, "disqualified": disqualified }))
+        }
+        PigReport::OpeningTurn { name, turn } => {
+            let outcomes = turn
+                .outcomes
+                .iter()
+                .map(|(points, chance)| json!({ "points": points, "chance": chance }));
+            (
+                "opening",
+                json!({ "strategy": name, "outcomes": Json::from_iter(outcomes), "mean": turn.mean }),
+            )
+        }
+        PigReport::Simulation { names, result } => {
+            let (low, high) = result.interval();
+            (
+                "simulation",
+                json!({ "strategies": names, "games": result.games, "wins": result.wins, "rate": result.rate(), "low": low, "high": high }),
+            )
+        }
+    }
+}
+
+pub fn cannon_game(game: &cannon::Game) -> Json {
+    let conditions = game.conditions();
+    json!({ "target": game.target(), "gravity": conditions.gravity(), "air": conditions.air(), "wind": conditions.wind() })
+}
+
+fn aim(aim: &Aim) -> Json {
+    json!({ "angle": aim.angle(), "powder": aim.powder() })
+}
+
+fn shot(&Shot { aim, flight, miss, hit }: &Shot) -> Json {
+    json!({
+        "angle": aim.angle(), "powder": aim.powder(),
+        "distance": flight.distance, "miss": miss, "hit": hit, "time": flight.time, "apex": flight.apex,
+    })
+}
+
+fn describe_cannon(report: CannonReport) -> (&'static str, Json) {
+    match report {
+        CannonReport::Start(game) => ("cannon", cannon_game(game)),
+        CannonReport::Shot(_, fired) => ("shot", shot(&fired)),
+        CannonReport::Stopped(_) => ("stop", json!({ "game": "cannon" })),
+        CannonReport::Advice(aims) => {
+            ("aim", json!({ "shots": Json::from_iter(aims.iter().map(aim)) }))
+        }
+        CannonReport::OutOfReach { farthest, .. } => {
+            ("aim", json!({ "shots": [], "farthest": farthest }))
+        }
+        CannonReport::Review(game) => (
+            "review",
+            json!({ "game": "cannon", "shots": Json::from_iter(game.shots().map(shot)) }),
+        ),
+    }
+}

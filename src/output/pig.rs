@@ -1,0 +1,252 @@
+//! Pig, told in sentences and tables.
+
+use serde_json::{Value as Json, json};
+
+use super::diagnostic::escape;
+use super::game::{Summary, offer_another};
+use super::json_report::{pig_game, player};
+use super::theme::{Page, Tone};
+use super::{counted, percent};
+use crate::app::event::{Disqualified, PigReport};
+use crate::app::session::{GameKind, PigGame};
+use crate::games::pig::{
+    Choice, Decision, Event, Game, Mistake, OpeningTurn, Opponent, Position, Seat, Standing,
+};
+
+/// How the sentences speak of a seat.
+pub fn name(seat: Seat, opponent: Opponent) -> &'static str {
+    match (seat, opponent) {
+        (Seat::First, Opponent::Computer) => "You",
+        (Seat::Second, Opponent::Computer) => "Computer",
+        (Seat::First, Opponent::Human) => "Player 1",
+        (Seat::Second, Opponent::Human) => "Player 2",
+    }
+}
+
+/// The name, and the ending of a verb that agrees with it.
+fn subject(seat: Seat, opponent: Opponent) -> (&'static str, &'static str) {
+    (
+        name(seat, opponent),
+        if (seat, opponent) == (Seat::First, Opponent::Computer) { "" } else { "s" },
+    )
+}
+
+fn score([first, second]: [u32; 2], opponent: Opponent) -> String {
+    match opponent {
+        Opponent::Computer => format!("You {first}, computer {second}."),
+        Opponent::Human => format!("Player 1 has {first}, player 2 has {second}."),
+    }
+}
+
+fn title(PigGame { game, computer }: &PigGame) -> String {
+    let goal = game.state().goal.get();
+    match computer {
+        Some(player) => format!("Pig to {goal} against the computer ({})", escape(&player.name)),
+        None => format!("Pig to {goal} for two players"),
+    }
+}
+
+impl Summary for PigGame {
+    fn sentence(&self) -> String {
+        let state = self.game.state();
+        let whose = match state.opponent {
+            Opponent::Human => format!(" for {}", name(state.mover, state.opponent).to_lowercase()),
+            Opponent::Computer => String::new(),
+        };
+        format!(
+            "{}: {} Turn total {}{whose}.",
+            title(self),
+            score(state.scores, state.opponent),
+            state.turn
+        )
+    }
+
+    fn label(&self) -> String {
+        let state = self.game.state();
+        let mover = match state.opponent {
+            Opponent::Human => format!(" P{}", state.mover.index() + 1),
+            Opponent::Computer => String::new(),
+        };
+        format!("pig {}:{}{mover} +{}", state.scores[0], state.scores[1], state.turn)
+    }
+
+    fn fields(&self) -> Json {
+        let (mut fields, state) = (pig_game(self), self.game.state());
+        (fields["scores"], fields["turn"], fields["player"]) =
+            (json!(state.scores), json!(state.turn), player(state.mover, state.opponent).into());
+        fields
+    }
+}
+
+pub fn tell(page: &mut Page, report: PigReport) {
+    match report {
+        PigReport::Start(pig) => {
+            page.line(Tone::Title, format!("{}. r rolls again, h holds.", title(pig)))
+        }
+        PigReport::Move(opponent, event) => tell_move(page, opponent, event),
+        PigReport::Stopped(state) => {
+            let (who, s) = subject(state.mover, state.opponent);
+            page.line(
+                Tone::Bad,
+                format!("{who} give{s} up. {}", score(state.scores, state.opponent)),
+            );
+            offer_another(page, GameKind::Pig);
+        }
+        PigReport::Hint(chances) => {
+            let (hold, roll) = (percent(chances.hold, 2), percent(chances.roll, 2));
+            let advice = match chances.best() {
+                Choice::Hold => format!("Hold. Chance to win: hold {hold}, roll {roll}."),
+                Choice::Roll => format!("Roll. Chance to win: hold {hold}, roll {roll}."),
+            };
+            page.line(Tone::Advice, advice);
+        }
+        PigReport::Review { game, mistakes } => review(page, game, mistakes),
+        PigReport::Odds { names: [name, _], odds } => {
+            let (first, second) = (percent(odds.first, 4), percent(odds.second, 4));
+            page.line(
+                Tone::Plain,
+                format!("{name} wins {first} moving first and {second} moving second."),
+            );
+        }
+        PigReport::League { names, league, disqualified } => {
+            standings(page, names, &league.table, disqualified)
+        }
+        PigReport::OpeningTurn { name, turn } => opening_turn(page, name, turn),
+        PigReport::Simulation { names: [name, _], result } => {
+            let (games, rate, (low, high)) =
+                (counted(result.games, "game"), percent(result.rate(), 2), result.interval());
+            let interval = format!("95% interval {} to {}", percent(low, 2), percent(high, 2));
+            page.line(
+                Tone::Plain,
+                format!(
+                    "{name} wins {} of {games} moving first: {rate} ({interval}).",
+                    result.wins
+                ),
+            );
+        }
+    }
+}
+
+fn tell_move(page: &mut Page, opponent: Opponent, event: &Event) {
+    let (Event::Roll { seat, .. }
+    | Event::Bust { seat, .. }
+    | Event::Hold { seat, .. }
+    | Event::Turn { seat, .. }
+    | Event::End { winner: seat, .. }) = *event;
+    let (who, s) = subject(seat, opponent);
+    let is_computer = (seat, opponent) == (Seat::Second, Opponent::Computer);
+    let (tone, sentence) = match event {
+        Event::Roll { die, turn, .. } => {
+            (Tone::Plain, format!("{who} roll{s} {die}. Turn total {turn}."))
+        }
+        Event::Bust { scores, .. } => (
+            Tone::Bad,
+            format!("{who} roll{s} 1 and lose{s} the turn. {}", score(*scores, opponent)),
+        ),
+        Event::Hold { points, scores, .. } => {
+            (Tone::Good, format!("{who} hold{s} {points}. {}", score(*scores, opponent)))
+        }
+        Event::Turn { rolls, points, scores, .. } => {
+            let rolls: Vec<_> = rolls.iter().map(u8::to_string).collect();
+            let end = if *points == 0 {
+                format!("lose{s} the turn")
+            } else {
+                format!("hold{s} {points}")
+            };
+            let sentence = format!(
+                "{who} roll{s} {} and {end}. {}",
+                rolls.join(", "),
+                score(*scores, opponent)
+            );
+            (if is_computer { Tone::Word } else { Tone::Plain }, sentence)
+        }
+        Event::End { scores, .. } => {
+            let sentence = format!(
+                "{who} win{s}, {} to {}.",
+                scores[seat.index()],
+                scores[seat.other().index()]
+            );
+            (if is_computer { Tone::Bad } else { Tone::Good }, sentence)
+        }
+    };
+    page.line(tone, sentence);
+    if let Event::End { .. } = event {
+        offer_another(page, GameKind::Pig);
+    }
+}
+
+fn review(page: &mut Page, game: &Game, mistakes: &[Mistake]) {
+    let opponent = game.state().opponent;
+    for &Mistake {
+        decision: Decision { seat, position: Position { me, opp, turn }, choice },
+        chances,
+        loss,
+    } in mistakes
+    {
+        let who = name(seat, opponent).to_lowercase();
+        let (did, better, best) = match choice {
+            Choice::Roll => ("rolled", "Holding", chances.hold),
+            Choice::Hold => ("held", "Rolling", chances.roll),
+        };
+        let (best, made, loss) = (percent(best, 2), percent(best - loss, 2), points(loss));
+        page.line(Tone::Plain, format!("At {me} to {opp} with turn total {turn}, {who} {did}. {better} wins {best}, not {made}: {loss} lost."));
+    }
+    let (decisions, lost) =
+        (game.decisions().count() as u64, mistakes.iter().map(|mistake| mistake.loss).sum());
+    let all = counted(decisions, "decision");
+    match mistakes.len() {
+        _ if decisions == 0 => page.line(Tone::Plain, "There is no decision to review."),
+        0 => page.line(Tone::Good, format!("No winning chance was lost in {all}.")),
+        some => page.line(
+            Tone::Advice,
+            format!("{some} of {all} lost winning chance, {} in all.", points(lost)),
+        ),
+    }
+}
+
+/// A difference between two chances, in percentage points.
+fn points(loss: f64) -> String {
+    if loss < 0.000_05 { "under 0.01 points".into() } else { format!("{:.2} points", 100.0 * loss) }
+}
+
+fn standings(page: &mut Page, names: &[&str], table: &[Standing], disqualified: &[Disqualified]) {
+    page.line(
+        Tone::Title,
+        if table.is_empty() { "No strategy can play." } else { "Rank  Win share  Strategy" },
+    );
+    for (rank, standing) in ranks(table).zip(table) {
+        let row =
+            format!("{rank:>4}  {:>9}  {}", percent(standing.share, 4), names[standing.entrant]);
+        page.fold(Tone::Plain, &row, 17, page.theme.width.unwrap_or(usize::MAX));
+    }
+    for Disqualified { name, reason } in disqualified {
+        page.line(Tone::Bad, escape(&format!("{name} is disqualified: {reason}.")));
+    }
+}
+
+/// Strategies that are level share a rank.
+pub fn ranks(table: &[Standing]) -> impl Iterator<Item = usize> {
+    table.iter().map(|row| 1 + table.iter().filter(|other| other.share > row.share + 1e-12).count())
+}
+
+fn opening_turn(page: &mut Page, name: &str, turn: &OpeningTurn) {
+    page.line(Tone::Title, format!("An opening turn of {name}"));
+    page.line(Tone::Title, "Points     Chance");
+    let likeliest = turn.outcomes.iter().map(|&(_, chance)| chance).fold(0.0, f64::max);
+    for &(points, chance) in &turn.outcomes {
+        let row = format!("{points:>6}  {:>9}", percent(chance, 4));
+        let room = page.theme.width.map_or(0, |width| width.min(80).saturating_sub(row.len() + 3));
+        let bar = bar(chance / likeliest * room as f64);
+        page.text += &format!(
+            "{row}{}{}\n",
+            if bar.is_empty() { "" } else { "  " },
+            page.theme.paint(Tone::Word, &bar)
+        );
+    }
+    page.line(Tone::Plain, format!("Mean {:.4} points.", turn.mean));
+}
+
+fn bar(cells: f64) -> String {
+    let eighths = (cells * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}

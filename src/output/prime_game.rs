@@ -1,0 +1,139 @@
+//! The prime game, told in sentences.
+
+use serde_json::{Value as Json, json};
+
+use super::counted;
+use super::game::{Summary, offer_another};
+use super::theme::{Page, Tone};
+use crate::app::event::PrimeReport;
+use crate::app::session::GameKind;
+use crate::games::prime_game::{Game, Move, Player, Tally, moves, round_winner};
+
+fn told(made: &Move) -> String {
+    let taken: Vec<_> = made.taken.iter().map(u64::to_string).collect();
+    format!("{} takes {}", made.player.name(), taken.join(", "))
+}
+
+fn parity(count: impl Into<u128>) -> &'static str {
+    if count.into() % 2 == 1 { "an odd number" } else { "an even number" }
+}
+
+pub fn round(page: &mut Page, number: u64, n: u128, primes: u128) {
+    let story = match u64::try_from(n).ok().and_then(moves) {
+        None => format!("{primes} primes, {}", parity(primes)),
+        Some(moves) if moves.is_empty() => "Maria has no move".into(),
+        Some(moves) => moves.iter().map(told).collect::<Vec<_>>().join("; "),
+    };
+    page.line(
+        Tone::Plain,
+        format!("Round {number}, n = {n}: {story}. {} wins.", round_winner(primes).name()),
+    );
+}
+
+pub fn winner(page: &mut Page, tally: Tally, explained: bool) {
+    if explained {
+        page.line(Tone::Plain, format!("Maria {}, Ben {}.", tally.maria, tally.ben));
+    }
+    page.line(Tone::Title, format!("Winner: {}", tally.winner().map_or("None", Player::name)));
+}
+
+impl Summary for Game {
+    fn sentence(&self) -> String {
+        let left = counted(self.primes_left().count() as u64, "prime");
+        format!("Prime game on 1 to {}: {left} left, and Maria to move.", self.size())
+    }
+
+    fn label(&self) -> String {
+        format!("primes 1..{}", self.size())
+    }
+
+    fn fields(&self) -> Json {
+        json!({ "n": self.size(), "left": self.left(), "winner": self.winner().map(Player::name) })
+    }
+}
+
+pub fn tell(page: &mut Page, report: PrimeReport) {
+    match report {
+        PrimeReport::Start(game) => {
+            let rules = "You are Maria: `take P` removes the prime P and its multiples.";
+            page.line(Tone::Title, format!("The prime game on 1 to {}. {rules}", game.size()));
+            page.coach("You and Ben take turns, and who has no prime to take loses.");
+            board_or_end(page, game);
+        }
+        PrimeReport::Moves(game, moves) => {
+            for made in moves {
+                page.line(
+                    if made.player == Player::Ben { Tone::Word } else { Tone::Plain },
+                    told(made) + ".",
+                );
+            }
+            board_or_end(page, game);
+        }
+        PrimeReport::Stopped(game) => board_or_end(page, game),
+        PrimeReport::Hint(game) => {
+            let left = game.primes_left().count() as u64;
+            let (primes, winner) = (counted(left, "prime"), round_winner(left).name());
+            page.line(
+                Tone::Advice,
+                format!("With {primes} left, {}, {winner} wins whatever you take.", parity(left)),
+            );
+            game.least_prime()
+                .into_iter()
+                .for_each(|prime| page.line(Tone::Advice, format!("Try: take {prime}")));
+        }
+        PrimeReport::Review(game) => review(page, game),
+    }
+}
+
+fn board_or_end(page: &mut Page, game: &Game) {
+    let Some(winner) = game.winner() else { return board(page, game) };
+    let ending = match winner {
+        _ if game.is_resigned() => "You give up.",
+        Player::Maria => "Ben has no prime to take.",
+        Player::Ben => "Maria has no prime to take.",
+    };
+    page.line(Tone::Plain, ending);
+    offer_another(page, GameKind::Primes);
+    page.line(
+        if winner == Player::Maria { Tone::Good } else { Tone::Bad },
+        format!("Winner: {}", winner.name()),
+    );
+}
+
+/// Finding the primes is the player's part, so they are not marked.
+fn board(page: &mut Page, game: &Game) {
+    let Some(width) = page.theme.width else { return };
+    let digits = game.size().to_string().len();
+    let across = match (width + 1) / (digits + 1) {
+        20.. if game.size() > 100 => 20,
+        fitting => fitting.clamp(1, 10),
+    };
+    let cell = |number: u64| match game.left().contains(&number) {
+        true => format!("{number:>digits$}"),
+        false => page.theme.paint(Tone::Quiet, &format!("{:>digits$}", "·")).into(),
+    };
+    let cells: Vec<_> = (1..=game.size()).map(cell).collect();
+    cells.chunks(across).for_each(|row| page.text += &(row.join(" ") + "\n"));
+}
+
+fn review(page: &mut Page, game: &Game) {
+    let primes = game.prime_count();
+    for (number, made) in (1..).zip(game.moves()) {
+        let left = counted(primes - number, "prime");
+        page.line(Tone::Plain, format!("Move {number}: {}, leaving {left}.", told(made)));
+    }
+    page.line(
+        Tone::Plain,
+        "Every move removes exactly one prime, since no prime is a multiple of another.",
+    );
+    let (count, winner) = (counted(primes, "prime"), round_winner(primes).name());
+    let condition = if game.is_resigned() { " if the game is played out" } else { "" };
+    page.line(
+        Tone::Advice,
+        format!(
+            "1 to {} has {count}, {}, so {winner} wins{condition}: no other move changes that.",
+            game.size(),
+            parity(primes)
+        ),
+    );
+}

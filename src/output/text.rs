@@ -1,0 +1,179 @@
+//! Events as text, for a terminal or a pipe.
+
+use std::io::{self, Write};
+
+use super::columns::Columns;
+use super::row::RowBuffer;
+use super::theme::{Page, Theme, Tone};
+use super::{Output, aside, diagnostic, tell};
+use crate::app::event::{Event, Listing, Sink};
+use crate::base::control::Control;
+use crate::base::error::Fault;
+use crate::lang::syntax::Source;
+use crate::lang::value::Value;
+
+const TERMINAL_ITEMS: usize = 1000;
+
+pub struct TextOutput<O, E> {
+    out: O,
+    err: E,
+    /// Of `out`, then of `err`.
+    themes: [Theme; 2],
+    /// Whether `out` is a transcript, with statements, questions and errors in place.
+    echo: bool,
+    /// Where the running statement is from.
+    file: String,
+    columns: Option<Columns>,
+    in_print: bool,
+    row: RowBuffer,
+}
+
+impl<O: Write, E: Write> TextOutput<O, E> {
+    pub fn new(out: O, err: E, themes: [Theme; 2], echo: bool) -> Self {
+        let (file, row) = Default::default();
+        Self { out, err, themes, echo, file, columns: None, in_print: false, row }
+    }
+
+    fn line(&mut self, tone: Tone, line: &str) -> io::Result<()> {
+        let mut page = Page::new(self.themes[0]);
+        page.line(tone, line);
+        self.out.write_all(page.text.as_bytes())
+    }
+
+    fn item(&mut self, item: &Value) -> io::Result<()> {
+        if let Some(width) = self.themes[0].width {
+            let columns = self.columns.get_or_insert_with(|| Columns::new(width));
+            return columns.push(item, &self.row.control);
+        }
+        let Value::List(row) = item else { return writeln!(self.out, "{item}") };
+        let cells = self.row.render(|out| {
+            for (index, cell) in row.items().iter().enumerate() {
+                write!(out, "{}{cell}", if index == 0 { "" } else { "\t" })?;
+            }
+            writeln!(out)
+        })?;
+        self.out.write_all(cells)
+    }
+
+    /// Writes what a statement has left unfinished.
+    fn finish_lines(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.in_print) {
+            writeln!(self.out)?;
+        }
+        self.columns.take().map_or(Ok(()), |mut columns| columns.write(&mut self.out))
+    }
+}
+
+impl<O: Write, E: Write> Sink for TextOutput<O, E> {
+    fn emit(&mut self, event: Event) -> io::Result<()> {
+        match event {
+            Event::Value(Value::Text(text)) if self.themes[0].width.is_some() => {
+                writeln!(self.out, "{}", diagnostic::escape(text))
+            }
+            Event::Value(value) => writeln!(self.out, "{value}"),
+            Event::Factors(factors) => writeln!(self.out, "{factors}"),
+            Event::Item(item) => self.item(item),
+            Event::Lines(lines) => self.out.write_all(lines),
+            Event::EndOfItems { cut_short: true } => {
+                self.finish_lines()?;
+                self.line(
+                    Tone::Quiet,
+                    "Stopped after 1,000 items. Put `print` first to show them all.",
+                )
+            }
+            Event::EndOfItems { .. }
+                if self.themes[0].width.is_some() && self.columns.is_none() =>
+            {
+                self.line(Tone::Quiet, "(no items)")
+            }
+            Event::EndOfItems { .. } => self.finish_lines(),
+            Event::Printed(piece) => {
+                let gap = if self.in_print { " " } else { "" };
+                let piece = self.row.render(|out| write!(out, "{gap}{piece}"))?;
+                self.in_print = true;
+                self.out.write_all(piece)
+            }
+            Event::EndOfPrint => {
+                self.in_print = false;
+                writeln!(self.out)
+            }
+            Event::Elapsed(time) => {
+                self.out.flush()?;
+                diagnostic::elapsed(&mut self.err, time, self.themes[1]);
+                Ok(())
+            }
+            Event::Warning(warning, source) => {
+                self.out.flush()?;
+                diagnostic::warn(&mut self.err, warning, &self.file, source, self.themes[1]);
+                Ok(())
+            }
+            Event::Aside(it) => self.out.write_all(aside::tell(it, self.themes[0]).text.as_bytes()),
+            Event::Report(report) => {
+                self.out.write_all(tell(report, self.themes[0]).text.as_bytes())
+            }
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if let Some(columns) = self.columns.as_mut().filter(|columns| columns.is_due()) {
+            columns.write(&mut self.out)?;
+        }
+        self.out.flush()
+    }
+
+    fn watch(&mut self, control: &Control) {
+        self.row.control = control.clone();
+    }
+
+    fn listing(&self) -> Listing {
+        if self.themes[0].width.is_some() {
+            Listing::AtMost(TERMINAL_ITEMS)
+        } else {
+            Listing::Lines
+        }
+    }
+}
+
+impl<O: Write, E: Write> Output for TextOutput<O, E> {
+    fn begin(&mut self, file: &str, source: &Source) -> io::Result<()> {
+        file.clone_into(&mut self.file);
+        if !self.echo {
+            return Ok(());
+        }
+        let text = source.echoed();
+        writeln!(
+            self.out,
+            "{}{}",
+            self.themes[0].paint(Tone::Quiet, "> "),
+            self.themes[0].paint(Tone::Title, &diagnostic::escape_lines(&text))
+        )
+    }
+
+    fn ask(&mut self, question: &str) -> io::Result<()> {
+        if self.echo { self.line(Tone::Advice, question) } else { Ok(()) }
+    }
+
+    fn fail(&mut self, fault: &Fault, file: &str, source: &Source) -> io::Result<()> {
+        self.finish_lines()?;
+        if self.echo {
+            return writeln!(
+                self.out,
+                "{}",
+                diagnostic::render(fault, file, source, self.themes[0])
+            );
+        }
+        // Flushed first to keep the order, but a closed stdout must not swallow the error.
+        let flushed = self.out.flush();
+        let _ = self
+            .err
+            .write_all((diagnostic::render(fault, file, source, self.themes[1]) + "\n").as_bytes());
+        flushed
+    }
+
+    fn resize(&mut self, width: usize) {
+        self.themes
+            .iter_mut()
+            .filter_map(|theme| theme.width.as_mut())
+            .for_each(|old| *old = width);
+    }
+}
