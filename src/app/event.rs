@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::app::chart::Chart;
 use crate::app::session::{AnyGame, PigGame, Session};
 use crate::base::control::Control;
-use crate::base::error::Fault;
+use crate::base::error::Error;
 use crate::engine::plan::Explained;
 use crate::games::{cannon, pig, prime_game};
 use crate::lang::builtins::{Entry, Group};
@@ -53,14 +53,14 @@ pub enum Event<'a> {
     Printed(&'a dyn std::fmt::Display),
     EndOfPrint,
     Elapsed(Duration),
-    Warning(&'a Fault, &'a Source<'a>),
+    Warning(&'a Error, &'a Source<'a>),
     Report(Report<'a>),
-    Aside(Aside<'a>),
+    TerminalNote(TerminalNote<'a>),
 }
 
 /// Coaching and decoration, which only a terminal shows.
 #[derive(Clone, Copy)]
-pub enum Aside<'a> {
+pub enum TerminalNote<'a> {
     /// A game in play gives way to a new one.
     Dropped(AnyGame<'a>),
     HowToShoot,

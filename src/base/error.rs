@@ -6,7 +6,7 @@ use std::io;
 
 use crate::base::control::{Control, Interrupt};
 
-pub type Result<T> = std::result::Result<T, Fault>;
+pub type Result<T> = std::result::Result<T, Error>;
 
 /// A range of bytes in the running statement, or in a definition that it calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl Span {
 
 /// Boxed, so that results stay small in the evaluator's inner loops.
 #[derive(Clone, Debug)]
-pub struct Fault(Box<Details>);
+pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
@@ -60,7 +60,7 @@ struct Details {
     hint: Option<String>,
     /// In the statement.
     span: Option<Span>,
-    /// In a definition, if the fault arose there; `span` is then the call that led to it.
+    /// In a definition, if the error arose there; `span` is then the call that led to it.
     origin: Option<Span>,
     origin_text: Option<String>,
 }
@@ -77,7 +77,7 @@ pub enum Cause {
     Output(io::ErrorKind),
 }
 
-impl Fault {
+impl Error {
     #[cold]
     pub fn new(message: impl Display) -> Self {
         Self::caused(Cause::Refused, message.to_string())
@@ -87,12 +87,12 @@ impl Fault {
         Self::caused(Cause::TooLong, message.into())
     }
 
-    /// For a file, whose name [`Fault::about`] puts first.
+    /// For a file, whose name [`Error::about`] puts first.
     pub fn unreadable(error: io::Error) -> Self {
         Self::new(format!("cannot be read: {error}"))
     }
 
-    /// For a file, whose name [`Fault::about`] puts first.
+    /// For a file, whose name [`Error::about`] puts first.
     pub fn unwritable(error: io::Error) -> Self {
         Self::new(format!("cannot be written: {error}"))
     }
@@ -112,7 +112,7 @@ impl Fault {
         hint.into_iter().fold(self, Self::help)
     }
 
-    /// Places the fault, unless a narrower place is already known.
+    /// Places the error, unless a narrower place is already known.
     #[cold]
     pub fn at(mut self, span: Span) -> Self {
         match span.definition() {
@@ -123,7 +123,7 @@ impl Fault {
         self
     }
 
-    /// Keeps the text of the definition that the fault arose in, given its place in the program.
+    /// Keeps the text of the definition that the error arose in, given its place in the program.
     pub fn quoting<'a>(mut self, text_of: impl FnOnce(usize) -> &'a str) -> Self {
         if let (true, None) = (self.is_refusal(), &self.0.origin_text) {
             self.0.origin_text =
@@ -169,7 +169,7 @@ impl Fault {
         self.0.cause
     }
 
-    /// Whether the statement itself is at fault, and was not stopped from outside.
+    /// Whether the statement itself is to blame, and was not stopped from outside.
     pub fn is_refusal(&self) -> bool {
         matches!(self.cause(), Cause::Refused | Cause::TooLong)
     }
@@ -186,13 +186,13 @@ impl Fault {
         self.0.span
     }
 
-    /// The definition in which the fault arose, and the place in it.
+    /// The definition in which the error arose, and the place in it.
     pub fn origin(&self) -> Option<(&str, Span)> {
         self.0.origin_text.as_deref().zip(self.0.origin)
     }
 }
 
-impl From<Interrupt> for Fault {
+impl From<Interrupt> for Error {
     fn from(interrupt: Interrupt) -> Self {
         match interrupt {
             Interrupt::Cancelled => Self::caused(Cause::Cancelled, "cancelled".into()),
@@ -205,18 +205,18 @@ impl From<Interrupt> for Fault {
     }
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         Self::caused(Cause::Output(error.kind()), format!("cannot write the output: {error}"))
     }
 }
 
-/// [`Fault::at`] for results.
+/// [`Error::at`] for results.
 pub trait Place<T> {
     fn at(self, span: Span) -> Result<T>;
 }
 
-impl<T, E: Into<Fault>> Place<T> for std::result::Result<T, E> {
+impl<T, E: Into<Error>> Place<T> for std::result::Result<T, E> {
     #[inline]
     fn at(self, span: Span) -> Result<T> {
         self.map_err(|error| error.into().at(span))

@@ -3,7 +3,7 @@
 use std::ops;
 use std::sync::Arc;
 
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::builtins::Divisors;
 use crate::lang::program::Comprehension;
 use crate::lang::reader::Request;
@@ -34,8 +34,8 @@ pub enum Frame {
     Captured(Arc<[Value]>),
 }
 
-pub fn endless() -> Fault {
-    Fault::too_long("this sequence is endless, and its end is needed here")
+pub fn endless() -> Error {
+    Error::too_long("this sequence is endless, and its end is needed here")
         .help("give it a bound, as in `primes <= 1000`, or take a part, as in `first 10 primes`")
 }
 
@@ -57,7 +57,7 @@ impl Sequence<'_> {
     pub fn wrapped(self) -> Result<Box<Self>> {
         if std::iter::successors(Some(&self), |it| it.inner()).count() > MAX_WRAPPERS {
             let message = format!("`first` and `unique` may be nested at most {MAX_WRAPPERS} deep");
-            return Err(Fault::new(message));
+            return Err(Error::new(message));
         }
         Ok(Box::new(self))
     }

@@ -6,7 +6,7 @@ use std::{fmt, io};
 use crate::app::event::Sink;
 use crate::app::interpreter::{self, Effect, Environment};
 use crate::base::control::Control;
-use crate::base::error::{self, Fault};
+use crate::base::error;
 use crate::lang::syntax::Splitter;
 use crate::output::theme::Theme;
 use crate::output::{Output, TextOutput, diagnostic};
@@ -101,12 +101,12 @@ impl Interpreter {
             match ran.and_then(|effect| Ok(output.flush().map(|()| effect)?)) {
                 Ok(Effect::Quit) => break,
                 Ok(_) => {}
-                Err(fault) => {
+                Err(error) => {
                     self.0.control.resume();
-                    // This ends a half-printed line; the fault itself goes to the caller.
-                    let _ = output.fail(&fault, "<text>", &source);
+                    // This ends a half-printed line; the error itself goes to the caller.
+                    let _ = output.fail(&error, "<text>", &source);
                     return Err(Error(diagnostic::render(
-                        &fault,
+                        &error,
                         "<text>",
                         &source,
                         Theme::default(),
@@ -156,19 +156,25 @@ impl io::Write for Shared<'_, '_> {
 
 impl Environment for Shared<'_, '_> {
     fn save(&mut self, name: &str, text: &str, _: &Control) -> error::Result<()> {
-        self.0.borrow_mut().save(name, text).map_err(|error| Fault::unwritable(error).about(name))
+        self.0
+            .borrow_mut()
+            .save(name, text)
+            .map_err(|error| error::Error::unwritable(error).about(name))
     }
 
     fn load(&mut self, name: &str, _: &Control) -> error::Result<String> {
-        self.0.borrow_mut().load(name).map_err(|error| Fault::unreadable(error).about(name))
+        self.0.borrow_mut().load(name).map_err(|error| error::Error::unreadable(error).about(name))
     }
 
     fn save_picture(&mut self, name: &str, svg: &str) -> error::Result<()> {
         let saved = self.0.borrow_mut().save_picture(name, svg);
-        saved.map_err(|error| Fault::unwritable(error).about(name))
+        saved.map_err(|error| error::Error::unwritable(error).about(name))
     }
 
     fn open(&mut self, name: &str, _: &Control) -> error::Result<Box<dyn io::Read>> {
-        self.0.borrow_mut().open_file(name).map_err(|error| Fault::unreadable(error).about(name))
+        self.0
+            .borrow_mut()
+            .open_file(name)
+            .map_err(|error| error::Error::unreadable(error).about(name))
     }
 }

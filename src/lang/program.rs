@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use crate::app::session::Player;
-use crate::base::error::{Fault, Span};
+use crate::base::error::{Error, Span};
 use crate::games::pig::{Goal, RuleTable};
 use crate::lang::builtins::{Fold, Function};
 use crate::lang::syntax::tree::Definition;
@@ -16,7 +16,7 @@ pub struct Program<'t> {
     /// The size of the frame that the roots share.
     pub slots: usize,
     /// Of one pass over the roots.
-    pub effort: usize,
+    pub cost: usize,
     /// The definitions that the roots call, directly or not.
     pub routines: Vec<Routine>,
     /// How many `for` clauses there are in all.
@@ -28,9 +28,9 @@ impl Program<'_> {
         span.of(span.definition().map_or(self.text, |index| &self.routines[index].definition.text))
     }
 
-    /// Makes a fault that arose in a definition able to show it, once the program is gone.
-    pub fn explain(&self, fault: Fault) -> Fault {
-        fault.quoting(|index| &self.routines[index].definition.text)
+    /// Makes an error that arose in a definition able to show it, once the program is gone.
+    pub fn explain(&self, error: Error) -> Error {
+        error.quoting(|index| &self.routines[index].definition.text)
     }
 }
 
@@ -39,7 +39,7 @@ pub struct Routine {
     pub definition: Arc<Definition>,
     pub body: Node,
     pub slots: usize,
-    pub effort: usize,
+    pub cost: usize,
     pub recursion: Recursion,
     /// Routines that call each other have the same number here.
     pub cycle: usize,
@@ -97,7 +97,7 @@ pub enum Kind {
     Winner(Box<Node>),
     Odds(Box<Odds>),
     /// The body of a definition that does not compile, which matters only if it is called.
-    Fail(Fault),
+    Fail(Error),
 }
 
 impl Kind {
@@ -177,11 +177,11 @@ pub struct Odds {
 #[derive(Clone)]
 pub enum Side {
     Hold(Node),
-    /// The four names that a rule sees have the slots from `slots` on. `effort` is of one position.
+    /// The four names that a rule sees have the slots from `slots` on. `cost` is of one position.
     HoldWhen {
         condition: Node,
         slots: usize,
-        effort: usize,
+        cost: usize,
     },
     /// `table` is of a rule, for the goal that it was last played to.
     Named {
@@ -201,7 +201,7 @@ pub struct Comprehension {
     pub clauses: Vec<Clause>,
     pub item: Node,
     /// Of one pass through the clauses and the item.
-    pub effort: usize,
+    pub cost: usize,
 }
 
 #[derive(Clone)]

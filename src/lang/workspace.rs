@@ -1,4 +1,4 @@
-//! What all the work of a statement draws on: the prime engines, and the accounts of its effort
+//! What all the work of a statement draws on: the prime engines, and the accounts of its cost
 //! and its memory.
 
 use std::io::{self, Read};
@@ -12,8 +12,8 @@ use crate::math::counting::Counter;
 use crate::math::factor_sieve::Factored;
 use crate::math::factoring::Factorer;
 
-/// The effort between two polls: about a millisecond.
-const EFFORT_BETWEEN_POLLS: u64 = 1 << 20;
+/// The cost between two polls: about a millisecond.
+const COST_BETWEEN_POLLS: u64 = 1 << 20;
 
 /// Kept from one statement to the next. A clone shares the tables that they build.
 #[derive(Clone, Default)]
@@ -42,7 +42,7 @@ pub struct Workspace<'a> {
     /// What the open windows of planned loops have factored, the innermost last.
     pub factored: Vec<Arc<Factored>>,
     /// An estimate of the nanoseconds worked so far, which is the same on every machine.
-    effort: u64,
+    cost: u64,
     next_poll: u64,
 }
 
@@ -59,26 +59,26 @@ impl<'a> Workspace<'a> {
             outside,
             held,
             factored: Vec::new(),
-            effort: 0,
-            next_poll: EFFORT_BETWEEN_POLLS,
+            cost: 0,
+            next_poll: COST_BETWEEN_POLLS,
         }
     }
 
-    pub fn effort(&self) -> u64 {
-        self.effort
+    pub fn cost(&self) -> u64 {
+        self.cost
     }
 
     /// Accounts for work that is about to be done, and polls now and then.
     #[inline]
-    pub fn spend(&mut self, effort: usize) -> Result<()> {
-        self.effort += effort as u64;
-        if self.effort < self.next_poll { Ok(()) } else { self.poll() }
+    pub fn charge(&mut self, cost: usize) -> Result<()> {
+        self.cost += cost as u64;
+        if self.cost < self.next_poll { Ok(()) } else { self.poll() }
     }
 
     /// Shows the output so far, and fails if the statement must stop.
     #[cold]
     pub fn poll(&mut self) -> Result<()> {
-        self.next_poll = self.effort + EFFORT_BETWEEN_POLLS;
+        self.next_poll = self.cost + COST_BETWEEN_POLLS;
         self.outside.map_or(Ok(()), Outside::flush)?;
         Ok(self.control.check()?)
     }
@@ -106,7 +106,7 @@ impl<'a> Workspace<'a> {
 
     /// Halves a long slice about its median first, so that no step is too long to cancel.
     pub fn sort(&mut self, items: &mut [Value]) -> Result<()> {
-        self.spend(50 * items.len())?;
+        self.charge(50 * items.len())?;
         if items.len() <= 1 << 18 {
             items.sort();
         } else if !items.is_sorted() {

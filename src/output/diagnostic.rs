@@ -1,4 +1,4 @@
-//! A fault as the user sees it: the message, the place, the line with a caret, and the fix.
+//! An error as the user sees it: the message, the place, the line with a caret, and the fix.
 
 use std::io::Write;
 use std::time::Duration;
@@ -6,16 +6,16 @@ use std::time::Duration;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::theme::{Page, Theme, Tone};
-use crate::base::error::{Cause, Fault, Span};
+use crate::base::error::{Cause, Error, Span};
 use crate::lang::syntax::Source;
 
-/// How many characters of a long line are quoted: before the fault, of it, and after it.
+/// How many characters of a long line are quoted: before the error, of it, and after it.
 const NEAR: usize = 60;
 const HELP: &str = "  = help: ";
 
-/// The line and the column, both from 1, at which a fault begins.
-pub fn position(fault: &Fault, source: &Source) -> (usize, usize) {
-    let before = &source.text[..fault.span().unwrap_or_default().start()];
+/// The line and the column, both from 1, at which an error begins.
+pub fn position(error: &Error, source: &Source) -> (usize, usize) {
+    let before = &source.text[..error.span().unwrap_or_default().start()];
     match before.rsplit_once('\n') {
         None => (source.line, source.column + before.chars().count()),
         Some((above, left)) => {
@@ -25,17 +25,17 @@ pub fn position(fault: &Fault, source: &Source) -> (usize, usize) {
 }
 
 /// What is typed at the prompt has no `file`, and needs no place beyond the caret.
-pub fn render(fault: &Fault, file: &str, source: &Source, theme: Theme) -> String {
-    if fault.cause() == Cause::Cancelled && theme.width.is_some() {
+pub fn render(error: &Error, file: &str, source: &Source, theme: Theme) -> String {
+    if error.cause() == Cause::Cancelled && theme.width.is_some() {
         // The terminal has echoed ^C, and the user knows what was running.
         let cancelled = theme.paint(Tone::Advice, "Cancelled. The session is as it was.");
-        return format!("\r{cancelled}{}", help_line(fault, theme));
+        return format!("\r{cancelled}{}", help_line(error, theme));
     }
-    placed(Level::ERROR, "error", fault, file, source, theme)
+    placed(Level::ERROR, "error", error, file, source, theme)
 }
 
 /// It changes no outcome, so a stream that cannot take it does not fail the statement.
-pub fn warn(err: &mut impl Write, warning: &Fault, file: &str, source: &Source, theme: Theme) {
+pub fn warn(err: &mut impl Write, warning: &Error, file: &str, source: &Source, theme: Theme) {
     let _ = err.write_all(
         (placed(Level::WARNING, "warning", warning, file, source, theme) + "\n").as_bytes(),
     );
@@ -44,12 +44,12 @@ pub fn warn(err: &mut impl Write, warning: &Fault, file: &str, source: &Source, 
 fn placed(
     level: Level,
     name: &str,
-    fault: &Fault,
+    error: &Error,
     file: &str,
     source: &Source,
     theme: Theme,
 ) -> String {
-    let (line, column) = position(fault, source);
+    let (line, column) = position(error, source);
     let quoted = |span, source: &Source, line, label: Option<&'static str>| {
         let [left, marked, right] = excerpt(span, source);
         let caret =
@@ -61,16 +61,16 @@ fn placed(
         "" => name.into(),
         _ => format!("{}:{line}:{column}: {name}", escape(file)),
     };
-    let message = folded(fault.message(), &format!("{label}: "), theme);
-    let call = fault.origin().map(|_| "in this call");
-    let snippet = quoted(fault.span().unwrap_or_default(), source, line, call);
+    let message = folded(error.message(), &format!("{label}: "), theme);
+    let call = error.origin().map(|_| "in this call");
+    let snippet = quoted(error.span().unwrap_or_default(), source, line, call);
     let mut group = level.with_name(label).primary_title(message).element(snippet);
-    if let Some((text, span)) = fault.origin() {
+    if let Some((text, span)) = error.origin() {
         let definition = Source { text, before: "", after: "", line: 1, column: 1 };
         let line = 1 + text[..span.start()].matches('\n').count();
         group = group.element(quoted(span, &definition, line, Some("here in the definition")));
     }
-    if let Some(hint) = fault.hint() {
+    if let Some(hint) = error.hint() {
         group = group.element(Level::HELP.message(folded(hint, HELP, theme)));
     }
     let renderer = if theme.colour { Renderer::styled() } else { Renderer::plain() };
@@ -78,13 +78,13 @@ fn placed(
 }
 
 /// A message that has no place in a script.
-pub fn notice(label: &str, fault: &Fault, theme: Theme) -> String {
-    let message = beside(&format!("{label}: "), fault.message(), theme);
-    format!("{}: {message}{}", theme.paint(Tone::Bad, label), help_line(fault, theme))
+pub fn notice(label: &str, error: &Error, theme: Theme) -> String {
+    let message = beside(&format!("{label}: "), error.message(), theme);
+    format!("{}: {message}{}", theme.paint(Tone::Bad, label), help_line(error, theme))
 }
 
-fn help_line(fault: &Fault, theme: Theme) -> String {
-    fault.hint().map(|hint| format!("\n{HELP}{}", beside(HELP, hint, theme))).unwrap_or_default()
+fn help_line(error: &Error, theme: Theme) -> String {
+    error.hint().map(|hint| format!("\n{HELP}{}", beside(HELP, hint, theme))).unwrap_or_default()
 }
 
 /// The text that follows `label`, with its later lines indented past it.
@@ -109,7 +109,7 @@ fn folded(text: &str, label: &str, theme: Theme) -> String {
     page.text.trim_end().to_owned()
 }
 
-/// A span's line in three parts: before it, the part at fault, and after it.
+/// A span's line in three parts: before it, the part to blame, and after it.
 fn excerpt(span: Span, source: &Source) -> [String; 3] {
     let in_line = |c: &char| *c != '\n';
     let leftwards =

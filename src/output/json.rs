@@ -12,7 +12,7 @@ use super::{Output, diagnostic, json_report, tell};
 use crate::app::event::{Event, Listing, Sink};
 use crate::app::session::stored_value::JsonValue;
 use crate::base::control::Control;
-use crate::base::error::Fault;
+use crate::base::error::Error;
 use crate::lang::syntax::Source;
 use crate::lang::value::{Factorization, Value};
 
@@ -109,7 +109,7 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
         match event {
             Event::Value(value) => self.value("value", value),
             Event::Item(item) => self.value("item", item),
-            Event::Lines(_) | Event::EndOfItems { .. } | Event::Aside(_) => Ok(()),
+            Event::Lines(_) | Event::EndOfItems { .. } | Event::TerminalNote(_) => Ok(()),
             Event::Factors(factors) => {
                 self.open("factors")?;
                 self.field("value", &Repeated(factors))?;
@@ -165,13 +165,13 @@ impl<O: Write, E: Write> Output for JsonOutput<O, E> {
         if self.echo { self.object("question", &json!({ "text": question })) } else { Ok(()) }
     }
 
-    fn fail(&mut self, fault: &Fault, _: &str, source: &Source) -> io::Result<()> {
+    fn fail(&mut self, error: &Error, _: &str, source: &Source) -> io::Result<()> {
         self.end_print()?;
-        let (line, column) = diagnostic::position(fault, source);
+        let (line, column) = diagnostic::position(error, source);
         self.line = line;
         let mut fields =
-            json!({ "message": fault.message(), "column": column, "help": fault.hint() });
-        if let Some((text, span)) = fault.origin() {
+            json!({ "message": error.message(), "column": column, "help": error.hint() });
+        if let Some((text, span)) = error.origin() {
             let column = 1 + text[..span.start()].chars().count();
             fields["definition"] = json!({ "text": text, "column": column });
         }

@@ -1,6 +1,5 @@
-//! Turns events and faults into text or JSON Lines. It writes to streams and knows no terminal.
+//! Turns events and errors into text or JSON Lines. It writes to streams and knows no terminal.
 
-mod aside;
 mod cannon;
 mod chart;
 mod columns;
@@ -14,6 +13,7 @@ mod pig;
 mod prime_game;
 mod row;
 pub mod status;
+mod terminal_note;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -28,7 +28,7 @@ pub use text::TextOutput;
 use theme::{Page, Theme};
 
 use crate::app::event::{Report, Sink};
-use crate::base::error::{Fault, counted};
+use crate::base::error::{Error, counted};
 use crate::lang::syntax::Source;
 
 /// A sink that also shows what surrounds a statement's events.
@@ -40,7 +40,7 @@ pub trait Output: Sink {
     fn ask(&mut self, question: &str) -> io::Result<()>;
 
     /// The statement has failed.
-    fn fail(&mut self, fault: &Fault, file: &str, source: &Source) -> io::Result<()>;
+    fn fail(&mut self, error: &Error, file: &str, source: &Source) -> io::Result<()>;
 
     /// The terminal is now this wide.
     fn resize(&mut self, _width: usize) {}

@@ -27,7 +27,7 @@ fn shown(script: &str, width: Option<usize>) -> String {
 #[test]
 fn coaching_and_decoration_are_for_a_terminal_only() {
     let (terminal, pipe) = (shown(GAMES, Some(200)), shown(GAMES, None));
-    for aside in [
+    for note in [
         "│●   ●│ Player 1",
         "goal 7",
         "Holding wins",
@@ -41,7 +41,7 @@ fn coaching_and_decoration_are_for_a_terminal_only() {
         "Dropped the game in progress. Prime game",
         "`play primes` plays again, and `review` looks back.\nWinner: Maria",
     ] {
-        assert!(terminal.contains(aside) && !pipe.contains(aside), "{aside}\n{terminal}");
+        assert!(terminal.contains(note) && !pipe.contains(note), "{note}\n{terminal}");
     }
     assert_eq!(terminal.matches("Holding wins").count(), 2);
 }

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use super::columns::Columns;
 use super::row::RowBuffer;
 use super::theme::{Page, Theme, Tone};
-use super::{Output, aside, diagnostic, tell};
+use super::{Output, diagnostic, tell, terminal_note};
 use crate::app::event::{Event, Listing, Sink};
 use crate::base::control::Control;
-use crate::base::error::Fault;
+use crate::base::error::Error;
 use crate::lang::syntax::Source;
 use crate::lang::value::Value;
 
@@ -107,7 +107,9 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
                 diagnostic::warn(&mut self.err, warning, &self.file, source, self.themes[1]);
                 Ok(())
             }
-            Event::Aside(it) => self.out.write_all(aside::tell(it, self.themes[0]).text.as_bytes()),
+            Event::TerminalNote(it) => {
+                self.out.write_all(terminal_note::tell(it, self.themes[0]).text.as_bytes())
+            }
             Event::Report(report) => {
                 self.out.write_all(tell(report, self.themes[0]).text.as_bytes())
             }
@@ -153,20 +155,20 @@ impl<O: Write, E: Write> Output for TextOutput<O, E> {
         if self.echo { self.line(Tone::Advice, question) } else { Ok(()) }
     }
 
-    fn fail(&mut self, fault: &Fault, file: &str, source: &Source) -> io::Result<()> {
+    fn fail(&mut self, error: &Error, file: &str, source: &Source) -> io::Result<()> {
         self.finish_lines()?;
         if self.echo {
             return writeln!(
                 self.out,
                 "{}",
-                diagnostic::render(fault, file, source, self.themes[0])
+                diagnostic::render(error, file, source, self.themes[0])
             );
         }
         // Flushed first to keep the order, but a closed stdout must not swallow the error.
         let flushed = self.out.flush();
         let _ = self
             .err
-            .write_all((diagnostic::render(fault, file, source, self.themes[1]) + "\n").as_bytes());
+            .write_all((diagnostic::render(error, file, source, self.themes[1]) + "\n").as_bytes());
         flushed
     }
 

@@ -105,7 +105,7 @@ fn break_before(line: &str, limit: usize) -> Option<usize> {
         .or_else(|| line[room.len()..].find(' ').map(|at| room.len() + at))
 }
 
-/// Code in backquotes, an aside in parentheses, and a number with its unit each read as one.
+/// Code in backquotes, a remark in parentheses, and a number with its unit each read as one.
 fn is_between_phrases((before, after): (&str, &str)) -> bool {
     let next_word = after.trim_start().split([' ', '.', ',', ':', '/']).next();
     before.matches('`').count() % 2 == 0

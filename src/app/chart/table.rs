@@ -2,7 +2,7 @@
 
 use super::thinning::Thinner;
 use super::{Graph, Series};
-use crate::base::error::{Fault, Result, clip, counted};
+use crate::base::error::{Error, Result, clip, counted};
 use crate::lang::value::{Value, mismatch};
 
 /// There are no more colours that everyone can tell apart.
@@ -36,7 +36,7 @@ fn coordinate(cell: &Value) -> Result<f64> {
         return Err(mismatch("a number to plot", &cell.describe()).help(hint));
     };
     number.to_f64().ok().filter(|real| real.abs() <= MAX_VALUE).ok_or_else(|| {
-        Fault::new(format!("a number in a plot may be at most {MAX_VALUE:e} in size"))
+        Error::new(format!("a number in a plot may be at most {MAX_VALUE:e} in size"))
             .help("plot its logarithm, `ln(X)`")
     })
 }
@@ -44,7 +44,7 @@ fn coordinate(cell: &Value) -> Result<f64> {
 impl Table {
     pub fn check_length(items: u64) -> Result<()> {
         if items > MAX_ITEMS {
-            return Err(Fault::new("a plot may have at most 100,000,000 items")
+            return Err(Error::new("a plot may have at most 100,000,000 items")
                 .help("take a sample, as in `[[x, count(primes <= x)] for k in 1..100 for x in [k * 1e9]]`"));
         }
         Ok(())
@@ -58,7 +58,7 @@ impl Table {
         if cells.len() != width {
             let (found, wanted) =
                 (counted(cells.len() as u64, "cell"), counted(width as u64, "cell"));
-            return Err(Fault::new(format!(
+            return Err(Error::new(format!(
                 "the rows are ragged: row {place} has {found}, but the first has {wanted}"
             ))
             .help("each row of a plot is an x, and then a y for each series"));
@@ -66,7 +66,7 @@ impl Table {
         self.count += 1;
         Self::check_length(self.count)?;
         let coordinate =
-            |cell| coordinate(cell).map_err(|fault| fault.during(format_args!("item {place}")));
+            |cell| coordinate(cell).map_err(|error| error.during(format_args!("item {place}")));
         let (x, ys) = match cells {
             [x, ys @ ..] if !ys.is_empty() => (coordinate(x)?, ys),
             _ => (self.count as f64, cells),
@@ -80,7 +80,7 @@ impl Table {
     fn begin(&mut self, item: &Value, cells: &[Value]) -> Result<()> {
         if !(1..=MAX_SERIES + 1).contains(&cells.len()) {
             let found = counted(cells.len() as u64, "cell");
-            return Err(Fault::new(format!(
+            return Err(Error::new(format!(
                 "a row of a plot is an x and up to {MAX_SERIES} series, but the first has {found}"
             ))
             .help("give each point a row, as in `[[n, n^2, 2^n] for n in 1..9]`"));
@@ -96,7 +96,7 @@ impl Table {
 
     pub fn finish(self, Labels { sequence, cells }: Labels) -> Result<Graph> {
         let Some(width) = self.width.filter(|_| self.count > 0) else {
-            return Err(Fault::new("there is nothing to plot: this sequence has no numbers"));
+            return Err(Error::new("there is nothing to plot: this sequence has no numbers"));
         };
         let has_headings = self.headings.is_some();
         let written = self.headings.or(Some(cells).filter(|cells| cells.len() == width));

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::difference::{self, SHOWN};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::engine::eval::{Evaluator, Operand};
 use crate::lang::program::Kind;
 use crate::lang::syntax::tree::Expr;
@@ -10,7 +10,7 @@ use crate::lang::value::{Comparison, Operator, Value};
 
 impl Context<'_, '_> {
     pub fn assert(&mut self, condition: &Expr) -> Result<()> {
-        let failed = |why: &str| Err(Fault::new(format!("assertion failed: {why}")));
+        let failed = |why: &str| Err(Error::new(format!("assertion failed: {why}")));
         self.evaluate(condition, |evaluator, node| {
             let Kind::Compare(sign, sides) = &node.kind else {
                 return if evaluator.truth(node, 0)? {

@@ -1,15 +1,15 @@
 //! The statements of the cannon game.
 
 use super::play::{Play, Question, Shared, not_begun, over};
-use crate::app::event::{Aside, Attempt, CannonReport, Event, Report};
+use crate::app::event::{Attempt, CannonReport, Event, Report, TerminalNote};
 use crate::app::session::GameKind;
-use crate::base::error::{Fault, Place, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::games::cannon::{
     self, Aim, Conditions, EARTH_GRAVITY, Game, OutOfReach, check_angle, check_powder,
 };
 use crate::lang::syntax::tree::{CannonOptions, Expr, Quantity};
 
-impl From<cannon::Error> for Fault {
+impl From<cannon::Error> for Error {
     fn from(error: cannon::Error) -> Self {
         Self::new(error)
     }
@@ -37,7 +37,7 @@ impl Play<'_, '_> {
 
     pub fn play_cannon(&mut self, options: &CannonOptions) -> Result<()> {
         self.start_cannon(options)?;
-        self.context.world.emit(Event::Aside(Aside::HowToShoot))
+        self.context.world.emit(Event::TerminalNote(TerminalNote::HowToShoot))
     }
 
     fn start_cannon(&mut self, options: &CannonOptions) -> Result<()> {

@@ -8,7 +8,7 @@ use super::rule_tables::RuleTables;
 use crate::app::event::{Event, Listing, Report, Sink};
 use crate::app::session::Names;
 use crate::base::control::Control;
-use crate::base::error::{Fault, Place, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::engine::eval::{Evaluator, Settings, Statistics};
 use crate::lang::builtins::Parameter;
 use crate::lang::compile::{self, Purpose, compile};
@@ -26,7 +26,7 @@ pub struct Caches {
     pub statistics: Statistics,
 }
 
-/// The statement's text and the program around it, which the evaluator and its consumers share.
+/// The statement's text and the program around it, which the evaluator and its sinks share.
 pub struct World<'a> {
     pub source: &'a Source<'a>,
     pub plain: &'a Plain<'a>,
@@ -56,7 +56,7 @@ impl World<'_> {
     #[inline]
     pub fn stream(&self, event: Event) -> Result<()> {
         let emitted = self.sink.borrow_mut().emit(event);
-        emitted.map_err(|error| Fault::from(error).unless_stopped(self.control))
+        emitted.map_err(|error| Error::from(error).unless_stopped(self.control))
     }
 
     pub fn report(&self, report: Report) -> Result<()> {
@@ -67,7 +67,7 @@ impl World<'_> {
         self.sink.borrow().listing()
     }
 
-    pub fn warn(&self, warnings: Vec<Fault>) -> Result<()> {
+    pub fn warn(&self, warnings: Vec<Error>) -> Result<()> {
         for warning in warnings {
             let warning = warning.relocate(|span| self.plain.typed_span(span, self.source.text));
             // Nobody takes this sign for a factorial, though the grammar reads it as `!=`.
@@ -119,7 +119,7 @@ impl Context<'_, '_> {
         let mut evaluator = Evaluator::new(program, workspace, self.settings);
         let result = work(&mut evaluator, &program.roots);
         *statistics += evaluator.statistics;
-        result.map_err(|fault| program.explain(fault))
+        result.map_err(|error| program.explain(error))
     }
 
     pub fn number(&mut self, expr: &Expr, parameter: Parameter) -> Result<Number> {

@@ -48,13 +48,13 @@ pub fn describe(evaluator: &mut Evaluator, sides: [&Operand; 2]) -> Result<Optio
 fn start(evaluator: &mut Evaluator, side: &Sequence, length: usize) -> Result<(Vec<Value>, bool)> {
     let (mut items, mut allowance) = (Vec::new(), evaluator.work.allowance());
     let walk = evaluator.each(side, |evaluator, item| {
-        evaluator.work.spend(item.bytes())?;
+        evaluator.work.charge(item.bytes())?;
         allowance.take(&item)?;
         items.push(item);
         Ok(if items.len() == length { Break(()) } else { Continue(()) })
     });
     match walk {
-        Err(fault) if !fault.is_refusal() => Err(fault),
+        Err(error) if !error.is_refusal() => Err(error),
         walk => Ok((items, matches!(walk, Ok(Continue(()))))),
     }
 }

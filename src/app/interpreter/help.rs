@@ -3,7 +3,7 @@
 use super::context::Context;
 use crate::app::event::{Help, Report};
 use crate::app::session::Lookup;
-use crate::base::error::{Fault, Place, Result, Span, clip};
+use crate::base::error::{Error, Place, Result, Span, clip};
 use crate::lang::builtins::{self, Group};
 use crate::lang::{advice, syntax, words};
 
@@ -44,7 +44,7 @@ fn page(topic: &str) -> Result<Help> {
     words::entry_for(name).map(Help::Entry).or_else(heading).ok_or_else(|| {
         let near = || words::suggest(name, builtins::entries().map(|entry| entry.name));
         let hint = advice::about(name).or_else(near);
-        Fault::new(format!("there is no help on `{name}`"))
+        Error::new(format!("there is no help on `{name}`"))
             .help(hint.unwrap_or_else(|| "`help` alone lists the words".into()))
     })
 }

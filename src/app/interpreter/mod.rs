@@ -26,10 +26,10 @@ use context::{Caches, Context, World};
 use play::Play;
 pub use play::Question;
 
-use crate::app::event::{Aside, Event, Report, Sink};
+use crate::app::event::{Event, Report, Sink, TerminalNote};
 use crate::app::session::{ANS, GameKind, Session, Variable, file};
 use crate::base::control::Control;
-use crate::base::error::{Fault, Place, Result, Span};
+use crate::base::error::{Error, Place, Result, Span};
 use crate::engine::eval::Settings;
 use crate::lang::advice::{self, Situation};
 use crate::lang::compile;
@@ -76,7 +76,7 @@ impl Interpreter {
         Self { session, control, ..Self::default() }
     }
 
-    /// A fault's span lies in `source.text`.
+    /// An error's span lies in `source.text`.
     pub fn run(
         &mut self,
         source: &Source,
@@ -95,19 +95,19 @@ impl Interpreter {
             environment: RefCell::new(environment),
         };
         let effect = self.run_plain(&world).at(Span::new(0, plain.text.len()));
-        effect.map_err(|fault| {
-            self.advise(fault, &plain.text).relocate(|span| plain.typed_span(span, source.text))
+        effect.map_err(|error| {
+            self.advise(error, &plain.text).relocate(|span| plain.typed_span(span, source.text))
         })
     }
 
-    fn advise(&self, fault: Fault, text: &str) -> Fault {
+    fn advise(&self, error: Error, text: &str) -> Error {
         let parse = &|text: &str| match self.question {
             None => syntax::statement(text, &self.control).map(drop),
             Some(question) => syntax::reply(text, question.quantity(), &self.control).map(drop),
         };
         let Session { names, games } = &self.session;
         advice::advise(
-            fault,
+            error,
             text,
             &Situation { names, control: &self.control, game: games.shown(), parse },
         )
@@ -150,7 +150,7 @@ impl Interpreter {
                 if matches!(expr.kind, Kind::Constant(_))
                     && self.session.games.shown() == Some(GameKind::Primes)
                 {
-                    world.emit(Event::Aside(Aside::HowToTake))?;
+                    world.emit(Event::TerminalNote(TerminalNote::HowToTake))?;
                 }
             }
             Statement::Assign(name, ref expr) => {
@@ -163,7 +163,7 @@ impl Interpreter {
             Statement::Define(whole, ref body) => {
                 world.warn(compile::warnings(text, body))?;
                 let definition =
-                    syntax::definition(whole.of(text), &self.control).map_err(Fault::unplaced)?;
+                    syntax::definition(whole.of(text), &self.control).map_err(Error::unplaced)?;
                 self.session.names.define(Arc::new(definition))?;
                 return Ok(Effect::Changed);
             }
@@ -193,7 +193,7 @@ impl Interpreter {
                     world.environment.borrow_mut().load(name.of(text), world.control).at(name)?;
                 let read = file::read(&saved, world.control);
                 self.control.check()?;
-                self.session = read.map_err(|fault| fault.about(name.of(text)).at(name))?.0;
+                self.session = read.map_err(|error| error.about(name.of(text)).at(name))?.0;
                 return Ok(Effect::Changed);
             }
             Statement::Reset => {

@@ -5,7 +5,7 @@ use super::play::Play;
 use super::strategy::CONTEST_PATIENCE;
 use crate::app::event::{Disqualified, PigReport};
 use crate::app::session::Variable;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::games::pig::{self, Goal};
 use crate::lang::compile::named_player;
 use crate::lang::syntax::tree::{self, Expr};
@@ -20,9 +20,9 @@ impl Play<'_, '_> {
             return Err(pig::Error::LeagueSize.into());
         }
         let entrants = typed.iter().map(|typed| self.entrant(typed, goal));
-        let entrants: Vec<_> = entrants.collect::<Result<_>>().map_err(|fault| {
-            let is_league = typed.len() > 2 && fault.is_refusal() && fault.hint().is_none();
-            fault.maybe_help(
+        let entrants: Vec<_> = entrants.collect::<Result<_>>().map_err(|error| {
+            let is_league = typed.len() > 2 && error.is_refusal() && error.hint().is_none();
+            error.maybe_help(
                 is_league
                     .then(|| "`odds all` ranks every rule in a variable that does not fail".into()),
             )
@@ -48,7 +48,7 @@ impl Play<'_, '_> {
         let players: Vec<_> =
             entered.map(|(name, _)| named_player(name, names)).collect::<Result<_>>()?;
         if players.len() < 2 {
-            return Err(Fault::new("`odds all` needs two or more variables that hold a strategy")
+            return Err(Error::new("`odds all` needs two or more variables that hold a strategy")
                 .help("enter each by name, as in `ada = hold 25` or `bob = hold when turn > 20 - me // 10`"));
         }
         if players.len() > pig::MAX_LEAGUE {
@@ -60,12 +60,12 @@ impl Play<'_, '_> {
             match strategy.and_then(|strategy| self.policy(&strategy, None, goal).map(|_| strategy))
             {
                 Ok(strategy) => entrants.push((player, strategy)),
-                Err(fault) if fault.is_refusal() => {
+                Err(error) if error.is_refusal() => {
                     let own_name = format!("`{}` ", player.name);
-                    let reason = fault.message().trim_start_matches(&own_name).into();
+                    let reason = error.message().trim_start_matches(&own_name).into();
                     disqualified.push(Disqualified { name: player.name, reason })
                 }
-                Err(fault) => return Err(fault),
+                Err(error) => return Err(error),
             }
         }
         self.league(entrants, &disqualified, goal)

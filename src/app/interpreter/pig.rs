@@ -1,7 +1,7 @@
 //! The statements of Pig: playing and coaching.
 
 use super::play::{Play, Shared, not_begun, over};
-use crate::app::event::{Aside, Event, PigReport, Report};
+use crate::app::event::{Event, PigReport, Report, TerminalNote};
 use crate::app::session::{GameKind, PigGame, Player, Strategy, Variable};
 use crate::base::error::{Place, Result};
 use crate::games::pig::{self, Choice, Game, Goal, Opponent, Policy, STANDARD_HOLD, Seat};
@@ -106,7 +106,7 @@ impl Play<'_, '_> {
         if state.outcome.is_none()
             && let Some(&pig::Event::Roll { die, .. }) = events.last()
         {
-            self.context.world.emit(Event::Aside(Aside::Race { die, state }))?;
+            self.context.world.emit(Event::TerminalNote(TerminalNote::Race { die, state }))?;
         }
         (self.games.pig, self.games.played_last) = (Some(pig), Some(GameKind::Pig));
         Ok(())

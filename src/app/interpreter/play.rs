@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use super::context::Context;
 use super::{cannon, pig, prime_game};
-use crate::app::event::{Aside, Event};
+use crate::app::event::{Event, TerminalNote};
 use crate::app::session::{GameKind, Games};
-use crate::base::error::{Fault, Place, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::games::dice::Dice;
 use crate::games::pig::Choice;
 use crate::lang::syntax::tree::{Expr, GameStatement, Quantity};
@@ -49,17 +49,17 @@ fn shared(kind: Option<GameKind>) -> Result<Shared> {
         Some(GameKind::Pig) => Ok(pig::SHARED),
         Some(GameKind::Cannon) => Ok(cannon::SHARED),
         Some(GameKind::Primes) => Ok(prime_game::SHARED),
-        None => Err(Fault::new("no game has been played")
+        None => Err(Error::new("no game has been played")
             .help("start one with `play pig`, `play cannon` or `play primes`")),
     }
 }
 
-pub fn not_begun(message: &str, kind: GameKind) -> Fault {
-    Fault::new(message).help(format!("start one with `play {}`", kind.word()))
+pub fn not_begun(message: &str, kind: GameKind) -> Error {
+    Error::new(message).help(format!("start one with `play {}`", kind.word()))
 }
 
-pub fn over(message: impl Display, kind: GameKind) -> Fault {
-    Fault::new(message).help(format!("start another with `play {}`", kind.word()))
+pub fn over(message: impl Display, kind: GameKind) -> Error {
+    Error::new(message).help(format!("start another with `play {}`", kind.word()))
 }
 
 impl Play<'_, '_> {
@@ -93,13 +93,15 @@ impl Play<'_, '_> {
     /// Tells a player that a new game drops one of its kind that is in play.
     pub fn replace(&self, kind: GameKind) -> Result<()> {
         let dropped = self.games.in_play(kind);
-        dropped.map_or(Ok(()), |game| self.context.world.emit(Event::Aside(Aside::Dropped(game))))
+        dropped.map_or(Ok(()), |game| {
+            self.context.world.emit(Event::TerminalNote(TerminalNote::Dropped(game)))
+        })
     }
 
     fn seed(&mut self, seed: &Expr) -> Result<()> {
         let value = self.context.integer(seed)?.as_u64();
         self.games.dice = Dice::seeded(
-            value.ok_or_else(|| Fault::new("a seed must be 0 to 2^64 - 1")).at(seed.span)?,
+            value.ok_or_else(|| Error::new("a seed must be 0 to 2^64 - 1")).at(seed.span)?,
         );
         Ok(())
     }
@@ -114,6 +116,6 @@ impl Play<'_, '_> {
         };
         let faces =
             list.items().iter().cloned().map(face).collect::<Result<Vec<_>>>().at(rolls.span)?;
-        self.games.dice.queue(&faces).map_err(Fault::new).at(rolls.span)
+        self.games.dice.queue(&faces).map_err(Error::new).at(rolls.span)
     }
 }

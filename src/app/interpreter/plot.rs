@@ -5,7 +5,7 @@ use super::play::Play;
 use crate::app::chart::{Arcs, Chart, Labels, Map, Table};
 use crate::app::event::Report;
 use crate::app::session::{Player, Variable};
-use crate::base::error::{Fault, Place, Result, Span, clip};
+use crate::base::error::{Error, Place, Result, Span, clip};
 use crate::games::pig::{self, Goal};
 use crate::lang::compile::named_player;
 use crate::lang::syntax::tree::{Expr, Kind, Subject};
@@ -17,14 +17,14 @@ fn ends_with(name: &str, ending: &str) -> bool {
 }
 
 /// For `save "plot.svg"`.
-pub fn save_warning(name: Span, text: &str) -> Vec<Fault> {
+pub fn save_warning(name: Span, text: &str) -> Vec<Error> {
     let typed = name.of(text);
     let stem = PICTURE_ENDINGS
         .iter()
         .find(|ending| ends_with(typed, ending))
         .map(|ending| &typed[..typed.len() - ending.len()]);
     Vec::from_iter(stem.map(|stem| {
-        Fault::new("`save` writes the session, not a picture")
+        Error::new("`save` writes the session, not a picture")
             .help(format!("for a picture, end a `plot` with `into \"{}.svg\"`", clip(stem)))
             .at(name)
     }))
@@ -34,8 +34,8 @@ impl Play<'_, '_> {
     pub fn plot(&mut self, subject: &Subject, into: Option<Span>) -> Result<()> {
         let (text, world) = (self.context.text, self.context.world);
         if let Some(name) = into.filter(|name| !ends_with(name.of(text), ".svg")) {
-            let fault = Fault::new("a picture is written as SVG, so its name must end in `.svg`");
-            return Err(fault.help("slides and browsers open SVG as it is").at(name));
+            let error = Error::new("a picture is written as SVG, so its name must end in `.svg`");
+            return Err(error.help("slides and browsers open SVG as it is").at(name));
         }
         let chart = self.chart(subject)?;
         if let Some(name) = into {
@@ -49,8 +49,8 @@ impl Play<'_, '_> {
     fn chart(&mut self, subject: &Subject) -> Result<Chart> {
         match subject {
             Subject::Cannon => {
-                let game = self.last_cannon().map_err(|fault| {
-                    fault.help("start one with `play cannon`, or name what to draw, as in `plot primes <= 100`")
+                let game = self.last_cannon().map_err(|error| {
+                    error.help("start one with `play cannon`, or name what to draw, as in `plot primes <= 100`")
                 })?;
                 Ok(Chart::Arcs(Arcs::of(&game)))
             }
@@ -60,7 +60,7 @@ impl Play<'_, '_> {
                     self.map(&player.name, &strategy, None, Goal::STANDARD)
                 }
                 None => {
-                    self.context.graph(expr).map_err(|fault| self.context.as_formula(expr, fault))
+                    self.context.graph(expr).map_err(|error| self.context.as_formula(expr, error))
                 }
             },
             Subject::Strategy { strategy, against, goal } => {
@@ -89,7 +89,7 @@ impl Play<'_, '_> {
     ) -> Result<Chart> {
         if (strategy, against) == (&pig::Strategy::Best, None) {
             return Err(
-                Fault::new(pig::Error::BestUnopposed).help("name it, as in `plot best vs hold 20`")
+                Error::new(pig::Error::BestUnopposed).help("name it, as in `plot best vs hold 20`")
             );
         }
         Ok(Chart::Map(Map::new(name, &self.policy(strategy, against, goal)?, goal)))
@@ -105,9 +105,9 @@ impl Context<'_, '_> {
     }
 
     /// The hint for `plot x^2`, where `x` has no value.
-    fn as_formula(&self, expr: &Expr, fault: Fault) -> Fault {
+    fn as_formula(&self, expr: &Expr, error: Error) -> Error {
         let is_formula = matches!(expr.kind, Kind::Chain(_) | Kind::Call(_));
-        let is_unknown = fault.span().is_some_and(|span| span.of(self.text) == "x")
+        let is_unknown = error.span().is_some_and(|span| span.of(self.text) == "x")
             && self.names.variable("x").is_none();
         let hint = || {
             format!(
@@ -116,7 +116,7 @@ impl Context<'_, '_> {
             )
         };
         let is_bound = expr.span.of(self.text).contains("for");
-        fault.maybe_help((is_formula && is_unknown && !is_bound).then(hint))
+        error.maybe_help((is_formula && is_unknown && !is_bound).then(hint))
     }
 
     fn graph(&mut self, expr: &Expr) -> Result<Chart> {
@@ -125,7 +125,7 @@ impl Context<'_, '_> {
             let sequence = evaluator.finite(node, 0)?;
             Table::check_length(sequence.least_length())?;
             evaluator.all(&sequence, |evaluator, item| {
-                evaluator.work.spend(item.bytes())?;
+                evaluator.work.charge(item.bytes())?;
                 table.push(&item)
             })
         })?;

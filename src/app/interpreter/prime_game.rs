@@ -4,9 +4,9 @@ use super::context::Context;
 use super::play::{Play, Shared, not_begun, over};
 use crate::app::event::{PrimeReport, Report};
 use crate::app::session::GameKind;
-use crate::base::error::{Fault, Place, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::engine::eval::Round;
-use crate::games::prime_game::{Error, Game, Player};
+use crate::games::prime_game::{self, Game, Player};
 use crate::lang::syntax::tree::{Expr, Kind};
 
 pub const SHARED: Shared = Shared {
@@ -30,7 +30,7 @@ impl Play<'_, '_> {
     fn primes_in_play(&self) -> Result<Game> {
         let game = self.last_primes()?;
         if game.winner().is_some() {
-            Err(over(Error::GameOver, GameKind::Primes))
+            Err(over(prime_game::Error::GameOver, GameKind::Primes))
         } else {
             Ok(game)
         }
@@ -46,8 +46,8 @@ impl Play<'_, '_> {
 
     pub fn start_primes(&mut self, size: Option<&Expr>) -> Result<()> {
         let game = match size {
-            Some(size) => Game::start(self.option(size)?).map_err(Fault::new).at(size.span)?,
-            None => Game::start(Game::draw_size(&mut self.games.dice)).map_err(Fault::new)?,
+            Some(size) => Game::start(self.option(size)?).map_err(Error::new).at(size.span)?,
+            None => Game::start(Game::draw_size(&mut self.games.dice)).map_err(Error::new)?,
         };
         self.replace(GameKind::Primes)?;
         self.narrate(PrimeReport::Start(&game))?;
@@ -62,7 +62,7 @@ impl Play<'_, '_> {
             let hint = game
                 .least_prime()
                 .map(|least| format!("take a prime that is left, such as {least}"));
-            Fault::new(error).maybe_help(hint).at(prime.span)
+            Error::new(error).maybe_help(hint).at(prime.span)
         })?;
         self.narrate(PrimeReport::Moves(&game, &game.moves()[earlier..]))?;
         self.keep_primes(game);
@@ -71,7 +71,7 @@ impl Play<'_, '_> {
 
     fn stop_primes(&mut self) -> Result<()> {
         let mut game = self.primes_in_play()?;
-        game.resign().map_err(Fault::new)?;
+        game.resign().map_err(Error::new)?;
         self.narrate(PrimeReport::Stopped(&game))?;
         self.keep_primes(game);
         Ok(())

@@ -48,7 +48,7 @@ impl Context<'_, '_> {
         })
     }
 
-    /// Works out every part before it writes any, so that most faults leave no half line.
+    /// Works out every part before it writes any, so that most errors leave no half line.
     pub fn print(&mut self, parts: &[Expr]) -> Result<()> {
         let world = self.world;
         world.sink.borrow_mut().watch(world.control);
@@ -114,7 +114,7 @@ fn list(evaluator: &mut Evaluator, mut sequence: Sequence, world: &World) -> Res
         let Some(left) = room.checked_sub(1) else { return Ok(Break(())) };
         room = left;
         world.stream(Event::Item(&item))?;
-        evaluator.work.spend(8 * item.bytes()).map(Continue)
+        evaluator.work.charge(8 * item.bytes()).map(Continue)
     })?;
     world.stream(Event::EndOfItems { cut_short: walk.is_break() })
 }
@@ -126,7 +126,7 @@ fn print_value(evaluator: &mut Evaluator, shown: Shown, world: &World) -> Result
         Shown::Sequence(sequence) => {
             let walk = evaluator.each(&sequence, |evaluator, item| {
                 world.stream(Event::Printed(&item))?;
-                evaluator.work.spend(8 * item.bytes()).map(Continue)
+                evaluator.work.charge(8 * item.bytes()).map(Continue)
             });
             walk.map(drop)
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::context::Context;
 use crate::app::session::{Player, Rule, Strategy};
 use crate::base::control::Control;
-use crate::base::error::{Fault, Place, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::engine::eval::Evaluator;
 use crate::games::pig::{self, Goal};
 use crate::lang::compile::{self, Purpose, compile, named_player};
@@ -17,7 +17,7 @@ use crate::lang::workspace::{Outside, Workspace};
 /// In a contest, the polls that a rule may take over one position: about a quarter of a second.
 pub const CONTEST_PATIENCE: u64 = 250;
 
-/// Counts polls, which come by effort and not by the clock, so every machine judges alike.
+/// Counts polls, which come by cost and not by the clock, so every machine judges alike.
 struct Referee<'a> {
     outside: &'a dyn Outside,
     patience: u64,
@@ -89,7 +89,7 @@ impl Context<'_, '_> {
             let table =
                 Evaluator::rule_table(work, self.settings, (&player.name, rule), goal, &begin);
             if referee.polls.get() > patience {
-                return Err(Fault::new(format!("`{}` takes too long to decide", player.name)));
+                return Err(Error::new(format!("`{}` takes too long to decide", player.name)));
             }
             table.inspect(|table| self.caches.rule_tables.keep(rule, goal, table.clone()))
         })

@@ -12,7 +12,7 @@ use super::stored_games::{StoredGames, StoredStrategy};
 use super::stored_value::StoredValue;
 use super::{ANS, Changed, Names, Session, Variable};
 use crate::base::control::{Control, Polled};
-use crate::base::error::{Fault, Result, clip};
+use crate::base::error::{Error, Result, clip};
 use crate::lang::{syntax, words};
 
 const FORMAT: &str = "primeplay session";
@@ -103,8 +103,8 @@ pub fn write(session: &Session, control: &Control) -> Result<String> {
     let mut text = Vec::new();
     let written = write_document(session, Polled::new(&mut text, || control.check().is_err()));
     control.check()?;
-    written.map_err(Fault::new)?;
-    String::from_utf8(text).map_err(Fault::new)
+    written.map_err(Error::new)?;
+    String::from_utf8(text).map_err(Error::new)
 }
 
 fn write_line(object: &impl Serialize, out: impl Write) -> io::Result<()> {
@@ -133,22 +133,22 @@ fn stored<'v>(
 pub fn read(text: &str, control: &Control) -> Result<(Session, Layout)> {
     let read = read_session(text, control);
     control.check()?;
-    read.map_err(|fault| explain(text, &fault))
+    read.map_err(|error| explain(text, &error))
 }
 
 /// Why a file cannot be opened: it may not be ours, or not for this release, before it is damaged.
-fn explain(text: &str, fault: &Fault) -> Fault {
+fn explain(text: &str, error: &Error) -> Error {
     match Header::deserialize(&mut serde_json::Deserializer::from_str(text)) {
         Ok(Header { format, version }) if format == FORMAT && version > VERSION => {
-            let fault = Fault::new(format!(
+            let error = Error::new(format!(
                 "has format {version}, from a newer primeplay; this one reads formats up to {VERSION}"
             ));
-            fault.help("upgrade primeplay to open it")
+            error.help("upgrade primeplay to open it")
         }
         header if header.as_ref().map_or(text.contains(FORMAT), |it| it.format == FORMAT) => {
-            Fault::new(format!("is damaged: {}", clip(fault.message())))
+            Error::new(format!("is damaged: {}", clip(error.message())))
         }
-        _ => Fault::new("is not a primeplay session"),
+        _ => Error::new("is not a primeplay session"),
     }
 }
 
@@ -160,10 +160,10 @@ fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
         serde_json::Deserializer::from_reader(BufReader::new(polled))
     };
     let mut documents = stream(0).into_iter::<StoredSession>();
-    let stored = documents.next().ok_or_else(|| Fault::new("it is empty"))?.map_err(Fault::new)?;
+    let stored = documents.next().ok_or_else(|| Error::new("it is empty"))?.map_err(Error::new)?;
     let StoredSession { format, version, variables, definitions, strategies, games } = stored;
     if format != FORMAT || !(1..=VERSION).contains(&version) {
-        return Err(Fault::new(format!("there is no format {version}")));
+        return Err(Error::new(format!("there is no format {version}")));
     }
     let mut session = Session { names: Names::default(), games: games.restore(version)? };
     Change { variables, definitions, strategies, games: None }.apply(
@@ -180,13 +180,13 @@ fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
         if version < VERSION && !rest.is_empty()
             || !ENTRY_START.starts_with(&rest[..rest.len().min(ENTRY_START.len())])
         {
-            return Err(Fault::new("other text follows the session"));
+            return Err(Error::new("other text follows the session"));
         }
         match entries.next() {
             None if bytes.len() == text.len() => return Ok((session, layout)),
             Some(Ok(Entry { change })) => change.apply(version, &mut session, control)?,
             Some(Err(error)) if !error.is_eof() => {
-                return Err(Fault::new(error).during("in the journal"));
+                return Err(Error::new(error).during("in the journal"));
             }
             _ => return Ok((session, Layout::Torn)),
         }
@@ -206,7 +206,7 @@ impl Change {
         for (name, variable) in values.chain(strategies) {
             let usable = syntax::is_name(&name) && (name == ANS || !words::is_reserved(&name));
             if !usable || variables.contains_key(&name) {
-                return Err(Fault::new(format!("`{name}` cannot name a variable here")));
+                return Err(Error::new(format!("`{name}` cannot name a variable here")));
             }
             variables.insert(name, variable?);
         }
@@ -244,8 +244,8 @@ mod tests {
     #[test]
     fn only_a_journal_may_follow_the_document() {
         for rest in ["notes", "[", "{\"notes", "{\"change\":{}}", ORIGINAL] {
-            let fault = opened(&format!("{ORIGINAL}{rest}")).unwrap_err();
-            assert!(fault.message().starts_with("is damaged"), "{rest}");
+            let error = opened(&format!("{ORIGINAL}{rest}")).unwrap_err();
+            assert!(error.message().starts_with("is damaged"), "{rest}");
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::control::Control;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::syntax::tree::Definition;
 use crate::lang::syntax::{self, MAX_STATEMENT_BYTES};
 
@@ -32,20 +32,20 @@ impl StoredDefinitions {
     ) -> Result<BTreeMap<String, Arc<Definition>>> {
         let texts = match (self.0, version) {
             (None, 1) => Vec::new(),
-            (Some(_), 1) => return Err(Fault::new("format 1 has no field `definitions`")),
-            (None, _) => return Err(Fault::new("missing field `definitions`")),
+            (Some(_), 1) => return Err(Error::new("format 1 has no field `definitions`")),
+            (None, _) => return Err(Error::new("missing field `definitions`")),
             (Some(texts), _) => texts,
         };
         let mut definitions = BTreeMap::new();
         for text in texts {
             if text.len() > MAX_STATEMENT_BYTES {
-                return Err(Fault::new("a definition is longer than a statement may be"));
+                return Err(Error::new("a definition is longer than a statement may be"));
             }
             control.check()?;
             let parsed = syntax::definition(&text, control);
-            let definition = Arc::new(parsed.map_err(|fault| fault.during("in a definition"))?);
+            let definition = Arc::new(parsed.map_err(|error| error.during("in a definition"))?);
             if let Some(twin) = definitions.insert(definition.name().to_owned(), definition) {
-                return Err(Fault::new(format!("`{}` is defined twice", twin.name())));
+                return Err(Error::new(format!("`{}` is defined twice", twin.name())));
             }
         }
         Ok(definitions)

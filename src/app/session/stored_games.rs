@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::stored_definitions::StoredDefinitions;
 use super::stored_value::StoredValue;
 use super::{Captured, GameKind, Games, PigGame, Player, Record, Rule, Strategy};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::games::cannon::{self, Aim, Conditions};
 use crate::games::dice::Dice;
 use crate::games::pig::{self, Choice, Decision, Goal, Opponent, Outcome, Position, Seat};
@@ -71,12 +71,12 @@ impl StoredGames {
         for (word, digits) in state.iter_mut().zip(&self.generator) {
             *word = digits
                 .parse()
-                .map_err(|_| Fault::new("the generator's state is not four 64-bit numbers"))?;
+                .map_err(|_| Error::new("the generator's state is not four 64-bit numbers"))?;
         }
         let primes = match (self.primes, version) {
             (None, 1) => StoredPrimes::default(),
-            (Some(_), 1) => return Err(Fault::new("format 1 has no field `primes`")),
-            (None, _) => return Err(Fault::new("missing field `primes`")),
+            (Some(_), 1) => return Err(Error::new("format 1 has no field `primes`")),
+            (None, _) => return Err(Error::new("missing field `primes`")),
             (Some(primes), _) => primes,
         };
         let StoredRecord { pig_wins, pig_losses, cannon_wins, cannon_losses, fewest_shots } =
@@ -84,10 +84,10 @@ impl StoredGames {
         let results =
             [[pig_wins, pig_losses], [cannon_wins, cannon_losses], [primes.wins, primes.losses]];
         let mut games = Games {
-            dice: Dice::restore(state, &self.dice).map_err(Fault::new)?,
+            dice: Dice::restore(state, &self.dice).map_err(Error::new)?,
             pig: self.pig.map(|pig| pig.restore(version)).transpose()?,
-            cannon: self.cannon.map(StoredCannon::restore).transpose().map_err(Fault::new)?,
-            primes: primes.game.map(StoredPrimeGame::restore).transpose().map_err(Fault::new)?,
+            cannon: self.cannon.map(StoredCannon::restore).transpose().map_err(Error::new)?,
+            primes: primes.game.map(StoredPrimeGame::restore).transpose().map_err(Error::new)?,
             played_last: None,
             record: Record::new(results, fewest_shots),
         };
@@ -96,7 +96,7 @@ impl StoredGames {
         games.played_last =
             played.iter().copied().find(|kind| Some(kind.word()) == self.played_last.as_deref());
         if games.played_last.is_none() && (self.played_last.is_some() || !played.is_empty()) {
-            return Err(Fault::new("`played_last` does not match the games"));
+            return Err(Error::new("`played_last` does not match the games"));
         }
         Ok(games)
     }
@@ -146,7 +146,7 @@ impl StoredStrategy {
             Self::Best => Strategy::Best,
             Self::Pace => Strategy::Pace,
             Self::Rule { condition, captured, definitions } => {
-                syntax::rule(&condition).map_err(|fault| fault.during("in a rule"))?;
+                syntax::rule(&condition).map_err(|error| error.during("in a rule"))?;
                 let variables = captured.into_iter().map(|(name, value)| (name, value.0)).collect();
                 let captured = Captured { variables, definitions: definitions.restore(version)? };
                 Strategy::Rule(Arc::new(Rule { condition, captured }))
@@ -229,7 +229,7 @@ impl StoredPig {
         let Self { goal, computer, scores, mover, turn, outcome, decisions } = self;
         let computer = match computer {
             Some(StoredPlayer { strategy: StoredStrategy::Best, .. }) => {
-                return Err(Fault::new("the computer cannot play `best`"));
+                return Err(Error::new("the computer cannot play `best`"));
             }
             Some(StoredPlayer { name, strategy }) => {
                 Some(Player { name: name.into(), strategy: strategy.restore(version)? })
@@ -237,7 +237,7 @@ impl StoredPig {
             None => None,
         };
         let state = pig::State {
-            goal: Goal::new(goal).map_err(Fault::new)?,
+            goal: Goal::new(goal).map_err(Error::new)?,
             opponent: if computer.is_some() { Opponent::Computer } else { Opponent::Human },
             scores,
             mover,
@@ -250,7 +250,7 @@ impl StoredPig {
                 position: Position { me, opp, turn },
                 choice: if held { Choice::Hold } else { Choice::Roll },
             });
-        Ok(PigGame { game: pig::Game::restore(state, decisions).map_err(Fault::new)?, computer })
+        Ok(PigGame { game: pig::Game::restore(state, decisions).map_err(Error::new)?, computer })
     }
 }
 

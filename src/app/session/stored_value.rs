@@ -10,7 +10,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::value::{Allowance, ListBuilder, Members, Number, Range, Value, integer};
 
 /// The file has longer integers in hexadecimal, which takes linear time to write and to read.
@@ -181,10 +181,10 @@ fn parse_integer(digits: &str) -> Result<IBig> {
         return Err(integer::too_many_digits());
     }
     let (integer, _) = IBig::from_str_with_radix_prefix(digits)
-        .map_err(|_| Fault::new("an integer is not written in digits"))?;
+        .map_err(|_| Error::new("an integer is not written in digits"))?;
     integer::check_estimate(integer.bit_len() as f64).map(|()| integer)
 }
 
-fn invalid<E: de::Error>(fault: Fault) -> E {
-    E::custom(fault.message())
+fn invalid<E: de::Error>(error: Error) -> E {
+    E::custom(error.message())
 }

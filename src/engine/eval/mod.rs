@@ -5,32 +5,32 @@
 //! machine. `loops` chooses between them, runs the planner's plans, and shares long loops among
 //! threads.
 
-mod consumer;
 mod fast;
 mod loops;
 mod memo;
 mod operand;
 mod plain;
+mod sink;
 
 use std::ops::ControlFlow;
 
-pub use consumer::Consumer;
 use fast::Machine;
 use loops::Gear;
 use memo::Memo;
 pub use operand::Operand;
 pub use plain::winner::{Round, tally};
+pub use sink::Sink;
 
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::engine::plan::{self, Explained, Method, Planner};
 use crate::lang::program::Program;
 use crate::lang::value::Value;
 use crate::lang::workspace::Workspace;
 
-/// Whether a walk came to the end of its sequence, or its consumer broke off.
+/// Whether a walk came to the end of its sequence, or its sink broke off.
 pub type Walk = Result<ControlFlow<()>>;
 
-/// Leaves the function if the consumer has had enough.
+/// Leaves the function if the sink has had enough.
 macro_rules! pass {
     ($walk:expr) => {
         if $walk?.is_break() {
@@ -53,15 +53,15 @@ const MAX_STACK_SEGMENTS: usize = 48;
 pub struct Settings {
     /// Off, the plain evaluator runs alone.
     pub optimise: bool,
-    /// The effort of one job for a worker thread. A loop is shared once it has taken two.
-    pub job_effort: u64,
+    /// The cost of one job for a worker thread. A loop is shared once it has taken two.
+    pub job_cost: u64,
     /// For tests: a method that the planner uses wherever it applies, on a loop of any size.
     pub forced: Option<Method>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { optimise: true, job_effort: 1 << 20, forced: None }
+        Self { optimise: true, job_cost: 1 << 20, forced: None }
     }
 }
 
@@ -145,7 +145,7 @@ impl<'a> Evaluator<'a> {
             return work(self);
         }
         if self.stack_segments == MAX_STACK_SEGMENTS {
-            return Err(Fault::new("the calls nest too deep: their stack has passed 768 MiB"));
+            return Err(Error::new("the calls nest too deep: their stack has passed 768 MiB"));
         }
         self.stack_segments += 1;
         let result = stacker::grow(STACK_SEGMENT, || work(self));

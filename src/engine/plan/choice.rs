@@ -12,14 +12,14 @@ use crate::base::error::{Result, Span};
 use crate::lang::value::{MAX_BYTES, Members, Number, Range, Value};
 use crate::math::sieve;
 
-/// A loop with less effort than this in the plain evaluator is not planned.
-const LEAST_EFFORT: f64 = 40_000.0;
-/// Of the effort of the loop in the plain evaluator, the share that a normal form may take.
+/// A loop with less cost than this in the plain evaluator is not planned.
+const LEAST_COST: f64 = 40_000.0;
+/// Of the cost of the loop in the plain evaluator, the share that a normal form may take.
 const PLANNING_SHARE: f64 = 1.0 / 40.0;
 const LEAST_BUDGET: f64 = 20_000.0;
 const MOST_BUDGET: f64 = 4e8;
 const FORCED_BUDGET: f64 = 2e6;
-/// After planning in vain, a loop does this many times that effort before it is planned again.
+/// After planning in vain, a loop does this many times that cost before it is planned again.
 const BACK_OFF: f64 = 200.0;
 /// A plan has to cost less than this share of the ordinary loop, since both are estimates.
 const LEAST_GAIN: f64 = 0.8;
@@ -71,7 +71,7 @@ pub struct Choice {
 /// One for each loop of a program.
 #[derive(Clone, Default)]
 pub struct Planner {
-    /// The effort that the loop is to do before it is planned again.
+    /// The cost that the loop is to do before it is planned again.
     debt: f64,
     last: Option<Box<Forms>>,
 }
@@ -92,9 +92,9 @@ fn width(low: &IBig, high: &IBig) -> f64 {
     (high - low + IBig::ONE).to_f64().value().clamp(0.0, 1e200)
 }
 
-/// `effort` is the loop's in the plain evaluator, or None if a method is forced.
-fn budget(effort: Option<f64>) -> f64 {
-    effort.map_or(FORCED_BUDGET, |it| (it * PLANNING_SHARE).clamp(LEAST_BUDGET, MOST_BUDGET))
+/// `cost` is the loop's in the plain evaluator, or None if a method is forced.
+fn budget(cost: Option<f64>) -> f64 {
+    cost.map_or(FORCED_BUDGET, |it| (it * PLANNING_SHARE).clamp(LEAST_BUDGET, MOST_BUDGET))
 }
 
 /// The least n from `low` on that a search through the range has to look at. It may lie past the end.
@@ -119,11 +119,11 @@ impl Forms {
         query: &Query,
         whole: Case,
         members: Members,
-        effort: Option<f64>,
+        cost: Option<f64>,
         speculator: &mut dyn Speculator,
     ) -> Result<Self> {
-        let is_forced = effort.is_none();
-        let budget = budget(effort) as u64;
+        let is_forced = cost.is_none();
+        let budget = budget(cost) as u64;
         let mut form = |classes, features| -> Result<_> {
             let detail = Detail { classes, features };
             Ok((detail, NormalForm::new(query, whole.clone(), detail, budget, speculator)?))
@@ -133,7 +133,7 @@ impl Forms {
             forms.push(form(true, false)?);
         }
         let wants_walk = |(_, form): &(_, NormalForm)| {
-            form.missed.features && (is_forced || form.effort() > LEAST_WALKED)
+            form.missed.features && (is_forced || form.cost() > LEAST_WALKED)
         };
         if query.goal.is_total() && forms.iter().any(wants_walk) {
             forms.push(form(true, true)?);
@@ -182,7 +182,7 @@ impl Forms {
             let scheme = wants_scheme.then(|| Scheme::new(query, &form, terms)).flatten();
             if !detail.features {
                 let correction = scheme.as_ref().map_or(1.0, |it| it.correction.max(1.0));
-                choice.cost_of_loop = correction * form.effort() + cost_of_items;
+                choice.cost_of_loop = correction * form.cost() + cost_of_items;
                 choice.items_that_pass = form.expected();
             }
             let found = [total.map(Plan::Total), scheme.map(Plan::Windows)];
@@ -210,11 +210,10 @@ fn cost_of_items(members: Members, low: &IBig, high: &IBig) -> f64 {
 impl Planner {
     /// Whether the loop is long enough for a plan to repay the search for one.
     #[inline]
-    pub fn is_due(&mut self, width: f64, effort_per_item: usize) -> bool {
-        let effort = width * effort_per_item as f64;
-        self.debt = (self.debt - effort).max(0.0);
-        self.debt == 0.0
-            && effort >= if self.last.is_some() { LEAST_EFFORT / 4.0 } else { LEAST_EFFORT }
+    pub fn is_due(&mut self, width: f64, cost_per_item: usize) -> bool {
+        let cost = width * cost_per_item as f64;
+        self.debt = (self.debt - cost).max(0.0);
+        self.debt == 0.0 && cost >= if self.last.is_some() { LEAST_COST / 4.0 } else { LEAST_COST }
     }
 
     /// The range is finite. With `forced`, that method is used if it applies, whatever it costs.
@@ -231,12 +230,12 @@ impl Planner {
         let case = |low: IBig, high: IBig| Case::new(*members, low, high);
         if case(low.clone(), high.clone()).class.bits() > MAX_BOUND_BITS || high < low {
             return Ok(Choice {
-                cost_of_loop: width(low, high) * query.effort as f64,
+                cost_of_loop: width(low, high) * query.cost as f64,
                 ..Choice::default()
             });
         }
-        let start = speculator.work().effort();
-        let effort = forced.is_none().then(|| width(low, high) * query.effort as f64);
+        let start = speculator.work().cost();
+        let cost = forced.is_none().then(|| width(low, high) * query.cost as f64);
         let forms = match self.last.take().filter(|last| last.is_for(query, *members)) {
             Some(last) if last.low <= *low && *high <= last.high => last,
             // A range that grows from run to run is met well ahead.
@@ -248,7 +247,7 @@ impl Planner {
                     query,
                     case(low, high),
                     *members,
-                    effort.map(|it| 4.0 * it),
+                    cost.map(|it| 4.0 * it),
                     speculator,
                 )?)
             }
@@ -256,16 +255,17 @@ impl Planner {
                 query,
                 case(low.clone(), high.clone()),
                 *members,
-                effort,
+                cost,
                 speculator,
             )?),
         };
         let work = speculator.work();
-        work.spend(500 * forms.forms.iter().map(|(_, form)| 1 + form.leaves.len()).sum::<usize>())?;
+        work.charge(
+            500 * forms.forms.iter().map(|(_, form)| 1 + form.leaves.len()).sum::<usize>(),
+        )?;
         let memory = MAX_BYTES.saturating_sub(work.held + SPARE_BYTES).max(SPARE_BYTES / 8);
-        let choice =
-            forms.choose(query, low, high, Terms { memory, budget: budget(effort), forced });
-        let spent = (work.effort() - start) as f64;
+        let choice = forms.choose(query, low, high, Terms { memory, budget: budget(cost), forced });
+        let spent = (work.cost() - start) as f64;
         if choice.plan.as_ref().is_none_or(|plan| plan.cost() + spent > choice.cost_of_loop) {
             self.debt = BACK_OFF * spent;
         }

@@ -105,7 +105,7 @@ impl Explainer<'_, '_> {
 
     /// `goal` is what is wanted of the node, if it is a sequence. None is a listing.
     fn visit(&mut self, node: &Node, frame: &mut Frame, goal: Option<Goal>) -> Result<()> {
-        self.speculator.work().spend(50)?;
+        self.speculator.work().charge(50)?;
         if self.explained.len() >= MAX_LOOPS || self.open_nodes == MAX_DEPTH {
             return Ok(());
         }
@@ -233,7 +233,7 @@ impl Explainer<'_, '_> {
                 slot,
                 clauses,
                 item: &code.item,
-                effort: code.effort,
+                cost: code.cost,
                 frame: frame_of,
                 goal: goal.unwrap_or(Goal::Search),
             };
@@ -314,7 +314,7 @@ impl Explainer<'_, '_> {
         let high = range.high.clone().expect("an endless range is cut to a stretch");
         let (items, mut planner) =
             (Case::new(range.members, range.low.clone(), high).expected(), Planner::default());
-        let is_due = planner.is_due(range.approximate_width(), query.effort);
+        let is_due = planner.is_due(range.approximate_width(), query.cost);
         let choice = planner.choose(query, &range, None, self.speculator)?;
         let (plan, wording) = (choice.plan.filter(|_| is_due && self.is_planning), Wording(name));
         let mut sentences = match &plan {
@@ -363,7 +363,7 @@ fn unplanned(
         (Some(Value::List(list)), _) => {
             let items = list.items().len() as f64;
             let sentence = format!("Item by item, over a list of {}.", several(items, "item"));
-            return (sentence, Some((items * query.effort as f64, items)));
+            return (sentence, Some((items * query.cost as f64, items)));
         }
         (Some(Value::Range(_)), _) => {
             "The range is endless, and its end is needed here: that is an error."

@@ -35,7 +35,7 @@ pub struct Query<'q> {
     pub clauses: &'q [Clause],
     pub item: &'q Node,
     /// Of one pass through the clauses and the item, in the plain evaluator.
-    pub effort: usize,
+    pub cost: usize,
     /// The values of the other slots, where they are known.
     pub frame: &'q dyn Fn(usize) -> Option<Value>,
     pub goal: Goal,
@@ -48,7 +48,7 @@ pub enum Goal {
     Count,
     /// Each of them, in order.
     Every,
-    /// They come in order until the consumer has had enough.
+    /// They come in order until the sink has had enough.
     Search,
 }
 

@@ -18,7 +18,7 @@ pub struct Progression {
     class: Class,
     step: u64,
     wanted: Wanted,
-    /// The effort of factoring the values one by one.
+    /// The cost of factoring the values one by one.
     pub saving: f64,
     pub cost: f64,
 }
@@ -66,7 +66,7 @@ pub(super) fn progressions(leaves: &[Leaf], hull: &Class, terms: Terms) -> Vec<P
         }
         wanted.lists |= factoring.feature.is_none();
         wanted.features.extend(factoring.feature.filter(|it| !wanted.features.contains(it)));
-        *saving += leaf.case.expected() * factoring.effort;
+        *saving += leaf.case.expected() * factoring.cost;
     }
     all.retain_mut(|it| {
         let cost = |(greatest, terms)| FactorSieve::cost(it.step, greatest, terms, &it.wanted);

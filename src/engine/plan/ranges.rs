@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::builtins::prime_range::{
     Found, PrimeWalk, at_the_limit, beyond_the_counter, counted_part, is_counted, lower_part,
     upper_part,
@@ -20,7 +20,7 @@ const WIDEST_MEAN_GAP: u128 = 64;
 /// The count of a finite range's members, or their sum.
 pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Number> {
     if let (Members::Integers, Some(width)) = (range.members, range.width()) {
-        work.spend(8 * range.bytes())?;
+        work.charge(8 * range.bytes())?;
         return Number::checked(if summing {
             (&range.low * 2 + &width - 1) * width / 2
         } else {
@@ -38,13 +38,13 @@ pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Numbe
     if walked.as_ref().and_then(Range::width).is_some_and(is_too_wide) {
         let above = "and above it only a range at most 1e9 wide";
         return Err(if is_twins {
-            Fault::new(format!("`count` and `sum` serve the twin primes below 2^64, {above}"))
+            Error::new(format!("`count` and `sum` serve the twin primes below 2^64, {above}"))
         } else {
             at_the_limit(format!("`count` and `sum` serve the primes up to {LIMIT_NAME}, {above}"))
         });
     }
     if let Some((low, high)) = counted {
-        work.spend(100 + ((high - low) >> 12).min(1 << 30) as usize)?;
+        work.charge(100 + ((high - low) >> 12).min(1 << 30) as usize)?;
         let counter = &mut work.engines.counter;
         match (is_twins, summing) {
             (true, true) => walked = Some(range.clone()),
@@ -93,7 +93,7 @@ pub fn item_of_range(
         && n > 1
         && (ends_below || from == End::First)
     {
-        work.spend(100 + (n >> 8).min(1 << 30) as usize)?;
+        work.charge(100 + (n >> 8).min(1 << 30) as usize)?;
         let (counter, control) = (&mut work.engines.counter, work.control);
         // A range may end long before its Nth prime, which then need not be found.
         if ends_below

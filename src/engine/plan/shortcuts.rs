@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 
 use super::ranges::{item_of_range, total};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::Fold;
 use crate::lang::value::{End, Members, Number, Range, Value};
@@ -136,7 +136,7 @@ pub fn take<'p>(
 pub fn equality(work: &mut Workspace, left: &Sequence, right: &Sequence) -> Result<Option<bool>> {
     let (Sequence::Range(a), Sequence::Range(b)) = (left, right) else { return Ok(None) };
     let mut agree = |end| {
-        Ok::<_, Fault>(item_of_range(work, a, end, &ONE)? == item_of_range(work, b, end, &ONE)?)
+        Ok::<_, Error>(item_of_range(work, a, end, &ONE)? == item_of_range(work, b, end, &ONE)?)
     };
     let same_ends = agree(End::First)? && agree(End::Last)?;
     Ok((!same_ends || a.members == b.members).then_some(same_ends))

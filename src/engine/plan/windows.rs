@@ -100,8 +100,7 @@ impl Scheme {
 
         let tests_again = form.leaves.iter().any(|leaf| leaf.tested & !proven != 0);
         let body = form.leaves.iter().map(|leaf| {
-            leaf.case.expected()
-                * if tests_again { leaf.efforts.total() } else { leaf.efforts.other }
+            leaf.case.expected() * if tests_again { leaf.costs.total() } else { leaf.costs.other }
         });
         let merging = if wide.len() > 1 { COST_TO_MERGE } else { 0.0 };
         let cost_of_sieves =

@@ -13,7 +13,7 @@ use super::store::Store;
 use crate::app::session::file::{self, Layout};
 use crate::app::session::{Changed, Session};
 use crate::base::control::Control;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 /// How often the journal is synced, and a change that was put off is written.
 const TICK: Duration = Duration::from_millis(100);
@@ -59,7 +59,7 @@ struct Unsaved {
 pub enum Closed {
     Saved,
     /// Nothing is lost, but the journal is still there.
-    Untidy(Fault),
+    Untidy(Error),
     Unsaved,
 }
 
@@ -168,7 +168,7 @@ impl Autosave {
             return Closed::Unsaved;
         }
         match keeper.tidy(|| self.is_hurried()) {
-            Err(fault) if !self.is_hurried() => Closed::Untidy(fault),
+            Err(error) if !self.is_hurried() => Closed::Untidy(error),
             _ => Closed::Saved,
         }
     }
@@ -224,7 +224,7 @@ impl Keeper {
         };
         self.time_saving += start.elapsed();
         self.has_failed = saved.is_err();
-        saved.map_err(|fault| fault.during("the session is not saved"))?;
+        saved.map_err(|error| error.during("the session is not saved"))?;
         self.unsaved = Unsaved::default();
         Ok(())
     }

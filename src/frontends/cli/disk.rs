@@ -9,7 +9,7 @@ use super::inputs::Inputs;
 use super::store::{self, Store};
 use crate::app::interpreter::Environment;
 use crate::base::control::Control;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 pub struct Disk {
     /// None if no file keeps this session.
@@ -32,13 +32,13 @@ impl Environment for Disk {
             let write = |out: &mut dyn Write| out.write_all(text.as_bytes());
             Store::open(name, control)?.0.replace(write, || control.check().is_err())
         });
-        saved.map_err(|fault| fault.unless_stopped(control))
+        saved.map_err(|error| error.unless_stopped(control))
     }
 
     fn load(&mut self, name: &str, control: &Control) -> Result<String> {
         match store::read_text(Path::new(name), control) {
             Ok((text, _)) => Ok(text),
-            Err(error) => Err(Fault::unreadable(error).about(name).unless_stopped(control)),
+            Err(error) => Err(Error::unreadable(error).about(name).unless_stopped(control)),
         }
     }
 

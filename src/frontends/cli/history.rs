@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::replace::{is_still_at, replace};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 pub const ENTRIES: usize = 10_000;
 /// The file may run over by this many, so that it is seldom replaced.
@@ -35,8 +35,8 @@ impl History {
         self.unsaved += &(entry.replace('\\', r"\\").replace('\n', r"\n") + "\n");
         match self.save() {
             Err(error) if !was_failing => {
-                let fault = Fault::unwritable(error).about(self.path.display());
-                Err(fault.during("the history is not saved"))
+                let error = Error::unwritable(error).about(self.path.display());
+                Err(error.during("the history is not saved"))
             }
             _ => Ok(()),
         }

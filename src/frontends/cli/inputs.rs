@@ -10,7 +10,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::base::control::Control;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 /// So much of a pipe is kept, for a later `read` of it to start from the beginning too.
 const KEPT_BYTES: usize = 64 << 20;
@@ -28,9 +28,9 @@ impl Inputs {
     }
 
     pub fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>> {
-        let unreadable = |error| Fault::unreadable(error).about(name);
+        let unreadable = |error| Error::unreadable(error).about(name);
         if matches!(name, "-" | "/dev/stdin") && self.stdin_is_script {
-            return Err(Fault::new("stdin holds the statements, so `read` cannot take numbers from it")
+            return Err(Error::new("stdin holds the statements, so `read` cannot take numbers from it")
                 .help("give the statements in a file or after `-e`, as in `primeplay -e 'sum read(\"-\")' < numbers.txt`"));
         }
         if name != "-" && fs::metadata(name).map_err(unreadable)?.is_file() {

@@ -36,7 +36,7 @@ use store::Store;
 use crate::app::interpreter::Interpreter;
 use crate::app::session::Session;
 use crate::base::control::Control;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::games::dice::Dice;
 use crate::output::{JsonOutput, Output, TextOutput};
 
@@ -81,8 +81,8 @@ fn run() -> ExitCode {
         script::check(&inputs).and_then(|()| open_session(&arguments, has_prompt, &screen));
     let (store, mut session) = match opened {
         Ok(opened) => opened,
-        Err(fault) => {
-            screen.notice("error", &fault);
+        Err(error) => {
+            screen.notice("error", &error);
             return BAD_USAGE.into();
         }
     };
@@ -137,9 +137,9 @@ fn open_session(
     if has_prompt && !arguments.fresh && !arguments.interactive {
         match home().and_then(|home| Store::open(&home.join("session.json"), &Control::default())) {
             Ok(opened) => return Ok(kept(opened)),
-            Err(fault) => screen.notice(
+            Err(error) => screen.notice(
                 "warning",
-                &fault.help("this session will not be saved, unless you `save` it to another file"),
+                &error.help("this session will not be saved, unless you `save` it to another file"),
             ),
         }
     }
@@ -151,11 +151,11 @@ fn home() -> Result<PathBuf> {
     let home = match std::env::var_os("PRIMEPLAY_HOME").filter(|home| !home.is_empty()) {
         Some(home) => home.into(),
         None => {
-            let base = etcetera::choose_base_strategy().map_err(Fault::new)?;
+            let base = etcetera::choose_base_strategy().map_err(Error::new)?;
             base.state_dir().unwrap_or_else(|| base.data_dir()).join("primeplay")
         }
     };
     std::fs::create_dir_all(&home)
-        .map_err(|error| Fault::new(format!("cannot be made: {error}")).about(home.display()))?;
+        .map_err(|error| Error::new(format!("cannot be made: {error}")).about(home.display()))?;
     Ok(home)
 }

@@ -5,17 +5,17 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::replace::{check_regular, replace};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 /// Enough for any declaration and comments before the root element.
 const HEAD_BYTES: u64 = 1 << 16;
 
 /// Replaces nothing but an earlier SVG, or an empty file.
 pub fn save(name: &str, svg: &str) -> Result<()> {
-    let (path, unwritable) = (Path::new(name), |error| Fault::unwritable(error).about(name));
+    let (path, unwritable) = (Path::new(name), |error| Error::unwritable(error).about(name));
     if !may_replace(path).map_err(unwritable)? {
-        let fault = Fault::new("is not an SVG picture, so it is not replaced");
-        return Err(fault.help("choose another name").about(name));
+        let error = Error::new("is not an SVG picture, so it is not replaced");
+        return Err(error.help("choose another name").about(name));
     }
     replace(path, |file| file.write_all(svg.as_bytes())).map_err(unwritable)
 }

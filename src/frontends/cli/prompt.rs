@@ -12,7 +12,7 @@ use super::runner::{Runner, Stop};
 use super::screen::{is_basic_terminal, terminal_width};
 #[cfg(unix)]
 use super::terminal;
-use crate::base::error::Fault;
+use crate::base::error::Error;
 use crate::lang::syntax::Splitter;
 use crate::output::status::{games_in_play, prompt_label};
 use crate::output::theme::{Page, Tone};
@@ -22,7 +22,7 @@ pub fn run(runner: &mut Runner, home: Option<PathBuf>) -> Result<(), Stop> {
     runner.screen.signals.enter_prompt();
     runner.interpreter.question = None;
     converse(runner, home.map(|home| home.join("history"))).unwrap_or_else(|error| {
-        runner.screen.notice("error", &Fault::new(format!("cannot read the terminal: {error}")));
+        runner.screen.notice("error", &Error::new(format!("cannot read the terminal: {error}")));
         Err(Stop::Unreadable)
     })
 }
@@ -79,18 +79,18 @@ fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
                 #[cfg(unix)]
                 terminal::discard_paste()?;
-                let fault =
-                    Fault::new("what was typed or pasted is not UTF-8, so none of it has run");
-                runner.screen.notice("error", &fault);
+                let error =
+                    Error::new("what was typed or pasted is not UTF-8, so none of it has run");
+                runner.screen.notice("error", &error);
                 continue;
             }
             Err(error) => return Err(error),
         };
         if !line.trim().is_empty()
             && editor.add_history_entry(line.trim_end())?
-            && let Some(Err(fault)) = history.as_mut().map(|history| history.add(line.trim_end()))
+            && let Some(Err(error)) = history.as_mut().map(|history| history.add(line.trim_end()))
         {
-            runner.screen.notice("warning", &fault);
+            runner.screen.notice("warning", &error);
         }
         runner.output.resize(terminal_width());
         // A slip at the prompt is seen and mended there, so it does not count in the exit status.

@@ -6,7 +6,7 @@ use super::autosave::{Autosave, Closed};
 use super::disk::Disk;
 use super::screen::Screen;
 use crate::app::interpreter::{Effect, Interpreter};
-use crate::base::error::{self, Cause, Fault};
+use crate::base::error::{self, Cause, Error};
 use crate::lang::syntax::{Source, Splitter};
 use crate::output::Output;
 
@@ -58,13 +58,13 @@ impl Runner {
                 let is_saved = self.record();
                 if self.fail_fast && !is_saved { Err(Stop::FailedFast) } else { Ok(true) }
             }
-            Err(fault) if matches!(fault.cause(), Cause::Output(_)) => {
-                return Ok(Err(self.lose_output(fault)));
+            Err(error) if matches!(error.cause(), Cause::Output(_)) => {
+                return Ok(Err(self.lose_output(error)));
             }
-            Err(fault) => {
+            Err(error) => {
                 self.failed = true;
-                self.output.fail(&fault, file, source)?;
-                match fault.cause() {
+                self.output.fail(&error, file, source)?;
+                match error.cause() {
                     Cause::Cancelled => Err(Stop::Interrupted),
                     _ if self.fail_fast => Err(Stop::FailedFast),
                     _ => Ok(false),
@@ -79,11 +79,11 @@ impl Runner {
     }
 
     /// A reader that closes the pipe has all it wants; any other loss of the output is an error.
-    fn lose_output(&self, fault: Fault) -> Stop {
-        if fault.cause() == Cause::Output(ErrorKind::BrokenPipe) {
+    fn lose_output(&self, error: Error) -> Stop {
+        if error.cause() == Cause::Output(ErrorKind::BrokenPipe) {
             return Stop::Finished;
         }
-        self.screen.notice("error", &fault);
+        self.screen.notice("error", &error);
         Stop::Unwritable
     }
 
@@ -103,9 +103,9 @@ impl Runner {
         self.save();
         match self.screen.working(|| self.disk.autosave.as_ref().map(Autosave::close)) {
             None | Some(Closed::Saved) => {}
-            Some(Closed::Untidy(fault)) => {
+            Some(Closed::Untidy(error)) => {
                 let hint = "nothing is lost, but the file ends with a journal of changes";
-                self.screen.notice("warning", &fault.help(hint))
+                self.screen.notice("warning", &error.help(hint))
             }
             // It has been reported already.
             Some(Closed::Unsaved) => self.failed = true,
@@ -113,8 +113,8 @@ impl Runner {
     }
 
     fn report(&mut self, saved: error::Result<()>) -> bool {
-        if let Err(fault) = &saved {
-            self.screen.notice("error", fault);
+        if let Err(error) = &saved {
+            self.screen.notice("error", error);
             self.failed = true;
         }
         saved.is_ok()

@@ -12,7 +12,7 @@ use console::Term;
 use super::progress::{Forecast, Status};
 use super::signals::Signals;
 use crate::base::control::Control;
-use crate::base::error::Fault;
+use crate::base::error::Error;
 use crate::lang::words;
 use crate::output::diagnostic;
 use crate::output::theme::Theme;
@@ -129,9 +129,9 @@ impl Screen {
         }
     }
 
-    /// Reports a fault that belongs to no statement.
-    pub fn notice(&self, label: &str, fault: &Fault) {
-        let _ = writeln!(self.stderr(), "{}", diagnostic::notice(label, fault, self.themes[1]));
+    /// Reports an error that belongs to no statement.
+    pub fn notice(&self, label: &str, error: &Error) {
+        let _ = writeln!(self.stderr(), "{}", diagnostic::notice(label, error, self.themes[1]));
     }
 }
 

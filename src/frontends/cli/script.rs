@@ -9,13 +9,13 @@ use encoding_rs::UTF_8;
 use super::arguments::Input;
 use super::runner::{Runner, Stop};
 use crate::base::control::Control;
-use crate::base::error::{Fault, clip};
+use crate::base::error::{Error, clip};
 use crate::lang::syntax::tree::Statement;
 use crate::lang::syntax::{self, Splitter};
 use crate::lang::words;
 
 /// Refuses the command line before anything runs, if one of its files cannot be read.
-pub fn check(inputs: &[Input]) -> Result<(), Fault> {
+pub fn check(inputs: &[Input]) -> Result<(), Error> {
     let mut follows_a_script = false;
     for input in inputs {
         let Input::File(path) = input else { continue };
@@ -23,7 +23,7 @@ pub fn check(inputs: &[Input]) -> Result<(), Fault> {
             let name = path.to_string_lossy();
             let hint =
                 advice(&name, follows_a_script).filter(|_| error.kind() == ErrorKind::NotFound);
-            return Err(Fault::unreadable(error).about(name).maybe_help(hint));
+            return Err(Error::unreadable(error).about(name).maybe_help(hint));
         }
         follows_a_script = true;
     }
@@ -72,7 +72,7 @@ pub fn run(runner: &mut Runner, input: &Input) -> Result<(), Stop> {
         }
     };
     outcome.unwrap_or_else(|error| {
-        runner.screen.notice("error", &Fault::unreadable(error).about(name));
+        runner.screen.notice("error", &Error::unreadable(error).about(name));
         Err(Stop::Unreadable)
     })
 }

@@ -12,7 +12,7 @@ use super::replace::{check_regular, hidden_name, is_still_at, remove_drafts, rep
 use crate::app::session::Session;
 use crate::app::session::file::{self, Layout};
 use crate::base::control::{Control, Polled};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 /// A file's size and time, and whether it is read-only.
 type Stamp = (u64, SystemTime, bool);
@@ -34,8 +34,8 @@ impl Store {
     pub fn open(name: &Path, control: &Control) -> Result<(Self, Session)> {
         let open = || {
             let path =
-                resolve(name).map_err(|error| Fault::new(format!("cannot be used: {error}")))?;
-            check_regular(&path).map_err(Fault::unreadable)?;
+                resolve(name).map_err(|error| Error::new(format!("cannot be used: {error}")))?;
+            check_regular(&path).map_err(Error::unreadable)?;
             let lock = path.with_file_name(hidden_name(&path, "primeplay-lock"));
             let follows_a_kill = lock.exists();
             let _lock = Lock::take(lock)?;
@@ -47,7 +47,7 @@ impl Store {
             (session, store.layout) = store.read(control)?;
             Ok((store, session))
         };
-        open().map_err(|fault: Fault| fault.about(name.display()))
+        open().map_err(|error: Error| error.about(name.display()))
     }
 
     pub fn is_at(&self, name: &Path) -> bool {
@@ -80,7 +80,7 @@ impl Store {
                 (session, Some(layout).filter(|_| encoding == UTF_8))
             }
             Err(error) if error.kind() != ErrorKind::NotFound => {
-                return Err(Fault::unreadable(error));
+                return Err(Error::unreadable(error));
             }
             _ => (Session::default(), None),
         };
@@ -96,7 +96,7 @@ impl Store {
     ) -> Result<()> {
         if !self.is_untouched() {
             self.layout = None;
-            self.read(&Control::default()).map_err(|fault| fault.about(self.name.display()))?;
+            self.read(&Control::default()).map_err(|error| error.about(self.name.display()))?;
         }
         let mut written = None;
         let replaced = replace(&self.path, |draft| {
@@ -139,8 +139,8 @@ impl Store {
         Ok(added)
     }
 
-    fn unwritable(&self, error: io::Error) -> Fault {
-        Fault::unwritable(error).about(self.name.display())
+    fn unwritable(&self, error: io::Error) -> Error {
+        Error::unwritable(error).about(self.name.display())
     }
 }
 
@@ -212,15 +212,15 @@ impl Lock {
             std::os::windows::fs::OpenOptionsExt::attributes(&mut options, HIDDEN);
         }
         loop {
-            let file = options.open(&path).map_err(Fault::unwritable)?;
+            let file = options.open(&path).map_err(Error::unwritable)?;
             match file.try_lock() {
                 Ok(()) if is_still_at(&file, &path) => return Ok(Self { path, _file: file }),
                 // Its last holder removed it on leaving.
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => {
-                    return Err(Fault::new("is in use by another primeplay"));
+                    return Err(Error::new("is in use by another primeplay"));
                 }
-                Err(TryLockError::Error(error)) => return Err(Fault::unwritable(error)),
+                Err(TryLockError::Error(error)) => return Err(Error::unwritable(error)),
             }
         }
     }

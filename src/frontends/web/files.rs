@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::app::interpreter::Environment;
 use crate::base::browser::{self, Instant, send};
 use crate::base::control::Control;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 /// A read costs the browser about a millisecond, however small it is.
 const READ_BYTES: usize = 1 << 20;
@@ -35,7 +35,7 @@ impl Environment for Files {
     fn load(&mut self, name: &str, control: &Control) -> Result<String> {
         let mut bytes = Vec::new();
         let read = self.open(name, control)?.read_to_end(&mut bytes);
-        read.map_err(|error| Fault::unreadable(error).about(name))?;
+        read.map_err(|error| Error::unreadable(error).about(name))?;
         Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
@@ -46,12 +46,12 @@ impl Environment for Files {
 
     fn open(&mut self, name: &str, _: &Control) -> Result<Box<dyn Read>> {
         if name == "-" {
-            let fault = Fault::new("this page has no stdin");
-            return Err(fault.help("put the numbers in a file, and add it with Files"));
+            let error = Error::new("this page has no stdin");
+            return Err(error.help("put the numbers in a file, and add it with Files"));
         }
         if !self.names.iter().any(|known| known == name) {
-            let fault = Fault::new("has not been given to this page").about(name);
-            return Err(fault.help("pick it with Files, then Add a data file"));
+            let error = Error::new("has not been given to this page").about(name);
+            return Err(error.help("pick it with Files, then Add a data file"));
         }
         Ok(Box::new(BufReader::with_capacity(READ_BYTES, File { name: name.into(), offset: 0 })))
     }

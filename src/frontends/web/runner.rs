@@ -28,7 +28,7 @@ impl Runner {
             _ => file::read(text, &Control::default()).map(|(read, layout)| (read, Some(layout))),
         };
         let journal_bytes = match read {
-            Err(fault) => return abandon(&format!("the stored session {}", fault.message())),
+            Err(error) => return abandon(&format!("the stored session {}", error.message())),
             Ok((read, layout)) => {
                 *session = read;
                 match layout {
@@ -67,8 +67,8 @@ impl Runner {
                         return abandon(&error.to_string());
                     }
                 }
-                Err(fault) => {
-                    transcript.fail(fault, &source);
+                Err(error) => {
+                    transcript.fail(error, &source);
                     splitter.skip_line();
                 }
             }

@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::view;
 use crate::app::chart::Chart;
-use crate::app::event::{Aside, CannonReport, Event, Listing, Report, Sink};
+use crate::app::event::{CannonReport, Event, Listing, Report, Sink, TerminalNote};
 use crate::app::interpreter::Question;
 use crate::base::browser::send;
 use crate::base::control::Control;
-use crate::base::error::{Cause, Fault};
+use crate::base::error::{Cause, Error};
 use crate::lang::syntax::Source;
 use crate::output::theme::{Theme, Tone};
 use crate::output::{Output, TextOutput};
@@ -45,20 +45,20 @@ impl Transcript {
         let _ = self.text.begin(self.file(), source);
     }
 
-    pub fn fail(&mut self, mut fault: Fault, source: &Source) {
-        if matches!(fault.cause(), Cause::Output(_)) {
-            fault = Fault::new("a statement may print at most 1 MB in the page")
+    pub fn fail(&mut self, mut error: Error, source: &Source) {
+        if matches!(error.cause(), Cause::Output(_)) {
+            error = Error::new("a statement may print at most 1 MB in the page")
                 .help("take a part with `first 100`, or use `count` or `sum`")
-                .at(fault.span().unwrap_or_default());
+                .at(error.span().unwrap_or_default());
         }
         if self.stream.0.borrow().written == MAX_BYTES {
             self.stream.0.borrow_mut().bytes.push(b'\n');
         }
         self.stream.begin_afresh();
         // A row that was held back may pass the limit again; the error is still written.
-        if self.text.fail(&fault, self.file(), source).is_err() {
+        if self.text.fail(&error, self.file(), source).is_err() {
             self.stream.begin_afresh();
-            let _ = self.text.fail(&fault, self.file(), source);
+            let _ = self.text.fail(&error, self.file(), source);
         }
     }
 
@@ -101,7 +101,7 @@ impl Sink for Transcript {
         }
         // The game's panel takes the place of a terminal's drawings of the die and the shot.
         match event {
-            Event::Aside(Aside::Race { .. }) => Ok(()),
+            Event::TerminalNote(TerminalNote::Race { .. }) => Ok(()),
             Event::Report(shot @ Report::Cannon(CannonReport::Shot(..))) => {
                 self.stream.write_all(&rendered(shot, Theme { width: None, ..self.theme })?)
             }

@@ -18,7 +18,7 @@ use tokens::Tokens;
 
 use crate::app::session::{GameKind, Lookup, Names};
 use crate::base::control::Control;
-use crate::base::error::{Fault, Result, Span, clip};
+use crate::base::error::{Error, Result, Span, clip};
 
 /// A longer statement was not typed by hand.
 const MAX_BYTES: usize = 600;
@@ -47,15 +47,15 @@ struct Rewrite {
     is_foreign: bool,
 }
 
-/// Gives the fault of the statement `text` a better hint, if one is known.
+/// Gives the error of the statement `text` a better hint, if one is known.
 #[cold]
-pub fn advise(fault: Fault, text: &str, situation: &Situation) -> Fault {
-    let place = fault.origin().or(fault.span().map(|span| (text, span)));
+pub fn advise(error: Error, text: &str, situation: &Situation) -> Error {
+    let place = error.origin().or(error.span().map(|span| (text, span)));
     let hint = place
-        .filter(|(text, _)| fault.is_refusal() && text.len() <= MAX_BYTES)
+        .filter(|(text, _)| error.is_refusal() && text.len() <= MAX_BYTES)
         .and_then(|(text, span)| Adviser::new(situation).hint(text, span));
     // A search that was cut short may have left the statement half mended.
-    fault.maybe_help(hint.filter(|_| situation.control.check().is_ok()))
+    error.maybe_help(hint.filter(|_| situation.control.check().is_ok()))
 }
 
 /// What to write in place of a foreign function, for someone who gives only its name.
@@ -73,10 +73,10 @@ impl<'a> Adviser<'a> {
         Self { situation, rewrites_left: MAX_REWRITES }
     }
 
-    fn hint(&mut self, text: &str, fault: Span) -> Option<String> {
+    fn hint(&mut self, text: &str, error: Span) -> Option<String> {
         let (tokens, parses) = (Tokens::new(text), self.parse_error(text).is_none());
         let mut partial = None;
-        for rewrite in self.rewrites(&tokens, Some(fault), parses) {
+        for rewrite in self.rewrites(&tokens, Some(error), parses) {
             let Some(ours) = &rewrite.ours else { return partial.or(rewrite.note) };
             let theirs = clip(tokens.text_of(rewrite.tokens.clone()));
             let local = format!("in place of `{theirs}`, write `{}`", clip(ours.trim()));
@@ -94,8 +94,8 @@ impl<'a> Adviser<'a> {
                 partial = partial.or(Some(local).filter(|_| !ours.is_empty()));
             }
         }
-        let is_call = text[fault.end()..].starts_with(['(', '[']);
-        let name = fault.of(text);
+        let is_call = text[error.end()..].starts_with(['(', '[']);
+        let name = error.of(text);
         partial.or_else(|| about(name).filter(|_| is_call && self.is_free(&tokens, name)))
     }
 
@@ -114,11 +114,11 @@ impl<'a> Adviser<'a> {
     }
 
     fn parse_error(&self, text: &str) -> Option<Span> {
-        (self.situation.parse)(text).err().map(|fault| fault.span().unwrap_or_default())
+        (self.situation.parse)(text).err().map(|error| error.span().unwrap_or_default())
     }
 
-    /// The changes that bear on the fault, or all of them; the leftmost first.
-    fn rewrites(&self, tokens: &Tokens, fault: Option<Span>, parses: bool) -> Vec<Rewrite> {
+    /// The changes that bear on the error, or all of them; the leftmost first.
+    fn rewrites(&self, tokens: &Tokens, error: Option<Span>, parses: bool) -> Vec<Rewrite> {
         let is_free = |name: &str| self.is_free(tokens, name);
         let is_call_head = |name: &str| Pattern::all().iter().any(|it| it.is_call_of(name));
         let rows: Vec<_> =
@@ -132,7 +132,7 @@ impl<'a> Adviser<'a> {
         found.retain(|Rewrite { tokens: range, is_foreign, .. }| {
             // A parser often notices a foreign word only at the token after it.
             let reach = if parses { range.clone() } else { range.start..range.end + 1 };
-            (*is_foreign || !parses) && fault.is_none_or(|fault| tokens.overlap(reach, fault))
+            (*is_foreign || !parses) && error.is_none_or(|error| tokens.overlap(reach, error))
         });
         found
     }

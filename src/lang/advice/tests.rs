@@ -212,7 +212,7 @@ fn a_long_statement_is_shown_only_where_it_changes() {
     assert_eq!(hint, "in place of `phi(9)`, write `totient(9)`");
 }
 
-/// Cases cut off, or with a token left out, and a fault anywhere in them.
+/// Cases cut off, or with a token left out, and an error anywhere in them.
 #[test]
 fn broken_input_never_panics() {
     let parse = &|text: &str| syntax::statement(text, &Control::default()).map(drop);
@@ -227,9 +227,9 @@ fn broken_input_never_panics() {
         let tokens = Tokens::new(theirs);
         for at in 0..tokens.len() {
             for text in [&tokens.splice(at..at + 1, "").0, tokens.text_of(0..at + 1)] {
-                let fault =
-                    parse(text).err().unwrap_or(Fault::new("").at(Span::new(0, text.len())));
-                advised += usize::from(advise(fault, text, &situation).hint().is_some());
+                let error =
+                    parse(text).err().unwrap_or(Error::new("").at(Span::new(0, text.len())));
+                advised += usize::from(advise(error, text, &situation).hint().is_some());
             }
         }
     }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use dashu_int::IBig;
 
 use super::Fold;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, Rows, Scalar};
 use crate::lang::value::{End, Number, Operator, Product, ScaledReal, Value, integer, mismatch};
 use crate::lang::workspace::Workspace;
@@ -71,7 +71,7 @@ impl Accumulator {
             },
             (State::Product { exact, real }, Value::Number(number)) => {
                 multiply(exact, real, &number)?;
-                work.spend(if number.is_real() { 5 } else { 500 })?;
+                work.charge(if number.is_real() { 5 } else { 500 })?;
             }
             (State::Sum { .. }, other) => return Err(not_a_number("sum", &other)),
             (State::Product { .. }, other) => return Err(not_a_number("product", &other)),
@@ -89,7 +89,7 @@ impl Accumulator {
             (State::Common(total), item) => {
                 let step = if self.fold == Fold::Gcd { common_divisor } else { common_multiple };
                 *total = step(work, total, &item.into_integer()?)?;
-                work.spend(50 + 8 * total.heap_bytes())?;
+                work.charge(50 + 8 * total.heap_bytes())?;
             }
             (State::Truth(so_far), Value::Bool(truth)) => {
                 if std::mem::replace(so_far, truth) != truth {
@@ -187,10 +187,10 @@ fn multiply(exact: &mut Product, real: &mut Option<ScaledReal>, factor: &Number)
     Ok(())
 }
 
-fn not_a_number(word: &str, item: &Value) -> Fault {
+fn not_a_number(word: &str, item: &Value) -> Error {
     let found = if item.is_sequence() { "a row".into() } else { item.describe() };
     let hint = "to count where a condition holds, write `count [n for n in SEQUENCE if CONDITION]`";
-    Fault::new(format!("`{word}` needs numbers, found {found}"))
+    Error::new(format!("`{word}` needs numbers, found {found}"))
         .maybe_help(matches!(item, Value::Bool(_)).then(|| hint.into()))
 }
 

@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use crate::base::control::Interrupt;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::value::Number;
 use crate::lang::workspace::Workspace;
 use crate::math::factoring::{Factoring, Part, SIEVE_DIGITS, Stage};
@@ -16,7 +16,7 @@ const MOST_SHOWN: usize = 40;
 
 /// The primes of `n` in ascending order, with their exponents.
 pub fn factor_big(work: &mut Workspace, n: UBig) -> Result<Vec<(UBig, u32)>> {
-    work.spend(1 << 20)?;
+    work.charge(1 << 20)?;
     let mut factoring = Factoring::new(n);
     while let Some((stage, part)) = factoring.next_step() {
         let name = || format!("{}, {} digits", name(stage), digits(part));
@@ -45,15 +45,15 @@ fn digits(part: &Part) -> usize {
     part.value.ilog(&10u8.into()) + 1
 }
 
-fn unfinished(factoring: &Factoring, interrupt: Interrupt) -> Fault {
-    let (fault, findings) = (Fault::from(interrupt), findings(factoring));
-    let hint = match fault.hint() {
+fn unfinished(factoring: &Factoring, interrupt: Interrupt) -> Error {
+    let (error, findings) = (Error::from(interrupt), findings(factoring));
+    let hint = match error.hint() {
         Some(more_time) if factoring.parts.iter().all(Part::is_within_reach) => {
             format!("{findings}: {more_time}")
         }
         _ => findings,
     };
-    fault.help(hint)
+    error.help(hint)
 }
 
 /// The factors that are known, the size of the rest, and whether more time would finish it.

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{RemEuclid, SquareRootRem};
 
 use super::function::{Degrees, Function, Machine, Parameter};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::games::cannon::{self, Aim, Conditions, EARTH_GRAVITY};
 use crate::lang::column::{Column, Scalar, kernel, whole_or_real};
 use crate::lang::value::real::{self, EXACT_INTEGERS, PLAIN_ROOT};
@@ -59,7 +59,7 @@ pub static SQRT: Function = Function::new(
 
 fn sqrt(number: &Number) -> Result<Number> {
     match *number {
-        _ if number.is_negative() => Err(Fault::new("a negative number has no real square root")),
+        _ if number.is_negative() => Err(Error::new("a negative number has no real square root")),
         Number::Real(real) => Number::real(real.sqrt()),
         Number::Small(n) if (n as u64) < PLAIN_ROOT => match (n as f64).sqrt() {
             root if root as i64 as f64 == root => Ok(Number::Small(root as i64)),
@@ -88,7 +88,7 @@ pub static LN: Function = Function::new(
 
 fn ln(number: &Number) -> Result<Number> {
     if *number <= Number::Small(0) {
-        return Err(Fault::new("`ln` needs a number above zero"));
+        return Err(Error::new("`ln` needs a number above zero"));
     }
     Number::real(match Scalar::of(&number.clone().into()).as_exact_f64() {
         Some(real) => pxfm::f_log(real),
@@ -129,7 +129,7 @@ fn saturated(number: &Number) -> Result<f64> {
 /// Rounding a huge angle would move it by whole radians.
 fn exactly(number: &Number) -> Result<f64> {
     number.to_f64().ok().filter(|&real| Number::Real(real) == *number).ok_or_else(|| {
-        Fault::new("an angle in radians must be a number that a real holds exactly")
+        Error::new("an angle in radians must be a number that a real holds exactly")
             .help("every integer up to 2^53 is one")
     })
 }
@@ -252,11 +252,11 @@ pub static DISTANCE: Function = Function {
         |work, arguments| {
             let setting = |index| arguments.get(index).map(Number::to_f64).transpose();
             let (gravity, wind) = (setting(2)?.unwrap_or(EARTH_GRAVITY), setting(3)?);
-            work.spend(if wind.is_some() { 100_000 } else { 50 })?;
+            work.charge(if wind.is_some() { 100_000 } else { 50 })?;
             let aim =
-                Aim::new(arguments[0].to_f64()?, arguments[1].to_f64()?).map_err(Fault::new)?;
+                Aim::new(arguments[0].to_f64()?, arguments[1].to_f64()?).map_err(Error::new)?;
             let conditions = Conditions::new(gravity, wind.is_some(), wind.unwrap_or(0.0))
-                .map_err(Fault::new)?;
+                .map_err(Error::new)?;
             Number::real(cannon::fly(aim, conditions).distance).map(Value::from)
         },
         Machine::General(EXACT_INTEGERS as f64),

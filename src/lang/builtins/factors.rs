@@ -7,7 +7,7 @@ use dashu_int::IBig;
 use super::big_factors::factor_big;
 use super::function::Parameter::IntegerFrom;
 use super::function::{Function, Machine, Parameter, each_lane};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, MAX_CELLS, Rows, Scalar};
 use crate::lang::value::{Factorization, List, MAX_ITEMS, Number, Operator, Product, Value};
 use crate::lang::workspace::Workspace;
@@ -58,10 +58,10 @@ pub static MOEBIUS: Function = Function::new(
     Machine::Kernel(|work, arguments| features(work, Feature::Moebius, arguments[0])),
 );
 
-/// The factorer, once the effort of factoring `n` is accounted for.
+/// The factorer, once the cost of factoring `n` is accounted for.
 #[inline]
 fn factorer<'w>(work: &'w mut Workspace, n: u64) -> Result<&'w mut Factorer> {
-    work.spend(if n >> 32 == 0 { 100 } else { 5000 })?;
+    work.charge(if n >> 32 == 0 { 100 } else { 5000 })?;
     Ok(&mut work.engines.factorer)
 }
 
@@ -73,7 +73,7 @@ fn each_prime(work: &mut Workspace, n: u64, visit: impl FnMut(u64)) -> Result<()
         Some((segment, position)) => segment.each_prime(position, visit),
         None => factorer(work, n)?.each_prime(n, visit),
     }
-    work.spend(10)
+    work.charge(10)
 }
 
 #[inline]
@@ -90,7 +90,7 @@ fn feature(work: &mut Workspace, feature: Feature, n: u64) -> Result<Option<i128
 
 /// The feature of each lane.
 pub fn features(work: &mut Workspace, wanted: Feature, column: &Column) -> Result<Column> {
-    work.spend(2 * column.lanes())?;
+    work.charge(2 * column.lanes())?;
     let segments = work.factored.clone();
     let sieved = || segments.iter().rev().filter_map(|it| Some((&**it, it.column(wanted)?)));
     if let Column::Ints(ints) = column
@@ -171,7 +171,7 @@ impl Divisors {
                 count.brief()
             );
             let hint = "`count`, `sum`, `min` and `max` of `divisors N` need no list";
-            return Err(Fault::too_long(&message).help(hint));
+            return Err(Error::too_long(&message).help(hint));
         }
         let mut list = work.list_builder();
         list.push(1i64.into())?;
@@ -180,7 +180,7 @@ impl Divisors {
             for index in 0..list.items_mut().len() * *times as usize {
                 if let Value::Number(divisor) = &list.items_mut()[index] {
                     let multiple = Value::from(Operator::Multiply.apply(divisor, prime)?);
-                    work.spend(multiple.bytes())?;
+                    work.charge(multiple.bytes())?;
                     list.push(multiple)?;
                 }
             }
@@ -202,7 +202,7 @@ impl Divisors {
                     cells.push(cells[start + index] * prime as i64);
                 }
             }
-            work.spend(10 * (cells.len() - start))?;
+            work.charge(10 * (cells.len() - start))?;
             cells[start..].sort_unstable();
             Ok(true)
         })

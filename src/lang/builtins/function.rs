@@ -1,6 +1,6 @@
 //! A function of numbers: what it accepts, and its two forms.
 
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::games::cannon;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::value::{Number, Value};
@@ -58,12 +58,12 @@ impl Parameter {
             Self::Integer => Value::from(number).into_integer(),
             Self::IntegerFrom(least, what) => match Value::from(number).into_integer()? {
                 integer if integer >= Number::Small(least) => Ok(integer),
-                integer => Err(Fault::new(format!(
+                integer => Err(Error::new(format!(
                     "{what} must be {least} or more, found {}",
                     integer.brief()
                 ))),
             },
-            Self::Setting(check) => Ok(Number::Real(check(number.to_f64()?).map_err(Fault::new)?)),
+            Self::Setting(check) => Ok(Number::Real(check(number.to_f64()?).map_err(Error::new)?)),
         }
     }
 }
@@ -98,7 +98,7 @@ impl Function {
         match self.machine {
             Machine::Kernel(kernel) => kernel(work, arguments),
             Machine::General(most) => each_lane(lanes, |lane| {
-                work.spend(20)?;
+                work.charge(20)?;
                 let mut numbers = Self::no_arguments();
                 for ((place, column), parameter) in
                     numbers.iter_mut().zip(arguments).zip(self.parameters)
@@ -111,7 +111,7 @@ impl Function {
                     }
                 }
                 match (self.general)(work, &numbers[..arguments.len()]) {
-                    Err(fault) if fault.is_refusal() => Ok(Scalar::Misfit),
+                    Err(error) if error.is_refusal() => Ok(Scalar::Misfit),
                     result => result.map(|value| Scalar::of(&value)),
                 }
             }),
@@ -126,8 +126,8 @@ pub fn each_lane(lanes: usize, mut scalar: impl FnMut(usize) -> Result<Scalar>) 
     let column =
         Column::from_dyn(lanes, &mut |lane| match interrupt.is_none().then(|| scalar(lane)) {
             Some(Ok(scalar)) => scalar,
-            Some(Err(fault)) => {
-                interrupt = Some(fault);
+            Some(Err(error)) => {
+                interrupt = Some(error);
                 Scalar::Misfit
             }
             None => Scalar::Misfit,

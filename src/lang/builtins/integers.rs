@@ -5,7 +5,7 @@ use dashu_int::{IBig, UBig};
 
 use super::function::Parameter::{Integer, IntegerFrom};
 use super::function::{Function, Machine};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, Rows, Scalar, kernel};
 use crate::lang::value::real::PLAIN_ROOT;
 use crate::lang::value::{Number, Operator, Product, Value, integer};
@@ -38,7 +38,7 @@ pub static IROOT: Function = Function::new(
 
 fn iroot(work: &mut Workspace, n: &Number, degree: &Number) -> Result<Number> {
     if n.is_negative() && !degree.magnitude().bit(0) {
-        return Err(Fault::new("a negative number has no real root of an even degree"));
+        return Err(Error::new("a negative number has no real root of an even degree"));
     }
     let (magnitude, degree) = (n.magnitude(), degree.as_u64().unwrap_or(u64::MAX));
     let (root, is_exact) = match u64::try_from(&magnitude) {
@@ -73,7 +73,7 @@ pub fn power_modulo(
     exponent: &Number,
     modulus: &Number,
 ) -> Result<Number> {
-    work.spend(300 + 1000 * (exponent.heap_bytes() + modulus.heap_bytes()))?;
+    work.charge(300 + 1000 * (exponent.heap_bytes() + modulus.heap_bytes()))?;
     if let (Some(base), Some(exponent), Some(modulus)) =
         (base.as_u64(), exponent.as_u64(), modulus.as_u64())
     {
@@ -84,7 +84,7 @@ pub fn power_modulo(
         let inverse = invert(residue, modulus.magnitude(), &mut || work.control.check())?;
         residue = inverse.map_err(|common| {
             let [base, modulus, common] = [base, modulus, &common.into()].map(Number::brief);
-            Fault::new(format!(
+            Error::new(format!(
                 "{base} has no inverse modulo {modulus}: they share the factor {common}"
             ))
         })?;
@@ -99,7 +99,7 @@ pub fn powers_modulo(
     exponents: &Column,
     moduli: &Column,
 ) -> Result<Column> {
-    work.spend(200 * bases.lanes())?;
+    work.charge(200 * bases.lanes())?;
     let residues = bases.apply(Operator::Remainder, moduli);
     Ok(Column::from_dyn(bases.lanes(), &mut |lane| match [&residues, exponents, moduli]
         .map(|column| column.scalar(lane).as_u64())
@@ -134,7 +134,7 @@ pub static FACTORIAL: Function = Function::new(
 fn product_of(work: &mut Workspace, factors: impl Iterator<Item = IBig>) -> Result<IBig> {
     let mut product = Product::default();
     for factor in factors {
-        work.spend(100 + product.bytes() / 64)?;
+        work.charge(100 + product.bytes() / 64)?;
         product.multiply(factor)?;
     }
     product.finish()
@@ -144,7 +144,7 @@ pub static BINOMIAL: Function = Function::new(
     &[IntegerFrom(0, "the first argument of `binomial`"), Integer],
     |work, arguments| binomial(work, &arguments[0], &arguments[1]).map(Value::from),
     Machine::Kernel(|work, arguments| {
-        work.spend(50 * arguments[0].lanes())?;
+        work.charge(50 * arguments[0].lanes())?;
         Ok(Column::from_dyn(arguments[0].lanes(), &mut |lane| match (
             arguments[0].scalar(lane),
             arguments[1].scalar(lane),
@@ -181,7 +181,7 @@ fn binomial(work: &mut Workspace, n: &Number, k: &Number) -> Result<Number> {
         let powers = std::iter::successors(Some(prime), |power| Some(power * prime));
         for power in powers.take_while(|&power| power <= k) {
             let (first, times) = ((&n % power) as usize, (k / power) as usize);
-            work.spend(50 * times)?;
+            work.charge(50 * times)?;
             let multiples = factors[first..].iter_mut().step_by(power as usize);
             multiples.take(times).for_each(|factor| *factor /= prime);
         }
@@ -193,7 +193,7 @@ pub static DIGITS: Function = Function::new(
     &[IntegerFrom(0, "the argument of `digits`")],
     |work, arguments| {
         let digits = arguments[0].to_string();
-        work.spend(50 + 10 * digits.len())?;
+        work.charge(50 + 10 * digits.len())?;
         work.list_of(digits.bytes().map(|digit| i64::from(digit - b'0').into())).map(Value::List)
     },
     Machine::Kernel(|_, arguments| {

@@ -5,19 +5,19 @@ use dashu_int::IBig;
 use super::function::Parameter::{Integer, IntegerFrom, Roundable};
 use super::function::{Function, Machine, each_lane};
 use super::prime_range::{beyond_the_counter, end_prime};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::column::Scalar;
 use crate::lang::value::{End, Members, Number, Range, Value};
 use crate::lang::workspace::Workspace;
 use crate::math::primality::{is_prime, is_prime_big};
 
-const EFFORT_TO_TEST: usize = 100;
+const COST_TO_TEST: usize = 100;
 
 pub static ISPRIME: Function = Function::new(
     &[Integer],
     |work, arguments| {
         let n = &arguments[0];
-        work.spend(EFFORT_TO_TEST + n.heap_bytes().saturating_pow(3).min(1 << 30) / 64)?;
+        work.charge(COST_TO_TEST + n.heap_bytes().saturating_pow(3).min(1 << 30) / 64)?;
         Ok(Value::Bool(match n.as_u64() {
             Some(word) => is_prime(word),
             None => !n.is_negative() && is_prime_big(&n.magnitude(), work.control)?,
@@ -25,11 +25,11 @@ pub static ISPRIME: Function = Function::new(
     },
     Machine::Kernel(|work, arguments| {
         each_lane(arguments[0].lanes(), |lane| {
-            work.spend(EFFORT_TO_TEST)?;
+            work.charge(COST_TO_TEST)?;
             Ok(match arguments[0].scalar(lane) {
                 Scalar::Int(n) => Scalar::Truth(n > 0 && is_prime(n as u64)),
                 Scalar::Wide(n) => {
-                    work.spend(10 * EFFORT_TO_TEST)?;
+                    work.charge(10 * COST_TO_TEST)?;
                     Scalar::Truth(n > 0 && is_prime_big(&n.unsigned_abs().into(), work.control)?)
                 }
                 _ => Scalar::Misfit,
@@ -42,7 +42,7 @@ pub static NTH_PRIME: Function = Function::new(
     &[IntegerFrom(1, "a prime's position")],
     |work, arguments| {
         let n = arguments[0].as_u128().unwrap_or(u128::MAX);
-        work.spend(100 + (n >> 8).min(1 << 30) as usize)?;
+        work.charge(100 + (n >> 8).min(1 << 30) as usize)?;
         let prime = work.engines.counter.nth(0, n, work.control)?;
         prime.map(|prime| Number::from(prime).into()).ok_or_else(beyond_the_counter)
     },
@@ -62,7 +62,7 @@ pub static PREV_PRIME: Function = Function::new(
     &[Roundable],
     |work, arguments| {
         neighbour(work, IBig::ZERO, Some(arguments[0].ceil() - 1), End::Last)?.ok_or_else(|| {
-            Fault::new(format!("there is no prime below {}", arguments[0].brief()))
+            Error::new(format!("there is no prime below {}", arguments[0].brief()))
                 .help("the least prime is 2")
         })
     },

@@ -3,7 +3,7 @@
 
 use dashu_int::{IBig, UBig};
 
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::value::{End, Members, Number, Range, Value};
 use crate::lang::workspace::Workspace;
 use crate::math::counting::{IS_SHORT_OF_MEMORY, LIMIT, LIMIT_NAME, PRIMES_TO_LIMIT};
@@ -46,14 +46,14 @@ pub fn upper_part(range: &Range) -> Option<Range> {
 }
 
 /// A refusal that names the counter's limit.
-pub fn at_the_limit(message: String) -> Fault {
+pub fn at_the_limit(message: String) -> Error {
     match IS_SHORT_OF_MEMORY {
-        true => Fault::new(message).help("with 64-bit addresses, the limit is 1e24"),
-        false => Fault::new(message),
+        true => Error::new(message).help("with 64-bit addresses, the limit is 1e24"),
+        false => Error::new(message),
     }
 }
 
-pub fn beyond_the_counter() -> Fault {
+pub fn beyond_the_counter() -> Error {
     at_the_limit(format!(
         "primes are counted only up to {LIMIT_NAME}, where there are {PRIMES_TO_LIMIT}"
     ))
@@ -115,7 +115,7 @@ impl PrimeWalk {
     fn next_words(&mut self, work: &mut Workspace) -> Result<Option<Found>> {
         while let Some(cursor) = &mut self.lower {
             let Some(batch) = cursor.next_batch(work.control)? else { break };
-            work.spend(1000 + 4 * batch.len())?;
+            work.charge(1000 + 4 * batch.len())?;
             let is_kept = |&index: &usize| !self.twins || has_twin(batch, index, self.from);
             let words: Vec<_> =
                 (0..batch.len()).filter(is_kept).map(|index| batch[index]).collect();

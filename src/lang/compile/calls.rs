@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Compiler;
 use super::recursion::CallSite;
-use crate::base::error::{Fault, Result, Span, clip, counted};
+use crate::base::error::{Error, Result, Span, clip, counted};
 use crate::lang::builtins::{Degrees, Entry, Form, Role};
 use crate::lang::program::{Apply, Kind, Node, Nodes};
 use crate::lang::syntax::tree::{self, Definition, Expr};
@@ -78,8 +78,8 @@ impl Compiler<'_, '_> {
         let (name, wanted) = (definition.name(), definition.parameters.len());
         if arguments.len() != wanted {
             let (name, wanted) = (clip(name), counted(wanted as u64, "argument"));
-            let fault = Fault::new(format!("`{name}` takes {wanted}, not {}", arguments.len()));
-            return Err(fault.help(format!("usage: {}", clip(definition.heading()))));
+            let error = Error::new(format!("`{name}` takes {wanted}, not {}", arguments.len()));
+            return Err(error.help(format!("usage: {}", clip(definition.heading()))));
         }
         let shared = &mut *self.shared;
         let callee = *shared.numbers.entry(name.into()).or_insert_with(|| {
@@ -91,7 +91,7 @@ impl Compiler<'_, '_> {
         Ok(Kind::Call(callee as u32, Box::new(Nodes(self.nodes(arguments)?))))
     }
 
-    fn no_function(&mut self, name: Span) -> Fault {
+    fn no_function(&mut self, name: Span) -> Error {
         let typed = name.of(self.text);
         let shown = clip(typed);
         let hint = match self.look_up(typed) {
@@ -107,7 +107,7 @@ impl Compiler<'_, '_> {
                 format!("`help` lists the functions, and `{shown}(x) = ...` defines one")
             }),
         };
-        Fault::new(format!("there is no function `{shown}`")).help(hint)
+        Error::new(format!("there is no function `{shown}`")).help(hint)
     }
 
     fn is_function(&self, name: &str) -> bool {
@@ -124,12 +124,12 @@ impl Compiler<'_, '_> {
 
     pub fn take(&mut self, end: End, operands: &[Expr; 2]) -> Result<Kind> {
         if self.names_function(&operands[0])? {
-            let fault = Fault::new(format!(
+            let error = Error::new(format!(
                 "`{}` is read as the number of items here",
                 clip(operands[0].span.of(self.text))
             ));
             let operand = operands[0].span.to(operands[1].span).of(self.text);
-            return Err(fault
+            return Err(error
                 .help(format!("write `{end}({})`", clip(operand)))
                 .at(operands[0].span));
         }
@@ -154,9 +154,9 @@ impl Compiler<'_, '_> {
                 }
                 tree::Kind::Range(_) => self.node(bracket)?,
                 _ => {
-                    let fault = Fault::new("an index is one position or one range")
+                    let error = Error::new("an index is one position or one range")
                         .help("write `xs[2]` or `xs[2..5]`, and `xs[2][1]` for a cell of a row");
-                    return Err(fault.at(bracket.span));
+                    return Err(error.at(bracket.span));
                 }
             });
         }
@@ -169,8 +169,8 @@ fn built_in_function(name: &str) -> Option<(&'static Entry, Form)> {
     if let Role::Function(form) = entry.role { Some((entry, form)) } else { None }
 }
 
-fn misplaced_degrees(sign: Span) -> Fault {
-    Fault::new("`°` may only end the argument of `sin`, `cos` or `tan`, or a cannon's angle")
+fn misplaced_degrees(sign: Span) -> Error {
+    Error::new("`°` may only end the argument of `sin`, `cos` or `tan`, or a cannon's angle")
         .help("to turn degrees into radians, multiply by `pi / 180`")
         .at(sign)
 }

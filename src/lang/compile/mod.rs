@@ -25,8 +25,8 @@ use crate::lang::program::{
 use crate::lang::syntax::tree::{self, Definition, Expr};
 use crate::lang::value::{Allowance, ListBuilder, Value};
 
-/// The plain evaluator's effort for each node.
-const EFFORT_PER_NODE: usize = 4;
+/// The plain evaluator's cost for each node.
+const COST_PER_NODE: usize = 4;
 
 /// What the expressions are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,13 +61,13 @@ pub fn compile<'t>(
         compiler.scope.enter_rule();
     }
     let roots = exprs.iter().map(|expr| compiler.node(expr)).collect::<Result<_>>()?;
-    let (slots, effort) = (compiler.scope.slots, EFFORT_PER_NODE * shared.nodes);
+    let (slots, cost) = (compiler.scope.slots, COST_PER_NODE * shared.nodes);
     let mut routines = Vec::new();
     while let Some(definition) = shared.called.get(routines.len()).cloned() {
         routines.push(routine(definition, routines.len(), &mut shared)?);
     }
     recursion::classify(&mut routines, &shared.sites);
-    Ok((Program { text, roots, slots, effort, routines, loops: shared.loops }, shared.used))
+    Ok((Program { text, roots, slots, cost, routines, loops: shared.loops }, shared.used))
 }
 
 fn routine(definition: Arc<Definition>, index: usize, shared: &mut Shared) -> Result<Routine> {
@@ -75,14 +75,14 @@ fn routine(definition: Arc<Definition>, index: usize, shared: &mut Shared) -> Re
     let mut compiler = Compiler { text, routine: Some(index), scope: Scope::new(), shared };
     definition.parameters.iter().for_each(|name| _ = compiler.scope.bind(name.of(text)));
     let body = match compiler.tail(&definition.body) {
-        Err(fault) if fault.is_refusal() => {
-            let span = fault.span().unwrap_or_default().within(Some(index));
-            Node { span, kind: Kind::Fail(fault.unplaced()) }
+        Err(error) if error.is_refusal() => {
+            let span = error.span().unwrap_or_default().within(Some(index));
+            Node { span, kind: Kind::Fail(error.unplaced()) }
         }
         body => body?,
     };
-    let (slots, effort) = (compiler.scope.slots, EFFORT_PER_NODE * (shared.nodes - nodes));
-    Ok(Routine { definition, body, slots, effort, recursion: Recursion::None, cycle: index })
+    let (slots, cost) = (compiler.scope.slots, COST_PER_NODE * (shared.nodes - nodes));
+    Ok(Routine { definition, body, slots, cost, recursion: Recursion::None, cycle: index })
 }
 
 /// What the statement and the definitions that it calls have in common.
@@ -99,7 +99,7 @@ struct Shared<'a> {
     nodes: usize,
 }
 
-/// Compiles one text. Its faults are placed in that text, as if it were the statement.
+/// Compiles one text. Its errors are placed in that text, as if it were the statement.
 struct Compiler<'a, 's> {
     text: &'a str,
     routine: Option<usize>,
@@ -205,8 +205,8 @@ impl Compiler<'_, '_> {
         }
         let item = self.node(&tree.item)?;
         self.scope.leave(outside);
-        let effort = EFFORT_PER_NODE * (2 + self.shared.nodes - nodes);
-        Ok(Kind::Comprehension(Box::new(Comprehension { clauses, item, effort })))
+        let cost = COST_PER_NODE * (2 + self.shared.nodes - nodes);
+        Ok(Kind::Comprehension(Box::new(Comprehension { clauses, item, cost })))
     }
 
     fn clause(&mut self, clause: &tree::Clause) -> Result<Clause> {

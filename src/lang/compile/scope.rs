@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::app::session::{ANS, Found, Strategy};
-use crate::base::error::{Fault, Result, Span, clip};
+use crate::base::error::{Error, Result, Span, clip};
 use crate::lang::builtins::Role;
 use crate::lang::program::Kind;
 use crate::lang::value::{Number, Value};
@@ -84,10 +84,10 @@ impl Compiler<'_, '_> {
         ))
     }
 
-    fn unknown(&self, span: Span) -> Fault {
+    fn unknown(&self, span: Span) -> Error {
         let name = span.of(self.text);
         if name.eq_ignore_ascii_case(ANS) {
-            return Fault::new("`ans` has no value yet")
+            return Error::new("`ans` has no value yet")
                 .help("it is the last number that a statement showed");
         }
         if Strategy::built_in(name).is_some() {
@@ -121,12 +121,12 @@ impl Compiler<'_, '_> {
                 None => format!("give it a value first, as in `{name} = 5`"),
             }),
         };
-        Fault::new(format!("unknown name `{name}`")).help(hint)
+        Error::new(format!("unknown name `{name}`")).help(hint)
     }
 }
 
-fn not_a_value(name: &str) -> Fault {
+fn not_a_value(name: &str) -> Error {
     let name = clip(name);
-    Fault::new(format!("`{name}` is a Pig strategy, not a value"))
+    Error::new(format!("`{name}` is a Pig strategy, not a value"))
         .help(format!("try `odds {name} vs hold 20`"))
 }

@@ -1,8 +1,8 @@
 //! Pig strategies: by name, and as the two sides of `odds` in an expression.
 
-use super::{Compiler, EFFORT_PER_NODE, Purpose};
+use super::{COST_PER_NODE, Compiler, Purpose};
 use crate::app::session::{Found, Lookup, Player, Strategy};
-use crate::base::error::{Fault, Place, Result, clip};
+use crate::base::error::{Error, Place, Result, clip};
 use crate::lang::program::{Kind, Odds, Side};
 use crate::lang::syntax::tree::{self, StrategyKind};
 use crate::lang::words;
@@ -28,11 +28,11 @@ pub fn named_player(name: &str, names: &dyn Lookup) -> Result<Player> {
     Err(not_a_strategy(name).help(hint.unwrap_or_else(|| all.into())))
 }
 
-fn not_a_strategy(name: &str) -> Fault {
-    Fault::new(format!("`{}` is not a strategy", clip(name)))
+fn not_a_strategy(name: &str) -> Error {
+    Error::new(format!("`{}` is not a strategy", clip(name)))
 }
 
-fn a_value(name: &str) -> Fault {
+fn a_value(name: &str) -> Error {
     not_a_strategy(name).help(format!("to hold at that number, write `hold {}`", clip(name)))
 }
 
@@ -54,13 +54,13 @@ impl Compiler<'_, '_> {
                 let condition = self.node(condition)?;
                 self.scope.leave(outside);
                 self.scope.rule = rule;
-                let effort = EFFORT_PER_NODE * (self.shared.nodes - nodes);
-                Ok(Side::HoldWhen { condition, slots, effort })
+                let cost = COST_PER_NODE * (self.shared.nodes - nodes);
+                Ok(Side::HoldWhen { condition, slots, cost })
             }
             StrategyKind::Named => match (self.shared.names.value(name), self.shared.purpose) {
                 // A rule is kept with the values that it uses, and a strategy is no value.
                 (Found::Strategy(_), Purpose::Rule) => {
-                    Err(Fault::new(format!("a rule cannot use the strategy in `{}`", clip(name)))
+                    Err(Error::new(format!("a rule cannot use the strategy in `{}`", clip(name)))
                         .help("keep the chance in a variable first, and use that"))
                 }
                 _ if self.scope.slot(name).is_some() && Strategy::built_in(name).is_none() => {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::base::error::{Fault, Span, clip};
+use crate::base::error::{Error, Span, clip};
 use crate::lang::builtins::{FACTOR, Fold, Form, ISPRIME};
 use crate::lang::syntax::tree::{Bounds, Chain, Expr, Kind, Word};
 use crate::lang::value::{Comparison, Number, Operator, Value};
@@ -11,14 +11,14 @@ use crate::lang::value::{Comparison, Number, Operator, Value};
 const MOST: usize = 20;
 
 /// One for each place.
-pub fn of_expression(text: &str, expr: &Expr) -> Vec<Fault> {
+pub fn of_expression(text: &str, expr: &Expr) -> Vec<Error> {
     let mut warnings = Vec::new();
     Text(text).visit(expr, &mut warnings);
     warnings
 }
 
 /// `print 1,299,709`, which shows three items.
-pub fn of_print(text: &str, parts: &[Expr]) -> Vec<Fault> {
+pub fn of_print(text: &str, parts: &[Expr]) -> Vec<Error> {
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
     let continues = |a: &Expr, b: &Expr| {
         let before = a.span.of(text);
@@ -38,7 +38,7 @@ pub fn of_print(text: &str, parts: &[Expr]) -> Vec<Fault> {
         let span = Span::new(start, run[run.len() - 1].span.start() + 3);
         let typed = clip(span.of(text));
         let (one, several) = (typed.replace(',', "_"), typed.replace(',', ", "));
-        Fault::new(format!("in `print`, `{typed}` is {} items", run.len()))
+        Error::new(format!("in `print`, `{typed}` is {} items", run.len()))
             .help(format!("write `{one}` for one number, or `{several}` to keep them apart"))
             .at(span)
     };
@@ -57,20 +57,20 @@ impl<'a> Text<'a> {
         self.between(span.start(), span.end())
     }
 
-    fn visit(self, expr: &Expr, warnings: &mut Vec<Fault>) {
+    fn visit(self, expr: &Expr, warnings: &mut Vec<Error>) {
         let warning = match &expr.kind {
             Kind::Word(word) if word.is_open && gives_a_number(word.form) => self.reach(word),
             Kind::Compare(Comparison::NotEqual, sides) => self.factorial(sides),
             Kind::List(items) if let [first, second] = &*items.0 => self.step(expr, first, second),
             _ => None,
         };
-        let is_new = |new: &Fault| warnings.iter().all(|old| old.span() != new.span());
+        let is_new = |new: &Error| warnings.iter().all(|old| old.span() != new.span());
         warnings.extend(warning.filter(is_new).filter(|_| warnings.len() < MOST));
         expr.each_part(|part| self.visit(part, warnings));
     }
 
     /// `sum primes < 2e6 % 1000` and `count primes <= x / x`.
-    fn reach(self, word: &Word) -> Option<Fault> {
+    fn reach(self, word: &Word) -> Option<Error> {
         let chain = last_product(&word.operand)?;
         let bound = chain.first.span.of(self.0);
         let over_itself = chain.rest.iter().position(|(operator, operand)| {
@@ -97,11 +97,11 @@ impl<'a> Text<'a> {
         let hint = format!(
             "write `{name}({head}) {tail}`, or `{name}({head} {tail})` to keep this meaning"
         );
-        Some(Fault::new(message).help(hint).at(sign))
+        Some(Error::new(message).help(hint).at(sign))
     }
 
     /// `5!=120`.
-    fn factorial(self, [left, right]: &[Expr; 2]) -> Option<Fault> {
+    fn factorial(self, [left, right]: &[Expr; 2]) -> Option<Error> {
         let touches = right.span.start() == left.span.end() + 2;
         let is_integer =
             |expr: &Expr| matches!(&expr.kind, Kind::Constant(Value::Number(n)) if !n.is_real());
@@ -111,12 +111,12 @@ impl<'a> Text<'a> {
         let (n, value) = (self.quote(left.span), self.quote(right.span));
         let hint =
             format!("write `factorial({n}) == {value}`, or `{n} != {value}` to keep this meaning");
-        let fault = Fault::new("`!=` means not equal, and is no factorial").help(hint);
-        Some(fault.at(Span::new(left.span.end(), right.span.start())))
+        let error = Error::new("`!=` means not equal, and is no factorial").help(hint);
+        Some(error.at(Span::new(left.span.end(), right.span.start())))
     }
 
     /// `[1,3..11]`.
-    fn step(self, list: &Expr, first: &Expr, second: &Expr) -> Option<Fault> {
+    fn step(self, list: &Expr, first: &Expr, second: &Expr) -> Option<Error> {
         let Kind::Range(ends) = &second.kind else { return None };
         let (a, b, end) =
             (self.quote(first.span), self.quote(ends[0].span), self.quote(ends[1].span));
@@ -139,7 +139,7 @@ impl<'a> Text<'a> {
         let hint =
             format!("for steps, write `{stepped}`; or `[{a}, ({b}..{end})]` to keep this meaning");
         Some(
-            Fault::new("this is a number and a row, not a range with a step")
+            Error::new("this is a number and a row, not a range with a step")
                 .help(hint)
                 .at(list.span),
         )

@@ -5,7 +5,7 @@ use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 use super::at_line;
 use super::field::{self, has_digit, is_bracket, is_word, uncommented};
 use super::lines::Line;
-use crate::base::error::{Fault, Result, clip};
+use crate::base::error::{Error, Result, clip};
 use crate::lang::syntax::is_blank;
 
 /// In order of preference. None stands for spaces, and every other separator.
@@ -102,9 +102,9 @@ pub fn find_heading(
     match found.into_iter().max() {
         Some(((.., at), choice, places)) if places.len() == 1 => Ok((at, choice, places[0])),
         Some(((.., at), ..)) => {
-            let fault = Fault::new(format!("several columns are headed `{}`", clip(heading)))
+            let error = Error::new(format!("several columns are headed `{}`", clip(heading)))
                 .help("give the column's number instead");
-            Err(at_line(fault, sample[at].number))
+            Err(at_line(error, sample[at].number))
         }
         None => {
             let above = sample.iter().take_while(|line| !has_digit(&line.text));
@@ -116,7 +116,7 @@ pub fn find_heading(
                     clip(line.text.trim())
                 )
             });
-            Err(Fault::new(format!("has no column headed `{}`", clip(heading))).help(hint))
+            Err(Error::new(format!("has no column headed `{}`", clip(heading))).help(hint))
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Decides whether a file's commas separate numbers, or could as well lie inside them.
 
 use super::field::{has_thousands, is_bracket, split};
-use crate::base::error::{Fault, Result, clip};
+use crate::base::error::{Error, Result, clip};
 use crate::lang::workspace::Workspace;
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Commas {
             return Ok(());
         }
         let in_a_list = !line.contains(", ") && line.contains(is_bracket);
-        work.spend(line.len())?;
+        work.charge(line.len())?;
         if in_a_list || line.matches(',').count() == self.in_heading && !line.contains([';', '\t'])
         {
             self.settle();
@@ -39,7 +39,7 @@ impl Commas {
         // Quotes say for themselves where a number ends.
         for unquoted in line.split('"').step_by(2) {
             for run in unquoted.split(|c: char| c.is_whitespace() || c == ';' || is_bracket(c)) {
-                work.spend(50 + run.len())?;
+                work.charge(50 + run.len())?;
                 self.note_run(run, number);
             }
         }
@@ -86,7 +86,7 @@ impl Commas {
                 ("marks between thousands", "put such numbers in quotes or leave the marks out")
             }
         };
-        Err(Fault::new(format!(
+        Err(Error::new(format!(
             "at line {line}: the commas, as in `{example}`, could separate numbers or be {marks}"
         ))
         .help(format!(

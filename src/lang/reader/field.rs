@@ -10,7 +10,7 @@ use nom::combinator::{all_consuming, opt, recognize};
 use nom::multi::many0_count;
 use nom::sequence::preceded;
 
-use crate::base::error::{Fault, Result, clip};
+use crate::base::error::{Error, Result, clip};
 use crate::lang::syntax::is_blank;
 use crate::lang::value::Number;
 use crate::lang::workspace::Workspace;
@@ -73,7 +73,7 @@ pub fn is_title(line: &str, work: &mut Workspace) -> Result<bool> {
         if line.contains(",0") { line.replace(",0", "0").into() } else { line.into() };
     let mut words = 0;
     for field in split(&joined) {
-        work.spend(50 + field.len())?;
+        work.charge(50 + field.len())?;
         words += usize::from(is_word(field));
     }
     if words == 0 {
@@ -81,7 +81,7 @@ pub fn is_title(line: &str, work: &mut Workspace) -> Result<bool> {
     }
     let (most, mut numbers) = (words + usize::from(!line.contains('[')), 0);
     for number in split(&joined).map(number) {
-        work.spend(50 + 8 * number.as_ref().map_or(0, Number::heap_bytes))?;
+        work.charge(50 + 8 * number.as_ref().map_or(0, Number::heap_bytes))?;
         numbers += usize::from(number.is_ok());
         if numbers > most {
             return Ok(false);
@@ -126,7 +126,7 @@ pub fn number(field: &str) -> Result<Number> {
                 }
                 () => None,
             };
-            Fault::new(format!("`{}` is not a number", clip(text))).maybe_help(hint.map(Into::into))
+            Error::new(format!("`{}` is not a number", clip(text))).maybe_help(hint.map(Into::into))
         })??;
     Ok(if text.starts_with(['-', '−']) { magnitude.negate() } else { magnitude })
 }
@@ -135,7 +135,7 @@ fn magnitude(text: &str, between_digits: char) -> Option<Result<Number>> {
     let hexadecimal = preceded(tag_no_case::<_, _, ()>("0x"), hex_digit1);
     if let Ok((_, digits)) = all_consuming(hexadecimal).parse(text) {
         return Some(
-            IBig::from_str_radix(digits, 16).map_err(Fault::new).and_then(Number::checked),
+            IBig::from_str_radix(digits, 16).map_err(Error::new).and_then(Number::checked),
         );
     }
     let whole = recognize((digit1::<_, ()>, many0_count((char(between_digits), digit1))));

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use encoding_rs::{Decoder, UTF_8};
 
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::syntax::is_line_end;
 use crate::lang::workspace::Workspace;
 
@@ -65,12 +65,12 @@ impl Lines {
         let mut bytes = vec![0; PIECE];
         let length = self.source.as_mut().map_or(Ok(0), |source| source.read(&mut bytes));
         work.control.check()?;
-        let length = length.map_err(Fault::unreadable)?;
+        let length = length.map_err(Error::unreadable)?;
         let mut text =
             String::with_capacity(self.decoder.max_utf8_buffer_length(length).unwrap_or_default());
         let _ = self.decoder.decode_to_string(&bytes[..length], &mut text, length == 0);
         if text.contains('\0') {
-            return Err(Fault::new("is a binary file, or UTF-16 without a byte-order mark")
+            return Err(Error::new("is a binary file, or UTF-16 without a byte-order mark")
                 .help("save it as text in UTF-8; a spreadsheet can export CSV"));
         }
         for piece in text.split_inclusive(is_line_end) {
@@ -83,7 +83,7 @@ impl Lines {
             }
         }
         if self.partial.text.len() > MAX_LINE_BYTES {
-            return Err(Fault::new(format!(
+            return Err(Error::new(format!(
                 "at line {}: a line may be at most 256 MiB long",
                 self.partial.number
             )));

@@ -15,7 +15,7 @@ use commas::Commas;
 use lines::{Line, Lines};
 use table::Table;
 
-use crate::base::error::{Fault, Result, clip};
+use crate::base::error::{Error, Result, clip};
 use crate::lang::value::{Allowance, Number};
 use crate::lang::workspace::Workspace;
 
@@ -48,7 +48,7 @@ pub struct Numbers<'r> {
 
 pub fn open<'r>(request: &'r Request, work: &Workspace) -> Result<Numbers<'r>> {
     let outside =
-        work.outside.ok_or_else(|| Fault::new("a worker thread leaves files to the leader"))?;
+        work.outside.ok_or_else(|| Error::new("a worker thread leaves files to the leader"))?;
     outside.flush()?;
     Ok(Numbers {
         request,
@@ -67,10 +67,10 @@ impl Numbers<'_> {
     pub fn next(&mut self, work: &mut Workspace) -> Result<Option<Number>> {
         if self.ready.is_empty() {
             self.allowance = work.allowance();
-            self.refill(work).map_err(|fault| match &**self.request.name {
-                _ if !fault.is_refusal() => fault,
-                "-" => fault.after("stdin"),
-                name => fault.about(clip(name)),
+            self.refill(work).map_err(|error| match &**self.request.name {
+                _ if !error.is_refusal() => error,
+                "-" => error.after("stdin"),
+                name => error.about(clip(name)),
             })?;
         }
         Ok(self.ready.pop_front())
@@ -84,7 +84,7 @@ impl Numbers<'_> {
         while self.ready.is_empty() || self.commas.in_doubt() && self.ready.len() < MOST_IN_DOUBT {
             let Some(line) = self.lines.next(work)? else { break };
             let number = line.number;
-            self.take(line, work).map_err(|fault| at_line(fault, number))?;
+            self.take(line, work).map_err(|error| at_line(error, number))?;
         }
         self.commas.verdict()?;
         if self.has_begun {
@@ -92,16 +92,16 @@ impl Numbers<'_> {
         }
         Err(match (&self.request.column, self.title) {
             (Some(Selector::Number(column)), _) => {
-                Fault::new(format!("has no numbers in column {column}"))
+                Error::new(format!("has no numbers in column {column}"))
             }
             (Some(Selector::Heading(heading)), _) => {
-                Fault::new(format!("has no numbers under `{}`", clip(heading)))
+                Error::new(format!("has no numbers under `{}`", clip(heading)))
             }
             (None, Some(line)) => {
-                Fault::new(format!("has no line of numbers alone: line {line} has words too"))
+                Error::new(format!("has no line of numbers alone: line {line} has words too"))
                     .help("to take one column, write `read(\"FILE\", COLUMN)`")
             }
-            (None, None) => Fault::new("has no numbers"),
+            (None, None) => Error::new("has no numbers"),
         })
     }
 
@@ -109,9 +109,9 @@ impl Numbers<'_> {
         let Self { ready, allowance, commas, has_begun, .. } = self;
         let mut keep = |number: Number, work: &mut Workspace| {
             allowance.take(&number.clone().into())?;
-            work.spend(50 + 8 * number.heap_bytes())?;
+            work.charge(50 + 8 * number.heap_bytes())?;
             ready.push_back(number);
-            Ok::<_, Fault>(())
+            Ok::<_, Error>(())
         };
         if let Some(table) = &mut self.table {
             let number = table.cell(line, *has_begun, &mut self.lines, commas, work)?;
@@ -131,6 +131,6 @@ impl Numbers<'_> {
     }
 }
 
-fn at_line(fault: Fault, line: usize) -> Fault {
-    fault.during(format_args!("at line {line}"))
+fn at_line(error: Error, line: usize) -> Error {
+    error.during(format_args!("at line {line}"))
 }

@@ -6,7 +6,7 @@ use super::commas::Commas;
 use super::field::{self, has_digit, is_word, uncommented};
 use super::lines::{Line, Lines};
 use super::{Selector, at_line};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::syntax::is_blank;
 use crate::lang::value::Number;
 use crate::lang::words;
@@ -45,7 +45,7 @@ impl Table {
         let (mut sample, mut bytes) = (Vec::new(), 0);
         for line in lines.peek(SURVEYED_LINES, work)? {
             if bytes < MAX_ROW_BYTES {
-                check_length(line).map_err(|fault| at_line(fault, line.number))?;
+                check_length(line).map_err(|error| at_line(error, line.number))?;
                 bytes += line.text.len();
                 sample.push(line.clone());
             }
@@ -127,7 +127,7 @@ impl Table {
         }
         self.check_lined_up(&cells)?;
         if cell.is_empty() {
-            return Err(Fault::new(format!("there is nothing in column {}", self.index + 1)));
+            return Err(Error::new(format!("there is nothing in column {}", self.index + 1)));
         }
         match self.splitter.delimiter {
             // Asking for a later column says that the commas separate, if nothing else does.
@@ -140,7 +140,7 @@ impl Table {
         let quoted = format!("\"{cell}\"");
         let hint = "every row needs a number in this column; `#` before a row leaves it out";
         let number = field::number(if text.contains(&quoted) { &quoted } else { cell })
-            .map_err(|fault| if is_word(cell) { fault.help(hint) } else { fault })?;
+            .map_err(|error| if is_word(cell) { error.help(hint) } else { error })?;
         self.check_not_total(&number, &cells)?;
         Ok(Some(number))
     }
@@ -165,7 +165,7 @@ impl Table {
         }
         let is_ragged = self.width.replace(cells.len()).is_some_and(|width| width != cells.len());
         if is_ragged && cells.iter().take(self.index).any(|cell| is_word(cell)) {
-            return Err(Fault::new("this row and the line above have different numbers of cells")
+            return Err(Error::new("this row and the line above have different numbers of cells")
                 .help("separate the cells by commas or tabs, or put those with spaces in quotes"));
         }
         Ok(())
@@ -177,7 +177,7 @@ impl Table {
         self.so_far = (rows + 1, sum + value);
         let is_label = |cell: &String| words::is_among(cell.trim_end_matches(':'), &TOTAL_LABELS);
         if rows > 1 && (value - sum).abs() <= 1e-9 * sum.abs() && cells.iter().any(is_label) {
-            return Err(Fault::new("this row is the total of those above it")
+            return Err(Error::new("this row is the total of those above it")
                 .help("put `#` before it to leave it out, or change its label to keep it"));
         }
         Ok(())
@@ -192,20 +192,20 @@ impl Table {
     ) -> Result<Vec<String>> {
         for _ in 0..MOST_LINES_IN_A_CELL {
             check_length(line)?;
-            work.spend(200 + 10 * line.text.len())?;
+            work.charge(200 + 10 * line.text.len())?;
             if let Some(cells) = self.splitter.cells(uncommented(&line.text)) {
                 return Ok(cells);
             }
             let Some(next) = lines.next(work)? else { break };
             line.text = format!("{}\n{}", line.text, next.text);
         }
-        Err(Fault::new("a quote is never closed"))
+        Err(Error::new("a quote is never closed"))
     }
 }
 
 fn check_length(row: &Line) -> Result<()> {
     if row.text.len() > MAX_ROW_BYTES {
-        return Err(Fault::new("a row of a table may be at most 2 MiB long")
+        return Err(Error::new("a row of a table may be at most 2 MiB long")
             .help("without a column, `read(\"FILE\")` takes all the numbers"));
     }
     Ok(())

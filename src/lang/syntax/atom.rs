@@ -9,7 +9,7 @@ use super::grammar::{Comma, Grammar};
 use super::plot::destination;
 use super::token::{Parsed, name, starts_with_number, symbol};
 use super::tree::{Call, Expr, Items, Kind};
-use crate::base::error::{Fault, Result, Span, counted};
+use crate::base::error::{Error, Result, Span, counted};
 use crate::lang::builtins::{Command, Entry, Form, GameCommand, Role};
 use crate::lang::value::Value;
 use crate::lang::words;
@@ -89,11 +89,11 @@ impl<'a> Grammar<'a> {
                 return self.odds_as_value(start, rest);
             }
             Some((_, Role::Command(_))) => {
-                let fault = Fault::new(format!(
+                let error = Error::new(format!(
                     "`{name}` is a command, so it cannot stand inside an expression"
                 ));
                 let hint = "start a new line with it, or put `;` before it";
-                return Err(fault.help(hint).at(span).into());
+                return Err(error.help(hint).at(span).into());
             }
             _ if name.eq_ignore_ascii_case("true") => Kind::Constant(Value::Bool(true)),
             _ if name.eq_ignore_ascii_case("false") => Kind::Constant(Value::Bool(false)),
@@ -131,9 +131,9 @@ impl<'a> Grammar<'a> {
                 arguments.extend(others);
                 rest = after;
             } else if symbol(")").parse(rest).is_err() && !rest.trim_ascii_start().is_empty() {
-                let fault = Fault::new("`°` may only end an angle")
+                let error = Error::new("`°` may only end an angle")
                     .help("write it once, after the whole angle, as in `sin((90 - x)°)`");
-                return Err(fault.at(self.next_token(rest)).into());
+                return Err(error.at(self.next_token(rest)).into());
             }
         }
         let call = Call { name, arguments: arguments.into(), degrees };
@@ -144,8 +144,8 @@ impl<'a> Grammar<'a> {
     pub fn free_name(self, name: Span, what: &str) -> Result<Span> {
         let typed = name.of(self.text);
         if words::is_reserved(typed) {
-            let fault = Fault::new(format!("`{typed}` is a reserved name, so it cannot be {what}"));
-            return Err(fault.help(format!("choose another name, such as `my_{typed}`")).at(name));
+            let error = Error::new(format!("`{typed}` is a reserved name, so it cannot be {what}"));
+            return Err(error.help(format!("choose another name, such as `my_{typed}`")).at(name));
         }
         Ok(name)
     }
@@ -155,7 +155,7 @@ impl<'a> Grammar<'a> {
     }
 }
 
-pub fn wrong_arguments(entry: &Entry, given: usize) -> Fault {
+pub fn wrong_arguments(entry: &Entry, given: usize) -> Error {
     let given = counted(given as u64, "argument");
-    Fault::new(format!("`{}` cannot take {given}", entry.name)).help(entry.usage_hint())
+    Error::new(format!("`{}` cannot take {given}", entry.name)).help(entry.usage_hint())
 }

@@ -23,7 +23,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Accounts for a piece of the tree: `1e999999` is short to write, but slow and large to make.
-    pub fn spend(&self, bytes: usize) -> Result<()> {
+    pub fn charge(&self, bytes: usize) -> Result<()> {
         let before = self.bytes.replace(self.bytes.get() + bytes);
         if (before + bytes) / BYTES_BETWEEN_POLLS == before / BYTES_BETWEEN_POLLS {
             return Ok(());

@@ -8,7 +8,7 @@ use nom::combinator::{not, opt};
 use super::grammar::Grammar;
 use super::token::{Parsed, name, starts_with_number, symbol};
 use super::tree::Expr;
-use crate::base::error::{Fault, Span};
+use crate::base::error::{Error, Span};
 
 const MAX_PARAMETERS: usize = 100;
 
@@ -42,10 +42,10 @@ impl<'a> Grammar<'a> {
 
     fn parameter(self, input: &'a str, earlier: &[Span]) -> Parsed<'a, Span> {
         if starts_with_number(input.trim_ascii_start()) {
-            let fault = Fault::new("a parameter must be a name").help(
+            let error = Error::new("a parameter must be a name").help(
                 "write `==` to compare; a definition covers every case at once, as in `f(n) = 1 if n == 0 else n * f(n - 1)`",
             );
-            return Err(fault.at(self.next_token(input)).into());
+            return Err(error.at(self.next_token(input)).into());
         }
         let (rest, typed) = self.expect(input, "the name of a parameter", name)?;
         let span = self.free_name(self.span(input, rest), "a parameter")?;
@@ -56,6 +56,6 @@ impl<'a> Grammar<'a> {
         } else {
             return Ok((rest, span));
         };
-        Err(Fault::new(problem).at(span).into())
+        Err(Error::new(problem).at(span).into())
     }
 }

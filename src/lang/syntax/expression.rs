@@ -8,7 +8,7 @@ use nom::sequence::preceded;
 use super::grammar::{Grammar, ambiguous};
 use super::token::{Parsed, additive, comparison, dots, keyword, multiplicative, power};
 use super::tree::{Chain, Conditional, Expr, Kind, Logic};
-use crate::base::error::{Fault, Span};
+use crate::base::error::{Error, Span};
 use crate::lang::value::Operator;
 
 type Rule<'a> = fn(Grammar<'a>, &'a str) -> Parsed<'a, Expr>;
@@ -36,15 +36,15 @@ impl<'a> Grammar<'a> {
         self.node(input, rest, Kind::Conditional(Box::new(Conditional { arms, otherwise: last })))
     }
 
-    fn missing_else(self, input: &'a str) -> Fault {
-        let fault = self.unexpected(input, "`else`");
+    fn missing_else(self, input: &'a str) -> Error {
+        let error = self.unexpected(input, "`else`");
         match input.trim_ascii_start().chars().next() {
-            _ if keyword("for").parse(input).is_ok() => fault
+            _ if keyword("for").parse(input).is_ok() => error
                 .help("to keep only some items, `if` comes after `for`, as in `[n for n in 1..9 if n % 2 == 0]`"),
             None | Some(')' | ']' | ',') => {
-                fault.help("a conditional has two sides, as in `1 if n < 2 else n`")
+                error.help("a conditional has two sides, as in `1 if n < 2 else n`")
             }
-            _ => fault,
+            _ => error,
         }
     }
 
@@ -78,9 +78,9 @@ impl<'a> Grammar<'a> {
             let (end, _) = self.range(after)?;
             let (start, end) =
                 (left.span.to(right.span), self.between(right.span.start(), self.offset(end)));
-            let fault = Fault::new("comparisons do not chain")
+            let error = Error::new("comparisons do not chain")
                 .help(format!("write `{} and {end}`", self.quote(start)));
-            return Err(fault.at(self.span(rest, after)).into());
+            return Err(error.at(self.span(rest, after)).into());
         }
         self.node(input, rest, Kind::Compare(sign, Box::new([left, right])))
     }
@@ -98,9 +98,9 @@ impl<'a> Grammar<'a> {
         }
         let (rest, high) = Self { in_count: false, ..self }.sum(rest)?;
         if let Ok((after, _)) = dots(rest) {
-            let fault = Fault::new("a range has two ends and no step")
+            let error = Error::new("a range has two ends and no step")
                 .help("filter it: `[n for n in 1..99 if n % 2 == 1]`");
-            return Err(fault.at(self.span(rest, after)).into());
+            return Err(error.at(self.span(rest, after)).into());
         }
         self.check_bound(&low)?;
         self.check_bound(&high)?;
@@ -122,7 +122,7 @@ impl<'a> Grammar<'a> {
         self.chain(input, rest, first, additive, Self::product)
     }
 
-    fn ambiguous_step(self, step: Span, sign: Span, end: usize) -> Fault {
+    fn ambiguous_step(self, step: Span, sign: Span, end: usize) -> Error {
         let (word, tail) = (self.quote(step), self.between(sign.start(), end));
         let head = self.between(step.end(), sign.start());
         let message = format!("this `{}` could apply before or after `{word}`", self.quote(sign));
@@ -217,9 +217,9 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    pub fn not_a_term(self, span: Span, what: &str) -> Fault {
-        let fault =
-            Fault::new(format!("{what} must be a number, a name or something in parentheses"));
-        fault.help(format!("write `({})`", self.quote(span))).at(span)
+    pub fn not_a_term(self, span: Span, what: &str) -> Error {
+        let error =
+            Error::new(format!("{what} must be a number, a name or something in parentheses"));
+        error.help(format!("write `({})`", self.quote(span))).at(span)
     }
 }

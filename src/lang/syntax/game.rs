@@ -11,7 +11,7 @@ use super::token::{Parsed, keyword, name, symbol};
 use super::tree::{
     CannonOptions, Expr, GameStatement, PigOptions, Quantity, Strategy, StrategyKind,
 };
-use crate::base::error::{Fault, clip};
+use crate::base::error::{Error, clip};
 use crate::lang::builtins::GameCommand;
 use crate::lang::words;
 
@@ -37,9 +37,9 @@ impl<'a> Grammar<'a> {
                 }
             }
             GameCommand::Hold if !alone => {
-                let fault =
-                    Fault::new("`hold` alone banks the turn; with more after it, it is a strategy");
-                Err(fault
+                let error =
+                    Error::new("`hold` alone banks the turn; with more after it, it is a strategy");
+                Err(error
                     .help("use a strategy as in `auto hold 20` or `odds hold 20 vs optimal`")
                     .at(self.span(input, ""))
                     .into())
@@ -132,13 +132,13 @@ impl<'a> Grammar<'a> {
             else {
                 let hint = words::suggest(typed, known.iter().copied())
                     .unwrap_or_else(|| format!("the options are `{}`", known.join("`, `")));
-                return Err(Fault::new(format!("this game has no option `{}`", clip(typed)))
+                return Err(Error::new(format!("this game has no option `{}`", clip(typed)))
                     .help(hint)
                     .at(span)
                     .into());
             };
             if seen.contains(option) {
-                return Err(Fault::new(format!("`{option}` is given twice"))
+                return Err(Error::new(format!("`{option}` is given twice"))
                     .help("keep one of them")
                     .at(span)
                     .into());
@@ -173,8 +173,8 @@ impl<'a> Grammar<'a> {
         match opt(unit).parse(before)? {
             (rest, Some(unit)) if unit != quantity => {
                 let span = self.span(before, rest);
-                let fault = Fault::new(format!("`{}` is not the unit of {what}", self.quote(span)));
-                Err(fault
+                let error = Error::new(format!("`{}` is not the unit of {what}", self.quote(span)));
+                Err(error
                     .help("the angle comes first and the powder second, as in `fire 45° 3.2kg`")
                     .at(span)
                     .into())

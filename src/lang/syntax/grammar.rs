@@ -7,7 +7,7 @@ use nom::Parser;
 use super::budget::Budget;
 use super::token::{Miss, Parsed, symbol};
 use super::tree::{Expr, Kind};
-use crate::base::error::{Fault, Place, Result, Span, clip};
+use crate::base::error::{Error, Place, Result, Span, clip};
 use crate::lang::value::Value;
 
 const MAX_DEPTH: u8 = 100;
@@ -69,7 +69,7 @@ impl<'a> Grammar<'a> {
         match rule(self, self.text) {
             Ok((rest, parsed)) if rest.trim_ascii_start().is_empty() => Ok(parsed),
             Ok((rest, _)) => Err(self.unexpected(rest, "the end of the statement")),
-            Err(nom::Err::Failure(Miss(Some(fault)))) => Err(fault),
+            Err(nom::Err::Failure(Miss(Some(error)))) => Err(error),
             Err(_) => Err(self.unexpected(self.text, "a statement")),
         }
     }
@@ -87,7 +87,7 @@ impl<'a> Grammar<'a> {
     pub fn node(self, input: &str, rest: &'a str, kind: Kind) -> Parsed<'a, Expr> {
         let span = self.span(input, rest);
         let digits = if let Kind::Constant(Value::Number(n)) = &kind { n.heap_bytes() } else { 0 };
-        self.budget.spend(size_of::<Expr>() + digits).at(span)?;
+        self.budget.charge(size_of::<Expr>() + digits).at(span)?;
         Ok((rest, Expr { span, kind }))
     }
 
@@ -103,8 +103,8 @@ impl<'a> Grammar<'a> {
     /// The surroundings of the operand at `input`, one level further in.
     pub fn deeper(self, input: &str) -> Result<Self> {
         if self.depth == MAX_DEPTH {
-            let fault = Fault::new(format!("a statement may be nested at most {MAX_DEPTH} deep"));
-            return Err(fault.at(self.next_token(input)));
+            let error = Error::new(format!("a statement may be nested at most {MAX_DEPTH} deep"));
+            return Err(error.at(self.next_token(input)));
         }
         let level_start = Some(self.offset(input.trim_ascii_start()) as u32);
         Ok(Self { depth: self.depth + 1, level_start, ..self })
@@ -142,9 +142,9 @@ impl<'a> Grammar<'a> {
             return Ok(rest);
         }
         let open = self.next_token(opening);
-        let unclosed = Fault::new(format!("this `{}` is never closed", self.quote(open)))
+        let unclosed = Error::new(format!("this `{}` is never closed", self.quote(open)))
             .help(format!("add `{bracket}`"));
-        // A forgotten bracket swallows the lines after it, so the fault is not where they stop fitting.
+        // A forgotten bracket swallows the lines after it, so the error is not where they stop fitting.
         let swallowed = input[..input.len() - input.trim_ascii_start().len()].contains('\n')
             && !input.contains(bracket);
         if input.trim_ascii_start().is_empty() || swallowed {
@@ -160,6 +160,6 @@ impl<'a> Grammar<'a> {
 }
 
 /// The refusal of input that has two readings.
-pub fn ambiguous(message: impl std::fmt::Display, one: &str, other: &str) -> Fault {
-    Fault::new(message).help(format!("write `{one}` or `{other}`"))
+pub fn ambiguous(message: impl std::fmt::Display, one: &str, other: &str) -> Error {
+    Error::new(message).help(format!("write `{one}` or `{other}`"))
 }

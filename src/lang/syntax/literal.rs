@@ -11,7 +11,7 @@ use nom::sequence::preceded;
 use super::grammar::{Comma, Grammar, ambiguous};
 use super::token::{Parsed, is_name_character, starts_with_digit, symbol};
 use super::tree::{Expr, Kind};
-use crate::base::error::{Fault, Place, Result, Span, clip};
+use crate::base::error::{Error, Place, Result, Span, clip};
 use crate::lang::value::{Number, Operator, Value};
 
 fn digits(input: &str) -> Parsed<'_, &str> {
@@ -40,7 +40,7 @@ impl<'a> Grammar<'a> {
             && !rest.starts_with(is_name_character)
         {
             let value =
-                IBig::from_str_radix(digits, 16).map_err(Fault::new).and_then(Number::checked);
+                IBig::from_str_radix(digits, 16).map_err(Error::new).and_then(Number::checked);
             return self.node(
                 input,
                 rest,
@@ -58,7 +58,7 @@ impl<'a> Grammar<'a> {
         let (span, text) = (self.span(input, rest), &input[..input.len() - rest.len()]);
         if points.is_some() {
             let hint = exponent.is_none().then(|| format!("write `{}`", without(text, &['.'])));
-            return Err(Fault::new("a number has at most one decimal point, before any exponent")
+            return Err(Error::new("a number has at most one decimal point, before any exponent")
                 .maybe_help(hint)
                 .at(span)
                 .into());
@@ -78,9 +78,9 @@ impl<'a> Grammar<'a> {
         let (rest, (text, close)) =
             (take_till(|c| c == '"' || c == '\n'), opt(char('"'))).parse(start)?;
         if close.is_none() {
-            let fault = Fault::new("this quote is never closed")
+            let error = Error::new("this quote is never closed")
                 .help("end the text with `\"` on the same line");
-            return Err(fault.at(self.span(input, start)).into());
+            return Err(error.at(self.span(input, start)).into());
         }
         Ok((rest, Span::new(self.offset(start), self.offset(start) + text.len())))
     }
@@ -118,12 +118,12 @@ impl<'a> Grammar<'a> {
         }
         let readings: Vec<_> =
             readings.iter().map(|reading| format!("`{}`", clip(reading))).collect();
-        Err(Fault::new(format!("the comma in `{}` can be read in more than one way", clip(text)))
+        Err(Error::new(format!("the comma in `{}` can be read in more than one way", clip(text)))
             .help(format!("write {}", readings.join(" or "))))
     }
 
-    fn leading_zero(self, input: &'a str, text: &str) -> Fault {
-        let fault = Fault::new(format!("`{}` has a leading zero", clip(text)));
+    fn leading_zero(self, input: &'a str, text: &str) -> Error {
+        let error = Error::new(format!("`{}` has a leading zero", clip(text)));
         let trimmed = text.trim_start_matches(['0', '_']);
         let alone = if starts_with_digit(trimmed) {
             clip(trimmed).into_owned()
@@ -132,10 +132,10 @@ impl<'a> Grammar<'a> {
         };
         match self.grouped_digits(input) {
             Some(joined) if self.comma == Comma::Separator => {
-                fault.help(format!("a comma separates items here: write `{joined}` for one number, or `{alone}` for another item"))
+                error.help(format!("a comma separates items here: write `{joined}` for one number, or `{alone}` for another item"))
             }
-            Some(joined) => fault.help(format!("write `{joined}`")),
-            None => fault.help(format!("write `{alone}`")),
+            Some(joined) => error.help(format!("write `{joined}`")),
+            None => error.help(format!("write `{alone}`")),
         }
     }
 

@@ -85,7 +85,7 @@ pub fn reply(text: &str, asked: Quantity, control: &Control) -> Result<Reply> {
         (_, Ok(game @ Statement::Game(_))) => Ok(Reply::Statement(game)),
         (Ok(answer), _) => Ok(Reply::Answer(answer)),
         (_, Ok(other)) => Ok(Reply::Statement(other)),
-        (Err(fault), _) if text.starts_with(|c: char| !c.is_alphabetic()) => Err(fault),
-        (_, Err(fault)) => Err(fault),
+        (Err(error), _) if text.starts_with(|c: char| !c.is_alphabetic()) => Err(error),
+        (_, Err(error)) => Err(error),
     }
 }

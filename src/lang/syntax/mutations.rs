@@ -1,11 +1,11 @@
 //! Damages the example scripts and the manual's statements at random. Whatever comes of it must
-//! parse and compile, or give a fault that can be shown.
+//! parse and compile, or give an error that can be shown.
 
 use super::tree::{Quantity, Statement};
 use super::{Plain, Source, Splitter};
 use crate::app::session::Names;
 use crate::base::control::Control;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 use crate::lang::compile;
 use crate::lang::words;
 use crate::output::diagnostic;
@@ -30,33 +30,33 @@ const SYMBOLS: &str = "(|)|[|]|[[1], [-2]]|,|;|=|==|!=|<=|>|..|..=|...|+|-|*|/|/
     |\u{a0}|\u{ad}|\u{301}|\u{2028}|\u{feff}|\u{1b}|🎲| if | else | for x in | vs | to | when |f(";
 
 /// The warnings.
-fn parse_and_compile(text: &str, control: &Control) -> Result<Vec<Fault>> {
+fn parse_and_compile(text: &str, control: &Control) -> Result<Vec<Error>> {
     let (Statement::Show(expr) | Statement::Assign(_, expr) | Statement::Assert(expr)) =
         super::statement(text, control)?
     else {
         return Ok(Vec::new());
     };
-    let mut faults = compile::warnings(text, &expr);
-    faults.extend(
+    let mut errors = compile::warnings(text, &expr);
+    errors.extend(
         compile::compile(text, &[&expr], compile::Purpose::Statement, &Names::default(), control)
             .err(),
     );
-    Ok(faults)
+    Ok(errors)
 }
 
 /// Says whether the statement parses.
 fn check(source: &Source) -> bool {
-    let show = |fault: &Fault| {
+    let show = |error: &Error| {
         let theme = Theme { colour: false, width: Some(40) };
-        assert!(diagnostic::render(fault, "text", source, theme).contains("error"));
+        assert!(diagnostic::render(error, "text", source, theme).contains("error"));
     };
     let Ok(plain) = Plain::new(source.text).inspect_err(show) else { return false };
     let control = Control::default();
     let outcome = parse_and_compile(&plain.text, &control);
     let parses = outcome.is_ok();
     let as_answer = super::reply(&plain.text, Quantity::Angle, &control).err();
-    for fault in outcome.unwrap_or_else(|fault| vec![fault]).into_iter().chain(as_answer) {
-        show(&fault.relocate(|span| plain.typed_span(span, source.text)));
+    for error in outcome.unwrap_or_else(|error| vec![error]).into_iter().chain(as_answer) {
+        show(&error.relocate(|span| plain.typed_span(span, source.text)));
     }
     parses
 }

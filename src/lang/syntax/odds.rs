@@ -5,7 +5,7 @@ use nom::Parser;
 use super::grammar::Grammar;
 use super::token::{Parsed, additive, comparison, keyword, multiplicative, name, power};
 use super::tree::{Expr, Kind, Odds, StrategyKind};
-use crate::base::error::{Fault, Span};
+use crate::base::error::{Error, Span};
 use crate::lang::words;
 
 fn starts_arithmetic(input: &str) -> bool {
@@ -18,10 +18,10 @@ impl<'a> Grammar<'a> {
         let (rest, odds) = self.pairing(rest)?;
         let span = self.span(input, rest);
         if keyword("vs").parse(rest).is_ok() {
-            let fault = Fault::new("in an expression, `odds` takes two strategies").help(
+            let error = Error::new("in an expression, `odds` takes two strategies").help(
                 "a league is a statement of its own, as in `odds pace vs optimal vs hold 20`",
             );
-            return Err(fault.at(self.next_token(rest)).into());
+            return Err(error.at(self.next_token(rest)).into());
         }
         if self.left_end.is_some() || starts_arithmetic(rest) {
             return Err(self.needs_parentheses(&odds, span, rest).into());
@@ -52,7 +52,7 @@ impl<'a> Grammar<'a> {
         Ok((rest, Odds { sides: [first, second], goal }))
     }
 
-    fn needs_parentheses(self, odds: &Odds, span: Span, rest: &'a str) -> Fault {
+    fn needs_parentheses(self, odds: &Odds, span: Span, rest: &'a str) -> Error {
         let mut hint = format!("write `({})`", self.quote(span));
         let last_term = match (&odds.goal, &odds.sides[1].kind) {
             (Some(term), _) | (None, StrategyKind::Hold(term)) => Some(term.span),
@@ -66,6 +66,6 @@ impl<'a> Grammar<'a> {
                 self.between(term.start(), self.offset(end))
             );
         }
-        Fault::new("in arithmetic, `odds` needs parentheses").help(hint).at(span)
+        Error::new("in arithmetic, `odds` needs parentheses").help(hint).at(span)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::base::error::{Fault, Result, Span};
+use crate::base::error::{Error, Result, Span};
 
 /// What a character is part of. Quotes and comments both end with their line, unless a
 /// backslash outside a comment joins it to the next.
@@ -99,16 +99,16 @@ impl<'a> Plain<'a> {
             let form = match c {
                 _ if zone == Zone::Comment => Some(" "),
                 char::REPLACEMENT_CHARACTER => {
-                    let fault =
-                        Fault::new("these bytes are not UTF-8").help("save the script as UTF-8");
-                    return Err(fault.at(Span::new(start, end)));
+                    let error =
+                        Error::new("these bytes are not UTF-8").help("save the script as UTF-8");
+                    return Err(error.at(Span::new(start, end)));
                 }
                 '\u{a0}' | '\u{202f}' if quoted => Some(" "),
                 _ if quoted => None,
                 '–' if between_digits() => {
-                    let fault =
-                        Fault::new("a dash between two numbers could be a range or a subtraction");
-                    return Err(fault
+                    let error =
+                        Error::new("a dash between two numbers could be a range or a subtraction");
+                    return Err(error
                         .help("write `..` for a range, or `-` to subtract")
                         .at(Span::new(start, end)));
                 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::plain::{Zone, is_blank};
-use crate::base::error::{Fault, Result, Span, clip};
+use crate::base::error::{Error, Result, Span, clip};
 
 pub const MAX_STATEMENT_BYTES: usize = 16 << 20;
 /// How much of a line is kept from before a statement, for an error to quote.
@@ -36,7 +36,7 @@ impl Source<'_> {
         if self.text.len() <= MAX_STATEMENT_BYTES {
             return Ok(());
         }
-        Err(Fault::new("a statement may be at most 16 MiB long").at(Span::default()))
+        Err(Error::new("a statement may be at most 16 MiB long").at(Span::default()))
     }
 }
 

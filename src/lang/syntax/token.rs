@@ -9,12 +9,12 @@ use nom::error::{ErrorKind, ParseError};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
-use crate::base::error::Fault;
+use crate::base::error::Error;
 use crate::lang::value::{Comparison, Operator};
 
-/// An `Err::Error` holds nothing and lets another branch try; an `Err::Failure` holds the fault.
+/// An `Err::Error` holds nothing and lets another branch try; an `Err::Failure` holds the error.
 #[derive(Debug)]
-pub struct Miss(pub Option<Fault>);
+pub struct Miss(pub Option<Error>);
 
 impl ParseError<&str> for Miss {
     fn from_error_kind(_: &str, _: ErrorKind) -> Self {
@@ -26,9 +26,9 @@ impl ParseError<&str> for Miss {
     }
 }
 
-impl From<Fault> for nom::Err<Miss> {
-    fn from(fault: Fault) -> Self {
-        Self::Failure(Miss(Some(fault)))
+impl From<Error> for nom::Err<Miss> {
+    fn from(error: Error) -> Self {
+        Self::Failure(Miss(Some(error)))
     }
 }
 

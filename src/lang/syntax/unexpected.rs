@@ -2,7 +2,7 @@
 
 use super::grammar::Grammar;
 use super::token::{is_name_character, name, starts_with_digit};
-use crate::base::error::{Fault, Span, clip};
+use crate::base::error::{Error, Span, clip};
 use crate::lang::builtins::{Entry, Role};
 use crate::lang::words;
 
@@ -18,11 +18,11 @@ impl<'a> Grammar<'a> {
     }
 
     #[cold]
-    pub fn unexpected(self, input: &'a str, expected: &str) -> Fault {
+    pub fn unexpected(self, input: &'a str, expected: &str) -> Error {
         let span = self.next_token(input);
         let token = span.of(self.text);
-        if let Some(fault) = self.misused_name(span) {
-            return fault;
+        if let Some(error) = self.misused_name(span) {
+            return error;
         }
         let found = if token.is_empty() {
             "but the statement ends here".into()
@@ -33,7 +33,7 @@ impl<'a> Grammar<'a> {
             .habit(span)
             .or_else(|| words::suggest(token, expected.split('`').skip(1).step_by(2)))
             .or_else(|| self.usage(span));
-        Fault::new(format!("expected {expected}, {found}")).maybe_help(hint).at(span)
+        Error::new(format!("expected {expected}, {found}")).maybe_help(hint).at(span)
     }
 
     /// The run of letters and digits that comes before `span`.
@@ -43,7 +43,7 @@ impl<'a> Grammar<'a> {
     }
 
     /// A name with an operand after it was meant as a word or a function: `prmes 3..100`, `sqrt 4`.
-    fn misused_name(self, next: Span) -> Option<Fault> {
+    fn misused_name(self, next: Span) -> Option<Error> {
         let rest = &self.text[next.start()..];
         if !self.starts_operand(rest) && !rest.starts_with('"') {
             return None;
@@ -56,11 +56,11 @@ impl<'a> Grammar<'a> {
                 let (_, typed) = name(span.of(self.text))
                     .ok()
                     .filter(|(_, typed)| !words::is_reserved(typed))?;
-                let fault = match words::find(typed) {
+                let error = match words::find(typed) {
                     Some(entry)
                         if entry.is_function() && !self.text[span.end()..].starts_with('(') =>
                     {
-                        Fault::new(format!("`{typed}` is a function, whose `(` touches its name"))
+                        Error::new(format!("`{typed}` is a function, whose `(` touches its name"))
                             .help(entry.usage_hint())
                     }
                     Some(_) => return None,
@@ -78,11 +78,11 @@ impl<'a> Grammar<'a> {
                         let hint = suggestion.or_else(|| {
                             begins_statement.then(|| "`help` lists the words".into())
                         })?;
-                        Fault::new(format!("`{}` is not a word of the language", clip(typed)))
+                        Error::new(format!("`{}` is not a word of the language", clip(typed)))
                             .help(hint)
                     }
                 };
-                Some(fault.at(span))
+                Some(error.at(span))
             })
     }
 

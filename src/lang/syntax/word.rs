@@ -6,7 +6,7 @@ use super::atom::wrong_arguments;
 use super::grammar::{Comma, Grammar, ambiguous};
 use super::token::{Parsed, additive, comparison, dots, keyword, multiplicative, power, symbol};
 use super::tree::{Bounds, Expr, Items, Kind, Word};
-use crate::base::error::{Fault, Result, Span};
+use crate::base::error::{Error, Result, Span};
 use crate::lang::builtins::{Entry, Fold, Form, Role};
 use crate::lang::value::{Comparison, Members, Number, Operator, Value};
 
@@ -71,12 +71,12 @@ impl<'a> Grammar<'a> {
             return Ok((rest, word(operand, true)));
         }
         if !self.is_term(&operand) {
-            let fault = if matches!(operand.kind, Kind::Chain(_)) {
+            let error = if matches!(operand.kind, Kind::Chain(_)) {
                 self.not_a_term(operand.span, COUNT)
             } else {
                 self.unexpected(rest, "an operator")
             };
-            return Err(fault.into());
+            return Err(error.into());
         }
         self.check_bound(&operand)?;
         let (rest, sequence) = Self { in_count: false, ..self }.range(rest)?;
@@ -155,12 +155,12 @@ impl<'a> Grammar<'a> {
         rest: &'a str,
     ) -> Parsed<'a, ()> {
         if let Ok((after, _)) = dots(rest) {
-            let fault = ambiguous(
+            let error = ambiguous(
                 "`primes` takes a bound or a range, not both",
                 "primes <= B",
                 "primes A..B",
             );
-            return Err(fault.at(self.span(rest, after)).into());
+            return Err(error.at(self.span(rest, after)).into());
         }
         let Ok((after, second)) = comparison(rest) else { return Ok((rest, ())) };
         // Inside a word's operand, `count primes < 200 > 10` compares the count.
@@ -196,7 +196,7 @@ impl<'a> Grammar<'a> {
             );
             hint += &format!(", or `{}({operand}) {tail}` to compare", self.quote(word));
         }
-        Err(Fault::new("`primes` takes one bound; two make a range")
+        Err(Error::new("`primes` takes one bound; two make a range")
             .help(hint)
             .at(self.span(rest, end))
             .into())

@@ -7,7 +7,7 @@ use dashu_int::{IBig, UBig};
 
 use super::real::{self, EXACT_INTEGERS, PLAIN_DIVISION};
 use super::{Number, integer};
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -114,7 +114,7 @@ impl Operator {
             _ => false,
         };
         if by_zero {
-            return Err(Fault::new("division by zero"));
+            return Err(Error::new("division by zero"));
         }
         let is_plain =
             |n: &Number| matches!(n, Number::Small(n) if n.unsigned_abs() < PLAIN_DIVISION);
@@ -180,8 +180,8 @@ pub fn is_roundable(real: f64) -> bool {
     real.abs() < EXACT_INTEGERS as f64
 }
 
-fn not_roundable() -> Fault {
-    Fault::new("a real of 2^53 or more has lost its last digits, so it cannot be rounded")
+fn not_roundable() -> Error {
+    Error::new("a real of 2^53 or more has lost its last digits, so it cannot be rounded")
         .help("stay with integers: use `//` for a quotient and `isqrt` for a root")
 }
 

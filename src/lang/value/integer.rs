@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 pub const MAX_DIGITS: usize = 1_000_000;
 const MAX_BITS: f64 = MAX_DIGITS as f64 * std::f64::consts::LOG2_10;
 
-pub fn too_many_digits() -> Fault {
-    Fault::new("an integer may have at most 1,000,000 digits")
+pub fn too_many_digits() -> Error {
+    Error::new("an integer may have at most 1,000,000 digits")
 }
 
 pub fn check_digits(value: &IBig) -> Result<()> {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use foldhash::quality::FixedState;
 
 use super::Value;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 /// In one list, counting each cell of its rows.
 pub const MAX_ITEMS: usize = 10_000_000;
@@ -21,12 +21,12 @@ const OWN_BYTES: usize = 48;
 const LAZY_HINT: &str =
     "`sum`, `count`, `min`, `max` and `first` work on a sequence without storing it";
 
-pub fn too_many_items() -> Fault {
-    Fault::too_long("a value held in memory may have at most 10,000,000 items").help(LAZY_HINT)
+pub fn too_many_items() -> Error {
+    Error::too_long("a value held in memory may have at most 10,000,000 items").help(LAZY_HINT)
 }
 
-pub fn too_many_bytes() -> Fault {
-    Fault::new("the values held in memory may take at most 512 MiB").help(LAZY_HINT)
+pub fn too_many_bytes() -> Error {
+    Error::new("the values held in memory may take at most 512 MiB").help(LAZY_HINT)
 }
 
 /// Single values and rows; a row is a list of single values.
@@ -85,7 +85,7 @@ impl List {
     /// Checks that the list can be an item of another.
     pub fn check_row(&self) -> Result<()> {
         if self.items.iter().any(|item| matches!(item, Value::List(_))) {
-            return Err(Fault::new("a row is flat: it cannot hold other rows"));
+            return Err(Error::new("a row is flat: it cannot hold other rows"));
         }
         Ok(())
     }

@@ -24,7 +24,7 @@ pub use product::{Product, ScaledReal};
 pub use range::{End, Members, Range};
 
 use crate::base::control::{Control, Interrupt};
-use crate::base::error::{Fault, Result, clip};
+use crate::base::error::{Error, Result, clip};
 
 /// The derived order is that of [`Value::compare`] wherever that one is defined.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,14 +83,14 @@ impl Value {
             (Self::Number(a), Self::Number(b)) => Ok(a.cmp(b)),
             (Self::Bool(a), Self::Bool(b)) => Ok(a.cmp(b)),
             (Self::Text(_), Self::Text(_)) => {
-                Err(Fault::new("text has no order").help("compare it with `==` or `!=`"))
+                Err(Error::new("text has no order").help("compare it with `==` or `!=`"))
             }
             (Self::List(a), Self::List(b)) => {
                 let (a, b) = (a.items(), b.items());
                 let difference = a.iter().zip(b).find(|(x, y)| x != y);
                 difference.map_or(Ok(a.len().cmp(&b.len())), |(x, y)| x.compare(y))
             }
-            _ => Err(Fault::new(format!(
+            _ => Err(Error::new(format!(
                 "cannot compare {} with {}",
                 self.describe(),
                 other.describe()
@@ -100,8 +100,8 @@ impl Value {
 }
 
 /// The refusal of a value that is not the kind of thing that is due.
-pub fn mismatch(expected: &str, found: &str) -> Fault {
-    Fault::new(format!("expected {expected}, found {found}"))
+pub fn mismatch(expected: &str, found: &str) -> Error {
+    Error::new(format!("expected {expected}, found {found}"))
 }
 
 impl Value {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use dashu_int::{IBig, UBig};
 
 use super::integer;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub enum Number {
@@ -23,7 +23,7 @@ pub enum Number {
 impl Number {
     pub fn real(value: f64) -> Result<Self> {
         if value.is_nan() {
-            Err(Fault::new("the result is not a real number"))
+            Err(Error::new("the result is not a real number"))
         } else if value.is_infinite() {
             Err(too_large_for_a_real())
         } else {
@@ -59,10 +59,10 @@ impl Number {
             Ok(zeros) if significant.len().saturating_add(zeros) > integer::MAX_DIGITS => {
                 Err(integer::too_many_digits())
             }
-            Ok(zeros) => Ok((significant.parse::<IBig>().map_err(Fault::new)?
+            Ok(zeros) => Ok((significant.parse::<IBig>().map_err(Error::new)?
                 * IBig::from(10).pow(zeros))
             .into()),
-            Err(_) => Self::real(format!("{significant}e{scale}").parse().map_err(Fault::new)?),
+            Err(_) => Self::real(format!("{significant}e{scale}").parse().map_err(Error::new)?),
         }
     }
 
@@ -150,8 +150,8 @@ impl Number {
     }
 }
 
-fn too_large_for_a_real() -> Fault {
-    Fault::new("too large for a real number, which ends near 1.8e308")
+fn too_large_for_a_real() -> Error {
+    Error::new("too large for a real number, which ends near 1.8e308")
         .help("integers have room: use `//` and `isqrt` to stay exact")
 }
 

@@ -60,7 +60,7 @@ impl Cofactors {
             between(low.max(y + 1), high).for_each(|p| keys[bit_index(p)] = 0);
             // The least factor comes last, and so stays.
             between(0, high.isqrt() + 1).rev().for_each(|p| key_multiples(keys, p, low));
-            meter.spend((high - low) as f64 * COFACTOR_COST)?;
+            meter.charge((high - low) as f64 * COFACTOR_COST)?;
             low = high;
         }
         Ok(Self { keys: groups })

@@ -93,7 +93,7 @@ impl<'a> Sweep<'a> {
         for p in primes {
             let n = plan.x / u128::from(p);
             a.push(folded(p, n, p, n.isqrt() as u64));
-            meter.spend(RUN_COST)?;
+            meter.charge(RUN_COST)?;
         }
         let (mut c, mut c_rest) = (Vec::new(), ZERO);
         for p in tables.each_prime(tables.last_ordinary(), x_star) {
@@ -110,7 +110,7 @@ impl<'a> Sweep<'a> {
             } else if above < z {
                 c.push(EasyRun { run: Run::new(p, n, above, z), fold: None });
             }
-            meter.spend(RUN_COST)?;
+            meter.charge(RUN_COST)?;
         }
         Ok(Self { tables, a, c, c_rest })
     }
@@ -159,7 +159,7 @@ impl<'a> Sweep<'a> {
                 let (above, most) = large_for(&span);
                 (easy.b, easy.b_squares) = large.leaves_above(above, x, window, meter.control)?;
                 let sieving = (span.end - span.start) as f64 * cost_an_integer;
-                meter.spend(sieving + (most - above) as f64 * LARGE_COST)?;
+                meter.charge(sieving + (most - above) as f64 * LARGE_COST)?;
                 all.append(easy);
             }
         }
@@ -183,10 +183,10 @@ impl<'a> Sweep<'a> {
             }
             let (above, most) = run.clip(divisors);
             if above >= most {
-                meter.spend(LOOK_COST)?;
+                meter.charge(LOOK_COST)?;
                 continue;
             }
-            meter.spend(LOOK_COST + run.cost((above, most), price::<W>))?;
+            meter.charge(LOOK_COST + run.cost((above, most), price::<W>))?;
             let mut leaves = Leaves::default();
             if let Some(fold) = fold.map(u64::from) {
                 leaves = window.leaves(run.n, tables.primes_in(above.max(fold), most));

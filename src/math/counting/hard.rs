@@ -98,7 +98,7 @@ impl<'a> Hard<'a> {
         let mut stages = vec![Stage::default(); multiples.len()];
         for low in span.clone().step_by(WINDOW_SPAN as usize) {
             let (segment, active) = (low..span.end.min(low + WINDOW_SPAN), active(low));
-            meter.spend((segment.end - low) as f64 * active.last().map_or(0.0, |it| it.upkeep))?;
+            meter.charge((segment.end - low) as f64 * active.last().map_or(0.0, |it| it.upkeep))?;
             sieve.fill(&segment);
             for ((Sieving { run, .. }, stage), multiples) in
                 active.iter().zip(&mut stages).zip(&mut multiples)
@@ -106,7 +106,7 @@ impl<'a> Hard<'a> {
                 let (above, most) = run.cofactors_for(&segment);
                 let mut leaves = Leaves::default();
                 if above < most {
-                    meter.spend(run.cost((above, most), price::<W>))?;
+                    meter.charge(run.cost((above, most), price::<W>))?;
                     self.tables.visit_cofactors(
                         run.p.into(),
                         (above, most),

@@ -163,7 +163,7 @@ impl Block<'_> {
                     }
                 }
             }
-            meter.spend(span as f64 * SMALL_COST_AN_INTEGER)
+            meter.charge(span as f64 * SMALL_COST_AN_INTEGER)
         })
     }
 
@@ -179,10 +179,10 @@ impl Block<'_> {
                     len += usize::from(is_on_wheel(offset));
                     if len == HITS {
                         self.clear(&mut bits[..std::mem::take(&mut len)]);
-                        meter.spend(HITS as f64 * HIT_COST)?;
+                        meter.charge(HITS as f64 * HIT_COST)?;
                     }
                 }
-                meter.spend(primes.len() as f64 * PRIME_COST)
+                meter.charge(primes.len() as f64 * PRIME_COST)
             })?;
             self.clear(&mut bits[..len]);
             Ok(())
@@ -213,7 +213,7 @@ impl Block<'_> {
                     if !is_prime_big(&n.into(), meter.control)? {
                         word.fetch_xor(1 << bit, Relaxed);
                     }
-                    meter.spend(TEST_COST)?;
+                    meter.charge(TEST_COST)?;
                 }
             }
             Ok(())

@@ -33,7 +33,7 @@ impl<'a> Meter<'a> {
     }
 
     #[inline]
-    pub fn spend(&mut self, cost: f64) -> Result<(), Interrupt> {
+    pub fn charge(&mut self, cost: f64) -> Result<(), Interrupt> {
         self.unreported += cost;
         if self.unreported < POLL_COST { Ok(()) } else { self.poll() }
     }

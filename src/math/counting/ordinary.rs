@@ -37,7 +37,7 @@ pub fn ordinary_leaves<W: Weight>(
         tables.cofactors.visit(tables.cpu, tables.last_ordinary(), range, batch, |[odd, even]| {
             total += leaves(even) - leaves(odd);
         });
-        meter.spend((range.1 - above) as f64 * ORDINARY_COST)?;
+        meter.charge((range.1 - above) as f64 * ORDINARY_COST)?;
     }
     Ok(total)
 }
@@ -76,7 +76,7 @@ pub fn sigma<W: Weight>(
     let (x_star, v, x3) = (plan.x_star(), plan.x_over(y).isqrt(), cube_root(plan.x));
     let f = |t| tables.pi.total::<W>(t);
     let mut over = |above, most, term: &dyn Fn(u64) -> Total| -> Result<Total, Interrupt> {
-        let term = |p| meter.spend(SIGMA_COST).map(|()| W::of(p) * term(p));
+        let term = |p| meter.charge(SIGMA_COST).map(|()| W::of(p) * term(p));
         tables.each_prime(above, most).map(term).sum()
     };
     let square = |total: Total| total * total;

@@ -54,7 +54,7 @@ impl PrimeTable {
                 *count += word.count_ones();
                 *sum += word_sum(word, low);
             }
-            meter.spend(segment.words.len() as f64 * WORD_SPAN as f64 * TABLE_COST)?;
+            meter.charge(segment.words.len() as f64 * WORD_SPAN as f64 * TABLE_COST)?;
         }
         Ok(())
     }
@@ -66,7 +66,7 @@ impl PrimeTable {
         for piece in (Segment { low: 0, words: &self.words }).pieces(64) {
             piece.append_to(&mut batch);
             primes.extend(batch.drain(..).take(len - primes.len()).map(|p| p as u32));
-            meter.spend(piece.words.len() as f64 * WORD_SPAN as f64 * TABLE_COST)?;
+            meter.charge(piece.words.len() as f64 * WORD_SPAN as f64 * TABLE_COST)?;
         }
         Ok(primes)
     }

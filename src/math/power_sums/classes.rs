@@ -37,7 +37,7 @@ impl Classes {
         let classes = Self { modulus, residues, by_residue, products: Vec::new(), reciprocal };
         for a in &classes.residues {
             products.extend(classes.residues.iter().map(|b| classes.of(a * b) as u16));
-            meter.spend(classes.width() as f64)?;
+            meter.charge(classes.width() as f64)?;
         }
         Ok(Self { products, ..classes })
     }

@@ -40,7 +40,7 @@ pub struct Meter<'a> {
 
 impl Meter<'_> {
     #[inline(always)]
-    pub fn spend(&mut self, nanoseconds: f64) -> Result<(), Interrupt> {
+    pub fn charge(&mut self, nanoseconds: f64) -> Result<(), Interrupt> {
         self.unreported += nanoseconds;
         if self.unreported < POLL_INTERVAL { Ok(()) } else { self.poll() }
     }

@@ -125,7 +125,7 @@ impl<'a> Tree<'a> {
                     easy: easy as u32,
                     negative,
                 });
-                meter.spend(plan.shape.node_cost() / 2.0)?;
+                meter.charge(plan.shape.node_cost() / 2.0)?;
             }
             let factors = below.iter().map(|&p| u64::from(p));
             let factors = factors.take_while(|p| p * plan.first <= most).enumerate();
@@ -175,14 +175,14 @@ impl<const L: usize> Worker<'_, L> {
                 let (class, weight) = (classes.of(p), Wide::power(p.into(), shape.power));
                 classes.add_multiples(&mut pairs, class, weight, singles.iter().copied());
                 singles[class] += weight;
-                self.meter.spend(5.0 + shape.row_cost())?;
+                self.meter.charge(5.0 + shape.row_cost())?;
             }
             done = end as usize;
             let node = &nodes[node as usize];
             self.row.copy_from_slice(&pairs);
             integers.add_to(&mut self.row, node.quotient);
             self.credit(node, 1, false);
-            self.meter.spend(shape.node_cost() / 2.0)?;
+            self.meter.charge(shape.node_cost() / 2.0)?;
         }
         Ok(())
     }
@@ -206,7 +206,7 @@ impl<const L: usize> Worker<'_, L> {
                 (height, low)
             };
             self.segment.fill(low, filled);
-            self.meter.spend((filled - low) as f64 * plan.shape.sieve_cost())?;
+            self.meter.charge((filled - low) as f64 * plan.shape.sieve_cost())?;
             let sieving = primes.iter().take_while(|&&p| u64::from(p).pow(2) <= high);
             for (place, &p) in sieving.enumerate() {
                 if before.len() == place * width {
@@ -219,7 +219,7 @@ impl<const L: usize> Worker<'_, L> {
                         self.hard_leaves(nodes, place, low, high, before)?;
                         self.segment.add_total(before);
                         self.segment.cross_off(p.into());
-                        self.meter.spend(visit_cost)
+                        self.meter.charge(visit_cost)
                     },
                 )?;
             }
@@ -259,7 +259,7 @@ impl<const L: usize> Worker<'_, L> {
         for node in nodes.filter(|node| place < node.end as usize) {
             self.segment.survivors_through(divide(node.quotient, p), before, &mut self.row);
             self.credit(node, p as u32, true);
-            self.meter.spend(cost)?;
+            self.meter.charge(cost)?;
         }
         Ok(())
     }
@@ -281,7 +281,7 @@ impl<const L: usize> Worker<'_, L> {
                 self.row.fill(Wide::ZERO);
                 self.segment.convolve(&mut self.row, node.quotient, batch);
                 self.credit(node, 1, true);
-                self.meter.spend(batch.len() as f64 * cost)?;
+                self.meter.charge(batch.len() as f64 * cost)?;
             }
         }
         Ok(())

@@ -94,7 +94,7 @@ impl Automaton {
                     next.resize(next.len().max(exponent + 1), 0);
                     next[exponent] = place as u32;
                 }
-                meter.spend(Self::STATE_COST)?;
+                meter.charge(Self::STATE_COST)?;
             }
         }
         Ok(Self(states))

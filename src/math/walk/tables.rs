@@ -41,7 +41,7 @@ impl<'a, const L: usize> Tables<'a, L> {
         let mut ranks = Vec::with_capacity(outline.listed as usize / 2 + 2);
         for (rank, &p) in (0..).zip(&primes) {
             ranks.resize(p.div_ceil(2) as usize, rank);
-            meter.spend(20.0)?;
+            meter.charge(20.0)?;
         }
         ranks.resize(outline.listed as usize / 2 + 2, primes.len() as u32);
         let Range { start, end } = outline.quotients;
@@ -86,7 +86,7 @@ impl<'a, const L: usize> Tables<'a, L> {
                 row[classes.of(p)] += Wide::power(p.into(), shape.power);
             }
             table.extend_from_slice(&row);
-            meter.spend(Source::row_cost(shape))?;
+            meter.charge(Source::row_cost(shape))?;
         }
         if !source.is_whole {
             return Ok(table);
@@ -100,13 +100,13 @@ impl<'a, const L: usize> Tables<'a, L> {
         let first_sieved = table.len();
         for _ in sieved.clone() {
             table.resize(table.len() + width, Wide::ZERO);
-            meter.spend(Source::row_cost(shape) / 2.0)?;
+            meter.charge(Source::row_cost(shape) / 2.0)?;
         }
         self.sieve(source, sieved, &mut table[first_sieved..], progress)?;
         for gained in table[first_sieved..].chunks_exact_mut(width).rev() {
             add_each(&mut row, gained);
             gained.copy_from_slice(&row);
-            meter.spend(Source::row_cost(shape) / 2.0)?;
+            meter.charge(Source::row_cost(shape) / 2.0)?;
         }
         for (end, plan) in [outline.floor, outline.cap].into_iter().zip(&source.ends) {
             if let Some(plan) = plan {
@@ -157,7 +157,7 @@ impl<'a, const L: usize> Tables<'a, L> {
                         let cell = (divide(limit, p) - start) as usize * width;
                         rows[cell + self.classes.of(residue)] += Wide::power(p, source.shape.power);
                     }
-                    meter.spend(batch.len() as f64 * cost)?;
+                    meter.charge(batch.len() as f64 * cost)?;
                 }
             }
             Ok(())

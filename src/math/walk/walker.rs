@@ -141,7 +141,7 @@ impl<'a, const L: usize> Walker<'a, L> {
                 self.add_primes(node);
             }
             self.add_squares_and_pairs(node)?;
-            self.meter.spend(self.outline.node_cost)?;
+            self.meter.charge(self.outline.node_cost)?;
         }
         Ok(())
     }
@@ -187,7 +187,7 @@ impl<'a, const L: usize> Walker<'a, L> {
                 self.visit(&child, with_primes)?;
             }
         }
-        self.meter.spend(1.0)
+        self.meter.charge(1.0)
     }
 
     /// The totals of each monomial for a signature and a residue.
@@ -237,7 +237,7 @@ impl<'a, const L: usize> Walker<'a, L> {
         self.moments.resize(moments.len() * width, Wide::ZERO);
         for start in (first..end).step_by(BATCH) {
             let places = start..end.min(start + BATCH);
-            self.meter.spend(places.len() as f64 * outline.pair_cost)?;
+            self.meter.charge(places.len() as f64 * outline.pair_cost)?;
             self.add_pair_moments(node, moments, places);
         }
         self.add_tails(node, Tail::Pair, signature);

@@ -20,8 +20,8 @@ pub fn outcome(script: &str, settings: Settings, threads: usize) -> (String, Sta
     while let Some(source) = splitter.next() {
         let mut output =
             TextOutput::new(&mut written, std::io::sink(), [Theme::default(); 2], false);
-        if let Err(fault) = interpreter.run(&source, &mut output, &mut NoFiles) {
-            errors += &diagnostic::render(&fault, "", &source, Theme::default());
+        if let Err(error) = interpreter.run(&source, &mut output, &mut NoFiles) {
+            errors += &diagnostic::render(&error, "", &source, Theme::default());
         }
     }
     (String::from_utf8(written).unwrap() + &errors, interpreter.caches.statistics)
@@ -127,7 +127,7 @@ fn the_fast_evaluator_agrees_with_the_plain_one_on_any_number_of_threads() {
         let statement = Generator::new(LOOPS, seed).expand("{statement}", 2 + seed as u32 % 3);
         let script = format!("{SETUP}{statement}");
         let expected = plain_outcome(&script);
-        let settings = Settings { job_effort: 500 << (seed % 7), ..Settings::default() };
+        let settings = Settings { job_cost: 500 << (seed % 7), ..Settings::default() };
         let (found, statistics) = outcome(&script, settings, 1 + seed as usize % 4);
         assert!(found == expected, "{statement}\n{found:.2000}\n{expected:.2000}");
         batched += u64::from(statistics.batched_items > 0);
@@ -197,7 +197,7 @@ fn work_beyond_the_item_that_decides_is_never_waited_for() {
         ),
     ] {
         let (found, statistics) =
-            outcome(script, Settings { job_effort: 300, ..Settings::default() }, 3);
+            outcome(script, Settings { job_cost: 300, ..Settings::default() }, 3);
         assert!(found.starts_with(expected) && statistics.shared_jobs > 0, "{script}: {found}");
     }
 }
@@ -206,7 +206,7 @@ fn work_beyond_the_item_that_decides_is_never_waited_for() {
 fn threads_do_not_make_a_remembered_recursion_deeper() {
     let script = "s(n) = 0 if n == 0 else n + s(n - 1); sum [s(n) % 7 for n in 1..250000]";
     assert_eq!(
-        outcome(script, Settings { job_effort: 1000, ..Settings::default() }, 3).0,
+        outcome(script, Settings { job_cost: 1000, ..Settings::default() }, 3).0,
         plain_outcome(script)
     );
 }

@@ -9,7 +9,7 @@ use std::io::Read;
 
 use super::Environment;
 use crate::base::control::Control;
-use crate::base::error::{Fault, Result};
+use crate::base::error::{Error, Result};
 
 pub struct NoFiles;
 
@@ -19,14 +19,14 @@ impl Environment for NoFiles {
     }
 
     fn save_picture(&mut self, _: &str, _: &str) -> Result<()> {
-        Err(Fault::new("no files"))
+        Err(Error::new("no files"))
     }
 
     fn load(&mut self, _: &str, _: &Control) -> Result<String> {
-        Err(Fault::new("no files"))
+        Err(Error::new("no files"))
     }
 
     fn open(&mut self, _: &str, _: &Control) -> Result<Box<dyn Read>> {
-        Err(Fault::new("no files"))
+        Err(Error::new("no files"))
     }
 }

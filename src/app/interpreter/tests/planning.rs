@@ -106,7 +106,7 @@ const QUERIES: &[Rule] = &[
     ("range", "{integers} | {naturals} | {primes}", ""),
     ("outer", "for k in [3] | for k in [3] | for k in 2..4 | for k in [2, 2.0, 2]", ""),
     ("total", "sum | sum | count", ""),
-    ("consumer", "sum | count | | | first 7 | max | last 3 | unique", ""),
+    ("sink", "sum | count | | | first 7 | max | last 3 | unique", ""),
     (
         "formula",
         "{total} [{piecewise} {outer} for n in {integers} if {periodic}] | sum [{piecewise} for k in [4] for n in {integers}]
@@ -114,20 +114,20 @@ const QUERIES: &[Rule] = &[
         | [{total} [{piecewise} for n in 7 - m..m * m if {periodic}] for k in [3] for m in 1..12]",
         "",
     ),
-    ("stride", "{consumer} [{rare} {outer} for n in {integers} if {periodic} and {rare} != 2]", ""),
+    ("stride", "{sink} [{rare} {outer} for n in {integers} if {periodic} and {rare} != 2]", ""),
     (
         "polynomial_sieve",
-        "{consumer} [{piecewise} {outer} for n in {range} if {primal}] | {consumer} [n {outer} for n in {range} if {primal}]
+        "{sink} [{piecewise} {outer} for n in {range} if {primal}] | {sink} [n {outer} for n in {range} if {primal}]
         | {total} [{piecewise} if {primal} else {small} {outer} for n in {range}]
-        | {consumer} [[n, t] {outer} for n in {range} for t in [{form}] if isprime t if {primal}]
+        | {sink} [[n, t] {outer} for n in {range} for t in [{form}] if isprime t if {primal}]
         | [count [n for n in primes <= k / 2 if isprime k - n] for k in 90..110]",
         "",
     ),
     (
         "factor_sieve",
-        "{consumer} [{factoring} {outer} for n in {naturals}] | {consumer} [{factoring} {outer} for n in {primes}]
-        | {consumer} [n {outer} for n in {naturals} if {periodic} and {factoring} {sign} {factoring}]
-        | {consumer} [f {outer} for n in {naturals} if {primal} for f in [factor({factored})] if count f > 1]",
+        "{sink} [{factoring} {outer} for n in {naturals}] | {sink} [{factoring} {outer} for n in {primes}]
+        | {sink} [n {outer} for n in {naturals} if {periodic} and {factoring} {sign} {factoring}]
+        | {sink} [f {outer} for n in {naturals} if {primal} for f in [factor({factored})] if count f > 1]",
         "",
     ),
     (
@@ -156,7 +156,7 @@ fn agrees(method: Method, rule: &str, least_share: f64) {
         let script = format!("{SETUP}{query}");
         let expected = plain_outcome(&script);
         let settings =
-            Settings { forced: Some(method), job_effort: 300 << (seed % 9), optimise: true };
+            Settings { forced: Some(method), job_cost: 300 << (seed % 9), optimise: true };
         let (found, statistics) = outcome(&script, settings, 1 + seed as usize % 3);
         assert!(found == expected, "{query}\n{found:.2000}\n{expected:.2000}");
         ran += u64::from(statistics.plans[method as usize] > 0);

@@ -10,7 +10,7 @@ use super::NoFiles;
 use crate::app::interpreter::Interpreter;
 use crate::app::session::Session;
 use crate::base::control::Control;
-use crate::base::error::{Cause, Fault};
+use crate::base::error::{Cause, Error};
 use crate::lang::syntax::Splitter;
 use crate::lang::words;
 use crate::output::theme::Theme;
@@ -32,24 +32,24 @@ fn discarded() -> TextOutput<io::Sink, io::Sink> {
 }
 
 /// Runs every statement, and checks that each one that fails can be shown and changes nothing.
-fn faults(interpreter: &mut Interpreter, text: &str) -> Vec<Fault> {
-    let (mut splitter, mut faults) = (Splitter::whole(text), Vec::new());
+fn errors(interpreter: &mut Interpreter, text: &str) -> Vec<Error> {
+    let (mut splitter, mut errors) = (Splitter::whole(text), Vec::new());
     while let Some(source) = splitter.next() {
         let before = interpreter.session.clone();
-        if let Err(fault) = interpreter.run(&source, &mut discarded(), &mut NoFiles) {
+        if let Err(error) = interpreter.run(&source, &mut discarded(), &mut NoFiles) {
             assert_eq!(interpreter.session, before, "{}", source.text);
             assert!(
-                diagnostic::render(&fault, "text", &source, Theme::default()).contains("error")
+                diagnostic::render(&error, "text", &source, Theme::default()).contains("error")
             );
-            faults.push(fault);
+            errors.push(error);
         }
     }
-    faults
+    errors
 }
 
 fn hurried() -> Interpreter {
     let mut interpreter = Interpreter::new(Session::default(), Control::default());
-    assert!(faults(&mut interpreter, SETUP).is_empty());
+    assert!(errors(&mut interpreter, SETUP).is_empty());
     interpreter.control =
         Control::default().with_threads(1).with_time_limit(Duration::from_millis(10));
     interpreter
@@ -131,12 +131,12 @@ proptest! {
 
     #[test]
     fn random_characters_fail_cleanly(text in "(\\PC|[ -~]|[\\x00-\\x1f0-9≤–“]){0,30}") {
-        faults(&mut hurried(), &text);
+        errors(&mut hurried(), &text);
     }
 
     #[test]
     fn random_tokens_fail_cleanly(text in soup()) {
-        faults(&mut hurried(), &text);
+        errors(&mut hurried(), &text);
     }
 }
 
@@ -145,7 +145,7 @@ proptest! {
 
     #[test]
     fn well_formed_statements_run_or_fail_cleanly(lines in prop::collection::vec(statement(), 1..5)) {
-        faults(&mut hurried(), &lines.join("\n"));
+        errors(&mut hurried(), &lines.join("\n"));
     }
 }
 
@@ -173,9 +173,9 @@ fn endless_work_of_every_kind_meets_the_time_limit() {
     ] {
         let mut interpreter = hurried();
         let control = std::mem::take(&mut interpreter.control);
-        assert!(faults(&mut interpreter, "huge = 1e200000; wide = 1..huge").is_empty());
+        assert!(errors(&mut interpreter, "huge = 1e200000; wide = 1..huge").is_empty());
         interpreter.control = control;
-        let causes: Vec<_> = faults(&mut interpreter, text).iter().map(Fault::cause).collect();
+        let causes: Vec<_> = errors(&mut interpreter, text).iter().map(Error::cause).collect();
         assert_eq!(causes, [Cause::TimedOut], "{text:.60}");
     }
 }

@@ -22,7 +22,7 @@ impl Fast<'_, '_> {
         open: &[u32],
         batch: &Batch,
     ) -> Result<Split> {
-        self.spend(2 * open.len())?;
+        self.charge(2 * open.len())?;
         let truths = self.evaluate(condition, &batch.filtered(open))?;
         let [taken, left] = [wanted, !wanted].map(|truth| match truths.lanes_where(truth) {
             lanes if open.len() == batch.lanes => lanes,

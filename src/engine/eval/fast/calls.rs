@@ -13,7 +13,7 @@ use crate::lang::builtins::each_lane;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::program::Recursion;
 
-/// The effort for each lane beyond which remembering is likely to be quicker. It seldom helps tail
+/// The cost for each lane beyond which remembering is likely to be quicker. It seldom helps tail
 /// calls, which carry their totals along.
 const SHORT_RECURSION: u64 = 400;
 const SHORT_LOOP: u64 = 10_000;
@@ -48,7 +48,7 @@ impl Fast<'_, '_> {
         })
     }
 
-    /// [`Self::run`], with an effort of at most `allowed` for each lane.
+    /// [`Self::run`], with a cost of at most `allowed` for each lane.
     fn recurse(
         &mut self,
         routine: usize,
@@ -56,8 +56,8 @@ impl Fast<'_, '_> {
         arguments: Vec<Rc<Column>>,
         allowed: u64,
     ) -> Result<Rc<Column>> {
-        // The lanes thin out, and then each node's own effort counts for more.
-        let (outer, own) = (self.deadline, self.work.effort() + allowed * (lanes as u64 + 256));
+        // The lanes thin out, and then each node's own cost counts for more.
+        let (outer, own) = (self.deadline, self.work.cost() + allowed * (lanes as u64 + 256));
         self.deadline = outer.min(own);
         let results = self.run(routine, lanes, arguments);
         self.deadline = outer;
@@ -70,7 +70,7 @@ impl Fast<'_, '_> {
         lanes: usize,
         arguments: &[Rc<Column>],
     ) -> Result<Column> {
-        self.spend(10 * lanes)?;
+        self.charge(10 * lanes)?;
         let Self { program, work, memo, machine, open_calls, deadline, depth, .. } = self;
         let setting = &mut Setting {
             program,

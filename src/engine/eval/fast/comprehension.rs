@@ -91,7 +91,7 @@ impl Fast<'_, '_> {
     pub(super) fn comprehension(&mut self, code: &Comprehension, batch: &Batch) -> Result<Column> {
         let Yield { items, owners, misfits } = self.body(&code.clauses, &code.item, batch)?;
         let owners = owners.unwrap_or_else(|| (0..batch.lanes as u32).collect());
-        self.spend(owners.len())?;
+        self.charge(owners.len())?;
         Ok(Column::Rows(Rows::grouped(batch.lanes, &owners, Rc::unwrap_or_clone(items)))
             .spoiled(&misfits))
     }
@@ -133,7 +133,7 @@ impl Fast<'_, '_> {
             let (values, owners) =
                 Rows { extents: open.iter().map(part).collect(), store: store.clone() }.unnest();
             let owners = composed(&open, owners);
-            self.spend(3 * owners.len())?;
+            self.charge(3 * owners.len())?;
             let found =
                 self.body(rest, &code.item, &batch.picked(&owners).with(*slot, Rc::new(values)))?;
             let Yield { items, owners, misfits } = found.lifted(owners);

@@ -4,7 +4,7 @@
 //! column of machine numbers. Filters and conditionals narrow the batch; short inner loops widen it.
 //! A long recursion has no batch to offer, and runs on a register machine.
 //!
-//! Nothing here has an effect or reports an error, and a batch's effort is bounded. So it is safe
+//! Nothing here has an effect or reports an error, and a batch's cost is bounded. So it is safe
 //! to evaluate what the plain evaluator might never reach: a lane that goes wrong is a misfit, and
 //! the plain evaluator does that one item again.
 
@@ -26,7 +26,7 @@ pub use recursion::{Machine, Setting};
 use super::loops::Body;
 use super::memo::Memo;
 use super::{Evaluator, plain};
-use crate::base::error::{self, Fault};
+use crate::base::error::{self, Error};
 use crate::base::pages;
 use crate::lang::builtins::Divisors;
 use crate::lang::column::{Column, Scalar};
@@ -35,21 +35,21 @@ use crate::lang::value::{Comparison, Operator};
 use crate::lang::workspace::Workspace;
 
 /// About 30 ms.
-const MAX_BATCH_EFFORT: u64 = 1 << 25;
+const MAX_BATCH_COST: u64 = 1 << 25;
 /// For each node, beside one unit for each lane.
-const EFFORT_PER_NODE: usize = 50;
+const COST_PER_NODE: usize = 50;
 /// Of nodes and clauses in each other, which keeps a batch within the stack's red zone.
 const MAX_DEPTH: usize = 200;
 
 enum Halt {
     /// The batch has too much work in it, though a narrower one may not.
     TooMuch,
-    Interrupted(Fault),
+    Interrupted(Error),
 }
 
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Self {
-        Self::Interrupted(fault)
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Interrupted(error)
     }
 }
 
@@ -62,7 +62,7 @@ struct Fast<'f, 'a> {
     machine: &'f mut Machine<'a>,
     is_long: &'f mut [bool],
     open_calls: usize,
-    /// The effort at which to give up.
+    /// The cost at which to give up.
     deadline: u64,
     depth: usize,
 }
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
         self.with_stack(|evaluator| {
             let Evaluator { program, work, memo, machine, is_long, open_calls, stack, .. } =
                 evaluator;
-            let deadline = work.effort() + MAX_BATCH_EFFORT;
+            let deadline = work.cost() + MAX_BATCH_COST;
             let mut fast = Fast {
                 program,
                 work,
@@ -99,7 +99,7 @@ impl Evaluator<'_> {
             match fast.body(body.clauses, body.item, &batch) {
                 Ok(items) => Ok(Some(items)),
                 Err(Halt::TooMuch) => Ok(None),
-                Err(Halt::Interrupted(fault)) => Err(fault),
+                Err(Halt::Interrupted(error)) => Err(error),
             }
         })
     }
@@ -107,13 +107,13 @@ impl Evaluator<'_> {
 
 impl Fast<'_, '_> {
     /// Accounts for one pass over so many lanes.
-    fn spend(&mut self, lanes: usize) -> Result<()> {
-        self.work.spend(EFFORT_PER_NODE + lanes)?;
-        if self.work.effort() > self.deadline { Err(Halt::TooMuch) } else { Ok(()) }
+    fn charge(&mut self, lanes: usize) -> Result<()> {
+        self.work.charge(COST_PER_NODE + lanes)?;
+        if self.work.cost() > self.deadline { Err(Halt::TooMuch) } else { Ok(()) }
     }
 
     fn deeper<T>(&mut self, lanes: usize, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.spend(lanes)?;
+        self.charge(lanes)?;
         if self.depth == MAX_DEPTH {
             return Err(Halt::TooMuch);
         }
@@ -149,7 +149,7 @@ impl Fast<'_, '_> {
             Kind::Chain(chain) => {
                 let mut total = self.evaluate(&chain.first, batch)?;
                 for (operator, operand) in &chain.rest {
-                    self.spend(lanes)?;
+                    self.charge(lanes)?;
                     total = Rc::new(total.apply(*operator, &*self.evaluate(operand, batch)?));
                 }
                 return Ok(total);
@@ -202,7 +202,7 @@ impl Fast<'_, '_> {
     fn each(&mut self, nodes: &[Node], batch: &Batch) -> Result<Vec<Rc<Column>>> {
         nodes
             .iter()
-            .map(|node| self.spend(batch.lanes / 4).and_then(|()| self.evaluate(node, batch)))
+            .map(|node| self.charge(batch.lanes / 4).and_then(|()| self.evaluate(node, batch)))
             .collect()
     }
 }

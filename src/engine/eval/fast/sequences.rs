@@ -103,7 +103,7 @@ impl Fast<'_, '_> {
         if total > MAX_CELLS || total > LONGEST_MEAN_ROW * rows.extents.len().max(8) {
             return Err(Halt::TooMuch);
         }
-        self.spend(2 * total)
+        self.charge(2 * total)
     }
 
     pub(super) fn packed(&mut self, rows: &Rows) -> Result<Rows> {
@@ -138,7 +138,7 @@ impl Fast<'_, '_> {
             }
             _ => return Ok(Column::misfits(batch.lanes)),
         };
-        self.spend(20 * batch.lanes)?;
+        self.charge(20 * batch.lanes)?;
         Ok(primes_within(&within))
     }
 
@@ -216,7 +216,7 @@ impl Fast<'_, '_> {
     ) -> Result<Column> {
         let rows = self.rows(operand, batch)?;
         let (rows, mut row) = (self.packed(&rows)?, Vec::new());
-        self.spend(5 * rows.total_len())?;
+        self.charge(5 * rows.total_len())?;
         let rearranged = Rows::of_ints(batch.lanes, |lane, cells| {
             row.clear();
             row.extend(
@@ -256,7 +256,7 @@ impl Fast<'_, '_> {
     pub(super) fn indexed(&mut self, parts: &[Node], batch: &Batch) -> Result<Rc<Column>> {
         let (mut column, mut indexes) = (self.evaluate(&parts[0], batch)?, &parts[1..]);
         while let ([index, rest @ ..], Column::Rows(rows)) = (indexes, &*column) {
-            self.spend(2 * batch.lanes)?;
+            self.charge(2 * batch.lanes)?;
             (column, indexes) = match (&index.kind, &rows.store, rest) {
                 (Kind::Range(ends), ..) => (Rc::new(self.part(rows, ends, batch)?), rest),
                 // A cell of a table is read in place, without copying its row.

@@ -193,7 +193,7 @@ impl Feed {
             Source::BigIntegers(range) => {
                 let most = IBig::from(1 + BIG_BLOCK_BYTES / integer::bytes(&range.low));
                 let len = range.width().map_or(most.clone(), |width| width.min(most));
-                work.spend(BIG_BLOCK_BYTES + range.bytes())?;
+                work.charge(BIG_BLOCK_BYTES + range.bytes())?;
                 let items = (0..usize::try_from(&len).unwrap_or(0))
                     .map(|offset| Value::from(&range.low + offset));
                 let list = List::short(items.collect());

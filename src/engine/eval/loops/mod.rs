@@ -14,7 +14,7 @@ pub use gear::Gear;
 use gear::{NARROWEST, WIDEST};
 
 use super::fast::Yield;
-use super::{Consumer, Evaluator, UNSET, Walk, pass};
+use super::{Evaluator, Sink, UNSET, Walk, pass};
 use crate::base::error::Place;
 use crate::engine::plan::{self, Windows};
 use crate::engine::sequence::Sequence;
@@ -28,12 +28,12 @@ pub struct Body<'e> {
     pub clauses: &'e [Clause],
     pub item: &'e Node,
     pub frame: usize,
-    effort: usize,
+    cost: usize,
 }
 
 impl<'e> Body<'e> {
     pub fn of(code: &'e Comprehension, frame: usize) -> Self {
-        Self { clauses: &code.clauses, item: &code.item, frame, effort: code.effort }
+        Self { clauses: &code.clauses, item: &code.item, frame, cost: code.cost }
     }
 }
 
@@ -43,7 +43,7 @@ struct Loop<'e> {
     id: usize,
     slot: usize,
     body: Body<'e>,
-    /// If so, the loop's items are the numbers of these windows, each of which takes this effort
+    /// If so, the loop's items are the numbers of these windows, each of which takes this cost
     /// to sieve.
     windows: Option<(&'e Windows, f64)>,
 }
@@ -71,8 +71,8 @@ impl Course {
 }
 
 impl Evaluator<'_> {
-    /// Gives the consumer the item each time that all the clauses pass.
-    pub(super) fn clauses(&mut self, mut body: Body, consumer: &mut dyn Consumer) -> Walk {
+    /// Gives the sink the item each time that all the clauses pass.
+    pub(super) fn clauses(&mut self, mut body: Body, sink: &mut dyn Sink) -> Walk {
         let frame = body.frame;
         while let [clause, rest @ ..] = body.clauses {
             body.clauses = rest;
@@ -86,10 +86,10 @@ impl Evaluator<'_> {
                     if bytes == 0 {
                         continue;
                     }
-                    (slot, self.holding(bytes, |it| it.clauses(body, consumer)))
+                    (slot, self.holding(bytes, |it| it.clauses(body, sink)))
                 }
                 Clause::For { id, slot, ref source, .. } => {
-                    (slot, self.run_loop(Loop { id, slot, body, windows: None }, source, consumer))
+                    (slot, self.run_loop(Loop { id, slot, body, windows: None }, source, sink))
                 }
             };
             // The last value may be a long row, which nothing accounts for any more.
@@ -97,32 +97,32 @@ impl Evaluator<'_> {
             return walk;
         }
         let item = self.item(body.item, frame)?;
-        consumer.item(self, item)
+        sink.item(self, item)
     }
 
     #[inline(never)]
-    fn run_loop(&mut self, it: Loop, source: &Node, consumer: &mut dyn Consumer) -> Walk {
+    fn run_loop(&mut self, it: Loop, source: &Node, sink: &mut dyn Sink) -> Walk {
         let mut sequence = self.sequence(source, it.body.frame)?;
         if let Sequence::First(n, inner) = &sequence
             && let Sequence::Range(range) = &**inner
             && self.settings.optimise
-            && consumer.needs_end()
+            && sink.needs_end()
             && self.is_worth_narrowing(n, range)
         {
             sequence = plan::narrow(&mut self.work, &sequence, None)?.unwrap_or(sequence);
         }
         let bytes = sequence.unshared_bytes();
         if let Sequence::Range(range) = &sequence
-            && self.wants_plan(it, range, consumer.needs_end())
+            && self.wants_plan(it, range, sink.needs_end())
         {
-            return self.holding(bytes, |evaluator| evaluator.run_range(it, range, consumer));
+            return self.holding(bytes, |evaluator| evaluator.run_range(it, range, sink));
         }
-        match Feed::new(&mut self.work, &sequence, consumer.needs_end()).at(source.span)? {
+        match Feed::new(&mut self.work, &sequence, sink.needs_end()).at(source.span)? {
             Some(feed) => {
                 let course = &mut self.course();
-                self.holding(bytes, |evaluator| evaluator.drive(it, feed, course, consumer))
+                self.holding(bytes, |evaluator| evaluator.drive(it, feed, course, sink))
             }
-            None => self.push_through(it, &sequence, consumer),
+            None => self.push_through(it, &sequence, sink),
         }
     }
 
@@ -144,10 +144,10 @@ impl Evaluator<'_> {
         it: Loop,
         mut feed: Feed,
         course: &mut Course,
-        consumer: &mut dyn Consumer,
+        sink: &mut dyn Sink,
     ) -> Walk {
         self.open_loops += 1;
-        let walk = self.drive_open(it, &mut feed, course, consumer);
+        let walk = self.drive_open(it, &mut feed, course, sink);
         self.open_loops -= 1;
         walk
     }
@@ -158,50 +158,49 @@ impl Evaluator<'_> {
         it: Loop,
         feed: &mut Feed,
         course: &mut Course,
-        consumer: &mut dyn Consumer,
+        sink: &mut dyn Sink,
     ) -> Walk {
-        let (start, before) = (self.work.effort(), course.done);
-        let mut share_at = 2 * self.settings.job_effort;
-        let is_eager = consumer.needs_end() || course.is_under_way;
+        let (start, before) = (self.work.cost(), course.done);
+        let mut share_at = 2 * self.settings.job_cost;
+        let is_eager = sink.needs_end() || course.is_under_way;
         let batches = self.settings.optimise && it.windows.is_none();
         while let Some(block) = feed.block(&mut self.work)? {
-            // A consumer that may stop gets batches that grow, so little is worked out in vain.
+            // A sink that may stop gets batches that grow, so little is worked out in vain.
             let available = if is_eager { block.len() } else { block.len().min(2 * course.done) };
             let width = self.gears[it.id].next_width(available).filter(|_| batches);
             if let Some(width) = width {
-                pass!(self.batch(it, block, width, course, consumer));
+                pass!(self.batch(it, block, width, course, sink));
             } else {
                 let item = block.item(0);
                 block.advance(1);
                 course.done += 1;
-                pass!(self.plainly(it, item, consumer));
+                pass!(self.plainly(it, item, sink));
             }
             self.report(course, feed);
-            let spent = self.work.effort() - start;
+            let spent = self.work.cost() - start;
             if spent >= share_at && course.done > before {
                 pass!(self.share(
                     it,
                     feed,
                     spent as f64 / (course.done - before) as f64,
                     course,
-                    consumer
+                    sink
                 ));
-                share_at = 2 * (self.work.effort() - start);
+                share_at = 2 * (self.work.cost() - start);
             }
         }
         Ok(Continue(()))
     }
 
     #[inline]
-    fn plainly(&mut self, it: Loop, item: Value, consumer: &mut dyn Consumer) -> Walk {
-        if let (Some((windows, effort)), Value::Number(Number::Small(number))) = (it.windows, &item)
-        {
-            self.work.spend(it.body.effort + effort.min(1e12) as usize)?;
-            return self.window(it, windows, *number, consumer);
+    fn plainly(&mut self, it: Loop, item: Value, sink: &mut dyn Sink) -> Walk {
+        if let (Some((windows, cost)), Value::Number(Number::Small(number))) = (it.windows, &item) {
+            self.work.charge(it.body.cost + cost.min(1e12) as usize)?;
+            return self.window(it, windows, *number, sink);
         }
-        self.work.spend(it.body.effort)?;
+        self.work.charge(it.body.cost)?;
         self.stack[it.body.frame + it.slot] = item;
-        self.clauses(it.body, consumer)
+        self.clauses(it.body, sink)
     }
 
     /// Tries the first `width` items of the block as a batch, and takes them off it if that works.
@@ -212,9 +211,9 @@ impl Evaluator<'_> {
         block: &mut Block,
         width: usize,
         course: &mut Course,
-        consumer: &mut dyn Consumer,
+        sink: &mut dyn Sink,
     ) -> Walk {
-        self.work.spend(50 + 2 * width)?;
+        self.work.charge(50 + 2 * width)?;
         let Some(Yield { items, owners, misfits }) =
             self.run_batch(it.body, it.slot, block.column(width))?
         else {
@@ -230,31 +229,31 @@ impl Evaluator<'_> {
         course.done += width as u64;
         let block = block.split_off(width as u64);
         if misfits.is_empty() {
-            return consumer.column(self, &items);
+            return sink.column(self, &items);
         }
         let owners = owners.unwrap_or_else(|| (0..width as u32).collect());
         let mut next = 0;
         for misfit in misfits {
             let before = next..owners.partition_point(|&owner| owner < misfit);
             if !before.is_empty() {
-                pass!(consumer.column(self, &items.gather(before)));
+                pass!(sink.column(self, &items.gather(before)));
             }
-            pass!(self.plainly(it, block.item(misfit as usize), consumer));
+            pass!(self.plainly(it, block.item(misfit as usize), sink));
             next = owners.partition_point(|&owner| owner <= misfit);
         }
-        consumer.column(self, &items.gather(next..owners.len()))
+        sink.column(self, &items.gather(next..owners.len()))
     }
 
     /// A loop over a sequence that pushes its items.
-    fn push_through(&mut self, it: Loop, source: &Sequence, next: &mut dyn Consumer) -> Walk {
+    fn push_through(&mut self, it: Loop, source: &Sequence, next: &mut dyn Sink) -> Walk {
         self.walk(source, &mut Pushed { it, next, course: Course::default() })
     }
 
-    /// Gives a feed's items to the consumer as they are.
-    pub(super) fn drain(&mut self, mut feed: Feed, consumer: &mut dyn Consumer) -> Walk {
+    /// Gives a feed's items to the sink as they are.
+    pub(super) fn drain(&mut self, mut feed: Feed, sink: &mut dyn Sink) -> Walk {
         let (reports, mut done) = (self.open_loops == 0, 0);
         while let Some(block) = feed.block(&mut self.work)? {
-            let block = block.split_off(if consumer.needs_end() {
+            let block = block.split_off(if sink.needs_end() {
                 WIDEST as u64
             } else {
                 done.clamp(1, WIDEST as u64)
@@ -264,18 +263,18 @@ impl Evaluator<'_> {
             if reports && done > WIDEST as u64 {
                 self.work.control.report(done as f64 / feed.expected);
             }
-            self.work.spend(8 * lanes)?;
+            self.work.charge(8 * lanes)?;
             let is_worthwhile =
                 self.settings.optimise && lanes >= NARROWEST && !block.item(0).is_sequence();
             match is_worthwhile
                 .then(|| block.column(lanes))
                 .filter(|it| it.misfit_lanes().is_empty())
             {
-                Some(column) => pass!(consumer.column(self, &column)),
+                Some(column) => pass!(sink.column(self, &column)),
                 None => {
                     for item in (0..lanes).map(|offset| block.item(offset)) {
-                        self.work.spend(item.bytes())?;
-                        pass!(consumer.item(self, item));
+                        self.work.charge(item.bytes())?;
+                        pass!(sink.item(self, item));
                     }
                 }
             }
@@ -286,11 +285,11 @@ impl Evaluator<'_> {
 
 struct Pushed<'e, 'c> {
     it: Loop<'e>,
-    next: &'c mut dyn Consumer,
+    next: &'c mut dyn Sink,
     course: Course,
 }
 
-impl Consumer for Pushed<'_, '_> {
+impl Sink for Pushed<'_, '_> {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
         self.course.done += 1;
         let bytes = item.unshared_bytes();

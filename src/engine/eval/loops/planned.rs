@@ -6,7 +6,7 @@ use dashu_int::IBig;
 
 use super::{Block, Body, Course, Feed, Loop};
 use crate::base::error::Result;
-use crate::engine::eval::{Consumer, Evaluator, Walk, pass};
+use crate::engine::eval::{Evaluator, Sink, Walk, pass};
 use crate::engine::plan::{self, Goal, Items, Plan, Query, Speculator, Windows};
 use crate::lang::column::Column;
 use crate::lang::program::Node;
@@ -28,7 +28,7 @@ impl<'a> Speculator<'a> for Evaluator<'a> {
     }
 
     fn speculate(&mut self, node: &Node) -> Result<Option<Value>> {
-        let body = Body { clauses: &[], item: node, frame: self.stack.len(), effort: 0 };
+        let body = Body { clauses: &[], item: node, frame: self.stack.len(), cost: 0 };
         let found = self.run_batch(body, 0, Column::misfits(1))?;
         Ok(found.filter(|it| it.misfits.is_empty()).map(|it| it.items.item(0)))
     }
@@ -48,21 +48,16 @@ impl Evaluator<'_> {
         match self.settings.forced {
             _ if !self.settings.optimise || needs_end && range.high.is_none() => false,
             Some(_) => true,
-            None if needs_end => self.planners[it.id].is_due(width, it.body.effort),
+            None if needs_end => self.planners[it.id].is_due(width, it.body.cost),
             None => width > 2.0 * FIRST_STRETCH as f64,
         }
     }
 
     #[inline(never)]
-    pub(super) fn run_range(
-        &mut self,
-        it: Loop,
-        range: &Range,
-        consumer: &mut dyn Consumer,
-    ) -> Walk {
+    pub(super) fn run_range(&mut self, it: Loop, range: &Range, sink: &mut dyn Sink) -> Walk {
         let course = self.course();
-        if consumer.needs_end() {
-            return self.run_planned(it, range, course, consumer);
+        if sink.needs_end() {
+            return self.run_planned(it, range, course, sink);
         }
         let is_forced = self.settings.forced.is_some();
         let first_stretch = if is_forced { GROWTH } else { FIRST_STRETCH };
@@ -70,7 +65,7 @@ impl Evaluator<'_> {
             (range.low.clone(), first_stretch, range.approximate_width());
         while range.high.as_ref().is_none_or(|high| low <= *high) {
             let is_due = is_forced
-                || low > range.low && self.planners[it.id].is_due(stretch as f64, it.body.effort);
+                || low > range.low && self.planners[it.id].is_due(stretch as f64, it.body.cost);
             if is_due {
                 // After a gap the stretches start small again, since a sieve is set up for a whole one.
                 let next = self.asking(it, Goal::Search, |query, it| {
@@ -86,8 +81,8 @@ impl Evaluator<'_> {
             let part = Range { members: range.members, low, high };
             let mut course = course.part(before / whole, part.approximate_width() / whole);
             pass!(match is_due {
-                true => self.run_planned(it, &part, course, consumer),
-                false => self.drive(it, Feed::of_range(&part), &mut course, consumer),
+                true => self.run_planned(it, &part, course, sink),
+                false => self.drive(it, Feed::of_range(&part), &mut course, sink),
             });
             (low, stretch) = (end + 1, stretch.saturating_mul(GROWTH).min(LONGEST_STRETCH));
         }
@@ -101,11 +96,11 @@ impl Evaluator<'_> {
         goal: Goal,
         ask: impl FnOnce(&Query, &mut Self) -> Result<T>,
     ) -> Result<T> {
-        let Body { clauses, item, frame, effort } = it.body;
+        let Body { clauses, item, frame, cost } = it.body;
         let slots = self.stack[frame..].to_vec();
         let frame = &|slot: usize| slots.get(slot).cloned();
         let query =
-            Query { program: self.program, slot: it.slot, clauses, item, effort, frame, goal };
+            Query { program: self.program, slot: it.slot, clauses, item, cost, frame, goal };
         self.with_stack(|evaluator| ask(&query, evaluator))
     }
 
@@ -127,15 +122,15 @@ impl Evaluator<'_> {
         it: Loop,
         range: &Range,
         mut course: Course,
-        consumer: &mut dyn Consumer,
+        sink: &mut dyn Sink,
     ) -> Walk {
         let (start, share) = course.progress.unwrap_or_default();
         let control = self.work.control.part(start, share);
-        match self.plan(it, range, Goal::new(consumer.fold(), consumer.needs_end()))? {
-            None => self.drive(it, Feed::of_range(range), &mut course, consumer),
+        match self.plan(it, range, Goal::new(sink.fold(), sink.needs_end()))? {
+            None => self.drive(it, Feed::of_range(range), &mut course, sink),
             Some(Plan::Total(total)) => {
                 let total = total.run(&mut self.work, &control)?;
-                consumer.total(total).map(Continue)
+                sink.total(total).map(Continue)
             }
             Some(Plan::Windows(scheme)) => {
                 self.work.poll()?;
@@ -143,14 +138,14 @@ impl Evaluator<'_> {
                 let blocks: Vec<_> =
                     windows.numbers().into_iter().map(Block::of_integers).collect();
                 let mut feed = Feed::of_blocks(&blocks);
-                let effort = windows.scheme.cost / feed.expected.max(1.0);
+                let cost = windows.scheme.cost / feed.expected.max(1.0);
                 let body = Body { clauses: &windows.scheme.residual, ..it.body };
                 let it =
-                    Loop { body, windows: Some((windows, effort * windows.sieving_share())), ..it };
+                    Loop { body, windows: Some((windows, cost * windows.sieving_share())), ..it };
                 course.is_planned = true;
                 self.holding(windows.bytes(), |evaluator| {
-                    pass!(evaluator.share(it, &mut feed, effort, &mut course, consumer));
-                    evaluator.drive(it, feed, &mut course, consumer)
+                    pass!(evaluator.share(it, &mut feed, cost, &mut course, sink));
+                    evaluator.drive(it, feed, &mut course, sink)
                 })
             }
         }
@@ -163,46 +158,35 @@ impl Evaluator<'_> {
         it: Loop,
         windows: &Windows,
         number: i64,
-        consumer: &mut dyn Consumer,
+        sink: &mut dyn Sink,
     ) -> Walk {
         let (items, factored) = windows.open(number, &self.work.control.part(0.0, 0.0))?;
         let outer = self.work.factored.len();
         self.work.factored.extend(factored);
-        let walk = self.run_items(Loop { windows: None, ..it }, windows.origin(), items, consumer);
+        let walk = self.run_items(Loop { windows: None, ..it }, windows.origin(), items, sink);
         self.work.factored.truncate(outer);
         walk
     }
 
-    fn run_items(
-        &mut self,
-        it: Loop,
-        origin: &IBig,
-        items: Items,
-        consumer: &mut dyn Consumer,
-    ) -> Walk {
+    fn run_items(&mut self, it: Loop, origin: &IBig, items: Items, sink: &mut dyn Sink) -> Walk {
         let course = &mut Course::under_way();
         let mut offsets = match items {
             Items::Some(offsets) => offsets,
             Items::All(offsets) => {
                 let range = Range::integers(origin + offsets.start, origin + (offsets.end - 1));
-                return self.drive(it, Feed::of_range(&range), course, consumer);
+                return self.drive(it, Feed::of_range(&range), course, sink);
             }
         };
         let last = offsets.last().copied().unwrap_or(0);
         if let Some(origin) = i64::try_from(origin).ok().filter(|it| it.checked_add(last).is_some())
         {
             offsets.iter_mut().for_each(|offset| *offset += origin);
-            return self.drive(
-                it,
-                Feed::of(Block::of_column(Column::Ints(offsets))),
-                course,
-                consumer,
-            );
+            return self.drive(it, Feed::of(Block::of_column(Column::Ints(offsets))), course, sink);
         }
         for offsets in offsets.chunks(BIG_ITEMS) {
             let items =
                 self.work.list_of(offsets.iter().map(|&offset| (origin + offset).into()))?;
-            pass!(self.drive(it, Feed::of_list(items), course, consumer));
+            pass!(self.drive(it, Feed::of_list(items), course, sink));
         }
         Ok(Continue(()))
     }

@@ -1,6 +1,6 @@
 //! Shares a long loop among threads.
 //!
-//! Workers run stretches of the loop and spool the items; the leader hands those to the consumer
+//! Workers run stretches of the loop and spool the items; the leader hands those to the sink
 //! in order. A worker's failure is never reported: the leader takes the stretch back and runs it
 //! itself, and so meets just the error that a plain loop would.
 
@@ -13,8 +13,8 @@ use dashu_int::IBig;
 
 use super::{Block, Course, Feed, Loop};
 use crate::base::control::{Control, Oldest, Orders, Pipeline};
-use crate::base::error::{Fault, Result};
-use crate::engine::eval::{Consumer, Evaluator, Statistics, Walk, pass};
+use crate::base::error::{Error, Result};
+use crate::engine::eval::{Evaluator, Sink, Statistics, Walk, pass};
 use crate::lang::builtins::Fold;
 use crate::lang::column::Column;
 use crate::lang::value::{MAX_BYTES, Value, integer};
@@ -24,10 +24,10 @@ use crate::lang::workspace::Workspace;
 const SPOOL_BYTES: usize = 128 << 20;
 /// A loop that feeds a shared loop may be shared too, but no more than that.
 const MAX_PIPELINES: usize = 2;
-/// An item of this many jobs' effort is better left to share its own inner loops, unless there are
+/// An item of this many jobs' cost is better left to share its own inner loops, unless there are
 /// enough items for every thread.
 const HEAVY_ITEM: f64 = 50.0;
-/// How many waits the leader allows a job that holds items which the consumer may stop at.
+/// How many waits the leader allows a job that holds items which the sink may stop at.
 const PATIENCE: u32 = 10;
 
 struct Job {
@@ -38,7 +38,7 @@ struct Job {
 
 struct Outcome {
     pieces: Vec<Piece>,
-    effort: u64,
+    cost: u64,
     statistics: Statistics,
 }
 
@@ -60,16 +60,16 @@ impl Spool<'_> {
     fn keep(&mut self, piece: Piece, bytes: usize) -> Walk {
         self.job.has_yielded.store(true, Relaxed);
         let room = self.room.checked_sub(size_of::<Piece>() + bytes);
-        self.room = room.ok_or_else(|| Fault::new("the spool is full"))?;
+        self.room = room.ok_or_else(|| Error::new("the spool is full"))?;
         self.pieces.push(piece);
         Ok(Continue(()))
     }
 }
 
-impl Consumer for Spool<'_> {
+impl Sink for Spool<'_> {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
         let bytes = item.bytes();
-        evaluator.work.spend(bytes)?;
+        evaluator.work.charge(bytes)?;
         self.keep(Piece::Item(item), bytes)
     }
 
@@ -80,7 +80,7 @@ impl Consumer for Spool<'_> {
         let items =
             self.fold.and_then(|fold| fold.condense(items)).unwrap_or_else(|| items.clone());
         let bytes = items.bytes();
-        evaluator.work.spend(bytes)?;
+        evaluator.work.charge(bytes)?;
         self.keep(Piece::Column(items), bytes)
     }
 
@@ -107,15 +107,15 @@ impl Evaluator<'_> {
         &mut self,
         it: Loop,
         feed: &mut Feed,
-        effort_per_item: f64,
+        cost_per_item: f64,
         course: &mut Course,
-        consumer: &mut dyn Consumer,
+        sink: &mut dyn Sink,
     ) -> Walk {
         let (control, settings) = (self.work.control, self.settings);
-        let (threads, job) = (control.threads(), settings.job_effort as f64);
+        let (threads, job) = (control.threads(), settings.job_cost as f64);
         let left = feed.expected - course.done as f64;
-        let is_heavy = effort_per_item > HEAVY_ITEM * job && it.windows.is_none();
-        let pays = left * effort_per_item >= 2.0 * job
+        let is_heavy = cost_per_item > HEAVY_ITEM * job && it.windows.is_none();
+        let pays = left * cost_per_item >= 2.0 * job
             && left >= if is_heavy { 4.0 * threads as f64 } else { 2.0 };
         if !(settings.optimise
             && threads > 1
@@ -130,8 +130,7 @@ impl Evaluator<'_> {
         let (slots, gears) = (self.stack[it.body.frame..].to_vec(), self.gears.clone());
         let factored = self.work.factored.clone();
         let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held) / threads;
-        let (fold, needs_end, room) =
-            (consumer.fold(), consumer.needs_end(), SPOOL_BYTES / (4 * threads));
+        let (fold, needs_end, room) = (sink.fold(), sink.needs_end(), SPOOL_BYTES / (4 * threads));
         let worker = |control: &Control, orders: &Orders<Arc<Job>, Option<Outcome>>| {
             let mut engines = engines.clone();
             let mut evaluator = Evaluator::new(
@@ -152,7 +151,7 @@ impl Evaluator<'_> {
         let mut pending = VecDeque::new();
         self.open_pipelines += 1;
         let walk = control.pipeline(worker, |pipeline| {
-            self.lead(pipeline, &mut pending, feed, effort_per_item, course, consumer)
+            self.lead(pipeline, &mut pending, feed, cost_per_item, course, sink)
         });
         self.open_pipelines -= 1;
         pending.iter().rev().for_each(|job| feed.give_back(&job.blocks));
@@ -160,11 +159,11 @@ impl Evaluator<'_> {
     }
 
     fn do_job(&mut self, it: Loop, mut spool: Spool) -> Result<Outcome> {
-        let start = self.work.effort();
+        let start = self.work.cost();
         let course = &mut Course::under_way();
         let _ = self.drive(it, Feed::of_blocks(&spool.job.blocks), course, &mut spool)?;
         let statistics = std::mem::take(&mut self.statistics);
-        Ok(Outcome { pieces: spool.pieces, effort: self.work.effort() - start, statistics })
+        Ok(Outcome { pieces: spool.pieces, cost: self.work.cost() - start, statistics })
     }
 
     /// Returns at the end of the feed, or as soon as the jobs in `pending` have to be taken back.
@@ -173,14 +172,14 @@ impl Evaluator<'_> {
         pipeline: Orderer,
         pending: &mut VecDeque<Arc<Job>>,
         feed: &mut Feed,
-        mut effort_per_item: f64,
+        mut cost_per_item: f64,
         course: &mut Course,
-        consumer: &mut dyn Consumer,
+        sink: &mut dyn Sink,
     ) -> Walk {
         let mut waits = 0;
         loop {
             while pipeline.has_room() && feed.is_quick() {
-                let size = (self.settings.job_effort as f64 / effort_per_item.max(1.0)) as u64;
+                let size = (self.settings.job_cost as f64 / cost_per_item.max(1.0)) as u64;
                 let Some(job) = self.next_job(feed, size.max(1))? else { break };
                 pending.push_back(job.clone());
                 pipeline.submit(job);
@@ -190,8 +189,7 @@ impl Evaluator<'_> {
                 Oldest::Done(None) | Oldest::None => return Ok(Continue(())),
                 Oldest::Running => {
                     self.work.poll()?;
-                    waits +=
-                        u32::from(!consumer.needs_end() && pending[0].has_yielded.load(Relaxed));
+                    waits += u32::from(!sink.needs_end() && pending[0].has_yielded.load(Relaxed));
                     if waits > PATIENCE {
                         return Ok(Continue(()));
                     }
@@ -199,19 +197,19 @@ impl Evaluator<'_> {
                 }
             };
             let items = pending.pop_front().map_or(1, |job| job.items);
-            (waits, effort_per_item) = (0, outcome.effort as f64 / items as f64);
+            (waits, cost_per_item) = (0, outcome.cost as f64 / items as f64);
             course.done += items;
             self.statistics += outcome.statistics;
             self.statistics.shared_jobs += 1;
             for piece in outcome.pieces {
                 pass!(match piece {
-                    Piece::Item(item) => consumer.item(self, item),
-                    Piece::Column(items) => consumer.column(self, &items),
-                    Piece::Total(total) => consumer.total(total).map(Continue),
+                    Piece::Item(item) => sink.item(self, item),
+                    Piece::Column(items) => sink.column(self, &items),
+                    Piece::Total(total) => sink.total(total).map(Continue),
                 });
             }
             self.report(course, feed);
-            self.work.spend(outcome.effort.min(1 << 30) as usize)?;
+            self.work.charge(outcome.cost.min(1 << 30) as usize)?;
         }
     }
 

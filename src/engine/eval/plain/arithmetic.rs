@@ -68,19 +68,19 @@ impl Evaluator<'_> {
             }
             if let Some(product) = product.as_mut().filter(|_| is_factor) {
                 product.multiply(right.floor()).at(span)?;
-                self.work.spend(500 + 8 * right.heap_bytes())?;
+                self.work.charge(500 + 8 * right.heap_bytes())?;
                 continue;
             }
             if let Some(product) = product.take() {
                 total = product.finish().at(span)?.into();
             }
-            self.work.spend(16 + 8 * (total.heap_bytes() + right.heap_bytes()))?;
+            self.work.charge(16 + 8 * (total.heap_bytes() + right.heap_bytes()))?;
             total = operator.apply(&total, &right).at(span)?;
         }
         let whole = first.span.to(rest[rest.len() - 1].1.span);
         let total =
             product.map_or(Ok(total), |product| product.finish().map(Number::from)).at(whole)?;
-        self.work.spend(8 * total.heap_bytes())?;
+        self.work.charge(8 * total.heap_bytes())?;
         Ok(Operand::Value(total.into()))
     }
 }

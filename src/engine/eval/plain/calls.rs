@@ -1,7 +1,7 @@
 //! Calls of definitions: frames, tail calls and remembered results.
 
 use super::{into_truth, small};
-use crate::base::error::{Cause, Fault, Place, Result, Span, clip};
+use crate::base::error::{Cause, Error, Place, Result, Span, clip};
 use crate::engine::eval::fast::Setting;
 use crate::engine::eval::memo::{Arguments, MAX_WORDS, as_words, from_word, to_word};
 use crate::engine::eval::{Evaluator, Operand, UNSET};
@@ -11,7 +11,7 @@ use crate::lang::program::{Kind, Node, Recursion, Routine};
 use crate::lang::value::Value;
 
 pub const MAX_CALLS: usize = 100_000;
-const EFFORT_TO_REMEMBER: usize = 60;
+const COST_TO_REMEMBER: usize = 60;
 
 impl<'a> Evaluator<'a> {
     #[inline(never)]
@@ -54,7 +54,7 @@ impl<'a> Evaluator<'a> {
         if routine.recursion == Recursion::None {
             return self.nested(routine, base);
         }
-        self.work.spend(EFFORT_TO_REMEMBER)?;
+        self.work.charge(COST_TO_REMEMBER)?;
         let buffer = &mut [0; MAX_WORDS];
         let words = as_words(&self.stack[base..], buffer);
         if let Some(result) = self.remembered(index, words, base) {
@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
         }
         // How deep a call goes depends on what is remembered, so one thread must make them all.
         if routine.recursion == Recursion::Nested && self.work.outside.is_none() {
-            return Err(Fault::new("a worker thread leaves recursion to the leader"));
+            return Err(Error::new("a worker thread leaves recursion to the leader"));
         }
         let Some(words) = words else {
             let arguments = Arguments::of(&self.stack[base..]);
@@ -126,7 +126,7 @@ impl<'a> Evaluator<'a> {
     fn stored(&mut self, result: Operand<'a>) -> Result<Operand<'a>> {
         let Operand::Lazy(sequence) = &result else { return Ok(result) };
         match self.collect(sequence) {
-            Err(fault) if fault.cause() == Cause::TooLong => Ok(result),
+            Err(error) if error.cause() == Cause::TooLong => Ok(result),
             list => Ok(Operand::Value(Value::List(list?))),
         }
     }
@@ -182,7 +182,7 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn begin(&mut self, routine: &'a Routine, base: usize) -> Result<&'a Node> {
-        self.work.spend(20 + routine.effort)?;
+        self.work.charge(20 + routine.cost)?;
         if self.stack.len() < base + routine.slots {
             self.stack.resize(base + routine.slots, UNSET);
         }
@@ -191,9 +191,9 @@ impl<'a> Evaluator<'a> {
 }
 
 #[cold]
-fn too_deep(routine: &Routine) -> Fault {
+fn too_deep(routine: &Routine) -> Error {
     let name = clip(routine.definition.name());
-    Fault::new(format!("`{name}` goes too deep: calls may nest at most 100,000 deep")).help(
+    Error::new(format!("`{name}` goes too deep: calls may nest at most 100,000 deep")).help(
         "check that it reaches a case with no further call; a call that is the whole result, as in `go(n - 1, total + n)`, has no limit",
     )
 }

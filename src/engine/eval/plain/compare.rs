@@ -3,9 +3,9 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::small;
-use crate::base::error::{Fault, Result};
-use crate::engine::eval::consumer::Each;
+use crate::base::error::{Error, Result};
 use crate::engine::eval::loops::Feed;
+use crate::engine::eval::sink::Each;
 use crate::engine::eval::{Evaluator, Operand};
 use crate::engine::plan;
 use crate::engine::sequence::Sequence;
@@ -48,26 +48,26 @@ impl Evaluator<'_> {
         let orders = sign.needs_order();
         match (left.into_sequence(), right.into_sequence()) {
             (Err(Value::Bool(_)), Err(Value::Bool(_))) if orders => {
-                Err(Fault::new("true and false have no order")
+                Err(Error::new("true and false have no order")
                     .help("join comparisons with `and` or `or`"))
             }
             (Err(Value::Text(left)), Err(Value::Text(right))) if !orders => {
                 Ok(sign.holds(left.cmp(&right)))
             }
             (Err(left), Err(right)) => {
-                self.work.spend(left.bytes() / 8)?;
+                self.work.charge(left.bytes() / 8)?;
                 Ok(sign.holds(left.compare(&right)?))
             }
-            _ if orders => Err(Fault::new("a sequence can be compared only with `==` or `!=`")
+            _ if orders => Err(Error::new("a sequence can be compared only with `==` or `!=`")
                 .help("to keep some of its items, write `[n for n in SEQUENCE if n < 10]`")),
             (Ok(left), Ok(right)) => {
                 Ok(self.same_items(&left, &right)? == (sign == Comparison::Equal))
             }
             (Ok(_), Err(single)) => {
-                Err(Fault::new(format!("cannot compare a sequence with {}", single.describe())))
+                Err(Error::new(format!("cannot compare a sequence with {}", single.describe())))
             }
             (Err(single), Ok(_)) => {
-                Err(Fault::new(format!("cannot compare {} with a sequence", single.describe())))
+                Err(Error::new(format!("cannot compare {} with a sequence", single.describe())))
             }
         }
     }
@@ -102,7 +102,7 @@ impl Evaluator<'_> {
     /// Whether the sequence has just the items of the feed. It is walked to the first difference.
     fn follows(&mut self, sequence: &Sequence, mut feed: Feed, needs_end: bool) -> Result<bool> {
         let item = |evaluator: &mut Evaluator, item| {
-            evaluator.work.spend(20 + Value::bytes(&item) / 8)?;
+            evaluator.work.charge(20 + Value::bytes(&item) / 8)?;
             Ok(if feed.next(&mut evaluator.work)? == Some(item) { Continue(()) } else { Break(()) })
         };
         let walk = self.walk(sequence, &mut Each { needs_end, item })?;

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::Continue;
 
 use dashu_int::IBig;
 
-use crate::base::error::{Fault, Place, Result};
-use crate::engine::eval::{Consumer, Evaluator, Walk, pass};
+use crate::base::error::{Error, Place, Result};
+use crate::engine::eval::{Evaluator, Sink, Walk, pass};
 use crate::engine::plan::{self, Answer};
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::{Accumulator, Fold};
@@ -28,10 +28,10 @@ impl Folding {
     }
 }
 
-impl Consumer for Folding {
+impl Sink for Folding {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
         let is_light = matches!(item, Value::Number(Number::Small(_) | Number::Real(_)));
-        evaluator.work.spend(if is_light { 4 } else { item.bytes() / 4 })?;
+        evaluator.work.charge(if is_light { 4 } else { item.bytes() / 4 })?;
         let walk = self.accumulator.push(&mut evaluator.work, item);
         self.settle(evaluator);
         walk
@@ -78,7 +78,7 @@ impl Evaluator<'_> {
                 Err(single) => return Err(self.not_a_sequence(&single, operand)),
             },
         };
-        result.ok_or_else(|| Fault::new("this sequence is empty").at(operand.span))
+        result.ok_or_else(|| Error::new("this sequence is empty").at(operand.span))
     }
 
     /// None if the result is one of the items, and there are none.

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use crate::base::error::{Fault, Place, Result, Span, clip};
-use crate::engine::eval::consumer::Each;
+use crate::base::error::{Error, Place, Result, Span, clip};
+use crate::engine::eval::sink::Each;
 use crate::engine::eval::{Evaluator, Operand};
 use crate::engine::plan;
 use crate::engine::sequence::Sequence;
@@ -30,7 +30,7 @@ impl<'a> Evaluator<'a> {
         let (mut operand, mut span) = (self.evaluate(&parts[0], frame)?, parts[0].span);
         for index in &parts[1..] {
             let sequence = operand.into_sequence().map_err(|single| {
-                Fault::new(format!("only a sequence has items, and this is {}", single.describe()))
+                Error::new(format!("only a sequence has items, and this is {}", single.describe()))
                     .at(span)
             })?;
             operand = self.holding(sequence.unshared_bytes(), |it| {
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
     fn position(&self, index: Number, span: Span) -> Result<Position> {
         if index.is_zero() {
             let name = clip(self.program.text_of(span));
-            return Err(Fault::new("there is no position 0: positions count from 1")
+            return Err(Error::new("there is no position 0: positions count from 1")
                 .help(format!("the first item is `{name}[1]`, and the last is `{name}[-1]`")));
         }
         Ok(Position(if index.is_negative() { End::Last } else { End::First }, index.abs()))
@@ -129,7 +129,7 @@ impl<'a> Evaluator<'a> {
         match sequence {
             Sequence::Range(range) => {
                 let mut end =
-                    |at| Ok::<_, Fault>(self.item_at(sequence, span, at)?.into_integer()?.floor());
+                    |at| Ok::<_, Error>(self.item_at(sequence, span, at)?.into_integer()?.floor());
                 let (low, high) = (end(&ends[0])?, Some(end(&ends[1])?));
                 Ok(Sequence::range(Range { members: range.members, low, high }))
             }
@@ -157,16 +157,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn outside(&self, span: Span, count: Value, Position(from, n): &Position) -> Fault {
+    fn outside(&self, span: Span, count: Value, Position(from, n): &Position) -> Error {
         let (name, n) = (clip(self.program.text_of(span)), n.brief());
         let sign = if *from == End::Last { "-" } else { "" };
-        let fault = |items: &str| {
-            Fault::new(format!("`{name}` has {items}, so there is no position {sign}{n}"))
+        let error = |items: &str| {
+            Error::new(format!("`{name}` has {items}, so there is no position {sign}{n}"))
         };
         match &*count.brief() {
-            "0" => fault("no items"),
-            "1" => fault("1 item").help("its position is 1, or -1 from the end"),
-            count => fault(&format!("{count} items"))
+            "0" => error("no items"),
+            "1" => error("1 item").help("its position is 1, or -1 from the end"),
+            count => error(&format!("{count} items"))
                 .help(format!("the positions are 1 to {count}, or -1 to -{count} from the end")),
         }
     }

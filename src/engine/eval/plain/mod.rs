@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use calls::MAX_CALLS;
 
 use super::{Evaluator, Operand};
-use crate::base::error::{Fault, Place, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::engine::sequence::{Frame, Sequence};
 use crate::lang::builtins::{Divisors, Function, Parameter};
 use crate::lang::program::{Apply, Conditional, Kind, Node};
@@ -126,7 +126,7 @@ impl<'a> Evaluator<'a> {
             Kind::Index(parts) => return self.indexed(&parts.0, frame),
             Kind::Winner(rounds) => self.winner(rounds, frame)?,
             Kind::Odds(odds) => self.with_stack(|it| it.odds(odds, frame))?,
-            Kind::Fail(fault) => return Err(fault.clone()),
+            Kind::Fail(error) => return Err(error.clone()),
             Kind::Constant(_)
             | Kind::Slot(_)
             | Kind::Chain(_)
@@ -138,8 +138,8 @@ impl<'a> Evaluator<'a> {
         };
         // Whatever is done with a huge number next takes time. A list is charged as it is walked.
         match &value {
-            Value::Number(number) => self.work.spend(8 * number.heap_bytes())?,
-            Value::Range(range) => self.work.spend(range.bytes())?,
+            Value::Number(number) => self.work.charge(8 * number.heap_bytes())?,
+            Value::Range(range) => self.work.charge(range.bytes())?,
             _ => {}
         }
         Ok(Operand::Value(value))
@@ -164,7 +164,7 @@ impl<'a> Evaluator<'a> {
             *number = self.holding(bytes, |it| it.argument(argument, frame, parameter))?;
             bytes += number.heap_bytes();
         }
-        self.work.spend(8 * bytes)?;
+        self.work.charge(8 * bytes)?;
         (function.general)(&mut self.work, &numbers[..arguments.len()])
     }
 
@@ -215,7 +215,7 @@ impl<'a> Evaluator<'a> {
 
     fn row(&mut self, sequence: &Sequence) -> Result<Value> {
         let row = self.collect(sequence)?;
-        self.work.spend(row.bytes())?;
+        self.work.charge(row.bytes())?;
         row.check_row()?;
         Ok(Value::List(row))
     }
@@ -243,11 +243,11 @@ fn into_number(operand: Operand, node: &Node) -> Result<Number> {
 }
 
 #[cold]
-fn not_a_number(found: Operand) -> Fault {
-    let fault = mismatch("a number", &found.describe());
+fn not_a_number(found: Operand) -> Error {
+    let error = mismatch("a number", &found.describe());
     let hint = "for each item, write `[x + 1 for x in xs]`; and a word takes all the arithmetic after it, \
                 unless it touches a parenthesis, as in `sum(xs) + 1`";
-    fault.maybe_help(found.into_sequence().is_ok().then(|| hint.into()))
+    error.maybe_help(found.into_sequence().is_ok().then(|| hint.into()))
 }
 
 fn into_truth(operand: Operand) -> Result<bool> {

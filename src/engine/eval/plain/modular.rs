@@ -11,7 +11,7 @@ use dashu_int::ops::BitTest;
 
 use super::into_number;
 use crate::base::error::{Place, Result};
-use crate::engine::eval::consumer::Each;
+use crate::engine::eval::sink::Each;
 use crate::engine::eval::{Evaluator, Operand, UNSET};
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::{FACTORIAL, Fold, power_modulo};
@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
             (Number::Real(_), _) | (_, Number::Real(_)) if is_exact => {}
             (Number::Real(_), _) | (_, Number::Real(_)) => return Ok(None),
             _ => {
-                self.work.spend(50 + 8 * (a.number.heap_bytes() + b.number.heap_bytes()))?;
+                self.work.charge(50 + 8 * (a.number.heap_bytes() + b.number.heap_bytes()))?;
                 let [a, b] =
                     [a, b].map(|term| Term::reduced(term.number.floor(), is_exact, modulus));
                 let (is_exact, a, b) =
@@ -243,7 +243,7 @@ impl<'a> Evaluator<'a> {
                     Value::Number(Number::Small(b)),
                     Number::Small(m),
                 ) => {
-                    evaluator.work.spend(20)?;
+                    evaluator.work.charge(20)?;
                     Some(match a.checked_mul(b).filter(|_| is_exact) {
                         Some(product) => Term::exact(product.into()),
                         None => {

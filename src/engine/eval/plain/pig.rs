@@ -3,7 +3,7 @@
 use std::sync::PoisonError;
 
 use crate::app::session::Rule;
-use crate::base::error::{Fault, Place, Result};
+use crate::base::error::{Error, Place, Result};
 use crate::engine::eval::{Evaluator, Settings};
 use crate::games::pig::{self, Goal, RuleTable};
 use crate::lang::builtins::Parameter;
@@ -14,9 +14,9 @@ use crate::lang::value::{Number, Value};
 use crate::lang::workspace::Workspace;
 
 /// Of solving a game, for each pair of scores.
-const EFFORT_PER_PAIR: usize = 300;
+const COST_PER_PAIR: usize = 300;
 
-impl From<pig::Error> for Fault {
+impl From<pig::Error> for Error {
     fn from(error: pig::Error) -> Self {
         match error {
             pig::Error::Interrupted(interrupt) => interrupt.into(),
@@ -36,7 +36,7 @@ impl Evaluator<'_> {
     ) -> Result<Value> {
         let goal = goal.as_ref().map_or(Ok(Goal::STANDARD), |goal| self.goal(goal, frame))?;
         let (a, b) = (self.strategy(a, goal, frame)?, self.strategy(b, goal, frame)?);
-        self.work.spend(EFFORT_PER_PAIR * goal.get().pow(2) as usize)?;
+        self.work.charge(COST_PER_PAIR * goal.get().pow(2) as usize)?;
         let odds = self.work.engines.solver.odds(&a, &b, goal, self.work.control)?;
         Ok(Number::Real(odds.first).into())
     }
@@ -53,15 +53,15 @@ impl Evaluator<'_> {
             self.argument(node, frame, Parameter::IntegerFrom(1, "the turn total to hold at"))?;
         let total = total.as_u64().and_then(|total| total.try_into().ok());
         total
-            .ok_or_else(|| Fault::new("the turn total to hold at must be below 2^32").at(node.span))
+            .ok_or_else(|| Error::new("the turn total to hold at must be below 2^32").at(node.span))
     }
 
     fn strategy(&mut self, side: &Side, goal: Goal, frame: usize) -> Result<pig::Strategy> {
         match side {
             Side::Hold(limit) => self.hold_limit(limit, frame).map(pig::Strategy::Hold),
-            Side::HoldWhen { condition, slots, effort } => {
+            Side::HoldWhen { condition, slots, cost } => {
                 let slots = [frame, *slots];
-                self.tabulate("the rule", condition, slots, *effort, goal, &|| ())
+                self.tabulate("the rule", condition, slots, *cost, goal, &|| ())
                     .map(pig::Strategy::Rule)
             }
             Side::Named { player, table } => player.strategy.for_solver(|rule| {
@@ -99,14 +99,14 @@ impl Evaluator<'_> {
                     &format!("`{name}`"),
                     &program.roots[0],
                     [0, 0],
-                    program.effort,
+                    program.cost,
                     goal,
                     begin,
                 )
-                .map_err(|fault| program.explain(fault))
+                .map_err(|error| program.explain(error))
         };
-        // The fault's place is in the rule's own text, which may be long gone.
-        table().map_err(Fault::unplaced)
+        // The error's place is in the rule's own text, which may be long gone.
+        table().map_err(Error::unplaced)
     }
 
     /// The names that the rule sees have the slots from `slots` on, in `frame`.
@@ -115,7 +115,7 @@ impl Evaluator<'_> {
         name: &str,
         condition: &Node,
         [frame, slots]: [usize; 2],
-        effort: usize,
+        cost: usize,
         goal: Goal,
         begin: &dyn Fn(),
     ) -> Result<RuleTable> {
@@ -126,9 +126,9 @@ impl Evaluator<'_> {
                 *slot = i64::from(value).into();
             }
             begin();
-            self.work.spend(effort)?;
-            self.truth(condition, frame).map_err(|fault| {
-                fault.during(format_args!("{name} fails at me = {me}, opp = {opp}, turn = {turn}"))
+            self.work.charge(cost)?;
+            self.truth(condition, frame).map_err(|error| {
+                error.during(format_args!("{name} fails at me = {me}, opp = {opp}, turn = {turn}"))
             })
         })
     }

@@ -1,13 +1,13 @@
-//! Making sequences, and walking them. Items are pushed to a consumer, which can stop the walk.
+//! Making sequences, and walking them. Items are pushed to a sink, which can stop the walk.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use crate::base::error::{Cause, Fault, Place, Result, clip};
-use crate::engine::eval::consumer::{Distinct, Each, Limit};
+use crate::base::error::{Cause, Error, Place, Result, clip};
 use crate::engine::eval::loops::{Body, Feed};
-use crate::engine::eval::{Consumer, Evaluator, Operand, Walk, pass};
+use crate::engine::eval::sink::{Distinct, Each, Limit};
+use crate::engine::eval::{Evaluator, Operand, Sink, Walk, pass};
 use crate::engine::plan;
 use crate::engine::sequence::{Frame, Sequence};
 use crate::lang::builtins::Parameter;
@@ -38,51 +38,48 @@ impl<'a> Evaluator<'a> {
     }
 
     #[cold]
-    pub(super) fn not_a_sequence(&self, single: &Value, node: &Node) -> Fault {
+    pub(super) fn not_a_sequence(&self, single: &Value, node: &Node) -> Error {
         let text = clip(self.program.text_of(node.span));
         let hint = matches!(single, Value::Number(_))
             .then(|| format!("write a list such as `[{text}]`, or a range such as `1..{text}`"));
         mismatch("a sequence", &single.describe()).maybe_help(hint).at(node.span)
     }
 
-    /// Gives each item to the consumer, and says whether that broke off.
-    pub fn walk(&mut self, sequence: &Sequence, consumer: &mut dyn Consumer) -> Walk {
+    /// Gives each item to the sink, and says whether that broke off.
+    pub fn walk(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Walk {
         self.with_stack(|it| {
-            it.holding(sequence.unshared_bytes(), |it| it.walk_held(sequence, consumer))
+            it.holding(sequence.unshared_bytes(), |it| it.walk_held(sequence, sink))
         })
     }
 
-    fn walk_held(&mut self, sequence: &Sequence, consumer: &mut dyn Consumer) -> Walk {
+    fn walk_held(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Walk {
         match sequence {
             Sequence::Comprehension(code, Frame::Live(frame)) => {
-                self.clauses(Body::of(code, *frame), consumer)
+                self.clauses(Body::of(code, *frame), sink)
             }
             Sequence::Comprehension(code, Frame::Captured(slots)) => {
                 let frame = self.stack.len();
                 self.stack.extend_from_slice(slots);
-                let walk = self.clauses(Body::of(code, frame), consumer);
+                let walk = self.clauses(Body::of(code, frame), sink);
                 self.stack.truncate(frame);
                 walk
             }
-            _ => self.walk_other(sequence, consumer),
+            _ => self.walk_other(sequence, sink),
         }
     }
 
     #[inline(never)]
-    fn walk_other(&mut self, sequence: &Sequence, consumer: &mut dyn Consumer) -> Walk {
+    fn walk_other(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Walk {
         match sequence {
             Sequence::First(n, _) if n.is_zero() => Ok(Continue(())),
             Sequence::First(n, inner) => {
-                let mut limit = Limit {
-                    left: n.as_u64().unwrap_or(u64::MAX),
-                    next: consumer,
-                    next_is_done: false,
-                };
+                let mut limit =
+                    Limit { left: n.as_u64().unwrap_or(u64::MAX), next: sink, next_is_done: false };
                 let _ = self.walk(inner, &mut limit)?;
                 Ok(if limit.next_is_done { Break(()) } else { Continue(()) })
             }
             Sequence::Unique(inner) => {
-                let mut distinct = Distinct::new(self.work.allowance(), consumer);
+                let mut distinct = Distinct::new(self.work.allowance(), sink);
                 let walk = self.walk(inner, &mut distinct);
                 self.work.held -= distinct.held;
                 walk
@@ -90,13 +87,13 @@ impl<'a> Evaluator<'a> {
             Sequence::File(request) => {
                 let mut numbers = reader::open(request, &self.work)?;
                 while let Some(number) = numbers.next(&mut self.work)? {
-                    pass!(consumer.item(self, number.into()));
+                    pass!(sink.item(self, number.into()));
                 }
                 Ok(Continue(()))
             }
             _ => {
-                let feed = Feed::new(&mut self.work, sequence, consumer.needs_end())?;
-                self.drain(feed.expect("the other sequences give their items on demand"), consumer)
+                let feed = Feed::new(&mut self.work, sequence, sink.needs_end())?;
+                self.drain(feed.expect("the other sequences give their items on demand"), sink)
             }
         }
     }
@@ -149,11 +146,11 @@ impl<'a> Evaluator<'a> {
         let sequence = self.sequence(operand, frame)?;
         let mut list = self
             .gather(&sequence)
-            .map_err(|fault| match fault.cause() {
+            .map_err(|error| match error.cause() {
                 Cause::TooLong if sequence.check_finite().is_ok() => {
-                    fault.help("`sort` has to hold every item; `min` and `max` need no sorting")
+                    error.help("`sort` has to hold every item; `min` and `max` need no sorting")
                 }
-                _ => fault,
+                _ => error,
             })
             .at(operand.span)?;
         self.work.sort(list.items_mut())?;
@@ -177,10 +174,10 @@ impl<'a> Evaluator<'a> {
             Ok(_) => {
                 let [n, whole] = [number.span, number.span.to(operand.span)]
                     .map(|span| clip(self.program.text_of(span)));
-                let fault = Fault::new(format!(
+                let error = Error::new(format!(
                     "`{n}` is read as the number of items here, but it is a sequence"
                 ));
-                Err(fault.help(format!("write `{end}({whole})`")))
+                Err(error.help(format!("write `{end}({whole})`")))
             }
         }
         .at(number.span)?;
@@ -242,21 +239,21 @@ impl<'a> Evaluator<'a> {
     }
 
     #[cold]
-    fn not_a_range(&self, members: Members, within: &Node, found: &Operand) -> Fault {
+    fn not_a_range(&self, members: Members, within: &Node, found: &Operand) -> Error {
         let Operand::Value(Value::Number(_)) = found else {
-            let fault = Fault::new(format!(
+            let error = Error::new(format!(
                 "`primes` needs a range such as `3..100`, found {}",
                 found.describe()
             ));
             let hint = "to pick the primes from a list, write `[n for n in LIST if isprime n]`";
-            return fault.help(hint).at(within.span);
+            return error.help(hint).at(within.span);
         };
         let words = if members == Members::Primes { "primes" } else { "twin primes" };
         let n = clip(self.program.text_of(within.span));
         let is_term =
             matches!(within.kind, Kind::Call(..)) || !n.contains([' ', '+', '-', '*', '/', '%']);
         let term = if is_term { n.to_string() } else { format!("({n})") };
-        Fault::new(format!("`{words} {n}` could mean those up to {n}, or that many of them"))
+        Error::new(format!("`{words} {n}` could mean those up to {n}, or that many of them"))
             .help(format!("write `{words} <= {n}` or `first {term} {words}`"))
     }
 

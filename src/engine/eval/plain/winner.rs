@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::control::{Control, Interrupt};
-use crate::base::error::{Fault, Place, Result, Span};
+use crate::base::error::{Error, Place, Result, Span};
 use crate::engine::eval::Evaluator;
 use crate::engine::sequence::Sequence;
 use crate::games::prime_game::{Player, Tally, round_winner};
@@ -14,7 +14,7 @@ use crate::lang::workspace::Workspace;
 use crate::math::counting::{Counter, LIMIT, LIMIT_NAME};
 
 /// Of one short round, counted by itself.
-const ROUND_EFFORT: usize = 1000;
+const ROUND_COST: usize = 1000;
 /// The rounds that share one sieve. More come in further batches, so memory stays bounded.
 const BATCH: usize = 1 << 20;
 /// A round is sorted with its index in this many bits below it.
@@ -43,7 +43,7 @@ fn round(item: Value) -> Result<u128> {
     let n = item.into_integer()?;
     n.as_u128().filter(|&n| n <= LIMIT).ok_or_else(|| {
         let message = format!("a round must be 0 to {LIMIT_NAME}, found {}", n.brief());
-        if n.is_negative() { Fault::new(message) } else { at_the_limit(message) }
+        if n.is_negative() { Error::new(message) } else { at_the_limit(message) }
     })
 }
 
@@ -52,7 +52,7 @@ pub type Round = (u64, u128, u128);
 
 impl Evaluator<'_> {
     pub(super) fn winner(&mut self, rounds: &Node, frame: usize) -> Result<Value> {
-        self.work.spend(ROUND_EFFORT)?;
+        self.work.charge(ROUND_COST)?;
         let score = self.play_rounds(rounds, frame, &|_| rounds.span, &|_| Ok(()))?;
         Ok(Value::Text(Arc::new(score.winner().map_or("None", Player::name).into())))
     }

@@ -45,7 +45,7 @@ impl Execution<'_, '_> {
         if bits > MAX_BITS {
             return Ok(Symbol::Opaque);
         }
-        self.spend(bits / 8)?;
+        self.charge(bits / 8)?;
         if bits > 64 {
             self.estimate(if bits < 128 { 5.0 } else { 100.0 });
         }
@@ -78,7 +78,7 @@ impl Execution<'_, '_> {
         let mut product = Combination::from(Polynomial::constant(1));
         for factor in factors {
             let size = |it: &Combination| (it.degree() + 1) * (it.featured.len() + 1);
-            self.spend(30 * size(&product) * size(factor))?;
+            self.charge(30 * size(&product) * size(factor))?;
             product = product.times(factor);
             if product.degree() > MAX_DEGREE || product.featured.len() > MAX_FEATURED_TERMS {
                 return Ok(None);
@@ -129,7 +129,7 @@ impl Execution<'_, '_> {
     /// The remainder, which has the sign of the divisor, if it is the same throughout the case.
     pub fn remainder(&mut self, dividend: &Polynomial, divisor: &IBig) -> Result<Option<IBig>> {
         let (step, magnitude) = (self.case.class.modulus, IBig::from(divisor.unsigned_abs()));
-        self.spend(50 * dividend.degree().pow(2))?;
+        self.charge(50 * dividend.degree().pow(2))?;
         let residue =
             |k| dividend.at(&(&self.ends[0] + IBig::from(step) * k)).rem_euclid(&magnitude);
         // If so many values in a row agree, then all the differences are multiples of the divisor.

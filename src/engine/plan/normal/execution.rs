@@ -9,32 +9,32 @@ use super::case::Split;
 use super::folds::copied;
 use super::symbol::Symbol;
 use super::{Case, Combination, Detail, Leaf, NormalForm, Polynomial};
-use crate::base::error::{Fault, Span};
+use crate::base::error::{Error, Span};
 use crate::engine::plan::{Goal, Query, Speculator};
 use crate::lang::builtins::Fold;
 use crate::lang::program::{Clause, Conditional, Kind, Node, Nodes, Recursion};
 use crate::lang::value::{Operator, Value};
 use crate::math::feature::Feature;
 
-/// The effort of executing one node symbolically.
-const EFFORT_PER_NODE: usize = 150;
+/// The cost of executing one node symbolically.
+const COST_PER_NODE: usize = 150;
 /// Of nodes and clauses in each other, which keeps the execution within the stack's red zone.
 pub const MAX_DEPTH: usize = 100;
-/// A guess at the effort of a call that cannot be followed.
-const EFFORT_OF_RECURSION: f64 = 200.0;
+/// A guess at the cost of a call that cannot be followed.
+const COST_OF_RECURSION: f64 = 200.0;
 /// Of solving one pairing of Pig to 100.
-const EFFORT_OF_ODDS: f64 = 3e6;
+const COST_OF_ODDS: f64 = 3e6;
 /// A guess at the share of the items that pass a condition that cannot be followed.
 const SHARE_THAT_PASSES: f64 = 0.3;
 
 pub enum Stop {
     Split(Split),
-    Interrupted(Fault),
+    Interrupted(Error),
 }
 
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Self {
-        Self::Interrupted(fault)
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Interrupted(error)
     }
 }
 
@@ -42,13 +42,13 @@ pub type Result<T> = std::result::Result<T, Stop>;
 
 /// The nanoseconds that the ordinary loop spends on one n.
 #[derive(Clone, Copy, Default)]
-pub struct Efforts {
+pub struct Costs {
     /// On `isprime` of the polynomials that the case has assumptions about.
     pub testing: f64,
     pub other: f64,
 }
 
-impl Efforts {
+impl Costs {
     pub fn total(self) -> f64 {
         self.testing + self.other
     }
@@ -60,8 +60,8 @@ pub struct Factoring {
     pub of: Polynomial,
     /// None if the list of factors is needed.
     pub feature: Option<Feature>,
-    /// Of factoring one value by itself. It is a part of [`Efforts::other`].
-    pub effort: f64,
+    /// Of factoring one value by itself. It is a part of [`Costs::other`].
+    pub cost: f64,
 }
 
 pub struct Execution<'e, 'a> {
@@ -74,7 +74,7 @@ pub struct Execution<'e, 'a> {
     pub detail: Detail,
     /// How many more cases there may be.
     pub room: usize,
-    /// The effort at which to give up.
+    /// The cost at which to give up.
     deadline: u64,
     depth: usize,
     /// The slots of the present frame that have been given symbols.
@@ -84,7 +84,7 @@ pub struct Execution<'e, 'a> {
     pub relies_on_negation: bool,
     /// The share of the case's members that come this far.
     pub reach: f64,
-    pub efforts: Efforts,
+    pub costs: Costs,
     pub factorings: Vec<Factoring>,
 }
 
@@ -102,7 +102,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             false => Polynomial::variable().into(),
         };
         Self {
-            deadline: speculator.work().effort() + budget.min(1 << 25),
+            deadline: speculator.work().cost() + budget.min(1 << 25),
             slots: vec![(query.slot, variable)],
             query,
             case,
@@ -115,7 +115,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             may_fail: false,
             relies_on_negation: false,
             reach: 1.0,
-            efforts: Efforts::default(),
+            costs: Costs::default(),
             factorings: Vec::new(),
         }
     }
@@ -124,31 +124,31 @@ impl<'e, 'a> Execution<'e, 'a> {
         Self { detail, room, ..self }
     }
 
-    /// The leaf, or else the efforts of a case that surely yields nothing.
-    pub fn run(mut self) -> Result<std::result::Result<Leaf, Efforts>> {
+    /// The leaf, or else the costs of a case that surely yields nothing.
+    pub fn run(mut self) -> Result<std::result::Result<Leaf, Costs>> {
         let Query { clauses, goal, .. } = *self.query;
         let leading = clauses.iter().take_while(|it| !matches!(it, Clause::For { .. })).count();
         let (mut proven, mut tested, mut is_sure) = (0, 0, true);
         for (index, clause) in clauses[..leading].iter().enumerate() {
-            let (bit, testing) = (1u64.unbounded_shl(index as u32), self.efforts.testing);
+            let (bit, testing) = (1u64.unbounded_shl(index as u32), self.costs.testing);
             match (self.passes(clause)?, clause) {
-                (Some(false), _) if !self.may_fail => return Ok(Err(self.efforts)),
+                (Some(false), _) if !self.may_fail => return Ok(Err(self.costs)),
                 (Some(true), Clause::If(_)) if !(self.may_fail || self.relies_on_negation) => {
                     proven |= bit
                 }
                 (Some(true), _) => {}
                 _ => (is_sure, self.reach) = (false, self.reach * SHARE_THAT_PASSES),
             }
-            tested |= if self.efforts.testing > testing { bit } else { 0 };
+            tested |= if self.costs.testing > testing { bit } else { 0 };
         }
         // Only a total has any use for splits on the rest.
         if !(is_sure && goal.is_total()) {
             self.room = 0;
         }
         let weight = self.weight(&clauses[leading..], is_sure)?;
-        let Self { case, may_fail, efforts, factorings, .. } = self;
+        let Self { case, may_fail, costs, factorings, .. } = self;
         let weight = weight.filter(|_| !may_fail);
-        Ok(Ok(Leaf { case: case.clone(), weight, proven, tested, efforts, factorings }))
+        Ok(Ok(Leaf { case: case.clone(), weight, proven, tested, costs, factorings }))
     }
 
     /// What the rest of the clauses and the item add to the total, if the goal is one.
@@ -213,19 +213,19 @@ impl<'e, 'a> Execution<'e, 'a> {
         (self.query.frame)(slot).map_or(Symbol::Opaque, Symbol::Known)
     }
 
-    /// Adds to the estimate of the ordinary loop's effort.
-    pub fn estimate(&mut self, effort: f64) {
-        self.efforts.other += self.reach * effort;
+    /// Adds to the estimate of the ordinary loop's cost.
+    pub fn estimate(&mut self, cost: f64) {
+        self.costs.other += self.reach * cost;
     }
 
-    pub fn spend(&mut self, effort: usize) -> Result<()> {
-        Ok(self.speculator.work().spend(effort)?)
+    pub fn charge(&mut self, cost: usize) -> Result<()> {
+        Ok(self.speculator.work().charge(cost)?)
     }
 
-    /// Does the work one level deeper. None if it is too deep, or there is no effort left.
+    /// Does the work one level deeper. None if it is too deep, or there is no cost left.
     pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
-        self.spend(EFFORT_PER_NODE)?;
-        if self.depth == MAX_DEPTH || self.speculator.work().effort() > self.deadline {
+        self.charge(COST_PER_NODE)?;
+        if self.depth == MAX_DEPTH || self.speculator.work().cost() > self.deadline {
             self.may_fail = true;
             return Ok(None);
         }
@@ -284,7 +284,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             Kind::Index(parts) => self.indexed(&parts.0),
             Kind::Call(routine, arguments) => self.call(*routine, &arguments.0),
             Kind::Odds(_) => {
-                self.estimate(EFFORT_OF_ODDS);
+                self.estimate(COST_OF_ODDS);
                 Ok(Symbol::Opaque)
             }
             Kind::Read(_) | Kind::Winner(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
@@ -326,7 +326,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         let Some(nodes) = operands.iter().map(constant).collect() else {
             return Ok(Symbol::Opaque);
         };
-        self.spend(4 * EFFORT_PER_NODE)?;
+        self.charge(4 * COST_PER_NODE)?;
         let value = self.speculator.speculate(&node(operation(nodes)))?;
         Ok(value.map_or(Symbol::Opaque, Symbol::Known))
     }
@@ -376,7 +376,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         // An argument is stored, which a long sequence cannot be.
         self.may_fail |= arguments.iter().any(|it| matches!(it, Symbol::Many(_)));
         if routine.recursion != Recursion::None {
-            self.estimate(EFFORT_OF_RECURSION);
+            self.estimate(COST_OF_RECURSION);
             return self
                 .speculate(&arguments, |nodes| Kind::Call(index, Box::new(Nodes(nodes.into()))));
         }

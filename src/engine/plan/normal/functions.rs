@@ -22,8 +22,8 @@ const MAX_ASSUMPTIONS: usize = 30;
 const MAX_LISTED_BITS: usize = 80;
 /// Features of a higher power of n may not fit 128 bits.
 const MAX_POWER: usize = 8;
-/// A guess at the effort of a function that is not followed.
-const EFFORT_OF_FUNCTION: f64 = 10.0;
+/// A guess at the cost of a function that is not followed.
+const COST_OF_FUNCTION: f64 = 10.0;
 
 /// The feature that a fold spells, as `count factor n` does, and its argument.
 pub fn feature_of(fold: Fold, operand: &Node) -> Option<(Feature, &Node)> {
@@ -57,13 +57,13 @@ impl Factors {
     }
 }
 
-fn effort_to_test(bits: usize, is_prime: bool) -> f64 {
+fn cost_to_test(bits: usize, is_prime: bool) -> f64 {
     let bits = bits as f64;
     let of_a_prime = if bits <= 64.0 { 6.0 * bits } else { 4000.0 * (bits / 100.0).powi(2) };
     if is_prime { of_a_prime } else { 10.0 + of_a_prime / 20.0 }
 }
 
-fn effort_to_factor(bits: usize) -> f64 {
+fn cost_to_factor(bits: usize) -> f64 {
     // Small numbers are looked up in a table.
     if bits <= 26 { 30.0 } else { 150.0 * ((bits.min(128) as f64 - 30.0) / 5.0).exp2() }
 }
@@ -119,7 +119,7 @@ impl Execution<'_, '_> {
                 None => Ok(Symbol::Integer(bits)),
             },
             _ => {
-                self.estimate(EFFORT_OF_FUNCTION);
+                self.estimate(COST_OF_FUNCTION);
                 Ok(match function {
                     _ if function.is(&ISQRT) && self.is_at_least(n, 0)? => Symbol::Integer(bits),
                     _ if function.is(&DIGITS) && self.is_at_least(n, 0)? => {
@@ -150,7 +150,7 @@ impl Execution<'_, '_> {
     fn primality(&mut self, n: &Symbol, bits: usize) -> Result<Symbol> {
         if let Some(polynomial) = n.as_polynomial() {
             if let Some(truth) = self.case.is_prime(&polynomial) {
-                self.efforts.testing += self.reach * effort_to_test(bits, truth);
+                self.costs.testing += self.reach * cost_to_test(bits, truth);
                 self.relies_on_negation |= !truth;
                 return Ok(Symbol::truth(Some(truth)));
             }
@@ -164,7 +164,7 @@ impl Execution<'_, '_> {
                 self.split(2, || Split::Primality(polynomial))?;
             }
         }
-        self.estimate(2.0 * effort_to_test(bits, false));
+        self.estimate(2.0 * cost_to_test(bits, false));
         Ok(Symbol::Truth)
     }
 
@@ -189,11 +189,11 @@ impl Execution<'_, '_> {
     }
 
     fn note_factoring(&mut self, n: &Symbol, feature: Option<Feature>) {
-        let effort = effort_to_factor(self.bits(n).unwrap_or(0));
-        self.estimate(effort);
-        let effort = self.reach * effort;
+        let cost = cost_to_factor(self.bits(n).unwrap_or(0));
+        self.estimate(cost);
+        let cost = self.reach * cost;
         let linear = n.as_polynomial().filter(|it| it.degree() == 1);
-        self.factorings.extend(linear.map(|of| Factoring { of, feature, effort }));
+        self.factorings.extend(linear.map(|of| Factoring { of, feature, cost }));
     }
 
     /// A feature that the evaluator works out by itself, without a list of factors.
@@ -205,7 +205,7 @@ impl Execution<'_, '_> {
     pub fn value_of_feature(&mut self, feature: Feature, n: &Symbol) -> Result<Symbol> {
         if let Some(constant) = n.as_constant() {
             let Ok(word @ 1..) = u64::try_from(constant) else { return Ok(Symbol::Opaque) };
-            self.spend(1000)?;
+            self.charge(1000)?;
             let factors = self.speculator.work().engines.factorer.factor_u64(word);
             return Ok(feature.of(&factors).map_or(Symbol::Opaque, Symbol::integer));
         }
@@ -252,7 +252,7 @@ impl Execution<'_, '_> {
                     signatures.iter().map(|it| feature_of_signature(feature, it, power as u32));
                 let value =
                     values.next().flatten().filter(|&first| values.all(|it| it == Some(first)));
-                self.spend(30 * signatures.len())?;
+                self.charge(30 * signatures.len())?;
                 if value.is_none() {
                     self.split(2, || Split::Signature(feature, power as u32))?;
                 }

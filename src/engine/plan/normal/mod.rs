@@ -30,12 +30,12 @@ use crate::base::error::{Result, Span};
 use crate::lang::program::{Node, Program};
 use crate::lang::value::{Members, Value};
 use case::Split;
-use execution::{Efforts, Execution, Factoring, Stop};
+use execution::{Costs, Execution, Factoring, Stop};
 
 /// Bounds the memory of a normal form.
 const MAX_CASES: usize = 1 << 18;
-/// The least effort of making a case and executing it.
-const EFFORT_PER_CASE: u64 = 500;
+/// The least cost of making a case and executing it.
+const COST_PER_CASE: u64 = 500;
 
 /// Which splits are made, beside those on comparisons and primality.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,15 +56,15 @@ pub struct Leaf {
     pub proven: u64,
     /// A bit for each leading clause that tests one of those polynomials.
     pub tested: u64,
-    pub efforts: Efforts,
+    pub costs: Costs,
     pub factorings: Vec<Factoring>,
 }
 
 #[derive(Clone, Default)]
 pub struct NormalForm {
     pub leaves: Vec<Leaf>,
-    /// The effort of the ordinary loop on the cases that yield nothing.
-    pub skipped_effort: f64,
+    /// The cost of the ordinary loop on the cases that yield nothing.
+    pub skipped_cost: f64,
     /// The splits that were wanted and not allowed.
     pub missed: Detail,
     /// The first expression that could not be followed.
@@ -82,28 +82,28 @@ impl NormalForm {
         budget: u64,
         speculator: &mut dyn Speculator,
     ) -> Result<Self> {
-        let (mut form, deadline) = (Self::default(), speculator.work().effort() + budget);
+        let (mut form, deadline) = (Self::default(), speculator.work().cost() + budget);
         let mut pending = Vec::from_iter(whole.within(&whole.class.low, &whole.class.high));
-        let mut effort_per_case = EFFORT_PER_CASE;
+        let mut cost_per_case = COST_PER_CASE;
         while let Some(case) = pending.pop() {
-            speculator.work().spend(EFFORT_PER_CASE as usize)?;
-            let start = speculator.work().effort();
-            let affordable = (deadline.saturating_sub(start) / effort_per_case) as usize;
+            speculator.work().charge(COST_PER_CASE as usize)?;
+            let start = speculator.work().cost();
+            let affordable = (deadline.saturating_sub(start) / cost_per_case) as usize;
             let room = affordable.min(MAX_CASES - form.leaves.len()).saturating_sub(pending.len());
             let execution = Execution::new(query, &case, speculator, &mut form, budget);
             match execution.allowing(detail, room).run() {
                 Ok(Ok(leaf)) => form.leaves.push(leaf),
-                Ok(Err(efforts)) => form.skipped_effort += case.expected() * efforts.total(),
-                Err(Stop::Interrupted(fault)) => return Err(fault),
+                Ok(Err(costs)) => form.skipped_cost += case.expected() * costs.total(),
+                Err(Stop::Interrupted(error)) => return Err(error),
                 Err(Stop::Split(split)) => {
                     if let Split::Signature(..) = split {
-                        speculator.work().spend(100 * case.signatures().len())?;
+                        speculator.work().charge(100 * case.signatures().len())?;
                     }
                     pending.extend(case.split(split).into_iter().rev());
                 }
             }
-            let spent = EFFORT_PER_CASE + speculator.work().effort() - start;
-            effort_per_case = (3 * effort_per_case + spent) / 4;
+            let spent = COST_PER_CASE + speculator.work().cost() - start;
+            cost_per_case = (3 * cost_per_case + spent) / 4;
         }
         Ok(form)
     }
@@ -116,7 +116,7 @@ impl NormalForm {
         };
         Self {
             leaves: self.leaves.iter().filter_map(part).collect(),
-            skipped_effort: self.skipped_effort * share,
+            skipped_cost: self.skipped_cost * share,
             reads: Vec::new(),
             ..*self
         }
@@ -127,10 +127,10 @@ impl NormalForm {
         self.leaves.iter().map(|leaf| leaf.case.expected()).sum()
     }
 
-    /// The effort of the ordinary loop, apart from making its items.
-    pub fn effort(&self) -> f64 {
-        let efforts = self.leaves.iter().map(|leaf| leaf.case.expected() * leaf.efforts.total());
-        self.skipped_effort + efforts.sum::<f64>()
+    /// The cost of the ordinary loop, apart from making its items.
+    pub fn cost(&self) -> f64 {
+        let costs = self.leaves.iter().map(|leaf| leaf.case.expected() * leaf.costs.total());
+        self.skipped_cost + costs.sum::<f64>()
     }
 }
 
@@ -142,19 +142,12 @@ pub fn constant(
     speculator: &mut dyn Speculator,
 ) -> Result<Option<Value>> {
     const BUDGET: u64 = 1 << 24;
-    let query = &Query {
-        program,
-        slot: usize::MAX,
-        clauses: &[],
-        item,
-        effort: 0,
-        frame,
-        goal: Goal::Every,
-    };
+    let query =
+        &Query { program, slot: usize::MAX, clauses: &[], item, cost: 0, frame, goal: Goal::Every };
     let case = &Case::new(Members::Integers, IBig::ZERO, IBig::ZERO);
     match Execution::new(query, case, speculator, &mut NormalForm::default(), BUDGET).symbol(item) {
         Ok(symbol) => Ok(symbol.as_known().cloned()),
-        Err(Stop::Interrupted(fault)) => Err(fault),
+        Err(Stop::Interrupted(error)) => Err(error),
         Err(Stop::Split(_)) => unreachable!("no split is allowed"),
     }
 }

@@ -152,7 +152,7 @@ impl Polynomial {
         let mut ends = match self.degree() {
             1 => Vec::new(),
             degree => {
-                work.spend(100 * degree * degree)?;
+                work.charge(100 * degree * degree)?;
                 let differences = self.of(&Self::linear(1, 1)).plus(&self.negated());
                 differences.sign_changes(low, &(high - 1), work)?
             }
@@ -168,7 +168,7 @@ impl Polynomial {
             }
             while &above - &below > IBig::ONE {
                 let middle: IBig = (&below + &above) >> 1;
-                work.spend(self.degree() * (20 + self.bits(middle.bit_len()) / 8))?;
+                work.charge(self.degree() * (20 + self.bits(middle.bit_len()) / 8))?;
                 if is_negative(&middle) == before { below = middle } else { above = middle }
             }
             changes.push(above);

@@ -60,9 +60,9 @@ impl<'e, 'a> Execution<'e, 'a> {
                 symbol if let Some(items) = self.short_items(&symbol)? => items,
                 symbol => {
                     let any = self.any_item(&symbol);
-                    let (any, before) = (self.noted(any, sequence.span), self.efforts.other);
+                    let (any, before) = (self.noted(any, sequence.span), self.costs.other);
                     let walk = visit(self, any, false);
-                    self.efforts.other += TYPICAL_LENGTH * (self.efforts.other - before);
+                    self.costs.other += TYPICAL_LENGTH * (self.costs.other - before);
                     return walk;
                 }
             },

@@ -109,7 +109,7 @@ impl Total {
     pub fn run(&self, work: &mut Workspace, control: &Control) -> Result<IBig> {
         let (mut total, mut done, cost) = (IBig::ZERO, 0.0, self.cost());
         for part in &self.parts {
-            work.spend(part.cost().min(1e9) as usize)?;
+            work.charge(part.cost().min(1e9) as usize)?;
             let share = part.cost() / cost;
             total += part.run(self.memory, work.engines, &control.part(done, share))?;
             done += share;

@@ -16,8 +16,8 @@ use crate::lang::program::{Program, Recursion};
 use crate::lang::value::{Operator, Value};
 use crate::lang::workspace::Workspace;
 
-const EFFORT_PER_CALL: usize = 40;
-const EFFORT_PER_STEP: usize = 10;
+const COST_PER_CALL: usize = 40;
+const COST_PER_STEP: usize = 10;
 /// In a chain of calls that each make one other, only every so many are remembered. The rest are
 /// quicker to redo than to fetch from a large table.
 const CHECKPOINT_GAP: usize = 8;
@@ -56,7 +56,7 @@ pub struct Setting<'s, 'p> {
     pub work: &'s mut Workspace<'p>,
     pub memo: &'s mut Memo<'p>,
     pub open_calls: usize,
-    /// The effort at which to give up.
+    /// The cost at which to give up.
     pub deadline: u64,
 }
 
@@ -78,13 +78,13 @@ impl<'p> Machine<'p> {
             self.rests[routine] = rest;
             return Ok(None);
         }
-        let start = setting.work.effort();
+        let start = setting.work.cost();
         self.keys.clear();
         self.frames.clear();
         let result = self.run(setting, routine, arguments)?;
         if result.is_none() {
             // The plain evaluator is about to make the same calls, and must not start again at each.
-            self.rests[routine] = 4 + (setting.work.effort() - start) / EFFORT_PER_CALL as u64;
+            self.rests[routine] = 4 + (setting.work.cost() - start) / COST_PER_CALL as u64;
         }
         Ok(result.map(from_word))
     }
@@ -114,9 +114,9 @@ impl<'p> Machine<'p> {
             };
         }
         macro_rules! spend {
-            ($effort:expr, counting $calls:expr) => {
-                work.spend($effort)?;
-                or_give_up!((work.effort() <= *deadline).then_some(()));
+            ($cost:expr, counting $calls:expr) => {
+                work.charge($cost)?;
+                or_give_up!((work.cost() <= *deadline).then_some(()));
                 calls = calls.saturating_add($calls);
             };
         }
@@ -137,7 +137,7 @@ impl<'p> Machine<'p> {
             let window = or_give_up!(registers[base..].first_chunk_mut());
             let result = match or_give_up!(run_straight(code, &mut at, window)) {
                 Instruction::Repeat(variable, last, to) => {
-                    spend!(EFFORT_PER_STEP, counting 2);
+                    spend!(COST_PER_STEP, counting 2);
                     let left = window[usize::from(last)].abs_diff(window[usize::from(variable)]);
                     or_give_up!((left <= LONGEST_LOOP).then_some(()));
                     if left > 0 {
@@ -147,7 +147,7 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Instruction::Apply(function, first, count) => {
-                    spend!(EFFORT_PER_CALL, counting 2);
+                    spend!(COST_PER_CALL, counting 2);
                     let arguments = &mut window[first.into()..][..count.into()];
                     let columns: Vec<_> =
                         arguments.iter().map(|&n| Column::Same(Scalar::Int(n), 1)).collect();
@@ -156,7 +156,7 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Instruction::Call(routine, first) => {
-                    spend!(EFFORT_PER_CALL, counting 1);
+                    spend!(COST_PER_CALL, counting 1);
                     let Code { arity, recursion, .. } = codes[routine as usize];
                     let key = &window[first.into()..][..arity];
                     if recursion != Recursion::None {
@@ -187,7 +187,7 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Instruction::TailCall { routine, arguments, must_be_truth } => {
-                    spend!(EFFORT_PER_STEP, counting 2);
+                    spend!(COST_PER_STEP, counting 2);
                     or_give_up!(frames.last_mut()).must_be_truth |= must_be_truth;
                     let key = &window[arguments.into()..][..codes[routine as usize].arity];
                     let Some(result) = memo.word(routine as usize, key) else {

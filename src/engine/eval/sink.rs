@@ -11,7 +11,7 @@ use crate::lang::builtins::Fold;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::value::{Allowance, Number, Value};
 
-pub trait Consumer {
+pub trait Sink {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk;
 
     /// The same as each lane in turn. There are no misfits, and any rows are packed.
@@ -37,13 +37,13 @@ pub trait Consumer {
     }
 }
 
-/// A closure as a consumer.
+/// A closure as a sink.
 pub struct Each<F> {
     pub needs_end: bool,
     pub item: F,
 }
 
-impl<F: FnMut(&mut Evaluator, Value) -> Walk> Consumer for Each<F> {
+impl<F: FnMut(&mut Evaluator, Value) -> Walk> Sink for Each<F> {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
         (self.item)(evaluator, item)
     }
@@ -56,7 +56,7 @@ impl<F: FnMut(&mut Evaluator, Value) -> Walk> Consumer for Each<F> {
 /// `first N`: passes on at most `left` items, which is at least one.
 pub struct Limit<'c> {
     pub left: u64,
-    pub next: &'c mut dyn Consumer,
+    pub next: &'c mut dyn Sink,
     /// Whether it was `next` that broke off.
     pub next_is_done: bool,
 }
@@ -69,7 +69,7 @@ impl Limit<'_> {
     }
 }
 
-impl Consumer for Limit<'_> {
+impl Sink for Limit<'_> {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
         let walk = self.next.item(evaluator, item);
         self.after(1, walk)
@@ -97,11 +97,11 @@ pub struct Distinct<'c> {
     allowance: Allowance,
     /// What it has added to the memory held.
     pub held: usize,
-    next: &'c mut dyn Consumer,
+    next: &'c mut dyn Sink,
 }
 
 impl<'c> Distinct<'c> {
-    pub fn new(allowance: Allowance, next: &'c mut dyn Consumer) -> Self {
+    pub fn new(allowance: Allowance, next: &'c mut dyn Sink) -> Self {
         Self { integers: HashMap::default(), others: HashSet::default(), allowance, held: 0, next }
     }
 
@@ -114,15 +114,15 @@ impl<'c> Distinct<'c> {
     #[inline]
     fn keep(&mut self, evaluator: &mut Evaluator, item: &Value) -> Result<()> {
         let hint = "`unique` has to hold each different item that it has seen";
-        self.allowance.take(item).map_err(|fault| fault.help(hint))?;
+        self.allowance.take(item).map_err(|error| error.help(hint))?;
         self.held += item.bytes();
         evaluator.work.hold(item.bytes())
     }
 }
 
-impl Consumer for Distinct<'_> {
+impl Sink for Distinct<'_> {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
-        evaluator.work.spend(32 + item.bytes())?;
+        evaluator.work.charge(32 + item.bytes())?;
         let is_new = match Scalar::of(&item) {
             Scalar::Int(n) => self.is_new_integer(n),
             Scalar::Real(x) if Number::Small(x as i64) == Number::Real(x) => {
@@ -142,16 +142,16 @@ impl Consumer for Distinct<'_> {
             let item = |evaluator: &mut Evaluator, item| self.item(evaluator, item);
             return Each { needs_end: false, item }.column(evaluator, items);
         };
-        evaluator.work.spend(8 * ints.len())?;
+        evaluator.work.charge(8 * ints.len())?;
         // With nothing between the look-ups, their cache misses overlap.
         let mut new: Vec<_> = ints.iter().copied().filter(|&n| self.is_new_integer(n)).collect();
         let refused = new
             .iter()
             .enumerate()
-            .find_map(|(at, &n)| self.keep(evaluator, &n.into()).err().map(|fault| (at, fault)));
+            .find_map(|(at, &n)| self.keep(evaluator, &n.into()).err().map(|error| (at, error)));
         new.truncate(refused.as_ref().map_or(usize::MAX, |&(at, _)| at));
         pass!(self.next.column(evaluator, &Column::Ints(new)));
-        refused.map_or(Ok(Continue(())), |(_, fault)| Err(fault))
+        refused.map_or(Ok(Continue(())), |(_, error)| Err(error))
     }
 
     fn needs_end(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::game::summary;
 use super::pig::name;
 use super::theme::{Page, Theme, Tone};
-use crate::app::event::Aside;
+use crate::app::event::TerminalNote;
 use crate::games::pig::{Seat, State};
 
 /// The three rows of each face from 2 to 6.
@@ -18,18 +18,18 @@ const FACES: [[&str; 3]; 5] = [
 const BESIDE_TRACK: usize = "|* * *| Computer |100 +100".len() + 1;
 const LONGEST_TRACK: usize = 50;
 
-pub fn tell(aside: Aside, theme: Theme) -> Page {
+pub fn tell(note: TerminalNote, theme: Theme) -> Page {
     let mut page = Page::new(theme);
-    match (aside, theme.width) {
+    match (note, theme.width) {
         (_, None) => {}
-        (Aside::Dropped(game), _) => {
+        (TerminalNote::Dropped(game), _) => {
             page.line(Tone::Advice, format!("Dropped the game in progress. {}", summary(game).sentence()))
         }
-        (Aside::HowToShoot, _) => page.coach(
+        (TerminalNote::HowToShoot, _) => page.coach(
             "Shoot with `fire ANGLE POWDER`, in degrees and kilograms: try `fire 45 2`. Land within 1 m to win; `hint` helps.",
         ),
-        (Aside::HowToTake, _) => page.coach("To make a move, put `take` before the prime."),
-        (Aside::Race { die, state }, Some(width)) => race(&mut page, die, state, width),
+        (TerminalNote::HowToTake, _) => page.coach("To make a move, put `take` before the prime."),
+        (TerminalNote::Race { die, state }, Some(width)) => race(&mut page, die, state, width),
     }
     page
 }
