@@ -9,8 +9,8 @@ use crate::base::error::Result;
 use crate::games::pig::Solver;
 use crate::lang::value::{Allowance, List, ListBuilder, MAX_BYTES, Value, too_many_bytes};
 use crate::math::counting::Counter;
-use crate::math::factor_sieve::Factored;
 use crate::math::factoring::Factorer;
+use crate::math::sieve::factors::Factored;
 
 /// The cost between two polls: about a millisecond.
 const COST_BETWEEN_POLLS: u64 = 1 << 20;

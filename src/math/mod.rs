@@ -1,13 +1,8 @@
-//! Everything about primes: listing, counting, summing, testing and factoring.
+//! The number theory: listing, counting, summing, testing and factoring. It knows no expression.
 
+pub mod arithmetic;
 pub mod counting;
-pub mod euclid;
-pub mod factor_sieve;
 pub mod factoring;
-pub mod feature;
-pub mod polynomial_sieve;
-pub mod power_sums;
 pub mod primality;
-mod shared;
 pub mod sieve;
-pub mod walk;
+pub mod sums;

@@ -8,7 +8,7 @@ use dashu_int::ops::DivEuclid;
 use super::normal::{Class, Polynomial};
 use super::wording::Wording;
 use crate::base::control::{Control, Interrupt};
-use crate::math::polynomial_sieve::PolynomialSieve;
+use crate::math::sieve::polynomials::PolynomialSieve;
 
 /// The sieve's positions stay below this.
 pub const MAX_POSITION: i64 = 1 << 62;

@@ -6,7 +6,7 @@ use dashu_int::ops::{Abs, DivRem};
 use super::normal::{Class, Leaf, Polynomial};
 use super::{Method, Terms};
 use crate::base::control::{Control, Interrupt};
-use crate::math::factor_sieve::{FactorSieve, Factored, Wanted};
+use crate::math::sieve::factors::{FactorSieve, Factored, Wanted};
 
 /// Polynomials whose values are at most this many steps apart share a sieve.
 const MAX_SPREAD: u64 = 4096;

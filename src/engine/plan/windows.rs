@@ -14,8 +14,8 @@ use super::wording::Wording;
 use super::{Method, Query, Terms};
 use crate::base::control::{Control, Interrupt};
 use crate::lang::program::Clause;
-use crate::math::factor_sieve::{FactorSieve, Factored};
-use crate::math::polynomial_sieve::PolynomialSieve;
+use crate::math::sieve::factors::{FactorSieve, Factored};
+use crate::math::sieve::polynomials::PolynomialSieve;
 
 const MAX_SETS: usize = 1 << 12;
 /// Each has tables of its own.

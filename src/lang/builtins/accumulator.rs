@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, Rows, Scalar};
 use crate::lang::value::{End, Number, Operator, Product, ScaledReal, Value, integer, mismatch};
 use crate::lang::workspace::Workspace;
-use crate::math::euclid::{gcd, gcd_u64};
+use crate::math::arithmetic::euclid::{gcd, gcd_u64};
 
 pub struct Accumulator {
     pub fold: Fold,

@@ -11,9 +11,9 @@ use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, MAX_CELLS, Rows, Scalar};
 use crate::lang::value::{Factorization, List, MAX_ITEMS, Number, Operator, Product, Value};
 use crate::lang::workspace::Workspace;
-use crate::math::factor_sieve::Factored;
+use crate::math::arithmetic::functions::Feature;
 use crate::math::factoring::{Factorer, SmallFactors};
-use crate::math::feature::Feature;
+use crate::math::sieve::factors::Factored;
 
 const TO_BE_FACTORED: Parameter = IntegerFrom(1, "a number to be factored");
 

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use crate::lang::column::kernel::{self, zip};
 use crate::lang::column::{Column, MAX_CELLS, Rows, Scalar};
 use crate::lang::value::{End, Operator};
-use crate::math::euclid::gcd_u64;
+use crate::math::arithmetic::euclid::gcd_u64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fold {

@@ -10,7 +10,7 @@ use crate::lang::column::{Column, Rows, Scalar, kernel};
 use crate::lang::value::real::PLAIN_ROOT;
 use crate::lang::value::{Number, Operator, Product, Value, integer};
 use crate::lang::workspace::Workspace;
-use crate::math::euclid::invert;
+use crate::math::arithmetic::euclid::invert;
 use crate::math::factoring::perfect_power::floor_root;
 use crate::math::primality::{powmod, powmod_u64};
 use crate::math::sieve::primes_up_to;

@@ -35,7 +35,7 @@ mod window;
 use dashu_int::UBig;
 
 use crate::base::control::{Control, Interrupt};
-use crate::math::shared::SharedTable;
+use crate::math::arithmetic::shared::SharedTable;
 pub use limits::{IS_SHORT_OF_MEMORY, LIMIT, LIMIT_NAME, PRIMES_BELOW_2_64, PRIMES_TO_LIMIT};
 use meter::{Meter, Steps};
 use table::{PrimeTable, TABLE_COST};

@@ -12,7 +12,7 @@ use super::binomial::{self, Binomial};
 use super::perfect_power::{as_power, floor_root};
 use super::trial::remove;
 use crate::base::control::{Control, Interrupt};
-use crate::math::euclid::{gcd, gcd_u64, invert};
+use crate::math::arithmetic::euclid::{gcd, gcd_u64, invert};
 use crate::math::primality::{jacobi, powmod};
 
 /// Numbers that may share some of the primes of `n`, which is at least 2^128.

@@ -12,7 +12,7 @@ use super::perfect_power::as_power;
 use super::trial::{remove, remove_primes};
 use super::{Factorer, algebraic, close, quadratic, search};
 use crate::base::control::{Control, Interrupt};
-use crate::math::euclid::gcd;
+use crate::math::arithmetic::euclid::gcd;
 use crate::math::primality::{is_prime_big, mersenne};
 
 /// The quadratic sieve takes every number of up to so many digits.

@@ -11,7 +11,7 @@ use dashu_int::ops::BitTest;
 
 use super::curve::{Curve, Point};
 use super::second_stage::Pairs;
-use crate::math::euclid::invert;
+use crate::math::arithmetic::euclid::invert;
 use crate::math::primality::ring::{Pace, Ring};
 
 /// Stage 1 looks for a factor after a scalar of this many bits.

@@ -5,7 +5,7 @@
 
 use std::convert::Infallible;
 
-use crate::math::shared::SharedTable;
+use crate::math::arithmetic::shared::SharedTable;
 
 /// The table takes one byte for each integer below this.
 const MAX_LIMIT: u64 = 1 << 25;

@@ -10,7 +10,7 @@ use dashu_int::ops::BitTest;
 
 use super::second_stage::Pairs;
 use crate::base::control::{Control, Interrupt};
-use crate::math::euclid::{gcd, invert};
+use crate::math::arithmetic::euclid::{gcd, invert};
 use crate::math::primality::powmod;
 use crate::math::primality::ring::{Pace, Ring, pace, with_ring};
 use crate::math::sieve::Cursor;

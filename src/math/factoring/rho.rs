@@ -3,7 +3,7 @@
 
 use dashu_int::UBig;
 
-use crate::math::euclid::gcd;
+use crate::math::arithmetic::euclid::gcd;
 use crate::math::primality::ring::{Pace, Ring};
 
 const FIRST_LAP: u64 = 32;

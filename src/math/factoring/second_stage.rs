@@ -8,7 +8,7 @@ use std::mem::swap;
 
 use dashu_int::UBig;
 
-use crate::math::euclid::{gcd, gcd_u64};
+use crate::math::arithmetic::euclid::{gcd, gcd_u64};
 use crate::math::primality::ring::{Pace, Ring};
 
 /// This many giant steps share a gcd.

@@ -14,9 +14,11 @@ macro_rules! for_each_level {
 
 mod big;
 mod cursor;
+pub mod factors;
 mod lines;
 mod memory;
 mod plan;
+pub mod polynomials;
 mod presieve;
 mod segments;
 #[cfg(test)]

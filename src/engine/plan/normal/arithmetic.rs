@@ -10,7 +10,7 @@ use super::execution::{Execution, Result};
 use super::symbol::Symbol;
 use super::{Combination, Polynomial};
 use crate::lang::value::{Comparison, Number, Operator, Value};
-use crate::math::euclid::lcm_u64;
+use crate::math::arithmetic::euclid::lcm_u64;
 
 /// Far below the limit on digits, so that no integer that is followed can fail by its size.
 pub const MAX_BITS: usize = 1 << 16;

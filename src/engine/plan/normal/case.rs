@@ -9,10 +9,10 @@ use dashu_int::IBig;
 use super::Polynomial;
 use super::class::{Class, Congruence};
 use crate::lang::value::{End, Members, integer};
-use crate::math::euclid::gcd_u64;
-use crate::math::feature::Feature;
+use crate::math::arithmetic::euclid::gcd_u64;
+use crate::math::arithmetic::functions::Feature;
 use crate::math::primality::is_prime;
-use crate::math::walk::{self, Signature};
+use crate::math::sums::min25::{self, Signature};
 
 /// The members of a class that meet some assumptions.
 #[derive(Clone)]
@@ -97,7 +97,7 @@ impl Case {
 
     /// The signatures that n may have.
     pub fn signatures(&self) -> Arc<[Signature]> {
-        let all = || walk::signatures(u64::try_from(&self.class.high).unwrap_or(0)).into();
+        let all = || min25::signatures(u64::try_from(&self.class.high).unwrap_or(0)).into();
         self.shape.signatures.clone().unwrap_or_else(all)
     }
 

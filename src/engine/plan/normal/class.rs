@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, RemEuclid};
 
 use super::Polynomial;
-use crate::math::euclid::{gcd_u64, invert_u64, lcm_u64};
+use crate::math::arithmetic::euclid::{gcd_u64, invert_u64, lcm_u64};
 
 /// The integers that leave `residue` modulo `modulus`, which is below 2^63.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

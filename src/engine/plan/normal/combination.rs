@@ -1,7 +1,7 @@
 //! Polynomials in the loop's variable n and in the features of n, such as `n - totient(n)`.
 
 use super::Polynomial;
-use crate::math::feature::Feature;
+use crate::math::arithmetic::functions::Feature;
 
 #[derive(Clone, Debug)]
 pub struct Combination {

@@ -11,7 +11,7 @@ use super::execution::{Execution, Result, pair};
 use super::symbol::Symbol;
 use crate::lang::program::{Kind, Node};
 use crate::lang::value::{Comparison, End, Number, Operator, Value};
-use crate::math::feature::Feature;
+use crate::math::arithmetic::functions::Feature;
 
 /// The most congruences that a case excludes.
 const MAX_EXCLUDED: usize = 32;

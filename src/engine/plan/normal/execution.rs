@@ -14,7 +14,7 @@ use crate::engine::plan::{Goal, Query, Speculator};
 use crate::lang::builtins::Fold;
 use crate::lang::program::{Clause, Conditional, Kind, Node, Nodes, Recursion};
 use crate::lang::value::{Operator, Value};
-use crate::math::feature::Feature;
+use crate::math::arithmetic::functions::Feature;
 
 /// The cost of executing one node symbolically.
 const COST_PER_NODE: usize = 150;

@@ -8,7 +8,7 @@ use super::{Polynomial, feature_of};
 use crate::lang::builtins::Fold;
 use crate::lang::program::{Clause, Comprehension, Kind, Node};
 use crate::lang::value::{End, Operator};
-use crate::math::feature::Feature;
+use crate::math::arithmetic::functions::Feature;
 
 /// Bounds the bits of the length of a sequence, even for the deepest nest of loops.
 const MANY_BITS: usize = 64 * MAX_DEPTH;

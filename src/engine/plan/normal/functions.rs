@@ -14,7 +14,7 @@ use crate::lang::builtins::{
 };
 use crate::lang::program::{Apply, Kind, Node};
 use crate::lang::value::{End, Operator};
-use crate::math::feature::Feature;
+use crate::math::arithmetic::functions::Feature;
 
 /// The most polynomials that a case has assumptions about.
 const MAX_ASSUMPTIONS: usize = 30;

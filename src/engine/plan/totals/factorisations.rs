@@ -13,8 +13,8 @@ use crate::engine::plan::Terms;
 use crate::engine::plan::normal::{Case, Combination};
 use crate::engine::plan::wording::Wording;
 use crate::lang::value::End;
-use crate::math::euclid::lcm_u64;
-use crate::math::walk::{Monomial, Query, Signature};
+use crate::math::arithmetic::euclid::lcm_u64;
+use crate::math::sums::min25::{Monomial, Query, Signature};
 
 /// What one case takes from a walk's totals. Signatures and monomials are indexes into its query.
 struct Share {
@@ -87,7 +87,7 @@ impl Walk {
         let (mut modulus, mut shares, mut all) = (1, Vec::new(), None);
         for &(case, weight, sign) in cases {
             let possible = case.shape.signatures.as_ref().unwrap_or_else(|| {
-                all.get_or_insert_with(|| crate::math::walk::signatures(limit).into())
+                all.get_or_insert_with(|| crate::math::sums::min25::signatures(limit).into())
             });
             let is_allowed = |it: &&Signature| {
                 case.primality.iter().all(|&(_, is_prime)| is_prime == (it[..] == [1]))

@@ -11,9 +11,9 @@ use crate::base::control::{Control, Interrupt};
 use crate::engine::plan::normal::Polynomial;
 use crate::engine::plan::wording::Wording;
 use crate::engine::plan::{Method, Terms};
+use crate::math::arithmetic::euclid::lcm_u64;
 use crate::math::counting::{Counter, LIMIT};
-use crate::math::euclid::lcm_u64;
-use crate::math::power_sums::Query;
+use crate::math::sums::power_sums::Query;
 
 /// A weight on the primes of a residue class.
 struct Weighted {

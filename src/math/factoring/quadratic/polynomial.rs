@@ -12,7 +12,7 @@ use dashu_int::{IBig, UBig};
 use rand::Rng;
 
 use super::base::Base;
-use crate::math::euclid::invert_u64;
+use crate::math::arithmetic::euclid::invert_u64;
 
 /// The primes of `a` are about this large at most. Smaller ones make for more polynomials in a
 /// family, but are missed more in the sieve.

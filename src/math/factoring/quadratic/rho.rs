@@ -3,7 +3,7 @@
 
 use super::roots::ROUNDER;
 use crate::base::cpu::{Cpu, Level};
-use crate::math::euclid::gcd_u64;
+use crate::math::arithmetic::euclid::gcd_u64;
 
 const LANES: usize = 16;
 /// Above this, a rounded quotient may be too far out for the remainder to be exact.

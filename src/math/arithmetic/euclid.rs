@@ -6,7 +6,7 @@
 use dashu_int::ops::{BitTest, DivRem, ExtendedGcd, Gcd, RemEuclid};
 use dashu_int::{IBig, UBig};
 
-use super::primality::ring::Pace;
+use crate::math::primality::ring::Pace;
 
 /// dashu finishes operands of this size within a few hundredths of a second.
 const DIRECT_BITS: usize = 1 << 16;

@@ -8,10 +8,10 @@ use super::census::Census;
 use super::expansion::{Expansion, Expansions, Tail};
 use super::signatures::Automaton;
 use super::tables::SIEVE_BYTES;
-use crate::math::feature::Feature;
-use crate::math::power_sums::classes::{Classes, prime_divisors};
-use crate::math::power_sums::plan::{Plan, Shape, prime_count};
-use crate::math::power_sums::wide::words_for;
+use crate::math::arithmetic::functions::Feature;
+use crate::math::sums::power_sums::classes::{Classes, prime_divisors};
+use crate::math::sums::power_sums::plan::{Plan, Shape, prime_count};
+use crate::math::sums::power_sums::wide::words_for;
 
 /// Keeps the coefficients of an expansion below 4^16.
 const MOST_FEATURES: usize = 16;

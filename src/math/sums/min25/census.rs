@@ -1,7 +1,7 @@
 //! Estimates the size of a walk, by counting its nodes on a logarithmic grid.
 
 use super::signatures::Signature;
-use crate::math::power_sums::plan::prime_count;
+use crate::math::sums::power_sums::plan::prime_count;
 
 /// The steps of the grid from 1 to the limit.
 const STEPS: usize = 60;

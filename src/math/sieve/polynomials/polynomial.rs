@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::UnsignedAbs;
 
 use crate::base::cpu::Cpu;
-use crate::math::euclid::invert_u64;
+use crate::math::arithmetic::euclid::invert_u64;
 use crate::math::primality::square_root;
 
 /// Trial holds a product of two residues in a float, and takes as many steps as the prime.

@@ -8,9 +8,9 @@ use super::outline::Outline;
 use super::signatures::{Automaton, State};
 use super::tables::Tables;
 use crate::base::control::{Interrupt, Jobs};
-use crate::math::feature::Feature;
-use crate::math::power_sums::progress::Meter;
-use crate::math::power_sums::wide::{Wide, divide};
+use crate::math::arithmetic::functions::Feature;
+use crate::math::sums::power_sums::progress::Meter;
+use crate::math::sums::power_sums::wide::{Wide, divide};
 
 /// Every thread passes through the m up to here, and they share out what hangs from them.
 const SHARED: u64 = 256;

@@ -6,7 +6,7 @@
 
 use super::hits::{BLOCK, Hits, Terms};
 use crate::base::cpu::Cpu;
-use crate::math::feature::Feature;
+use crate::math::arithmetic::functions::Feature;
 use crate::math::primality::small::inverse;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::base::control::Interrupt;
-use crate::math::power_sums::progress::Meter;
+use crate::math::sums::power_sums::progress::Meter;
 
 /// The exponents of a factorisation, falling.
 pub type Signature = Vec<u8>;

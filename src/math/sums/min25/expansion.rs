@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Monomial;
-use crate::math::feature::Feature;
+use crate::math::arithmetic::functions::Feature;
 
 /// What follows m. Its primes are above those of m.
 #[derive(Clone, Copy, PartialEq, Eq)]

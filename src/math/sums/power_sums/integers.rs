@@ -5,7 +5,7 @@
 
 use super::classes::Classes;
 use super::wide::Wide;
-use crate::math::euclid::gcd_u64;
+use crate::math::arithmetic::euclid::gcd_u64;
 
 pub struct Integers<const L: usize> {
     step: u64,

@@ -11,11 +11,11 @@ use std::sync::{Mutex, PoisonError};
 
 use super::outline::{Outline, Source};
 use crate::base::control::Interrupt;
-use crate::math::power_sums::classes::Classes;
-use crate::math::power_sums::progress::Progress;
-use crate::math::power_sums::recurrence;
-use crate::math::power_sums::wide::{Wide, add_each, divide};
 use crate::math::sieve::{Sieve, primes_up_to};
+use crate::math::sums::power_sums::classes::Classes;
+use crate::math::sums::power_sums::progress::Progress;
+use crate::math::sums::power_sums::recurrence;
+use crate::math::sums::power_sums::wide::{Wide, add_each, divide};
 
 /// Generous for a sieve to N^(2/3).
 pub const SIEVE_BYTES: f64 = 2e6;

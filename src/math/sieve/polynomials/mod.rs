@@ -13,10 +13,10 @@ mod zones;
 
 use dashu_int::{IBig, UBig};
 
-use super::primality::{is_prime_big, is_rough_prime};
-use super::sieve::{self, Sieve, wheel::wheel_primes};
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
+use crate::math::primality::{is_prime_big, is_rough_prime};
+use crate::math::sieve::{self, Sieve, wheel::wheel_primes};
 use plan::{Plan, Purpose, WINDOW_RESULTS};
 use polynomial::value;
 use tables::Tables;

@@ -10,7 +10,7 @@ use super::plan::{Plan, WHEEL_PRIMES};
 use super::polynomial::{FLOAT_LIMIT, ROUNDER, each_root, float_residue, free_residues};
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
-use crate::math::euclid::invert_u64;
+use crate::math::arithmetic::euclid::invert_u64;
 use crate::math::primality::small::{TRIAL_LIMIT, trial_primes};
 use crate::math::sieve::Sieve;
 

@@ -10,9 +10,9 @@ mod lists;
 #[cfg(test)]
 mod tests;
 
-use super::feature::Feature;
-use super::primality::small::inverse;
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::functions::Feature;
+use crate::math::primality::small::inverse;
 use column::Column;
 use hits::{BLOCK, Hits, LargePrimes, Terms};
 use lists::Lists;

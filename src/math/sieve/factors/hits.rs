@@ -4,7 +4,7 @@
 //! few terms of a block, so its hits are found once for the segment and filed in buckets.
 
 use crate::base::control::{Control, Interrupt};
-use crate::math::euclid::invert_u64;
+use crate::math::arithmetic::euclid::invert_u64;
 use crate::math::primality::small::{TRIAL_LIMIT, inverse, trial_primes};
 use crate::math::sieve::Sieve;
 

@@ -17,10 +17,10 @@ use std::ops::RangeInclusive;
 
 use dashu_int::UBig;
 
-use super::feature::Feature;
 use super::power_sums::progress::Progress;
 use super::power_sums::wide::{add_each, to_big};
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::functions::Feature;
 use outline::Outline;
 use signatures::Automaton;
 pub use signatures::{Signature, signatures};

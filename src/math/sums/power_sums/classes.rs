@@ -3,7 +3,7 @@
 use super::progress::Meter;
 use super::wide::Wide;
 use crate::base::control::Interrupt;
-use crate::math::euclid::gcd_u64;
+use crate::math::arithmetic::euclid::gcd_u64;
 
 const LARGEST_MODULUS: u64 = 1 << 15;
 

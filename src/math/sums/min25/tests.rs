@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::math::feature::Feature::*;
-use crate::math::power_sums::plan::Plan;
+use crate::math::arithmetic::functions::Feature::*;
+use crate::math::sums::power_sums::plan::Plan;
 use crate::testing::seeded;
 
 const MEMORY: usize = 480 << 20;

@@ -1,0 +1,5 @@
+//! The integer arithmetic that the other folders of `math` share.
+
+pub mod euclid;
+pub mod functions;
+pub mod shared;
