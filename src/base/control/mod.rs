@@ -1,5 +1,6 @@
 //! Cancellation, the deadline, progress and the thread budget of running work.
 
+mod meter;
 mod pipeline;
 mod polled;
 mod stage;
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub(crate) use meter::{Meter, REPORTED_COST, Steps};
 pub(crate) use pipeline::{Oldest, Orders, Pipeline};
 pub(crate) use polled::Polled;
 

@@ -7,8 +7,7 @@
 use super::bitmap::{number, rank};
 use super::lanes::{KeyGroup, Lanes, with_lanes};
 use super::limits::MAX_Z;
-use super::meter::Meter;
-use crate::base::control::Interrupt;
+use crate::base::control::{Interrupt, Meter};
 use crate::base::cpu::Cpu;
 use crate::base::pages;
 use crate::math::sieve::wheel::bit_index;

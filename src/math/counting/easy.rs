@@ -10,12 +10,11 @@ use super::cofactors::Batch;
 use super::dividend::Dividend;
 use super::lanes::WINDOW_WORDS;
 use super::large_primes::LargePrimes;
-use super::meter::Meter;
 use super::plan::{Tables, cube_root};
 use super::run::{Run, total_cost};
 use super::weight::{ONE, Total, Weight, ZERO};
 use super::window::{Leaves, WINDOW_SPAN, Window, divisors_for};
-use crate::base::control::Interrupt;
+use crate::base::control::{Interrupt, Meter};
 use crate::math::sieve::wheel::WHEEL_PRIMES;
 use crate::math::sieve::{self, Sieve};
 

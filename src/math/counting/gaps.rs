@@ -1,10 +1,9 @@
 //! Counts the primes up to many bounds. Those that lie close together share one pass of a sieve.
 
 use super::bitmap::rank;
-use super::meter::Steps;
 use super::weight::Count;
 use super::{Counter, high, plan, sieved};
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt, Steps};
 use crate::math::sieve::wheel::{WORD_SPAN, wheel_primes};
 use crate::math::sieve::{Segment, Sieve};
 

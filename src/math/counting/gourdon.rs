@@ -9,13 +9,12 @@ use std::sync::{Mutex, PoisonError};
 use super::cofactors::Batch;
 use super::easy::{Easy, Sweep};
 use super::hard::{Hard, Stage};
-use super::meter::{Meter, REPORTED_COST, Steps};
 use super::ordinary::{ORDINARY_COST, ordinary_leaves, sigma};
-use super::plan::{Plan, Tables, cost, threads_for};
+use super::plan::{Plan, Tables, cost};
 use super::survivors::{GRAIN, Survivors};
 use super::weight::{Total, Weight, ZERO};
 use super::window::Window;
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt, Meter, REPORTED_COST, Steps};
 use crate::base::cpu::Cpu;
 
 /// Long work is cut into pieces of about this many nanoseconds, so that the threads end together,
@@ -41,7 +40,7 @@ impl Terms {
 
 /// The weight of the primes up to `x`, which is at least [`super::plan::MIN_X`].
 pub fn total<W: Weight>(x: u128, control: &Control) -> Result<Total, Interrupt> {
-    Ok(terms::<W>(Plan::fitted(x), Cpu::best(), &threads_for(cost::<W>(x), control))?.total())
+    Ok(terms::<W>(Plan::fitted(x), Cpu::best(), &control.for_cost(cost::<W>(x)))?.total())
 }
 
 /// The results of the first stretches of a sieve, joined in order, and those that finished ahead

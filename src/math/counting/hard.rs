@@ -6,13 +6,12 @@
 use std::ops::Range;
 
 use super::cofactors::Batch;
-use super::meter::Meter;
 use super::plan::Tables;
 use super::run::{Run, total_cost};
 use super::survivors::{Multiples, Patterns, Survivors};
 use super::weight::{Total, Weight};
 use super::window::{Leaves, WINDOW_SPAN};
-use crate::base::control::Interrupt;
+use crate::base::control::{Interrupt, Meter};
 
 /// The nanoseconds that a prime takes in each segment, beside its multiples and its leaves.
 const STAGE_COST: f64 = 50.0;

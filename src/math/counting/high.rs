@@ -10,9 +10,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::bitmap::number;
 use super::limits::LARGEST_BLOCK_BYTES;
-use super::meter::{Meter, Steps};
-use super::plan::threads_for;
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt, Meter, Steps};
+use crate::math::arithmetic::estimate::{prime_count, reciprocal_sum, surviving_share};
 use crate::math::primality::is_prime_big;
 use crate::math::sieve::wheel::{WORD_SPAN, bit_index, bits_below};
 use crate::math::sieve::{Segment, Sieve, primes_up_to};
@@ -53,17 +52,16 @@ fn depth(span: u64, hi: u128) -> u64 {
 }
 
 fn block_cost(span: u64, hi: u128, depth: u64) -> f64 {
-    // By Mertens's theorem, e^-γ / ln(depth) of all integers survive.
-    let tested = if depth < hi.isqrt() as u64 { 0.5615 / (depth as f64).ln() } else { 0.0 };
+    let tested = if depth < hi.isqrt() as u64 { surviving_share(depth as f64) } else { 0.0 };
     span as f64 * (SMALL_COST_AN_INTEGER + tested * TEST_COST)
         + large_cost(span, LARGEST_SMALL, depth.max(LARGEST_SMALL))
 }
 
 /// The nanoseconds for the primes in `(above, most]` to strike a block.
 fn large_cost(span: u64, above: u64, most: u64) -> f64 {
-    let (ln_above, ln_most) = ((above as f64).ln(), (most as f64).ln());
-    let hits = span as f64 * 8.0 / 30.0 * (ln_most / ln_above).ln();
-    hits * HIT_COST + (most as f64 / ln_most - above as f64 / ln_above) * PRIME_COST
+    let (above, most) = (above as f64, most as f64);
+    let hits = span as f64 * 8.0 / 30.0 * reciprocal_sum(above, most);
+    hits * HIT_COST + (prime_count(most) - prime_count(above)) * PRIME_COST
 }
 
 /// Passes on the primes of a non-empty range from 7 up, in order. A segment's numbers count from
@@ -105,7 +103,7 @@ pub fn block_to_depth(
     let low = lo - lo % 30;
     let span = (hi - low + 1) as u64;
     let (len, cost) = (span.div_ceil(WORD_SPAN) as usize, block_cost(span, hi, depth));
-    let control = &threads_for(cost, control);
+    let control = &control.for_cost(cost);
     let mut block = Block { low, words: Vec::with_capacity(len), meter: Meter::new(control, cost) };
     while block.words.len() < len {
         control.check()?;

@@ -10,11 +10,10 @@ use super::cofactors::{Batch, Cofactors};
 use super::dividend::{Dividend, MAX_QUOTIENT};
 use super::lanes::{Lanes, MAX_WIDTH, WINDOW_WORDS, with_lanes};
 use super::limits::{LIMIT, MAX_Z};
-use super::meter::Meter;
 use super::survivors::{GRAIN, Multiples, Patterns, Survivors};
 use super::weight::{Count, Sum, Weight, ZERO};
 use super::window::{Leaves, WINDOW_SPAN, Window, divisors_for};
-use crate::base::control::Control;
+use crate::base::control::{Control, Meter};
 use crate::base::cpu::Cpu;
 
 fn primes_from_7(most: u32) -> Vec<u32> {

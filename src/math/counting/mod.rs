@@ -7,7 +7,6 @@ mod bitmap;
 mod cofactors;
 mod dividend;
 mod easy;
-mod estimate;
 mod gaps;
 mod gourdon;
 mod hard;
@@ -17,7 +16,6 @@ mod kernel_tests;
 mod lanes;
 mod large_primes;
 mod limits;
-mod meter;
 mod nth;
 mod ordinary;
 mod plan;
@@ -34,10 +32,10 @@ mod window;
 
 use dashu_int::UBig;
 
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt, Meter, Steps};
+use crate::math::arithmetic::estimate;
 use crate::math::arithmetic::shared::SharedTable;
 pub use limits::{IS_SHORT_OF_MEMORY, LIMIT, LIMIT_NAME, PRIMES_BELOW_2_64, PRIMES_TO_LIMIT};
-use meter::{Meter, Steps};
 use table::{PrimeTable, TABLE_COST};
 use weight::{Count, Sum, Total, Weight, ZERO};
 

@@ -2,10 +2,10 @@
 //!
 //! The guess misses by about the root of the answer, and affects only the time taken.
 
-use super::meter::Steps;
 use super::weight::Count;
-use super::{Counter, LIMIT, PRIMES_TO_LIMIT, estimate, plan, sieved};
-use crate::base::control::{Control, Interrupt};
+use super::{Counter, LIMIT, PRIMES_TO_LIMIT, plan, sieved};
+use crate::base::control::{Control, Interrupt, Steps};
+use crate::math::arithmetic::estimate;
 use crate::math::sieve::{Cursor, Segment};
 
 /// So few primes are found sooner by listing than by counting.
@@ -26,7 +26,7 @@ impl Counter {
         {
             return Ok(Some(prime.into()));
         }
-        let fewest_before = estimate::count(lo as f64) - estimate::COUNT_ERROR;
+        let fewest_before = estimate::riemann_count(lo as f64) - estimate::RIEMANN_ERROR;
         if n > PRIMES_TO_LIMIT.saturating_sub(fewest_before as u128) || n > LIMIT - lo {
             return Ok(None);
         }
@@ -73,8 +73,8 @@ pub fn guess(lo: u128, n: u128) -> u128 {
         // The difference of two large estimates would drown in rounding.
         return lo + (n * (start + span / 2.0).ln()) as u128;
     }
-    let wanted = estimate::count(start).max(0.0) + n;
-    let newton = |x: f64, _| (x - (estimate::count(x) - wanted) * x.ln()).max(2.0);
+    let wanted = estimate::riemann_count(start).max(0.0) + n;
+    let newton = |x: f64, _| (x - (estimate::riemann_count(x) - wanted) * x.ln()).max(2.0);
     ((0..5).fold(wanted * (wanted + 2.0).ln() + 2.0, newton) as u128).max(lo)
 }
 

@@ -5,10 +5,9 @@ use std::num::Wrapping;
 use super::bitmap::{BYTE_RESIDUES, rank};
 use super::cofactors::Batch;
 use super::dividend::{Dividend, MAX_QUOTIENT};
-use super::meter::Meter;
 use super::plan::{Tables, WHEEL, cube_root};
 use super::weight::{ONE, Total, Weight, ZERO};
-use crate::base::control::Interrupt;
+use crate::base::control::{Interrupt, Meter};
 
 /// The nanoseconds of Φ0 for each integer up to z, and of a term of Σ.
 pub const ORDINARY_COST: f64 = 3.0;

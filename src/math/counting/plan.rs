@@ -2,18 +2,14 @@
 
 use super::cofactors::{Batch, COFACTOR_COST, Cofactors};
 use super::limits::MAX_Z;
-use super::meter::Meter;
 use super::table::{PrimeTable, TABLE_COST};
 use super::weight::Weight;
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Interrupt, Meter};
 use crate::base::cpu::Cpu;
 use crate::math::sieve::wheel::WHEEL_PRIMES;
 
 /// From here on every leaf is at least 5, so the primes that the wheel leaves out lie below all.
 pub const MIN_X: u128 = 1 << 14;
-
-/// The nanoseconds of work that repay starting a thread.
-const THREAD_COST: f64 = 400_000.0;
 
 /// The primes that have no bit, and so the least `k`.
 pub const WHEEL: usize = WHEEL_PRIMES.len();
@@ -73,13 +69,6 @@ pub fn cost<W: Weight>(x: u128) -> f64 {
     // Past 1e20 the sieves have ever more primes that miss a segment, and at last y stops growing.
     let leaves = (x as f64).powf(0.6) * (x as f64 / 1e20).max(1.0).powf(0.12);
     250_000.0 + leaves * if W::SUMS { 1.1 } else { 0.75 }
-}
-
-/// `control` with no more threads than work of this `cost` repays.
-pub fn threads_for(cost: f64, control: &Control) -> Control {
-    let worthwhile = (cost / THREAD_COST) as usize;
-    let threads = if worthwhile < 2 { 1 } else { worthwhile.min(control.threads()) };
-    control.clone().with_threads(threads)
 }
 
 pub fn cube_root(n: u128) -> u64 {

@@ -3,9 +3,8 @@
 use std::num::Wrapping;
 
 use super::high;
-use super::meter::Steps;
 use super::weight::{Total, Weight, ZERO};
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt, Steps};
 use crate::math::sieve;
 
 const FIRST_HIGH: u128 = 1 << 64;

@@ -5,9 +5,8 @@
 use std::num::Wrapping;
 
 use super::bitmap::{number, offset_sum, rank};
-use super::meter::Meter;
 use super::weight::{Total, Weight};
-use crate::base::control::Interrupt;
+use crate::base::control::{Interrupt, Meter};
 use crate::math::sieve::wheel::{WHEEL_PRIMES, WORD_SPAN, wheel_primes};
 use crate::math::sieve::{Segment, Sieve};
 

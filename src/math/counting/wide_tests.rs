@@ -205,8 +205,8 @@ fn the_top_bits_of_a_sum_are_restored() {
             }
         }
     }
-    let error = estimate::count(LIMIT as f64) - PRIMES_TO_LIMIT as f64;
-    assert!(error.abs() < estimate::COUNT_ERROR / 100.0);
+    let error = estimate::riemann_count(LIMIT as f64) - PRIMES_TO_LIMIT as f64;
+    assert!(error.abs() < estimate::RIEMANN_ERROR / 100.0);
 }
 
 #[test]
