@@ -7,11 +7,9 @@ use std::time::Duration;
 use crate::app::chart::Chart;
 use crate::app::session::{AnyGame, PigGame, Session};
 use crate::base::control::Control;
-use crate::base::error::Error;
 use crate::engine::plan::Explained;
 use crate::games::{cannon, pig, prime_game};
 use crate::lang::builtins::{Entry, Group};
-use crate::lang::syntax::Source;
 use crate::lang::syntax::tree::Definition;
 use crate::lang::value::{Factorization, Value};
 
@@ -53,7 +51,6 @@ pub enum Event<'a> {
     Printed(&'a dyn std::fmt::Display),
     EndOfPrint,
     Elapsed(Duration),
-    Warning(&'a Error, &'a Source<'a>),
     Report(Report<'a>),
     TerminalNote(TerminalNote<'a>),
 }

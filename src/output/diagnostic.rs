@@ -31,24 +31,6 @@ pub fn render(error: &Error, file: &str, source: &Source, theme: Theme) -> Strin
         let cancelled = theme.paint(Tone::Advice, "Cancelled. The session is as it was.");
         return format!("\r{cancelled}{}", help_line(error, theme));
     }
-    placed(Level::ERROR, "error", error, file, source, theme)
-}
-
-/// It changes no outcome, so a stream that cannot take it does not fail the statement.
-pub fn warn(err: &mut impl Write, warning: &Error, file: &str, source: &Source, theme: Theme) {
-    let _ = err.write_all(
-        (placed(Level::WARNING, "warning", warning, file, source, theme) + "\n").as_bytes(),
-    );
-}
-
-fn placed(
-    level: Level,
-    name: &str,
-    error: &Error,
-    file: &str,
-    source: &Source,
-    theme: Theme,
-) -> String {
     let (line, column) = position(error, source);
     let quoted = |span, source: &Source, line, label: Option<&'static str>| {
         let [left, marked, right] = excerpt(span, source);
@@ -58,13 +40,13 @@ fn placed(
     };
     // The library would count the column in the excerpt, which is wrong for a long line.
     let label = match file {
-        "" => name.into(),
-        _ => format!("{}:{line}:{column}: {name}", escape(file)),
+        "" => "error".into(),
+        _ => format!("{}:{line}:{column}: error", escape(file)),
     };
     let message = folded(error.message(), &format!("{label}: "), theme);
     let call = error.origin().map(|_| "in this call");
     let snippet = quoted(error.span().unwrap_or_default(), source, line, call);
-    let mut group = level.with_name(label).primary_title(message).element(snippet);
+    let mut group = Level::ERROR.with_name(label).primary_title(message).element(snippet);
     if let Some((text, span)) = error.origin() {
         let definition = Source { text, before: "", after: "", line: 1, column: 1 };
         let line = 1 + text[..span.start()].matches('\n').count();

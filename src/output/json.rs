@@ -20,8 +20,7 @@ pub struct JsonOutput<O, E> {
     out: O,
     err: E,
     echo: bool,
-    /// The running statement's file, as it is and in quotes, and its line.
-    file: String,
+    /// The running statement's file, in quotes, and its line.
     quoted_file: String,
     line: usize,
     /// Whether a `print` object is open, inside its `text`.
@@ -44,7 +43,6 @@ impl<O: Write, E: Write> JsonOutput<O, E> {
             out,
             err,
             echo,
-            file: String::new(),
             quoted_file: String::new(),
             line: 0,
             in_print: false,
@@ -124,11 +122,6 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
                 diagnostic::elapsed(&mut self.err, time, Theme::default());
                 Ok(())
             }
-            Event::Warning(warning, source) => {
-                self.out.flush()?;
-                diagnostic::warn(&mut self.err, warning, &self.file, source, Theme::default());
-                Ok(())
-            }
             Event::Report(report) => {
                 let (kind, mut fields) = json_report::describe(report);
                 fields["text"] = tell(report, Theme::default()).text.trim_end().into();
@@ -152,8 +145,7 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
 
 impl<O: Write, E: Write> Output for JsonOutput<O, E> {
     fn begin(&mut self, file: &str, source: &Source) -> io::Result<()> {
-        (self.file, self.quoted_file, self.line) =
-            (file.into(), json!(file).to_string(), source.line);
+        (self.quoted_file, self.line) = (json!(file).to_string(), source.line);
         if !self.echo {
             return Ok(());
         }

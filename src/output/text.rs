@@ -21,8 +21,6 @@ pub struct TextOutput<O, E> {
     themes: [Theme; 2],
     /// Whether `out` is a transcript, with statements, questions and errors in place.
     echo: bool,
-    /// Where the running statement is from.
-    file: String,
     columns: Option<Columns>,
     in_print: bool,
     row: RowBuffer,
@@ -30,8 +28,7 @@ pub struct TextOutput<O, E> {
 
 impl<O: Write, E: Write> TextOutput<O, E> {
     pub fn new(out: O, err: E, themes: [Theme; 2], echo: bool) -> Self {
-        let (file, row) = Default::default();
-        Self { out, err, themes, echo, file, columns: None, in_print: false, row }
+        Self { out, err, themes, echo, columns: None, in_print: false, row: RowBuffer::default() }
     }
 
     fn line(&mut self, tone: Tone, line: &str) -> io::Result<()> {
@@ -102,11 +99,6 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
                 diagnostic::elapsed(&mut self.err, time, self.themes[1]);
                 Ok(())
             }
-            Event::Warning(warning, source) => {
-                self.out.flush()?;
-                diagnostic::warn(&mut self.err, warning, &self.file, source, self.themes[1]);
-                Ok(())
-            }
             Event::TerminalNote(it) => {
                 self.out.write_all(terminal_note::tell(it, self.themes[0]).text.as_bytes())
             }
@@ -137,8 +129,7 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
 }
 
 impl<O: Write, E: Write> Output for TextOutput<O, E> {
-    fn begin(&mut self, file: &str, source: &Source) -> io::Result<()> {
-        file.clone_into(&mut self.file);
+    fn begin(&mut self, _: &str, source: &Source) -> io::Result<()> {
         if !self.echo {
             return Ok(());
         }

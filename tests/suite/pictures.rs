@@ -182,8 +182,8 @@ fn into_replaces_only_a_picture() {
 }
 
 #[test]
-fn saving_a_session_under_a_pictures_name_warns() {
-    let ran = in_folder(tempdir().unwrap(), r#"save "plot.svg"; load "plot.svg""#);
-    assert!(ran.status == Some(0) && ran.stderr.contains("warning"), "{ran:?}");
+fn saving_a_session_under_a_pictures_name_is_refused() {
+    let ran = in_folder(tempdir().unwrap(), r#"save "plot.svg""#);
+    assert!(ran.status == Some(1) && ran.stderr.contains("not a picture"), "{ran:?}");
     assert!(ran.stderr.contains(r#"`into "plot.svg"`"#));
 }

@@ -11,10 +11,9 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Place, Result};
 use crate::engine::eval::{Evaluator, Settings, Statistics};
 use crate::lang::builtins::Parameter;
-use crate::lang::compile::{self, Purpose, compile};
+use crate::lang::compile::{Purpose, compile};
 use crate::lang::program::{Node, Program};
 use crate::lang::syntax::tree::Expr;
-use crate::lang::syntax::{Plain, Source};
 use crate::lang::value::Number;
 use crate::lang::workspace::{Engines, Outside, Workspace};
 
@@ -28,8 +27,8 @@ pub struct Caches {
 
 /// The statement's text and the program around it, which the evaluator and its sinks share.
 pub struct World<'a> {
-    pub source: &'a Source<'a>,
-    pub plain: &'a Plain<'a>,
+    /// The statement's plain text, which its spans point into.
+    pub text: &'a str,
     pub control: &'a Control,
     pub sink: RefCell<&'a mut dyn Sink>,
     pub environment: RefCell<&'a mut dyn Environment>,
@@ -66,17 +65,6 @@ impl World<'_> {
     pub fn listing(&self) -> Listing {
         self.sink.borrow().listing()
     }
-
-    pub fn warn(&self, warnings: Vec<Error>) -> Result<()> {
-        for warning in warnings {
-            let warning = warning.relocate(|span| self.plain.typed_span(span, self.source.text));
-            // Nobody takes this sign for a factorial, though the grammar reads it as `!=`.
-            if warning.span().is_some_and(|span| span.of(self.source.text) != "≠") {
-                self.stream(Event::Warning(&warning, self.source))?;
-            }
-        }
-        Ok(())
-    }
 }
 
 pub struct Context<'c, 'a> {
@@ -97,7 +85,6 @@ impl Context<'_, '_> {
         work: impl for<'p> FnOnce(&mut Evaluator<'p>, &'p [Node]) -> Result<T>,
     ) -> Result<T> {
         let (program, _) = compile(self.text, exprs, Purpose::Statement, self.names, self.control)?;
-        exprs.iter().try_for_each(|expr| self.world.warn(compile::warnings(self.text, expr)))?;
         self.run(&program, work)
     }
 

@@ -32,7 +32,6 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Place, Result, Span};
 use crate::engine::eval::Settings;
 use crate::lang::advice::{self, Situation};
-use crate::lang::compile;
 use crate::lang::syntax::tree::{Kind, Statement};
 use crate::lang::syntax::{self, Plain, Reply, Source};
 
@@ -88,8 +87,7 @@ impl Interpreter {
         self.control.check()?;
         let (plain, control) = (&Plain::new(source.text)?, &self.control.clone());
         let world = World {
-            source,
-            plain,
+            text: &plain.text,
             control,
             sink: RefCell::new(sink),
             environment: RefCell::new(environment),
@@ -114,7 +112,7 @@ impl Interpreter {
     }
 
     fn run_plain(&mut self, world: &World) -> Result<Effect> {
-        let text = &world.plain.text;
+        let text = world.text;
         let statement = match self.question {
             None => syntax::statement(text, &self.control)?,
             Some(question) => match syntax::reply(text, question.quantity(), &self.control)? {
@@ -131,7 +129,7 @@ impl Interpreter {
     fn context<'c, 'a>(&'c mut self, world: &'c World<'a>) -> Context<'c, 'a> {
         let Self { session, control, settings, caches, .. } = self;
         Context {
-            text: &world.plain.text,
+            text: world.text,
             names: &session.names,
             caches,
             control,
@@ -141,7 +139,7 @@ impl Interpreter {
     }
 
     fn execute(&mut self, statement: &Statement, world: &World) -> Result<Effect> {
-        let (text, mut context) = (&*world.plain.text, self.context(world));
+        let (text, mut context) = (world.text, self.context(world));
         let mut assignment = None;
         match *statement {
             Statement::Show(ref expr) => {
@@ -160,8 +158,7 @@ impl Interpreter {
                 assignment =
                     Some((name.of(text), Variable::Strategy(context.player(strategy)?.strategy)));
             }
-            Statement::Define(whole, ref body) => {
-                world.warn(compile::warnings(text, body))?;
+            Statement::Define(whole) => {
                 let definition =
                     syntax::definition(whole.of(text), &self.control).map_err(Error::unplaced)?;
                 self.session.names.define(Arc::new(definition))?;
@@ -180,7 +177,7 @@ impl Interpreter {
             }
             Statement::Help(topic) => context.help(topic)?,
             Statement::Save(name) => {
-                world.warn(plot::save_warning(name, text))?;
+                plot::refuse_picture_name(name.of(text)).at(name)?;
                 let saved = file::write(&self.session, world.control)?;
                 world
                     .environment

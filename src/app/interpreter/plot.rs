@@ -16,18 +16,14 @@ fn ends_with(name: &str, ending: &str) -> bool {
     name.to_ascii_lowercase().ends_with(ending)
 }
 
-/// For `save "plot.svg"`.
-pub fn save_warning(name: Span, text: &str) -> Vec<Error> {
-    let typed = name.of(text);
-    let stem = PICTURE_ENDINGS
-        .iter()
-        .find(|ending| ends_with(typed, ending))
-        .map(|ending| &typed[..typed.len() - ending.len()]);
-    Vec::from_iter(stem.map(|stem| {
-        Error::new("`save` writes the session, not a picture")
-            .help(format!("for a picture, end a `plot` with `into \"{}.svg\"`", clip(stem)))
-            .at(name)
-    }))
+/// Refuses `save "plot.svg"`, which would write a session under a picture's name.
+pub fn refuse_picture_name(name: &str) -> Result<()> {
+    let Some(ending) = PICTURE_ENDINGS.iter().find(|ending| ends_with(name, ending)) else {
+        return Ok(());
+    };
+    let stem = clip(&name[..name.len() - ending.len()]);
+    Err(Error::new("`save` writes the session, not a picture")
+        .help(format!("for a picture, end a `plot` with `into \"{stem}.svg\"`")))
 }
 
 impl Play<'_, '_> {

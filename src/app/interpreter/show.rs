@@ -10,7 +10,6 @@ use crate::engine::eval::{Evaluator, Operand};
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::prime_range::{lower_part, upper_part};
 use crate::lang::builtins::{FACTOR, Form};
-use crate::lang::compile;
 use crate::lang::program::Node;
 use crate::lang::syntax::tree::{Expr, Kind};
 use crate::lang::value::{Factorization, Members, Number, Value};
@@ -52,7 +51,6 @@ impl Context<'_, '_> {
     pub fn print(&mut self, parts: &[Expr]) -> Result<()> {
         let world = self.world;
         world.sink.borrow_mut().watch(world.control);
-        world.warn(compile::print_warnings(self.text, parts))?;
         self.evaluate_all(&parts.iter().collect::<Vec<_>>(), |evaluator, nodes| {
             let mut values = Vec::new();
             for (part, node) in parts.iter().zip(nodes) {

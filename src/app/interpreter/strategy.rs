@@ -10,7 +10,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Place, Result};
 use crate::engine::eval::Evaluator;
 use crate::games::pig::{self, Goal};
-use crate::lang::compile::{self, Purpose, compile, named_player};
+use crate::lang::compile::{Purpose, compile, named_player};
 use crate::lang::syntax::tree::{self, Expr, StrategyKind};
 use crate::lang::workspace::{Outside, Workspace};
 
@@ -55,7 +55,6 @@ impl Context<'_, '_> {
             StrategyKind::HoldWhen(condition) => {
                 let (_, captured) =
                     compile(self.text, &[condition], Purpose::Rule, self.names, self.control)?;
-                self.world.warn(compile::warnings(self.text, condition))?;
                 let condition = condition.span.of(self.text).to_owned();
                 Strategy::Rule(Arc::new(Rule { condition, captured }))
             }

@@ -6,7 +6,6 @@ mod calls;
 mod recursion;
 mod scope;
 mod strategies;
-mod warnings;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,7 +13,6 @@ use std::sync::Arc;
 use recursion::CallSite;
 use scope::Scope;
 pub use strategies::named_player;
-pub use warnings::{of_expression as warnings, of_print as print_warnings};
 
 use crate::app::session::{Captured, Lookup};
 use crate::base::control::Control;

@@ -29,19 +29,15 @@ const SYMBOLS: &str = "(|)|[|]|[[1], [-2]]|,|;|=|==|!=|<=|>|..|..=|...|+|-|*|/|/
     | |\t|.|_|0|00|7|1,000| 000|.000|1e|e-|0x|1e400|1e-400|18446744073709551616|°|kg|≤|≠|−|–|×|ﬁ|“|é|π|²|İ\
     |\u{a0}|\u{ad}|\u{301}|\u{2028}|\u{feff}|\u{1b}|🎲| if | else | for x in | vs | to | when |f(";
 
-/// The warnings.
-fn parse_and_compile(text: &str, control: &Control) -> Result<Vec<Error>> {
+/// The error from compiling, if the statement parses.
+fn parse_and_compile(text: &str, control: &Control) -> Result<Option<Error>> {
     let (Statement::Show(expr) | Statement::Assign(_, expr) | Statement::Assert(expr)) =
         super::statement(text, control)?
     else {
-        return Ok(Vec::new());
+        return Ok(None);
     };
-    let mut errors = compile::warnings(text, &expr);
-    errors.extend(
-        compile::compile(text, &[&expr], compile::Purpose::Statement, &Names::default(), control)
-            .err(),
-    );
-    Ok(errors)
+    let names = Names::default();
+    Ok(compile::compile(text, &[&expr], compile::Purpose::Statement, &names, control).err())
 }
 
 /// Says whether the statement parses.
@@ -55,7 +51,7 @@ fn check(source: &Source) -> bool {
     let outcome = parse_and_compile(&plain.text, &control);
     let parses = outcome.is_ok();
     let as_answer = super::reply(&plain.text, Quantity::Angle, &control).err();
-    for error in outcome.unwrap_or_else(|error| vec![error]).into_iter().chain(as_answer) {
+    for error in outcome.unwrap_or_else(Some).into_iter().chain(as_answer) {
         show(&error.relocate(|span| plain.typed_span(span, source.text)));
     }
     parses

@@ -10,8 +10,8 @@ pub enum Statement {
     Show(Expr),
     Assign(Span, Expr),
     AssignStrategy(Span, Strategy),
-    /// The text of a [`Definition`], and its body as part of the statement.
-    Define(Span, Expr),
+    /// The text of a [`Definition`].
+    Define(Span),
     Print(Vec<Expr>),
     Assert(Expr),
     Explain(Expr),

@@ -16,7 +16,6 @@ mod session_safety;
 mod stopping;
 #[cfg(unix)]
 mod terminal;
-mod warnings;
 
 use std::fs;
 use std::path::PathBuf;
