@@ -11,8 +11,8 @@ use crate::lang::value::real::PLAIN_ROOT;
 use crate::lang::value::{Number, Operator, Product, Value, integer};
 use crate::lang::workspace::Workspace;
 use crate::math::arithmetic::euclid::invert;
-use crate::math::factoring::perfect_power::floor_root;
-use crate::math::primality::{powmod, powmod_u64};
+use crate::math::arithmetic::modular::{powmod, powmod_u64};
+use crate::math::arithmetic::roots::floor_root;
 use crate::math::sieve::primes_up_to;
 
 pub static ISQRT: Function = Function::new(

@@ -6,7 +6,7 @@
 use dashu_int::ops::{BitTest, DivRem, ExtendedGcd, Gcd, RemEuclid};
 use dashu_int::{IBig, UBig};
 
-use crate::math::primality::ring::Pace;
+use super::poll::Poll;
 
 /// dashu finishes operands of this size within a few hundredths of a second.
 const DIRECT_BITS: usize = 1 << 16;
@@ -44,8 +44,8 @@ pub fn invert_u64(value: u64, modulus: u64) -> u64 {
     if of_b < 0 { modulus.wrapping_add_signed(of_b) } else { of_b as u64 * b }
 }
 
-pub fn gcd<Stop>(a: UBig, b: UBig, pace: &mut impl Pace<Stop>) -> Result<UBig, Stop> {
-    let [a, b] = shorten([a, b], None, pace)?;
+pub fn gcd<Stop>(a: UBig, b: UBig, poll: &mut impl Poll<Stop>) -> Result<UBig, Stop> {
+    let [a, b] = shorten([a, b], None, poll)?;
     Ok(if b.is_zero() { a } else { a.gcd(b) })
 }
 
@@ -53,10 +53,10 @@ pub fn gcd<Stop>(a: UBig, b: UBig, pace: &mut impl Pace<Stop>) -> Result<UBig, S
 pub fn invert<Stop>(
     value: UBig,
     modulus: UBig,
-    pace: &mut impl Pace<Stop>,
+    poll: &mut impl Poll<Stop>,
 ) -> Result<Result<UBig, UBig>, Stop> {
     let mut cofactors = [IBig::ZERO, IBig::ONE];
-    let [a, b] = shorten([modulus.clone(), value], Some(&mut cofactors), pace)?;
+    let [a, b] = shorten([modulus.clone(), value], Some(&mut cofactors), poll)?;
     let (divisor, x, y) = a.gcd_ext(b);
     if !divisor.is_one() {
         return Ok(Err(divisor));
@@ -69,10 +69,10 @@ pub fn invert<Stop>(
 fn shorten<Stop>(
     mut pair: [UBig; 2],
     mut cofactors: Option<&mut [IBig; 2]>,
-    pace: &mut impl Pace<Stop>,
+    poll: &mut impl Poll<Stop>,
 ) -> Result<[UBig; 2], Stop> {
     while pair.iter().all(|n| n.bit_len() > DIRECT_BITS) {
-        pace()?;
+        poll()?;
         let rows = lehmer_matrix(&pair);
         let apply = |[a, b]: &[IBig; 2]| rows.each_ref().map(|[x, y]| x * a + y * b);
         // The matrix is invertible, so it keeps the gcd even if its last steps are wrong.
@@ -107,7 +107,7 @@ fn lehmer_matrix(pair: &[UBig; 2]) -> [[IBig; 2]; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::primality::ring::unchecked;
+    use crate::math::arithmetic::poll::never_stop;
 
     fn power(base: u8, exponent: usize) -> UBig {
         UBig::from(base).pow(exponent)
@@ -117,15 +117,15 @@ mod tests {
     fn the_gcd_of_huge_numbers_is_their_common_part() {
         for common in [power(7, 9_000) + 2u8, power(7, 40_000) + 4u8] {
             let (a, b) = (power(3, 170_000) * &common, power(5, 120_000) * &common);
-            assert_eq!(gcd(a.clone(), b.clone(), &mut unchecked), Ok(common.clone()));
-            assert_eq!(invert(a, b, &mut unchecked), Ok(Err(common)));
+            assert_eq!(gcd(a.clone(), b.clone(), &mut never_stop), Ok(common.clone()));
+            assert_eq!(invert(a, b, &mut never_stop), Ok(Err(common)));
         }
     }
 
     #[test]
     fn a_huge_inverse_multiplies_to_one() {
         let (value, modulus) = (power(3, 90_000), power(5, 70_000));
-        let inverse = invert(value.clone(), modulus.clone(), &mut unchecked).unwrap().unwrap();
+        let inverse = invert(value.clone(), modulus.clone(), &mut never_stop).unwrap().unwrap();
         assert_eq!(inverse * value % modulus, UBig::ONE);
     }
 
@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn the_gcd_of_zeros_is_zero() {
-        assert_eq!(gcd(UBig::ZERO, UBig::ZERO, &mut unchecked), Ok(UBig::ZERO));
+        assert_eq!(gcd(UBig::ZERO, UBig::ZERO, &mut never_stop), Ok(UBig::ZERO));
         assert_eq!([gcd_u64(0, 0), gcd_u64(0, 6), gcd_u64(48, 180)], [0, 6, 12]);
     }
 }

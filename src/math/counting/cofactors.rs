@@ -101,7 +101,7 @@ impl Cofactors {
             if index + 1 == groups.len() {
                 wanted &= u16::MAX >> (stop.wrapping_neg() % GROUP);
             }
-            let signs = l.beyond(keys, p);
+            let signs = l.compare_keys(keys, p);
             for sign in 0..2 {
                 let bits = signs[sign] & wanted;
                 let room = batch.0[sign][lens[sign]..].first_chunk_mut();

@@ -7,11 +7,11 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::cofactors::Batch;
-use super::easy::{Easy, Sweep};
-use super::hard::{Hard, Stage};
-use super::ordinary::{ORDINARY_COST, ordinary_leaves, sigma};
-use super::plan::{Plan, Tables, cost};
-use super::survivors::{GRAIN, Survivors};
+use super::easy_leaves::{EasyLeaves, EasyTotals};
+use super::hard_leaves::{HardLeaves, PrimeTotals};
+use super::ordinary_leaves::{ORDINARY_COST, ordinary_leaves, sigma};
+use super::parameters::{Parameters, Tables, cost};
+use super::phi_sieve::{PhiSieve, SPAN_UNIT};
 use super::weight::{Total, Weight, ZERO};
 use super::window::Window;
 use crate::base::control::{Control, Interrupt, Meter, REPORTED_COST, Steps};
@@ -38,20 +38,20 @@ impl Terms {
     }
 }
 
-/// The weight of the primes up to `x`, which is at least [`super::plan::MIN_X`].
+/// The weight of the primes up to `x`, which is at least [`super::parameters::MIN_X`].
 pub fn total<W: Weight>(x: u128, control: &Control) -> Result<Total, Interrupt> {
-    Ok(terms::<W>(Plan::fitted(x), Cpu::best(), &control.for_cost(cost::<W>(x)))?.total())
+    Ok(terms::<W>(Parameters::fitted(x), Cpu::best(), &control.for_cost(cost::<W>(x)))?.total())
 }
 
 /// The results of the first stretches of a sieve, joined in order, and those that finished ahead
 /// of their turn.
-struct Chain<T> {
+struct InOrder<T> {
     joined: T,
     end: u64,
     waiting: Vec<(Range<u64>, T)>,
 }
 
-impl<T> Chain<T> {
+impl<T> InOrder<T> {
     fn new(start: T) -> Self {
         Self { joined: start, end: 0, waiting: Vec::new() }
     }
@@ -67,44 +67,50 @@ impl<T> Chain<T> {
 }
 
 struct Results {
-    easy: Chain<Easy>,
-    stages: Chain<Vec<Stage>>,
+    easy: InOrder<EasyTotals>,
+    per_prime: InOrder<Vec<PrimeTotals>>,
     phi0: Total,
 }
 
-pub fn terms<W: Weight>(plan: Plan, cpu: Cpu, control: &Control) -> Result<Terms, Interrupt> {
-    let (cost, threads) = (cost::<W>(plan.x), control.threads());
+pub fn terms<W: Weight>(
+    parameters: Parameters,
+    cpu: Cpu,
+    control: &Control,
+) -> Result<Terms, Interrupt> {
+    let (cost, threads) = (cost::<W>(parameters.x), control.threads());
     // One thread makes the tables while the others wait.
-    let waiting = plan.tables_cost() * threads as f64;
+    let waiting = parameters.tables_cost() * threads as f64;
     let mut steps = Steps::new(control, waiting + cost);
     let (setting_up, working) = (steps.next(waiting), steps.next(cost));
-    let tables = Tables::new(plan, cpu, &mut Meter::new(&setting_up, plan.tables_cost()))?;
+    let tables =
+        Tables::new(parameters, cpu, &mut Meter::new(&setting_up, parameters.tables_cost()))?;
     let silent = &mut Meter::silent(control);
-    let (hard, sweep) = (Hard::new::<W>(&tables), Sweep::new::<W>(&tables, silent)?);
+    let (hard, easy_leaves) =
+        (HardLeaves::new::<W>(&tables), EasyLeaves::new::<W>(&tables, silent)?);
 
-    let jobs = Jobs::new(plan, threads as u64, cost);
+    let jobs = Jobs::new(parameters, threads as u64, cost);
     let meter = match cost > REPORTED_COST {
-        true => Meter::new(&working, jobs.cost::<W>(&sweep, &hard)),
+        true => Meter::new(&working, jobs.cost::<W>(&easy_leaves, &hard)),
         false => Meter::silent(control),
     };
     let results = Mutex::new(Results {
-        easy: Chain::new(Easy::start::<W>()),
-        stages: Chain::new(hard.start()),
+        easy: InOrder::new(EasyTotals::start::<W>()),
+        per_prime: InOrder::new(hard.start()),
         phi0: ZERO,
     });
     let lock = || results.lock().unwrap_or_else(PoisonError::into_inner);
     control.share(jobs.easy.len() + jobs.hard.len() + jobs.ordinary.len(), |queue| {
-        let (sieve, window) = (&mut Survivors::<W>::new(cpu), &mut Window::<W>::new(cpu));
+        let (sieve, window) = (&mut PhiSieve::<W>::new(cpu), &mut Window::<W>::new(cpu));
         let (batch, meter) = (&mut Batch::new(), &mut meter.clone());
         // The longest kind comes first, so that the threads finish together.
         while let Some(job) = queue.take() {
             control.check()?;
             if let Some(span) = jobs.easy.get(job) {
-                let easy = sweep.stretch(span.clone(), window, batch, meter)?;
-                lock().easy.add(span, easy, Easy::append);
+                let easy = easy_leaves.answer(span.clone(), window, batch, meter)?;
+                lock().easy.add(span, easy, EasyTotals::append);
             } else if let Some(span) = jobs.hard.get(job - jobs.easy.len()) {
-                let stages = hard.stretch(span.clone(), sieve, batch, meter)?;
-                lock().stages.add(span, stages, |all, next| {
+                let per_prime = hard.answer(span.clone(), sieve, batch, meter)?;
+                lock().per_prime.add(span, per_prime, |all, next| {
                     all.iter_mut().zip(next).for_each(|(all, next)| all.append(next))
                 });
             } else {
@@ -115,12 +121,12 @@ pub fn terms<W: Weight>(plan: Plan, cpu: Cpu, control: &Control) -> Result<Terms
         }
         Ok(())
     })?;
-    let Results { easy: Chain { joined: easy, .. }, stages, phi0 } = &*lock();
+    let Results { easy: InOrder { joined: easy, .. }, per_prime, phi0 } = &*lock();
     Ok(Terms {
-        a: easy.a.known,
-        b: easy.b.known,
-        c: easy.c.known + sweep.c_rest,
-        d: hard.total::<W>(&stages.joined),
+        a: easy.a.partial,
+        b: easy.b.partial,
+        c: easy.c.partial + easy_leaves.c_closed_form,
+        d: hard.total::<W>(&per_prime.joined),
         phi0: *phi0,
         sigma: sigma::<W>(&tables, easy.b.coefficient, easy.b_squares, silent)?,
     })
@@ -134,7 +140,7 @@ struct Jobs {
 }
 
 impl Jobs {
-    fn new(plan: Plan, threads: u64, cost: f64) -> Self {
+    fn new(parameters: Parameters, threads: u64, cost: f64) -> Self {
         let pieces = match threads {
             _ if cost > REPORTED_COST => {
                 ((cost / PIECE_COST) as u64).clamp(8 * threads.max(2), MOST_PIECES * threads)
@@ -142,33 +148,33 @@ impl Jobs {
             1 => 1,
             _ => 4 * threads,
         };
-        let (z, step) = (plan.z, plan.z.div_ceil(pieces.div_ceil(4)));
+        let (z, step) = (parameters.z, parameters.z.div_ceil(pieces.div_ceil(4)));
         Self {
             // A leaf belongs where the number after it lies.
-            easy: cut(plan.x_over(plan.y) + 2, pieces).collect(),
-            hard: cut(plan.x_over(z) + 2, pieces).collect(),
+            easy: cut(parameters.x_over(parameters.y) + 2, pieces).collect(),
+            hard: cut(parameters.x_over(z) + 2, pieces).collect(),
             ordinary: (0..z).step_by(step as usize).map(|m| (m, z.min(m + step))).collect(),
         }
     }
 
     /// What the jobs spend on their meter in all.
-    fn cost<W: Weight>(&self, sweep: &Sweep, hard: &Hard) -> f64 {
+    fn cost<W: Weight>(&self, easy_leaves: &EasyLeaves, hard: &HardLeaves) -> f64 {
         let (end, z) =
             (self.hard[self.hard.len() - 1].end, self.ordinary[self.ordinary.len() - 1].1);
-        sweep.cost::<W>(&self.easy) + hard.cost::<W>(end) + z as f64 * ORDINARY_COST
+        easy_leaves.cost::<W>(&self.easy) + hard.cost::<W>(end) + z as f64 * ORDINARY_COST
     }
 }
 
 /// Cuts `0..end`, rounded up to a grain. Leaves crowd at the low end, so the stretches start short
 /// and grow with their height until `pieces` of them would cover it all.
 fn cut(end: u64, pieces: u64) -> impl Iterator<Item = Range<u64>> {
-    let end = end.next_multiple_of(GRAIN);
+    let end = end.next_multiple_of(SPAN_UNIT);
     let mut low = 0;
     std::iter::from_fn(move || {
         let growing =
             if pieces == 1 { end } else { (low * 8 / pieces).max(end.isqrt() * 192 / pieces) };
         let start = low;
-        low = end.min(low + growing.min(end / pieces).max(1).next_multiple_of(GRAIN));
+        low = end.min(low + growing.min(end / pieces).max(1).next_multiple_of(SPAN_UNIT));
         (start < end).then_some(start..low)
     })
 }

@@ -28,7 +28,7 @@ const HITS: usize = 256;
 const TESTED_WORDS: usize = 16;
 
 // Nanoseconds, on the scale of the other sieve's estimate.
-const SMALL_COST_AN_INTEGER: f64 = 1.5;
+const SMALL_COST_PER_INTEGER: f64 = 1.5;
 const PRIME_COST: f64 = 25.0;
 const HIT_COST: f64 = 20.0;
 const TEST_COST: f64 = 2800.0;
@@ -53,7 +53,7 @@ fn depth(span: u64, hi: u128) -> u64 {
 
 fn block_cost(span: u64, hi: u128, depth: u64) -> f64 {
     let tested = if depth < hi.isqrt() as u64 { surviving_share(depth as f64) } else { 0.0 };
-    span as f64 * (SMALL_COST_AN_INTEGER + tested * TEST_COST)
+    span as f64 * (SMALL_COST_PER_INTEGER + tested * TEST_COST)
         + large_cost(span, LARGEST_SMALL, depth.max(LARGEST_SMALL))
 }
 
@@ -111,8 +111,8 @@ pub fn block_to_depth(
     }
     *block.words[0].get_mut() &= !bits_below((lo - low) as u64);
     *block.words[len - 1].get_mut() &= bits_below(span - (len as u64 - 1) * WORD_SPAN);
-    block.strike_small(depth.min(LARGEST_SMALL))?;
-    block.strike_large(depth)?;
+    block.cross_off_small(depth.min(LARGEST_SMALL))?;
+    block.cross_off_large(depth)?;
     if depth < hi.isqrt() as u64 {
         block.test_survivors()?;
     }
@@ -143,7 +143,7 @@ impl Block<'_> {
         index * words..self.words.len().min((index + 1) * words)
     }
 
-    fn strike_small(&self, depth: u64) -> Result<(), Interrupt> {
+    fn cross_off_small(&self, depth: u64) -> Result<(), Interrupt> {
         let primes = primes_up_to(depth as u32, self.meter.control)?;
         self.share(self.words.len().div_ceil(PIECE_WORDS), &|job, meter| {
             let piece = self.piece(job, PIECE_WORDS);
@@ -161,11 +161,11 @@ impl Block<'_> {
                     }
                 }
             }
-            meter.charge(span as f64 * SMALL_COST_AN_INTEGER)
+            meter.charge(span as f64 * SMALL_COST_PER_INTEGER)
         })
     }
 
-    fn strike_large(&self, depth: u64) -> Result<(), Interrupt> {
+    fn cross_off_large(&self, depth: u64) -> Result<(), Interrupt> {
         let (span, each) = (self.words.len() as u64 * WORD_SPAN, PRIMES_SPAN.max(depth >> 12));
         self.share(depth.saturating_sub(LARGEST_SMALL).div_ceil(each) as usize, &|job, meter| {
             let above = LARGEST_SMALL + job as u64 * each;

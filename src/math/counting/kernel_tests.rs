@@ -10,9 +10,9 @@ use super::cofactors::{Batch, Cofactors};
 use super::dividend::{Dividend, MAX_QUOTIENT};
 use super::lanes::{Lanes, MAX_WIDTH, WINDOW_WORDS, with_lanes};
 use super::limits::{LIMIT, MAX_Z};
-use super::survivors::{GRAIN, Multiples, Patterns, Survivors};
+use super::phi_sieve::{Multiples, Patterns, PhiSieve, SPAN_UNIT};
 use super::weight::{Count, Sum, Weight, ZERO};
-use super::window::{Leaves, WINDOW_SPAN, Window, divisors_for};
+use super::window::{LeafSum, WINDOW_SPAN, Window, divisors_for};
 use crate::base::control::{Control, Meter};
 use crate::base::cpu::Cpu;
 
@@ -21,13 +21,14 @@ fn primes_from_7(most: u32) -> Vec<u32> {
 }
 
 /// The leaves over `numbers`, which rise, one at a time.
-fn plain_leaves<W: Weight>(numbers: &[u64], n: u128, divisors: &[u64]) -> Leaves {
+fn plain_leaves<W: Weight>(numbers: &[u64], n: u128, divisors: &[u64]) -> LeafSum {
     let mut before = vec![ZERO];
     numbers.iter().for_each(|&number| before.push(before[before.len() - 1] + W::of(number)));
-    let mut leaves = Leaves::default();
+    let mut leaves = LeafSum::default();
     for &m in divisors {
-        let known = before[numbers.partition_point(|&number| number <= (n / u128::from(m)) as u64)];
-        leaves += Leaves { known: W::of(m) * known, coefficient: W::of(m) };
+        let partial =
+            before[numbers.partition_point(|&number| number <= (n / u128::from(m)) as u64)];
+        leaves += LeafSum { partial: W::of(m) * partial, coefficient: W::of(m) };
     }
     leaves
 }
@@ -126,15 +127,15 @@ fn windows_answer_leaves() {
     check_windows::<Sum>();
 }
 
-fn check_survivors<W: Weight>(cpu: Cpu, n: u128, start: u64, primes: &[u32]) {
+fn check_phi_sieve<W: Weight>(cpu: Cpu, n: u128, start: u64, primes: &[u32]) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
     let patterns = Patterns::new::<W>(primes, cpu);
     let mut chosen = [0, 1, 9, 40, 70, 700, 6000, primes.len() - 1].map(|index| {
         (u64::from(primes[index]), Multiples::new(&patterns, index, primes[index], start))
     });
-    let mut sieve = Survivors::<W>::new(cpu);
+    let mut sieve = PhiSieve::<W>::new(cpu);
     let mut span = start..start;
-    for len in [WINDOW_SPAN, GRAIN, 5 * GRAIN] {
+    for len in [WINDOW_SPAN, SPAN_UNIT, 5 * SPAN_UNIT] {
         span = span.end..span.end + len;
         let mut numbers: Vec<_> = span.clone().filter(|n| n % 2 * (n % 3) * (n % 5) != 0).collect();
         sieve.fill(&span);
@@ -146,7 +147,7 @@ fn check_survivors<W: Weight>(cpu: Cpu, n: u128, start: u64, primes: &[u32]) {
             let expected = plain_leaves::<W>(&numbers, n, &divisors);
             let (n, divisors) = (Dividend::new(n), narrowed(&divisors));
             assert_eq!(sieve.leaves(n, &divisors), expected, "sparse {p} {cpu:?}");
-            sieve.expect(WINDOW_WORDS);
+            sieve.prepare_for(WINDOW_WORDS);
             assert_eq!(sieve.leaves(n, &divisors), expected, "dense {p} {cpu:?}");
         }
     }
@@ -155,10 +156,10 @@ fn check_survivors<W: Weight>(cpu: Cpu, n: u128, start: u64, primes: &[u32]) {
 #[test]
 fn survivors_are_weighed_after_each_prime() {
     let (n, primes) = (LIMIT / 7, primes_from_7(1_000_000));
-    let start = (n / u128::from(MAX_Z)) as u64 / GRAIN * GRAIN;
+    let start = (n / u128::from(MAX_Z)) as u64 / SPAN_UNIT * SPAN_UNIT;
     for cpu in Cpu::all() {
-        check_survivors::<Count>(cpu, n, start, &primes);
-        check_survivors::<Sum>(cpu, n, start, &primes);
+        check_phi_sieve::<Count>(cpu, n, start, &primes);
+        check_phi_sieve::<Sum>(cpu, n, start, &primes);
     }
 }
 

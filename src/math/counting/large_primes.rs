@@ -3,7 +3,7 @@
 
 use super::dividend::Dividend;
 use super::weight::{Total, Weight, ZERO};
-use super::window::{Leaves, Window};
+use super::window::{LeafSum, Window};
 use crate::base::control::{Control, Interrupt};
 use crate::math::sieve::Cursor;
 
@@ -35,8 +35,8 @@ impl LargePrimes {
         x: Dividend,
         window: &Window<W>,
         control: &Control,
-    ) -> Result<(Leaves, Total), Interrupt> {
-        let (mut leaves, mut squares) = (Leaves::default(), ZERO);
+    ) -> Result<(LeafSum, Total), Interrupt> {
+        let (mut leaves, mut squares) = (LeafSum::default(), ZERO);
         loop {
             let rest = &self.batch[self.taken..];
             let primes = &rest[..rest.partition_point(|&p| p > bound)];

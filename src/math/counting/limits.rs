@@ -1,7 +1,7 @@
 //! How far the primes are counted, and in how much memory.
 
 use super::dividend::MAX_QUOTIENT;
-use crate::math::sieve::LARGEST_FEEDER;
+use crate::math::sieve::LARGEST_UNBUDGETED;
 
 /// Addresses have 32 bits. The web page has 1 GB, of which a session's values may take half.
 pub const IS_SHORT_OF_MEMORY: bool = usize::BITS < 64;
@@ -24,4 +24,4 @@ pub const LARGEST_BLOCK_BYTES: u64 = if IS_SHORT_OF_MEMORY { 1 << 27 } else { 1 
 
 // Every leaf is an exact floating quotient, and the sieve of B's primes never waits for memory.
 const _: () = assert!(LIMIT / (MAX_Z as u128) < MAX_QUOTIENT as u128);
-const _: () = assert!(LIMIT.isqrt() <= LARGEST_FEEDER as u128);
+const _: () = assert!(LIMIT.isqrt() <= LARGEST_UNBUDGETED as u128);

@@ -4,25 +4,25 @@
 //! the difference of two runs of Gourdon's algorithm. `docs/counting.md` shows how the parts fit.
 
 mod bitmap;
+mod by_sieve;
 mod cofactors;
 mod dividend;
-mod easy;
-mod gaps;
+mod easy_leaves;
 mod gourdon;
-mod hard;
+mod hard_leaves;
 mod high;
 #[cfg(test)]
 mod kernel_tests;
 mod lanes;
 mod large_primes;
+mod leaf_run;
 mod limits;
+mod many_bounds;
 mod nth;
-mod ordinary;
-mod plan;
-mod run;
-mod sieved;
-mod survivors;
-mod table;
+mod ordinary_leaves;
+mod parameters;
+mod phi_sieve;
+mod prime_table;
 #[cfg(test)]
 mod tests;
 mod weight;
@@ -34,9 +34,9 @@ use dashu_int::UBig;
 
 use crate::base::control::{Control, Interrupt, Meter, Steps};
 use crate::math::arithmetic::estimate;
-use crate::math::arithmetic::shared::SharedTable;
+use crate::math::arithmetic::shared_table::SharedTable;
 pub use limits::{IS_SHORT_OF_MEMORY, LIMIT, LIMIT_NAME, PRIMES_BELOW_2_64, PRIMES_TO_LIMIT};
-use table::{PrimeTable, TABLE_COST};
+use prime_table::{PrimeTable, TABLE_COST};
 use weight::{Count, Sum, Total, Weight, ZERO};
 
 /// The table grows no further than this, at which it takes 45 MB.
@@ -48,7 +48,7 @@ const TABLE_LIMIT: u128 = 1 << 29;
 pub struct Counter {
     table: SharedTable<PrimeTable>,
     /// The nanoseconds that a larger table would have saved.
-    regret: f64,
+    missed_savings: f64,
 }
 
 impl Counter {
@@ -67,9 +67,13 @@ impl Counter {
     /// About how many nanoseconds the count or the sum of the range takes on one core.
     pub fn cost(lo: u128, hi: u128, sums: bool) -> f64 {
         let up_to = |x| {
-            sieved::cost(0, x).min(if sums { plan::cost::<Sum>(x) } else { plan::cost::<Count>(x) })
+            by_sieve::cost(0, x).min(if sums {
+                parameters::cost::<Sum>(x)
+            } else {
+                parameters::cost::<Count>(x)
+            })
         };
-        sieved::cost(lo, hi).min(up_to(hi) + if lo > 2 { up_to(lo - 1) } else { 0.0 })
+        by_sieve::cost(lo, hi).min(up_to(hi) + if lo > 2 { up_to(lo - 1) } else { 0.0 })
     }
 
     #[inline]
@@ -96,22 +100,22 @@ impl Counter {
         control: &Control,
     ) -> Result<Total, Interrupt> {
         let below = lo.saturating_sub(1);
-        let (by_sieve, upper) = (sieved::cost(lo, hi), plan::cost::<W>(hi));
+        let (by_sieve, upper) = (by_sieve::cost(lo, hi), parameters::cost::<W>(hi));
         let lower = match self.table.covers(below) {
             true => 0.0,
-            false => plan::cost::<W>(below).min(sieved::cost(0, below)),
+            false => parameters::cost::<W>(below).min(by_sieve::cost(0, below)),
         };
-        let by_engine = lower + upper;
-        self.consider_table(hi, by_sieve.min(by_engine), control)?;
+        let by_gourdon = lower + upper;
+        self.consider_table(hi, by_sieve.min(by_gourdon), control)?;
         if self.table.covers(hi) {
             self.total::<W>(lo, hi, control)
-        } else if by_engine < by_sieve {
-            let mut steps = Steps::new(control, by_engine);
+        } else if by_gourdon < by_sieve {
+            let mut steps = Steps::new(control, by_gourdon);
             let before =
                 if below < 2 { ZERO } else { self.total::<W>(0, below, &steps.next(lower))? };
             Ok(gourdon::total::<W>(hi, &steps.next(upper))? - before)
         } else {
-            sieved::total::<W>(lo, hi, control)
+            by_sieve::total::<W>(lo, hi, control)
         }
     }
 
@@ -121,12 +125,12 @@ impl Counter {
         if hi > TABLE_LIMIT || self.table.covers(hi) {
             return Ok(());
         }
-        let bound = hi.max(plan::MIN_X).next_power_of_two();
-        if self.regret < bound as f64 * TABLE_COST {
-            self.regret += cost;
+        let bound = hi.max(parameters::MIN_X).next_power_of_two();
+        if self.missed_savings < bound as f64 * TABLE_COST {
+            self.missed_savings += cost;
             return Ok(());
         }
-        self.regret = 0.0;
+        self.missed_savings = 0.0;
         let meter = &mut Meter::silent(control);
         self.table.grow(|table| table.covers(bound), |table| table.extend(bound as u32, meter))
     }

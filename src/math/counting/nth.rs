@@ -3,7 +3,7 @@
 //! The guess misses by about the root of the answer, and affects only the time taken.
 
 use super::weight::Count;
-use super::{Counter, LIMIT, PRIMES_TO_LIMIT, plan, sieved};
+use super::{Counter, LIMIT, PRIMES_TO_LIMIT, by_sieve, parameters};
 use crate::base::control::{Control, Interrupt, Steps};
 use crate::math::arithmetic::estimate;
 use crate::math::sieve::{Cursor, Segment};
@@ -32,12 +32,12 @@ impl Counter {
         }
         let guess = guess(lo, n).min(LIMIT);
         let counting = Self::cost(lo, guess, false);
-        let walking = sieved::cost(guess - (guess - lo).isqrt() / 2, guess);
-        let mut steps = Steps::new(control, counting + walking);
+        let sieving = by_sieve::cost(guess - (guess - lo).isqrt() / 2, guess);
+        let mut steps = Steps::new(control, counting + sieving);
         let count = self.count(lo, guess, &steps.next(counting))?;
         match count.checked_sub(n) {
-            Some(excess) => walk(guess, excess + 1, false, &steps.next(walking)),
-            None => walk(guess + 1, n - count, true, &steps.next(walking)),
+            Some(excess) => nth_by_sieve(guess, excess + 1, false, &steps.next(sieving)),
+            None => nth_by_sieve(guess + 1, n - count, true, &steps.next(sieving)),
         }
     }
 
@@ -51,9 +51,9 @@ impl Counter {
         let span = n as f64 * (hi as f64 + 2.0).ln();
         // Far from the start of the primes, so the walk cannot run into it.
         if span < hi as f64 / 1024.0
-            && sieved::cost(hi - span as u128, hi) < plan::cost::<Count>(hi)
+            && by_sieve::cost(hi - span as u128, hi) < parameters::cost::<Count>(hi)
         {
-            return walk(hi, n, false, control);
+            return nth_by_sieve(hi, n, false, control);
         }
         let first = Self::cost(0, hi, false);
         let second = Self::cost(0, hi.saturating_sub(span as u128), false);
@@ -91,7 +91,7 @@ fn list(lo: u64, mut n: u64, control: &Control) -> Result<Option<u64>, Interrupt
 }
 
 /// The `n`th prime from `from` on, either up or down. It must not be 2, 3 or 5.
-fn walk(
+fn nth_by_sieve(
     mut from: u128,
     mut n: u128,
     upward: bool,
@@ -102,10 +102,10 @@ fn walk(
     let enough = |n: u128| (n as f64 + 4.0 * (n as f64).sqrt()) * gap;
     let mut steps = Steps::new(control, enough(n));
     while from <= LIMIT {
-        let span = (enough(n) as u128).min(sieved::longest_bitmap(from).into());
+        let span = (enough(n) as u128).min(by_sieve::longest_bitmap(from).into());
         let (lo, hi) =
             if upward { (from, LIMIT.min(from + span)) } else { (from.saturating_sub(span), from) };
-        let words = sieved::bitmap(lo, hi, &steps.next(span as f64))?;
+        let words = by_sieve::bitmap(lo, hi, &steps.next(span as f64))?;
         let window = Segment { low: 0, words: &words };
         let count = u128::from(window.count());
         if n <= count {

@@ -5,9 +5,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::gourdon::{Terms, terms};
-use super::plan::{MIN_X, Plan, WHEEL, cube_root};
+use super::parameters::{MIN_X, Parameters, WHEEL};
 use super::*;
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::roots::cube_root;
 
 /// The count (OEIS A006880) and the sum (A046731) of the primes up to 10, 100, and so on.
 const PUBLISHED: [(u64, u128); 19] = [
@@ -66,9 +67,9 @@ impl Oracle {
     }
 }
 
-fn by_engine(plan: Plan, cpu: Cpu, control: &Control) -> (u64, u128) {
-    let count = terms::<Count>(plan, cpu, control).unwrap().total();
-    (count.0.try_into().unwrap(), terms::<Sum>(plan, cpu, control).unwrap().total().0)
+fn by_gourdon(parameters: Parameters, cpu: Cpu, control: &Control) -> (u64, u128) {
+    let count = terms::<Count>(parameters, cpu, control).unwrap().total();
+    (count.0.try_into().unwrap(), terms::<Sum>(parameters, cpu, control).unwrap().total().0)
 }
 
 fn by_counter(counter: &mut Counter, lo: u64, hi: u64) -> (u64, u128) {
@@ -80,12 +81,12 @@ fn by_counter(counter: &mut Counter, lo: u64, hi: u64) -> (u64, u128) {
 
 /// A legal plan, with y anywhere up to `most` times the cube root, and B's primes too large for
 /// the lanes from anywhere on.
-fn random_plan(x: u64, most: f64, random: &mut Xoshiro256PlusPlus) -> Plan {
+fn random_parameters(x: u64, most: f64, random: &mut Xoshiro256PlusPlus) -> Parameters {
     let alpha = most.powf(random.random_range(-0.1..1.0));
-    let plan = Plan::stretched(x.into(), alpha, random.random_range(0.0..4.0));
-    let ordinary = [7, 11, 13, 17, 19].iter().filter(|&&p| p <= plan.x_star()).count();
+    let parameters = Parameters::scaled(x.into(), alpha, random.random_range(0.0..4.0));
+    let ordinary = [7, 11, 13, 17, 19].iter().filter(|&&p| p <= parameters.x_star()).count();
     let largest_in_lanes = random.random_range(0..2 * x.isqrt() as u32);
-    Plan { k: WHEEL + random.random_range(0..=ordinary), largest_in_lanes, ..plan }
+    Parameters { k: WHEEL + random.random_range(0..=ordinary), largest_in_lanes, ..parameters }
 }
 
 fn check_published(exponents: std::ops::RangeInclusive<usize>) {
@@ -101,8 +102,8 @@ fn each_term_matches_its_known_value() {
         let [a, b, c, d, phi0, sigma] = values.map(Wrapping);
         Ok(Terms { a, b, c, d, phi0, sigma })
     };
-    let equal = Plan { x: 1_000_000_000, y: 2619, z: 2619, k: 8, largest_in_lanes: u32::MAX };
-    let apart = Plan { x: 100_000_000, y: 1392, z: 2784, k: 8, largest_in_lanes: 5000 };
+    let equal = Parameters { x: 1_000_000_000, y: 2619, z: 2619, k: 8, largest_in_lanes: u32::MAX };
+    let apart = Parameters { x: 100_000_000, y: 1392, z: 2784, k: 8, largest_in_lanes: 5000 };
     let control = threads(2);
     for cpu in Cpu::all() {
         let counts = [10041967, 25991893, 3833497, 30871820, 28775469, 3316674];
@@ -131,40 +132,48 @@ fn each_term_matches_its_known_value() {
 }
 
 #[test]
-fn the_engine_agrees_with_a_sieve_for_every_small_x() {
+fn gourdon_agrees_with_a_sieve_for_every_small_x() {
     let (oracle, mut random) = (Oracle::new(2 * MIN_X as u64), seeded(1));
     for x in (MIN_X as u64..).take(4000) {
-        let plan = random_plan(x, 6.0, &mut random);
-        assert_eq!(by_engine(plan, Cpu::best(), &threads(1)), oracle.up_to(x), "{plan:?}");
+        let parameters = random_parameters(x, 6.0, &mut random);
+        assert_eq!(
+            by_gourdon(parameters, Cpu::best(), &threads(1)),
+            oracle.up_to(x),
+            "{parameters:?}"
+        );
     }
 }
 
 #[test]
-fn the_engine_agrees_with_a_sieve_around_perfect_powers() {
+fn gourdon_agrees_with_a_sieve_around_perfect_powers() {
     const LIMIT: u64 = 50_000_000;
     let (oracle, mut random) = (Oracle::new(LIMIT + 1), seeded(2));
     for (power, roots) in [(2, 129..=7071), (3, 26..=368), (4, 12..=84)] {
         for cpu in Cpu::all().repeat(50) {
             let exact = u64::pow(random.random_range(roots.clone()), power);
             for x in exact - 1..=exact + 1 {
-                let plan = random_plan(x, 25.0, &mut random);
+                let parameters = random_parameters(x, 25.0, &mut random);
                 let control = threads(random.random_range(1..=3));
-                assert_eq!(by_engine(plan, cpu, &control), oracle.up_to(x), "{plan:?} {cpu:?}");
+                assert_eq!(
+                    by_gourdon(parameters, cpu, &control),
+                    oracle.up_to(x),
+                    "{parameters:?} {cpu:?}"
+                );
             }
         }
     }
 }
 
 #[test]
-fn the_total_is_the_same_for_any_plan_processor_and_threads() {
+fn the_total_is_the_same_for_any_parameters_processor_and_threads() {
     let mut random = seeded(3);
     for exponent in 30..=39 {
         let x = random.random_range(1 << exponent..2 << exponent);
         let expected = by_counter(&mut Counter::default(), 0, x);
         for cpu in Cpu::all() {
-            let plan = random_plan(x, 60.0, &mut random);
+            let parameters = random_parameters(x, 60.0, &mut random);
             let control = threads(random.random_range(1..=9));
-            assert_eq!(by_engine(plan, cpu, &control), expected, "{plan:?} {cpu:?}");
+            assert_eq!(by_gourdon(parameters, cpu, &control), expected, "{parameters:?} {cpu:?}");
         }
     }
 }
@@ -195,11 +204,11 @@ fn the_count_below_2_to_the_64_is_the_published_one() {
 
 #[test]
 #[ignore = "takes about ten minutes in a release build"]
-fn the_sum_below_2_to_the_64_is_the_same_for_two_plans() {
-    let fitted = Plan::fitted(u64::MAX.into());
-    for plan in [fitted, Plan { y: fitted.y / 4 * 3, ..fitted }] {
-        let sum = terms::<Sum>(plan, Cpu::best(), &Control::default()).unwrap().total();
-        assert_eq!(sum.0, 3_879_578_600_671_960_388_666_457_126_750_869_198, "{plan:?}");
+fn the_sum_below_2_to_the_64_is_the_same_for_two_values_of_y() {
+    let fitted = Parameters::fitted(u64::MAX.into());
+    for parameters in [fitted, Parameters { y: fitted.y / 4 * 3, ..fitted }] {
+        let sum = terms::<Sum>(parameters, Cpu::best(), &Control::default()).unwrap().total();
+        assert_eq!(sum.0, 3_879_578_600_671_960_388_666_457_126_750_869_198, "{parameters:?}");
     }
 }
 
@@ -294,7 +303,7 @@ fn an_interrupt_stops_the_work_and_spoils_nothing() {
     }
     let cancelled = threads(1);
     cancelled.cancel();
-    counter.regret = f64::INFINITY;
+    counter.missed_savings = f64::INFINITY;
     assert_eq!(counter.count(0, 1_000_000, &cancelled), Err(Interrupt::Cancelled));
     assert_eq!(counter.nth(0, 2, &threads(1)), Ok(Some(3)));
     assert_eq!(by_counter(&mut counter, 0, 1_000_000), PUBLISHED[5]);

@@ -8,15 +8,16 @@ use std::time::Duration;
 use dashu_int::UBig;
 
 use super::cofactors::Batch;
-use super::easy::Sweep;
-use super::hard::Hard;
-use super::ordinary::{ordinary_leaves, pairs};
-use super::plan::{Plan, Tables};
-use super::survivors::{GRAIN, Survivors};
+use super::easy_leaves::EasyLeaves;
+use super::hard_leaves::HardLeaves;
+use super::ordinary_leaves::{ordinary_leaves, pairs};
+use super::parameters::{Parameters, Tables};
+use super::phi_sieve::{PhiSieve, SPAN_UNIT};
 use super::tests::threads;
-use super::window::{Leaves, Window};
+use super::window::{LeafSum, Window};
 use super::*;
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::roots::cube_root;
 use crate::math::primality::BigCursor;
 use crate::math::sieve::{self, Segment};
 
@@ -40,13 +41,13 @@ fn tested(lo: u128, hi: u128) -> Vec<u128> {
 }
 
 /// The leaf `n / m` over `numbers`, if it belongs to `span`.
-fn plain_leaf<W: Weight>(numbers: &[u64], span: &Range<u64>, n: u128, m: u64) -> Leaves {
+fn plain_leaf<W: Weight>(numbers: &[u64], span: &Range<u64>, n: u128, m: u64) -> LeafSum {
     let t = n / u128::from(m);
     if !(span.start.into()..span.end.into()).contains(&(t + 1)) {
-        return Leaves::default();
+        return LeafSum::default();
     }
     let below = numbers.iter().take_while(|&&number| number <= t as u64);
-    Leaves { known: W::of(m) * below.map(|&n| W::of(n)).sum::<Total>(), coefficient: W::of(m) }
+    LeafSum { partial: W::of(m) * below.map(|&n| W::of(n)).sum::<Total>(), coefficient: W::of(m) }
 }
 
 /// A little more than the `m` up to `most` whose leaves `n / m` belong to `span`.
@@ -71,12 +72,12 @@ fn sign(mut m: u64, p: u64, primes: &[u32]) -> i32 {
     if m == 1 { sign } else { -sign * i32::from(m > p) }
 }
 
-fn check_easy<W: Weight>(tables: &Tables, sweep: &Sweep, span: Range<u64>) {
-    let (Plan { x, y, .. }, control) = (tables.plan, threads(1));
+fn check_easy<W: Weight>(tables: &Tables, easy_leaves: &EasyLeaves, span: Range<u64>) {
+    let (Parameters { x, y, .. }, control) = (tables.parameters, threads(1));
     let is_prime = |n: &u64| machine_prime::is_prime(*n);
     let primes: Vec<_> = span.clone().filter(is_prime).collect();
-    let (mut a, mut b) = (Leaves::default(), Leaves::default());
-    for p in tables.each_prime(tables.plan.x_star(), plan::cube_root(x)) {
+    let (mut a, mut b) = (LeafSum::default(), LeafSum::default());
+    for p in tables.each_prime(tables.parameters.x_star(), cube_root(x)) {
         let n = x / u128::from(p);
         for q in near(n, &span, p, n.isqrt() as u64).filter(is_prime) {
             let times = Wrapping(1 + u128::from(n / u128::from(q) < y.into()));
@@ -87,23 +88,23 @@ fn check_easy<W: Weight>(tables: &Tables, sweep: &Sweep, span: Range<u64>) {
         b += plain_leaf::<W>(&primes, &span, x, p);
     }
     let (window, meter) = (&mut Window::<W>::new(tables.cpu), &mut Meter::silent(&control));
-    let easy = sweep.stretch(span.clone(), window, &mut Batch::new(), meter).unwrap();
+    let easy = easy_leaves.answer(span.clone(), window, &mut Batch::new(), meter).unwrap();
     assert_eq!((easy.a, easy.b), (a, b), "{span:?}");
     assert_ne!((a, b), Default::default(), "{span:?}");
 }
 
 fn check_hard<W: Weight>(tables: &Tables, span: Range<u64>) {
-    let (Plan { x, z, .. }, control) = (tables.plan, threads(1));
+    let (Parameters { x, z, .. }, control) = (tables.parameters, threads(1));
     let mut numbers: Vec<_> = span.clone().filter(|n| n % 2 * (n % 3) * (n % 5) != 0).collect();
     let mut expected = ZERO;
     for p in tables.each_prime(5, (x / u128::from(span.start - 1)).isqrt() as u64) {
-        let most = z.min(tables.plan.x_over(u128::from(p).pow(3)));
+        let most = z.min(tables.parameters.x_over(u128::from(p).pow(3)));
         if most <= p {
             break;
         }
         let n = x / u128::from(p);
         for m in near(n, &span, p.max(z / p), most) {
-            let leaf = || W::of(p) * plain_leaf::<W>(&numbers, &span, n, m).known;
+            let leaf = || W::of(p) * plain_leaf::<W>(&numbers, &span, n, m).partial;
             match sign(m, p, &tables.primes) {
                 0 => {}
                 1 => expected -= leaf(),
@@ -112,10 +113,10 @@ fn check_hard<W: Weight>(tables: &Tables, span: Range<u64>) {
         }
         numbers.retain(|number| number % p != 0);
     }
-    let (hard, meter) = (Hard::new::<W>(tables), &mut Meter::silent(&control));
-    let sieve = &mut Survivors::<W>::new(tables.cpu);
-    let stages = hard.stretch(span.clone(), sieve, &mut Batch::new(), meter).unwrap();
-    assert_eq!(hard.total::<W>(&stages), expected, "{span:?}");
+    let (hard, meter) = (HardLeaves::new::<W>(tables), &mut Meter::silent(&control));
+    let sieve = &mut PhiSieve::<W>::new(tables.cpu);
+    let per_prime = hard.answer(span.clone(), sieve, &mut Batch::new(), meter).unwrap();
+    assert_eq!(hard.total::<W>(&per_prime), expected, "{span:?}");
     assert_ne!(expected, ZERO, "{span:?}");
 }
 
@@ -128,7 +129,7 @@ fn check_ordinary<W: Weight>(tables: &Tables, (above, most): (u64, u64)) {
     for m in above + 1..=most {
         for (d, mu) in [(1, 1), (2, -1), (3, -1), (5, -1), (6, 1), (10, 1), (15, 1), (30, -1)] {
             let sign = Wrapping((mu * sign(m, 5, &tables.primes)) as u128);
-            expected += sign * W::of(m * d) * all(tables.plan.x / u128::from(m * d));
+            expected += sign * W::of(m * d) * all(tables.parameters.x / u128::from(m * d));
         }
     }
     let (control, batch) = (threads(1), &mut Batch::new());
@@ -137,40 +138,41 @@ fn check_ordinary<W: Weight>(tables: &Tables, (above, most): (u64, u64)) {
 }
 
 /// Checks a grain of the sweep at each height in `easy`, and of D's sieve at each in `hard`.
-fn check_stretches<W: Weight>(tables: &Tables, easy: &[u64], hard: &[u64]) {
-    let grain = |height: u64| height / GRAIN * GRAIN..height / GRAIN * GRAIN + GRAIN;
-    let sweep = Sweep::new::<W>(tables, &mut Meter::silent(&threads(1))).unwrap();
-    easy.iter().for_each(|&height| check_easy::<W>(tables, &sweep, grain(height)));
-    hard.iter().for_each(|&height| check_hard::<W>(tables, grain(height)));
-    for above in [0, tables.plan.z - 300] {
+fn check_intervals<W: Weight>(tables: &Tables, easy: &[u64], hard: &[u64]) {
+    let unit =
+        |height: u64| height / SPAN_UNIT * SPAN_UNIT..height / SPAN_UNIT * SPAN_UNIT + SPAN_UNIT;
+    let easy_leaves = EasyLeaves::new::<W>(tables, &mut Meter::silent(&threads(1))).unwrap();
+    easy.iter().for_each(|&height| check_easy::<W>(tables, &easy_leaves, unit(height)));
+    hard.iter().for_each(|&height| check_hard::<W>(tables, unit(height)));
+    for above in [0, tables.parameters.z - 300] {
         check_ordinary::<W>(tables, (above, above + 300));
     }
 }
 
-fn tables_for(plan: Plan) -> Tables {
-    Tables::new(plan, Cpu::best(), &mut Meter::silent(&threads(1))).unwrap()
+fn tables_for(parameters: Parameters) -> Tables {
+    Tables::new(parameters, Cpu::best(), &mut Meter::silent(&threads(1))).unwrap()
 }
 
 #[test]
-fn stretches_of_a_run_past_2_to_the_64_match_the_definitions() {
-    let tables = tables_for(Plan::stretched(10u128.pow(20), 4.0, 1.0));
+fn intervals_of_a_run_past_2_to_the_64_match_the_definitions() {
+    let tables = tables_for(Parameters::scaled(10u128.pow(20), 4.0, 1.0));
     // In the last, B's primes straddle 2^32.
-    let easy = [1_000_000_000, 10u64.pow(10), tables.plan.x_over(1u64 << 32)];
+    let easy = [1_000_000_000, 10u64.pow(10), tables.parameters.x_over(1u64 << 32)];
     let hard = [20_000_000_000];
-    check_stretches::<Count>(&tables, &easy, &hard);
-    check_stretches::<Sum>(&tables, &easy, &hard);
+    check_intervals::<Count>(&tables, &easy, &hard);
+    check_intervals::<Sum>(&tables, &easy, &hard);
 }
 
 #[test]
 #[ignore = "takes a minute and 3.5 GB in a release build"]
-fn stretches_of_the_largest_run_match_the_definitions() {
-    let tables = tables_for(Plan::fitted(LIMIT));
+fn intervals_of_the_largest_run_match_the_definitions() {
+    let tables = tables_for(Parameters::fitted(LIMIT));
     let root = LIMIT.isqrt() as u64;
     let (easy, hard) = ([root / 100, root, 2 * root], [root / 10, root, 30 * root]);
-    check_stretches::<Count>(&tables, &easy, &hard);
-    check_stretches::<Sum>(&tables, &easy, &hard);
+    check_intervals::<Count>(&tables, &easy, &hard);
+    check_intervals::<Sum>(&tables, &easy, &hard);
     // The cofactors whose least factors are the largest.
-    let (z, primes) = (tables.plan.z, &tables.primes);
+    let (z, primes) = (tables.parameters.z, &tables.primes);
     for p in tables.each_prime(z.isqrt() - 600, z.isqrt()).step_by(20) {
         let mut found = [0; 2];
         tables.visit_cofactors(p, (z - 50_000, z), &mut Batch::new(), |signs| {
@@ -214,7 +216,7 @@ fn the_high_sieve_agrees_with_the_low_one() {
     let control = threads(3);
     for (lo, span) in [(7, 100_000), (49, 0), (1 << 30, 239), (1 << 38, 9_000_000), (1 << 50, 9999)]
     {
-        let expected = sieved::bitmap(lo, lo + span, &control).unwrap();
+        let expected = by_sieve::bitmap(lo, lo + span, &control).unwrap();
         let full = (lo + span).isqrt() as u64;
         for depth in [full, if span < 1_000_000 { 11 } else { full - 1 }] {
             let found = high::block_to_depth(lo, lo + span, depth, &control).unwrap();
@@ -246,8 +248,8 @@ fn narrow_ranges_are_sieved_at_any_height() {
             assert_eq!(down, Ok(Some(primes[primes.len() - n])), "{lo} {n}");
         }
         let bounds = [primes[0], primes[0], primes[1], primes[300] - 1, primes[300]];
-        assert_eq!(gaps::counts_after(&bounds, &control), Ok(vec![0, 1, 299, 300]));
-        assert_eq!(gaps::counts_after(&bounds[..2], &control), Ok(vec![0]));
+        assert_eq!(many_bounds::counts_after(&bounds, &control), Ok(vec![0, 1, 299, 300]));
+        assert_eq!(many_bounds::counts_after(&bounds[..2], &control), Ok(vec![0]));
     }
 }
 

@@ -9,7 +9,7 @@ use std::ops::{AddAssign, Range, SubAssign};
 
 use super::bitmap::word_and_bits_below;
 use super::dividend::{Dividend, MAX_QUOTIENT};
-use super::lanes::{Entries, Lanes, MAX_WIDTH, Places, Portable, WINDOW_WORDS, with_lanes};
+use super::lanes::{Entries, EntryOffsets, Lanes, MAX_WIDTH, Portable, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
 use crate::base::cpu::Cpu;
 use crate::math::sieve::wheel::WORD_SPAN;
@@ -28,32 +28,32 @@ pub const LANE_INDICES: [u64; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7];
 /// A sum of leaves that is known only from some point on: each still lacks the weight of all the
 /// numbers before that point, times its own coefficient.
 #[derive(Clone, Copy, Default, Debug, PartialEq)]
-pub struct Leaves {
-    pub known: Total,
+pub struct LeafSum {
+    pub partial: Total,
     pub coefficient: Total,
 }
 
-impl Leaves {
+impl LeafSum {
     /// Adds in the weight of the numbers that come `before`.
     pub fn after(self, before: Total) -> Self {
-        Self { known: self.known + self.coefficient * before, ..self }
+        Self { partial: self.partial + self.coefficient * before, ..self }
     }
 
     pub fn times(self, factor: Total) -> Self {
-        Self { known: self.known * factor, coefficient: self.coefficient * factor }
+        Self { partial: self.partial * factor, coefficient: self.coefficient * factor }
     }
 }
 
-impl AddAssign for Leaves {
+impl AddAssign for LeafSum {
     fn add_assign(&mut self, other: Self) {
-        self.known += other.known;
+        self.partial += other.partial;
         self.coefficient += other.coefficient;
     }
 }
 
-impl SubAssign for Leaves {
+impl SubAssign for LeafSum {
     fn sub_assign(&mut self, other: Self) {
-        self.known -= other.known;
+        self.partial -= other.partial;
         self.coefficient -= other.coefficient;
     }
 }
@@ -96,7 +96,7 @@ impl<W: Weight> Window<W> {
 
     #[inline(always)]
     fn index<L: Lanes>(l: L, words: &[u64], entries: &mut [[u64; 2]]) -> u64 {
-        let (mut running, mut indices) = (Running::new(l), l.load(&LANE_INDICES));
+        let (mut running, mut indices) = (PrefixSum::new(l), l.load(&LANE_INDICES));
         for (words, entries) in words.chunks_exact(L::WIDTH).zip(entries.chunks_exact_mut(L::WIDTH))
         {
             let words = l.load(words);
@@ -112,8 +112,8 @@ impl<W: Weight> Window<W> {
 
     /// The leaves `n / m` for each `m` of `divisors`, weighted by `m`. All must belong here.
     #[inline]
-    pub fn leaves(&self, n: Dividend, divisors: &[u32]) -> Leaves {
-        let mut leaves = Leaves::default();
+    pub fn leaves(&self, n: Dividend, divisors: &[u32]) -> LeafSum {
+        let mut leaves = LeafSum::default();
         for batch in divisors.chunks(BATCH) {
             leaves += with_lanes!(self.cpu, |l| self.batch(l, n, batch));
         }
@@ -121,43 +121,44 @@ impl<W: Weight> Window<W> {
     }
 
     /// As [`Window::leaves`], one at a time, for divisors that are too large for the lanes.
-    pub fn large_leaves(&self, n: Dividend, divisors: &[u64]) -> Leaves {
-        let mut leaves = Leaves::default();
+    pub fn large_leaves(&self, n: Dividend, divisors: &[u64]) -> LeafSum {
+        let mut leaves = LeafSum::default();
         for &m in divisors {
             let (word, below) = word_and_bits_below(n.over(m) + 1 - self.low);
             let [bits, before] = self.entries.0[word];
             let tally = before + W::tallies(Portable, bits & below, word as u64);
-            leaves += Leaves { known: W::of(m) * W::value(tally, self.low), coefficient: W::of(m) };
+            leaves +=
+                LeafSum { partial: W::of(m) * W::value(tally, self.low), coefficient: W::of(m) };
         }
         leaves
     }
 
     #[inline(always)]
-    fn batch<L: Lanes>(&self, l: L, n: Dividend, divisors: &[u32]) -> Leaves {
+    fn batch<L: Lanes>(&self, l: L, n: Dividend, divisors: &[u32]) -> LeafSum {
         if W::is_scalar(l) {
             return scalar_counts(l, n, divisors, self.low, |word, below| {
                 let [bits, before] = self.entries.0[word % WINDOW_WORDS];
                 before + u64::from((bits & below).count_ones())
             });
         }
-        let mut products = Products::<W, L>::new(l);
-        let mut pending = [(l.splat(0), Places::default()); LEAD];
+        let mut accumulator = LeafAccumulator::<W, L>::new(l);
+        let mut pending = [(l.splat(0), EntryOffsets::default()); LEAD];
         let (vectors, whole) = (divisors.len().div_ceil(L::WIDTH), divisors.len() / L::WIDTH);
         for (pending, m) in pending.iter_mut().zip(divisors.chunks(L::WIDTH)) {
             self.locate(l, n, m, pending);
         }
         let ahead = divisors.get(LEAD * L::WIDTH..).unwrap_or_default().chunks_exact(L::WIDTH);
         for (at, (m, next)) in divisors.chunks_exact(L::WIDTH).zip(ahead).enumerate() {
-            products.add(l.widen(m), self.tallies(l, &pending[at % LEAD]));
+            accumulator.add(l.widen(m), self.tallies(l, &pending[at % LEAD]));
             self.locate(l, n, next, &mut pending[at % LEAD]);
         }
         for at in whole.saturating_sub(LEAD)..vectors {
-            products.add_some(&divisors[at * L::WIDTH..], self.tallies(l, &pending[at % LEAD]));
+            accumulator.add_some(&divisors[at * L::WIDTH..], self.tallies(l, &pending[at % LEAD]));
             if at + LEAD < vectors {
                 self.locate(l, n, &divisors[whole * L::WIDTH..], &mut pending[at % LEAD]);
             }
         }
-        products.leaves(self.low, divisors.len())
+        accumulator.leaves(self.low, divisors.len())
     }
 
     #[inline(always)]
@@ -166,15 +167,15 @@ impl<W: Weight> Window<W> {
         l: L,
         n: Dividend,
         m: &[u32],
-        (ranks, places): &mut (L::Vector, Places),
+        (ranks, offsets): &mut (L::Vector, EntryOffsets),
     ) {
         *ranks = leaf_ranks(l, n, l.widen(m), self.low);
-        places.set(l, l.shr(*ranks, 6));
+        offsets.set(l, l.shr(*ranks, 6));
     }
 
     #[inline(always)]
-    fn tallies<L: Lanes>(&self, l: L, (ranks, places): &(L::Vector, Places)) -> L::Vector {
-        let [words, before] = l.gather(&self.entries, places);
+    fn tallies<L: Lanes>(&self, l: L, (ranks, offsets): &(L::Vector, EntryOffsets)) -> L::Vector {
+        let [words, before] = l.gather(&self.entries, offsets);
         let words = l.low_bits(words, l.and(*ranks, l.splat(63)));
         l.add(before, W::tallies(l, words, l.shr(*ranks, 6)))
     }
@@ -195,37 +196,37 @@ pub fn scalar_counts<L: Lanes>(
     divisors: &[u32],
     low: u64,
     count: impl Fn(usize, u64) -> u64,
-) -> Leaves {
+) -> LeafSum {
     const GROUP: usize = 4;
     let start = l.splat(low.wrapping_sub(1));
     let count = |bound: u64| {
         let (word, below) = word_and_bits_below(bound);
         count(word, below)
     };
-    let mut known = 0;
+    let mut partial = 0;
     let (groups, rest) = divisors.as_chunks::<GROUP>();
     for group in groups {
         let mut bounds = [0; GROUP];
         for at in (0..GROUP).step_by(L::WIDTH) {
             l.store(l.sub(l.quotients(n, l.widen(&group[at..])), start), &mut bounds[at..]);
         }
-        known += bounds.into_iter().map(count).sum::<u64>();
+        partial += bounds.into_iter().map(count).sum::<u64>();
     }
     for &m in rest {
-        known += count(n.over(m.into()) + 1 - low);
+        partial += count(n.over(m.into()) + 1 - low);
     }
-    Leaves { known: Wrapping(known.into()), coefficient: Wrapping(divisors.len() as u128) }
+    LeafSum { partial: Wrapping(partial.into()), coefficient: Wrapping(divisors.len() as u128) }
 }
 
 /// Adds up a [`BATCH`] of leaves from their divisors `m` and their tallies.
-pub struct Products<W, L: Lanes> {
+pub struct LeafAccumulator<W, L: Lanes> {
     l: L,
     /// The sums of `m` times each third of a tally, and of `m`. A count needs only the first.
     sums: [L::Vector; 4],
     weight: PhantomData<W>,
 }
 
-impl<W: Weight, L: Lanes> Products<W, L> {
+impl<W: Weight, L: Lanes> LeafAccumulator<W, L> {
     #[inline(always)]
     pub fn new(l: L) -> Self {
         Self { l, sums: [l.splat(0); 4], weight: PhantomData }
@@ -255,24 +256,24 @@ impl<W: Weight, L: Lanes> Products<W, L> {
 
     /// The `len` leaves that were added, whose tallies are from `start`.
     #[inline(always)]
-    pub fn leaves(&self, start: u64, len: usize) -> Leaves {
+    pub fn leaves(&self, start: u64, len: usize) -> LeafSum {
         let (l, [counts, low, high, weights]) = (self.l, self.sums);
         let counts = Wrapping(l.total(counts).into());
         if !W::SUMS {
-            return Leaves { known: counts, coefficient: Wrapping(len as u128) };
+            return LeafSum { partial: counts, coefficient: Wrapping(len as u128) };
         }
         let offsets = W::of(l.total(low)) + (W::of(l.total(high)) << OFFSET_SHIFT as usize);
-        Leaves { known: counts * W::of(start) + offsets, coefficient: W::of(l.total(weights)) }
+        LeafSum { partial: counts * W::of(start) + offsets, coefficient: W::of(l.total(weights)) }
     }
 }
 
 /// A running sum over the lanes of one vector after another.
-pub struct Running<L: Lanes> {
+pub struct PrefixSum<L: Lanes> {
     l: L,
     carried: L::Vector,
 }
 
-impl<L: Lanes> Running<L> {
+impl<L: Lanes> PrefixSum<L> {
     #[inline(always)]
     pub fn new(l: L) -> Self {
         Self { l, carried: l.splat(0) }
@@ -282,7 +283,7 @@ impl<L: Lanes> Running<L> {
     #[inline(always)]
     pub fn before(&mut self, values: L::Vector) -> L::Vector {
         let (l, carried) = (self.l, self.carried);
-        let sums = l.running_sums(values);
+        let sums = l.prefix_sums(values);
         self.carried = l.add(carried, l.splat_last(sums));
         l.add(carried, l.sub(sums, values))
     }

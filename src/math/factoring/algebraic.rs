@@ -9,11 +9,12 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 
 use super::Factorer;
 use super::binomial::{self, Binomial};
-use super::perfect_power::{as_power, floor_root};
-use super::trial::remove;
+use super::perfect_power::as_power;
+use super::trial_division::remove;
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::euclid::{gcd, gcd_u64, invert};
-use crate::math::primality::{jacobi, powmod};
+use crate::math::arithmetic::modular::{jacobi, powmod};
+use crate::math::arithmetic::roots::floor_root;
 
 /// Numbers that may share some of the primes of `n`, which is at least 2^128.
 pub fn divisors(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {

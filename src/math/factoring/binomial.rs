@@ -7,9 +7,9 @@
 use dashu_int::ops::{BitTest, EstimatedLog2, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use super::perfect_power::floor_root;
-use super::trial::small_primes;
+use super::trial_division::small_primes;
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::roots::floor_root;
 
 const LARGEST_BASE: u32 = 1000;
 /// k and c are below this.

@@ -9,17 +9,18 @@ use std::mem::replace;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::curve::{Curve, Point};
+use super::montgomery_curve::{Curve, Point};
 use super::second_stage::Pairs;
 use crate::math::arithmetic::euclid::invert;
-use crate::math::primality::ring::{Pace, Ring};
+use crate::math::arithmetic::modular::Ring;
+use crate::math::arithmetic::poll::Poll;
 
 /// Stage 1 looks for a factor after a scalar of this many bits.
 const SCALAR_BITS: usize = 1 << 13;
 
 /// What every curve with the same bounds shares.
 #[derive(Clone)]
-pub struct Plan {
+pub struct Ecm {
     b1: u64,
     /// Their product is that of the prime powers up to B1.
     scalars: Vec<UBig>,
@@ -39,7 +40,7 @@ impl<Stop> From<Stop> for Exit<Stop> {
 }
 
 /// A plan takes the primes up to B2 in ascending order.
-impl Extend<u64> for Plan {
+impl Extend<u64> for Ecm {
     fn extend<I: IntoIterator<Item = u64>>(&mut self, primes: I) {
         for prime in primes {
             if prime <= self.b1 {
@@ -55,7 +56,7 @@ impl Extend<u64> for Plan {
     }
 }
 
-impl Plan {
+impl Ecm {
     /// An empty plan. `b1` is at least 15.
     pub fn new(b1: u64, b2: u64) -> Self {
         Self { b1, scalars: Vec::new(), pairs: Pairs::new(b1, b2) }
@@ -66,9 +67,9 @@ impl Plan {
         &self,
         ring: &R,
         curve: usize,
-        pace: &mut impl Pace<Stop>,
+        poll: &mut impl Poll<Stop>,
     ) -> Result<Option<UBig>, Stop> {
-        match self.run_stages(ring, curve as u64 + 6, pace) {
+        match self.run_stages(ring, curve as u64 + 6, poll) {
             Ok(()) => Ok(None),
             Err(Exit::Divisor(divisor)) => Ok((divisor != ring.modulus()).then_some(divisor)),
             Err(Exit::Stopped(stop)) => Err(stop),
@@ -79,24 +80,24 @@ impl Plan {
         &self,
         ring: &R,
         sigma: u64,
-        pace: &mut impl Pace<Stop>,
+        poll: &mut impl Poll<Stop>,
     ) -> Result<(), Exit<Stop>> {
-        let mut both = normalize(ring, &suyama(ring, sigma), pace)?;
+        let mut both = normalize(ring, &suyama(ring, sigma), poll)?;
         let mut point = Point { x: both.swap_remove(1), z: ring.one() };
         let curve = Curve { ring, a24: both.swap_remove(0) };
         for (index, scalar) in self.scalars.iter().enumerate() {
             let x =
-                if index == 0 { point.x } else { normalize(ring, &[point], pace)?.swap_remove(0) };
-            point = curve.multiply(&x, scalar, pace)?;
+                if index == 0 { point.x } else { normalize(ring, &[point], poll)?.swap_remove(0) };
+            point = curve.multiply(&x, scalar, poll)?;
         }
-        self.second_stage(&curve, point, pace)
+        self.second_stage(&curve, point, poll)
     }
 
     fn second_stage<R: Ring, Stop>(
         &self,
         curve: &Curve<R>,
         point: Point<R::Residue>,
-        pace: &mut impl Pace<Stop>,
+        poll: &mut impl Poll<Stop>,
     ) -> Result<(), Exit<Stop>> {
         let ring = curve.ring;
         let twice = curve.double(&point);
@@ -104,7 +105,7 @@ impl Plan {
         // The multiples -1 and 1 have the same x.
         let (mut previous, mut baby) = (point.clone(), point);
         for is_paired in self.pairs.babies().skip(1) {
-            pace()?;
+            poll()?;
             let next = curve.add(&baby, &twice, &previous);
             previous = replace(&mut baby, next);
             if is_paired {
@@ -118,17 +119,17 @@ impl Plan {
         let mut babies = Vec::new();
         for batch in self.pairs.batches() {
             for _ in 0..batch.giants() {
-                pace()?;
+                poll()?;
                 let next = curve.add(&ahead, &stride, &giant);
                 points.push(replace(&mut giant, replace(&mut ahead, next)));
             }
             // The baby steps join the first batch, which saves an inversion.
-            let mut giants = normalize(ring, &points, pace)?;
+            let mut giants = normalize(ring, &points, poll)?;
             points.clear();
             if babies.is_empty() {
                 babies.extend(giants.drain(..baby_count));
             }
-            let divisor = batch.common_divisor(ring, &giants, &babies, pace)?;
+            let divisor = batch.common_divisor(ring, &giants, &babies, poll)?;
             if !divisor.is_one() {
                 return Err(Exit::Divisor(divisor));
             }
@@ -150,18 +151,18 @@ fn suyama<R: Ring>(ring: &R, sigma: u64) -> [Point<R::Residue>; 2] {
 fn normalize<R: Ring, Stop>(
     ring: &R,
     points: &[Point<R::Residue>],
-    pace: &mut impl Pace<Stop>,
+    poll: &mut impl Poll<Stop>,
 ) -> Result<Vec<R::Residue>, Exit<Stop>> {
     let (mut quotients, mut product) = (Vec::with_capacity(points.len()), ring.one());
     for point in points {
-        pace()?;
+        poll()?;
         quotients.push(ring.mul(&point.x, &product));
         product = ring.mul(&product, &point.z);
     }
-    let inverse = invert(ring.value(&product), ring.modulus(), pace)?.map_err(Exit::Divisor)?;
+    let inverse = invert(ring.value(&product), ring.modulus(), poll)?.map_err(Exit::Divisor)?;
     let mut inverse = ring.residue(&inverse);
     for (quotient, point) in quotients.iter_mut().zip(points).rev() {
-        pace()?;
+        poll()?;
         *quotient = ring.mul(quotient, &inverse);
         inverse = ring.mul(&inverse, &point.z);
     }

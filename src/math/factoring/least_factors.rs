@@ -5,7 +5,7 @@
 
 use std::convert::Infallible;
 
-use crate::math::arithmetic::shared::SharedTable;
+use crate::math::arithmetic::shared_table::SharedTable;
 
 /// The table takes one byte for each integer below this.
 const MAX_LIMIT: u64 = 1 << 25;
@@ -54,7 +54,7 @@ impl LeastFactors {
 }
 
 fn extend(table: &mut Vec<u16>, limit: u64) -> Result<(), Infallible> {
-    let primes: Vec<_> = super::trial::small_primes(limit.isqrt()).skip(1).collect();
+    let primes: Vec<_> = super::trial_division::small_primes(limit.isqrt()).skip(1).collect();
     let len = limit as usize / 2;
     table.reserve_exact(len - table.len());
     for start in (table.len()..len).step_by(SEGMENT) {

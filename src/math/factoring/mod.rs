@@ -5,25 +5,25 @@
 //! split again until it is prime.
 
 mod algebraic;
-mod big;
 mod binomial;
-mod close;
-mod curve;
 mod ecm;
+mod fermat;
 mod least_factors;
+mod montgomery_curve;
 mod p_minus_one;
-pub(crate) mod perfect_power;
+mod perfect_power;
 mod quadratic;
 mod rho;
-mod search;
+mod rounds;
 mod second_stage;
+mod strategy;
 #[cfg(test)]
 mod tests;
-mod trial;
+mod trial_division;
 mod word;
 
-pub(crate) use big::{Factoring, Part, SIEVE_DIGITS, Stage};
 use least_factors::LeastFactors;
+pub(crate) use strategy::{Factoring, Part, SIEVE_DIGITS, Stage};
 pub(crate) use word::SmallFactors;
 use word::WordSplitter;
 

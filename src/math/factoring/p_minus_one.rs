@@ -11,8 +11,8 @@ use dashu_int::ops::BitTest;
 use super::second_stage::Pairs;
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::euclid::{gcd, invert};
-use crate::math::primality::powmod;
-use crate::math::primality::ring::{Pace, Ring, pace, with_ring};
+use crate::math::arithmetic::modular::{Ring, powmod, with_ring};
+use crate::math::arithmetic::poll::{Poll, poller};
 use crate::math::sieve::Cursor;
 
 /// Unlike 2 or 3, it is not the base of the numbers that people factor, modulo all of whose primes
@@ -25,7 +25,7 @@ const HIGH_POWER_BITS: usize = 256;
 
 /// A proper divisor of `n`, an odd composite, if the bounds suffice. `b1` is at least 15.
 pub fn split(n: &UBig, b1: u64, b2: u64, control: &Control) -> Result<Option<UBig>, Interrupt> {
-    let pace = &mut pace(n, None, control);
+    let poll = &mut poller(n, None, control);
     let mut base = UBig::from(BASE);
     let power = loop {
         match first_stage(n, &base, b1, &control.part(0.0, 0.0))? {
@@ -41,8 +41,8 @@ pub fn split(n: &UBig, b1: u64, b2: u64, control: &Control) -> Result<Option<UBi
     while let Some(batch) = cursor.next_batch(control)? {
         batch.iter().for_each(|&prime| pairs.insert(prime));
     }
-    let divisor = match invert(power.clone(), n.clone(), pace)? {
-        Ok(inverse) => with_ring!(n, |ring| second_stage(ring, &(power + inverse), &pairs, pace))?,
+    let divisor = match invert(power.clone(), n.clone(), poll)? {
+        Ok(inverse) => with_ring!(n, |ring| second_stage(ring, &(power + inverse), &pairs, poll))?,
         Err(divisor) => divisor,
     };
     Ok((!divisor.is_one() && divisor != *n).then_some(divisor))
@@ -93,13 +93,13 @@ fn second_stage<R: Ring>(
     ring: &R,
     coordinate: &UBig,
     pairs: &Pairs,
-    pace: &mut impl Pace<Interrupt>,
+    poll: &mut impl Poll<Interrupt>,
 ) -> Result<UBig, Interrupt> {
     let (first, two) = (ring.residue(coordinate), ring.small(2));
     let twice = add(ring, &first, &first, &two);
     let (mut previous, mut baby, mut babies) = (first.clone(), first.clone(), vec![first]);
     for is_paired in pairs.babies().skip(1) {
-        pace()?;
+        poll()?;
         let next = add(ring, &baby, &twice, &previous);
         previous = replace(&mut baby, next);
         if is_paired {
@@ -111,12 +111,12 @@ fn second_stage<R: Ring>(
     for batch in pairs.batches() {
         let mut giants = Vec::new();
         for _ in 0..batch.giants() {
-            pace()?;
+            poll()?;
             giants.push(giant.clone());
             let next = add(ring, &giant, &stride, &previous);
             previous = replace(&mut giant, next);
         }
-        let divisor = batch.common_divisor(ring, &giants, &babies, pace)?;
+        let divisor = batch.common_divisor(ring, &giants, &babies, poll)?;
         if !divisor.is_one() {
             return Ok(divisor);
         }

@@ -7,7 +7,9 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use crate::base::control::{Control, Interrupt};
-use crate::math::primality::{is_prime, powmod_u64};
+use crate::math::arithmetic::modular::powmod_u64;
+use crate::math::arithmetic::roots::floor_root;
+use crate::math::primality::is_prime;
 
 /// Writes `n` as the highest power that it is. `n` has no prime factor below `rough`.
 pub fn as_power(mut n: UBig, rough: u64, control: &Control) -> Result<(UBig, u32), Interrupt> {
@@ -30,29 +32,4 @@ pub fn as_power(mut n: UBig, rough: u64, control: &Control) -> Result<(UBig, u32
 fn may_be_power(n: &UBig, k: u64) -> bool {
     let moduli = (1..).map(|i| 2 * i * k + 1).filter(|&q| is_prime(q));
     moduli.take(1 + 24 / k.ilog2() as usize).all(|q| powmod_u64(n % q, (q - 1) / k, q) <= 1)
-}
-
-/// The `k`-th root of `n` rounded down, and whether it is exact. Newton's method descends from
-/// the root of the leading bits, so only its last steps are at full length.
-pub fn floor_root(n: &UBig, k: usize, control: &Control) -> Result<(UBig, bool), Interrupt> {
-    let root_bits = n.bit_len() / k;
-    let mut root = if root_bits <= 44 {
-        let dropped = n.bit_len().saturating_sub(64);
-        let log = (n >> dropped).to_f64().value().log2() + dropped as f64;
-        UBig::from((log / k as f64).exp2() as u64 + 2)
-    } else {
-        let shift = root_bits / 2;
-        (floor_root(&(n >> (k * shift)), k, control)?.0 + 1u8) << shift
-    };
-    loop {
-        control.check()?;
-        let lower_power = root.pow(k - 1);
-        control.check()?;
-        let power = &lower_power * &root;
-        if power <= *n {
-            return Ok((root, power == *n));
-        }
-        control.check()?;
-        root -= (power - n - 1u8) / (lower_power * k) + 1u8;
-    }
 }

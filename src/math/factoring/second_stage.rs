@@ -9,7 +9,8 @@ use std::mem::swap;
 use dashu_int::UBig;
 
 use crate::math::arithmetic::euclid::{gcd, gcd_u64};
-use crate::math::primality::ring::{Pace, Ring};
+use crate::math::arithmetic::modular::Ring;
+use crate::math::arithmetic::poll::Poll;
 
 /// This many giant steps share a gcd.
 const GIANT_BATCH: usize = 256;
@@ -78,14 +79,14 @@ impl Batch<'_> {
         ring: &R,
         giants: &[R::Residue],
         babies: &[R::Residue],
-        pace: &mut impl Pace<Stop>,
+        poll: &mut impl Poll<Stop>,
     ) -> Result<UBig, Stop> {
         // Two products take turns, so that neither waits for its last result.
         let (mut product, mut other) = (ring.one(), ring.one());
         for (row, giant) in self.rows.chunks(self.row_len).zip(giants) {
             for (mut bits, babies) in row.iter().copied().zip(babies.chunks(64)) {
                 while bits != 0 {
-                    pace()?;
+                    poll()?;
                     let baby = &babies[bits.trailing_zeros() as usize];
                     product = ring.mul(&product, &ring.sub(giant, baby));
                     swap(&mut product, &mut other);
@@ -93,6 +94,6 @@ impl Batch<'_> {
                 }
             }
         }
-        gcd(ring.value(&ring.mul(&product, &other)), ring.modulus(), pace)
+        gcd(ring.value(&ring.mul(&product, &other)), ring.modulus(), poll)
     }
 }

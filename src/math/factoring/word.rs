@@ -5,13 +5,13 @@
 
 use std::ops::Deref;
 
-use super::ecm::Plan;
+use super::ecm::Ecm;
 use super::rho::rho;
-use super::trial::small_primes;
+use super::trial_division::small_primes;
+use crate::math::arithmetic::modular::Montgomery64;
+use crate::math::arithmetic::poll::never_stop;
+use crate::math::arithmetic::small_primes::{DIVISORS, TRIAL_LIMIT};
 use crate::math::primality::is_rough_prime;
-use crate::math::primality::ring::unchecked;
-use crate::math::primality::small::{DIVISORS, TRIAL_LIMIT};
-use crate::math::primality::word::Word;
 
 /// Below this, rho is faster than curves.
 const RHO_LIMIT: u64 = 1 << 35;
@@ -49,7 +49,7 @@ impl Deref for SmallFactors {
 
 #[derive(Clone, Default)]
 pub struct WordSplitter {
-    plans: [Option<Plan>; BOUNDS.len()],
+    ecms: [Option<Ecm>; BOUNDS.len()],
 }
 
 impl WordSplitter {
@@ -90,22 +90,22 @@ impl WordSplitter {
         if n.isqrt().pow(2) == n {
             return n.isqrt();
         }
-        let ring = &Word::new(n);
+        let ring = &Montgomery64::new(n);
         let curves = if n < RHO_LIMIT { 0 } else { CURVES };
         let divisor = (0..curves).find_map(|curve| {
             let level = curve.min(BOUNDS.len() - 1);
             let (b1, b2) = (BOUNDS[level], BOUNDS[level] * STAGE_RATIO);
-            let plan = self.plans[level].get_or_insert_with(|| {
-                let mut plan = Plan::new(b1, b2);
-                plan.extend(small_primes(b2));
-                plan
+            let ecm = self.ecms[level].get_or_insert_with(|| {
+                let mut ecm = Ecm::new(b1, b2);
+                ecm.extend(small_primes(b2));
+                ecm
             });
-            let Ok(divisor) = plan.try_curve(ring, curve, &mut unchecked);
+            let Ok(divisor) = ecm.try_curve(ring, curve, &mut never_stop);
             divisor
         });
         divisor
             .or_else(|| {
-                (1..).find_map(|constant| rho(ring, constant, u64::MAX, &mut unchecked).ok()?)
+                (1..).find_map(|constant| rho(ring, constant, u64::MAX, &mut never_stop).ok()?)
             })
             .and_then(|divisor| divisor.try_into().ok())
             .expect("rho splits a composite word with some constant")

@@ -11,10 +11,11 @@ use dashu_int::UBig;
 use dashu_int::ops::{BitTest, SquareRootRem};
 
 use super::mersenne::{self, is_mersenne_prime};
-use super::ring::{Pace, Ring, bits_downward, pace, unchecked, with_ring};
-use super::small::DIVISORS;
-use super::word::Word;
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::bits::bits_downward;
+use crate::math::arithmetic::modular::{Montgomery64, Ring, jacobi, with_ring};
+use crate::math::arithmetic::poll::{Poll, never_stop, poller};
+use crate::math::arithmetic::small_primes::DIVISORS;
 
 /// How many odd primes a word is divided by before a strong test is the cheaper way on.
 const WORD_TRIALS: usize = 32;
@@ -34,9 +35,9 @@ pub fn is_prime(n: u64) -> bool {
 
 /// [`is_prime`] for an `n` above 61 that has no factor below 7.
 pub fn is_rough_prime(n: u64) -> bool {
-    let ring = &Word::new(n);
+    let ring = &Montgomery64::new(n);
     let twos = (n - 1).trailing_zeros() as usize;
-    let is_strong = |power| ends_strong_test(ring, power, twos, &mut unchecked) == Ok(true);
+    let is_strong = |power| ends_strong_test(ring, power, twos, &mut never_stop) == Ok(true);
     if n >> 32 == 0 {
         let bases = [ring.small(2), ring.small(7), ring.small(61)];
         return ring.pow(bases, n >> twos).into_iter().all(is_strong);
@@ -44,7 +45,7 @@ pub fn is_rough_prime(n: u64) -> bool {
     is_strong(ring.pow([ring.small(2)], n >> twos)[0])
         && lucas_parameter(|d| n % d, || n.isqrt().pow(2) == n).is_some_and(|p| {
             let twos = n.trailing_ones() as usize;
-            passes_lucas_test(ring, p, &((n + 1) >> twos), twos, &mut unchecked) == Ok(true)
+            passes_lucas_test(ring, p, &((n + 1) >> twos), twos, &mut never_stop) == Ok(true)
         })
 }
 
@@ -72,22 +73,22 @@ pub(super) fn passes_baillie_psw(n: &UBig, control: &Control) -> Result<bool, In
 }
 
 fn passes_both_tests(ring: &impl Ring, n: &UBig, control: &Control) -> Result<bool, Interrupt> {
-    let pace = &mut pace(n, Some(2 * n.bit_len()), control);
+    let poll = &mut poller(n, Some(2 * n.bit_len()), control);
     let (odd, twos) = split_twos(n - 1u8);
     let mut power = ring.one();
     for set in bits_downward(&odd) {
-        pace()?;
+        poll()?;
         power = ring.square(&power);
         if set {
             power = ring.add(&power, &power);
         }
     }
-    if !ends_strong_test(ring, power, twos, pace)? {
+    if !ends_strong_test(ring, power, twos, poll)? {
         return Ok(false);
     }
     let (odd, twos) = split_twos(n + 1u8);
     lucas_parameter(|d| n % d, || n.sqrt_rem().1.is_zero())
-        .map_or(Ok(false), |p| passes_lucas_test(ring, p, &odd, twos, pace))
+        .map_or(Ok(false), |p| passes_lucas_test(ring, p, &odd, twos, poll))
 }
 
 fn split_twos(n: UBig) -> (UBig, usize) {
@@ -101,14 +102,14 @@ fn ends_strong_test<R: Ring, Stop>(
     ring: &R,
     mut power: R::Residue,
     twos: usize,
-    pace: &mut impl Pace<Stop>,
+    poll: &mut impl Poll<Stop>,
 ) -> Result<bool, Stop> {
     let minus_one = ring.sub(&ring.small(0), &ring.one());
     if power == ring.one() || power == minus_one {
         return Ok(true);
     }
     for _ in 1..twos {
-        pace()?;
+        poll()?;
         power = ring.square(&power);
         if power == minus_one {
             return Ok(true);
@@ -124,13 +125,13 @@ pub(super) fn passes_lucas_test<R: Ring, Stop>(
     p: u64,
     odd: &impl BitTest,
     twos: usize,
-    pace: &mut impl Pace<Stop>,
+    poll: &mut impl Poll<Stop>,
 ) -> Result<bool, Stop> {
     let (zero, two, p) = (ring.small(0), ring.small(2), ring.small(p));
     // V(k) and V(k + 1), for the leading bits k of `odd`.
     let (mut v, mut next) = (two.clone(), p.clone());
     for set in bits_downward(odd) {
-        pace()?;
+        poll()?;
         let between = ring.sub(&ring.mul(&v, &next), &p);
         let doubled = ring.sub(&ring.square(&select_unpredictable(set, next, v)), &two);
         v = select_unpredictable(set, between.clone(), doubled.clone());
@@ -144,7 +145,7 @@ pub(super) fn passes_lucas_test<R: Ring, Stop>(
         if v == zero {
             return Ok(true);
         }
-        pace()?;
+        poll()?;
         v = ring.sub(&ring.square(&v), &two);
     }
     Ok(false)
@@ -168,20 +169,4 @@ pub(super) fn lucas_parameter(
             _ => p += 1,
         }
     }
-}
-
-/// The Jacobi symbol of `a` over an odd number.
-pub fn jacobi(mut a: u64, mut odd: u64) -> i32 {
-    let mut flips = 0;
-    while a != 0 {
-        let twos = a.trailing_zeros();
-        a >>= twos;
-        flips ^= u64::from(twos) & (odd >> 1 ^ odd >> 2);
-        if a < odd {
-            flips ^= (a & odd) >> 1;
-            (a, odd) = (odd, a);
-        }
-        a -= odd;
-    }
-    if odd == 1 { 1 - 2 * (flips & 1) as i32 } else { 0 }
 }

@@ -10,8 +10,8 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::baillie_psw::passes_baillie_psw;
-use super::ring::pace;
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::poll::poller;
 
 /// From this size the search for one prime outlasts the start of a thread many times over.
 const SHARED_BITS: usize = 512;
@@ -65,10 +65,10 @@ impl BigCursor {
         let depth = (bits.saturating_mul(bits).saturating_mul(odds) >> 13).clamp(512, 1 << 24);
         let mut is_sieving_prime = vec![true; depth / 2 + 1];
         let mut survives = vec![true; odds];
-        let mut pace = pace(&base, None, control);
+        let mut poll = poller(&base, None, control);
         for p in (3..depth).step_by(2) {
             if is_sieving_prime[p / 2] {
-                pace()?;
+                poll()?;
                 cross_off(&mut is_sieving_prime, p.saturating_mul(p) / 2, p);
                 let gap = (p - &base % p) % p;
                 cross_off(&mut survives, (gap + gap % 2 * p) / 2, p);

@@ -6,12 +6,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::baillie_psw::{lucas_parameter, passes_baillie_psw, passes_lucas_test};
-use super::limbs::Limbs;
-use super::ring::{Long, Ring, unchecked};
-use super::word::Word;
 use super::*;
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::modular::{
+    LongDivision, Montgomery, Montgomery64, Ring, powmod, powmod_u64,
+};
+use crate::math::arithmetic::poll::never_stop;
 
 pub fn seeded() -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(1)
@@ -127,7 +128,8 @@ fn the_lucas_test_passes_primes_and_just_the_known_pseudoprimes() {
     let passes = |n: u64| {
         lucas_parameter(|d| n % d, || n.isqrt().pow(2) == n).is_some_and(|p| {
             let twos = n.trailing_ones() as usize;
-            passes_lucas_test(&Word::new(n), p, &((n + 1) >> twos), twos, &mut unchecked).unwrap()
+            passes_lucas_test(&Montgomery64::new(n), p, &((n + 1) >> twos), twos, &mut never_stop)
+                .unwrap()
         })
     };
     let wrong = (501..80_000).step_by(2).filter(|&n| passes(n) != machine_prime::is_prime(n));
@@ -197,7 +199,7 @@ fn every_ring_computes_exactly_on_every_processor() {
     fn check_limbs<const N: usize>() {
         for cpu in Cpu::all() {
             for n in odd_moduli(64 * N) {
-                check_ring(&Limbs::<N>::new(&n, cpu), &mut seeded());
+                check_ring(&Montgomery::<N>::new(&n, cpu), &mut seeded());
             }
         }
     }
@@ -210,8 +212,8 @@ fn every_ring_computes_exactly_on_every_processor() {
     check_limbs::<12>();
     check_limbs::<16>();
     for (word, long) in odd_moduli(64).into_iter().zip(odd_moduli(640)) {
-        check_ring(&Word::new(word.try_into().unwrap()), &mut seeded());
-        check_ring(&Long::new(&long), &mut seeded());
+        check_ring(&Montgomery64::new(word.try_into().unwrap()), &mut seeded());
+        check_ring(&LongDivision::new(&long), &mut seeded());
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::segments::{BATCH_WORDS, Sieve};
+use super::eratosthenes::{BATCH_WORDS, Sieve};
 use super::wheel::{Segment, WHEEL_PRIMES, WORD_SPAN, wheel_primes};
 use super::windows::{Bitmap, Windows};
 use crate::base::control::{Control, Interrupt};

@@ -9,13 +9,13 @@ use std::time::Duration;
 use crate::base::control::{Control, Interrupt};
 
 /// A sieve that ends by here takes no share, so a thread that holds one may draw primes from it.
-pub const LARGEST_FEEDER: u64 = 1 << 40;
+pub const LARGEST_UNBUDGETED: u64 = 1 << 40;
 /// What a sieve takes beside its block and buckets: the stored primes and their spill.
 const OVERHEAD: u64 = 2 << 20;
 /// With a smaller block, a further core would add next to nothing.
 const SMALLEST_BLOCK: u64 = 2 << 20;
 /// How long a sieve waits between looks at its `Control`.
-const PATIENCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub static BUDGET: Budget = Budget::new(256 << 20, || *CORES);
 static CORES: LazyLock<u64> = LazyLock::new(|| Control::default().threads() as u64);
@@ -23,11 +23,11 @@ static CORES: LazyLock<u64> = LazyLock::new(|| Control::default().threads() as u
 pub struct Budget {
     bytes: u64,
     cores: fn() -> u64,
-    ledger: Mutex<Ledger>,
+    usage: Mutex<Usage>,
     freed: Condvar,
 }
 
-struct Ledger {
+struct Usage {
     taken: u64,
     /// Those that wait included.
     sieves: u64,
@@ -40,12 +40,12 @@ fn footprint(block: u64) -> u64 {
 
 impl Budget {
     const fn new(bytes: u64, cores: fn() -> u64) -> Self {
-        let ledger = Mutex::new(Ledger { taken: 0, sieves: 0 });
-        Self { bytes, cores, ledger, freed: Condvar::new() }
+        let usage = Mutex::new(Usage { taken: 0, sieves: 0 });
+        Self { bytes, cores, usage, freed: Condvar::new() }
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    fn usage(&self) -> MutexGuard<'_, Usage> {
+        self.usage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn fair_block(&self, wanted: u64, sieves: u64) -> u64 {
@@ -57,47 +57,51 @@ impl Budget {
     }
 
     /// Waits for room for a block of up to `wanted` bytes. A thread may hold only one share.
-    pub fn share(&'static self, wanted: u64, control: &Control) -> Result<Share, Interrupt> {
-        let mut share = Share { budget: self, block: 0, taken: 0 };
-        let mut ledger = self.ledger();
-        ledger.sieves += 1;
-        while !share.take(self.fair_block(wanted, ledger.sieves), &mut ledger) {
+    pub fn reserve(
+        &'static self,
+        wanted: u64,
+        control: &Control,
+    ) -> Result<Reservation, Interrupt> {
+        let mut reservation = Reservation { budget: self, block: 0, taken: 0 };
+        let mut usage = self.usage();
+        usage.sieves += 1;
+        while !reservation.take(self.fair_block(wanted, usage.sieves), &mut usage) {
             control.check()?;
-            let waited = self.freed.wait_timeout(ledger, PATIENCE);
-            ledger = waited.unwrap_or_else(PoisonError::into_inner).0;
+            let waited = self.freed.wait_timeout(usage, POLL_INTERVAL);
+            usage = waited.unwrap_or_else(PoisonError::into_inner).0;
         }
-        Ok(share)
+        Ok(reservation)
     }
 }
 
-pub struct Share {
+pub struct Reservation {
     budget: &'static Budget,
     pub block: u64,
     taken: u64,
 }
 
-impl Share {
-    fn take(&mut self, block: u64, ledger: &mut Ledger) -> bool {
-        let taken = ledger.taken - self.taken + footprint(block);
+impl Reservation {
+    fn take(&mut self, block: u64, usage: &mut Usage) -> bool {
+        let taken = usage.taken - self.taken + footprint(block);
         let fits = taken <= self.budget.bytes;
         if fits {
-            (self.block, self.taken, ledger.taken) = (block, footprint(block), taken);
+            (self.block, self.taken, usage.taken) = (block, footprint(block), taken);
         }
         fits
     }
 
     /// Before each further block: makes way for sieves that have started, or grows if it may.
     pub fn renew(&mut self, wanted: u64) {
-        let mut ledger = self.budget.ledger();
-        self.take(self.budget.fair_block(wanted, ledger.sieves), &mut ledger);
+        let mut usage = self.budget.usage();
+        self.take(self.budget.fair_block(wanted, usage.sieves), &mut usage);
     }
 }
 
-impl Drop for Share {
+impl Drop for Reservation {
     fn drop(&mut self) {
-        let mut ledger = self.budget.ledger();
-        ledger.taken -= self.taken;
-        ledger.sieves -= 1;
+        let mut usage = self.budget.usage();
+        usage.taken -= self.taken;
+        usage.sieves -= 1;
         self.budget.freed.notify_one();
     }
 }
@@ -113,11 +117,14 @@ mod tests {
         static TWO_CORES: Budget = Budget::new(256 << 20, || 2);
         let impatient = Control::default();
         impatient.cancel();
-        let share = || TWO_CORES.share(WANTED, &impatient).ok();
-        let mut shares: Vec<_> = std::iter::from_fn(share).take(64).collect();
-        assert_eq!(shares.iter().map(|share| share.block).collect::<Vec<_>>(), [WANTED; 5]);
-        shares.pop();
-        assert!(share().is_some());
+        let reserve = || TWO_CORES.reserve(WANTED, &impatient).ok();
+        let mut reservations: Vec<_> = std::iter::from_fn(reserve).take(64).collect();
+        assert_eq!(
+            reservations.iter().map(|reservation| reservation.block).collect::<Vec<_>>(),
+            [WANTED; 5]
+        );
+        reservations.pop();
+        assert!(reserve().is_some());
     }
 
     #[test]
@@ -126,16 +133,16 @@ mod tests {
         let (control, all_started) = (Control::default(), std::sync::Barrier::new(16));
         let started = std::sync::atomic::AtomicU64::new(0);
         let sieve = || {
-            let mut share = MANY_CORES.share(WANTED, &control).unwrap();
+            let mut reservation = MANY_CORES.reserve(WANTED, &control).unwrap();
             started.fetch_add(1, std::sync::atomic::Ordering::SeqCst);
             while started.load(std::sync::atomic::Ordering::SeqCst) < 16 {
-                share.renew(WANTED);
+                reservation.renew(WANTED);
                 std::thread::sleep(Duration::from_millis(1));
             }
             all_started.wait();
-            assert!(MANY_CORES.ledger().taken <= MANY_CORES.bytes && share.block > 9 << 20);
+            assert!(MANY_CORES.usage().taken <= MANY_CORES.bytes && reservation.block > 9 << 20);
         };
         std::thread::scope(|scope| (0..16).for_each(|_| drop(scope.spawn(sieve))));
-        assert_eq!(MANY_CORES.ledger().taken, 0);
+        assert_eq!(MANY_CORES.usage().taken, 0);
     }
 }

@@ -12,26 +12,26 @@ macro_rules! for_each_level {
     };
 }
 
-mod big;
+mod buckets;
+mod cost_model;
 mod cursor;
+mod eratosthenes;
 pub mod factors;
-mod lines;
 mod memory;
-mod plan;
 pub mod polynomials;
 mod presieve;
-mod segments;
+mod print;
 #[cfg(test)]
 mod tests;
 mod totals;
-mod turns;
+mod unrolled_wheel;
 pub mod wheel;
 mod windows;
 
+pub use cost_model::{cost, depth};
 pub use cursor::{Cursor, primes_up_to};
-pub use lines::write_lines;
-pub use memory::LARGEST_FEEDER;
-pub use plan::{cost, depth};
-pub use segments::Sieve;
+pub use eratosthenes::Sieve;
+pub use memory::LARGEST_UNBUDGETED;
+pub use print::write_lines;
 pub use totals::{count, count_twins, sum};
 pub use wheel::Segment;

@@ -5,7 +5,7 @@ use std::io;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::plan::{LARGEST_MEDIUM, LARGEST_SMALL, SEGMENT};
+use super::cost_model::{LARGEST_MEDIUM, LARGEST_SMALL, SEGMENT};
 
 use super::*;
 use crate::base::control::{Control, Interrupt};
@@ -101,7 +101,7 @@ fn ranges_around_powers_and_at_the_top() {
 
 #[test]
 fn squares_of_the_primes_where_classes_meet() {
-    for border in [30, presieve::LIMIT, LARGEST_SMALL, big::SMALLEST, LARGEST_MEDIUM] {
+    for border in [30, presieve::LIMIT, LARGEST_SMALL, buckets::SMALLEST_PRIME, LARGEST_MEDIUM] {
         for p in tested(border - 20, border + 30) {
             for (lo, hi) in [(p * p - 100, p * p), (p * p, p * p + 100)] {
                 let sieve = Sieve::with_depth(lo, hi, hi.isqrt(), Cpu::best());
@@ -220,9 +220,9 @@ fn readers_agree_with_the_layout_at_every_level() {
 #[test]
 fn only_narrow_high_ranges_are_tested() {
     let high = 10u64.pow(18);
-    assert!(plan::depth(high, high + 1000) < 10_000);
-    assert_eq!(plan::depth(high, 2 * high), (2 * high).isqrt());
-    assert_eq!(plan::depth(0, 1_000_000), 1000);
+    assert!(cost_model::depth(high, high + 1000) < 10_000);
+    assert_eq!(cost_model::depth(high, 2 * high), (2 * high).isqrt());
+    assert_eq!(cost_model::depth(0, 1_000_000), 1000);
     assert!(cost(high, high + 1000) < cost(high, high + 1_000_000));
     assert!(cost(0, u64::MAX).is_finite());
     assert_eq!(cost(1, 0), 0.0);

@@ -7,8 +7,8 @@ use std::iter::Sum;
 use std::ops::AddAssign;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::plan::{cost, efficient_span};
-use super::segments::Sieve;
+use super::cost_model::{cost, efficient_span};
+use super::eratosthenes::Sieve;
 use super::wheel::{Segment, WORD_SPAN, count_twin_bits, wheel_primes};
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;

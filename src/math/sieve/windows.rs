@@ -3,8 +3,8 @@
 //! Each window is a few times the last, so the work done ahead of the reader stays in proportion
 //! to the work already used. Growth ends at the size that sieves at full speed.
 
-use super::plan::efficient_span;
-use super::segments::Sieve;
+use super::cost_model::efficient_span;
+use super::eratosthenes::Sieve;
 use super::wheel::Segment;
 use crate::base::control::{Control, Interrupt};
 

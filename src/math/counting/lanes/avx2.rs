@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::bytes::{ByteLanes, EXACT, operations_from_bytes};
 use super::x86::{binary_operations, fetch};
-use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
+use super::{Entries, EntryOffsets, KeyGroup, Lanes, MAX_WIDTH};
 use crate::base::cpu::{Cpu, Level};
 use crate::math::counting::bitmap::BYTE_RESIDUES;
 use crate::math::counting::dividend::{Dividend, ROUNDER};
@@ -65,8 +65,8 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn gather(self, entries: &Entries, places: &Places) -> [__m256i; 2] {
-        let [a, b, c, d] = fetch(entries, places);
+    fn gather(self, entries: &Entries, offsets: &EntryOffsets) -> [__m256i; 2] {
+        let [a, b, c, d] = fetch(entries, offsets);
         // SAFETY: `self` proves the instructions.
         unsafe {
             let (even, odd) = (_mm256_set_m128i(c, a), _mm256_set_m128i(d, b));
@@ -126,7 +126,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn running_sums(self, vector: __m256i) -> __m256i {
+    fn prefix_sums(self, vector: __m256i) -> __m256i {
         // SAFETY: `self` proves the instructions.
         unsafe {
             let twos = self.add(vector, _mm256_slli_si256::<8>(vector));
@@ -162,7 +162,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn beyond(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
+    fn compare_keys(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
         // SAFETY: `self` proves the instructions, and the keys are 32 bytes long.
         unsafe {
             let keys = _mm256_loadu_si256(keys.as_ptr().cast());

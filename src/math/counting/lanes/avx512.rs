@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use super::bytes::{ByteLanes, EXACT, operations_from_bytes};
 use super::x86::{binary_operations, fetch};
-use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
+use super::{Entries, EntryOffsets, KeyGroup, Lanes, MAX_WIDTH};
 use crate::base::cpu::{Cpu, Level};
 use crate::math::counting::bitmap;
 use crate::math::counting::dividend::{Dividend, ROUNDER};
@@ -79,8 +79,8 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn gather(self, entries: &Entries, places: &Places) -> [__m512i; 2] {
-        let [a, b, c, d, e, f, g, h] = fetch(entries, places);
+    fn gather(self, entries: &Entries, offsets: &EntryOffsets) -> [__m512i; 2] {
+        let [a, b, c, d, e, f, g, h] = fetch(entries, offsets);
         // SAFETY: `self` proves the instructions.
         unsafe {
             let even = _mm512_inserti64x4::<1>(
@@ -146,7 +146,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn running_sums(self, vector: __m512i) -> __m512i {
+    fn prefix_sums(self, vector: __m512i) -> __m512i {
         // SAFETY: `self` proves the instructions.
         unsafe {
             let zero = self.splat(0);
@@ -175,7 +175,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn beyond(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
+    fn compare_keys(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
         // SAFETY: `self` proves the instructions, and the keys are 32 bytes long.
         unsafe {
             let keys = _mm256_loadu_si256(keys.as_ptr().cast());

@@ -12,9 +12,9 @@ pub struct Entries(pub [[u64; 2]; WINDOW_WORDS]);
 /// For each lane, the offset in bytes of an entry.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Places([u64; MAX_WIDTH]);
+pub struct EntryOffsets([u64; MAX_WIDTH]);
 
-impl Places {
+impl EntryOffsets {
     /// Indices past the end wrap around.
     #[inline(always)]
     pub fn set<L: Lanes>(&mut self, l: L, indices: L::Vector) {
@@ -24,8 +24,8 @@ impl Places {
 
 impl Entries {
     #[inline(always)]
-    pub(super) fn at(&self, places: &Places, lane: usize) -> &[u64; 2] {
+    pub(super) fn at(&self, offsets: &EntryOffsets, lane: usize) -> &[u64; 2] {
         // SAFETY: a place is always the offset of an entry.
-        unsafe { &*self.0.as_ptr().byte_add(places.0[lane] as usize) }
+        unsafe { &*self.0.as_ptr().byte_add(offsets.0[lane] as usize) }
     }
 }

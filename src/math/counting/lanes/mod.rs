@@ -22,7 +22,7 @@ mod wasm;
 mod x86;
 
 use super::dividend::Dividend;
-pub use entries::{Entries, Places, WINDOW_WORDS};
+pub use entries::{Entries, EntryOffsets, WINDOW_WORDS};
 pub use portable::Portable;
 
 /// Every vector's width divides this.
@@ -45,9 +45,9 @@ pub trait Lanes: Copy {
     fn store(self, vector: Self::Vector, values: &mut [u64]);
     /// The first values, with zeros in the lanes for which there are none.
     fn widen(self, values: &[u32]) -> Self::Vector;
-    /// The two halves of the entries at `places`. Plain loads fetch them, since gather instructions
+    /// The two halves of the entries at `offsets`. Plain loads fetch them, since gather instructions
     /// are several times slower on many processors.
-    fn gather(self, entries: &Entries, places: &Places) -> [Self::Vector; 2];
+    fn gather(self, entries: &Entries, offsets: &EntryOffsets) -> [Self::Vector; 2];
     /// Stores consecutive entries from their two halves.
     fn store_entries(self, halves: [Self::Vector; 2], entries: &mut [[u64; 2]]);
 
@@ -72,14 +72,14 @@ pub trait Lanes: Copy {
     fn ranks(self, bounds: Self::Vector) -> Self::Vector;
 
     /// Each lane plus all the lanes before it.
-    fn running_sums(self, vector: Self::Vector) -> Self::Vector;
+    fn prefix_sums(self, vector: Self::Vector) -> Self::Vector;
     fn splat_last(self, vector: Self::Vector) -> Self::Vector;
     fn total(self, vector: Self::Vector) -> u64;
     /// In each lane, the total of one of the first `WIDTH` vectors.
     fn totals(self, vectors: &[Self::Vector; MAX_WIDTH]) -> Self::Vector;
 
     /// Bit masks of the keys below `-bound` and of those above `bound`.
-    fn beyond(self, keys: &KeyGroup, bound: i16) -> [u16; 2];
+    fn compare_keys(self, keys: &KeyGroup, bound: i16) -> [u16; 2];
     /// Starts `out` with the numbers in two bytes of the wheel, the first of which begins at `low`.
     fn unpack(self, bits: u16, low: u32, out: &mut [u32; 16]);
 }

@@ -1,6 +1,6 @@
 //! One lane in plain Rust, for any processor.
 
-use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places};
+use super::{Entries, EntryOffsets, KeyGroup, Lanes, MAX_WIDTH};
 use crate::math::counting::bitmap;
 use crate::math::counting::dividend::Dividend;
 
@@ -38,8 +38,8 @@ impl Lanes for Portable {
     }
 
     #[inline]
-    fn gather(self, entries: &Entries, places: &Places) -> [u64; 2] {
-        *entries.at(places, 0)
+    fn gather(self, entries: &Entries, offsets: &EntryOffsets) -> [u64; 2] {
+        *entries.at(offsets, 0)
     }
 
     #[inline]
@@ -108,7 +108,7 @@ impl Lanes for Portable {
     }
 
     #[inline]
-    fn running_sums(self, vector: u64) -> u64 {
+    fn prefix_sums(self, vector: u64) -> u64 {
         vector
     }
 
@@ -128,7 +128,7 @@ impl Lanes for Portable {
     }
 
     #[inline]
-    fn beyond(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
+    fn compare_keys(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
         keys.iter().rev().fold([0, 0], |[below, above], &key| {
             [below << 1 | u16::from(key < -bound), above << 1 | u16::from(key > bound)]
         })

@@ -5,7 +5,7 @@ use super::bytes::{ByteLanes, EXACT, operations_from_bytes};
 use super::neon as isa;
 #[cfg(target_feature = "simd128")]
 use super::wasm as isa;
-use super::{Entries, KeyGroup, Lanes, MAX_WIDTH, Places, Portable};
+use super::{Entries, EntryOffsets, KeyGroup, Lanes, MAX_WIDTH, Portable};
 use crate::base::cpu::{Cpu, Level};
 use crate::math::counting::bitmap::BYTE_RESIDUES;
 use crate::math::counting::dividend::{Dividend, ROUNDER};
@@ -98,8 +98,8 @@ impl Lanes for Simd128 {
     }
 
     #[inline(always)]
-    fn gather(self, entries: &Entries, places: &Places) -> [Vector; 2] {
-        transpose(vector(*entries.at(places, 0)), vector(*entries.at(places, 1)))
+    fn gather(self, entries: &Entries, offsets: &EntryOffsets) -> [Vector; 2] {
+        transpose(vector(*entries.at(offsets, 0)), vector(*entries.at(offsets, 1)))
     }
 
     #[inline(always)]
@@ -121,7 +121,7 @@ impl Lanes for Simd128 {
     }
 
     #[inline(always)]
-    fn running_sums(self, vector: Vector) -> Vector {
+    fn prefix_sums(self, vector: Vector) -> Vector {
         self.add(vector, isa::firsts(self.splat(0), vector))
     }
 
@@ -143,7 +143,7 @@ impl Lanes for Simd128 {
     }
 
     #[inline(always)]
-    fn beyond(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
+    fn compare_keys(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
         // SAFETY: any 32 bytes are valid as either type.
         let keys = unsafe { std::mem::transmute::<KeyGroup, [Vector; 2]>(*keys) };
         let both = |bound: i16| [self.splat(u64::from(bound as u16) * 0x0001_0001_0001_0001); 2];

@@ -2,13 +2,15 @@
 
 use std::arch::x86_64::{__m128i, _mm_loadu_si128};
 
-use super::{Entries, Places};
+use super::{Entries, EntryOffsets};
 
 /// The entries at the first `N` places.
 #[inline(always)]
-pub fn fetch<const N: usize>(entries: &Entries, places: &Places) -> [__m128i; N] {
+pub fn fetch<const N: usize>(entries: &Entries, offsets: &EntryOffsets) -> [__m128i; N] {
     // SAFETY: an entry is 16 bytes, and every x86-64 processor has this instruction.
-    std::array::from_fn(|lane| unsafe { _mm_loadu_si128(entries.at(places, lane).as_ptr().cast()) })
+    std::array::from_fn(|lane| unsafe {
+        _mm_loadu_si128(entries.at(offsets, lane).as_ptr().cast())
+    })
 }
 
 /// Implements operations that are one intrinsic on two vectors.

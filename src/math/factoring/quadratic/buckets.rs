@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::base::{Base, rounded_log};
-use super::kernels::{self, BLOCK, GROUP, LANES, PLACE_BITS};
+use super::factor_base::{FactorBase, rounded_log};
+use super::kernels::{self, BLOCK, GROUP, LANES, POSITION_BITS};
 use super::roots::Roots;
 use super::storage::Aligned;
 use crate::base::cpu::Cpu;
@@ -12,7 +12,7 @@ use crate::base::cpu::Cpu;
 /// A slice has about this many hits, so that their list stays in the first cache.
 const SLICE_HITS: usize = 1536;
 /// A hit has room for this many indices.
-const MAX_SLICE: usize = 1 << (u32::BITS - PLACE_BITS);
+const MAX_SLICE: usize = 1 << (u32::BITS - POSITION_BITS);
 
 /// A run of primes that share a logarithm.
 struct Slice {
@@ -35,7 +35,7 @@ pub struct Buckets {
 }
 
 impl Buckets {
-    pub fn new(base: &Base) -> Self {
+    pub fn new(base: &FactorBase) -> Self {
         let (primes, width) = (&base.primes, base.parameters.width);
         let most_hits = |columns: &Range<usize>, len: usize| {
             2 * columns.len() * len.div_ceil(primes[columns.start] as usize)
@@ -66,7 +66,7 @@ impl Buckets {
     }
 
     /// Goes on to a family's polynomial of this index. The first of a group fills the buckets.
-    pub fn advance(&mut self, cpu: Cpu, base: &Base, roots: &mut Roots, index: usize) {
+    pub fn advance(&mut self, cpu: Cpu, base: &FactorBase, roots: &mut Roots, index: usize) {
         self.first = index % GROUP * self.blocks;
         if self.first != 0 {
             return;
@@ -74,8 +74,8 @@ impl Buckets {
         let starts = std::array::from_fn(|member| member * self.unsorted.len() / GROUP);
         let (width, row) = (base.parameters.width as u32, GROUP * self.blocks);
         for (number, slice) in self.slices.iter().enumerate() {
-            let walk = roots.walk(base, index, slice.columns.clone());
-            let ends = kernels::list_hits(cpu, walk, width, &mut self.unsorted, starts);
+            let update = roots.update(base, index, slice.columns.clone());
+            let ends = kernels::list_hits(cpu, update, width, &mut self.unsorted, starts);
             self.bounds.copy_within(number * row..(number + 1) * row, (number + 1) * row);
             let bounds = self.bounds[(number + 1) * row..].chunks_mut(self.blocks);
             for ((start, end), bounds) in starts.into_iter().zip(ends).zip(bounds) {
@@ -115,7 +115,7 @@ impl Buckets {
             while self.bound(slice + 1, block) <= index {
                 slice += 1;
             }
-            *found = self.slices[slice].columns.start as u32 + (self.hits[index] >> PLACE_BITS);
+            *found = self.slices[slice].columns.start as u32 + (self.hits[index] >> POSITION_BITS);
         }
     }
 }

@@ -1,16 +1,15 @@
 //! Splits what the base leaves of a value into at most two large primes.
 
-use super::base::Base;
+use super::factor_base::FactorBase;
 use super::rho;
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::modular::{Montgomery64, Ring};
 use crate::math::factoring::word::WordSplitter;
-use crate::math::primality::ring::Ring;
-use crate::math::primality::word::Word;
 
 /// Whether an odd cofactor is 1, a large prime, or a composite that may be two of them.
-pub fn may_split(base: &Base, cofactor: u64) -> bool {
+pub fn may_split(base: &FactorBase, cofactor: u64) -> bool {
     let is_composite = || {
-        let ring = Word::new(cofactor);
+        let ring = Montgomery64::new(cofactor);
         ring.pow([ring.small(2)], cofactor - 1) != [ring.one()]
     };
     let pairs = u64::from(base.largest()).pow(2)..base.cofactor_limit();

@@ -4,7 +4,7 @@
 //! The graph is taken to be random, with the large primes of each band of sizes equally likely.
 //! Nearly all its cycles are in the component of 1, and number its edges less its vertices.
 
-use super::base::Base;
+use super::factor_base::FactorBase;
 
 const BANDS: usize = 16;
 /// The model is corrected by the cycles seen, once there are about this many.
@@ -29,7 +29,7 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn new(base: &Base) -> Self {
+    pub fn new(base: &FactorBase) -> Self {
         let start = f64::from(base.largest()).ln();
         let step = (f64::from(base.large_limit()).ln() - start) / BANDS as f64;
         let bands = (0..BANDS).map(|band| {

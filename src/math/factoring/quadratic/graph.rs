@@ -13,7 +13,7 @@ pub struct Graph {
     /// The large prime of each vertex.
     pub primes: Vec<u32>,
     /// A union-find forest of the components, which counts the cycles as they close.
-    leaders: Vec<u32>,
+    parents: Vec<u32>,
     pub edges: Vec<[u32; 2]>,
     /// The number of independent cycles. A relation with no large prime is a loop at 1.
     pub cycle_count: usize,
@@ -22,9 +22,9 @@ pub struct Graph {
 impl Graph {
     pub fn add(&mut self, large_primes: [u32; 2]) {
         let ends = large_primes.map(|prime| self.vertex(prime));
-        let [a, b] = ends.map(|end| self.leader(end));
+        let [a, b] = ends.map(|end| self.find(end));
         self.cycle_count += usize::from(a == b);
-        self.leaders[a.max(b) as usize] = a.min(b);
+        self.parents[a.max(b) as usize] = a.min(b);
         self.edges.push(ends);
     }
 
@@ -32,15 +32,15 @@ impl Graph {
         *self.vertices.entry(prime).or_insert_with(|| {
             let vertex = self.primes.len() as u32;
             self.primes.push(prime);
-            self.leaders.push(vertex);
+            self.parents.push(vertex);
             vertex
         })
     }
 
-    fn leader(&mut self, mut vertex: u32) -> u32 {
-        while self.leaders[vertex as usize] != vertex {
-            let above = self.leaders[self.leaders[vertex as usize] as usize];
-            self.leaders[vertex as usize] = above;
+    fn find(&mut self, mut vertex: u32) -> u32 {
+        while self.parents[vertex as usize] != vertex {
+            let above = self.parents[self.parents[vertex as usize] as usize];
+            self.parents[vertex as usize] = above;
             vertex = above;
         }
         vertex

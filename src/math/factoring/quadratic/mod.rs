@@ -6,22 +6,22 @@
 //! gcd(x + y, n) is a proper divisor at least half the time. `docs/quadratic-sieve.md` shows how
 //! the parts fit.
 
-mod base;
 mod buckets;
 mod cofactor;
+mod collector;
+mod congruence;
+mod factor_base;
 mod forecast;
 mod graph;
-mod harvest;
 mod kernels;
 mod matrix;
-mod medium;
+mod medium_primes;
 mod parameters;
 mod polynomial;
 mod relations;
 mod rho;
 mod roots;
 mod sieve;
-mod squares;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -32,8 +32,8 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use crate::base::control::{Control, Interrupt};
-use base::Base;
-use harvest::Harvest;
+use collector::Collector;
+use factor_base::FactorBase;
 use parameters::Parameters;
 
 /// The sizes served, up to every number of 100 digits. Curves are faster below them.
@@ -45,16 +45,16 @@ const ATTEMPTS: usize = 6;
 
 /// A proper divisor of `n`, an odd composite that is no perfect power. `None` is very rare.
 pub fn split(n: &UBig, control: &Control) -> Result<Option<UBig>, Interrupt> {
-    let base = &Base::new(n, Parameters::for_bits(n.bit_len()), control)?;
+    let base = &FactorBase::new(n, Parameters::for_bits(n.bit_len()), control)?;
     if let Some(prime) = base.divisor_of(n) {
         return Ok(Some(prime.into()));
     }
     let sieving = control.part(0.0, 1.0 - ALGEBRA_SHARE);
     let solving = control.part(1.0 - ALGEBRA_SHARE, ALGEBRA_SHARE);
-    let (mut harvest, mut divisor) = (Harvest::new(base), None);
+    let (mut collector, mut divisor) = (Collector::new(base), None);
     for attempt in 1..=ATTEMPTS {
-        harvest.gather(base.columns() + attempt * matrix::surplus(base.columns()), &sieving)?;
-        divisor = squares::find_divisor(n, base, &harvest, attempt as u64, &solving)?;
+        collector.gather(base.columns() + attempt * matrix::surplus(base.columns()), &sieving)?;
+        divisor = congruence::find_divisor(n, base, &collector, attempt as u64, &solving)?;
         if divisor.is_some() {
             break;
         }

@@ -1,6 +1,6 @@
 //! The settings for each size of number. `docs/quadratic-sieve.md` says how they were chosen.
 
-use super::kernels::{BLOCK, HALF_LANES};
+use super::kernels::{BLOCK, U16_LANES};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Parameters {
@@ -50,7 +50,7 @@ impl Parameters {
             |field: usize| (low[field] * (span - step) + high[field] * step + span / 2) / span;
         let width = between(2) << 10;
         Self {
-            primes: between(1).next_multiple_of(HALF_LANES),
+            primes: between(1).next_multiple_of(U16_LANES),
             width: if width < BLOCK { width } else { (width + BLOCK / 2) / BLOCK * BLOCK },
             large_ratio: between(3) as u32,
             pair_bits: if low[4] == 0 { 0 } else { between(4) as u32 },

@@ -11,7 +11,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use rand::Rng;
 
-use super::base::Base;
+use super::factor_base::FactorBase;
 use crate::math::arithmetic::euclid::invert_u64;
 
 /// The primes of `a` are about this large at most. Smaller ones make for more polynomials in a
@@ -52,7 +52,7 @@ impl Flip {
 
 impl Family {
     /// The first polynomial of a family, in which every term is positive.
-    pub fn new(base: &Base, a_columns: Vec<u32>) -> Self {
+    pub fn new(base: &FactorBase, a_columns: Vec<u32>) -> Self {
         let prime = |column: u32| u64::from(base.primes[column as usize]);
         let a = a_columns.iter().fold(UBig::ONE, |a, &column| a * prime(column));
         // Each term is a root of kn modulo its own prime, and zero modulo the others.
@@ -103,19 +103,19 @@ fn wrap(value: &IBig) -> u128 {
 
 /// The ascending columns of random medium primes whose product is near the `a` that makes the
 /// values least.
-pub fn choose_a(base: &Base, rng: &mut impl Rng) -> Vec<u32> {
+pub fn choose_a(base: &FactorBase, rng: &mut impl Rng) -> Vec<u32> {
     let primes = &base.primes[..base.medium];
     let mut wanted = (base.multiple.to_f64().value() * 2.0).sqrt() / base.parameters.width as f64;
     // Three primes make a family as large as a group of polynomials.
     let count = wanted.log(f64::from(primes[primes.len() / 2].min(A_PRIME))).ceil().max(3.0);
-    let place = |size: f64| primes.partition_point(|&p| f64::from(p) < size);
+    let position = |size: f64| primes.partition_point(|&p| f64::from(p) < size);
 
     let mut chosen = Vec::new();
     for left in (1..=count as u32).rev() {
         let typical = wanted.powf(f64::from(left).recip());
-        let pool = place(typical * 0.6)..place(typical * 1.6) + 8;
+        let pool = position(typical * 0.6)..position(typical * 1.6) + 8;
         let random = pool.start + rng.next_u32() as usize % pool.len();
-        let first = if left == 1 { place(wanted) } else { random }.min(primes.len());
+        let first = if left == 1 { position(wanted) } else { random }.min(primes.len());
         // 2 and the primes of the multiplier have no two roots to choose between.
         let is_free =
             |&i: &usize| i > 0 && base.square_roots[i] != 0 && !chosen.contains(&(i as u32));

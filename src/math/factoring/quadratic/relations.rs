@@ -2,11 +2,11 @@
 
 use dashu_int::UBig;
 
-use super::base::Base;
 use super::cofactor::may_split;
+use super::factor_base::FactorBase;
 use super::polynomial::Family;
 use super::storage::Lists;
-use crate::math::primality::small::inverse;
+use crate::math::arithmetic::bits::wide_inverse;
 
 /// A root is about √(2kn), which has at most 172 bits.
 pub type Root = [u8; 24];
@@ -38,7 +38,13 @@ impl Batch {
     /// The sieve has shown that those primes leave far less than 128 bits, so the exact quotient
     /// and its sign can be had from arithmetic modulo 2^128, however long the value is.
     #[inline(never)]
-    pub fn divide_out(&mut self, base: &Base, family: &Family, x: i32, columns: &mut Vec<u32>) {
+    pub fn divide_out(
+        &mut self,
+        base: &FactorBase,
+        family: &Family,
+        x: i32,
+        columns: &mut Vec<u32>,
+    ) {
         let prime = |column: u32| u128::from(base.primes[column as usize]);
         let (numerator, a) = family.wrapped_value(x);
         let divisor =
@@ -68,12 +74,6 @@ impl Batch {
         self.relations.roots.push(pack(&family.root(x)));
         self.cofactors.push(cofactor);
     }
-}
-
-/// The inverse of an odd number modulo 2^128: one more step of Newton's method.
-fn wide_inverse(odd: u128) -> u128 {
-    let half = u128::from(inverse(odd as u64));
-    half.wrapping_mul(2u128.wrapping_sub(odd.wrapping_mul(half)))
 }
 
 fn pack(root: &UBig) -> Root {

@@ -1,8 +1,8 @@
 //! Pollard's rho on many cofactors at once, one in each lane of a vector. The residues are floats
 //! of either sign, and a fused multiply-add recovers the half of a product that rounding drops.
 
-use super::roots::ROUNDER;
 use crate::base::cpu::{Cpu, Level};
+use crate::math::arithmetic::bits::ROUNDER;
 use crate::math::arithmetic::euclid::gcd_u64;
 
 const LANES: usize = 16;
@@ -13,7 +13,7 @@ const STEPS: usize = 256;
 /// A walk this long is given up.
 const MAX_ROUNDS: u32 = 128;
 
-struct Walks {
+struct Sequences {
     moduli: [f64; LANES],
     hares: [f64; LANES],
     tortoises: [f64; LANES],
@@ -34,39 +34,40 @@ pub fn divisors(cpu: Cpu, numbers: &[u64], least: u64) -> Vec<u64> {
     }
     let mut waiting = (0..numbers.len()).filter(|&index| (least..LIMIT).contains(&numbers[index]));
     let ones = [1.0; LANES];
-    let mut walks = Walks { moduli: ones, hares: ones, tortoises: ones, products: ones };
+    let mut sequences = Sequences { moduli: ones, hares: ones, tortoises: ones, products: ones };
     // The index of each lane's number, and the rounds that it has had.
     let mut jobs: [Option<(usize, u32)>; LANES] = [None; LANES];
     loop {
         for (lane, job) in jobs.iter_mut().enumerate().filter(|(_, job)| job.is_none()) {
             let Some(index) = waiting.next() else { break };
             *job = Some((index, 0));
-            walks.moduli[lane] = numbers[index] as f64;
-            (walks.hares[lane], walks.tortoises[lane], walks.products[lane]) = (2.0, 2.0, 1.0);
+            sequences.moduli[lane] = numbers[index] as f64;
+            (sequences.hares[lane], sequences.tortoises[lane], sequences.products[lane]) =
+                (2.0, 2.0, 1.0);
         }
         if jobs.iter().all(Option::is_none) {
             return divisors;
         }
         cpu.vectorised(
             #[inline(always)]
-            || walks.round(),
+            || sequences.round(),
         );
         for (lane, job) in jobs.iter_mut().enumerate() {
             let Some((index, rounds)) = job else { continue };
             *rounds += 1;
-            let divisor = gcd_u64(walks.products[lane].abs() as u64, numbers[*index]);
+            let divisor = gcd_u64(sequences.products[lane].abs() as u64, numbers[*index]);
             if divisor > 1 || *rounds == MAX_ROUNDS {
                 // If both primes came in one round, the number is left to the caller.
                 divisors[*index] = if divisor == numbers[*index] { 1 } else { divisor };
                 *job = None;
             } else if rounds.is_power_of_two() {
-                walks.tortoises[lane] = walks.hares[lane];
+                sequences.tortoises[lane] = sequences.hares[lane];
             }
         }
     }
 }
 
-impl Walks {
+impl Sequences {
     #[inline(always)]
     fn round(&mut self) {
         let Self { moduli, mut hares, tortoises, mut products } = *self;

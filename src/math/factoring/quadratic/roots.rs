@@ -5,45 +5,48 @@
 
 use std::ops::Range;
 
-use super::base::Base;
-use super::kernels::{HALF_LANES, Shift, Walk, shift_roots};
+use super::factor_base::FactorBase;
+use super::kernels::{RootUpdate, Shift, U16_LANES, shift_roots};
 use super::polynomial::{Family, Flip};
 use super::storage::Aligned;
 use crate::base::cpu::Cpu;
-
-/// Adding this to a float rounds it to an integer, which is left in the low bits.
-pub const ROUNDER: f64 = (3u64 << 51) as f64;
+use crate::math::arithmetic::bits::ROUNDER;
 
 /// A residue modulo each of a run of primes, of either sign.
-type Residues = [f64; HALF_LANES];
+type Residues = [f64; U16_LANES];
 
 pub struct Roots {
     /// The two first places in the interval, save for 2 and the primes of `a`.
-    pub places: [Aligned<u32>; 2],
+    pub positions: [Aligned<u32>; 2],
     /// Zeros for the first polynomial, then how far the negation of each term moves the roots.
     moves: Vec<Aligned<u32>>,
 }
 
 impl Roots {
-    pub fn new(base: &Base) -> Self {
+    pub fn new(base: &FactorBase) -> Self {
         let zeros = || Aligned::zeroed(base.primes.len());
-        Self { places: [zeros(), zeros()], moves: Vec::new() }
+        Self { positions: [zeros(), zeros()], moves: Vec::new() }
     }
 
     /// Takes the medium primes to the family's polynomial from the one before.
     #[inline(always)]
-    pub fn shift_medium(&mut self, base: &Base, index: usize) {
+    pub fn shift_medium(&mut self, base: &FactorBase, index: usize) {
         let shift = shift_to(&self.moves, index, 0);
-        for places in &mut self.places {
-            shift_roots(&mut places[..base.medium], &base.primes, shift);
+        for positions in &mut self.positions {
+            shift_roots(&mut positions[..base.medium], &base.primes, shift);
         }
     }
 
     /// The way of these columns through the group of polynomials that starts at `index`.
-    pub fn walk<'a>(&'a mut self, base: &'a Base, index: usize, columns: Range<usize>) -> Walk<'a> {
-        Walk {
+    pub fn update<'a>(
+        &'a mut self,
+        base: &'a FactorBase,
+        index: usize,
+        columns: Range<usize>,
+    ) -> RootUpdate<'a> {
+        RootUpdate {
             primes: &base.primes[columns.clone()],
-            roots: self.places.each_mut().map(|places| &mut places[columns.clone()]),
+            roots: self.positions.each_mut().map(|positions| &mut positions[columns.clone()]),
             shifts: std::array::from_fn(|member| {
                 shift_to(&self.moves, index + member, columns.start)
             }),
@@ -51,10 +54,10 @@ impl Roots {
     }
 
     /// Sets these columns to the first polynomial of a family.
-    pub fn start(&mut self, cpu: Cpu, base: &Base, family: &Family, columns: Range<usize>) {
+    pub fn start(&mut self, cpu: Cpu, base: &FactorBase, family: &Family, columns: Range<usize>) {
         self.moves.resize_with(family.weights.len() + 1, || Aligned::zeroed(base.primes.len()));
-        let mut partials = vec![[0.0; HALF_LANES]; family.weights.len()];
-        for from in columns.step_by(HALF_LANES) {
+        let mut partials = vec![[0.0; U16_LANES]; family.weights.len()];
+        for from in columns.step_by(U16_LANES) {
             cpu.vectorised(
                 #[inline(always)]
                 || self.start_run(base, family, from, &mut partials),
@@ -65,7 +68,13 @@ impl Roots {
     /// The roots are (±√kn / a - b / a + width) / 2, and a term over `a` is its weight over its
     /// prime. Montgomery's trick turns one inversion of `a` into that of each of its primes.
     #[inline(always)]
-    fn start_run(&mut self, base: &Base, family: &Family, from: usize, partials: &mut [Residues]) {
+    fn start_run(
+        &mut self,
+        base: &FactorBase,
+        family: &Family,
+        from: usize,
+        partials: &mut [Residues],
+    ) {
         let ring = Moduli::new(&base.primes[from..]);
         let a_prime = |term: usize| splat(base.primes[family.a_columns[term] as usize]);
         let mut product = splat(1);
@@ -83,9 +92,9 @@ impl Roots {
             inverse = ring.mul(&inverse, &a_prime(term));
         }
         let half = lanes(|i| f64::from((ring.primes[i] as i32 + 1) >> 1));
-        for (places, sign) in self.places.iter_mut().zip([1.0, -1.0]) {
+        for (positions, sign) in self.positions.iter_mut().zip([1.0, -1.0]) {
             let doubled = lanes(|i| centre[i] + sign * root_over_a[i]);
-            ring.store(&ring.mul(&doubled, &half), &mut places[from..]);
+            ring.store(&ring.mul(&doubled, &half), &mut positions[from..]);
         }
     }
 }
@@ -97,7 +106,7 @@ fn shift_to(moves: &[Aligned<u32>], index: usize, from: usize) -> Shift<'_> {
 }
 
 struct Moduli<'a> {
-    primes: &'a [u32; HALF_LANES],
+    primes: &'a [u32; U16_LANES],
     floats: Residues,
     reciprocals: Residues,
 }
@@ -123,7 +132,7 @@ impl<'a> Moduli<'a> {
     #[inline(always)]
     fn invert(&self, value: &Residues) -> Residues {
         let mut power = splat(1);
-        for bit in (0..=self.primes[HALF_LANES - 1].ilog2()).rev() {
+        for bit in (0..=self.primes[U16_LANES - 1].ilog2()).rev() {
             let is_set = |i: usize| self.primes[i].wrapping_sub(2) >> bit & 1 == 1;
             let factor = lanes(|i| if is_set(i) { value[i] } else { 1.0 });
             power = self.mul(&self.mul(&power, &power), &factor);
@@ -133,7 +142,7 @@ impl<'a> Moduli<'a> {
 
     #[inline(always)]
     fn store(&self, residues: &Residues, to: &mut [u32]) {
-        for ((to, residue), &p) in to[..HALF_LANES].iter_mut().zip(residues).zip(self.primes) {
+        for ((to, residue), &p) in to[..U16_LANES].iter_mut().zip(residues).zip(self.primes) {
             let signed = (residue + ROUNDER).to_bits() as u32;
             *to = signed.min(signed.wrapping_add(p));
         }
@@ -142,7 +151,7 @@ impl<'a> Moduli<'a> {
 
 #[inline(always)]
 fn lanes(lane: impl Fn(usize) -> f64) -> Residues {
-    let mut all = [0.0; HALF_LANES];
+    let mut all = [0.0; U16_LANES];
     for (i, one) in all.iter_mut().enumerate() {
         *one = lane(i);
     }
@@ -151,11 +160,11 @@ fn lanes(lane: impl Fn(usize) -> f64) -> Residues {
 
 #[inline(always)]
 fn floats(values: &[u32]) -> Residues {
-    let values = &values[..HALF_LANES];
+    let values = &values[..U16_LANES];
     lanes(|i| f64::from(values[i] as i32))
 }
 
 #[inline(always)]
 fn splat(value: u32) -> Residues {
-    [f64::from(value); HALF_LANES]
+    [f64::from(value); U16_LANES]
 }

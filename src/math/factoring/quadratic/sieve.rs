@@ -4,29 +4,30 @@
 //! low threshold are credited with the unsieved primes, and only those that then come near their
 //! whole size are divided out.
 
-use super::base::Base;
 use super::buckets::Buckets;
-use super::kernels::{self, BLOCK, HALF_LANES, set_bits};
-use super::medium::{Medium, PADDED_BLOCK};
+use super::factor_base::FactorBase;
+use super::kernels::{self, BLOCK, U16_LANES};
+use super::medium_primes::{MediumPrimes, PADDED_BLOCK};
 use super::polynomial::Family;
 use super::relations::Batch;
 use super::roots::Roots;
 use super::storage::Aligned;
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::bits::set_bits;
 
 /// A byte's threshold is reached when its top bit is set.
 const THRESHOLD: u8 = 128;
 /// This many neighbouring values are taken to have the same size.
-const STRETCH: usize = 256;
+const CHUNK: usize = 256;
 /// The roots of this many primes are worked out between two polls.
 const PRIMES_BETWEEN_POLLS: usize = 1 << 13;
 
 pub struct Sieve<'a> {
     cpu: Cpu,
-    base: &'a Base,
+    base: &'a FactorBase,
     roots: Roots,
-    medium: Medium,
+    medium: MediumPrimes,
     buckets: Buckets,
     /// What the bytes of each stretch start from.
     starts: Vec<u8>,
@@ -39,12 +40,12 @@ pub struct Sieve<'a> {
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(cpu: Cpu, base: &'a Base) -> Self {
+    pub fn new(cpu: Cpu, base: &'a FactorBase) -> Self {
         Self {
             cpu,
             base,
             roots: Roots::new(base),
-            medium: Medium::new(base),
+            medium: MediumPrimes::new(base),
             buckets: Buckets::new(base),
             starts: starts(base),
             bytes: Aligned::zeroed(BLOCK + PADDED_BLOCK),
@@ -103,9 +104,9 @@ impl<'a> Sieve<'a> {
         } else {
             self.medium.next_block();
         }
-        let stretches = self.bytes[BLOCK..][..len].as_chunks_mut::<STRETCH>().0;
-        for (stretch, &start) in stretches.iter_mut().zip(&self.starts[block * BLOCK / STRETCH..]) {
-            *stretch = [start; STRETCH];
+        let chunks = self.bytes[BLOCK..][..len].as_chunks_mut::<CHUNK>().0;
+        for (chunk, &start) in chunks.iter_mut().zip(&self.starts[block * BLOCK / CHUNK..]) {
+            *chunk = [start; CHUNK];
         }
     }
 
@@ -126,7 +127,7 @@ impl<'a> Sieve<'a> {
             }
         }
         let count = self.offsets.len();
-        self.offsets.resize(count.next_multiple_of(HALF_LANES), 0);
+        self.offsets.resize(count.next_multiple_of(U16_LANES), 0);
         self.sums.clear();
         self.sums.extend(self.offsets.iter().map(|&offset| u16::from(bytes[offset as usize])));
         let logs = &self.medium.logs[..parameters.unsieved];
@@ -138,15 +139,15 @@ impl<'a> Sieve<'a> {
 }
 
 /// With the best `a`, the value at t times half the width is (2t² - 1) × width × √(kn / 32).
-fn starts(base: &Base) -> Vec<u8> {
+fn starts(base: &FactorBase) -> Vec<u8> {
     let width = base.parameters.width as f64;
     let largest = width * (base.multiple.to_f64().value() / 32.0).sqrt();
-    let spared = (base.cofactor_limit() as f64).log2() + f64::from(base.parameters.allowance);
-    let start = |stretch: usize| {
-        let t = (2 * stretch + 1) as f64 * STRETCH as f64 / width - 1.0;
+    let unaccounted = (base.cofactor_limit() as f64).log2() + f64::from(base.parameters.allowance);
+    let start = |chunk: usize| {
+        let t = (2 * chunk + 1) as f64 * CHUNK as f64 / width - 1.0;
         // The zeros of the polynomial move a little with `a`.
         let size = largest * (2.0 * t * t - 1.0).abs().max(1.0 / 16.0);
-        THRESHOLD.saturating_sub((size.log2() - spared).round() as u8)
+        THRESHOLD.saturating_sub((size.log2() - unaccounted).round() as u8)
     };
-    (0..base.parameters.width / STRETCH).map(start).collect()
+    (0..base.parameters.width / CHUNK).map(start).collect()
 }

@@ -3,7 +3,7 @@ use rand::RngExt;
 
 use super::cofactor::{may_split, split_all};
 use super::forecast::Forecast;
-use super::kernels::{BLOCK, GROUP, LANES, PLACE_BITS, Shift, Walk};
+use super::kernels::{BLOCK, GROUP, LANES, POSITION_BITS, RootUpdate, Shift};
 use super::polynomial::{Family, choose_a};
 use super::relations::Batch;
 use super::roots::Roots;
@@ -20,8 +20,8 @@ fn semiprime(bits: usize) -> UBig {
     products.find(|n| n.bit_len() == bits).unwrap()
 }
 
-fn base_for(bits: usize) -> Base {
-    Base::new(&semiprime(bits), Parameters::for_bits(bits), &Control::default()).unwrap()
+fn base_for(bits: usize) -> FactorBase {
+    FactorBase::new(&semiprime(bits), Parameters::for_bits(bits), &Control::default()).unwrap()
 }
 
 fn check_split(n: &UBig, threads: usize) -> UBig {
@@ -61,7 +61,7 @@ fn repeated_small_and_many_factors_split() {
 fn every_size_has_parameters_that_fit() {
     assert_eq!((UBig::from(10u8).pow(100) - 1u8).bit_len(), *BITS.end());
     for parameters in BITS.map(Parameters::for_bits) {
-        assert!(parameters.width <= 1 << PLACE_BITS && parameters.unsieved < parameters.primes);
+        assert!(parameters.width <= 1 << POSITION_BITS && parameters.unsieved < parameters.primes);
         // A byte holds 128, the bits that a value is spared, and errors of rounding.
         assert!(parameters.pair_bits + u32::from(parameters.allowance) < 112);
     }
@@ -76,16 +76,16 @@ fn roots_are_roots_at_the_largest_size() {
     roots.start(Cpu::best(), base, &family, 0..count);
     for index in 0..4 * GROUP {
         assert!(index == 0 || family.advance());
-        let walk = roots.walk(base, index, 0..count);
-        for places in walk.roots {
-            kernels::shift_roots(places, walk.primes, walk.shifts[0]);
+        let update = roots.update(base, index, 0..count);
+        for positions in update.roots {
+            kernels::shift_roots(positions, update.primes, update.shifts[0]);
         }
     }
     for column in (1..count).step_by(7).filter(|&i| !family.a_columns.contains(&(i as u32))) {
         let p = base.primes[column];
-        for place in roots.places.iter().map(|places| places[column]) {
-            assert!(place < p);
-            assert_eq!(family.root(place as i32 - width / 2).sqr() % p, &base.multiple % p);
+        for position in roots.positions.iter().map(|positions| positions[column]) {
+            assert!(position < p);
+            assert_eq!(family.root(position as i32 - width / 2).sqr() % p, &base.multiple % p);
         }
     }
 }
@@ -133,27 +133,30 @@ fn every_processor_lists_and_sorts_all_hits() {
         let mut expected = Vec::new();
         for (index, &p) in primes.iter().enumerate() {
             for root in [first[index], second[index]] {
-                let places = ((root + GROUP as u32 * moves[index]) % p..width).step_by(p as usize);
-                expected.extend(places.map(|place| place | (index as u32) << PLACE_BITS));
+                let positions =
+                    ((root + GROUP as u32 * moves[index]) % p..width).step_by(p as usize);
+                expected
+                    .extend(positions.map(|position| position | (index as u32) << POSITION_BITS));
             }
         }
         expected.sort_unstable();
         for cpu in Cpu::all() {
             let roots = [&mut first.clone()[..], &mut second.clone()[..]];
-            let walk = Walk {
+            let update = RootUpdate {
                 primes: &primes,
                 roots,
                 shifts: [Shift { moves: &moves, is_forward: true }; GROUP],
             };
             let (mut hits, starts) = (vec![0; GROUP * room], std::array::from_fn(|i| i * room));
-            let ends = kernels::list_hits(cpu, walk, width, &mut hits, starts);
+            let ends = kernels::list_hits(cpu, update, width, &mut hits, starts);
             let (mut buckets, last) = (vec![0; blocks * room], starts[GROUP - 1]..ends[GROUP - 1]);
             let mut ends: Vec<_> = (0..blocks).map(|block| block * room).collect();
             kernels::distribute(cpu, &hits[last], &mut buckets, &mut ends);
             for (block, end) in ends.into_iter().enumerate() {
                 let bucket = &mut buckets[block * room..end];
                 bucket.sort_unstable();
-                let is_in_block = |&&hit: &&u32| hit as usize % (1 << PLACE_BITS) / BLOCK == block;
+                let is_in_block =
+                    |&&hit: &&u32| hit as usize % (1 << POSITION_BITS) / BLOCK == block;
                 assert!(bucket.iter().eq(expected.iter().filter(is_in_block)), "{cpu:?}");
             }
         }
@@ -182,16 +185,17 @@ fn cofactors_split_into_their_two_primes() {
 fn pairs_of_large_primes_close_cycles_as_forecast() {
     let (n, control) = (&semiprime(150), &Control::default().with_threads(1));
     let base =
-        &Base::new(n, Parameters { pair_bits: 36, ..Parameters::for_bits(150) }, control).unwrap();
-    let (mut harvest, mut forecast) = (Harvest::new(base), Forecast::new(base));
-    harvest.gather(100, control).unwrap();
-    let graph = &harvest.graph;
+        &FactorBase::new(n, Parameters { pair_bits: 36, ..Parameters::for_bits(150) }, control)
+            .unwrap();
+    let (mut collector, mut forecast) = (Collector::new(base), Forecast::new(base));
+    collector.gather(100, control).unwrap();
+    let graph = &collector.graph;
     graph.edges.iter().for_each(|edge| forecast.add(edge.map(|end| graph.primes[end as usize])));
     let wanted = base.columns() + 48;
     let expected = graph.edges.len() as f64 * forecast.growth(graph.cycle_count, wanted);
 
-    harvest.gather(wanted, control).unwrap();
-    let graph = &harvest.graph;
+    collector.gather(wanted, control).unwrap();
+    let graph = &collector.graph;
     assert!((0.8..1.25).contains(&(expected / graph.edges.len() as f64)), "{expected}");
     let cycles = graph.cycles(control).unwrap();
     assert_eq!(cycles.len(), graph.cycle_count);
@@ -201,7 +205,7 @@ fn pairs_of_large_primes_close_cycles_as_forecast() {
         ends.sort_unstable();
         assert!(ends.chunks(2).all(|pair| pair[0] == pair[1]));
     }
-    assert!(squares::find_divisor(n, base, &harvest, 1, control).unwrap().is_some());
+    assert!(congruence::find_divisor(n, base, &collector, 1, control).unwrap().is_some());
 }
 
 /// Lists in which small numbers are the commonest, as small primes are in relations.
@@ -249,10 +253,10 @@ fn every_phase_is_interrupted() {
     let (control, timed_out) = expiring();
     assert_eq!(split(&n, &control), Err(timed_out));
     let base = &base_for(250);
-    let mut harvest = Harvest::new(base);
-    assert_eq!(harvest.gather(base.columns(), &expiring().0), Err(timed_out));
-    harvest.graph.add([1, 1]);
-    assert_eq!(harvest.graph.cycles(&control).err(), Some(timed_out));
+    let mut collector = Collector::new(base);
+    assert_eq!(collector.gather(base.columns(), &expiring().0), Err(timed_out));
+    collector.graph.add([1, 1]);
+    assert_eq!(collector.graph.cycles(&control).err(), Some(timed_out));
     assert_eq!(matrix::even_subsets(&lists, 30_000, 1, &control), Err(timed_out));
 }
 

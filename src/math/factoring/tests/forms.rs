@@ -31,7 +31,7 @@ fn longest_composite(n: &UBig) -> usize {
 fn is_halved(n: &UBig) -> bool {
     let divisors = algebraic::divisors(n, &Control::default()).unwrap();
     divisors.into_iter().any(|divisor| {
-        let common = euclid::gcd(divisor, n.clone(), &mut unchecked).unwrap();
+        let common = euclid::gcd(divisor, n.clone(), &mut never_stop).unwrap();
         common.bit_len().abs_diff(n.bit_len() / 2) < 24
     })
 }
@@ -86,7 +86,7 @@ fn aurifeuillian_factors_are_found_for_every_small_base() {
         exact.sort();
         let primitive = exact.pop().unwrap();
         let is_half = |divisor| {
-            let common = euclid::gcd(divisor, primitive.clone(), &mut unchecked).unwrap();
+            let common = euclid::gcd(divisor, primitive.clone(), &mut never_stop).unwrap();
             common.bit_len().abs_diff(primitive.bit_len() / 2) < 12
         };
         assert!(others.into_iter().any(is_half), "{base}^{exponent}");

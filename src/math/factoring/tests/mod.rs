@@ -3,15 +3,15 @@ mod forms;
 use dashu_int::UBig;
 use rand::Rng;
 
-use super::ecm::Plan;
-use super::trial::small_primes;
+use super::ecm::Ecm;
+use super::trial_division::small_primes;
 use super::*;
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::euclid;
 use crate::math::arithmetic::functions::Feature;
-use crate::math::primality::ring::unchecked;
+use crate::math::arithmetic::modular::{Montgomery64, powmod_u64};
+use crate::math::arithmetic::poll::never_stop;
 use crate::math::primality::tests::{expiring, oracle, random, random_prime, seeded, two_to};
-use crate::math::primality::word::Word;
 
 /// Ascending primes with the right product are the one factorisation there is.
 fn check_word(factorer: &mut Factorer, n: u64) {
@@ -156,7 +156,7 @@ fn the_eighth_fermat_number_factors() {
 
 /// The order of Suyama's curve modulo a small prime, by counting its points.
 fn curve_order(sigma: u64, p: u64) -> u64 {
-    let power = |x: u64, exp| crate::math::primality::powmod_u64(x, exp, p);
+    let power = |x: u64, exp| powmod_u64(x, exp, p);
     let over = |a: u64, b| a % p * power(b, p - 2) % p;
     let (u, v) = (sigma * sigma - 5, 4 * sigma);
     let a = over(power(v + p - u, 3) * (3 * u + v), 4 * power(u, 3) * v) + p - 2;
@@ -168,15 +168,15 @@ fn curve_order(sigma: u64, p: u64) -> u64 {
 #[test]
 fn a_curve_finds_a_prime_whenever_its_order_is_smooth_enough() {
     let (p, mut in_second_stage) = (100_003, 0);
-    let ring = &Word::new(p * 100_000_000_000_031);
+    let ring = &Montgomery64::new(p * 100_000_000_000_031);
     for curve in 0..24 {
         let factors = Factorer::default().factor_u64(curve_order(curve as u64 + 6, p));
         let (&(b2, times), smaller) = factors.split_last().unwrap();
         let b1 = smaller.iter().map(|&(q, times)| q.pow(times)).fold(15, u64::max);
         if times == 1 && b2 > b1 {
-            let mut plan = Plan::new(b1, b2);
-            plan.extend(small_primes(b2));
-            assert_eq!(plan.try_curve(ring, curve, &mut unchecked), Ok(Some(p.into())));
+            let mut ecm = Ecm::new(b1, b2);
+            ecm.extend(small_primes(b2));
+            assert_eq!(ecm.try_curve(ring, curve, &mut never_stop), Ok(Some(p.into())));
             in_second_stage += 1;
         }
     }
@@ -187,11 +187,11 @@ fn a_curve_finds_a_prime_whenever_its_order_is_smooth_enough() {
 fn euclid_shortens_huge_operands_exactly() {
     let prime = two_to(127) - 1u8;
     let (n, unit) = (prime.pow(520), random(&mut seeded(), 66_000));
-    let inverse = euclid::invert(unit.clone(), n.clone(), &mut unchecked).unwrap().unwrap();
+    let inverse = euclid::invert(unit.clone(), n.clone(), &mut never_stop).unwrap().unwrap();
     assert_eq!(&unit * inverse % &n, UBig::ONE);
     let multiple = unit * &prime % &n;
-    assert_eq!(euclid::gcd(multiple.clone(), n.clone(), &mut unchecked), Ok(prime.clone()));
-    assert_eq!(euclid::invert(multiple, n, &mut unchecked), Ok(Err(prime)));
+    assert_eq!(euclid::gcd(multiple.clone(), n.clone(), &mut never_stop), Ok(prime.clone()));
+    assert_eq!(euclid::invert(multiple, n, &mut never_stop), Ok(Err(prime)));
 }
 
 #[test]

@@ -13,10 +13,9 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::is_prime;
-use super::ring::Ring;
-use super::word::Word;
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::modular::{Montgomery64, Ring};
 use weighted::Residue;
 
 /// From this exponent, a transform squares faster than long multiplication does.
@@ -55,7 +54,7 @@ pub fn small_factor(p: u64, control: &Control) -> Result<Option<u64>, Interrupt>
         let mut candidates = candidates
             .filter(|q| matches!(q % 8, 1 | 7) && [3, 5, 7, 11, 13].iter().all(|r| q % r != 0));
         let divides = |&q: &u64| {
-            let ring = Word::new(q);
+            let ring = Montgomery64::new(q);
             ring.pow([ring.small(2)], p) == [ring.one()]
         };
         if let Some(factor) = candidates.find(divides) {

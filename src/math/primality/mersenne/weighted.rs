@@ -11,9 +11,8 @@ use dashu_int::{IBig, UBig};
 
 use super::convolution::{COLUMNS, Convolution, Row, each, keep_rows_apart};
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::bits::ROUNDER;
 
-/// Adding and subtracting this rounds a real below 2^51 to a whole number.
-const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 /// The carry out of a column has died down after so many digits of the next.
 const CARRIED_ROWS: usize = 4;
 

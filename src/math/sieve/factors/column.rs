@@ -6,8 +6,8 @@
 
 use super::hits::{BLOCK, Hits, Terms};
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::bits::inverse;
 use crate::math::arithmetic::functions::Feature;
-use crate::math::primality::small::inverse;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fold {

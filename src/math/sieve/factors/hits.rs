@@ -4,8 +4,9 @@
 //! few terms of a block, so its hits are found once for the segment and filed in buckets.
 
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::bits::inverse;
 use crate::math::arithmetic::euclid::invert_u64;
-use crate::math::primality::small::{TRIAL_LIMIT, inverse, trial_primes};
+use crate::math::arithmetic::small_primes::{TRIAL_LIMIT, trial_primes};
 use crate::math::sieve::Sieve;
 
 /// The terms that are worked on in cache. This is 2⁴·3²·5·7, so the runs of those powers, which

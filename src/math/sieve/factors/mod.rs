@@ -11,8 +11,8 @@ mod lists;
 mod tests;
 
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::bits::inverse;
 use crate::math::arithmetic::functions::Feature;
-use crate::math::primality::small::inverse;
 use column::Column;
 use hits::{BLOCK, Hits, LargePrimes, Terms};
 use lists::Lists;

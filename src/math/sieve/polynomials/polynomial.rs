@@ -5,7 +5,7 @@ use dashu_int::ops::UnsignedAbs;
 
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::euclid::invert_u64;
-use crate::math::primality::square_root;
+use crate::math::arithmetic::modular::square_root;
 
 /// Trial holds a product of two residues in a float, and takes as many steps as the prime.
 pub const LARGEST_TRIED: u64 = 1 << 20;

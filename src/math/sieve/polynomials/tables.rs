@@ -11,7 +11,7 @@ use super::polynomial::{FLOAT_LIMIT, ROUNDER, each_root, float_residue, free_res
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::euclid::invert_u64;
-use crate::math::primality::small::{TRIAL_LIMIT, trial_primes};
+use crate::math::arithmetic::small_primes::{TRIAL_LIMIT, trial_primes};
 use crate::math::sieve::Sieve;
 
 /// The words that stay in registers while every pattern is applied to them.

@@ -8,7 +8,7 @@ use dashu_int::{IBig, UBig};
 
 use super::polynomial::{residue, value};
 use crate::base::control::{Control, Interrupt};
-use crate::math::primality::small::trial_primes;
+use crate::math::arithmetic::small_primes::trial_primes;
 
 /// The least depth of a sieve, which covers the primes of any wheel.
 pub const SHALLOWEST: u64 = 32;

@@ -2,11 +2,11 @@
 
 use std::arch::x86_64::*;
 
-use super::portable::{self, Test};
-use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, PLACE_BITS, Walk, note};
+use super::portable::{self, DivisibilityTest};
+use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, POSITION_BITS, RootUpdate, push_lanes};
 
 const LANES: usize = 8;
-const HALF_LANES: usize = 16;
+const U16_LANES: usize = 16;
 /// With more blocks than this, a pass for each is slower than one pass without vectors.
 const MAX_PASSES: usize = 6;
 
@@ -51,7 +51,7 @@ fn append(list: &mut [u32], len: &mut usize, chosen: __m256i, vector: __m256i) {
 
 #[target_feature(enable = "avx2,popcnt")]
 pub fn list_hits(
-    walk: Walk,
+    update: RootUpdate,
     width: u32,
     rounds: u32,
     hits: &mut [u32],
@@ -59,25 +59,25 @@ pub fn list_hits(
 ) -> [usize; GROUP] {
     // Most primes are above the width, and their loop is much the faster for knowing it.
     if rounds == 1 {
-        list_rounds::<true>(walk, width, 1, hits, ends)
+        list_rounds::<true>(update, width, 1, hits, ends)
     } else {
-        list_rounds::<false>(walk, width, rounds, hits, ends)
+        list_rounds::<false>(update, width, rounds, hits, ends)
     }
 }
 
 #[target_feature(enable = "avx2,popcnt")]
 fn list_rounds<const ONCE: bool>(
-    walk: Walk,
+    update: RootUpdate,
     width: u32,
     rounds: u32,
     hits: &mut [u32],
     mut ends: [usize; GROUP],
 ) -> [usize; GROUP] {
-    let shifts = walk.shifts;
-    let (primes, [first, second], moves) = walk.into_vectors::<LANES>();
+    let shifts = update.shifts;
+    let (primes, [first, second], moves) = update.into_vectors::<LANES>();
     let width = _mm256_set1_epi32(width as i32);
     let mut tags =
-        _mm256_slli_epi32::<{ PLACE_BITS as i32 }>(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+        _mm256_slli_epi32::<{ POSITION_BITS as i32 }>(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
     for index in 0..primes.len() {
         let primes = load(&primes[index]);
         let mut both = [load(&first[index]), load(&second[index])];
@@ -89,22 +89,22 @@ fn list_rounds<const ONCE: bool>(
                 let moved = _mm256_sub_epi32(*roots, back);
                 *roots = _mm256_min_epu32(moved, _mm256_add_epi32(moved, primes));
             }
-            let mut places = both;
+            let mut positions = both;
             for _ in 0..if ONCE { 1 } else { rounds } {
-                for places in &mut places {
+                for positions in &mut positions {
                     append(
                         hits,
                         &mut ends[member],
-                        _mm256_cmpgt_epi32(width, *places),
-                        _mm256_or_si256(*places, tags),
+                        _mm256_cmpgt_epi32(width, *positions),
+                        _mm256_or_si256(*positions, tags),
                     );
-                    *places = _mm256_add_epi32(*places, primes);
+                    *positions = _mm256_add_epi32(*positions, primes);
                 }
             }
         }
         store(&mut first[index], 0, both[0]);
         store(&mut second[index], 0, both[1]);
-        tags = _mm256_add_epi32(tags, _mm256_set1_epi32((LANES as i32) << PLACE_BITS));
+        tags = _mm256_add_epi32(tags, _mm256_set1_epi32((LANES as i32) << POSITION_BITS));
     }
     ends
 }
@@ -138,10 +138,10 @@ pub fn top_bits(bytes: &[u8], marks: &mut [u64]) {
 }
 
 #[target_feature(enable = "avx2")]
-pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
+pub fn find_hits(hits: &[u32], position: u16, found: &mut Vec<u32>) {
     /// The bytes of a vector that hold the places.
     const LOW_HALVES: i32 = 0x3333_3333;
-    let wanted = _mm256_set1_epi16(place as i16);
+    let wanted = _mm256_set1_epi16(position as i16);
     let groups = hits.as_chunks::<LANES>().0.as_chunks::<8>().0;
     for (index, group) in groups.iter().enumerate() {
         let matches = |vector: usize| _mm256_cmpeq_epi16(load(&group[vector]), wanted);
@@ -154,10 +154,10 @@ pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
                 let signs = _mm256_castsi256_ps(_mm256_slli_epi32::<16>(matches(vector)));
                 lanes |= (_mm256_movemask_ps(signs) as u64) << (LANES * vector);
             }
-            note(found, index * 8 * LANES, lanes);
+            push_lanes(found, index * 8 * LANES, lanes);
         }
     }
-    portable::search(hits, groups.len() * 8 * LANES, place, found);
+    portable::search(hits, groups.len() * 8 * LANES, position, found);
 }
 
 /// All ones in the lanes where either quotient is at most `max`.
@@ -170,10 +170,10 @@ fn either_within(first: __m256i, second: __m256i, max: __m256i) -> __m256i {
 #[target_feature(enable = "avx2")]
 pub fn add_logs(divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u16]) {
     let splat = |value: u16| _mm256_set1_epi16(value as i16);
-    let (offsets, sums) =
-        (offsets.as_chunks::<HALF_LANES>().0, sums.as_chunks_mut::<HALF_LANES>().0);
+    let (offsets, sums) = (offsets.as_chunks::<U16_LANES>().0, sums.as_chunks_mut::<U16_LANES>().0);
     for (index, &log) in logs.iter().enumerate() {
-        let Test { inverse, max_quotient, shifts } = Test::new(divisors, index);
+        let DivisibilityTest { inverse, max_quotient, shifts } =
+            DivisibilityTest::new(divisors, index);
         for (sums, offsets) in sums.iter_mut().zip(offsets) {
             let scaled = _mm256_mullo_epi16(load(offsets), splat(inverse));
             let quotient = |shift: u16| _mm256_add_epi16(scaled, splat(shift));
@@ -186,7 +186,7 @@ pub fn add_logs(divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u1
 
 #[target_feature(enable = "avx2,bmi2")]
 pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
-    let [primes, inverses, max_quotients, first, second] = divisors.vectors::<HALF_LANES>();
+    let [primes, inverses, max_quotients, first, second] = divisors.vectors::<U16_LANES>();
     for index in 0..primes.len() {
         let ahead = _mm256_add_epi16(load(&primes[index]), _mm256_set1_epi16(offset as i16));
         let quotient = |roots| {
@@ -199,7 +199,7 @@ pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
         );
         let bytes = _mm256_movemask_epi8(hit) as u32;
         if bytes != 0 {
-            note(found, index * HALF_LANES, _pext_u32(bytes, 0x5555_5555).into());
+            push_lanes(found, index * U16_LANES, _pext_u32(bytes, 0x5555_5555).into());
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use std::arch::x86_64::*;
 
-use super::portable::{self, Test};
-use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, HALF_LANES, LANES, PLACE_BITS, Walk, note};
+use super::portable::{self, DivisibilityTest};
+use super::{
+    BLOCK, BLOCK_MASK, Divisors, GROUP, LANES, POSITION_BITS, RootUpdate, U16_LANES, push_lanes,
+};
 
 #[target_feature(enable = "avx512f")]
 fn load<T, const N: usize>(items: &[T; N]) -> __m512i {
@@ -49,33 +51,33 @@ fn append<const USUAL: usize>(
 
 #[target_feature(enable = "avx512f,popcnt")]
 pub fn list_hits(
-    walk: Walk,
+    update: RootUpdate,
     width: u32,
     rounds: u32,
     hits: &mut [u32],
     ends: [usize; GROUP],
 ) -> [usize; GROUP] {
     // The larger the primes, the fewer lanes hit.
-    match walk.primes[0] / width {
-        0 => list_rounds::<false, LANES>(walk, width, rounds, hits, ends),
-        1..4 => list_rounds::<true, LANES>(walk, width, 1, hits, ends),
-        4..11 => list_rounds::<true, 8>(walk, width, 1, hits, ends),
-        _ => list_rounds::<true, 4>(walk, width, 1, hits, ends),
+    match update.primes[0] / width {
+        0 => list_rounds::<false, LANES>(update, width, rounds, hits, ends),
+        1..4 => list_rounds::<true, LANES>(update, width, 1, hits, ends),
+        4..11 => list_rounds::<true, 8>(update, width, 1, hits, ends),
+        _ => list_rounds::<true, 4>(update, width, 1, hits, ends),
     }
 }
 
 #[target_feature(enable = "avx512f,popcnt")]
 fn list_rounds<const ONCE: bool, const USUAL: usize>(
-    walk: Walk,
+    update: RootUpdate,
     width: u32,
     rounds: u32,
     hits: &mut [u32],
     mut ends: [usize; GROUP],
 ) -> [usize; GROUP] {
-    let shifts = walk.shifts;
-    let (primes, [first, second], moves) = walk.into_vectors::<LANES>();
+    let shifts = update.shifts;
+    let (primes, [first, second], moves) = update.into_vectors::<LANES>();
     let width = _mm512_set1_epi32(width as i32);
-    let mut tags = _mm512_slli_epi32::<PLACE_BITS>(_mm512_setr_epi32(
+    let mut tags = _mm512_slli_epi32::<POSITION_BITS>(_mm512_setr_epi32(
         0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
     ));
     for index in 0..primes.len() {
@@ -93,22 +95,22 @@ fn list_rounds<const ONCE: bool, const USUAL: usize>(
                 let moved = _mm512_sub_epi32(*roots, back);
                 *roots = _mm512_min_epu32(moved, _mm512_add_epi32(moved, primes));
             }
-            let mut places = both;
+            let mut positions = both;
             for _ in 0..if ONCE { 1 } else { rounds } {
-                for places in &mut places {
+                for positions in &mut positions {
                     append::<USUAL>(
                         hits,
                         &mut ends[member],
-                        _mm512_cmplt_epu32_mask(*places, width),
-                        _mm512_or_si512(*places, tags),
+                        _mm512_cmplt_epu32_mask(*positions, width),
+                        _mm512_or_si512(*positions, tags),
                     );
-                    *places = _mm512_add_epi32(*places, primes);
+                    *positions = _mm512_add_epi32(*positions, primes);
                 }
             }
         }
         store(&mut first[index], both[0]);
         store(&mut second[index], both[1]);
-        tags = _mm512_add_epi32(tags, _mm512_set1_epi32((LANES as i32) << PLACE_BITS));
+        tags = _mm512_add_epi32(tags, _mm512_set1_epi32((LANES as i32) << POSITION_BITS));
     }
     ends
 }
@@ -140,9 +142,9 @@ fn pass_by_pass<const USUAL: usize>(hits: &[u32], buckets: &mut [u32], ends: &mu
 }
 
 #[target_feature(enable = "avx512f,avx512bw,bmi1")]
-pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
+pub fn find_hits(hits: &[u32], position: u16, found: &mut Vec<u32>) {
     const LOW_HALVES: __mmask32 = 0x5555_5555;
-    let wanted = _mm512_set1_epi16(place as i16);
+    let wanted = _mm512_set1_epi16(position as i16);
     let groups = hits.as_chunks::<LANES>().0.as_chunks::<4>().0;
     for (index, group) in groups.iter().enumerate() {
         // A half of this is zero if that half of any of the four vectors matches.
@@ -155,10 +157,10 @@ pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
             };
             let lanes =
                 (0..4).fold(0, |all, vector| all | u64::from(lanes(vector)) << (LANES * vector));
-            note(found, index * 4 * LANES, lanes);
+            push_lanes(found, index * 4 * LANES, lanes);
         }
     }
-    portable::search(hits, groups.len() * 4 * LANES, place, found);
+    portable::search(hits, groups.len() * 4 * LANES, position, found);
 }
 
 #[target_feature(enable = "avx512f,avx512bw")]
@@ -171,10 +173,10 @@ pub fn top_bits(bytes: &[u8], marks: &mut [u64]) {
 #[target_feature(enable = "avx512f,avx512bw")]
 pub fn add_logs(divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u16]) {
     let splat = |value: u16| _mm512_set1_epi16(value as i16);
-    let (offsets, sums) =
-        (offsets.as_chunks::<HALF_LANES>().0, sums.as_chunks_mut::<HALF_LANES>().0);
+    let (offsets, sums) = (offsets.as_chunks::<U16_LANES>().0, sums.as_chunks_mut::<U16_LANES>().0);
     for (index, &log) in logs.iter().enumerate() {
-        let Test { inverse, max_quotient, shifts } = Test::new(divisors, index);
+        let DivisibilityTest { inverse, max_quotient, shifts } =
+            DivisibilityTest::new(divisors, index);
         for (sums, offsets) in sums.iter_mut().zip(offsets) {
             let scaled = _mm512_mullo_epi16(load(offsets), splat(inverse));
             let quotient = |shift: u16| _mm512_add_epi16(scaled, splat(shift));
@@ -187,7 +189,7 @@ pub fn add_logs(divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u1
 
 #[target_feature(enable = "avx512f,avx512bw,bmi1")]
 pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
-    let [primes, inverses, max_quotients, first, second] = divisors.vectors::<HALF_LANES>();
+    let [primes, inverses, max_quotients, first, second] = divisors.vectors::<U16_LANES>();
     for index in 0..primes.len() {
         let ahead = _mm512_add_epi16(load(&primes[index]), _mm512_set1_epi16(offset as i16));
         let quotient = |roots| {
@@ -196,7 +198,7 @@ pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
         let least = _mm512_min_epu16(quotient(&first[index]), quotient(&second[index]));
         let hit = _mm512_cmple_epu16_mask(least, load(&max_quotients[index]));
         if hit != 0 {
-            note(found, index * HALF_LANES, hit.into());
+            push_lanes(found, index * U16_LANES, hit.into());
         }
     }
 }

@@ -13,12 +13,12 @@ pub use portable::shift_roots;
 pub const BLOCK: usize = 1 << 15;
 /// The 32-bit and the 16-bit lanes of the widest vector. Arrays of primes come in whole vectors.
 pub const LANES: usize = 16;
-pub const HALF_LANES: usize = 32;
+pub const U16_LANES: usize = 32;
 /// The polynomials whose hits are listed in one pass over the roots, which may outgrow the caches.
 pub const GROUP: usize = 4;
 /// A hit has a place in the interval in these low bits, and above them the index of its prime.
-pub const PLACE_BITS: u32 = 20;
-const BLOCK_MASK: u32 = (1 << PLACE_BITS) - BLOCK as u32;
+pub const POSITION_BITS: u32 = 20;
+const BLOCK_MASK: u32 = (1 << POSITION_BITS) - BLOCK as u32;
 
 /// How far the roots move, modulo their primes, from one polynomial to the next.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub struct Shift<'a> {
 }
 
 /// Some primes, their roots, and the way of those through the next group of polynomials.
-pub struct Walk<'a> {
+pub struct RootUpdate<'a> {
     pub primes: &'a [u32],
     pub roots: [&'a mut [u32]; 2],
     pub shifts: [Shift<'a>; GROUP],
@@ -38,7 +38,7 @@ pub struct Walk<'a> {
 type Vectors<const WIDTH: usize> = [[u32; WIDTH]];
 
 #[cfg(target_arch = "x86_64")]
-impl<'a> Walk<'a> {
+impl<'a> RootUpdate<'a> {
     /// The primes, the roots and the moves, all cut to one length so that no index needs a check.
     #[inline(always)]
     fn into_vectors<const WIDTH: usize>(
@@ -101,13 +101,13 @@ macro_rules! dispatch {
 /// at its entry in `starts`, and needs room for a vector more than there could be. Returns the ends.
 pub fn list_hits(
     cpu: Cpu,
-    walk: Walk,
+    update: RootUpdate,
     width: u32,
     hits: &mut [u32],
     starts: [usize; GROUP],
 ) -> [usize; GROUP] {
-    let rounds = width.div_ceil(walk.primes[0]);
-    dispatch!(cpu, list_hits(walk, width, rounds, hits, starts))
+    let rounds = width.div_ceil(update.primes[0]);
+    dispatch!(cpu, list_hits(update, width, rounds, hits, starts))
 }
 
 /// Copies each hit to the end of its block's bucket in `buckets`, and moves that end. A vector's
@@ -121,9 +121,9 @@ pub fn distribute(cpu: Cpu, hits: &[u32], buckets: &mut [u32], ends: &mut [usize
     dispatch!(cpu, distribute(hits, buckets, ends))
 }
 
-/// Appends the indices of the hits whose low 16 bits are `place`.
-pub fn find_hits(cpu: Cpu, hits: &[u32], place: u16, found: &mut Vec<u32>) {
-    dispatch!(cpu, find_hits(hits, place, found))
+/// Appends the indices of the hits whose low 16 bits are `position`.
+pub fn find_hits(cpu: Cpu, hits: &[u32], position: u16, found: &mut Vec<u32>) {
+    dispatch!(cpu, find_hits(hits, position, found))
 }
 
 /// Sets a bit in `marks` for each byte whose top bit is set.
@@ -142,19 +142,10 @@ pub fn find_divisors(cpu: Cpu, divisors: Divisors, offset: u16, found: &mut Vec<
     dispatch!(cpu, find_divisors(divisors, offset, found))
 }
 
-/// The places of the set bits, ascending.
-#[inline(always)]
-pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
-}
-
 /// Appends the index of each lane that is set, counting from `first`.
 #[cfg(target_arch = "x86_64")]
 #[cold]
-fn note(found: &mut Vec<u32>, first: usize, lanes: u64) {
-    set_bits(lanes).for_each(|lane| found.push((first + lane) as u32));
+fn push_lanes(found: &mut Vec<u32>, first: usize, lanes: u64) {
+    crate::math::arithmetic::bits::set_bits(lanes)
+        .for_each(|lane| found.push((first + lane) as u32));
 }

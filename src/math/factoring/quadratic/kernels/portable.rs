@@ -1,8 +1,9 @@
 //! The kernels in plain Rust, shaped so that the compiler vectorises most of them.
 
 use super::{
-    BLOCK, BLOCK_MASK, Divisors, GROUP, HALF_LANES, LANES, PLACE_BITS, Shift, Walk, set_bits,
+    BLOCK, BLOCK_MASK, Divisors, GROUP, LANES, POSITION_BITS, RootUpdate, Shift, U16_LANES,
 };
+use crate::math::arithmetic::bits::set_bits;
 
 #[inline(always)]
 pub fn shift_roots(roots: &mut [u32], primes: &[u32], shift: Shift) {
@@ -13,20 +14,20 @@ pub fn shift_roots(roots: &mut [u32], primes: &[u32], shift: Shift) {
 }
 
 pub fn list_hits(
-    walk: Walk,
+    update: RootUpdate,
     width: u32,
     rounds: u32,
     hits: &mut [u32],
     mut ends: [usize; GROUP],
 ) -> [usize; GROUP] {
-    for roots in walk.roots {
-        for (shift, end) in walk.shifts.into_iter().zip(&mut ends) {
-            shift_roots(roots, walk.primes, shift);
+    for roots in update.roots {
+        for (shift, end) in update.shifts.into_iter().zip(&mut ends) {
+            shift_roots(roots, update.primes, shift);
             // Writing the misses too spares a branch that could not be predicted.
             let mut len = *end;
-            let mut list = |place: u32, index: usize| {
-                hits[len] = place.wrapping_add((index as u32) << PLACE_BITS);
-                len += usize::from(place < width);
+            let mut list = |position: u32, index: usize| {
+                hits[len] = position.wrapping_add((index as u32) << POSITION_BITS);
+                len += usize::from(position < width);
             };
             for (run, roots) in roots.as_chunks::<LANES>().0.iter().enumerate() {
                 for (lane, &root) in roots.iter().enumerate() {
@@ -34,7 +35,7 @@ pub fn list_hits(
                 }
             }
             for round in 1..rounds {
-                for (index, (&root, &p)) in roots.iter().zip(walk.primes).enumerate() {
+                for (index, (&root, &p)) in roots.iter().zip(update.primes).enumerate() {
                     list(root + round * p, index);
                 }
             }
@@ -61,23 +62,23 @@ pub fn distribute(hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
     }
 }
 
-pub fn find_hits(hits: &[u32], place: u16, found: &mut Vec<u32>) {
+pub fn find_hits(hits: &[u32], position: u16, found: &mut Vec<u32>) {
     let runs = hits.as_chunks::<64>().0;
     for (index, run) in runs.iter().enumerate() {
         let mut matches = 0;
         for &hit in run {
-            matches += u32::from(hit & 0xffff == u32::from(place));
+            matches += u32::from(hit & 0xffff == u32::from(position));
         }
         if matches != 0 {
-            search(&hits[..(index + 1) * 64], index * 64, place, found);
+            search(&hits[..(index + 1) * 64], index * 64, position, found);
         }
     }
-    search(hits, runs.len() * 64, place, found);
+    search(hits, runs.len() * 64, position, found);
 }
 
 /// [`find_hits`] from an index on, one hit at a time.
-pub fn search(hits: &[u32], from: usize, place: u16, found: &mut Vec<u32>) {
-    found.extend((from..hits.len()).filter(|&i| hits[i] as u16 == place).map(|i| i as u32));
+pub fn search(hits: &[u32], from: usize, position: u16, found: &mut Vec<u32>) {
+    found.extend((from..hits.len()).filter(|&i| hits[i] as u16 == position).map(|i| i as u32));
 }
 
 pub fn top_bits(bytes: &[u8], marks: &mut [u64]) {
@@ -94,7 +95,7 @@ pub fn top_bits(bytes: &[u8], marks: &mut [u64]) {
 
 pub fn add_logs(divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u16]) {
     for (index, &log) in logs.iter().enumerate() {
-        let test = Test::new(divisors, index);
+        let test = DivisibilityTest::new(divisors, index);
         for (sum, &offset) in sums.iter_mut().zip(offsets) {
             *sum += u16::from(log) & u16::from(test.hits(offset)).wrapping_neg();
         }
@@ -102,12 +103,12 @@ pub fn add_logs(divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u1
 }
 
 pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
-    let [primes, inverses, max_quotients, first, second] = divisors.vectors::<HALF_LANES>();
+    let [primes, inverses, max_quotients, first, second] = divisors.vectors::<U16_LANES>();
     for run in 0..primes.len() {
-        let mut flags = [0u8; HALF_LANES];
+        let mut flags = [0u8; U16_LANES];
         let (primes, inverses, max_quotients) = (&primes[run], &inverses[run], &max_quotients[run]);
         let (first, second) = (&first[run], &second[run]);
-        for lane in 0..HALF_LANES {
+        for lane in 0..U16_LANES {
             let ahead = offset.wrapping_add(primes[lane]);
             let quotient = |root: u16| ahead.wrapping_sub(root).wrapping_mul(inverses[lane]);
             flags[lane] =
@@ -116,21 +117,21 @@ pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
         // Without this, the compiler takes the flags apart and gives up the vectors.
         for (word, &flags) in std::hint::black_box(&flags).as_chunks().0.iter().enumerate() {
             for bit in set_bits(u64::from_le_bytes(flags)) {
-                found.push((run * HALF_LANES + word * 8 + bit / 8) as u32);
+                found.push((run * U16_LANES + word * 8 + bit / 8) as u32);
             }
         }
     }
 }
 
 /// One prime's test for a hit on an offset.
-pub struct Test {
+pub struct DivisibilityTest {
     pub inverse: u16,
     pub max_quotient: u16,
     /// (p - root) times the inverse, for each root.
     pub shifts: [u16; 2],
 }
 
-impl Test {
+impl DivisibilityTest {
     #[inline(always)]
     pub fn new(divisors: Divisors, index: usize) -> Self {
         let (p, inverse) = (divisors.primes[index], divisors.inverses[index]);

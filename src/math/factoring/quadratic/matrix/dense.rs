@@ -2,8 +2,8 @@
 
 use rand::Rng;
 
-use super::super::kernels::set_bits;
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::bits::set_bits;
 
 /// 64 random solutions, a bit of each in the word for every unknown. The equations lie end to end,
 /// in whole words. The last go first, so those should be the sparsest.

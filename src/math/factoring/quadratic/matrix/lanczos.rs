@@ -12,7 +12,7 @@ use rand::Rng;
 use super::super::poll;
 use super::super::storage::Lists;
 use super::dense;
-use super::square::{Square, Table};
+use super::matrix64::{Matrix64, Table};
 use crate::base::control::{Control, Interrupt};
 
 /// The first equations are the densest. They are left to the last step, and cost a solution each.
@@ -37,12 +37,12 @@ struct Part {
 struct Step {
     /// The columns of V that were used, and the inverse of VᵀAV on them.
     mask: u64,
-    inverse: Square,
-    vav: Square,
+    inverse: Matrix64,
+    vav: Matrix64,
     /// VᵀA²V on those columns, plus VᵀAV.
-    sum: Square,
+    sum: Matrix64,
     /// Vᵀ times the first V.
-    overlap: Square,
+    overlap: Matrix64,
 }
 
 struct System<'a> {
@@ -95,7 +95,7 @@ pub fn solve(
         }
     }
     let mix = dense::solve(errors.into_flattened(), 128, rng, control)?;
-    let [of_x, of_v] = [0, 1].map(|half| Square(mix.as_chunks().0[half]).table());
+    let [of_x, of_v] = [0, 1].map(|half| Matrix64(mix.as_chunks().0[half]).table());
     Ok((0..matrix.len()).map(candidates).map(|[x, v]| of_x.times(x) ^ of_v.times(v)).collect())
 }
 
@@ -109,7 +109,7 @@ impl System<'_> {
             part.first_v.clone_from(&part.av);
         })?;
 
-        let zero = Square::ZERO;
+        let zero = Matrix64::ZERO;
         let mut last = Step { mask: !0, inverse: zero, vav: zero, sum: zero, overlap: zero };
         let (mut older, mut predicted_overlap, mut rank) = (last, zero, 0);
         for index in 0.. {
@@ -124,17 +124,17 @@ impl System<'_> {
             }
             let step = Step { mask, inverse, vav, sum: vaav.masked(mask) + vav, overlap };
             let weights = [
-                Square::identity() + inverse * step.sum,
+                Matrix64::identity() + inverse * step.sum,
                 last.inverse * vav.masked(mask),
                 older.inverse
-                    * (Square::identity() + last.vav * last.inverse)
+                    * (Matrix64::identity() + last.vav * last.inverse)
                     * last.sum.masked(mask),
             ];
             let overlaps = weights.iter().zip([overlap, last.overlap, older.overlap]);
             predicted_overlap =
                 overlaps.fold(zero, |sum, (weight, old)| sum + weight.transposed() * old);
             let (tables, to_x) =
-                (weights.each_ref().map(Square::table), (inverse * overlap).table());
+                (weights.each_ref().map(Matrix64::table), (inverse * overlap).table());
             bv = self.times_b(&|part| part.advance(mask, &tables, &to_x))?;
             (older, last) = (last, step);
             rank += mask.count_ones() as usize;
@@ -163,7 +163,7 @@ impl System<'_> {
     }
 
     /// Sets AV from BV. Returns VᵀAV, VᵀA²V, and the overlap if it is asked for.
-    fn times_transpose(&self, bv: &[u64], with_overlap: bool) -> Result<[Square; 3], Interrupt> {
+    fn times_transpose(&self, bv: &[u64], with_overlap: bool) -> Result<[Matrix64; 3], Interrupt> {
         let shares = self.control.map(self.parts.len(), |index| {
             let Part { columns, v: [v, ..], av, first_v, .. } = &mut *lock(&self.parts[index]);
             for (step, (column, row)) in columns.iter().zip(av.iter_mut()).enumerate() {
@@ -171,10 +171,10 @@ impl System<'_> {
                 *row = column.iter().fold(0, |sum, &equation| sum ^ bv[equation as usize]);
             }
             let overlap =
-                if with_overlap { Square::inner_product(v, first_v) } else { Square::ZERO };
-            Ok([Square::inner_product(v, av), Square::inner_product(av, av), overlap])
+                if with_overlap { Matrix64::inner_product(v, first_v) } else { Matrix64::ZERO };
+            Ok([Matrix64::inner_product(v, av), Matrix64::inner_product(av, av), overlap])
         })?;
-        Ok([0, 1, 2].map(|i| shares.iter().fold(Square::ZERO, |sum, share| sum + share[i])))
+        Ok([0, 1, 2].map(|i| shares.iter().fold(Matrix64::ZERO, |sum, share| sum + share[i])))
     }
 }
 

@@ -3,7 +3,7 @@
 
 mod dense;
 mod lanczos;
-mod square;
+mod matrix64;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;

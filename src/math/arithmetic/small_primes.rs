@@ -2,6 +2,8 @@
 //! exactly when `n` times the inverse of `p` modulo 2^64 is at most `u64::MAX / p`, and that
 //! product is then the quotient.
 
+use super::bits::inverse;
+
 /// The odd primes below [`TRIAL_LIMIT`], ascending.
 pub static DIVISORS: [Divisor; 308] = divisors();
 pub const TRIAL_LIMIT: u64 = 2048;
@@ -23,20 +25,6 @@ impl Divisor {
 /// The primes below [`TRIAL_LIMIT`], from 2.
 pub fn trial_primes() -> impl Iterator<Item = u64> {
     std::iter::once(2).chain(DIVISORS.iter().map(|divisor| divisor.prime))
-}
-
-/// The inverse of an odd number modulo 2^64, by Newton's method from five right bits.
-#[inline]
-pub const fn inverse(odd: u64) -> u64 {
-    let mut x = odd.wrapping_mul(3) ^ 2;
-    let mut error = 1u64.wrapping_sub(odd.wrapping_mul(x));
-    let mut bits = 5;
-    while bits < 64 {
-        x = x.wrapping_mul(error.wrapping_add(1));
-        error = error.wrapping_mul(error);
-        bits *= 2;
-    }
-    x
 }
 
 const fn divisors<const COUNT: usize>() -> [Divisor; COUNT] {

@@ -4,11 +4,11 @@
 //! primes in a slice, medium primes in a segment, big primes in a block of segments. The buffer is
 //! one block and room for the turns that spill past it, which become the start of the next block.
 
-use super::big::Buckets;
-use super::memory::{BUDGET, LARGEST_FEEDER, Share};
-use super::plan::{self, LARGEST_SMALL, SEGMENT, SLICE};
+use super::buckets::Buckets;
+use super::cost_model::{self, LARGEST_SMALL, SEGMENT, SLICE};
+use super::memory::{BUDGET, LARGEST_UNBUDGETED, Reservation};
 use super::presieve::{self, Presieve, STRIPE};
-use super::turns::Turns;
+use super::unrolled_wheel::UnrolledWheel;
 use super::wheel::{OFFSETS, Segment, TWIN_BITS, WORD_SPAN, bits_below};
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
@@ -30,12 +30,12 @@ pub struct Sieve {
     /// The primes up to this one are in use already.
     stored: u64,
     presieve: Presieve,
-    small: Turns,
-    medium: Turns,
+    small: UnrolledWheel,
+    medium: UnrolledWheel,
     big: Buckets,
     buffer: Vec<u64>,
     /// After the buffers, so that they are freed first.
-    share: Option<Share>,
+    reservation: Option<Reservation>,
     /// The index of the block's first byte, counted from the integer 0.
     position: u64,
     /// The bytes of the range from `position` on.
@@ -48,7 +48,7 @@ pub struct Sieve {
 
 impl Sieve {
     pub fn new(lo: u64, hi: u64) -> Self {
-        let depth = if lo <= hi { plan::depth(lo, hi) } else { 0 };
+        let depth = if lo <= hi { cost_model::depth(lo, hi) } else { 0 };
         Self::with_depth(lo, hi, depth, Cpu::best())
     }
 
@@ -66,14 +66,14 @@ impl Sieve {
             cpu,
             twins_only: false,
             depth,
-            largest_stored: plan::largest_medium(remaining).min(depth),
+            largest_stored: cost_model::largest_medium(remaining).min(depth),
             stored: presieve::LIMIT,
             presieve: Presieve::new(position, depth),
-            small: Turns::default(),
-            medium: Turns::default(),
+            small: UnrolledWheel::default(),
+            medium: UnrolledWheel::default(),
             big: Buckets::default(),
             buffer: Vec::new(),
-            share: None,
+            reservation: None,
             position,
             remaining,
             block: 0,
@@ -131,19 +131,19 @@ impl Sieve {
     }
 
     fn longest_block(&mut self, low: u64, control: &Control) -> Result<u64, Interrupt> {
-        let wanted = plan::block_bytes(low).min(self.remaining);
-        let share = match &mut self.share {
-            Some(share) => {
-                share.renew(wanted);
-                share
+        let wanted = cost_model::block_bytes(low).min(self.remaining);
+        let reservation = match &mut self.reservation {
+            Some(reservation) => {
+                reservation.renew(wanted);
+                reservation
             }
             // These are small, and the sieves that feed a larger one must not wait for it.
-            None if self.hi <= LARGEST_FEEDER || self.remaining <= SEGMENT as u64 => {
+            None if self.hi <= LARGEST_UNBUDGETED || self.remaining <= SEGMENT as u64 => {
                 return Ok(wanted);
             }
-            none => none.insert(BUDGET.share(wanted, control)?),
+            none => none.insert(BUDGET.reserve(wanted, control)?),
         };
-        Ok(share.block)
+        Ok(reservation.block)
     }
 
     /// Moves on to the next block, takes on the primes that it needs, and applies the big ones.

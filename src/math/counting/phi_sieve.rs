@@ -12,7 +12,7 @@ use super::dividend::Dividend;
 use super::lanes::{Lanes, MAX_WIDTH, Portable, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
 use super::window::{
-    BATCH, LANE_INDICES, Leaves, Products, Running, Window, leaf_ranks, scalar_counts,
+    BATCH, LANE_INDICES, LeafAccumulator, LeafSum, PrefixSum, Window, leaf_ranks, scalar_counts,
 };
 use crate::base::cpu::{Cpu, Level};
 use crate::math::sieve::wheel::{WORD_SPAN, bit_index};
@@ -22,10 +22,10 @@ const SEGMENT_WORDS: usize = WINDOW_WORDS;
 const BLOCKS: usize = SEGMENT_WORDS / BLOCK_WORDS;
 
 /// A leaf answered from the blocks costs as much extra as indexing this many words.
-const WORDS_A_SPARSE_LEAF: usize = 16;
+const WORDS_PER_SPARSE_LEAF: usize = 16;
 
 /// Segments start and end at multiples of this, which is a whole vector of blocks.
-pub const GRAIN: u64 = (MAX_WIDTH * BLOCK_WORDS) as u64 * WORD_SPAN;
+pub const SPAN_UNIT: u64 = (MAX_WIDTH * BLOCK_WORDS) as u64 * WORD_SPAN;
 
 /// For each small prime p, the p words after which its non-multiples repeat, and a block more.
 pub struct Patterns(Vec<Vec<u64>>);
@@ -54,8 +54,8 @@ impl Patterns {
 
     /// The nanoseconds for each integer to remove `prime`, which is `index` primes after 7.
     pub fn removal_cost<W: Weight>(&self, index: usize, prime: u64) -> f64 {
-        let (word, strike) = if W::SUMS { (0.9, 1.9) } else { (0.35, 1.4) };
-        let cost = if index < self.0.len() { word } else { strike * 64.0 / prime as f64 };
+        let (word, cross_off) = if W::SUMS { (0.9, 1.9) } else { (0.35, 1.4) };
+        let cost = if index < self.0.len() { word } else { cross_off * 64.0 / prime as f64 };
         cost / WORD_SPAN as f64
     }
 }
@@ -109,7 +109,7 @@ struct Bits {
     before_block: [u64; BLOCKS],
 }
 
-pub struct Survivors<W> {
+pub struct PhiSieve<W> {
     cpu: Cpu,
     low: u64,
     len: usize,
@@ -118,7 +118,7 @@ pub struct Survivors<W> {
     indexed: Indexed,
 }
 
-impl<W: Weight> Survivors<W> {
+impl<W: Weight> PhiSieve<W> {
     pub fn new(cpu: Cpu) -> Self {
         let bits = Box::new(Bits { words: [0; _], blocks: [0; _], before_block: [0; _] });
         Self { cpu, low: 0, len: 0, bits, window: Window::new(cpu), indexed: Indexed::Nothing }
@@ -147,7 +147,7 @@ impl<W: Weight> Survivors<W> {
                 });
             }
             Multiples::Strides { prime, next } => {
-                with_lanes!(self.cpu, |_l| self.strike(*prime, next));
+                with_lanes!(self.cpu, |_l| self.cross_off(*prime, next));
             }
         }
     }
@@ -179,7 +179,7 @@ impl<W: Weight> Survivors<W> {
     }
 
     #[inline(always)]
-    fn strike(&mut self, prime: u32, next: &mut [u32; 8]) {
+    fn cross_off(&mut self, prime: u32, next: &mut [u32; 8]) {
         let (end, bits) = (self.len.min(SEGMENT_WORDS) as u32 * 8, &mut *self.bits);
         let mut at = next.map(|at| at.min(prime - 1) as usize);
         for _ in 0..end / prime {
@@ -204,19 +204,19 @@ impl<W: Weight> Survivors<W> {
     }
 
     /// Readies the segment for about this many leaves.
-    pub fn expect(&mut self, leaves: usize) {
-        if self.indexed < Indexed::Words && leaves * WORDS_A_SPARSE_LEAF > self.len {
+    pub fn prepare_for(&mut self, leaves: usize) {
+        if self.indexed < Indexed::Words && leaves * WORDS_PER_SPARSE_LEAF > self.len {
             self.window.fill(self.low, &self.bits.words[..self.len]);
             self.indexed = Indexed::Words;
         }
     }
 
     /// The leaves `n / m` for each `m` of `divisors`, weighted by `m`. All must belong here.
-    pub fn leaves(&mut self, n: Dividend, divisors: &[u32]) -> Leaves {
+    pub fn leaves(&mut self, n: Dividend, divisors: &[u32]) -> LeafSum {
         if self.indexed == Indexed::Words {
             return self.window.leaves(n, divisors);
         }
-        let mut leaves = Leaves::default();
+        let mut leaves = LeafSum::default();
         for batch in divisors.chunks(BATCH) {
             leaves += with_lanes!(self.cpu, |l| self.sparse_leaves(l, n, batch));
         }
@@ -224,10 +224,10 @@ impl<W: Weight> Survivors<W> {
     }
 
     #[inline(always)]
-    fn sparse_leaves<L: Lanes>(&mut self, l: L, n: Dividend, divisors: &[u32]) -> Leaves {
+    fn sparse_leaves<L: Lanes>(&mut self, l: L, n: Dividend, divisors: &[u32]) -> LeafSum {
         let Bits { words, blocks, before_block } = &mut *self.bits;
         if self.indexed == Indexed::Nothing {
-            let mut running = Running::new(l);
+            let mut running = PrefixSum::new(l);
             let blocks = blocks[..self.len / BLOCK_WORDS].chunks_exact(L::WIDTH);
             for (blocks, before) in blocks.zip(before_block.chunks_exact_mut(L::WIDTH)) {
                 l.store(running.before(l.load(blocks)), before);
@@ -243,7 +243,7 @@ impl<W: Weight> Survivors<W> {
                     + count(words[word] & below)
             });
         }
-        let mut products = Products::<W, L>::new(l);
+        let mut accumulator = LeafAccumulator::<W, L>::new(l);
         for divisors in divisors.chunks(L::WIDTH) {
             let (m, mut ranks) = (l.widen(divisors), [0; MAX_WIDTH]);
             l.store(leaf_ranks(l, n, m, self.low), &mut ranks);
@@ -266,9 +266,9 @@ impl<W: Weight> Survivors<W> {
                     );
                 }
             }
-            products.add(m, l.totals(&tallies));
+            accumulator.add(m, l.totals(&tallies));
         }
-        products.leaves(self.low, divisors.len())
+        accumulator.leaves(self.low, divisors.len())
     }
 }
 

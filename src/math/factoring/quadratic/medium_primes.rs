@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::base::{Base, rounded_log};
-use super::kernels::{BLOCK, Divisors, HALF_LANES};
+use super::factor_base::{FactorBase, rounded_log};
+use super::kernels::{BLOCK, Divisors, U16_LANES};
 use super::polynomial::Family;
 use super::roots::Roots;
 use super::storage::Aligned;
 use crate::base::cpu::Cpu;
-use crate::math::primality::small::inverse;
+use crate::math::arithmetic::bits::inverse;
 
 /// A block, and room for any sum of two 16-bit indices. The last hits of a prime may fall a little
 /// past the block, which spares a branch.
@@ -23,7 +23,7 @@ struct Run {
     log: u8,
 }
 
-pub struct Medium {
+pub struct MediumPrimes {
     primes: Aligned<u16>,
     inverses: Aligned<u16>,
     max_quotients: Aligned<u16>,
@@ -36,23 +36,23 @@ pub struct Medium {
     /// The columns that are sieved one at a time. The rest of the medium primes are in `runs`.
     strided: Range<usize>,
     runs: Vec<Run>,
-    places: Aligned<u16>,
+    positions: Aligned<u16>,
 }
 
-impl Medium {
-    pub fn new(base: &Base) -> Self {
+impl MediumPrimes {
+    pub fn new(base: &FactorBase) -> Self {
         let primes = &base.primes[..base.medium];
         let (unsieved, len) = (base.parameters.unsieved, base.parameters.width.min(BLOCK));
         let often_hitting = primes.partition_point(|&p| p as usize * LISTED_HITS < len);
         let strided =
-            unsieved..often_hitting.max(unsieved).next_multiple_of(HALF_LANES).min(primes.len());
+            unsieved..often_hitting.max(unsieved).next_multiple_of(U16_LANES).min(primes.len());
         let run = |primes: &[u32]| Run {
             rounds: len.div_ceil(primes[0] as usize),
-            log: rounded_log(primes[HALF_LANES / 2]),
+            log: rounded_log(primes[U16_LANES / 2]),
         };
-        let runs: Vec<_> = primes[strided.end..].chunks(HALF_LANES).map(run).collect();
+        let runs: Vec<_> = primes[strided.end..].chunks(U16_LANES).map(run).collect();
         Self {
-            places: Aligned::zeroed(runs.first().map_or(0, |run| run.rounds * 2 * HALF_LANES)),
+            positions: Aligned::zeroed(runs.first().map_or(0, |run| run.rounds * 2 * U16_LANES)),
             strided,
             runs,
             primes: Aligned::mapped(primes, |p| p as u16),
@@ -64,7 +64,7 @@ impl Medium {
         }
     }
 
-    pub fn start_family(&mut self, base: &Base, family: &Family) {
+    pub fn start_family(&mut self, base: &FactorBase, family: &Family) {
         for (column, log) in self.logs.iter_mut().enumerate().skip(1) {
             *log = rounded_log(base.primes[column]);
             // The two roots of a prime of the multiplier are the same, so it is sieved twice.
@@ -77,8 +77,8 @@ impl Medium {
 
     #[inline(always)]
     pub fn first_block(&mut self, roots: &Roots) {
-        for (offsets, places) in self.roots.iter_mut().zip(&roots.places) {
-            offsets.iter_mut().zip(places.iter()).for_each(|(to, &from)| *to = from as u16);
+        for (offsets, positions) in self.roots.iter_mut().zip(&roots.positions) {
+            offsets.iter_mut().zip(positions.iter()).for_each(|(to, &from)| *to = from as u16);
         }
     }
 
@@ -118,7 +118,7 @@ impl Medium {
         for ((&p, &log), (&a, &b)) in primes.zip(roots) {
             // Indices that are sums of 16-bit numbers need no checks.
             let [a, b, next_a, next_b] = [a, b, a + p, b + p].map(usize::from);
-            let mut add = |place: usize| bytes[place] = bytes[place].wrapping_add(log);
+            let mut add = |position: usize| bytes[position] = bytes[position].wrapping_add(log);
             // The count of turns changes slowly from prime to prime, so it is well predicted.
             let (mut offset, last) = (0, len as u16 - p);
             while offset < last {
@@ -135,19 +135,19 @@ impl Medium {
     #[inline(always)]
     fn sieve_by_lists(&mut self, len: usize, bytes: &mut [u8; PADDED_BLOCK]) {
         // Misses land just past the block, each lane on a byte of its own.
-        let spares: [u16; HALF_LANES] = std::array::from_fn(|lane| (len + lane) as u16);
+        let spares: [u16; U16_LANES] = std::array::from_fn(|lane| (len + lane) as u16);
         let [primes, first, second] = [&self.primes, &self.roots[0], &self.roots[1]]
-            .map(|all| all[self.strided.end..].as_chunks::<HALF_LANES>().0);
-        let rounds = self.places.as_chunks_mut::<HALF_LANES>().0.as_chunks_mut::<2>().0;
+            .map(|all| all[self.strided.end..].as_chunks::<U16_LANES>().0);
+        let rounds = self.positions.as_chunks_mut::<U16_LANES>().0.as_chunks_mut::<2>().0;
         for ((primes, run), (first, second)) in
             primes.iter().zip(&self.runs).zip(first.iter().zip(second))
         {
             let (rounds, primes, mut both) =
                 (&mut rounds[..run.rounds], *primes, [*first, *second]);
             for round in rounds.iter_mut() {
-                for (places, roots) in round.iter_mut().zip(&mut both) {
-                    for lane in 0..HALF_LANES {
-                        places[lane] = roots[lane].min(spares[lane]);
+                for (positions, roots) in round.iter_mut().zip(&mut both) {
+                    for lane in 0..U16_LANES {
+                        positions[lane] = roots[lane].min(spares[lane]);
                         roots[lane] = roots[lane].saturating_add(primes[lane]);
                     }
                 }
@@ -158,10 +158,10 @@ impl Medium {
 }
 
 #[inline(never)]
-fn add_to_each(places: &[[u16; HALF_LANES]], log: u8, bytes: &mut [u8; PADDED_BLOCK]) {
-    for places in places {
-        for &place in places {
-            bytes[usize::from(place)] = bytes[usize::from(place)].wrapping_add(log);
+fn add_to_each(positions: &[[u16; U16_LANES]], log: u8, bytes: &mut [u8; PADDED_BLOCK]) {
+    for positions in positions {
+        for &position in positions {
+            bytes[usize::from(position)] = bytes[usize::from(position)].wrapping_add(log);
         }
     }
 }

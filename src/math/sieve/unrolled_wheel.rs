@@ -14,7 +14,7 @@ struct Prime {
 
 /// Sieving primes, filed by residue.
 #[derive(Default)]
-pub struct Turns {
+pub struct UnrolledWheel {
     by_residue: [Vec<Prime>; 8],
     largest: usize,
 }
@@ -30,7 +30,7 @@ fn hits(quotient: usize, residue: u8) -> [(usize, u8); 8] {
     hits
 }
 
-impl Turns {
+impl UnrolledWheel {
     /// Adds a prime above 30 whose square is not past `bytes`, which start at byte `position` and
     /// number at least `p`. A turn that is under way there is finished at once.
     pub fn add(&mut self, p: u32, position: u64, bytes: &mut [u8]) {

@@ -5,9 +5,10 @@ use std::num::Wrapping;
 use super::bitmap::{BYTE_RESIDUES, rank};
 use super::cofactors::Batch;
 use super::dividend::{Dividend, MAX_QUOTIENT};
-use super::plan::{Tables, WHEEL, cube_root};
+use super::parameters::{Tables, WHEEL};
 use super::weight::{ONE, Total, Weight, ZERO};
 use crate::base::control::{Interrupt, Meter};
+use crate::math::arithmetic::roots::cube_root;
 
 /// The nanoseconds of Φ0 for each integer up to z, and of a term of Σ.
 pub const ORDINARY_COST: f64 = 3.0;
@@ -23,7 +24,7 @@ pub fn ordinary_leaves<W: Weight>(
     batch: &mut Batch,
     meter: &mut Meter,
 ) -> Result<Total, Interrupt> {
-    let (x, sieved) = (tables.plan.x, &tables.primes[WHEEL..tables.plan.k]);
+    let (x, sieved) = (tables.parameters.x, &tables.primes[WHEEL..tables.parameters.k]);
     let dividend = Dividend::new(x);
     let leaf = |m: u64| match dividend.over(m) {
         MAX_QUOTIENT => W::of(m) * phi::<W>(x / u128::from(m), sieved),
@@ -71,8 +72,9 @@ pub fn sigma<W: Weight>(
     large_squares: Total,
     meter: &mut Meter,
 ) -> Result<Total, Interrupt> {
-    let (plan, y) = (tables.plan, tables.plan.y);
-    let (x_star, v, x3) = (plan.x_star(), plan.x_over(y).isqrt(), cube_root(plan.x));
+    let (parameters, y) = (tables.parameters, tables.parameters.y);
+    let (x_star, v, x3) =
+        (parameters.x_star(), parameters.x_over(y).isqrt(), cube_root(parameters.x));
     let f = |t| tables.pi.total::<W>(t);
     let mut over = |above, most, term: &dyn Fn(u64) -> Total| -> Result<Total, Interrupt> {
         let term = |p| meter.charge(SIGMA_COST).map(|()| W::of(p) * term(p));
@@ -84,9 +86,9 @@ pub fn sigma<W: Weight>(
     let sigma1 = pairs(f(y) - f(x3), over(x3, y, &W::of)?);
     let sigma2 = f(y) * (f(x3) - f(x_star) - over(x_star, v, &|p| f(p - 1))?);
     let sigma3 = over(x_star, x3, &|p| f(p) * (f(p - 1) - ONE))?;
-    let sigma4 = f(y) * over(x_star, v, &|p| f(plan.x_over(y * p)))?;
-    let sigma5 = over(v, x3, &|p| W::of(p) * f(plan.x_over(p * p)))?;
-    let sigma6 = over(x_star, x3, &|p| square(f((plan.x / u128::from(p)).isqrt() as u64)))?;
+    let sigma4 = f(y) * over(x_star, v, &|p| f(parameters.x_over(y * p)))?;
+    let sigma5 = over(v, x3, &|p| W::of(p) * f(parameters.x_over(p * p)))?;
+    let sigma6 = over(x_star, x3, &|p| square(f((parameters.x / u128::from(p)).isqrt() as u64)))?;
     Ok(sigma0 + sigma1 + sigma2 + sigma3 + sigma4 + sigma5 - sigma6)
 }
 

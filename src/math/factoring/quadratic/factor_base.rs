@@ -3,16 +3,16 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::kernels::{BLOCK, HALF_LANES};
+use super::kernels::{BLOCK, U16_LANES};
 use super::parameters::Parameters;
 use super::poll;
 use super::storage::Aligned;
 use crate::base::control::{Control, Interrupt};
-use crate::math::primality::small::DIVISORS;
-use crate::math::primality::{jacobi, square_root};
+use crate::math::arithmetic::modular::{jacobi, square_root};
+use crate::math::arithmetic::small_primes::DIVISORS;
 use crate::math::sieve::primes_up_to;
 
-pub struct Base {
+pub struct FactorBase {
     pub parameters: Parameters,
     /// kn, a small multiple of the number, which is 1 modulo 4.
     pub multiple: UBig,
@@ -23,7 +23,7 @@ pub struct Base {
     pub medium: usize,
 }
 
-impl Base {
+impl FactorBase {
     pub fn new(n: &UBig, parameters: Parameters, control: &Control) -> Result<Self, Interrupt> {
         let (multiple, size) = (n * multiplier(n), parameters.primes);
         let (mut primes, mut square_roots) = (Vec::new(), Vec::new());
@@ -43,7 +43,7 @@ impl Base {
             }
             limit *= 2;
         }
-        let medium = primes.partition_point(|&p| (p as usize) < BLOCK) / HALF_LANES * HALF_LANES;
+        let medium = primes.partition_point(|&p| (p as usize) < BLOCK) / U16_LANES * U16_LANES;
         let primes = Aligned::mapped(&primes, |p| p);
         Ok(Self { parameters, multiple, primes, square_roots, medium })
     }
@@ -83,8 +83,8 @@ pub fn rounded_log(p: u32) -> u8 {
 /// of each value, less the growth of the values by √k.
 fn multiplier(n: &UBig) -> u64 {
     // A longer sieve pays for a longer search.
-    let effort = n.bit_len().pow(2) / 200;
-    let primes = DIVISORS.iter().take(effort).map(|divisor| divisor.prime);
+    let search_size = n.bit_len().pow(2) / 200;
+    let primes = DIVISORS.iter().take(search_size).map(|divisor| divisor.prime);
     let with_symbol = |p| (p, jacobi(n % p, p), (p as f64).ln());
     let primes: Vec<_> = primes.map(with_symbol).collect();
     let n_mod_8 = n % 8u64;
@@ -98,6 +98,6 @@ fn multiplier(n: &UBig) -> u64 {
         let twos = if k * n_mod_8 % 8 == 1 { 4f64.ln() } else { 0.0 };
         twos + gains.sum::<f64>() - (k as f64).ln() / 2.0
     };
-    let choices = (n_mod_8 % 4..2 * effort.min(250) as u64).step_by(4).map(|k| (k, merit(k)));
+    let choices = (n_mod_8 % 4..2 * search_size.min(250) as u64).step_by(4).map(|k| (k, merit(k)));
     choices.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(n_mod_8, |(k, _)| k)
 }

@@ -10,8 +10,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use super::plan::cost;
-use super::segments::BATCH_WORDS;
+use super::cost_model::cost;
+use super::eratosthenes::BATCH_WORDS;
 use super::wheel::wheel_primes;
 use super::windows::{Bitmap, Windows};
 use crate::base::control::{Control, Interrupt};
@@ -25,7 +25,7 @@ const MOST_WORKERS: usize = 8;
 /// The nanoseconds of sieving in one window from which workers take over.
 const WORKER_COST: f64 = 200_000.0;
 /// How long the calling thread waits for text between looks at its `Control`.
-const PATIENCE: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 type Sink<'a> = dyn FnMut(&[u8]) -> io::Result<()> + 'a;
 
@@ -94,18 +94,20 @@ impl Output<'_, '_> {
         }
         let count = self.control.threads().min(MOST_WORKERS);
         // The workers' own handle, since a failed sink must stop them but not the caller.
-        let crew = &Control::default();
+        let worker_control = &Control::default();
         thread::scope(|scope| {
-            let _dismiss = CancelOnDrop(crew);
+            let _stop_workers = CancelOnDrop(worker_control);
             let workers: io::Result<Vec<_>> = (0..count)
-                .map(|first| Worker::start(scope, windows.clone().skip(first).step_by(count), crew))
+                .map(|first| {
+                    Worker::start(scope, windows.clone().skip(first).step_by(count), worker_control)
+                })
                 .collect();
             let Ok(workers) = workers else { return self.write_alone(windows) };
             for (window, worker) in windows.zip(workers.iter().cycle()) {
                 while let Some(text) = worker.receive(self.control)? {
                     self.write(&text)?;
                     // A worker that has finished needs no buffer.
-                    worker.spent.send(text).ok();
+                    worker.recycle.send(text).ok();
                 }
                 self.report(window.1);
             }
@@ -126,33 +128,33 @@ impl Drop for CancelOnDrop<'_> {
 struct Worker {
     /// `None` ends each window.
     printed: Receiver<Option<Vec<u8>>>,
-    spent: mpsc::Sender<Vec<u8>>,
+    recycle: mpsc::Sender<Vec<u8>>,
 }
 
 impl Worker {
     fn start<'scope>(
         scope: &'scope thread::Scope<'scope, '_>,
         mut windows: impl Iterator<Item = (u64, u64)> + Send + 'scope,
-        crew: &'scope Control,
+        worker_control: &'scope Control,
     ) -> io::Result<Self> {
         let (queue, printed) = mpsc::sync_channel(QUEUED_CHUNKS);
-        let (spent, spares) = mpsc::channel();
+        let (recycle, recycled) = mpsc::channel();
         thread::Builder::new().spawn_scoped(scope, move || {
             let send = |text| queue.send(text).map_err(|_| Interrupt::Cancelled);
             let mut printer = Printer::default();
             windows.try_for_each(|window| {
-                printer.print(window, crew, |text| {
-                    send(Some(std::mem::replace(text, spares.try_recv().unwrap_or_default())))
+                printer.print(window, worker_control, |text| {
+                    send(Some(std::mem::replace(text, recycled.try_recv().unwrap_or_default())))
                 })?;
                 send(None)
             })
         })?;
-        Ok(Self { printed, spent })
+        Ok(Self { printed, recycle })
     }
 
     fn receive(&self, control: &Control) -> Result<Option<Vec<u8>>, Interrupt> {
         loop {
-            match self.printed.recv_timeout(PATIENCE) {
+            match self.printed.recv_timeout(POLL_INTERVAL) {
                 Ok(text) => return Ok(text),
                 Err(RecvTimeoutError::Timeout) => control.check()?,
                 // Only a panic ends a worker early, and the scope passes it on.

@@ -3,8 +3,8 @@
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
 
-use super::base::Base;
-use super::harvest::Harvest;
+use super::collector::Collector;
+use super::factor_base::FactorBase;
 use super::storage::Lists;
 use super::{matrix, poll};
 use crate::base::control::{Control, Interrupt};
@@ -12,22 +12,22 @@ use crate::base::control::{Control, Interrupt};
 /// A proper divisor of `n`, unless every square that the matrix gives is trivial.
 pub fn find_divisor(
     n: &UBig,
-    base: &Base,
-    harvest: &Harvest,
+    base: &FactorBase,
+    collector: &Collector,
     seed: u64,
     control: &Control,
 ) -> Result<Option<UBig>, Interrupt> {
-    let cycles = harvest.graph.cycles(control)?;
-    let odd_columns = odd_columns(base, harvest, &cycles, control)?;
+    let cycles = collector.graph.cycles(control)?;
+    let odd_columns = odd_columns(base, collector, &cycles, control)?;
     let subsets = matrix::even_subsets(&odd_columns, base.columns(), seed, control)?;
     // A relation that is in two cycles of a subset drops out of it.
-    let mut memberships = vec![0; harvest.graph.edges.len()];
+    let mut memberships = vec![0; collector.graph.edges.len()];
     for (cycle, subsets) in cycles.iter().zip(subsets) {
         cycle.iter().for_each(|&relation| memberships[relation as usize] ^= subsets);
     }
     for subset in 0..u64::BITS {
         let members = (0..memberships.len()).filter(|&i| memberships[i] >> subset & 1 == 1);
-        let divisor = common_divisor(n, base, harvest, members, control)?;
+        let divisor = common_divisor(n, base, collector, members, control)?;
         if !divisor.is_one() && divisor != *n {
             return Ok(Some(divisor));
         }
@@ -37,8 +37,8 @@ pub fn find_divisor(
 
 /// For each cycle, the columns that its relations have an odd number of times.
 fn odd_columns(
-    base: &Base,
-    harvest: &Harvest,
+    base: &FactorBase,
+    collector: &Collector,
     cycles: &Lists,
     control: &Control,
 ) -> Result<Lists, Interrupt> {
@@ -46,7 +46,7 @@ fn odd_columns(
     for (index, cycle) in cycles.iter().enumerate() {
         poll(index, control)?;
         let columns =
-            || cycle.iter().flat_map(|&i| &harvest.relations.columns[i as usize]).copied();
+            || cycle.iter().flat_map(|&i| &collector.relations.columns[i as usize]).copied();
         columns().for_each(|column| is_odd[column as usize] ^= true);
         lists.push(columns().filter(|&column| std::mem::take(&mut is_odd[column as usize])));
     }
@@ -56,8 +56,8 @@ fn odd_columns(
 /// gcd(x + y, n), for relations whose product is x² ≡ y².
 fn common_divisor(
     n: &UBig,
-    base: &Base,
-    Harvest { relations, graph, .. }: &Harvest,
+    base: &FactorBase,
+    Collector { relations, graph, .. }: &Collector,
     members: impl Iterator<Item = usize>,
     control: &Control,
 ) -> Result<UBig, Interrupt> {

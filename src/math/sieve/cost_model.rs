@@ -4,7 +4,7 @@
 //! stops where a further prime would save less than it costs, and the survivors are tested.
 //! Costs are nanoseconds on one core of a 2 GHz Skylake; only their ratios matter.
 
-use super::{big, presieve};
+use super::{buckets, presieve};
 
 /// The bytes that the small primes work in: the size of L1.
 pub const SLICE: usize = 32 << 10;
@@ -17,14 +17,14 @@ pub const LARGEST_SMALL: u64 = 16 << 10;
 pub const LARGEST_MEDIUM: u64 = 512 << 10;
 
 const START_COST: f64 = 300.0;
-const PATTERNS_COST_A_BYTE: f64 = 0.6;
+const PRESIEVE_COST_PER_BYTE: f64 = 0.6;
 const SMALL_HIT_COST: f64 = 0.6;
 const MEDIUM_HIT_COST: f64 = 2.0;
 const BIG_HIT_COST: f64 = 7.0;
 const STORED_PRIME_COST: f64 = 35.0;
 const BIG_PRIME_COST: f64 = 11.0;
-const COMPOSITE_COST_A_BIT: f64 = 7.0;
-const PRIME_COST_A_BIT: f64 = 17.0;
+const COMPOSITE_COST_PER_BIT: f64 = 7.0;
+const PRIME_COST_PER_BIT: f64 = 17.0;
 
 /// The bytes in a block near `height`: enough to repay streaming the big primes past it.
 pub fn block_bytes(height: u64) -> u64 {
@@ -33,7 +33,7 @@ pub fn block_bytes(height: u64) -> u64 {
 
 /// Where medium primes end in a sieve of this many bytes: a longer turn would mostly be wasted.
 pub fn largest_medium(bytes: u64) -> u64 {
-    bytes.clamp(big::SMALLEST, LARGEST_MEDIUM)
+    bytes.clamp(buckets::SMALLEST_PRIME, LARGEST_MEDIUM)
 }
 
 /// The span of a sieve near `height` whose start is a small part of its cost.
@@ -59,7 +59,7 @@ pub fn cost(lo: u64, hi: u64) -> f64 {
 fn cost_at(lo: u64, hi: u64, depth: u64) -> f64 {
     let span = (hi - lo) as f64 + 1.0;
     let bytes = span / 30.0;
-    let mut cost = START_COST + bytes * PATTERNS_COST_A_BYTE;
+    let mut cost = START_COST + bytes * PRESIEVE_COST_PER_BYTE;
     let mut from = presieve::LIMIT;
     for (largest, hit_cost, prime_cost) in [
         (LARGEST_SMALL, SMALL_HIT_COST, STORED_PRIME_COST),
@@ -78,9 +78,9 @@ fn cost_at(lo: u64, hi: u64, depth: u64) -> f64 {
     if depth < hi.isqrt() {
         // Mertens again: e^-γ / ln(depth) of all integers survive.
         let (survivors, primes) = (0.5615 / (depth as f64).ln(), 1.0 / (hi as f64).ln());
-        let a_bit =
-            primes * PRIME_COST_A_BIT + (survivors - primes).max(0.0) * COMPOSITE_COST_A_BIT;
-        cost += span * a_bit * f64::from(hi.ilog2());
+        let per_bit =
+            primes * PRIME_COST_PER_BIT + (survivors - primes).max(0.0) * COMPOSITE_COST_PER_BIT;
+        cost += span * per_bit * f64::from(hi.ilog2());
     }
     cost
 }

@@ -10,9 +10,10 @@ use std::iter::zip;
 use std::ops::Range;
 
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::bits::ROUNDER;
 
 /// Above this, a float quotient of any `u64` is within a quarter of the truth.
-pub const SMALLEST: u64 = 1 << 14;
+pub const SMALLEST_PRIME: u64 = 1 << 14;
 
 /// Cofactors with a factor up to 11 are skipped: the patterns remove those multiples.
 const WHEEL: usize = 2 * 3 * 5 * 7 * 11;
@@ -71,7 +72,7 @@ pub struct Buckets {
 }
 
 impl Buckets {
-    /// Files the hits of primes between `SMALLEST` and 2^32 on the block that starts at the
+    /// Files the hits of primes between `SMALLEST_PRIME` and 2^32 on the block that starts at the
     /// integer `low` and spans under 2^30. The hits are complete only after [`Buckets::flush`].
     pub fn cross_off(&mut self, cpu: Cpu, primes: &[u64], low: u64, block: &mut [u8]) {
         let span = 30 * block.len() as u64;
@@ -81,7 +82,7 @@ impl Buckets {
         let live = first_multiples(cpu, primes, low, span, &mut self.multiples);
         let buckets = (8 * block.len()).div_ceil(BUCKET_BITS);
         if buckets <= 2 {
-            return walk(&mut self.multiples[..live], span, |bit| clear(block, bit));
+            return for_each_multiple(&mut self.multiples[..live], span, |bit| clear(block, bit));
         }
         if self.free.len() < buckets {
             self.hits = vec![0; buckets * BUCKET_CAPACITY];
@@ -89,7 +90,7 @@ impl Buckets {
             self.free = (0..buckets).map(|bucket| start(bucket)..start(bucket + 1)).collect();
         }
         let (hits, free) = (self.hits.as_mut_slice(), self.free.as_mut_slice());
-        walk(&mut self.multiples[..live], span, |bit| {
+        for_each_multiple(&mut self.multiples[..live], span, |bit| {
             let free = &mut free[bit as usize / BUCKET_BITS];
             let slot = free.start;
             hits[slot as usize] = bit;
@@ -97,21 +98,21 @@ impl Buckets {
             prefetch(hits.as_ptr().wrapping_add(slot as usize + 24));
             free.start = slot + 1;
             if slot + 1 == free.end {
-                empty(hits, free, block);
+                apply_bucket(hits, free, block);
             }
         });
     }
 
     pub fn flush(&mut self, block: &mut [u8]) {
         for free in &mut self.free {
-            empty(&self.hits, free, block);
+            apply_bucket(&self.hits, free, block);
         }
     }
 }
 
 /// Makes the hits of the bucket that has these free slots.
 #[cold]
-fn empty(hits: &[u32], free: &mut Range<u32>, block: &mut [u8]) {
+fn apply_bucket(hits: &[u32], free: &mut Range<u32>, block: &mut [u8]) {
     let start = free.end as usize - BUCKET_CAPACITY;
     // Fetching the segment in order is much faster than missing each line at random.
     if let Some(segment) = block.chunks(BUCKET_BITS / 8).nth(start / BUCKET_CAPACITY) {
@@ -162,16 +163,14 @@ for_each_level! {
 /// and its cofactor modulo `WHEEL`.
 #[inline(always)]
 fn least_multiple(p: u64, low: u64) -> (u64, u64) {
-    /// Added to a float, this leaves the nearest integer in the low bits.
-    const ROUND: f64 = (3u64 << 51) as f64;
-    let integer = |rounded: f64| rounded.to_bits().wrapping_sub(ROUND.to_bits());
-    let divisor = f64::from_bits(ROUND.to_bits() + p) - ROUND;
+    let integer = |rounded: f64| rounded.to_bits().wrapping_sub(ROUNDER.to_bits());
+    let divisor = f64::from_bits(ROUNDER.to_bits() + p) - ROUNDER;
     let quotient = low as f64 / divisor;
     // The floor or the ceiling of the true quotient; the sign of the remainder says which.
-    let near = if quotient > divisor { quotient } else { divisor } + ROUND;
+    let near = if quotient > divisor { quotient } else { divisor } + ROUNDER;
     let offset = integer(near).wrapping_mul(u64::from(p as u32)).wrapping_sub(low);
     let short = offset >> 63;
-    let turns = (near - ROUND) * (1.0 / WHEEL as f64) + ROUND - ROUND;
+    let turns = (near - ROUNDER) * (1.0 / WHEEL as f64) + ROUNDER - ROUNDER;
     let residue = integer(near - turns * WHEEL as f64).wrapping_add(short);
     let lift = |n: u64, modulus: u64| n.wrapping_add(if (n as i64) < 0 { modulus } else { 0 });
     (lift(offset, p), lift(residue, WHEEL as u64))
@@ -179,7 +178,7 @@ fn least_multiple(p: u64, low: u64) -> (u64, u64) {
 
 /// Passes on the bit of every multiple below `span`, from these on.
 #[inline(always)]
-fn walk(mut multiples: &mut [Multiple], span: u64, mut hit: impl FnMut(u32)) {
+fn for_each_multiple(mut multiples: &mut [Multiple], span: u64, mut hit: impl FnMut(u32)) {
     let mut step = |Multiple { prime, offset, spoke }| {
         // `wheel::bit_index`, in 32 bits to save a wide multiplication.
         hit(offset * 4 / 15);

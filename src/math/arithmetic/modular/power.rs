@@ -3,17 +3,17 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::ring::{Pace, Ring, pace, with_ring};
-use super::small::inverse;
-use super::word::Word;
+use super::{Montgomery64, Ring, with_ring};
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::bits::inverse;
+use crate::math::arithmetic::poll::{Poll, poller};
 
 /// `base^exp` modulo `modulus`, which is at least 1.
 pub(crate) fn powmod_u64(base: u64, exp: u64, modulus: u64) -> u64 {
     let twos = modulus.trailing_zeros();
     let odd = modulus >> twos;
-    let ring = Word::new(odd);
-    let modulo_odd = ring.leave(ring.pow([ring.enter(base)], exp)[0]);
+    let ring = Montgomery64::new(odd);
+    let modulo_odd = ring.decode(ring.pow([ring.encode(base)], exp)[0]);
     if twos == 0 {
         return modulo_odd;
     }
@@ -34,8 +34,8 @@ pub(crate) fn powmod(
     modulus: &UBig,
     control: &Control,
 ) -> Result<UBig, Interrupt> {
-    let pace = &mut pace(modulus, Some(exp.bit_len() * 8 / 7 + 1), control);
-    with_ring!(modulus, |ring| sliding_window(ring, base, exp, pace))
+    let poll = &mut poller(modulus, Some(exp.bit_len() * 8 / 7 + 1), control);
+    with_ring!(modulus, |ring| sliding_window(ring, base, exp, poll))
 }
 
 /// Squares for each bit of `exp`, and multiplies once for each window of bits that is odd.
@@ -43,17 +43,17 @@ fn sliding_window<R: Ring>(
     ring: &R,
     base: &UBig,
     exp: &UBig,
-    pace: &mut impl Pace<Interrupt>,
+    poll: &mut impl Poll<Interrupt>,
 ) -> Result<UBig, Interrupt> {
     let mut left = exp.bit_len();
     let width = 1 + [12, 24, 80, 240, 672].partition_point(|&bits| bits < left);
-    pace()?;
+    poll()?;
     let mut odd_powers = vec![ring.residue(base)];
     if width > 1 {
-        pace()?;
+        poll()?;
         let square = ring.square(&odd_powers[0]);
         for index in 1..1 << (width - 1) {
-            pace()?;
+            poll()?;
             odd_powers.push(ring.mul(&odd_powers[index - 1], &square));
         }
     }
@@ -63,12 +63,12 @@ fn sliding_window<R: Ring>(
         let end = lowest_set.filter(|_| exp.bit(left - 1)).unwrap_or(left - 1);
         let mut window = 0;
         for index in (end..left).rev() {
-            pace()?;
+            poll()?;
             power = ring.square(&power);
             window = 2 * window + usize::from(exp.bit(index));
         }
         if window != 0 {
-            pace()?;
+            poll()?;
             power = ring.mul(&power, &odd_powers[window / 2]);
         }
         left = end;

@@ -9,8 +9,8 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::perfect_power::as_power;
-use super::trial::{remove, remove_primes};
-use super::{Factorer, algebraic, close, quadratic, search};
+use super::trial_division::{remove, remove_primes};
+use super::{Factorer, algebraic, fermat, quadratic, rounds};
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::euclid::gcd;
 use crate::math::primality::{is_prime_big, mersenne};
@@ -126,7 +126,7 @@ impl Factoring {
             Stage::TrialDivision => self.divide(control)?,
             Stage::PrimalityTest => self.test(control)?,
             Stage::SpecialForms => self.split_by_form(control)?,
-            Stage::Search => match search::round(&part.value, part.round, control)? {
+            Stage::Search => match rounds::round(&part.value, part.round, control)? {
                 Some(divisor) => self.split(divisor, control)?,
                 None => self.part().round += 1,
             },
@@ -135,8 +135,9 @@ impl Factoring {
                 None => self.part().is_sieved = true,
             },
         }
-        let effort = |part: &Part| (part.is_composite.then_some(part.round), part.value.bit_len());
-        if let Some(least) = (0..self.parts.len()).min_by_key(|&i| effort(&self.parts[i])) {
+        let work_done =
+            |part: &Part| (part.is_composite.then_some(part.round), part.value.bit_len());
+        if let Some(least) = (0..self.parts.len()).min_by_key(|&i| work_done(&self.parts[i])) {
             self.parts[least..].rotate_left(1);
         }
         Ok(())
@@ -228,7 +229,7 @@ impl Factoring {
 /// Numbers that are likely to share some of the primes of `n`, and not all.
 fn divisors_by_form(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {
     let mut divisors = algebraic::divisors(n, control)?;
-    divisors.extend(close::divisors(n, control)?);
+    divisors.extend(fermat::divisors(n, control)?);
     if let Some(p) = mersenne::exponent(n) {
         divisors.extend(mersenne::small_factor(p as u64, control)?.map(UBig::from));
     }

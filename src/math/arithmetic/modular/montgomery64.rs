@@ -4,27 +4,27 @@ use std::hint::select_unpredictable;
 
 use dashu_int::UBig;
 
-use super::ring::Ring;
-use super::small::inverse;
+use super::Ring;
+use crate::math::arithmetic::bits::inverse;
 
 /// The residues modulo an odd `n`, each held as its multiple by 2^64.
-pub struct Word {
+pub struct Montgomery64 {
     n: u64,
     one: u64,
     inverse: u64,
 }
 
-impl Word {
+impl Montgomery64 {
     #[inline]
     pub fn new(n: u64) -> Self {
         Self { n, one: n.wrapping_neg() % n, inverse: inverse(n) }
     }
 
-    pub fn enter(&self, value: u64) -> u64 {
+    pub fn encode(&self, value: u64) -> u64 {
         ((u128::from(value) << 64) % u128::from(self.n)) as u64
     }
 
-    pub fn leave(&self, residue: u64) -> u64 {
+    pub fn decode(&self, residue: u64) -> u64 {
         self.mul(&residue, &1)
     }
 
@@ -43,7 +43,7 @@ impl Word {
     }
 }
 
-impl Ring for Word {
+impl Ring for Montgomery64 {
     type Residue = u64;
 
     fn modulus(&self) -> UBig {
@@ -51,11 +51,11 @@ impl Ring for Word {
     }
 
     fn residue(&self, value: &UBig) -> u64 {
-        self.enter(u64::try_from(value).unwrap_or_else(|_| value % self.n))
+        self.encode(u64::try_from(value).unwrap_or_else(|_| value % self.n))
     }
 
     fn value(&self, residue: &u64) -> UBig {
-        self.leave(*residue).into()
+        self.decode(*residue).into()
     }
 
     #[inline]

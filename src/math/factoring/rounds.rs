@@ -5,11 +5,12 @@ use std::sync::OnceLock;
 
 use dashu_int::UBig;
 
-use super::ecm::Plan;
+use super::ecm::Ecm;
 use super::p_minus_one;
 use super::rho::rho;
 use crate::base::control::{Control, Interrupt};
-use crate::math::primality::ring::{pace, with_ring};
+use crate::math::arithmetic::modular::with_ring;
+use crate::math::arithmetic::poll::poller;
 use crate::math::sieve::Cursor;
 
 /// B2 over B1, at which the second stage takes somewhat less time than the first.
@@ -18,7 +19,7 @@ const P_MINUS_ONE_RATIO: u64 = 30;
 
 /// The first-stage bound of a round and its number of curves. The bound doubles every second
 /// round, and the curves keep it near the best one for the smallest factors not yet ruled out.
-fn effort(round: u32) -> (u64, usize) {
+fn bound_and_curves(round: u32) -> (u64, usize) {
     let b1 = 200.0 * 2f64.powf(f64::from(round.min(28)) / 2.0);
     (b1 as u64, (b1.powf(0.66) / 28.0) as usize * 2 + 2)
 }
@@ -31,27 +32,27 @@ fn p_minus_one_bound(round: u32) -> Option<u64> {
 /// A proper divisor of an odd composite, if this round finds one. Rho with a new constant runs for
 /// the time of about one curve, and then p - 1 and the curves share the threads.
 pub fn round(n: &UBig, round: u32, control: &Control) -> Result<Option<UBig>, Interrupt> {
-    let (b1, curves) = effort(round);
-    let (constant, rho_pace) = (u64::from(round) + 1, &mut pace(n, None, control));
-    if let Some(divisor) = with_ring!(n, |ring| rho(ring, constant, 2 * b1, rho_pace))? {
+    let (b1, curves) = bound_and_curves(round);
+    let (constant, rho_poll) = (u64::from(round) + 1, &mut poller(n, None, control));
+    if let Some(divisor) = with_ring!(n, |ring| rho(ring, constant, 2 * b1, rho_poll))? {
         return Ok(Some(divisor));
     }
     let b2 = b1 * CURVE_RATIO;
-    let (mut plan, mut cursor) = (Plan::new(b1, b2), Cursor::new(2, b2));
+    let (mut ecm, mut cursor) = (Ecm::new(b1, b2), Cursor::new(2, b2));
     while let Some(batch) = cursor.next_batch(control)? {
-        plan.extend(batch.iter().copied());
+        ecm.extend(batch.iter().copied());
     }
-    let first_curve: usize = (0..round).map(|round| effort(round).1).sum();
+    let first_curve: usize = (0..round).map(|round| bound_and_curves(round).1).sum();
     let bound = p_minus_one_bound(round);
     let (found, (racer, end_race)) = (OnceLock::new(), control.abandonable());
     let race = control.share(curves + usize::from(bound.is_some()), |jobs| {
-        let pace = &mut pace(n, None, &racer);
+        let poll = &mut poller(n, None, &racer);
         while let Some(job) = jobs.take() {
             let divisor = match bound {
                 Some(b1) if job == 0 => p_minus_one::split(n, b1, b1 * P_MINUS_ONE_RATIO, &racer)?,
                 _ => {
                     let curve = first_curve + job - usize::from(bound.is_some());
-                    with_ring!(n, |ring| plan.try_curve(ring, curve, pace))?
+                    with_ring!(n, |ring| ecm.try_curve(ring, curve, poll))?
                 }
             };
             if let Some(divisor) = divisor {

@@ -10,23 +10,24 @@ use super::cofactors::Batch;
 use super::dividend::Dividend;
 use super::lanes::WINDOW_WORDS;
 use super::large_primes::LargePrimes;
-use super::plan::{Tables, cube_root};
-use super::run::{Run, total_cost};
+use super::leaf_run::{LeafRun, total_cost};
+use super::parameters::Tables;
 use super::weight::{ONE, Total, Weight, ZERO};
-use super::window::{Leaves, WINDOW_SPAN, Window, divisors_for};
+use super::window::{LeafSum, WINDOW_SPAN, Window, divisors_for};
 use crate::base::control::{Interrupt, Meter};
+use crate::math::arithmetic::roots::cube_root;
 use crate::math::sieve::wheel::WHEEL_PRIMES;
 use crate::math::sieve::{self, Sieve};
 
 /// The nanoseconds to set up a run.
 const RUN_COST: f64 = 100.0;
 /// The nanoseconds to see whether a run has leaves in a window.
-const LOOK_COST: f64 = 10.0;
+const CHECK_COST: f64 = 10.0;
 /// The nanoseconds of B's leaves, for each integer among which their primes lie.
 const LARGE_COST: f64 = 1.0;
 
 /// The nanoseconds for this many leaves of one prime in one window.
-fn price<W: Weight>(leaves: f64) -> f64 {
+fn leaves_cost<W: Weight>(leaves: f64) -> f64 {
     70.0 + leaves * if W::SUMS { 2.2 } else { 1.5 }
 }
 
@@ -36,17 +37,17 @@ fn sieve_cost(span: &Range<u64>) -> f64 {
 
 /// The leaves that one stretch of the sweep answers.
 #[derive(Clone, Copy, Default)]
-pub struct Easy {
-    pub a: Leaves,
-    pub b: Leaves,
-    pub c: Leaves,
+pub struct EasyTotals {
+    pub a: LeafSum,
+    pub b: LeafSum,
+    pub c: LeafSum,
     /// The sum of the squares of the weights of B's primes.
     pub b_squares: Total,
     /// The weight of the primes in the stretch.
     primes: Total,
 }
 
-impl Easy {
+impl EasyTotals {
     /// What comes before the first stretch: the primes that have no bit.
     pub fn start<W: Weight>() -> Self {
         Self { primes: WHEEL_PRIMES.map(W::of).iter().sum(), ..Self::default() }
@@ -63,93 +64,95 @@ impl Easy {
 }
 
 struct EasyRun {
-    run: Run,
+    run: LeafRun,
     /// In a folded run, the cofactors are primes and those above this bound count twice.
-    fold: Option<u32>,
+    double_above: Option<u32>,
 }
 
 /// What every job of the sweep reads.
-pub struct Sweep<'a> {
+pub struct EasyLeaves<'a> {
     tables: &'a Tables,
     a: Vec<EasyRun>,
     c: Vec<EasyRun>,
     /// The part of C that folding the runs leaves over.
-    pub c_rest: Total,
+    pub c_closed_form: Total,
 }
 
-impl<'a> Sweep<'a> {
+impl<'a> EasyLeaves<'a> {
     pub fn new<W: Weight>(tables: &'a Tables, meter: &mut Meter) -> Result<Self, Interrupt> {
-        let plan = tables.plan;
-        let (y, z, x_star) = (plan.y, plan.z, plan.x_star());
+        let parameters = tables.parameters;
+        let (y, z, x_star) = (parameters.y, parameters.z, parameters.x_star());
         let f = |t| tables.pi.total::<W>(t);
         // Only for a root of at most y, so that all its bounds are within the tables.
-        let folded = |p, n, above, root| EasyRun {
-            run: Run::new(p, n, above, root),
-            fold: Some(plan.x_over(p * y) as u32),
+        let symmetric = |p, n, above, root| EasyRun {
+            run: LeafRun::new(p, n, above, root),
+            double_above: Some(parameters.x_over(p * y) as u32),
         };
-        let primes = tables.each_prime(x_star, cube_root(plan.x));
+        let primes = tables.each_prime(x_star, cube_root(parameters.x));
         let mut a = Vec::with_capacity(primes.len());
         for p in primes {
-            let n = plan.x / u128::from(p);
-            a.push(folded(p, n, p, n.isqrt() as u64));
+            let n = parameters.x / u128::from(p);
+            a.push(symmetric(p, n, p, n.isqrt() as u64));
             meter.charge(RUN_COST)?;
         }
-        let (mut c, mut c_rest) = (Vec::new(), ZERO);
+        let (mut c, mut c_closed_form) = (Vec::new(), ZERO);
         for p in tables.each_prime(tables.last_ordinary(), x_star) {
-            let n = plan.x / u128::from(p);
-            let above = plan.x_over(u128::from(p).pow(3)).max(z / p).max(p);
-            let (root, fold) = (n.isqrt() as u64, plan.x_over(p * y));
-            if p * p > z && root < y && above <= fold {
+            let n = parameters.x / u128::from(p);
+            let above = parameters.x_over(u128::from(p).pow(3)).max(z / p).max(p);
+            let (root, double_above) = (n.isqrt() as u64, parameters.x_over(p * y));
+            if p * p > z && root < y && above <= double_above {
                 // The cofactors are primes, and the leaves of those past the root of n count the
                 // same pairs of primes as the leaves just below it.
-                let past_root = f(y) * f(fold) - f(root) * f(root);
+                let past_root = f(y) * f(double_above) - f(root) * f(root);
                 let constants = (ONE - f(p - 1)) * (f(y) - f(above));
-                c_rest += W::of(p) * (past_root + constants);
-                c.push(folded(p, n, above, root));
+                c_closed_form += W::of(p) * (past_root + constants);
+                c.push(symmetric(p, n, above, root));
             } else if above < z {
-                c.push(EasyRun { run: Run::new(p, n, above, z), fold: None });
+                c.push(EasyRun { run: LeafRun::new(p, n, above, z), double_above: None });
             }
             meter.charge(RUN_COST)?;
         }
-        Ok(Self { tables, a, c, c_rest })
+        Ok(Self { tables, a, c, c_closed_form })
     }
 
     /// The nanoseconds that these stretches, which are all of them, spend in all.
     pub fn cost<W: Weight>(&self, spans: &[Range<u64>]) -> f64 {
-        let root = self.tables.plan.x.isqrt() as f64;
+        let root = self.tables.parameters.x.isqrt() as f64;
         let reach = |it: &EasyRun| root.min(it.run.n.float / f64::from(it.run.p));
         let of_runs = |runs: &[EasyRun]| {
-            let looks = runs.iter().map(reach).sum::<f64>() / WINDOW_SPAN as f64;
-            looks * LOOK_COST + total_cost(runs, |it| &it.run, price::<W>)
+            let checks = runs.iter().map(reach).sum::<f64>() / WINDOW_SPAN as f64;
+            checks * CHECK_COST + total_cost(runs, |it| &it.run, leaves_cost::<W>)
         };
         of_runs(&self.a)
             + of_runs(&self.c)
-            + (root - self.tables.plan.y as f64) * LARGE_COST
+            + (root - self.tables.parameters.y as f64) * LARGE_COST
             + spans.iter().map(sieve_cost).sum::<f64>()
     }
 
     /// Answers the leaves that belong to `span`, whose ends are whole vectors of words.
-    pub fn stretch<W: Weight>(
+    pub fn answer<W: Weight>(
         &self,
         span: Range<u64>,
         window: &mut Window<W>,
         batch: &mut Batch,
         meter: &mut Meter,
-    ) -> Result<Easy, Interrupt> {
-        let plan = self.tables.plan;
-        let (x, root) = (Dividend::new(plan.x), plan.x.isqrt() as u64);
+    ) -> Result<EasyTotals, Interrupt> {
+        let parameters = self.tables.parameters;
+        let (x, root) = (Dividend::new(parameters.x), parameters.x.isqrt() as u64);
         let large_for = |span: &Range<u64>| {
             let (above, most) = divisors_for(x, span);
-            (above.clamp(plan.y, root), most.clamp(plan.y, root))
+            (above.clamp(parameters.y, root), most.clamp(parameters.y, root))
         };
-        let mut large = LargePrimes::new(large_for(&span), plan.largest_in_lanes);
+        let mut large = LargePrimes::new(large_for(&span), parameters.largest_in_lanes);
         let mut sieve = Sieve::new(span.start, span.end - 1);
-        let cost_an_integer = sieve_cost(&span) / (span.end - span.start) as f64;
-        let mut all = Easy::default();
+        let cost_per_integer = sieve_cost(&span) / (span.end - span.start) as f64;
+        let mut all = EasyTotals::default();
         while let Some(segment) = sieve.next_segment(meter.control)? {
             for piece in segment.pieces(WINDOW_WORDS) {
-                let mut easy =
-                    Easy { primes: window.fill(piece.low, piece.words), ..Easy::default() };
+                let mut easy = EasyTotals {
+                    primes: window.fill(piece.low, piece.words),
+                    ..EasyTotals::default()
+                };
                 if piece.low <= root + 1 {
                     easy.a = self.runs::<W>(&self.a, window, batch, meter)?;
                     easy.c = self.runs::<W>(&self.c, window, batch, meter)?;
@@ -157,7 +160,7 @@ impl<'a> Sweep<'a> {
                 let span = window.span();
                 let (above, most) = large_for(&span);
                 (easy.b, easy.b_squares) = large.leaves_above(above, x, window, meter.control)?;
-                let sieving = (span.end - span.start) as f64 * cost_an_integer;
+                let sieving = (span.end - span.start) as f64 * cost_per_integer;
                 meter.charge(sieving + (most - above) as f64 * LARGE_COST)?;
                 all.append(easy);
             }
@@ -171,10 +174,10 @@ impl<'a> Sweep<'a> {
         window: &Window<W>,
         batch: &mut Batch,
         meter: &mut Meter,
-    ) -> Result<Leaves, Interrupt> {
+    ) -> Result<LeafSum, Interrupt> {
         let (tables, span) = (self.tables, window.span());
-        let mut all = Leaves::default();
-        for EasyRun { run, fold } in runs {
+        let mut all = LeafSum::default();
+        for EasyRun { run, double_above } in runs {
             let (p, divisors) = (u64::from(run.p), divisors_for(run.n, &span));
             // Every cofactor exceeds p, so the larger primes have no leaf this high either.
             if divisors.1 <= p {
@@ -182,15 +185,15 @@ impl<'a> Sweep<'a> {
             }
             let (above, most) = run.clip(divisors);
             if above >= most {
-                meter.charge(LOOK_COST)?;
+                meter.charge(CHECK_COST)?;
                 continue;
             }
-            meter.charge(LOOK_COST + run.cost((above, most), price::<W>))?;
-            let mut leaves = Leaves::default();
-            if let Some(fold) = fold.map(u64::from) {
-                leaves = window.leaves(run.n, tables.primes_in(above.max(fold), most));
+            meter.charge(CHECK_COST + run.cost((above, most), leaves_cost::<W>))?;
+            let mut leaves = LeafSum::default();
+            if let Some(double_above) = double_above.map(u64::from) {
+                leaves = window.leaves(run.n, tables.primes_in(above.max(double_above), most));
                 leaves += leaves;
-                leaves += window.leaves(run.n, tables.primes_in(above, most.min(fold)));
+                leaves += window.leaves(run.n, tables.primes_in(above, most.min(double_above)));
             } else {
                 tables.visit_cofactors(p, (above, most), batch, |[odd, even]| {
                     leaves += window.leaves(run.n, odd);

@@ -9,12 +9,12 @@ use std::hint::select_unpredictable;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::ring::Ring;
-use super::small::inverse;
+use super::Ring;
 use crate::base::cpu::{Cpu, Level};
+use crate::math::arithmetic::bits::inverse;
 
 /// The residues modulo an odd `n`, each held as its multiple by 2^(64 N).
-pub struct Limbs<const N: usize> {
+pub struct Montgomery<const N: usize> {
     n: [u64; N],
     one: [u64; N],
     /// Minus the inverse of `n`, modulo 2^64.
@@ -22,7 +22,7 @@ pub struct Limbs<const N: usize> {
     cpu: Cpu,
 }
 
-impl<const N: usize> Limbs<N> {
+impl<const N: usize> Montgomery<N> {
     pub fn suits(n: &UBig) -> bool {
         n.bit(0) && n.bit_len() <= 64 * N
     }
@@ -108,7 +108,7 @@ fn from_limbs<const N: usize>(limbs: [u64; N]) -> UBig {
     UBig::from_le_bytes(limbs.map(u64::to_le_bytes).as_flattened())
 }
 
-impl<const N: usize> Ring for Limbs<N> {
+impl<const N: usize> Ring for Montgomery<N> {
     type Residue = [u64; N];
 
     fn modulus(&self) -> UBig {

@@ -6,31 +6,31 @@
 use std::ops::Range;
 
 use super::cofactors::Batch;
-use super::plan::Tables;
-use super::run::{Run, total_cost};
-use super::survivors::{Multiples, Patterns, Survivors};
+use super::leaf_run::{LeafRun, total_cost};
+use super::parameters::Tables;
+use super::phi_sieve::{Multiples, Patterns, PhiSieve};
 use super::weight::{Total, Weight};
-use super::window::{Leaves, WINDOW_SPAN};
+use super::window::{LeafSum, WINDOW_SPAN};
 use crate::base::control::{Interrupt, Meter};
 
 /// The nanoseconds that a prime takes in each segment, beside its multiples and its leaves.
-const STAGE_COST: f64 = 50.0;
+const PRIME_COST: f64 = 50.0;
 
 /// The nanoseconds for this many leaves of one prime in one segment: from the blocks, or from an
 /// index of every word.
-fn price<W: Weight>(leaves: f64) -> f64 {
+fn leaves_cost<W: Weight>(leaves: f64) -> f64 {
     let (sparse, index, dense) = if W::SUMS { (14.0, 6000.0, 2.4) } else { (7.0, 4000.0, 1.6) };
     100.0 + (leaves * sparse).min(index + leaves * dense)
 }
 
 /// What a stretch holds just before one prime is removed from it.
 #[derive(Clone, Copy, Default)]
-pub struct Stage {
-    leaves: Leaves,
+pub struct PrimeTotals {
+    leaves: LeafSum,
     survivors: Total,
 }
 
-impl Stage {
+impl PrimeTotals {
     /// Joins on the stretch that comes next.
     pub fn append(&mut self, next: Self) {
         self.leaves += next.leaves.after(self.survivors);
@@ -39,33 +39,35 @@ impl Stage {
 }
 
 /// A prime of the sieve.
-struct Sieving {
-    run: Run,
+struct SievingPrime {
+    run: LeafRun,
     /// Neither this prime nor a larger one has a leaf in a segment that starts later.
     last_low: u64,
     /// The nanoseconds for each integer to remove this prime and all the smaller ones.
-    upkeep: f64,
+    sieving_cost: f64,
 }
 
 /// What every job of D reads.
-pub struct Hard<'a> {
+pub struct HardLeaves<'a> {
     tables: &'a Tables,
     patterns: Patterns,
     /// One for each prime from 7 to the fourth root of x, past which no leaf is hard.
-    primes: Vec<Sieving>,
+    primes: Vec<SievingPrime>,
 }
 
-impl<'a> Hard<'a> {
+impl<'a> HardLeaves<'a> {
     pub fn new<W: Weight>(tables: &'a Tables) -> Self {
-        let (plan, z) = (tables.plan, tables.plan.z);
-        let primes = tables.primes_in(5, plan.x_star().min(plan.x.isqrt().isqrt() as u64));
-        let (patterns, mut upkeep) = (Patterns::new::<W>(primes, tables.cpu), 0.0);
+        let (parameters, z) = (tables.parameters, tables.parameters.z);
+        let primes =
+            tables.primes_in(5, parameters.x_star().min(parameters.x.isqrt().isqrt() as u64));
+        let (patterns, mut sieving_cost) = (Patterns::new::<W>(primes, tables.cpu), 0.0);
         let sieving = |(index, &p): (usize, &u32)| {
             let p = u64::from(p);
-            let most = if p > tables.last_ordinary() { z.min(plan.x_over(p * p * p)) } else { 0 };
-            let run = Run::new(p, plan.x / u128::from(p), p.max(z / p), most);
-            upkeep += patterns.removal_cost::<W>(index, p) + STAGE_COST / WINDOW_SPAN as f64;
-            Sieving { run, last_low: plan.x_over(p * p).saturating_add(1), upkeep }
+            let most =
+                if p > tables.last_ordinary() { z.min(parameters.x_over(p * p * p)) } else { 0 };
+            let run = LeafRun::new(p, parameters.x / u128::from(p), p.max(z / p), most);
+            sieving_cost += patterns.removal_cost::<W>(index, p) + PRIME_COST / WINDOW_SPAN as f64;
+            SievingPrime { run, last_low: parameters.x_over(p * p).saturating_add(1), sieving_cost }
         };
         let primes = primes.iter().enumerate().map(sieving).collect();
         Self { tables, patterns, primes }
@@ -73,65 +75,67 @@ impl<'a> Hard<'a> {
 
     /// The nanoseconds that the stretches up to `end` spend in all.
     pub fn cost<W: Weight>(&self, end: u64) -> f64 {
-        let (mut total, mut low) = (total_cost(&self.primes, |it| &it.run, price::<W>), 0);
+        let (mut total, mut low) = (total_cost(&self.primes, |it| &it.run, leaves_cost::<W>), 0);
         for prime in self.primes.iter().rev() {
             let high = prime.last_low.min(end);
-            total += (high - std::mem::replace(&mut low, high)) as f64 * prime.upkeep;
+            total += (high - std::mem::replace(&mut low, high)) as f64 * prime.sieving_cost;
         }
         total
     }
 
     /// Sieves `span` and answers its leaves.
-    pub fn stretch<W: Weight>(
+    pub fn answer<W: Weight>(
         &self,
         span: Range<u64>,
-        sieve: &mut Survivors<W>,
+        sieve: &mut PhiSieve<W>,
         batch: &mut Batch,
         meter: &mut Meter,
-    ) -> Result<Vec<Stage>, Interrupt> {
+    ) -> Result<Vec<PrimeTotals>, Interrupt> {
         let active = |low| &self.primes[..self.primes.partition_point(|it| low <= it.last_low)];
-        let start = |(index, prime): (usize, &Sieving)| {
+        let start = |(index, prime): (usize, &SievingPrime)| {
             Multiples::new(&self.patterns, index, prime.run.p, span.start)
         };
         let mut multiples: Vec<_> = active(span.start).iter().enumerate().map(start).collect();
-        let mut stages = vec![Stage::default(); multiples.len()];
+        let mut per_prime = vec![PrimeTotals::default(); multiples.len()];
         for low in span.clone().step_by(WINDOW_SPAN as usize) {
             let (segment, active) = (low..span.end.min(low + WINDOW_SPAN), active(low));
-            meter.charge((segment.end - low) as f64 * active.last().map_or(0.0, |it| it.upkeep))?;
+            meter.charge(
+                (segment.end - low) as f64 * active.last().map_or(0.0, |it| it.sieving_cost),
+            )?;
             sieve.fill(&segment);
-            for ((Sieving { run, .. }, stage), multiples) in
-                active.iter().zip(&mut stages).zip(&mut multiples)
+            for ((SievingPrime { run, .. }, totals), multiples) in
+                active.iter().zip(&mut per_prime).zip(&mut multiples)
             {
                 let (above, most) = run.cofactors_for(&segment);
-                let mut leaves = Leaves::default();
+                let mut leaves = LeafSum::default();
                 if above < most {
-                    meter.charge(run.cost((above, most), price::<W>))?;
+                    meter.charge(run.cost((above, most), leaves_cost::<W>))?;
                     self.tables.visit_cofactors(
                         run.p.into(),
                         (above, most),
                         batch,
                         |[odd, even]| {
-                            sieve.expect(odd.len() + even.len());
+                            sieve.prepare_for(odd.len() + even.len());
                             leaves += sieve.leaves(run.n, odd);
                             leaves -= sieve.leaves(run.n, even);
                         },
                     );
                 }
-                stage.append(Stage { leaves, survivors: sieve.total() });
+                totals.append(PrimeTotals { leaves, survivors: sieve.total() });
                 sieve.remove(multiples);
             }
         }
-        Ok(stages)
+        Ok(per_prime)
     }
 
     /// What comes before the first stretch.
-    pub fn start(&self) -> Vec<Stage> {
-        vec![Stage::default(); self.primes.len()]
+    pub fn start(&self) -> Vec<PrimeTotals> {
+        vec![PrimeTotals::default(); self.primes.len()]
     }
 
     /// D, from the stages of the whole sieve.
-    pub fn total<W: Weight>(&self, stages: &[Stage]) -> Total {
+    pub fn total<W: Weight>(&self, per_prime: &[PrimeTotals]) -> Total {
         let weights = self.primes.iter().map(|prime| W::of(prime.run.p.into()));
-        stages.iter().zip(weights).map(|(stage, weight)| weight * stage.leaves.known).sum()
+        per_prime.iter().zip(weights).map(|(totals, weight)| weight * totals.leaves.partial).sum()
     }
 }

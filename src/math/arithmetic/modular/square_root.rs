@@ -1,8 +1,6 @@
 //! Square roots modulo a prime, by Tonelli and Shanks.
 
-use super::jacobi;
-use super::ring::Ring;
-use super::word::Word;
+use super::{Montgomery64, Ring, jacobi};
 
 /// A square root of `a`, which is below the prime `p`, itself below 2^32.
 pub fn square_root(a: u64, p: u64) -> Option<u64> {
@@ -17,8 +15,8 @@ pub fn square_root(a: u64, p: u64) -> Option<u64> {
     }
     let mut order = (p - 1).trailing_zeros();
     let non_square = if order == 1 { 1 } else { (2..p).find(|&z| symbol(z) == -1)? };
-    let ring = Word::new(p);
-    let (a, non_square) = (ring.enter(a), ring.small(non_square));
+    let ring = Montgomery64::new(p);
+    let (a, non_square) = (ring.encode(a), ring.small(non_square));
     let [of_a, of_non_square] = ring.pow([a, non_square], p >> (order + 1));
     let mut generator = ring.mul(&ring.square(&of_non_square), &non_square);
     // root² = a * error throughout, and the order of the error divides 2^(order - 1).
@@ -32,7 +30,7 @@ pub fn square_root(a: u64, p: u64) -> Option<u64> {
         }
         generator = square;
     }
-    Some(ring.leave(root))
+    Some(ring.decode(root))
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ const SAMPLED_RUNS: usize = 1 << 10;
 
 /// The leaves x / (p m) of one prime p. It is small, as there is one for each prime up to ∛x.
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct LeafRun {
     /// x / p
     pub n: Dividend,
     pub p: u32,
@@ -23,7 +23,7 @@ pub struct Run {
     density: f32,
 }
 
-impl Run {
+impl LeafRun {
     /// `most` is at most z.
     pub fn new(p: u64, n: u128, above: u64, most: u64) -> Self {
         // Mertens's theorem, or where all cofactors are primes the prime number theorem.
@@ -46,27 +46,27 @@ impl Run {
     }
 
     /// The nanoseconds for the cofactors in `(above, most]`, whose leaves share a window, given
-    /// the `price` of any number of such leaves.
+    /// the `leaves_cost` of any number of such leaves.
     #[inline]
-    pub fn cost(&self, (above, most): (u64, u64), price: impl Fn(f64) -> f64) -> f64 {
-        self.cost_of_width((most - above) as i64 as f64, most, price)
+    pub fn cost(&self, (above, most): (u64, u64), leaves_cost: impl Fn(f64) -> f64) -> f64 {
+        self.cost_of_width((most - above) as i64 as f64, most, leaves_cost)
     }
 
     #[inline]
-    fn cost_of_width(&self, width: f64, most: u64, price: impl Fn(f64) -> f64) -> f64 {
+    fn cost_of_width(&self, width: f64, most: u64, leaves_cost: impl Fn(f64) -> f64) -> f64 {
         let scan = if u64::from(self.p).pow(2) < most { SCAN_COST } else { 0.0 };
-        width * scan + price(width * f64::from(self.density))
+        width * scan + leaves_cost(width * f64::from(self.density))
     }
 
-    /// [`Run::cost`] added up over all windows, in steps within which the windows are alike.
-    fn total_cost(&self, price: fn(f64) -> f64) -> f64 {
+    /// [`LeafRun::cost`] added up over all windows, in steps within which the windows are alike.
+    fn total_cost(&self, leaves_cost: fn(f64) -> f64) -> f64 {
         let (mut above, mut total) = (u64::from(self.above), 0.0);
         while above < self.most.into() {
             let most = (above + above / 8 + 1).min(self.most.into());
             let width = (most - above) as f64;
             let windows = self.n.float * width / (above * most) as f64 / WINDOW_SPAN as f64;
             let visits = windows.min(width);
-            total += visits * self.cost_of_width(width / visits, most, price);
+            total += visits * self.cost_of_width(width / visits, most, leaves_cost);
             above = most;
         }
         total
@@ -75,7 +75,9 @@ impl Run {
 
 /// About the nanoseconds for all the leaves of `runs`, whose costs change little from one to the
 /// next.
-pub fn total_cost<T>(runs: &[T], run: fn(&T) -> &Run, price: fn(f64) -> f64) -> f64 {
+pub fn total_cost<T>(runs: &[T], run: fn(&T) -> &LeafRun, leaves_cost: fn(f64) -> f64) -> f64 {
     let alike = runs.chunks(runs.len() / SAMPLED_RUNS + 1);
-    alike.map(|alike| alike.len() as f64 * run(&alike[alike.len() / 2]).total_cost(price)).sum()
+    alike
+        .map(|alike| alike.len() as f64 * run(&alike[alike.len() / 2]).total_cost(leaves_cost))
+        .sum()
 }

@@ -2,7 +2,7 @@
 
 use super::bitmap::rank;
 use super::weight::Count;
-use super::{Counter, high, plan, sieved};
+use super::{Counter, by_sieve, high, parameters};
 use crate::base::control::{Control, Interrupt, Steps};
 use crate::math::sieve::wheel::{WORD_SPAN, wheel_primes};
 use crate::math::sieve::{Segment, Sieve};
@@ -18,14 +18,14 @@ impl Counter {
         control: &Control,
     ) -> Result<Vec<u128>, Interrupt> {
         let is_close = |&lo: &u128, &hi: &u128| {
-            hi - lo < plan::MIN_X || sieved::cost(lo, hi) < plan::cost::<Count>(hi)
+            hi - lo < parameters::MIN_X || by_sieve::cost(lo, hi) < parameters::cost::<Count>(hi)
         };
-        let (known, rest) = bounds.split_at(bounds.partition_point(|&hi| self.table.covers(hi)));
+        let (partial, rest) = bounds.split_at(bounds.partition_point(|&hi| self.table.covers(hi)));
         let mut counts = Vec::with_capacity(bounds.len());
-        counts.extend(known.iter().map(|&hi| self.table.count(hi as u64) as u128));
+        counts.extend(partial.iter().map(|&hi| self.table.count(hi as u64) as u128));
         let with_costs = |group: &[u128]| {
             let (lo, hi) = (group[0], group[group.len() - 1]);
-            (group.len(), Self::cost(0, lo, false), sieved::cost(lo + 1, hi))
+            (group.len(), Self::cost(0, lo, false), by_sieve::cost(lo + 1, hi))
         };
         let groups: Vec<_> = rest.chunk_by(is_close).map(with_costs).collect();
         let mut steps = Steps::new(control, groups.iter().map(|group| group.1 + group.2).sum());

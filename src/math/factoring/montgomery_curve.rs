@@ -7,7 +7,9 @@ use std::mem::swap;
 
 use dashu_int::UBig;
 
-use crate::math::primality::ring::{Pace, Ring, bits_downward};
+use crate::math::arithmetic::bits::bits_downward;
+use crate::math::arithmetic::modular::Ring;
+use crate::math::arithmetic::poll::Poll;
 
 /// The point whose x coordinate is `x / z`.
 #[derive(Clone)]
@@ -24,7 +26,7 @@ pub struct Curve<'a, R: Ring> {
 
 impl<R: Ring> Curve<'_, R> {
     pub fn double(&self, p: &Point<R::Residue>) -> Point<R::Residue> {
-        self.double_spread(&self.spread(p))
+        self.double_from(&self.sum_and_difference(p))
     }
 
     pub fn add(
@@ -33,7 +35,8 @@ impl<R: Ring> Curve<'_, R> {
         q: &Point<R::Residue>,
         difference: &Point<R::Residue>,
     ) -> Point<R::Residue> {
-        let Point { x, z } = self.add_spread(&self.spread(p), &self.spread(q));
+        let Point { x, z } =
+            self.add_from(&self.sum_and_difference(p), &self.sum_and_difference(q));
         Point { x: self.ring.mul(&x, &difference.z), z: self.ring.mul(&z, &difference.x) }
     }
 
@@ -42,33 +45,33 @@ impl<R: Ring> Curve<'_, R> {
         &self,
         x: &R::Residue,
         scalar: &UBig,
-        pace: &mut impl Pace<Stop>,
+        poll: &mut impl Poll<Stop>,
     ) -> Result<Point<R::Residue>, Stop> {
         // Two neighbouring multiples; `doubled` is the greater one just after a set bit.
         let mut other = Point { x: x.clone(), z: self.ring.one() };
         let (mut doubled, mut was_set) = (self.double(&other), true);
         for set in bits_downward(scalar).skip(1) {
-            pace()?;
+            poll()?;
             if set != was_set {
                 swap(&mut doubled, &mut other);
             }
             was_set = set;
-            let spread = self.spread(&doubled);
-            other = self.add_spread(&spread, &self.spread(&other));
+            let of_doubled = self.sum_and_difference(&doubled);
+            other = self.add_from(&of_doubled, &self.sum_and_difference(&other));
             other.z = self.ring.mul(&other.z, x);
-            doubled = self.double_spread(&spread);
+            doubled = self.double_from(&of_doubled);
         }
         Ok(if was_set { other } else { doubled })
     }
 
     /// x + z and x - z, from which both formulas start.
     #[inline(always)]
-    fn spread(&self, p: &Point<R::Residue>) -> [R::Residue; 2] {
+    fn sum_and_difference(&self, p: &Point<R::Residue>) -> [R::Residue; 2] {
         [self.ring.add(&p.x, &p.z), self.ring.sub(&p.x, &p.z)]
     }
 
     #[inline(always)]
-    fn double_spread(&self, [plus, minus]: &[R::Residue; 2]) -> Point<R::Residue> {
+    fn double_from(&self, [plus, minus]: &[R::Residue; 2]) -> Point<R::Residue> {
         let ring = self.ring;
         let (plus, minus) = (ring.square(plus), ring.square(minus));
         let four_xz = ring.sub(&plus, &minus);
@@ -78,7 +81,7 @@ impl<R: Ring> Curve<'_, R> {
 
     /// The sum, before each coordinate is multiplied by the other one of the difference.
     #[inline(always)]
-    fn add_spread(&self, p: &[R::Residue; 2], q: &[R::Residue; 2]) -> Point<R::Residue> {
+    fn add_from(&self, p: &[R::Residue; 2], q: &[R::Residue; 2]) -> Point<R::Residue> {
         let ring = self.ring;
         let (u, v) = (ring.mul(&p[1], &q[0]), ring.mul(&p[0], &q[1]));
         Point { x: ring.square(&ring.add(&u, &v)), z: ring.square(&ring.sub(&u, &v)) }

@@ -6,8 +6,8 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::perfect_power::floor_root;
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::roots::floor_root;
 
 /// Reaches factors that differ by up to about 2000 times the fourth root of their product.
 const STEPS: usize = 1 << 20;

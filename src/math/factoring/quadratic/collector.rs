@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::base::Base;
 use super::cofactor::split_all;
+use super::factor_base::FactorBase;
 use super::forecast::Forecast;
 use super::graph::Graph;
 use super::polynomial::{Family, choose_a};
@@ -26,8 +26,8 @@ const MAX_REPEATS: usize = 1000;
 /// The most relations that a thread holds back.
 const MAX_BATCH: usize = 256;
 
-pub struct Harvest<'a> {
-    base: &'a Base,
+pub struct Collector<'a> {
+    base: &'a FactorBase,
     pub relations: Relations,
     /// Has an edge for each relation, in the same order.
     pub graph: Graph,
@@ -42,8 +42,8 @@ pub struct Harvest<'a> {
     done: f64,
 }
 
-impl<'a> Harvest<'a> {
-    pub fn new(base: &'a Base) -> Self {
+impl<'a> Collector<'a> {
+    pub fn new(base: &'a FactorBase) -> Self {
         Self {
             base,
             relations: Relations::default(),
@@ -64,8 +64,8 @@ impl<'a> Harvest<'a> {
         let threads = if base.primes.len() < LEAST_SHARED_BASE { 1 } else { control.threads() };
         let batch_size = (wanted / 32 / threads).clamp(1, MAX_BATCH);
         let (shared, is_done) = (Mutex::new(self), AtomicBool::new(false));
-        let harvest = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let next_a = || harvest().next_a();
+        let collector = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let next_a = || collector().next_a();
         let work = |_: &_| {
             let (mut sieve, mut batch) = (Sieve::new(cpu, base), Batch::default());
             let mut splitter = WordSplitter::default();
@@ -77,10 +77,10 @@ impl<'a> Harvest<'a> {
                     if batch.cofactors.len() >= batch_size {
                         let large_primes =
                             split_all(cpu, &batch.cofactors, base.large_limit(), &mut splitter);
-                        let mut harvest = harvest();
-                        harvest.add(&batch.relations, &large_primes);
-                        control.report(harvest.share_done(wanted));
-                        is_done.store(harvest.graph.cycle_count >= wanted, Relaxed);
+                        let mut collector = collector();
+                        collector.add(&batch.relations, &large_primes);
+                        control.report(collector.share_done(wanted));
+                        is_done.store(collector.graph.cycle_count >= wanted, Relaxed);
                         batch.clear();
                     }
                     control.check()?;

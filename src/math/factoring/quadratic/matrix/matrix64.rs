@@ -4,15 +4,15 @@
 use std::array::from_fn;
 use std::ops::{Add, Mul};
 
-use super::super::kernels::set_bits;
+use crate::math::arithmetic::bits::set_bits;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Square(pub [u64; 64]);
+pub struct Matrix64(pub [u64; 64]);
 
 /// A square's rows, summed in advance for every value of each byte of a word.
 pub struct Table([[u64; 256]; 8]);
 
-impl Square {
+impl Matrix64 {
     pub const ZERO: Self = Self([0; 64]);
 
     #[inline(never)]
@@ -103,7 +103,7 @@ impl Table {
     }
 }
 
-impl Add for Square {
+impl Add for Matrix64 {
     type Output = Self;
 
     #[inline(never)]
@@ -112,7 +112,7 @@ impl Add for Square {
     }
 }
 
-impl Mul for Square {
+impl Mul for Matrix64 {
     type Output = Self;
 
     #[inline(never)]

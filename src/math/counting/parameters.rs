@@ -2,10 +2,11 @@
 
 use super::cofactors::{Batch, COFACTOR_COST, Cofactors};
 use super::limits::MAX_Z;
-use super::table::{PrimeTable, TABLE_COST};
+use super::prime_table::{PrimeTable, TABLE_COST};
 use super::weight::Weight;
 use crate::base::control::{Interrupt, Meter};
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::roots::cube_root;
 use crate::math::sieve::wheel::WHEEL_PRIMES;
 
 /// From here on every leaf is at least 5, so the primes that the wheel leaves out lie below all.
@@ -16,7 +17,7 @@ pub const WHEEL: usize = WHEEL_PRIMES.len();
 
 /// The choices that change the work but not the result: ∛x < y ≤ z < √x, and 3 ≤ k ≤ π(x*).
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct Parameters {
     pub x: u128,
     /// No leaf has a larger prime factor, and the primes are sieved up to x / y.
     pub y: u64,
@@ -28,16 +29,16 @@ pub struct Plan {
     pub largest_in_lanes: u32,
 }
 
-impl Plan {
+impl Parameters {
     /// The fastest plan, by a fit to measurements. The best y is the same for counts and sums, as
     /// sums slow the leaves and the sieves about equally.
     pub fn fitted(x: u128) -> Self {
         let alpha = ((x as f64).log10() / 5.5).powi(3);
-        Self::stretched(x, alpha, 1.0)
+        Self::scaled(x, alpha, 1.0)
     }
 
     /// The legal plan nearest to y = `alpha` ∛x and z = `beta` y.
-    pub fn stretched(x: u128, alpha: f64, beta: f64) -> Self {
+    pub fn scaled(x: u128, alpha: f64, beta: f64) -> Self {
         let (root, most) = (cube_root(x), MAX_Z.min(x.isqrt() as u64 - 1));
         let y = ((alpha * root as f64) as u64).clamp(root + 1, most);
         let z = ((beta * y as f64) as u64).clamp(y, most);
@@ -71,14 +72,9 @@ pub fn cost<W: Weight>(x: u128) -> f64 {
     250_000.0 + leaves * if W::SUMS { 1.1 } else { 0.75 }
 }
 
-pub fn cube_root(n: u128) -> u64 {
-    let nearest = (n as f64).cbrt().round() as u64;
-    nearest - u64::from(u128::from(nearest).pow(3) > n)
-}
-
 /// A plan, and everything that its jobs read.
 pub struct Tables {
-    pub plan: Plan,
+    pub parameters: Parameters,
     pub cpu: Cpu,
     /// The primes up to z.
     pub primes: Vec<u32>,
@@ -88,12 +84,12 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(plan: Plan, cpu: Cpu, meter: &mut Meter) -> Result<Self, Interrupt> {
+    pub fn new(parameters: Parameters, cpu: Cpu, meter: &mut Meter) -> Result<Self, Interrupt> {
         let mut pi = PrimeTable::default();
-        pi.extend(plan.z as u32, meter)?;
-        let primes = pi.primes(plan.z, meter)?;
-        let cofactors = Cofactors::new(&primes[WHEEL..], plan.y, plan.z, meter)?;
-        Ok(Self { plan, cpu, primes, pi, cofactors })
+        pi.extend(parameters.z as u32, meter)?;
+        let primes = pi.primes(parameters.z, meter)?;
+        let cofactors = Cofactors::new(&primes[WHEEL..], parameters.y, parameters.z, meter)?;
+        Ok(Self { parameters, cpu, primes, pi, cofactors })
     }
 
     /// The primes in `(above, most]`, where `most` is at most z.
@@ -109,7 +105,7 @@ impl Tables {
 
     /// The `k`th prime: the special leaves belong to those above it.
     pub fn last_ordinary(&self) -> u64 {
-        self.primes[self.plan.k - 1].into()
+        self.primes[self.parameters.k - 1].into()
     }
 
     /// Visits the cofactors of `p` in `(above, most]`, by sign as [`Cofactors::visit`] does.
@@ -123,7 +119,7 @@ impl Tables {
         mut visit: impl FnMut([&[u32]; 2]),
     ) {
         if most <= p * p {
-            visit([self.primes_in(above, most.min(self.plan.y)), &[]]);
+            visit([self.primes_in(above, most.min(self.parameters.y)), &[]]);
         } else if above < most {
             self.cofactors.visit(self.cpu, p, (above, most), batch, visit);
         }
