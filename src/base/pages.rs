@@ -3,7 +3,7 @@
 use std::sync::Once;
 
 /// A large table that will be read at random. On Linux it asks for huge pages, which spare most
-/// page errors and TLB misses.
+/// page faults and TLB misses.
 pub fn zeroed<T: Copy + Default>(len: usize) -> Vec<T> {
     let table = vec![T::default(); len];
     #[cfg(target_os = "linux")]
@@ -25,7 +25,7 @@ pub fn zeroed<T: Copy + Default>(len: usize) -> Vec<T> {
     table
 }
 
-/// glibc returns free memory to the system beyond 128 KiB, so each batch would error its columns
+/// glibc returns free memory to the system beyond 128 KiB, so each batch would fault its columns
 /// in again. It raises that threshold to twice the largest block that it has seen freed.
 pub fn keep_freed_memory() {
     static RAISED: Once = Once::new();

@@ -18,30 +18,30 @@ pub struct Program<'t> {
     /// Of one pass over the roots.
     pub cost: usize,
     /// The definitions that the roots call, directly or not.
-    pub routines: Vec<Routine>,
+    pub functions: Vec<UserFunction>,
     /// How many `for` clauses there are in all.
     pub loops: usize,
 }
 
 impl Program<'_> {
     pub fn text_of(&self, span: Span) -> &str {
-        span.of(span.definition().map_or(self.text, |index| &self.routines[index].definition.text))
+        span.of(span.definition().map_or(self.text, |index| &self.functions[index].definition.text))
     }
 
     /// Makes an error that arose in a definition able to show it, once the program is gone.
     pub fn explain(&self, error: Error) -> Error {
-        error.quoting(|index| &self.routines[index].definition.text)
+        error.quoting(|index| &self.functions[index].definition.text)
     }
 }
 
 /// A compiled definition. Its arguments take the first slots of its frame.
-pub struct Routine {
+pub struct UserFunction {
     pub definition: Arc<Definition>,
     pub body: Node,
     pub slots: usize,
     pub cost: usize,
     pub recursion: Recursion,
-    /// Routines that call each other have the same number here.
+    /// Functions that call each other have the same number here.
     pub cycle: usize,
 }
 

@@ -47,14 +47,14 @@ pub fn describe(evaluator: &mut Evaluator, sides: [&Operand; 2]) -> Result<Optio
 /// comparison never reached, may fail: the items before it are then enough.
 fn start(evaluator: &mut Evaluator, side: &Sequence, length: usize) -> Result<(Vec<Value>, bool)> {
     let (mut items, mut allowance) = (Vec::new(), evaluator.work.allowance());
-    let walk = evaluator.each(side, |evaluator, item| {
+    let flow = evaluator.each(side, |evaluator, item| {
         evaluator.work.charge(item.bytes())?;
         allowance.take(&item)?;
         items.push(item);
         Ok(if items.len() == length { Break(()) } else { Continue(()) })
     });
-    match walk {
+    match flow {
         Err(error) if !error.is_refusal() => Err(error),
-        walk => Ok((items, matches!(walk, Ok(Continue(()))))),
+        flow => Ok((items, matches!(flow, Ok(Continue(()))))),
     }
 }

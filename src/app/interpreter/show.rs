@@ -108,13 +108,13 @@ fn list(evaluator: &mut Evaluator, mut sequence: Sequence, world: &World) -> Res
         sequence = Sequence::range(rest);
     }
     let mut room = if let Listing::AtMost(room) = listing { room } else { usize::MAX };
-    let walk = evaluator.each(&sequence, |evaluator, item| {
+    let flow = evaluator.each(&sequence, |evaluator, item| {
         let Some(left) = room.checked_sub(1) else { return Ok(Break(())) };
         room = left;
         world.stream(Event::Item(&item))?;
         evaluator.work.charge(8 * item.bytes()).map(Continue)
     })?;
-    world.stream(Event::EndOfItems { cut_short: walk.is_break() })
+    world.stream(Event::EndOfItems { cut_short: flow.is_break() })
 }
 
 fn print_value(evaluator: &mut Evaluator, shown: Shown, world: &World) -> Result<()> {
@@ -122,11 +122,11 @@ fn print_value(evaluator: &mut Evaluator, shown: Shown, world: &World) -> Result
         Shown::Factors(factors) => world.emit(Event::Printed(&factors)),
         Shown::Single(value) => world.emit(Event::Printed(&value)),
         Shown::Sequence(sequence) => {
-            let walk = evaluator.each(&sequence, |evaluator, item| {
+            let flow = evaluator.each(&sequence, |evaluator, item| {
                 world.stream(Event::Printed(&item))?;
                 evaluator.work.charge(8 * item.bytes()).map(Continue)
             });
-            walk.map(drop)
+            flow.map(drop)
         }
     }
 }

@@ -5,8 +5,10 @@
 //! machine. `loops` chooses between them, runs the planner's plans, and shares long loops among
 //! threads.
 
-mod fast;
+mod batch;
+mod feed;
 mod loops;
+mod machine;
 mod memo;
 mod operand;
 mod plain;
@@ -14,8 +16,8 @@ mod sink;
 
 use std::ops::ControlFlow;
 
-use fast::Machine;
-use loops::Gear;
+use loops::BatchSizer;
+use machine::Machine;
 use memo::Memo;
 pub use operand::Operand;
 pub use plain::winner::{Round, tally};
@@ -28,17 +30,17 @@ use crate::lang::value::Value;
 use crate::lang::workspace::Workspace;
 
 /// Whether a walk came to the end of its sequence, or its sink broke off.
-pub type Walk = Result<ControlFlow<()>>;
+pub type Flow = Result<ControlFlow<()>>;
 
 /// Leaves the function if the sink has had enough.
-macro_rules! pass {
-    ($walk:expr) => {
-        if $walk?.is_break() {
+macro_rules! or_break {
+    ($flow:expr) => {
+        if $flow?.is_break() {
             return Ok(std::ops::ControlFlow::Break(()));
         }
     };
 }
-use pass;
+use or_break;
 
 /// What a slot holds while its name has no value.
 const UNSET: Value = Value::Bool(false);
@@ -93,10 +95,10 @@ pub struct Evaluator<'a> {
     stack: Vec<Value>,
     memo: Memo<'a>,
     /// One for each of the program's loops.
-    gears: Vec<Gear>,
+    sizers: Vec<BatchSizer>,
     planners: Vec<Planner>,
     machine: Machine<'a>,
-    /// For each routine, whether its recursion has proved too long for a batch.
+    /// For each function, whether its recursion has proved too long for a batch.
     is_long: Vec<bool>,
     open_calls: usize,
     open_loops: usize,
@@ -112,11 +114,11 @@ impl<'a> Evaluator<'a> {
             program,
             settings,
             stack: vec![UNSET; program.slots],
-            memo: Memo::new(program.routines.len()),
-            gears: vec![Gear::default(); program.loops],
+            memo: Memo::new(program.functions.len()),
+            sizers: vec![BatchSizer::default(); program.loops],
             planners: vec![Planner::default(); program.loops],
             machine: Machine::default(),
-            is_long: vec![false; program.routines.len()],
+            is_long: vec![false; program.functions.len()],
             open_calls: 0,
             open_loops: 0,
             open_pipelines: 0,

@@ -5,19 +5,19 @@ use std::ops::ControlFlow::{Break, Continue};
 use dashu_int::IBig;
 use foldhash::{HashMap, HashSet};
 
-use super::{Evaluator, Walk, pass};
+use super::{Evaluator, Flow, or_break};
 use crate::base::error::Result;
 use crate::lang::builtins::Fold;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::value::{Allowance, Number, Value};
 
 pub trait Sink {
-    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk;
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow;
 
-    /// The same as each lane in turn. There are no misfits, and any rows are packed.
-    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+    /// The same as each lane in turn. There are no fallbacks, and any rows are packed.
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
         for lane in 0..items.lanes() {
-            pass!(self.item(evaluator, items.item(lane)));
+            or_break!(self.item(evaluator, items.item(lane)));
         }
         Ok(Continue(()))
     }
@@ -43,8 +43,8 @@ pub struct Each<F> {
     pub item: F,
 }
 
-impl<F: FnMut(&mut Evaluator, Value) -> Walk> Sink for Each<F> {
-    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+impl<F: FnMut(&mut Evaluator, Value) -> Flow> Sink for Each<F> {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
         (self.item)(evaluator, item)
     }
 
@@ -62,26 +62,26 @@ pub struct Limit<'c> {
 }
 
 impl Limit<'_> {
-    fn after(&mut self, passed: usize, walk: Walk) -> Walk {
+    fn after(&mut self, passed: usize, flow: Flow) -> Flow {
         self.left -= passed as u64;
-        self.next_is_done = walk?.is_break();
+        self.next_is_done = flow?.is_break();
         Ok(if self.left == 0 || self.next_is_done { Break(()) } else { Continue(()) })
     }
 }
 
 impl Sink for Limit<'_> {
-    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
-        let walk = self.next.item(evaluator, item);
-        self.after(1, walk)
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
+        let flow = self.next.item(evaluator, item);
+        self.after(1, flow)
     }
 
-    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
         let passed = self.left.min(items.lanes() as u64) as usize;
-        let walk = match passed == items.lanes() {
+        let flow = match passed == items.lanes() {
             true => self.next.column(evaluator, items),
             false => self.next.column(evaluator, &items.gather(0..passed)),
         };
-        self.after(passed, walk)
+        self.after(passed, flow)
     }
 
     fn needs_end(&self) -> bool {
@@ -121,7 +121,7 @@ impl<'c> Distinct<'c> {
 }
 
 impl Sink for Distinct<'_> {
-    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
         evaluator.work.charge(32 + item.bytes())?;
         let is_new = match Scalar::of(&item) {
             Scalar::Int(n) => self.is_new_integer(n),
@@ -137,7 +137,7 @@ impl Sink for Distinct<'_> {
         self.next.item(evaluator, item)
     }
 
-    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
         let Column::Ints(ints) = items else {
             let item = |evaluator: &mut Evaluator, item| self.item(evaluator, item);
             return Each { needs_end: false, item }.column(evaluator, items);
@@ -150,7 +150,7 @@ impl Sink for Distinct<'_> {
             .enumerate()
             .find_map(|(at, &n)| self.keep(evaluator, &n.into()).err().map(|error| (at, error)));
         new.truncate(refused.as_ref().map_or(usize::MAX, |&(at, _)| at));
-        pass!(self.next.column(evaluator, &Column::Ints(new)));
+        or_break!(self.next.column(evaluator, &Column::Ints(new)));
         refused.map_or(Ok(Continue(())), |(_, error)| Err(error))
     }
 

@@ -77,7 +77,7 @@ pub fn explain(
     is_planning: bool,
     speculator: &mut dyn Speculator,
 ) -> Result<Vec<Explained>> {
-    let is_open = vec![false; program.routines.len()];
+    let is_open = vec![false; program.functions.len()];
     let mut explainer = Explainer {
         program,
         speculator,
@@ -116,8 +116,8 @@ impl Explainer<'_, '_> {
                 self.range_total(*fold, node.span, operand, frame)?;
                 self.visit(operand, frame, Some(Goal::new(Some(*fold), fold.needs_end())))?
             }
-            Kind::Call(routine, arguments) => {
-                self.call(*routine as usize, &arguments.0, frame, goal)?
+            Kind::Call(function, arguments) => {
+                self.call(*function as usize, &arguments.0, frame, goal)?
             }
             kind => {
                 let goal = match kind {
@@ -147,11 +147,11 @@ impl Explainer<'_, '_> {
         if self.calls > MAX_CALLS || std::mem::replace(&mut self.is_open[index], true) {
             return Ok(());
         }
-        let routine = &self.program.routines[index];
+        let function = &self.program.functions[index];
         let mut inner =
             arguments.iter().map(|it| self.constant(it, frame)).collect::<Result<Frame>>()?;
-        inner.resize(routine.slots, None);
-        self.visit(&routine.body, &mut inner, goal)?;
+        inner.resize(function.slots, None);
+        self.visit(&function.body, &mut inner, goal)?;
         self.is_open[index] = false;
         Ok(())
     }

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 
 use crate::base::error::{Error, Result};
 use crate::lang::builtins::prime_range::{
-    Found, PrimeWalk, at_the_limit, beyond_the_counter, counted_part, is_counted, lower_part,
+    Found, PrimeCursor, at_the_limit, beyond_the_counter, counted_part, is_counted, lower_part,
     upper_part,
 };
 use crate::lang::value::{End, Members, Number, Range};
@@ -55,7 +55,7 @@ pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Numbe
             (false, false) => total = counter.count(low, high, work.control)?.into(),
         }
     }
-    if let Some(mut walk) = walked.map(|range| PrimeWalk::new(&range, End::First)) {
+    if let Some(mut walk) = walked.map(|range| PrimeCursor::new(&range, End::First)) {
         while let Some(found) = walk.next(work)? {
             total += match found {
                 Found::Words(words) if summing => {
@@ -116,10 +116,10 @@ pub fn item_of_range(
     if range.members == Members::Primes && n > MAX_TESTED {
         return Err(beyond_the_counter());
     }
-    walk_to(work, PrimeWalk::new(range, from), n)
+    walk_to(work, PrimeCursor::new(range, from), n)
 }
 
-fn walk_to(work: &mut Workspace, mut walk: PrimeWalk, mut n: u128) -> Result<Option<Number>> {
+fn walk_to(work: &mut Workspace, mut walk: PrimeCursor, mut n: u128) -> Result<Option<Number>> {
     while let Some(found) = walk.next(work)? {
         match found {
             Found::Words(words) if n > words.len() as u128 => n -= words.len() as u128,

@@ -34,7 +34,7 @@ pub static ABS: Function = Function::new(
         |x| match x {
             Scalar::Int(n @ 0..) => Scalar::Int(n),
             Scalar::Real(real) => Scalar::Real(real.abs()),
-            _ => x.as_i128().and_then(i128::checked_abs).map_or(Scalar::Misfit, Scalar::wide),
+            _ => x.as_i128().and_then(i128::checked_abs).map_or(Scalar::Fallback, Scalar::wide),
         },
         |column| column.map_ints(|n| (n.wrapping_abs(), n == i64::MIN)).map(Column::Ints)
     ),
@@ -74,7 +74,7 @@ fn sqrt(number: &Number) -> Result<Number> {
 
 #[inline(never)]
 fn in_general(x: Scalar, function: fn(&Number) -> Result<Number>) -> Scalar {
-    x.number().and_then(|x| function(&x).ok()).map_or(Scalar::Misfit, |y| Scalar::of(&y.into()))
+    x.number().and_then(|x| function(&x).ok()).map_or(Scalar::Fallback, |y| Scalar::of(&y.into()))
 }
 
 pub static LN: Function = Function::new(
@@ -102,7 +102,9 @@ macro_rules! of_a_real {
         Function::new(
             NUMBER,
             |_, arguments| Number::real($function($argument(&arguments[0])?)).map(Value::from),
-            lanewise!(|x| x.as_exact_f64().map_or(Scalar::Misfit, |x| Scalar::real($function(x)))),
+            lanewise!(|x| x
+                .as_exact_f64()
+                .map_or(Scalar::Fallback, |x| Scalar::real($function(x)))),
         )
     };
 }
@@ -182,7 +184,7 @@ fn to_integer(x: Scalar, round: impl Fn(f64) -> i64) -> Scalar {
     match x {
         Scalar::Real(real) if is_roundable(real) => Scalar::Int(round(real)),
         Scalar::Int(_) | Scalar::Wide(_) => x,
-        _ => Scalar::Misfit,
+        _ => Scalar::Fallback,
     }
 }
 
@@ -221,7 +223,7 @@ pub static ROUND: Function = Function {
                     Scalar::real(real::round_to_places(x, places))
                 }
                 (integer @ Scalar::Int(_), Scalar::Int(0..)) => integer,
-                _ => Scalar::Misfit,
+                _ => Scalar::Fallback,
             }))
         }),
     )

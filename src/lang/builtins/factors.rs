@@ -99,11 +99,11 @@ pub fn features(work: &mut Workspace, wanted: Feature, column: &Column) -> Resul
         return Ok(Column::Ints(all));
     }
     each_lane(column.lanes(), |lane| match column.scalar(lane).as_u64() {
-        None | Some(0) => Ok(Scalar::Misfit),
+        None | Some(0) => Ok(Scalar::Fallback),
         Some(n) if let Some(value) = sieved().find_map(|it| look_up(it, n)) => {
             Ok(Scalar::Int(value))
         }
-        Some(n) => Ok(feature(work, wanted, n)?.map_or(Scalar::Misfit, Scalar::wide)),
+        Some(n) => Ok(feature(work, wanted, n)?.map_or(Scalar::Fallback, Scalar::wide)),
     })
 }
 

@@ -72,15 +72,15 @@ impl Fold {
             {
                 Column::from_fn(lanes, |lane| match rows.extents[lane].positions() {
                     row if fits(lane) => Scalar::Int(totals[row.end] - totals[row.start]),
-                    _ => Scalar::Misfit,
+                    _ => Scalar::Fallback,
                 })
             }
             Column::Ints(cells) => Column::from_dyn(lanes, &mut |lane| match fits(lane) {
                 true => self.of_ints(&cells[rows.extents[lane].positions()]),
-                false => Scalar::Misfit,
+                false => Scalar::Fallback,
             }),
             _ => Column::from_dyn(lanes, &mut |lane| {
-                self.of_scalars(rows.cells(lane)).filter(|_| fits(lane)).unwrap_or(Scalar::Misfit)
+                self.of_scalars(rows.cells(lane)).filter(|_| fits(lane)).unwrap_or(Scalar::Fallback)
             }),
         }
     }
@@ -123,10 +123,10 @@ impl Fold {
             }
             _ => self.of_scalars(items.map(Scalar::Int)),
         };
-        folded.unwrap_or(Scalar::Misfit)
+        folded.unwrap_or(Scalar::Fallback)
     }
 
-    /// None for a misfit.
+    /// None for a fallback.
     fn of_scalars(self, mut items: impl ExactSizeIterator<Item = Scalar>) -> Option<Scalar> {
         let word = |item: Scalar| u64::try_from(item.as_i128()?.unsigned_abs()).ok();
         let folded = match self {
@@ -154,7 +154,7 @@ impl Fold {
                 Some(decider).filter(|it| matches!(it, Scalar::Truth(_)))?
             }
         };
-        Some(folded).filter(|&it| it != Scalar::Misfit)
+        Some(folded).filter(|&it| it != Scalar::Fallback)
     }
 }
 

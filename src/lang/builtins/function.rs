@@ -22,7 +22,7 @@ pub struct Function {
 pub type General = fn(&mut Workspace, &[Number]) -> Result<Value>;
 
 pub enum Machine {
-    /// A loop of its own. A lane that the general form would refuse must become a misfit.
+    /// A loop of its own. A lane that the general form would refuse must become a fallback.
     Kernel(fn(&mut Workspace, &[&Column]) -> Result<Column>),
     /// The general form, lane by lane. It is quick while no argument is above this in magnitude.
     General(f64),
@@ -107,11 +107,11 @@ impl Function {
                     let is_quick = scalar.to_f64().is_some_and(|real| real.abs() <= most);
                     match scalar.number().filter(|_| is_quick).map(|it| parameter.accept(it)) {
                         Some(Ok(number)) => *place = number,
-                        _ => return Ok(Scalar::Misfit),
+                        _ => return Ok(Scalar::Fallback),
                     }
                 }
                 match (self.general)(work, &numbers[..arguments.len()]) {
-                    Err(error) if error.is_refusal() => Ok(Scalar::Misfit),
+                    Err(error) if error.is_refusal() => Ok(Scalar::Fallback),
                     result => result.map(|value| Scalar::of(&value)),
                 }
             }),
@@ -128,9 +128,9 @@ pub fn each_lane(lanes: usize, mut scalar: impl FnMut(usize) -> Result<Scalar>) 
             Some(Ok(scalar)) => scalar,
             Some(Err(error)) => {
                 interrupt = Some(error);
-                Scalar::Misfit
+                Scalar::Fallback
             }
-            None => Scalar::Misfit,
+            None => Scalar::Fallback,
         });
     interrupt.map_or(Ok(column), Err)
 }

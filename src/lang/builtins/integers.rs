@@ -24,7 +24,7 @@ pub static ISQRT: Function = Function::new(
     Machine::Kernel(|_, arguments| {
         let short = |n| (kernel::round_down(kernel::to_real(n).sqrt()), n as u64 >= PLAIN_ROOT);
         let any = |n: Scalar| {
-            n.as_i128().and_then(i128::checked_isqrt).map_or(Scalar::Misfit, Scalar::wide)
+            n.as_i128().and_then(i128::checked_isqrt).map_or(Scalar::Fallback, Scalar::wide)
         };
         Ok(arguments[0].map_ints(short).map_or_else(|| arguments[0].map(any), Column::Ints))
     }),
@@ -92,7 +92,7 @@ pub fn power_modulo(
     Ok(powmod(&residue, &exponent.magnitude(), &modulus.magnitude(), work.control)?.into())
 }
 
-/// A lane with a negative exponent is a misfit.
+/// A lane with a negative exponent is a fallback.
 pub fn powers_modulo(
     work: &mut Workspace,
     bases: &Column,
@@ -107,7 +107,7 @@ pub fn powers_modulo(
         [Some(base), Some(exponent), Some(modulus @ 1..)] => {
             Scalar::wide(powmod_u64(base, exponent, modulus).into())
         }
-        _ => Scalar::Misfit,
+        _ => Scalar::Fallback,
     }))
 }
 
@@ -127,7 +127,7 @@ pub static FACTORIAL: Function = Function::new(
             product
         });
         let of = |n: Scalar| factorials.get(usize::try_from(n.as_u64()?).ok()?).copied();
-        Ok(arguments[0].map(|n| of(n).map_or(Scalar::Misfit, Scalar::wide)))
+        Ok(arguments[0].map(|n| of(n).map_or(Scalar::Fallback, Scalar::wide)))
     }),
 );
 
@@ -151,9 +151,9 @@ pub static BINOMIAL: Function = Function::new(
         ) {
             (Scalar::Int(n @ 0..), Scalar::Int(k)) if k < 0 || k > n => Scalar::Int(0),
             (Scalar::Int(n @ 0..), Scalar::Int(k)) => {
-                short_binomial(n as u64, k.min(n - k) as u64).map_or(Scalar::Misfit, Scalar::wide)
+                short_binomial(n as u64, k.min(n - k) as u64).map_or(Scalar::Fallback, Scalar::wide)
             }
-            _ => Scalar::Misfit,
+            _ => Scalar::Fallback,
         }))
     }),
 );

@@ -32,7 +32,7 @@ pub static ISPRIME: Function = Function::new(
                     work.charge(10 * COST_TO_TEST)?;
                     Scalar::Truth(n > 0 && is_prime_big(&n.unsigned_abs().into(), work.control)?)
                 }
-                _ => Scalar::Misfit,
+                _ => Scalar::Fallback,
             })
         })
     }),

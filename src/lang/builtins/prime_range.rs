@@ -61,14 +61,14 @@ pub fn beyond_the_counter() -> Error {
 
 /// The prime at one end of the range.
 pub fn end_prime(work: &mut Workspace, range: &Range, end: End) -> Result<Option<Value>> {
-    Ok(PrimeWalk::new(range, end).next(work)?.map(|found| match found {
+    Ok(PrimeCursor::new(range, end).next(work)?.map(|found| match found {
         Found::Words(words) => words[0].into(),
         Found::Big(prime) => prime.into(),
     }))
 }
 
 /// The primes or the twin primes of a range, from one of its ends.
-pub struct PrimeWalk {
+pub struct PrimeCursor {
     twins: bool,
     from: End,
     lower: Option<Cursor>,
@@ -81,7 +81,7 @@ pub enum Found {
     Big(Number),
 }
 
-impl PrimeWalk {
+impl PrimeCursor {
     /// A walk from the last end needs a range that has one.
     pub fn new(range: &Range, from: End) -> Self {
         let lower = lower_part(range).map(|(low, high)| match from {

@@ -1,7 +1,7 @@
 //! Columns: the values that one expression takes over a batch of a loop's items, one in each lane.
 //!
 //! An operator on columns is a tight loop over machine numbers. It never fails: a lane whose result
-//! is an error, or does not fit, holds [`Scalar::Misfit`].
+//! is an error, or does not fit, holds [`Scalar::Fallback`].
 
 mod divisor;
 pub mod kernel;
@@ -28,8 +28,8 @@ pub enum Column {
 }
 
 impl Column {
-    pub fn misfits(lanes: usize) -> Self {
-        Self::Same(Scalar::Misfit, lanes)
+    pub fn fallbacks(lanes: usize) -> Self {
+        Self::Same(Scalar::Fallback, lanes)
     }
 
     /// The value in every lane.
@@ -41,7 +41,10 @@ impl Column {
             }
             Value::Range(range) if range.members == Members::Integers => {
                 let bounds = range.machine_bounds();
-                rows(bounds.map_or(Extent::MISFIT, |(a, b)| Extent::between(a, b)), Store::Integers)
+                rows(
+                    bounds.map_or(Extent::FALLBACK, |(a, b)| Extent::between(a, b)),
+                    Store::Integers,
+                )
             }
             _ => Self::Same(Scalar::of(value), lanes),
         }
@@ -125,7 +128,7 @@ impl Column {
         }
     }
 
-    /// A sequence is no scalar, so it is a misfit here.
+    /// A sequence is no scalar, so it is a fallback here.
     #[inline(always)]
     pub fn scalar(&self, lane: usize) -> Scalar {
         match self {
@@ -134,14 +137,14 @@ impl Column {
             Self::Reals(all) => Scalar::Real(all[lane]),
             Self::Truths(all) => Scalar::Truth(all[lane]),
             Self::Mixed(all) => all[lane],
-            Self::Rows(_) => Scalar::Misfit,
+            Self::Rows(_) => Scalar::Fallback,
         }
     }
 
-    /// A lane that is no misfit, of a column whose rows are [packed](Rows::packed).
+    /// A lane that is no fallback, of a column whose rows are [packed](Rows::packed).
     #[inline]
     pub fn item(&self, lane: usize) -> Value {
-        let value = |scalar: Scalar| scalar.value().expect("misfits go to the plain evaluator");
+        let value = |scalar: Scalar| scalar.value().expect("fallbacks go to the plain evaluator");
         match self {
             Self::Rows(rows) => Value::List(List::short(rows.cells(lane).map(value).collect())),
             _ => value(self.scalar(lane)),
@@ -149,29 +152,29 @@ impl Column {
     }
 
     /// In rising order.
-    pub fn misfit_lanes(&self) -> Vec<u32> {
+    pub fn fallback_lanes(&self) -> Vec<u32> {
         let lanes = 0..self.lanes() as u32;
         match self {
-            Self::Same(Scalar::Misfit, _) => lanes.collect(),
+            Self::Same(Scalar::Fallback, _) => lanes.collect(),
             Self::Mixed(all) => {
-                lanes.filter(|&lane| all[lane as usize] == Scalar::Misfit).collect()
+                lanes.filter(|&lane| all[lane as usize] == Scalar::Fallback).collect()
             }
             Self::Rows(rows) => lanes.filter(|&lane| !rows.extents[lane as usize].fits()).collect(),
             Self::Same(..) | Self::Ints(_) | Self::Reals(_) | Self::Truths(_) => Vec::new(),
         }
     }
 
-    /// The column with misfits in these lanes.
-    pub fn spoiled(self, lanes: &[u32]) -> Self {
+    /// The column with fallbacks in these lanes.
+    pub fn with_fallbacks(self, lanes: &[u32]) -> Self {
         match self {
             _ if lanes.is_empty() => self,
             Self::Rows(mut rows) => {
-                lanes.iter().for_each(|&lane| rows.extents[lane as usize] = Extent::MISFIT);
+                lanes.iter().for_each(|&lane| rows.extents[lane as usize] = Extent::FALLBACK);
                 Self::Rows(rows)
             }
             _ => {
                 let mut all: Vec<_> = (0..self.lanes()).map(|lane| self.scalar(lane)).collect();
-                lanes.iter().for_each(|&lane| all[lane as usize] = Scalar::Misfit);
+                lanes.iter().for_each(|&lane| all[lane as usize] = Scalar::Fallback);
                 Self::Mixed(all)
             }
         }
@@ -196,7 +199,7 @@ impl Column {
         }
     }
 
-    /// Puts each part's values in the lanes that are listed beside it. A lane of no part is a misfit.
+    /// Puts each part's values in the lanes that are listed beside it. A lane of no part is a fallback.
     pub fn scatter(lanes: usize, parts: &[(&[u32], &Self)]) -> Self {
         fn typed<T: Copy + Default>(
             lanes: usize,
@@ -224,7 +227,7 @@ impl Column {
         if let Some(rows) = Rows::scatter(lanes, parts) {
             return Self::Rows(rows);
         }
-        let mut all = vec![Scalar::Misfit; lanes];
+        let mut all = vec![Scalar::Fallback; lanes];
         for (places, part) in parts {
             for (lane, &place) in places.iter().enumerate() {
                 all[place as usize] = part.scalar(lane);
@@ -244,11 +247,11 @@ impl Column {
         kernel::select(truths, wanted)
     }
 
-    /// Turns whatever is not true or false into a misfit.
+    /// Turns whatever is not true or false into a fallback.
     pub fn only_truths(&self) -> Self {
         match self {
             Self::Truths(_) => self.clone(),
-            _ => self.map(|it| if let Scalar::Truth(_) = it { it } else { Scalar::Misfit }),
+            _ => self.map(|it| if let Scalar::Truth(_) = it { it } else { Scalar::Fallback }),
         }
     }
 

@@ -19,7 +19,7 @@ pub struct Rows {
 pub enum Store {
     /// Each position holds itself.
     Integers,
-    /// No extent that fits covers a misfit.
+    /// No extent that fits covers a fallback.
     Column(Arc<Column>),
     List(Arc<List>),
 }
@@ -27,12 +27,12 @@ pub enum Store {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extent {
     pub start: i64,
-    /// Negative for a misfit.
+    /// Negative for a fallback.
     pub len: i64,
 }
 
 impl Extent {
-    pub const MISFIT: Self = Self { start: 0, len: -1 };
+    pub const FALLBACK: Self = Self { start: 0, len: -1 };
 
     #[inline]
     pub fn new(start: usize, len: usize) -> Self {
@@ -43,7 +43,7 @@ impl Extent {
     #[inline]
     pub fn between(low: i64, high: i64) -> Self {
         let len = (i128::from(high) - i128::from(low) + 1).max(0);
-        len.try_into().map_or(Self::MISFIT, |len| Self { start: low, len })
+        len.try_into().map_or(Self::FALLBACK, |len| Self { start: low, len })
     }
 
     #[inline]
@@ -51,7 +51,7 @@ impl Extent {
         self.len >= 0
     }
 
-    /// For a store that is a column or a list. A misfit's is empty.
+    /// For a store that is a column or a list. A fallback's is empty.
     #[inline]
     pub fn positions(self) -> Range<usize> {
         self.start as usize..(self.start + self.len.max(0)) as usize
@@ -80,13 +80,13 @@ impl Store {
 }
 
 impl Rows {
-    /// A row that covers a misfit becomes one.
+    /// A row that covers a fallback becomes one.
     pub fn new(mut extents: Vec<Extent>, cells: Column) -> Self {
-        let misfits = cells.misfit_lanes();
-        for extent in extents.iter_mut().filter(|_| !misfits.is_empty()) {
-            let next = misfits.partition_point(|&at| i64::from(at) < extent.start);
-            if misfits.get(next).is_some_and(|&at| extent.positions().contains(&(at as usize))) {
-                *extent = Extent::MISFIT;
+        let fallbacks = cells.fallback_lanes();
+        for extent in extents.iter_mut().filter(|_| !fallbacks.is_empty()) {
+            let next = fallbacks.partition_point(|&at| i64::from(at) < extent.start);
+            if fallbacks.get(next).is_some_and(|&at| extent.positions().contains(&(at as usize))) {
+                *extent = Extent::FALLBACK;
             }
         }
         Self { extents, store: Store::Column(Arc::new(cells)) }
@@ -105,7 +105,7 @@ impl Rows {
         Self::new(ends.into_iter().map(extent).collect(), cells)
     }
 
-    /// The rows that `fill` appends to the cells. One that it declines is a misfit.
+    /// The rows that `fill` appends to the cells. One that it declines is a fallback.
     #[inline]
     pub fn of_ints<E>(
         lanes: usize,
@@ -118,13 +118,13 @@ impl Rows {
             extents.push(if fits {
                 Extent::new(start, cells.len() - start)
             } else {
-                Extent::MISFIT
+                Extent::FALLBACK
             });
         }
         Ok(Self { extents, store: Store::Column(Arc::new(Column::Ints(cells))) })
     }
 
-    /// Rows that would pass [`MAX_CELLS`] become misfits.
+    /// Rows that would pass [`MAX_CELLS`] become fallbacks.
     pub fn copied<'v>(rows: impl Iterator<Item = Option<&'v [Value]>>) -> Self {
         let mut cells = Vec::new();
         let copy = |row: Option<&'v [Value]>| match row {
@@ -132,7 +132,7 @@ impl Rows {
                 cells.extend(row);
                 Extent::new(cells.len() - row.len(), row.len())
             }
-            _ => Extent::MISFIT,
+            _ => Extent::FALLBACK,
         };
         let extents = rows.map(copy).collect();
         Self::new(extents, Column::from_fn(cells.len(), |cell| Scalar::of(cells[cell])))
@@ -141,7 +141,7 @@ impl Rows {
     /// [`Column::scatter`], if all the parts are rows in one store.
     pub fn scatter(lanes: usize, parts: &[(&[u32], &Column)]) -> Option<Self> {
         let Column::Rows(Self { store, .. }) = parts.first()?.1 else { return None };
-        let mut extents = vec![Extent::MISFIT; lanes];
+        let mut extents = vec![Extent::FALLBACK; lanes];
         for (places, part) in parts {
             let Column::Rows(rows) = part else { return None };
             rows.store.is(store).then_some(())?;
@@ -186,16 +186,17 @@ impl Rows {
         (self.store.fetch(positions), owners)
     }
 
-    /// The same rows on a store of scalars. Those that hold anything else become misfits.
+    /// The same rows on a store of scalars. Those that hold anything else become fallbacks.
     pub fn packed(&self) -> Self {
         if matches!(&self.store, Store::Column(cells) if !matches!(**cells, Column::Rows(_))) {
             return self.clone();
         }
         let (cells, owners) = self.unnest();
-        let cells = if let Column::Rows(_) = cells { Column::misfits(owners.len()) } else { cells };
+        let cells =
+            if let Column::Rows(_) = cells { Column::fallbacks(owners.len()) } else { cells };
         let mut packed = Self::grouped(self.extents.len(), &owners, cells);
         let pairs = packed.extents.iter_mut().zip(&self.extents);
-        pairs.filter(|(_, old)| !old.fits()).for_each(|(new, _)| *new = Extent::MISFIT);
+        pairs.filter(|(_, old)| !old.fits()).for_each(|(new, _)| *new = Extent::FALLBACK);
         packed
     }
 
@@ -214,7 +215,7 @@ impl Rows {
     }
 
     /// One item of each row, at the offset that `offset` gives for its lane and its length. Without
-    /// one the lane is a misfit.
+    /// one the lane is a fallback.
     #[inline]
     pub fn pick(&self, offset: impl Fn(usize, i64) -> Option<i64>) -> Column {
         let position = |(lane, extent): (usize, &Extent)| {
@@ -223,18 +224,18 @@ impl Rows {
                 .map(|at| extent.start + at)
         };
         let mut found = self.extents.iter().enumerate().map(position);
-        // A misfit's lane fetches a stand-in.
+        // A fallback's lane fetches a stand-in.
         let Some(stand_in) = found.clone().flatten().next() else {
-            return Column::misfits(self.extents.len());
+            return Column::fallbacks(self.extents.len());
         };
-        let mut misfits = Vec::new();
+        let mut fallbacks = Vec::new();
         let positions = (0..self.extents.len() as u32).map(|lane| {
             found.next().flatten().unwrap_or_else(|| {
-                misfits.push(lane);
+                fallbacks.push(lane);
                 stand_in
             })
         });
-        self.store.fetch(positions.collect()).spoiled(&misfits)
+        self.store.fetch(positions.collect()).with_fallbacks(&fallbacks)
     }
 
     /// The rows with other extents in the same store.
@@ -243,7 +244,7 @@ impl Rows {
             Some(extent)
                 .filter(|it| it.fits())
                 .and_then(|it| part(lane, it))
-                .unwrap_or(Extent::MISFIT)
+                .unwrap_or(Extent::FALLBACK)
         };
         Self {
             extents: self.extents.iter().enumerate().map(cut).collect(),

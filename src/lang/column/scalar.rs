@@ -14,15 +14,15 @@ pub enum Scalar {
     Real(f64),
     Truth(bool),
     /// Anything else, an error included. Like a NaN, it spreads to whatever uses it.
-    Misfit,
+    Fallback,
 }
 
-use Scalar::{Int, Misfit, Real, Truth, Wide};
+use Scalar::{Fallback, Int, Real, Truth, Wide};
 
 impl Scalar {
     #[inline(always)]
     pub fn real(real: f64) -> Self {
-        if real.is_finite() { Real(real + 0.0) } else { Misfit }
+        if real.is_finite() { Real(real + 0.0) } else { Fallback }
     }
 
     #[inline(always)]
@@ -35,9 +35,9 @@ impl Scalar {
         match value {
             Value::Number(Number::Small(small)) => Int(*small),
             Value::Number(Number::Real(real)) => Real(*real),
-            Value::Number(Number::Big(big)) => i128::try_from(&**big).map_or(Misfit, Wide),
+            Value::Number(Number::Big(big)) => i128::try_from(&**big).map_or(Fallback, Wide),
             Value::Bool(truth) => Truth(*truth),
-            Value::Text(_) | Value::List(_) | Value::Range(_) => Misfit,
+            Value::Text(_) | Value::List(_) | Value::Range(_) => Fallback,
         }
     }
 
@@ -47,7 +47,7 @@ impl Scalar {
             Int(small) => Some(Number::Small(small)),
             Wide(wide) => Some(wide.into()),
             Real(real) => Some(Number::Real(real)),
-            Truth(_) | Misfit => None,
+            Truth(_) | Fallback => None,
         }
     }
 
@@ -65,7 +65,7 @@ impl Scalar {
         match self {
             Int(small) => Some(small.into()),
             Wide(wide) => Some(wide),
-            Real(_) | Truth(_) | Misfit => None,
+            Real(_) | Truth(_) | Fallback => None,
         }
     }
 
@@ -81,7 +81,7 @@ impl Scalar {
             Int(small) => Some(small as f64),
             Wide(wide) => Some(wide as f64),
             Real(real) => Some(real),
-            Truth(_) | Misfit => None,
+            Truth(_) | Fallback => None,
         }
     }
 
@@ -104,11 +104,11 @@ impl Scalar {
             (Int(a), Int(b)) if let Some(small) = operator.on_small(a, b) => Int(small),
             (Real(_), _) | (_, Real(_)) => match (self.to_f64(), other.to_f64()) {
                 (Some(a), Some(b)) => Self::real(operator.on_reals(a, b)),
-                _ => Misfit,
+                _ => Fallback,
             },
             _ => match (self.as_i128(), other.as_i128()) {
-                (Some(a), Some(b)) => on_wide(operator, a, b).unwrap_or(Misfit),
-                _ => Misfit,
+                (Some(a), Some(b)) => on_wide(operator, a, b).unwrap_or(Fallback),
+                _ => Fallback,
             },
         }
     }
@@ -129,7 +129,7 @@ impl Scalar {
     pub fn compare(self, sign: Comparison, other: Self) -> Self {
         match (self, other) {
             (Truth(a), Truth(b)) if !sign.needs_order() => Truth(sign.holds(a.cmp(&b))),
-            _ => self.order(other).map_or(Misfit, |order| Truth(sign.holds(order))),
+            _ => self.order(other).map_or(Fallback, |order| Truth(sign.holds(order))),
         }
     }
 }

@@ -87,7 +87,7 @@ impl Compiler<'_, '_> {
             shared.called.push(definition.clone());
             shared.called.len() - 1
         });
-        shared.sites.extend(self.routine.map(|caller| CallSite { caller, callee, is_tail }));
+        shared.sites.extend(self.function.map(|caller| CallSite { caller, callee, is_tail }));
         Ok(Kind::Call(callee as u32, Box::new(Nodes(self.nodes(arguments)?))))
     }
 

@@ -1,4 +1,4 @@
-//! Turns expressions into a [`Program`]: names become slots, constants or routines, and arithmetic
+//! Turns expressions into a [`Program`]: names become slots, constants or functions, and arithmetic
 //! on constants is done.
 
 mod arithmetic;
@@ -18,7 +18,7 @@ use crate::app::session::{Captured, Lookup};
 use crate::base::control::Control;
 use crate::base::error::{Place, Result, Span};
 use crate::lang::program::{
-    Bounds, Clause, Comprehension, Conditional, Kind, Node, Nodes, Program, Recursion, Routine,
+    Bounds, Clause, Comprehension, Conditional, Kind, Node, Nodes, Program, Recursion, UserFunction,
 };
 use crate::lang::syntax::tree::{self, Definition, Expr};
 use crate::lang::value::{Allowance, ListBuilder, Value};
@@ -54,23 +54,27 @@ pub fn compile<'t>(
         loops: 0,
         nodes: 0,
     };
-    let mut compiler = Compiler { text, routine: None, scope: Scope::new(), shared: &mut shared };
+    let mut compiler = Compiler { text, function: None, scope: Scope::new(), shared: &mut shared };
     if purpose == Purpose::Rule {
         compiler.scope.enter_rule();
     }
     let roots = exprs.iter().map(|expr| compiler.node(expr)).collect::<Result<_>>()?;
     let (slots, cost) = (compiler.scope.slots, COST_PER_NODE * shared.nodes);
-    let mut routines = Vec::new();
-    while let Some(definition) = shared.called.get(routines.len()).cloned() {
-        routines.push(routine(definition, routines.len(), &mut shared)?);
+    let mut functions = Vec::new();
+    while let Some(definition) = shared.called.get(functions.len()).cloned() {
+        functions.push(function(definition, functions.len(), &mut shared)?);
     }
-    recursion::classify(&mut routines, &shared.sites);
-    Ok((Program { text, roots, slots, cost, routines, loops: shared.loops }, shared.used))
+    recursion::classify(&mut functions, &shared.sites);
+    Ok((Program { text, roots, slots, cost, functions, loops: shared.loops }, shared.used))
 }
 
-fn routine(definition: Arc<Definition>, index: usize, shared: &mut Shared) -> Result<Routine> {
+fn function(
+    definition: Arc<Definition>,
+    index: usize,
+    shared: &mut Shared,
+) -> Result<UserFunction> {
     let (text, nodes) = (&definition.text, shared.nodes);
-    let mut compiler = Compiler { text, routine: Some(index), scope: Scope::new(), shared };
+    let mut compiler = Compiler { text, function: Some(index), scope: Scope::new(), shared };
     definition.parameters.iter().for_each(|name| _ = compiler.scope.bind(name.of(text)));
     let body = match compiler.tail(&definition.body) {
         Err(error) if error.is_refusal() => {
@@ -80,7 +84,7 @@ fn routine(definition: Arc<Definition>, index: usize, shared: &mut Shared) -> Re
         body => body?,
     };
     let (slots, cost) = (compiler.scope.slots, COST_PER_NODE * (shared.nodes - nodes));
-    Ok(Routine { definition, body, slots, cost, recursion: Recursion::None, cycle: index })
+    Ok(UserFunction { definition, body, slots, cost, recursion: Recursion::None, cycle: index })
 }
 
 /// What the statement and the definitions that it calls have in common.
@@ -89,7 +93,7 @@ struct Shared<'a> {
     control: &'a Control,
     purpose: Purpose,
     used: Captured,
-    /// The definitions, in the order of their routines.
+    /// The definitions, in the order of their functions.
     called: Vec<Arc<Definition>>,
     numbers: HashMap<String, usize>,
     sites: Vec<CallSite>,
@@ -100,7 +104,7 @@ struct Shared<'a> {
 /// Compiles one text. Its errors are placed in that text, as if it were the statement.
 struct Compiler<'a, 's> {
     text: &'a str,
-    routine: Option<usize>,
+    function: Option<usize>,
     scope: Scope<'a>,
     shared: &'a mut Shared<'s>,
 }
@@ -110,7 +114,7 @@ impl Compiler<'_, '_> {
         self.placed(expr, false)
     }
 
-    /// An expression whose value is that of the routine.
+    /// An expression whose value is that of the function.
     fn tail(&mut self, expr: &Expr) -> Result<Node> {
         self.placed(expr, true)
     }
@@ -124,7 +128,7 @@ impl Compiler<'_, '_> {
     }
 
     fn span(&self, span: Span) -> Span {
-        span.within(self.routine)
+        span.within(self.function)
     }
 
     fn boxed(&mut self, expr: &Expr) -> Result<Box<Node>> {

@@ -1,7 +1,7 @@
-//! Finds the routines that call themselves or each other: the strongly connected components of the
+//! Finds the functions that call themselves or each other: the strongly connected components of the
 //! call graph, by Kosaraju's algorithm.
 
-use crate::lang::program::{Recursion, Routine};
+use crate::lang::program::{Recursion, UserFunction};
 
 pub struct CallSite {
     pub caller: usize,
@@ -9,8 +9,8 @@ pub struct CallSite {
     pub is_tail: bool,
 }
 
-pub fn classify(routines: &mut [Routine], sites: &[CallSite]) {
-    let count = routines.len();
+pub fn classify(functions: &mut [UserFunction], sites: &[CallSite]) {
+    let count = functions.len();
     let (mut callees, mut callers) = (vec![Vec::new(); count], vec![Vec::new(); count]);
     for site in sites {
         callees[site.caller].push(site.callee);
@@ -20,18 +20,18 @@ pub fn classify(routines: &mut [Routine], sites: &[CallSite]) {
     (0..count).for_each(|start| search(start, &mut callees, &mut seen, |done| finished.push(done)));
     seen.fill(false);
     for &start in finished.iter().rev() {
-        search(start, &mut callers, &mut seen, |member| routines[member].cycle = start);
+        search(start, &mut callers, &mut seen, |member| functions[member].cycle = start);
     }
     let mut kinds = vec![Recursion::None; count];
-    for site in sites.iter().filter(|it| routines[it.caller].cycle == routines[it.callee].cycle) {
-        let kind = &mut kinds[routines[site.caller].cycle];
+    for site in sites.iter().filter(|it| functions[it.caller].cycle == functions[it.callee].cycle) {
+        let kind = &mut kinds[functions[site.caller].cycle];
         *kind = if site.is_tail && *kind != Recursion::Nested {
             Recursion::Tail
         } else {
             Recursion::Nested
         };
     }
-    routines.iter_mut().for_each(|routine| routine.recursion = kinds[routine.cycle]);
+    functions.iter_mut().for_each(|function| function.recursion = kinds[function.cycle]);
 }
 
 /// A depth-first search that uses up the edges, with its own stack since a chain of definitions

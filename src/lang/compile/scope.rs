@@ -109,13 +109,13 @@ impl Compiler<'_, '_> {
                 format!("it is a function: write `{}`", clip(definition.heading()))
             }
             Some(entry) => entry.usage_hint(),
-            _ if words::is_among(&name, &words::RULE_NAMES) && self.routine.is_some() => {
+            _ if words::is_among(&name, &words::RULE_NAMES) && self.function.is_some() => {
                 format!("make `{name}` a parameter: a function does not see its caller's names")
             }
             _ if words::is_among(&name, &words::RULE_NAMES) => {
                 format!("`{name}` has a value only in a `hold when` rule")
             }
-            _ => words::suggest(&name, known).unwrap_or_else(|| match self.routine {
+            _ => words::suggest(&name, known).unwrap_or_else(|| match self.function {
                 Some(_) => format!("make `{name}` a parameter, or give it a value first"),
                 None if self.scope.rule.is_some() => RULE_HINT.into(),
                 None => format!("give it a value first, as in `{name} = 5`"),

@@ -1,20 +1,18 @@
 //! Runs the clauses of a comprehension. A loop gives its items to the fast evaluator in batches
 //! where it can, and to the plain one where it cannot, always with the plain loop's outcome.
 
-mod feed;
-mod gear;
 mod planned;
 mod sharing;
+mod sizer;
 
 use std::ops::ControlFlow::Continue;
 
-use feed::Block;
-pub use feed::Feed;
-pub use gear::Gear;
-use gear::{NARROWEST, WIDEST};
+pub use sizer::BatchSizer;
+use sizer::{NARROWEST, WIDEST};
 
-use super::fast::Yield;
-use super::{Evaluator, Sink, UNSET, Walk, pass};
+use super::batch::Yield;
+use super::feed::{Block, Feed};
+use super::{Evaluator, Flow, Sink, UNSET, or_break};
 use crate::base::error::Place;
 use crate::engine::plan::{self, Windows};
 use crate::engine::sequence::Sequence;
@@ -50,7 +48,7 @@ struct Loop<'e> {
 
 /// How far a loop has come.
 #[derive(Clone, Copy, Default)]
-struct Course {
+struct LoopState {
     done: u64,
     /// Whether the loop around it has come far enough for full batches.
     is_under_way: bool,
@@ -60,7 +58,7 @@ struct Course {
     progress: Option<(f64, f64)>,
 }
 
-impl Course {
+impl LoopState {
     fn under_way() -> Self {
         Self { is_under_way: true, ..Self::default() }
     }
@@ -72,11 +70,11 @@ impl Course {
 
 impl Evaluator<'_> {
     /// Gives the sink the item each time that all the clauses pass.
-    pub(super) fn clauses(&mut self, mut body: Body, sink: &mut dyn Sink) -> Walk {
+    pub(super) fn clauses(&mut self, mut body: Body, sink: &mut dyn Sink) -> Flow {
         let frame = body.frame;
         while let [clause, rest @ ..] = body.clauses {
             body.clauses = rest;
-            let (slot, walk) = match *clause {
+            let (slot, flow) = match *clause {
                 Clause::If(ref condition) if self.truth(condition, frame)? => continue,
                 Clause::If(_) => return Ok(Continue(())),
                 Clause::Let { slot, ref value } => {
@@ -94,14 +92,14 @@ impl Evaluator<'_> {
             };
             // The last value may be a long row, which nothing accounts for any more.
             self.stack[frame + slot] = UNSET;
-            return walk;
+            return flow;
         }
         let item = self.item(body.item, frame)?;
         sink.item(self, item)
     }
 
     #[inline(never)]
-    fn run_loop(&mut self, it: Loop, source: &Node, sink: &mut dyn Sink) -> Walk {
+    fn run_loop(&mut self, it: Loop, source: &Node, sink: &mut dyn Sink) -> Flow {
         let mut sequence = self.sequence(source, it.body.frame)?;
         if let Sequence::First(n, inner) = &sequence
             && let Sequence::Range(range) = &**inner
@@ -119,71 +117,71 @@ impl Evaluator<'_> {
         }
         match Feed::new(&mut self.work, &sequence, sink.needs_end()).at(source.span)? {
             Some(feed) => {
-                let course = &mut self.course();
-                self.holding(bytes, |evaluator| evaluator.drive(it, feed, course, sink))
+                let state = &mut self.state();
+                self.holding(bytes, |evaluator| evaluator.run_feed(it, feed, state, sink))
             }
             None => self.push_through(it, &sequence, sink),
         }
     }
 
     /// Of a loop that is about to start.
-    fn course(&self) -> Course {
-        Course { progress: (self.open_loops == 0).then_some((0.0, 1.0)), ..Course::default() }
+    fn state(&self) -> LoopState {
+        LoopState { progress: (self.open_loops == 0).then_some((0.0, 1.0)), ..LoopState::default() }
     }
 
     #[inline]
-    fn report(&self, course: &Course, feed: &Feed) {
-        if let Some((start, share)) = course.progress {
-            let done = start + share * course.done as f64 / feed.expected;
-            self.work.control.report_of_loop(done, !course.is_planned);
+    fn report(&self, state: &LoopState, feed: &Feed) {
+        if let Some((start, share)) = state.progress {
+            let done = start + share * state.done as f64 / feed.expected;
+            self.work.control.report_of_loop(done, !state.is_planned);
         }
     }
 
-    fn drive(
+    fn run_feed(
         &mut self,
         it: Loop,
         mut feed: Feed,
-        course: &mut Course,
+        state: &mut LoopState,
         sink: &mut dyn Sink,
-    ) -> Walk {
+    ) -> Flow {
         self.open_loops += 1;
-        let walk = self.drive_open(it, &mut feed, course, sink);
+        let flow = self.run_feed_open(it, &mut feed, state, sink);
         self.open_loops -= 1;
-        walk
+        flow
     }
 
     #[inline]
-    fn drive_open(
+    fn run_feed_open(
         &mut self,
         it: Loop,
         feed: &mut Feed,
-        course: &mut Course,
+        state: &mut LoopState,
         sink: &mut dyn Sink,
-    ) -> Walk {
-        let (start, before) = (self.work.cost(), course.done);
+    ) -> Flow {
+        let (start, before) = (self.work.cost(), state.done);
         let mut share_at = 2 * self.settings.job_cost;
-        let is_eager = sink.needs_end() || course.is_under_way;
+        let is_eager = sink.needs_end() || state.is_under_way;
         let batches = self.settings.optimise && it.windows.is_none();
         while let Some(block) = feed.block(&mut self.work)? {
             // A sink that may stop gets batches that grow, so little is worked out in vain.
-            let available = if is_eager { block.len() } else { block.len().min(2 * course.done) };
-            let width = self.gears[it.id].next_width(available).filter(|_| batches);
+            let available = if is_eager { block.len() } else { block.len().min(2 * state.done) };
+            let width = self.sizers[it.id].next_width(available).filter(|_| batches);
             if let Some(width) = width {
-                pass!(self.batch(it, block, width, course, sink));
+                or_break!(self.batch(it, block, width, state, sink));
             } else {
                 let item = block.item(0);
                 block.advance(1);
-                course.done += 1;
-                pass!(self.plainly(it, item, sink));
+                state.done += 1;
+                or_break!(self.run_item(it, item, sink));
             }
-            self.report(course, feed);
+            self.report(state, feed);
             let spent = self.work.cost() - start;
-            if spent >= share_at && course.done > before {
-                pass!(self.share(
+            if spent >= share_at && state.done > before {
+                or_break!(self.share(
                     it,
                     feed,
-                    spent as f64 / (course.done - before) as f64,
-                    course,
+                    spent as f64 / (state.done - before) as f64,
+                    state,
                     sink
                 ));
                 share_at = 2 * (self.work.cost() - start);
@@ -193,7 +191,7 @@ impl Evaluator<'_> {
     }
 
     #[inline]
-    fn plainly(&mut self, it: Loop, item: Value, sink: &mut dyn Sink) -> Walk {
+    fn run_item(&mut self, it: Loop, item: Value, sink: &mut dyn Sink) -> Flow {
         if let (Some((windows, cost)), Value::Number(Number::Small(number))) = (it.windows, &item) {
             self.work.charge(it.body.cost + cost.min(1e12) as usize)?;
             return self.window(it, windows, *number, sink);
@@ -210,47 +208,47 @@ impl Evaluator<'_> {
         it: Loop,
         block: &mut Block,
         width: usize,
-        course: &mut Course,
+        state: &mut LoopState,
         sink: &mut dyn Sink,
-    ) -> Walk {
+    ) -> Flow {
         self.work.charge(50 + 2 * width)?;
-        let Some(Yield { items, owners, misfits }) =
+        let Some(Yield { items, owners, fallbacks }) =
             self.run_batch(it.body, it.slot, block.column(width))?
         else {
-            self.gears[it.id].narrow(width);
+            self.sizers[it.id].narrow(width);
             return Ok(Continue(()));
         };
-        if 2 * misfits.len() > width {
-            self.gears[it.id].rest();
+        if 2 * fallbacks.len() > width {
+            self.sizers[it.id].rest();
             return Ok(Continue(()));
         }
-        self.gears[it.id].succeed();
-        self.statistics.batched_items += (width - misfits.len()) as u64;
-        course.done += width as u64;
+        self.sizers[it.id].succeed();
+        self.statistics.batched_items += (width - fallbacks.len()) as u64;
+        state.done += width as u64;
         let block = block.split_off(width as u64);
-        if misfits.is_empty() {
+        if fallbacks.is_empty() {
             return sink.column(self, &items);
         }
         let owners = owners.unwrap_or_else(|| (0..width as u32).collect());
         let mut next = 0;
-        for misfit in misfits {
-            let before = next..owners.partition_point(|&owner| owner < misfit);
+        for fallback in fallbacks {
+            let before = next..owners.partition_point(|&owner| owner < fallback);
             if !before.is_empty() {
-                pass!(sink.column(self, &items.gather(before)));
+                or_break!(sink.column(self, &items.gather(before)));
             }
-            pass!(self.plainly(it, block.item(misfit as usize), sink));
-            next = owners.partition_point(|&owner| owner <= misfit);
+            or_break!(self.run_item(it, block.item(fallback as usize), sink));
+            next = owners.partition_point(|&owner| owner <= fallback);
         }
         sink.column(self, &items.gather(next..owners.len()))
     }
 
     /// A loop over a sequence that pushes its items.
-    fn push_through(&mut self, it: Loop, source: &Sequence, next: &mut dyn Sink) -> Walk {
-        self.walk(source, &mut Pushed { it, next, course: Course::default() })
+    fn push_through(&mut self, it: Loop, source: &Sequence, next: &mut dyn Sink) -> Flow {
+        self.iterate(source, &mut Pushed { it, next, state: LoopState::default() })
     }
 
     /// Gives a feed's items to the sink as they are.
-    pub(super) fn drain(&mut self, mut feed: Feed, sink: &mut dyn Sink) -> Walk {
+    pub(super) fn drain(&mut self, mut feed: Feed, sink: &mut dyn Sink) -> Flow {
         let (reports, mut done) = (self.open_loops == 0, 0);
         while let Some(block) = feed.block(&mut self.work)? {
             let block = block.split_off(if sink.needs_end() {
@@ -268,13 +266,13 @@ impl Evaluator<'_> {
                 self.settings.optimise && lanes >= NARROWEST && !block.item(0).is_sequence();
             match is_worthwhile
                 .then(|| block.column(lanes))
-                .filter(|it| it.misfit_lanes().is_empty())
+                .filter(|it| it.fallback_lanes().is_empty())
             {
-                Some(column) => pass!(sink.column(self, &column)),
+                Some(column) => or_break!(sink.column(self, &column)),
                 None => {
                     for item in (0..lanes).map(|offset| block.item(offset)) {
                         self.work.charge(item.bytes())?;
-                        pass!(sink.item(self, item));
+                        or_break!(sink.item(self, item));
                     }
                 }
             }
@@ -286,21 +284,21 @@ impl Evaluator<'_> {
 struct Pushed<'e, 'c> {
     it: Loop<'e>,
     next: &'c mut dyn Sink,
-    course: Course,
+    state: LoopState,
 }
 
 impl Sink for Pushed<'_, '_> {
-    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
-        self.course.done += 1;
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
+        self.state.done += 1;
         let bytes = item.unshared_bytes();
         // Loops that feed each other nest on the stack as they consume, too.
-        evaluator.with_stack(|it| it.holding(bytes, |it| it.plainly(self.it, item, self.next)))
+        evaluator.with_stack(|it| it.holding(bytes, |it| it.run_item(self.it, item, self.next)))
     }
 
-    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
         let mut feed = Feed::of(Block::of_column(items.clone()));
-        feed.expected += self.course.done as f64;
-        evaluator.with_stack(|it| it.drive(self.it, feed, &mut self.course, self.next))
+        feed.expected += self.state.done as f64;
+        evaluator.with_stack(|it| it.run_feed(self.it, feed, &mut self.state, self.next))
     }
 
     fn needs_end(&self) -> bool {

@@ -4,9 +4,9 @@ use std::ops::ControlFlow::Continue;
 
 use dashu_int::IBig;
 
-use super::{Block, Body, Course, Feed, Loop};
+use super::{Block, Body, Feed, Loop, LoopState};
 use crate::base::error::Result;
-use crate::engine::eval::{Evaluator, Sink, Walk, pass};
+use crate::engine::eval::{Evaluator, Flow, Sink, or_break};
 use crate::engine::plan::{self, Goal, Items, Plan, Query, Speculator, Windows};
 use crate::lang::column::Column;
 use crate::lang::program::Node;
@@ -29,8 +29,8 @@ impl<'a> Speculator<'a> for Evaluator<'a> {
 
     fn speculate(&mut self, node: &Node) -> Result<Option<Value>> {
         let body = Body { clauses: &[], item: node, frame: self.stack.len(), cost: 0 };
-        let found = self.run_batch(body, 0, Column::misfits(1))?;
-        Ok(found.filter(|it| it.misfits.is_empty()).map(|it| it.items.item(0)))
+        let found = self.run_batch(body, 0, Column::fallbacks(1))?;
+        Ok(found.filter(|it| it.fallbacks.is_empty()).map(|it| it.items.item(0)))
     }
 }
 
@@ -54,10 +54,10 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn run_range(&mut self, it: Loop, range: &Range, sink: &mut dyn Sink) -> Walk {
-        let course = self.course();
+    pub(super) fn run_range(&mut self, it: Loop, range: &Range, sink: &mut dyn Sink) -> Flow {
+        let state = self.state();
         if sink.needs_end() {
-            return self.run_planned(it, range, course, sink);
+            return self.run_planned(it, range, state, sink);
         }
         let is_forced = self.settings.forced.is_some();
         let first_stretch = if is_forced { GROWTH } else { FIRST_STRETCH };
@@ -79,10 +79,10 @@ impl Evaluator<'_> {
             let (end, before) = (&low + (stretch - 1), (&low - &range.low).to_f64().value());
             let high = Some(range.high.as_ref().map_or(&end, |high| high.min(&end)).clone());
             let part = Range { members: range.members, low, high };
-            let mut course = course.part(before / whole, part.approximate_width() / whole);
-            pass!(match is_due {
-                true => self.run_planned(it, &part, course, sink),
-                false => self.drive(it, Feed::of_range(&part), &mut course, sink),
+            let mut state = state.part(before / whole, part.approximate_width() / whole);
+            or_break!(match is_due {
+                true => self.run_planned(it, &part, state, sink),
+                false => self.run_feed(it, Feed::of_range(&part), &mut state, sink),
             });
             (low, stretch) = (end + 1, stretch.saturating_mul(GROWTH).min(LONGEST_STRETCH));
         }
@@ -121,13 +121,13 @@ impl Evaluator<'_> {
         &mut self,
         it: Loop,
         range: &Range,
-        mut course: Course,
+        mut state: LoopState,
         sink: &mut dyn Sink,
-    ) -> Walk {
-        let (start, share) = course.progress.unwrap_or_default();
+    ) -> Flow {
+        let (start, share) = state.progress.unwrap_or_default();
         let control = self.work.control.part(start, share);
         match self.plan(it, range, Goal::new(sink.fold(), sink.needs_end()))? {
-            None => self.drive(it, Feed::of_range(range), &mut course, sink),
+            None => self.run_feed(it, Feed::of_range(range), &mut state, sink),
             Some(Plan::Total(total)) => {
                 let total = total.run(&mut self.work, &control)?;
                 sink.total(total).map(Continue)
@@ -142,10 +142,10 @@ impl Evaluator<'_> {
                 let body = Body { clauses: &windows.scheme.residual, ..it.body };
                 let it =
                     Loop { body, windows: Some((windows, cost * windows.sieving_share())), ..it };
-                course.is_planned = true;
+                state.is_planned = true;
                 self.holding(windows.bytes(), |evaluator| {
-                    pass!(evaluator.share(it, &mut feed, cost, &mut course, sink));
-                    evaluator.drive(it, feed, &mut course, sink)
+                    or_break!(evaluator.share(it, &mut feed, cost, &mut state, sink));
+                    evaluator.run_feed(it, feed, &mut state, sink)
                 })
             }
         }
@@ -159,34 +159,39 @@ impl Evaluator<'_> {
         windows: &Windows,
         number: i64,
         sink: &mut dyn Sink,
-    ) -> Walk {
+    ) -> Flow {
         let (items, factored) = windows.open(number, &self.work.control.part(0.0, 0.0))?;
         let outer = self.work.factored.len();
         self.work.factored.extend(factored);
-        let walk = self.run_items(Loop { windows: None, ..it }, windows.origin(), items, sink);
+        let flow = self.run_items(Loop { windows: None, ..it }, windows.origin(), items, sink);
         self.work.factored.truncate(outer);
-        walk
+        flow
     }
 
-    fn run_items(&mut self, it: Loop, origin: &IBig, items: Items, sink: &mut dyn Sink) -> Walk {
-        let course = &mut Course::under_way();
+    fn run_items(&mut self, it: Loop, origin: &IBig, items: Items, sink: &mut dyn Sink) -> Flow {
+        let state = &mut LoopState::under_way();
         let mut offsets = match items {
             Items::Some(offsets) => offsets,
             Items::All(offsets) => {
                 let range = Range::integers(origin + offsets.start, origin + (offsets.end - 1));
-                return self.drive(it, Feed::of_range(&range), course, sink);
+                return self.run_feed(it, Feed::of_range(&range), state, sink);
             }
         };
         let last = offsets.last().copied().unwrap_or(0);
         if let Some(origin) = i64::try_from(origin).ok().filter(|it| it.checked_add(last).is_some())
         {
             offsets.iter_mut().for_each(|offset| *offset += origin);
-            return self.drive(it, Feed::of(Block::of_column(Column::Ints(offsets))), course, sink);
+            return self.run_feed(
+                it,
+                Feed::of(Block::of_column(Column::Ints(offsets))),
+                state,
+                sink,
+            );
         }
         for offsets in offsets.chunks(BIG_ITEMS) {
             let items =
                 self.work.list_of(offsets.iter().map(|&offset| (origin + offset).into()))?;
-            pass!(self.drive(it, Feed::of_list(items), course, sink));
+            or_break!(self.run_feed(it, Feed::of_list(items), state, sink));
         }
         Ok(Continue(()))
     }

@@ -11,10 +11,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use dashu_int::IBig;
 
-use super::{Block, Course, Feed, Loop};
+use super::{Block, Feed, Loop, LoopState};
 use crate::base::control::{Control, Oldest, Orders, Pipeline};
 use crate::base::error::{Error, Result};
-use crate::engine::eval::{Evaluator, Sink, Statistics, Walk, pass};
+use crate::engine::eval::{Evaluator, Flow, Sink, Statistics, or_break};
 use crate::lang::builtins::Fold;
 use crate::lang::column::Column;
 use crate::lang::value::{MAX_BYTES, Value, integer};
@@ -57,7 +57,7 @@ struct Spool<'j> {
 }
 
 impl Spool<'_> {
-    fn keep(&mut self, piece: Piece, bytes: usize) -> Walk {
+    fn keep(&mut self, piece: Piece, bytes: usize) -> Flow {
         self.job.has_yielded.store(true, Relaxed);
         let room = self.room.checked_sub(size_of::<Piece>() + bytes);
         self.room = room.ok_or_else(|| Error::new("the spool is full"))?;
@@ -67,13 +67,13 @@ impl Spool<'_> {
 }
 
 impl Sink for Spool<'_> {
-    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
         let bytes = item.bytes();
         evaluator.work.charge(bytes)?;
         self.keep(Piece::Item(item), bytes)
     }
 
-    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
         if items.lanes() == 0 {
             return Ok(Continue(()));
         }
@@ -108,12 +108,12 @@ impl Evaluator<'_> {
         it: Loop,
         feed: &mut Feed,
         cost_per_item: f64,
-        course: &mut Course,
+        state: &mut LoopState,
         sink: &mut dyn Sink,
-    ) -> Walk {
+    ) -> Flow {
         let (control, settings) = (self.work.control, self.settings);
         let (threads, job) = (control.threads(), settings.job_cost as f64);
-        let left = feed.expected - course.done as f64;
+        let left = feed.expected - state.done as f64;
         let is_heavy = cost_per_item > HEAVY_ITEM * job && it.windows.is_none();
         let pays = left * cost_per_item >= 2.0 * job
             && left >= if is_heavy { 4.0 * threads as f64 } else { 2.0 };
@@ -127,7 +127,7 @@ impl Evaluator<'_> {
         }
         let (program, engines, open_calls) =
             (self.program, self.work.engines.clone(), self.open_calls);
-        let (slots, gears) = (self.stack[it.body.frame..].to_vec(), self.gears.clone());
+        let (slots, sizers) = (self.stack[it.body.frame..].to_vec(), self.sizers.clone());
         let factored = self.work.factored.clone();
         let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held) / threads;
         let (fold, needs_end, room) = (sink.fold(), sink.needs_end(), SPOOL_BYTES / (4 * threads));
@@ -138,8 +138,8 @@ impl Evaluator<'_> {
                 Workspace::new(control, &mut engines, None, held),
                 settings,
             );
-            (evaluator.stack, evaluator.gears, evaluator.open_calls) =
-                (slots.clone(), gears.clone(), open_calls);
+            (evaluator.stack, evaluator.sizers, evaluator.open_calls) =
+                (slots.clone(), sizers.clone(), open_calls);
             evaluator.work.factored = factored.clone();
             let it = Loop { body: super::Body { frame: 0, ..it.body }, ..it };
             orders.serve(|job| {
@@ -150,18 +150,18 @@ impl Evaluator<'_> {
         };
         let mut pending = VecDeque::new();
         self.open_pipelines += 1;
-        let walk = control.pipeline(worker, |pipeline| {
-            self.lead(pipeline, &mut pending, feed, cost_per_item, course, sink)
+        let flow = control.pipeline(worker, |pipeline| {
+            self.lead(pipeline, &mut pending, feed, cost_per_item, state, sink)
         });
         self.open_pipelines -= 1;
         pending.iter().rev().for_each(|job| feed.give_back(&job.blocks));
-        walk.unwrap_or(Ok(Continue(())))
+        flow.unwrap_or(Ok(Continue(())))
     }
 
     fn do_job(&mut self, it: Loop, mut spool: Spool) -> Result<Outcome> {
         let start = self.work.cost();
-        let course = &mut Course::under_way();
-        let _ = self.drive(it, Feed::of_blocks(&spool.job.blocks), course, &mut spool)?;
+        let state = &mut LoopState::under_way();
+        let _ = self.run_feed(it, Feed::of_blocks(&spool.job.blocks), state, &mut spool)?;
         let statistics = std::mem::take(&mut self.statistics);
         Ok(Outcome { pieces: spool.pieces, cost: self.work.cost() - start, statistics })
     }
@@ -173,9 +173,9 @@ impl Evaluator<'_> {
         pending: &mut VecDeque<Arc<Job>>,
         feed: &mut Feed,
         mut cost_per_item: f64,
-        course: &mut Course,
+        state: &mut LoopState,
         sink: &mut dyn Sink,
-    ) -> Walk {
+    ) -> Flow {
         let mut waits = 0;
         loop {
             while pipeline.has_room() && feed.is_quick() {
@@ -198,17 +198,17 @@ impl Evaluator<'_> {
             };
             let items = pending.pop_front().map_or(1, |job| job.items);
             (waits, cost_per_item) = (0, outcome.cost as f64 / items as f64);
-            course.done += items;
+            state.done += items;
             self.statistics += outcome.statistics;
             self.statistics.shared_jobs += 1;
             for piece in outcome.pieces {
-                pass!(match piece {
+                or_break!(match piece {
                     Piece::Item(item) => sink.item(self, item),
                     Piece::Column(items) => sink.column(self, &items),
                     Piece::Total(total) => sink.total(total).map(Continue),
                 });
             }
-            self.report(course, feed);
+            self.report(state, feed);
             self.work.charge(outcome.cost.min(1 << 30) as usize)?;
         }
     }

@@ -1,4 +1,4 @@
-//! The remembered results of recursive routines.
+//! The remembered results of recursive functions.
 //!
 //! There are two generations. When the young one is full the old one is forgotten, so the latest
 //! results, which a recursion needs next, are always there.
@@ -46,7 +46,7 @@ pub fn from_word(word: i64) -> Scalar {
 }
 
 pub struct Memo<'p> {
-    /// Each has the tables of every routine.
+    /// Each has the tables of every function.
     young: Vec<Tables<'p>>,
     old: Vec<Tables<'p>>,
     young_bytes: usize,
@@ -109,34 +109,34 @@ fn identical(a: &[Value], b: &[Value]) -> bool {
 }
 
 impl<'p> Memo<'p> {
-    pub fn new(routines: usize) -> Self {
-        Self { young: vec![Tables::default(); routines], old: Vec::new(), young_bytes: 0 }
+    pub fn new(functions: usize) -> Self {
+        Self { young: vec![Tables::default(); functions], old: Vec::new(), young_bytes: 0 }
     }
 
     /// A result that is a word, for arguments that are.
     #[inline(always)]
-    pub fn word(&self, routine: usize, key: &[i64]) -> Option<i64> {
-        match self.young[routine].words.get(key) {
-            None => self.old.get(routine)?.words.get(key),
+    pub fn word(&self, function: usize, key: &[i64]) -> Option<i64> {
+        match self.young[function].words.get(key) {
+            None => self.old.get(function)?.words.get(key),
             found => found,
         }
     }
 
     /// A result that [`Self::word`] does not have.
     #[inline(always)]
-    pub fn general(&self, routine: usize, arguments: &[Value]) -> Option<&Operand<'p>> {
-        if self.young[routine].general.is_empty() && self.old.is_empty() {
+    pub fn general(&self, function: usize, arguments: &[Value]) -> Option<&Operand<'p>> {
+        if self.young[function].general.is_empty() && self.old.is_empty() {
             return None;
         }
-        let tables = [&self.young, &self.old].into_iter().filter_map(|tables| tables.get(routine));
+        let tables = [&self.young, &self.old].into_iter().filter_map(|tables| tables.get(function));
         let mut filled = tables.map(|tables| &tables.general).filter(|table| !table.is_empty());
         filled.find_map(|table| table.get(&Arguments(arguments.into(), 0)))
     }
 
     /// `held` is the memory that values take, which leaves the rest for remembering.
     #[inline(always)]
-    pub fn insert_word(&mut self, routine: usize, key: &[i64], word: i64, held: usize) {
-        let table = &mut self.young[routine].words;
+    pub fn insert_word(&mut self, function: usize, key: &[i64], word: i64, held: usize) {
+        let table = &mut self.young[function].words;
         let before = table.bytes();
         table.insert(key, word);
         if let growth @ 1.. = table.bytes() - before {
@@ -144,11 +144,11 @@ impl<'p> Memo<'p> {
         }
     }
 
-    pub fn insert(&mut self, routine: usize, key: Arguments, result: &Operand<'p>, held: usize) {
+    pub fn insert(&mut self, function: usize, key: Arguments, result: &Operand<'p>, held: usize) {
         // A table is between half full and full.
         let entry = 2 * size_of::<(Arguments, Operand)>() + size_of_val(&*key.0);
         let bytes = entry + key.1 + result.unshared_bytes();
-        self.young[routine].general.insert(key, result.clone());
+        self.young[function].general.insert(key, result.clone());
         self.account(bytes, held);
     }
 

@@ -2,12 +2,12 @@
 
 use super::{into_truth, small};
 use crate::base::error::{Cause, Error, Place, Result, Span, clip};
-use crate::engine::eval::fast::Setting;
+use crate::engine::eval::machine::Setting;
 use crate::engine::eval::memo::{Arguments, MAX_WORDS, as_words, from_word, to_word};
 use crate::engine::eval::{Evaluator, Operand, UNSET};
 use crate::engine::sequence::Frame;
 use crate::lang::column::Scalar;
-use crate::lang::program::{Kind, Node, Recursion, Routine};
+use crate::lang::program::{Kind, Node, Recursion, UserFunction};
 use crate::lang::value::Value;
 
 pub const MAX_CALLS: usize = 100_000;
@@ -50,9 +50,9 @@ impl<'a> Evaluator<'a> {
     /// The arguments are on the stack, from `base`.
     #[inline(always)]
     fn enter(&mut self, index: usize, base: usize) -> Result<Operand<'a>> {
-        let routine = &self.program.routines[index];
-        if routine.recursion == Recursion::None {
-            return self.nested(routine, base);
+        let function = &self.program.functions[index];
+        if function.recursion == Recursion::None {
+            return self.nested(function, base);
         }
         self.work.charge(COST_TO_REMEMBER)?;
         let buffer = &mut [0; MAX_WORDS];
@@ -61,19 +61,19 @@ impl<'a> Evaluator<'a> {
             return Ok(result);
         }
         // How deep a call goes depends on what is remembered, so one thread must make them all.
-        if routine.recursion == Recursion::Nested && self.work.outside.is_none() {
+        if function.recursion == Recursion::Nested && self.work.outside.is_none() {
             return Err(Error::new("a worker thread leaves recursion to the leader"));
         }
         let Some(words) = words else {
             let arguments = Arguments::of(&self.stack[base..]);
-            let result = self.nested(routine, base)?;
+            let result = self.nested(function, base)?;
             self.memo.insert(index, arguments, &result, self.work.held);
             return Ok(result);
         };
         if let Some(result) = self.on_the_machine(index, words)? {
             return Ok(result);
         }
-        let result = self.nested(routine, base)?;
+        let result = self.nested(function, base)?;
         match &result {
             Operand::Value(value) if let Some(word) = to_word(Scalar::of(value)) => {
                 self.memo.insert_word(index, words, word, self.work.held)
@@ -84,14 +84,18 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(never)]
-    fn on_the_machine(&mut self, routine: usize, arguments: &[i64]) -> Result<Option<Operand<'a>>> {
+    fn on_the_machine(
+        &mut self,
+        function: usize,
+        arguments: &[i64],
+    ) -> Result<Option<Operand<'a>>> {
         if !self.settings.optimise {
             return Ok(None);
         }
         let Self { program, work, memo, machine, open_calls, statistics, .. } = self;
         let setting =
             &mut Setting { program, work, memo, open_calls: *open_calls, deadline: u64::MAX };
-        let result = machine.call(setting, routine, arguments)?.and_then(Scalar::value);
+        let result = machine.call(setting, function, arguments)?.and_then(Scalar::value);
         statistics.machine_calls += u64::from(result.is_some());
         Ok(result.map(Operand::Value))
     }
@@ -105,15 +109,15 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(always)]
-    fn nested(&mut self, routine: &'a Routine, base: usize) -> Result<Operand<'a>> {
+    fn nested(&mut self, function: &'a UserFunction, base: usize) -> Result<Operand<'a>> {
         if self.open_calls > MAX_CALLS {
-            return Err(too_deep(routine));
+            return Err(too_deep(function));
         }
-        self.work.hold(routine.slots * size_of::<Value>())?;
+        self.work.hold(function.slots * size_of::<Value>())?;
         self.open_calls += 1;
-        let result = match self.with_stack(|it| it.run(routine, base)) {
+        let result = match self.with_stack(|it| it.run(function, base)) {
             Ok(small!(n)) => Ok(small!(n)),
-            Ok(lazy @ Operand::Lazy(_)) if routine.recursion != Recursion::None => {
+            Ok(lazy @ Operand::Lazy(_)) if function.recursion != Recursion::None => {
                 self.with_stack(|it| it.stored(lazy))
             }
             other => other,
@@ -132,11 +136,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates the body. A call in tail position that may lead back here takes over the frame.
-    fn run(&mut self, mut routine: &'a Routine, base: usize) -> Result<Operand<'a>> {
+    fn run(&mut self, mut function: &'a UserFunction, base: usize) -> Result<Operand<'a>> {
         let held = self.work.held;
         // The last operand of an `and` or an `or` is in tail position, but must be a truth.
         let mut must_be_truth = None;
-        let mut node = self.begin(routine, base)?;
+        let mut node = self.begin(function, base)?;
         let mut result = loop {
             node = match &node.kind {
                 Kind::Conditional(conditional) => self.side(conditional, base)?,
@@ -148,7 +152,7 @@ impl<'a> Evaluator<'a> {
                     last
                 }
                 &Kind::Call(index, ref arguments)
-                    if self.program.routines[index as usize].cycle == routine.cycle =>
+                    if self.program.functions[index as usize].cycle == function.cycle =>
                 {
                     self.work.held = held;
                     let top = self.stack.len();
@@ -160,8 +164,8 @@ impl<'a> Evaluator<'a> {
                     if let Some(result) = self.remembered(index as usize, words, base) {
                         break result;
                     }
-                    routine = &self.program.routines[index as usize];
-                    self.begin(routine, base)?
+                    function = &self.program.functions[index as usize];
+                    self.begin(function, base)?
                 }
                 _ => match self.operand(node, base) {
                     Ok(small!(n)) if must_be_truth.is_none() => return Ok(small!(n)),
@@ -181,18 +185,18 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(always)]
-    fn begin(&mut self, routine: &'a Routine, base: usize) -> Result<&'a Node> {
-        self.work.charge(20 + routine.cost)?;
-        if self.stack.len() < base + routine.slots {
-            self.stack.resize(base + routine.slots, UNSET);
+    fn begin(&mut self, function: &'a UserFunction, base: usize) -> Result<&'a Node> {
+        self.work.charge(20 + function.cost)?;
+        if self.stack.len() < base + function.slots {
+            self.stack.resize(base + function.slots, UNSET);
         }
-        Ok(&routine.body)
+        Ok(&function.body)
     }
 }
 
 #[cold]
-fn too_deep(routine: &Routine) -> Error {
-    let name = clip(routine.definition.name());
+fn too_deep(function: &UserFunction) -> Error {
+    let name = clip(function.definition.name());
     Error::new(format!("`{name}` goes too deep: calls may nest at most 100,000 deep")).help(
         "check that it reaches a case with no further call; a call that is the whole result, as in `go(n - 1, total + n)`, has no limit",
     )

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::small;
 use crate::base::error::{Error, Result};
-use crate::engine::eval::loops::Feed;
+use crate::engine::eval::feed::Feed;
 use crate::engine::eval::sink::Each;
 use crate::engine::eval::{Evaluator, Operand};
 use crate::engine::plan;
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
             evaluator.work.charge(20 + Value::bytes(&item) / 8)?;
             Ok(if feed.next(&mut evaluator.work)? == Some(item) { Continue(()) } else { Break(()) })
         };
-        let walk = self.walk(sequence, &mut Each { needs_end, item })?;
-        Ok(walk.is_continue() && feed.next(&mut self.work)?.is_none())
+        let flow = self.iterate(sequence, &mut Each { needs_end, item })?;
+        Ok(flow.is_continue() && feed.next(&mut self.work)?.is_none())
     }
 }

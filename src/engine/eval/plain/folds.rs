@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Continue;
 use dashu_int::IBig;
 
 use crate::base::error::{Error, Place, Result};
-use crate::engine::eval::{Evaluator, Sink, Walk, pass};
+use crate::engine::eval::{Evaluator, Flow, Sink, or_break};
 use crate::engine::plan::{self, Answer};
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::{Accumulator, Fold};
@@ -29,15 +29,15 @@ impl Folding {
 }
 
 impl Sink for Folding {
-    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Walk {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
         let is_light = matches!(item, Value::Number(Number::Small(_) | Number::Real(_)));
         evaluator.work.charge(if is_light { 4 } else { item.bytes() / 4 })?;
-        let walk = self.accumulator.push(&mut evaluator.work, item);
+        let flow = self.accumulator.push(&mut evaluator.work, item);
         self.settle(evaluator);
-        walk
+        flow
     }
 
-    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Walk {
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
         self.accumulator.push_column(&mut evaluator.work, items)
     }
 
@@ -64,7 +64,7 @@ impl Evaluator<'_> {
                 self.accumulate(Accumulator::new(fold), |it, folding| {
                     for item in &items.0 {
                         let value = it.item(item, frame)?;
-                        pass!(folding.item(it, value).at(item.span));
+                        or_break!(folding.item(it, value).at(item.span));
                     }
                     Ok(Continue(()))
                 })?
@@ -99,7 +99,7 @@ impl Evaluator<'_> {
         {
             accumulator.expect_a_real();
         }
-        self.accumulate(accumulator, |it, folding| it.walk(sequence, folding))
+        self.accumulate(accumulator, |it, folding| it.iterate(sequence, folding))
     }
 
     /// The first or the last item, if there is one.
@@ -111,12 +111,12 @@ impl Evaluator<'_> {
     fn accumulate(
         &mut self,
         accumulator: Accumulator,
-        walk: impl FnOnce(&mut Self, &mut Folding) -> Walk,
+        flow: impl FnOnce(&mut Self, &mut Folding) -> Flow,
     ) -> Result<Option<Value>> {
         let mut folding = Folding { accumulator, held: 0 };
-        let walk = walk(self, &mut folding);
+        let flow = flow(self, &mut folding);
         self.work.held -= folding.held;
-        let _ = walk?;
+        let _ = flow?;
         folding.accumulator.finish()
     }
 }

@@ -105,7 +105,7 @@ impl<'a> Evaluator<'a> {
                     found = Some(item).filter(|_| Some(seen) == wanted);
                     Ok(if found.is_some() { Break(()) } else { Continue(()) })
                 };
-                let _ = self.walk(sequence, &mut Each { needs_end: false, item })?;
+                let _ = self.iterate(sequence, &mut Each { needs_end: false, item })?;
                 return found.ok_or_else(|| self.outside(span, seen.into(), position));
             }
         };

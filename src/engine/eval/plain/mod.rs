@@ -45,8 +45,8 @@ impl<'a> Evaluator<'a> {
             Kind::Constant(value) => Ok(Operand::Value(value.clone())),
             Kind::Slot(slot) => Ok(Operand::Value(self.stack[frame + slot].clone())),
             Kind::Chain(chain) => self.chain(&chain.first, &chain.rest, frame),
-            Kind::Call(routine, arguments) => {
-                self.call(*routine as usize, &arguments.0, node.span, frame)
+            Kind::Call(function, arguments) => {
+                self.call(*function as usize, &arguments.0, node.span, frame)
             }
             Kind::Fold(fold, operand) => {
                 self.fold(*fold, operand, frame).map(Operand::Value).at(node.span)

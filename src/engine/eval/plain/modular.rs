@@ -258,7 +258,7 @@ impl<'a> Evaluator<'a> {
             };
             Ok(if total.is_some() { Continue(()) } else { Break(()) })
         };
-        let _ = self.walk(factors, &mut Each { needs_end: true, item })?;
+        let _ = self.iterate(factors, &mut Each { needs_end: true, item })?;
         Ok(total)
     }
 }

@@ -5,9 +5,10 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use crate::base::error::{Cause, Error, Place, Result, clip};
-use crate::engine::eval::loops::{Body, Feed};
+use crate::engine::eval::feed::Feed;
+use crate::engine::eval::loops::Body;
 use crate::engine::eval::sink::{Distinct, Each, Limit};
-use crate::engine::eval::{Evaluator, Operand, Sink, Walk, pass};
+use crate::engine::eval::{Evaluator, Flow, Operand, Sink, or_break};
 use crate::engine::plan;
 use crate::engine::sequence::{Frame, Sequence};
 use crate::lang::builtins::Parameter;
@@ -46,13 +47,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Gives each item to the sink, and says whether that broke off.
-    pub fn walk(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Walk {
+    pub fn iterate(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Flow {
         self.with_stack(|it| {
-            it.holding(sequence.unshared_bytes(), |it| it.walk_held(sequence, sink))
+            it.holding(sequence.unshared_bytes(), |it| it.iterate_held(sequence, sink))
         })
     }
 
-    fn walk_held(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Walk {
+    fn iterate_held(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Flow {
         match sequence {
             Sequence::Comprehension(code, Frame::Live(frame)) => {
                 self.clauses(Body::of(code, *frame), sink)
@@ -60,34 +61,34 @@ impl<'a> Evaluator<'a> {
             Sequence::Comprehension(code, Frame::Captured(slots)) => {
                 let frame = self.stack.len();
                 self.stack.extend_from_slice(slots);
-                let walk = self.clauses(Body::of(code, frame), sink);
+                let flow = self.clauses(Body::of(code, frame), sink);
                 self.stack.truncate(frame);
-                walk
+                flow
             }
-            _ => self.walk_other(sequence, sink),
+            _ => self.iterate_other(sequence, sink),
         }
     }
 
     #[inline(never)]
-    fn walk_other(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Walk {
+    fn iterate_other(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Flow {
         match sequence {
             Sequence::First(n, _) if n.is_zero() => Ok(Continue(())),
             Sequence::First(n, inner) => {
                 let mut limit =
                     Limit { left: n.as_u64().unwrap_or(u64::MAX), next: sink, next_is_done: false };
-                let _ = self.walk(inner, &mut limit)?;
+                let _ = self.iterate(inner, &mut limit)?;
                 Ok(if limit.next_is_done { Break(()) } else { Continue(()) })
             }
             Sequence::Unique(inner) => {
                 let mut distinct = Distinct::new(self.work.allowance(), sink);
-                let walk = self.walk(inner, &mut distinct);
+                let flow = self.iterate(inner, &mut distinct);
                 self.work.held -= distinct.held;
-                walk
+                flow
             }
             Sequence::File(request) => {
                 let mut numbers = reader::open(request, &self.work)?;
                 while let Some(number) = numbers.next(&mut self.work)? {
-                    pass!(sink.item(self, number.into()));
+                    or_break!(sink.item(self, number.into()));
                 }
                 Ok(Continue(()))
             }
@@ -102,9 +103,9 @@ impl<'a> Evaluator<'a> {
     pub fn each(
         &mut self,
         sequence: &Sequence,
-        item: impl FnMut(&mut Evaluator, Value) -> Walk,
-    ) -> Walk {
-        self.walk(sequence, &mut Each { needs_end: false, item })
+        item: impl FnMut(&mut Evaluator, Value) -> Flow,
+    ) -> Flow {
+        self.iterate(sequence, &mut Each { needs_end: false, item })
     }
 
     /// Walks a finite sequence to its end.
@@ -114,7 +115,7 @@ impl<'a> Evaluator<'a> {
         mut item: impl FnMut(&mut Evaluator, Value) -> Result<()>,
     ) -> Result<()> {
         let item = |evaluator: &mut Evaluator, value| item(evaluator, value).map(Continue);
-        self.walk(sequence, &mut Each { needs_end: true, item }).map(drop)
+        self.iterate(sequence, &mut Each { needs_end: true, item }).map(drop)
     }
 
     pub fn collect(&mut self, sequence: &Sequence) -> Result<Arc<List>> {
@@ -132,14 +133,14 @@ impl<'a> Evaluator<'a> {
             return Err(too_many_items());
         }
         let (mut list, mut held) = (self.work.list_builder(), 0);
-        let walk = self.all(sequence, |evaluator, item| {
+        let flow = self.all(sequence, |evaluator, item| {
             let bytes = item.bytes();
             list.push(item)?;
             held += bytes;
             evaluator.work.hold(bytes)
         });
         self.work.held -= held;
-        walk.map(|()| list)
+        flow.map(|()| list)
     }
 
     pub(super) fn sorted(&mut self, operand: &Node, frame: usize) -> Result<Value> {
@@ -203,7 +204,7 @@ impl<'a> Evaluator<'a> {
             return Err(too_many_items());
         }
         let (mut kept, mut allowance, mut held) = (VecDeque::new(), self.work.allowance(), 0);
-        let walk = self.all(sequence, |evaluator, item| {
+        let flow = self.all(sequence, |evaluator, item| {
             if kept.len() as u64 == n
                 && let Some(oldest) = kept.pop_front()
             {
@@ -215,7 +216,7 @@ impl<'a> Evaluator<'a> {
             evaluator.work.hold(held)
         });
         self.work.held -= held;
-        walk.and_then(|()| self.work.list_of(kept)).map(Sequence::list)
+        flow.and_then(|()| self.work.list_of(kept)).map(Sequence::list)
     }
 
     pub(super) fn prime_range(

@@ -282,7 +282,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             Kind::Sort(operand) => self.rearranged(operand, false),
             Kind::Unique(operand) => self.rearranged(operand, true),
             Kind::Index(parts) => self.indexed(&parts.0),
-            Kind::Call(routine, arguments) => self.call(*routine, &arguments.0),
+            Kind::Call(function, arguments) => self.call(*function, &arguments.0),
             Kind::Odds(_) => {
                 self.estimate(COST_OF_ODDS);
                 Ok(Symbol::Opaque)
@@ -371,17 +371,17 @@ impl<'e, 'a> Execution<'e, 'a> {
     }
 
     fn call(&mut self, index: u32, arguments: &[Node]) -> Result<Symbol> {
-        let routine = &self.query.program.routines[index as usize];
+        let function = &self.query.program.functions[index as usize];
         let arguments = self.symbols(arguments)?;
         // An argument is stored, which a long sequence cannot be.
         self.may_fail |= arguments.iter().any(|it| matches!(it, Symbol::Many(_)));
-        if routine.recursion != Recursion::None {
+        if function.recursion != Recursion::None {
             self.estimate(COST_OF_RECURSION);
             return self
                 .speculate(&arguments, |nodes| Kind::Call(index, Box::new(Nodes(nodes.into()))));
         }
         let slots = std::mem::replace(&mut self.slots, arguments.into_iter().enumerate().collect());
-        let result = self.symbol(&routine.body);
+        let result = self.symbol(&function.body);
         self.slots = slots;
         result
     }

@@ -5,25 +5,24 @@
 //! A long recursion has no batch to offer, and runs on a register machine.
 //!
 //! Nothing here has an effect or reports an error, and a batch's cost is bounded. So it is safe
-//! to evaluate what the plain evaluator might never reach: a lane that goes wrong is a misfit, and
+//! to evaluate what the plain evaluator might never reach: a lane that goes wrong is a fallback, and
 //! the plain evaluator does that one item again.
 
-mod batch;
 mod branches;
 mod calls;
 mod comprehension;
+mod lanes;
 mod modular;
-mod recursion;
 mod sequences;
 mod trampoline;
 
 use std::rc::Rc;
 
-use batch::Batch;
 pub use comprehension::Yield;
-pub use recursion::{Machine, Setting};
+use lanes::Batch;
 
 use super::loops::Body;
+use super::machine::Machine;
 use super::memo::Memo;
 use super::{Evaluator, plain};
 use crate::base::error::{self, Error};
@@ -55,7 +54,7 @@ impl From<Error> for Halt {
 
 type Result<T> = std::result::Result<T, Halt>;
 
-struct Fast<'f, 'a> {
+struct BatchEvaluator<'f, 'a> {
     program: &'a Program<'a>,
     work: &'f mut Workspace<'a>,
     memo: &'f mut Memo<'a>,
@@ -84,7 +83,7 @@ impl Evaluator<'_> {
             let Evaluator { program, work, memo, machine, is_long, open_calls, stack, .. } =
                 evaluator;
             let deadline = work.cost() + MAX_BATCH_COST;
-            let mut fast = Fast {
+            let mut fast = BatchEvaluator {
                 program,
                 work,
                 memo,
@@ -105,7 +104,7 @@ impl Evaluator<'_> {
     }
 }
 
-impl Fast<'_, '_> {
+impl BatchEvaluator<'_, '_> {
     /// Accounts for one pass over so many lanes.
     fn charge(&mut self, lanes: usize) -> Result<()> {
         self.work.charge(COST_PER_NODE + lanes)?;
@@ -189,12 +188,12 @@ impl Fast<'_, '_> {
             Kind::Sort(operand) => self.rearranged(operand, batch, |row| row.sort_unstable())?,
             Kind::Unique(operand) => self.rearranged(operand, batch, sequences::unique)?,
             Kind::Index(parts) => return self.indexed(&parts.0, batch),
-            Kind::Call(routine, arguments) => {
+            Kind::Call(function, arguments) => {
                 let arguments = self.each(&arguments.0, batch)?;
-                return self.call(*routine as usize, arguments, lanes);
+                return self.call(*function as usize, arguments, lanes);
             }
             Kind::Read(_) | Kind::Winner(_) | Kind::Odds(_) | Kind::Fail(_) => {
-                Column::misfits(lanes)
+                Column::fallbacks(lanes)
             }
         }))
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Batch, Fast, Result, composed};
+use super::{Batch, BatchEvaluator, Result, composed};
 use crate::lang::builtins::Fold;
 use crate::lang::column::{Column, Extent, MAX_CELLS, Rows, Scalar};
 use crate::lang::program::{Clause, Comprehension, Node};
@@ -14,43 +14,45 @@ pub struct Yield {
     /// The lane that each item comes from. None if each lane has one item.
     pub owners: Option<Vec<u32>>,
     /// The lanes whose items are not to be trusted, in rising order.
-    pub misfits: Vec<u32>,
+    pub fallbacks: Vec<u32>,
 }
 
 impl Yield {
     /// From a batch that was picked by `lanes`, to the batch that it was picked from.
     fn lifted(self, lanes: Vec<u32>) -> Self {
-        let mut misfits = composed(&lanes, self.misfits);
-        misfits.dedup();
+        let mut fallbacks = composed(&lanes, self.fallbacks);
+        fallbacks.dedup();
         let owners = match self.owners {
             Some(owners) => composed(&lanes, owners),
             None => lanes,
         };
-        Self { items: self.items, owners: Some(owners), misfits }
+        Self { items: self.items, owners: Some(owners), fallbacks }
     }
 
-    fn spoiled(mut self, misfits: Vec<u32>) -> Self {
-        if !misfits.is_empty() {
-            self.misfits.extend(misfits);
-            self.misfits.sort_unstable();
-            self.misfits.dedup();
+    fn with_fallbacks(mut self, fallbacks: Vec<u32>) -> Self {
+        if !fallbacks.is_empty() {
+            self.fallbacks.extend(fallbacks);
+            self.fallbacks.sort_unstable();
+            self.fallbacks.dedup();
         }
         self
     }
 }
 
-impl Fast<'_, '_> {
+impl BatchEvaluator<'_, '_> {
     pub(super) fn body(&mut self, clauses: &[Clause], item: &Node, batch: &Batch) -> Result<Yield> {
         let [clause, rest @ ..] = clauses else {
             let items = self.item(item, batch)?;
-            return Ok(Yield { misfits: items.misfit_lanes(), items, owners: None });
+            return Ok(Yield { fallbacks: items.fallback_lanes(), items, owners: None });
         };
         self.deeper(batch.lanes, |it| match *clause {
             Clause::If(ref condition) => it.filter(condition, rest, item, batch),
             Clause::Let { slot, ref value } => {
                 let values = it.item(value, batch)?;
-                let misfits = values.misfit_lanes();
-                Ok(it.body(rest, item, &batch.child().with(slot, values))?.spoiled(misfits))
+                let fallbacks = values.fallback_lanes();
+                Ok(it
+                    .body(rest, item, &batch.child().with(slot, values))?
+                    .with_fallbacks(fallbacks))
             }
             Clause::For { slot, ref source, .. } => {
                 let rows = it.rows(source, batch)?;
@@ -58,7 +60,7 @@ impl Fast<'_, '_> {
                 let (values, owners) = rows.unnest();
                 let inner =
                     it.body(rest, item, &batch.picked(&owners).with(slot, Rc::new(values)))?;
-                Ok(inner.lifted(owners).spoiled(Column::Rows(rows).misfit_lanes()))
+                Ok(inner.lifted(owners).with_fallbacks(Column::Rows(rows).fallback_lanes()))
             }
         })
     }
@@ -71,14 +73,14 @@ impl Fast<'_, '_> {
         batch: &Batch,
     ) -> Result<Yield> {
         let truths = self.evaluate(condition, batch)?;
-        let misfits = if let Column::Truths(_) = *truths {
+        let fallbacks = if let Column::Truths(_) = *truths {
             Vec::new()
         } else {
-            truths.only_truths().misfit_lanes()
+            truths.only_truths().fallback_lanes()
         };
         let kept = truths.lanes_where(true);
         let inner = self.body(rest, item, &batch.filtered(&kept))?;
-        Ok(inner.lifted(kept).spoiled(misfits))
+        Ok(inner.lifted(kept).with_fallbacks(fallbacks))
     }
 
     /// Something that a list can hold.
@@ -89,11 +91,11 @@ impl Fast<'_, '_> {
     }
 
     pub(super) fn comprehension(&mut self, code: &Comprehension, batch: &Batch) -> Result<Column> {
-        let Yield { items, owners, misfits } = self.body(&code.clauses, &code.item, batch)?;
+        let Yield { items, owners, fallbacks } = self.body(&code.clauses, &code.item, batch)?;
         let owners = owners.unwrap_or_else(|| (0..batch.lanes as u32).collect());
         self.charge(owners.len())?;
         Ok(Column::Rows(Rows::grouped(batch.lanes, &owners, Rc::unwrap_or_clone(items)))
-            .spoiled(&misfits))
+            .with_fallbacks(&fallbacks))
     }
 
     /// `first`, `any` or `all` of a comprehension that begins with a loop. Each round takes a longer
@@ -110,10 +112,10 @@ impl Fast<'_, '_> {
         let Rows { extents, store } = self.rows(source, batch)?;
         let undecided = match fold {
             Fold::All | Fold::Any => Scalar::Truth(fold == Fold::All),
-            _ => Scalar::Misfit,
+            _ => Scalar::Fallback,
         };
         let mut results: Vec<_> =
-            extents.iter().map(|it| (!it.fits()).then_some(Scalar::Misfit)).collect();
+            extents.iter().map(|it| (!it.fits()).then_some(Scalar::Fallback)).collect();
         let mut open: Vec<_> = (0..batch.lanes as u32).collect();
         let (mut offset, mut stretch) = (0, 1);
         loop {
@@ -136,14 +138,14 @@ impl Fast<'_, '_> {
             self.charge(3 * owners.len())?;
             let found =
                 self.body(rest, &code.item, &batch.picked(&owners).with(*slot, Rc::new(values)))?;
-            let Yield { items, owners, misfits } = found.lifted(owners);
-            misfits.iter().for_each(|&lane| results[lane as usize] = Some(Scalar::Misfit));
+            let Yield { items, owners, fallbacks } = found.lifted(owners);
+            fallbacks.iter().for_each(|&lane| results[lane as usize] = Some(Scalar::Fallback));
             for (at, &lane) in owners.iter().flatten().enumerate() {
                 let item = match items.scalar(at) {
                     item if matches!(fold, Fold::Pick(_)) => item,
                     item if item == undecided => continue,
                     item @ Scalar::Truth(_) => item,
-                    _ => Scalar::Misfit,
+                    _ => Scalar::Fallback,
                 };
                 results[lane as usize].get_or_insert(item);
             }

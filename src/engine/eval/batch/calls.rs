@@ -5,9 +5,9 @@
 
 use std::rc::Rc;
 
-use super::recursion::Setting;
 use super::trampoline::frame;
-use super::{Fast, Halt, Result};
+use super::{BatchEvaluator, Halt, Result};
+use crate::engine::eval::machine::Setting;
 use crate::engine::eval::memo::from_word;
 use crate::lang::builtins::each_lane;
 use crate::lang::column::{Column, Scalar};
@@ -18,19 +18,19 @@ use crate::lang::program::Recursion;
 const SHORT_RECURSION: u64 = 400;
 const SHORT_LOOP: u64 = 10_000;
 
-impl Fast<'_, '_> {
+impl BatchEvaluator<'_, '_> {
     pub(super) fn call(
         &mut self,
         index: usize,
         arguments: Vec<Rc<Column>>,
         lanes: usize,
     ) -> Result<Rc<Column>> {
-        let routine = &self.program.routines[index];
+        let function = &self.program.functions[index];
         // An argument is evaluated even if the body does not use it.
-        let misfits: Vec<_> =
-            arguments.iter().flat_map(|argument| argument.misfit_lanes()).collect();
-        let results = match routine.recursion {
-            Recursion::None => self.evaluate(&routine.body, &frame(lanes, arguments))?,
+        let fallbacks: Vec<_> =
+            arguments.iter().flat_map(|argument| argument.fallback_lanes()).collect();
+        let results = match function.recursion {
+            Recursion::None => self.evaluate(&function.body, &frame(lanes, arguments))?,
             Recursion::Tail => self.recurse(index, lanes, arguments, SHORT_LOOP)?,
             Recursion::Nested if self.is_long[index] => {
                 Rc::new(self.one_by_one(index, lanes, &arguments)?)
@@ -41,17 +41,17 @@ impl Fast<'_, '_> {
                 results?
             }
         };
-        Ok(if misfits.is_empty() {
+        Ok(if fallbacks.is_empty() {
             results
         } else {
-            Rc::new(Rc::unwrap_or_clone(results).spoiled(&misfits))
+            Rc::new(Rc::unwrap_or_clone(results).with_fallbacks(&fallbacks))
         })
     }
 
     /// [`Self::run`], with a cost of at most `allowed` for each lane.
     fn recurse(
         &mut self,
-        routine: usize,
+        function: usize,
         lanes: usize,
         arguments: Vec<Rc<Column>>,
         allowed: u64,
@@ -59,14 +59,14 @@ impl Fast<'_, '_> {
         // The lanes thin out, and then each node's own cost counts for more.
         let (outer, own) = (self.deadline, self.work.cost() + allowed * (lanes as u64 + 256));
         self.deadline = outer.min(own);
-        let results = self.run(routine, lanes, arguments);
+        let results = self.run(function, lanes, arguments);
         self.deadline = outer;
         results
     }
 
     fn one_by_one(
         &mut self,
-        routine: usize,
+        function: usize,
         lanes: usize,
         arguments: &[Rc<Column>],
     ) -> Result<Column> {
@@ -82,12 +82,12 @@ impl Fast<'_, '_> {
         let mut key = vec![0; arguments.len()];
         Ok(each_lane(lanes, |lane| {
             for (word, argument) in key.iter_mut().zip(arguments) {
-                let Scalar::Int(n) = argument.scalar(lane) else { return Ok(Scalar::Misfit) };
+                let Scalar::Int(n) = argument.scalar(lane) else { return Ok(Scalar::Fallback) };
                 *word = n;
             }
-            match setting.memo.word(routine, &key) {
+            match setting.memo.word(function, &key) {
                 Some(word) => Ok(from_word(word)),
-                None => Ok(machine.call(setting, routine, &key)?.unwrap_or(Scalar::Misfit)),
+                None => Ok(machine.call(setting, function, &key)?.unwrap_or(Scalar::Fallback)),
             }
         })?)
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use super::{Batch, Fast, Halt, Result};
+use super::{Batch, BatchEvaluator, Halt, Result};
 use crate::base::control::Control;
 use crate::engine::plan;
 use crate::lang::builtins::{self, Fold};
@@ -14,7 +14,7 @@ use crate::math::sieve::primes_up_to;
 
 /// Longer inner loops run faster as batches of their own.
 const LONGEST_MEAN_ROW: usize = 200;
-/// A range of primes that ends beyond this is a misfit.
+/// A range of primes that ends beyond this is a fallback.
 const LISTED_PRIMES_END: u32 = 1 << 20;
 
 static LISTED_PRIMES: LazyLock<Arc<Column>> = LazyLock::new(|| {
@@ -28,7 +28,7 @@ fn primes_within(ranges: &Rows) -> Column {
     let Column::Ints(primes) = &**LISTED_PRIMES else {
         unreachable!("they are listed as integers")
     };
-    let last = std::cell::Cell::new((Extent::MISFIT, None));
+    let last = std::cell::Cell::new((Extent::FALLBACK, None));
     let rows = ranges.cut(|_, range| {
         if last.get().0 != range {
             let end =
@@ -63,7 +63,7 @@ pub fn constant(value: &Value, lanes: usize) -> Column {
 fn ranges(lanes: usize, bounds: impl Fn(usize) -> (Scalar, Scalar)) -> Rows {
     let extent = |lane| match bounds(lane) {
         (Scalar::Int(low), Scalar::Int(high)) => Extent::between(low, high),
-        _ => Extent::MISFIT,
+        _ => Extent::FALLBACK,
     };
     Rows { extents: (0..lanes).map(extent).collect(), store: Store::Integers }
 }
@@ -88,12 +88,12 @@ pub fn unique(row: &mut Vec<i64>) {
     row.truncate(kept);
 }
 
-impl Fast<'_, '_> {
-    /// A lane that holds no sequence is a misfit.
+impl BatchEvaluator<'_, '_> {
+    /// A lane that holds no sequence is a fallback.
     pub(super) fn rows(&mut self, node: &Node, batch: &Batch) -> Result<Rows> {
         Ok(match Rc::unwrap_or_clone(self.evaluate(node, batch)?) {
             Column::Rows(rows) => rows,
-            _ => Rows { extents: vec![Extent::MISFIT; batch.lanes], store: Store::Integers },
+            _ => Rows { extents: vec![Extent::FALLBACK; batch.lanes], store: Store::Integers },
         })
     }
 
@@ -136,7 +136,7 @@ impl Fast<'_, '_> {
             (Members::Primes, Bounds::Within(range @ Node { kind: Kind::Range(_), .. })) => {
                 self.rows(range, batch)?
             }
-            _ => return Ok(Column::misfits(batch.lanes)),
+            _ => return Ok(Column::fallbacks(batch.lanes)),
         };
         self.charge(20 * batch.lanes)?;
         Ok(primes_within(&within))
@@ -154,7 +154,7 @@ impl Fast<'_, '_> {
             places.iter().zip(items).map(|(places, item)| (&places[..], &**item)).collect();
         let cells = match Column::scatter(lanes * len, &parts) {
             // Rows of rows are left to the plain evaluator, which checks that they are flat.
-            Column::Rows(_) => Column::misfits(lanes * len),
+            Column::Rows(_) => Column::fallbacks(lanes * len),
             cells => cells,
         };
         Ok(Rows::new(shape.extents, cells))
@@ -184,7 +184,7 @@ impl Fast<'_, '_> {
         Ok(match fold {
             Fold::Count => Column::from_fn(batch.lanes, |lane| match rows.extents[lane] {
                 extent if extent.fits() => Scalar::Int(extent.len),
-                _ => Scalar::Misfit,
+                _ => Scalar::Fallback,
             }),
             Fold::Pick(end) => {
                 rows.pick(|_, len| Some(if end == End::First { 0 } else { len - 1 }))
@@ -244,7 +244,7 @@ impl Fast<'_, '_> {
         Ok(Column::from_dyn(left.extents.len(), &mut |lane| {
             let (a, b) = (left.extents[lane], right.extents[lane]);
             if sign.needs_order() || !a.fits() || !b.fits() {
-                return Scalar::Misfit;
+                return Scalar::Fallback;
             }
             let is_same =
                 |(a, b): (Scalar, Scalar)| a.compare(Comparison::Equal, b) == Scalar::Truth(true);
@@ -275,7 +275,7 @@ impl Fast<'_, '_> {
                     };
                     (
                         Rc::new(Column::from_fn(batch.lanes, |lane| {
-                            cell(lane).map_or(Scalar::Misfit, Scalar::of)
+                            cell(lane).map_or(Scalar::Fallback, Scalar::of)
                         })),
                         rest,
                     )
@@ -286,7 +286,7 @@ impl Fast<'_, '_> {
                 }
             };
         }
-        Ok(if indexes.is_empty() { column } else { Rc::new(Column::misfits(batch.lanes)) })
+        Ok(if indexes.is_empty() { column } else { Rc::new(Column::fallbacks(batch.lanes)) })
     }
 
     fn part(&mut self, rows: &Rows, [first, last]: &[Node; 2], batch: &Batch) -> Result<Column> {

@@ -1,15 +1,15 @@
-//! Tail calls as a loop: the lanes that go round again enter the routine together.
+//! Tail calls as a loop: the lanes that go round again enter the function together.
 
 use std::rc::Rc;
 
 use super::branches::merged;
-use super::{Batch, Fast, Result, composed};
+use super::{Batch, BatchEvaluator, Result, composed};
 use crate::lang::column::{Column, Scalar};
 use crate::lang::program::{Kind, Node};
 
-/// Lanes that are about to enter a routine.
+/// Lanes that are about to enter a function.
 struct Entry {
-    routine: usize,
+    function: usize,
     /// Whether they came by the last operand of an `and` or an `or`.
     must_be_truth: bool,
     /// Their lanes in the original call.
@@ -24,20 +24,24 @@ struct Trampoline {
     finished: Vec<(Vec<u32>, Rc<Column>)>,
 }
 
-impl Fast<'_, '_> {
-    /// Evaluates a recursive routine.
+impl BatchEvaluator<'_, '_> {
+    /// Evaluates a recursive function.
     pub(super) fn run(
         &mut self,
-        routine: usize,
+        function: usize,
         lanes: usize,
         arguments: Vec<Rc<Column>>,
     ) -> Result<Rc<Column>> {
-        let first =
-            Entry { routine, must_be_truth: false, places: (0..lanes as u32).collect(), arguments };
-        let cycle = self.program.routines[routine].cycle;
+        let first = Entry {
+            function,
+            must_be_truth: false,
+            places: (0..lanes as u32).collect(),
+            arguments,
+        };
+        let cycle = self.program.functions[function].cycle;
         let mut trampoline = Trampoline { cycle, waiting: vec![first], finished: Vec::new() };
-        while let Some(Entry { routine, must_be_truth, places, arguments }) = trampoline.next() {
-            let body = &self.program.routines[routine].body;
+        while let Some(Entry { function, must_be_truth, places, arguments }) = trampoline.next() {
+            let body = &self.program.functions[function].body;
             self.tail(
                 body,
                 &frame(places.len(), arguments),
@@ -80,12 +84,12 @@ impl Fast<'_, '_> {
                 let (batch, places) = (batch.filtered(&open), composed(&places, open.clone()));
                 self.deeper(open.len(), |it| it.tail(last, &batch, places, true, trampoline))?;
             }
-            &Kind::Call(routine, ref arguments)
-                if self.program.routines[routine as usize].cycle == trampoline.cycle =>
+            &Kind::Call(function, ref arguments)
+                if self.program.functions[function as usize].cycle == trampoline.cycle =>
             {
                 let arguments = self.each(&arguments.0, batch)?;
-                let entry = Entry { routine: routine as usize, must_be_truth, places, arguments };
-                trampoline.waiting.extend(entry.without_misfits());
+                let entry = Entry { function: function as usize, must_be_truth, places, arguments };
+                trampoline.waiting.extend(entry.without_fallbacks());
             }
             _ => {
                 let values = self.evaluate(node, batch)?;
@@ -104,7 +108,7 @@ pub fn frame<'b>(lanes: usize, arguments: Vec<Rc<Column>>) -> Batch<'b> {
 }
 
 impl Entry {
-    /// The lanes of each in turn. There is at least one, and all enter the same routine.
+    /// The lanes of each in turn. There is at least one, and all enter the same function.
     fn joined(mut entries: Vec<Self>) -> Self {
         if entries.len() == 1 {
             return entries.remove(0);
@@ -123,13 +127,13 @@ impl Entry {
         Self { places, arguments, ..entries[0] }
     }
 
-    /// A lane that never finishes is a misfit in the result.
-    fn without_misfits(mut self) -> Option<Self> {
-        let mut misfits: Vec<_> =
-            self.arguments.iter().flat_map(|argument| argument.misfit_lanes()).collect();
-        if !misfits.is_empty() {
-            misfits.sort_unstable();
-            let fits = |lane: &usize| misfits.binary_search(&(*lane as u32)).is_err();
+    /// A lane that never finishes is a fallback in the result.
+    fn without_fallbacks(mut self) -> Option<Self> {
+        let mut fallbacks: Vec<_> =
+            self.arguments.iter().flat_map(|argument| argument.fallback_lanes()).collect();
+        if !fallbacks.is_empty() {
+            fallbacks.sort_unstable();
+            let fits = |lane: &usize| fallbacks.binary_search(&(*lane as u32)).is_err();
             let kept: Vec<_> = (0..self.places.len()).filter(fits).collect();
             self.arguments.iter_mut().for_each(|it| *it = Rc::new(it.gather(kept.iter().copied())));
             self.places = kept.iter().map(|&lane| self.places[lane]).collect();
@@ -139,11 +143,11 @@ impl Entry {
 }
 
 impl Trampoline {
-    /// All the lanes that wait for one routine, so that several tail calls do not splinter a batch.
+    /// All the lanes that wait for one function, so that several tail calls do not splinter a batch.
     fn next(&mut self) -> Option<Entry> {
-        let (routine, must_be_truth) =
-            self.waiting.first().map(|it| (it.routine, it.must_be_truth))?;
-        let alike = |it: &mut Entry| (it.routine, it.must_be_truth) == (routine, must_be_truth);
+        let (function, must_be_truth) =
+            self.waiting.first().map(|it| (it.function, it.must_be_truth))?;
+        let alike = |it: &mut Entry| (it.function, it.must_be_truth) == (function, must_be_truth);
         Some(Entry::joined(self.waiting.extract_if(.., alike).collect()))
     }
 }

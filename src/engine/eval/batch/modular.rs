@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Batch, Fast, Result};
+use super::{Batch, BatchEvaluator, Result};
 use crate::lang::builtins::powers_modulo;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::program::{Kind, Node};
 use crate::lang::value::Operator;
 
-impl Fast<'_, '_> {
+impl BatchEvaluator<'_, '_> {
     pub(super) fn modulo(
         &mut self,
         [dividend, modulus]: &[Node; 2],
@@ -26,13 +26,14 @@ impl Fast<'_, '_> {
         batch: &Batch,
     ) -> Result<Rc<Column>> {
         let exact = self.evaluate(node, batch)?;
-        if exact.misfit_lanes().is_empty() {
+        if exact.fallback_lanes().is_empty() {
             return Ok(exact);
         }
-        let modulus = modulus.map(|it| if let Scalar::Int(1..) = it { it } else { Scalar::Misfit });
+        let modulus =
+            modulus.map(|it| if let Scalar::Int(1..) = it { it } else { Scalar::Fallback });
         let reduced = self.reduced(node, &modulus, batch)?;
         Ok(Rc::new(Column::from_dyn(batch.lanes, &mut |lane| match exact.scalar(lane) {
-            Scalar::Misfit => reduced.scalar(lane),
+            Scalar::Fallback => reduced.scalar(lane),
             exact => exact,
         })))
     }
@@ -55,7 +56,7 @@ impl Fast<'_, '_> {
                 Ok(total)
             }
             _ => {
-                let integer = |value: Scalar| value.as_i128().map_or(Scalar::Misfit, |_| value);
+                let integer = |value: Scalar| value.as_i128().map_or(Scalar::Fallback, |_| value);
                 Ok(it.evaluate(node, batch)?.map(integer).apply(Operator::Remainder, modulus))
             }
         })

@@ -10,7 +10,7 @@ const LONGEST_REST: u32 = 1 << 16;
 
 /// Each failure doubles the wait before the next try, so failures cost a small share of the time.
 #[derive(Clone, Copy)]
-pub struct Gear {
+pub struct BatchSizer {
     width: usize,
     streak: u32,
     /// The items to go through the plain evaluator before the next batch.
@@ -18,13 +18,13 @@ pub struct Gear {
     next_rest: u32,
 }
 
-impl Default for Gear {
+impl Default for BatchSizer {
     fn default() -> Self {
         Self { width: WIDEST, streak: 0, rest: 0, next_rest: NARROWEST as u32 }
     }
 }
 
-impl Gear {
+impl BatchSizer {
     /// The lanes for the next batch, out of `available`. None means one item, plainly.
     #[inline]
     pub fn next_width(&mut self, available: u64) -> Option<usize> {

@@ -6,7 +6,7 @@ use dashu_int::IBig;
 
 use crate::base::error::Result;
 use crate::engine::sequence::{Sequence, endless};
-use crate::lang::builtins::prime_range::{Found, PrimeWalk};
+use crate::lang::builtins::prime_range::{Found, PrimeCursor};
 use crate::lang::column::{Column, Extent, Scalar, Store};
 use crate::lang::value::{End, List, Members, Range, Value, integer};
 use crate::lang::workspace::Workspace;
@@ -22,7 +22,7 @@ pub struct Block {
 }
 
 impl Block {
-    /// The column has no misfits, and any rows are packed.
+    /// The column has no fallbacks, and any rows are packed.
     pub fn of_column(column: Column) -> Self {
         Self { extent: Extent::new(0, column.lanes()), store: Store::Column(Arc::new(column)) }
     }
@@ -91,7 +91,7 @@ pub struct Feed {
 enum Source {
     Exhausted,
     BigIntegers(Box<Range>),
-    Primes(Box<PrimeWalk>),
+    Primes(Box<PrimeCursor>),
 }
 
 impl Feed {
@@ -148,7 +148,7 @@ impl Feed {
         let width = || range.approximate_width();
         let gap =
             || range.high.as_ref().map_or(1.0, |high| (integer::log2(high) * 0.69 - 1.0).max(1.0));
-        let primes = || Source::Primes(Box::new(PrimeWalk::new(range, End::First)));
+        let primes = || Source::Primes(Box::new(PrimeCursor::new(range, End::First)));
         let (source, expected) = match (range.members, extent) {
             (Members::Integers, Some(extent)) if extent.fits() => return Self::of_extent(extent),
             (Members::Integers, _) => (Source::BigIntegers(Box::new(range.clone())), width()),
@@ -180,7 +180,7 @@ impl Feed {
 
     /// Whether more items come without a long wait.
     pub fn is_quick(&self) -> bool {
-        !matches!(&self.source, Source::Primes(walk) if walk.is_testing())
+        !matches!(&self.source, Source::Primes(cursor) if cursor.is_testing())
     }
 
     fn next_block(&mut self, work: &mut Workspace) -> Result<Option<Block>> {
@@ -200,7 +200,7 @@ impl Feed {
                 range.low += &len;
                 (!len.is_zero()).then(|| Block::of_list(list))
             }
-            Source::Primes(walk) => walk.next(work)?.map(|found| match found {
+            Source::Primes(cursor) => cursor.next(work)?.map(|found| match found {
                 Found::Words(words) => Block::of_column(Column::from_fn(words.len(), |at| {
                     Scalar::wide(words[at].into())
                 })),

@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use super::{Batch, Fast, Result, composed};
+use super::{Batch, BatchEvaluator, Result, composed};
 use crate::lang::column::{Column, Scalar};
 use crate::lang::program::{Conditional, Kind, Node};
 use crate::lang::value::Operator;
 
-/// A condition's verdict on some of a batch's lanes. The misfits are in neither list.
+/// A condition's verdict on some of a batch's lanes. The fallbacks are in neither list.
 pub struct Split {
     pub taken: Vec<u32>,
     pub open: Vec<u32>,
 }
 
-impl Fast<'_, '_> {
+impl BatchEvaluator<'_, '_> {
     /// Takes those of the `open` lanes in which the condition has the `wanted` truth.
     pub(super) fn split(
         &mut self,

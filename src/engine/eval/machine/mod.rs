@@ -28,9 +28,9 @@ const LONGEST_LOOP: u64 = 10_000;
 
 #[derive(Default)]
 pub struct Machine<'p> {
-    /// For each routine, once one has been called.
+    /// For each function, once one has been called.
     codes: Vec<Code<'p>>,
-    /// For each routine, the calls to leave alone since it last gave up.
+    /// For each function, the calls to leave alone since it last gave up.
     rests: Vec<u64>,
     registers: Vec<i64>,
     /// The arguments of each open call, under which its result is remembered.
@@ -40,7 +40,7 @@ pub struct Machine<'p> {
 
 /// An open call, and where its caller goes on.
 struct Frame {
-    routine: u32,
+    function: u32,
     must_be_truth: bool,
     caller: u32,
     /// The calls that the caller has made. A loop, a tail call or a function counts as several.
@@ -65,26 +65,26 @@ impl<'p> Machine<'p> {
     pub fn call(
         &mut self,
         setting: &mut Setting<'_, 'p>,
-        routine: usize,
+        function: usize,
         arguments: &[i64],
     ) -> Result<Option<Scalar>> {
         let program = setting.program;
         if self.codes.is_empty() {
             self.codes =
-                program.routines.iter().map(|routine| code::compile(routine, program)).collect();
+                program.functions.iter().map(|function| code::compile(function, program)).collect();
             self.rests = vec![0; self.codes.len()];
         }
-        if let Some(rest) = self.rests[routine].checked_sub(1) {
-            self.rests[routine] = rest;
+        if let Some(rest) = self.rests[function].checked_sub(1) {
+            self.rests[function] = rest;
             return Ok(None);
         }
         let start = setting.work.cost();
         self.keys.clear();
         self.frames.clear();
-        let result = self.run(setting, routine, arguments)?;
+        let result = self.run(setting, function, arguments)?;
         if result.is_none() {
             // The plain evaluator is about to make the same calls, and must not start again at each.
-            self.rests[routine] = 4 + (setting.work.cost() - start) / COST_PER_CALL as u64;
+            self.rests[function] = 4 + (setting.work.cost() - start) / COST_PER_CALL as u64;
         }
         Ok(result.map(from_word))
     }
@@ -92,14 +92,14 @@ impl<'p> Machine<'p> {
     fn run(
         &mut self,
         setting: &mut Setting<'_, 'p>,
-        routine: usize,
+        function: usize,
         arguments: &[i64],
     ) -> Result<Option<i64>> {
         let Self { codes, registers, keys, frames, .. } = self;
         let Setting { work, memo, open_calls, deadline, .. } = setting;
         let (codes, most_frames) = (&codes[..], (MAX_CALLS + 1).saturating_sub(*open_calls));
         // The outermost call is made from a frame that holds just its arguments.
-        let entry = [Instruction::Call(routine as u32, 0)];
+        let entry = [Instruction::Call(function as u32, 0)];
         let (mut current, mut code, mut at) = (u32::MAX, &entry[..], 0);
         let (mut base, mut top, mut calls) = (0, arguments.len(), 0u32);
         registers.resize(registers.len().max(WINDOW), 0);
@@ -120,11 +120,11 @@ impl<'p> Machine<'p> {
                 calls = calls.saturating_add($calls);
             };
         }
-        // Starts a routine in the frame at `base`, on the arguments from the register at `$from`.
+        // Starts a function in the frame at `base`, on the arguments from the register at `$from`.
         macro_rules! start {
-            ($routine:expr, $from:expr) => {
-                let Code { instructions, registers: size, arity, .. } = &codes[$routine as usize];
-                (current, code, at, top) = ($routine, &instructions[..], 0, base + size);
+            ($function:expr, $from:expr) => {
+                let Code { instructions, registers: size, arity, .. } = &codes[$function as usize];
+                (current, code, at, top) = ($function, &instructions[..], 0, base + size);
                 if registers.len() < base + WINDOW {
                     or_give_up!((base <= MAX_REGISTERS).then_some(()));
                     registers.resize(2 * (base + WINDOW), 0);
@@ -155,13 +155,13 @@ impl<'p> Machine<'p> {
                     arguments[0] = or_give_up!(to_word(result.scalar(0)));
                     continue;
                 }
-                Instruction::Call(routine, first) => {
+                Instruction::Call(function, first) => {
                     spend!(COST_PER_CALL, counting 1);
-                    let Code { arity, recursion, .. } = codes[routine as usize];
+                    let Code { arity, recursion, .. } = codes[function as usize];
                     let key = &window[first.into()..][..arity];
                     if recursion != Recursion::None {
                         if current != u32::MAX
-                            && let Some(result) = memo.word(routine as usize, key)
+                            && let Some(result) = memo.word(function as usize, key)
                         {
                             window[usize::from(first)] = result;
                             continue;
@@ -174,7 +174,7 @@ impl<'p> Machine<'p> {
                     }
                     or_give_up!((frames.len() < most_frames).then_some(()));
                     frames.push(Frame {
-                        routine,
+                        function,
                         must_be_truth: false,
                         caller: current,
                         caller_calls: std::mem::take(&mut calls),
@@ -183,15 +183,15 @@ impl<'p> Machine<'p> {
                         result: first,
                     });
                     let from = std::mem::replace(&mut base, top) + usize::from(first);
-                    start!(routine, from);
+                    start!(function, from);
                     continue;
                 }
-                Instruction::TailCall { routine, arguments, must_be_truth } => {
+                Instruction::TailCall { function, arguments, must_be_truth } => {
                     spend!(COST_PER_STEP, counting 2);
                     or_give_up!(frames.last_mut()).must_be_truth |= must_be_truth;
-                    let key = &window[arguments.into()..][..codes[routine as usize].arity];
-                    let Some(result) = memo.word(routine as usize, key) else {
-                        start!(routine, base + usize::from(arguments));
+                    let key = &window[arguments.into()..][..codes[function as usize].arity];
+                    let Some(result) = memo.word(function as usize, key) else {
+                        start!(function, base + usize::from(arguments));
                         continue;
                     };
                     result
@@ -202,12 +202,12 @@ impl<'p> Machine<'p> {
             let frame = or_give_up!(
                 frames.pop().filter(|frame| !frame.must_be_truth || is_truth_word(result))
             );
-            let Code { arity, recursion, .. } = codes[frame.routine as usize];
+            let Code { arity, recursion, .. } = codes[frame.function as usize];
             if recursion != Recursion::None {
                 let key = keys.len() - arity;
-                let is_link = calls <= 1 && frame.caller == frame.routine;
+                let is_link = calls <= 1 && frame.caller == frame.function;
                 if !is_link || frames.len() % CHECKPOINT_GAP == 0 {
-                    memo.insert_word(frame.routine as usize, &keys[key..], result, work.held);
+                    memo.insert_word(frame.function as usize, &keys[key..], result, work.held);
                 }
                 keys.truncate(key);
             }

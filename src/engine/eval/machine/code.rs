@@ -1,4 +1,4 @@
-//! Compiles a routine's body to instructions on registers that hold machine integers.
+//! Compiles a function's body to instructions on registers that hold machine integers.
 
 use std::cmp::Ordering;
 
@@ -6,14 +6,14 @@ use Instruction::*;
 
 use crate::engine::eval::memo::truth_word;
 use crate::lang::builtins::{Fold, Function};
-use crate::lang::program::{Clause, Comprehension, Kind, Node, Program, Recursion, Routine};
+use crate::lang::program::{Clause, Comprehension, Kind, Node, Program, Recursion, UserFunction};
 use crate::lang::value::{Comparison, Number, Operator, Value};
 
 /// A larger or deeper body is left to the plain evaluator.
 const MAX_INSTRUCTIONS: usize = 10_000;
 const MAX_DEPTH: usize = 100;
 
-/// A place in the frame. The routine's slots come first.
+/// A place in the frame. The function's slots come first.
 pub type Register = u8;
 /// With this many registers in sight, no register needs a bounds check.
 pub const WINDOW: usize = 256;
@@ -39,7 +39,7 @@ pub enum Instruction<'p> {
     /// for the indexes of `Index` and the arguments of `Apply`.
     Call(u32, Register),
     TailCall {
-        routine: u32,
+        function: u32,
         arguments: Register,
         must_be_truth: bool,
     },
@@ -79,18 +79,18 @@ pub struct Code<'p> {
     pub recursion: Recursion,
 }
 
-pub fn compile<'p>(routine: &'p Routine, program: &'p Program) -> Code<'p> {
-    let (cycle, next) = (routine.cycle, routine.slots);
+pub fn compile<'p>(function: &'p UserFunction, program: &'p Program) -> Code<'p> {
+    let (cycle, next) = (function.cycle, function.slots);
     let mut writer =
         Writer { program, cycle, code: Vec::new(), labels: Vec::new(), next, most: next, depth: 0 };
-    writer.tail(&routine.body, false);
+    writer.tail(&function.body, false);
     let Writer { mut code, labels, most, .. } = writer;
     for instruction in &mut code {
         if let Jump(to) | Branch(.., to) | BranchOn(.., to) | Repeat(.., to) = instruction {
             *to = labels[*to as usize];
         }
     }
-    let (arity, recursion) = (routine.definition.parameters.len(), routine.recursion);
+    let (arity, recursion) = (function.definition.parameters.len(), function.recursion);
     match code.len() <= MAX_INSTRUCTIONS && most < WINDOW {
         true => Code { instructions: code, registers: most, arity, recursion },
         false => Code { instructions: vec![GiveUp], registers: arity, arity, recursion },
@@ -160,11 +160,11 @@ impl<'p> Writer<'p> {
                 it.place(decided);
                 it.return_truth(*decisive);
             }
-            &Kind::Call(routine, ref arguments)
-                if it.program.routines[routine as usize].cycle == it.cycle =>
+            &Kind::Call(function, ref arguments)
+                if it.program.functions[function as usize].cycle == it.cycle =>
             {
                 let arguments = it.run_of(&arguments.0);
-                it.code.push(TailCall { routine, arguments, must_be_truth });
+                it.code.push(TailCall { function, arguments, must_be_truth });
             }
             Kind::Compare(..) | Kind::Not(_) | Kind::Constant(Value::Bool(_)) => {
                 it.return_condition(node)
@@ -228,9 +228,9 @@ impl<'p> Writer<'p> {
     /// A call or an index, whose result may be an integer or a truth.
     fn result_of(&mut self, node: &'p Node) -> Register {
         let (first, instruction) = match &node.kind {
-            Kind::Call(routine, arguments) => {
+            Kind::Call(function, arguments) => {
                 let first = self.run_of(&arguments.0);
-                (first, Call(*routine, first))
+                (first, Call(*function, first))
             }
             Kind::Apply(apply) => {
                 let first = self.run_of(&apply.arguments);
