@@ -1,8 +1,8 @@
 //! The prime engine as plain functions, on all cores and with no way to cancel.
 
 use crate::base::control::{Control, Interrupt};
-use crate::engine::eval::tally;
 use crate::games::prime_game::{Player, Tally};
+use crate::lang::special::winner::tally;
 use crate::math::counting::{Counter, PRIMES_BELOW_2_64};
 
 fn to_the_end<T>(work: impl FnOnce(&mut Counter, &Control) -> Result<T, Interrupt>) -> T {

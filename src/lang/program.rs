@@ -1,14 +1,15 @@
 //! What `compile` makes of a statement's expressions: a tree in which every name has been looked up.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use crate::app::session::Player;
-use crate::base::error::{Error, Span};
-use crate::games::pig::{Goal, RuleTable};
-use crate::lang::builtins::{Fold, Function};
+use crate::base::error::{Error, Result, Span};
+use crate::lang::builtins::{Fold, Function, Parameter};
+use crate::lang::names::Rule;
 use crate::lang::syntax::tree::Definition;
-use crate::lang::value::{Comparison, End, Members, Operator, Value};
+use crate::lang::value::{Comparison, End, Members, Number, Operator, Value};
+use crate::lang::workspace::Workspace;
 
+#[derive(Default)]
 pub struct Program<'t> {
     /// The statement's.
     pub text: &'t str,
@@ -93,9 +94,7 @@ pub enum Kind {
     /// A sequence, then each index in turn.
     Index(Box<Nodes>),
     Call(u32, Box<Nodes>),
-    /// The rounds of the prime game.
-    Winner(Box<Node>),
-    Odds(Box<Odds>),
+    Special(Box<Special>),
     /// The body of a definition that does not compile, which matters only if it is called.
     Fail(Error),
 }
@@ -113,7 +112,6 @@ impl Kind {
             | Self::Fold(_, one)
             | Self::Divisors(one)
             | Self::Sort(one)
-            | Self::Winner(one)
             | Self::Unique(one) => vec![one],
             Self::Modulo(two) | Self::Compare(_, two) | Self::Range(two) | Self::Take(_, two) => {
                 two.iter().collect()
@@ -123,13 +121,7 @@ impl Kind {
             | Self::Read(all)
             | Self::Index(all)
             | Self::Call(_, all) => all.0.iter().collect(),
-            Self::Odds(odds) => {
-                let inner = odds.sides.iter().filter_map(|side| match side {
-                    Side::Hold(inner) | Side::HoldWhen { condition: inner, .. } => Some(inner),
-                    Side::Named { .. } => None,
-                });
-                inner.chain(&odds.goal).collect()
-            }
+            Self::Special(special) => special.operands.iter().collect(),
             Self::Apply(apply) => apply.arguments.iter().collect(),
             Self::Chain(chain) => {
                 [&chain.first].into_iter().chain(chain.rest.iter().map(|link| &link.1)).collect()
@@ -167,28 +159,43 @@ pub enum Bounds {
     Within(Node),
 }
 
+/// A use of a special form, such as `odds A vs B`.
 #[derive(Clone)]
-pub struct Odds {
-    pub sides: [Side; 2],
-    pub goal: Option<Node>,
+pub struct Special {
+    pub form: Arc<dyn SpecialForm>,
+    pub operands: Box<[Node]>,
 }
 
-/// A Pig strategy in an expression.
-#[derive(Clone)]
-pub enum Side {
-    Hold(Node),
-    /// The four names that a rule sees have the slots from `slots` on. `cost` is of one position.
-    HoldWhen {
-        condition: Node,
-        slots: usize,
-        cost: usize,
-    },
-    /// `table` is of a rule, for the goal that it was last played to.
-    Named {
-        player: Player,
-        table: Arc<Mutex<Option<(Goal, RuleTable)>>>,
-    },
+/// A built-in that evaluates its own operands, as often as it needs to. Only the plain evaluator
+/// runs one, so no other part of the engine has to know it.
+pub trait SpecialForm: Send + Sync {
+    fn evaluate(&self, operands: &[Node], evaluator: &mut dyn Evaluate) -> Result<Value>;
+
+    /// The planner's estimate of one use, in nanoseconds.
+    fn cost(&self) -> usize;
 }
+
+/// The evaluator as a special form sees it. Nodes are evaluated in the frame of the form's use.
+pub trait Evaluate<'a> {
+    fn work(&mut self) -> &mut Workspace<'a>;
+    fn argument(&mut self, node: &Node, parameter: Parameter) -> Result<Number>;
+    fn truth(&mut self, node: &Node) -> Result<bool>;
+    fn set_slot(&mut self, slot: usize, value: Value);
+
+    /// Visits the items of a finite sequence. The last item of a range goes to `check_last` first,
+    /// so that a long range can be refused at once.
+    fn each_item(
+        &mut self,
+        node: &Node,
+        check_last: fn(Value) -> Result<()>,
+        visit: &mut dyn FnMut(&mut Workspace, Value) -> Result<()>,
+    ) -> Result<()>;
+
+    /// Compiles a rule that a variable holds, and lends `work` its program and an evaluator for it.
+    fn with_rule(&mut self, rule: &Rule, work: WithProgram) -> Result<()>;
+}
+
+pub type WithProgram<'w> = &'w mut dyn FnMut(&Program, &mut dyn Evaluate) -> Result<()>;
 
 #[derive(Clone)]
 pub struct Apply {

@@ -64,6 +64,12 @@ impl<'a> Workspace<'a> {
         }
     }
 
+    /// A workspace for another program that runs within this one.
+    pub fn reborrow(&mut self) -> Workspace<'_> {
+        let held = self.held;
+        Workspace::new(self.control, self.engines, self.outside, held)
+    }
+
     pub fn cost(&self) -> u64 {
         self.cost
     }

@@ -11,7 +11,7 @@ use crate::base::control::Control;
 use crate::base::error::{Error, Place, Result};
 use crate::engine::eval::{Evaluator, Settings, Statistics};
 use crate::lang::builtins::Parameter;
-use crate::lang::compile::{Purpose, compile};
+use crate::lang::compile::{Options, compile};
 use crate::lang::program::{Node, Program};
 use crate::lang::syntax::tree::Expr;
 use crate::lang::value::Number;
@@ -84,7 +84,8 @@ impl Context<'_, '_> {
         exprs: &[&Expr],
         work: impl for<'p> FnOnce(&mut Evaluator<'p>, &'p [Node]) -> Result<T>,
     ) -> Result<T> {
-        let (program, _) = compile(self.text, exprs, Purpose::Statement, self.names, self.control)?;
+        let options = Options { is_rule: false, folds_constants: self.settings.optimise };
+        let (program, _) = compile(self.text, exprs, options, self.names, self.control)?;
         self.run(&program, work)
     }
 

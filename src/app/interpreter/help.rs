@@ -2,9 +2,9 @@
 
 use super::context::Context;
 use crate::app::event::{Help, Report};
-use crate::app::session::Lookup;
 use crate::base::error::{Error, Place, Result, Span, clip};
 use crate::lang::builtins::{self, Group};
+use crate::lang::names::Lookup;
 use crate::lang::{advice, syntax, words};
 
 impl Context<'_, '_> {

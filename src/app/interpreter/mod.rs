@@ -27,11 +27,12 @@ use play::Play;
 pub use play::Question;
 
 use crate::app::event::{Event, Report, Sink, TerminalNote};
-use crate::app::session::{ANS, GameKind, Session, Variable, file};
+use crate::app::session::{GameKind, Session, Variable, file};
 use crate::base::control::Control;
 use crate::base::error::{Error, Place, Result, Span};
 use crate::engine::eval::Settings;
 use crate::lang::advice::{self, Situation};
+use crate::lang::names::ANS;
 use crate::lang::syntax::tree::{Kind, Statement};
 use crate::lang::syntax::{self, Plain, Reply, Source};
 

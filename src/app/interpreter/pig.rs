@@ -2,9 +2,10 @@
 
 use super::play::{Play, Shared, not_begun, over};
 use crate::app::event::{Event, PigReport, Report, TerminalNote};
-use crate::app::session::{GameKind, PigGame, Player, Strategy, Variable};
+use crate::app::session::{GameKind, PigGame, Variable};
 use crate::base::error::{Place, Result};
 use crate::games::pig::{self, Choice, Game, Goal, Opponent, Policy, STANDARD_HOLD, Seat};
+use crate::lang::names::{Player, Strategy};
 use crate::lang::syntax::tree::{self, Expr, PigOptions};
 
 /// A strategy that is ready for the solver, with the name to report it by.

@@ -4,10 +4,11 @@ use super::context::Context;
 use super::play::Play;
 use crate::app::chart::{Arcs, Chart, Labels, Map, Table};
 use crate::app::event::Report;
-use crate::app::session::{Player, Variable};
+use crate::app::session::Variable;
 use crate::base::error::{Error, Place, Result, Span, clip};
 use crate::games::pig::{self, Goal};
 use crate::lang::compile::named_player;
+use crate::lang::names::Player;
 use crate::lang::syntax::tree::{Expr, Kind, Subject};
 
 const PICTURE_ENDINGS: [&str; 5] = [".svg", ".png", ".jpg", ".jpeg", ".pdf"];

@@ -5,8 +5,8 @@ use super::play::{Play, Shared, not_begun, over};
 use crate::app::event::{PrimeReport, Report};
 use crate::app::session::GameKind;
 use crate::base::error::{Error, Place, Result};
-use crate::engine::eval::Round;
 use crate::games::prime_game::{self, Game, Player};
+use crate::lang::special::winner::{Round, play_rounds};
 use crate::lang::syntax::tree::{Expr, Kind};
 
 pub const SHARED: Shared = Shared {
@@ -88,7 +88,8 @@ impl Context<'_, '_> {
         let tell = |(number, n, primes): Round| {
             if explained { world.report(Report::Round { number, n, primes }) } else { Ok(()) }
         };
-        let tally = self.evaluate(rounds, |it, node| it.play_rounds(node, 0, &place, &tell))?;
+        let tally = self
+            .evaluate(rounds, |it, node| play_rounds(&mut it.in_frame(0), node, &place, &tell))?;
         world.report(Report::Winner { tally, explained })
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
-use crate::app::session::Rule;
 use crate::games::pig::{Goal, RuleTable};
+use crate::lang::names::Rule;
 
 /// Each takes up to 2 MB.
 const KEPT: usize = 8;

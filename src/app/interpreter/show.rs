@@ -4,12 +4,13 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::context::{Context, World};
 use crate::app::event::{Event, Listing};
-use crate::app::session::{Strategy, Variable};
+use crate::app::session::Variable;
 use crate::base::error::{Place, Result};
 use crate::engine::eval::{Evaluator, Operand};
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::prime_range::{lower_part, upper_part};
 use crate::lang::builtins::{FACTOR, Form};
+use crate::lang::names::Strategy;
 use crate::lang::program::Node;
 use crate::lang::syntax::tree::{Expr, Kind};
 use crate::lang::value::{Factorization, Members, Number, Value};

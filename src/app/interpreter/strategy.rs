@@ -5,12 +5,14 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use super::context::Context;
-use crate::app::session::{Player, Rule, Strategy};
 use crate::base::control::Control;
 use crate::base::error::{Error, Place, Result};
 use crate::engine::eval::Evaluator;
 use crate::games::pig::{self, Goal};
-use crate::lang::compile::{Purpose, compile, named_player};
+use crate::lang::compile::{Options, compile, named_player};
+use crate::lang::names::{Player, Rule, Strategy};
+use crate::lang::program::Program;
+use crate::lang::special::odds;
 use crate::lang::syntax::tree::{self, Expr, StrategyKind};
 use crate::lang::workspace::{Outside, Workspace};
 
@@ -41,7 +43,9 @@ impl Outside for Referee<'_> {
 
 impl Context<'_, '_> {
     pub fn goal(&mut self, goal: Option<&Expr>) -> Result<Goal> {
-        goal.map_or(Ok(Goal::STANDARD), |goal| self.evaluate(goal, |it, node| it.goal(node, 0)))
+        goal.map_or(Ok(Goal::STANDARD), |goal| {
+            self.evaluate(goal, |it, node| odds::goal(&mut it.in_frame(0), node))
+        })
     }
 
     pub fn player(&mut self, typed: &tree::Strategy) -> Result<Player> {
@@ -49,12 +53,13 @@ impl Context<'_, '_> {
             StrategyKind::Named => {
                 return named_player(typed.span.of(self.text), self.names).at(typed.span);
             }
-            StrategyKind::Hold(limit) => {
-                Strategy::Hold(self.evaluate(limit, |it, node| it.hold_limit(node, 0))?)
-            }
+            StrategyKind::Hold(limit) => Strategy::Hold(
+                self.evaluate(limit, |it, node| odds::hold_limit(&mut it.in_frame(0), node))?,
+            ),
             StrategyKind::HoldWhen(condition) => {
+                let options = Options { is_rule: true, folds_constants: false };
                 let (_, captured) =
-                    compile(self.text, &[condition], Purpose::Rule, self.names, self.control)?;
+                    compile(self.text, &[condition], options, self.names, self.control)?;
                 let condition = condition.span.of(self.text).to_owned();
                 Strategy::Rule(Arc::new(Rule { condition, captured }))
             }
@@ -85,8 +90,11 @@ impl Context<'_, '_> {
                 self.names.bytes(),
             );
             let begin = || referee.polls.set(0);
+            let statement = Program::default();
+            let mut evaluator = Evaluator::new(&statement, work, self.settings);
             let table =
-                Evaluator::rule_table(work, self.settings, (&player.name, rule), goal, &begin);
+                odds::rule_table(&mut evaluator.in_frame(0), &player.name, rule, goal, &begin);
+            drop(evaluator);
             if referee.polls.get() > patience {
                 return Err(Error::new(format!("`{}` takes too long to decide", player.name)));
             }

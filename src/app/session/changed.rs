@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Lookup, Names, Variable};
+use super::{Names, Variable};
+use crate::lang::names::Lookup;
 use crate::lang::syntax::tree::Definition;
 
 /// No name is ever removed, except with the whole session.

@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::stored_definitions::StoredDefinitions;
 use super::stored_games::{StoredGames, StoredStrategy};
 use super::stored_value::StoredValue;
-use super::{ANS, Changed, Names, Session, Variable};
+use super::{Changed, Names, Session, Variable};
 use crate::base::control::{Control, Polled};
 use crate::base::error::{Error, Result, clip};
+use crate::lang::names::ANS;
 use crate::lang::{syntax, words};
 
 const FORMAT: &str = "primeplay session";

@@ -7,8 +7,9 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde_json::Value as Json;
 
-use super::{Session, Strategy, Variable, file};
+use super::{Session, Variable, file};
 use crate::base::control::Control;
+use crate::lang::names::Strategy;
 use crate::lang::syntax;
 use crate::lang::value::Value;
 use crate::testing::mutation::{Random, fuzz, mutated};

@@ -3,37 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Changed, Strategy};
+use super::Changed;
 use crate::base::error::Result;
+use crate::lang::names::{Captured, Found, Lookup, Strategy};
 use crate::lang::syntax::tree::Definition;
 use crate::lang::value::{MAX_BYTES, Value, too_many_bytes};
 
-/// The variable that holds the last number shown.
-pub const ANS: &str = "ans";
-
 /// Enough for any person, while a script with a million names stays linear.
 const SUGGESTED: usize = 1000;
-
-/// Where a program finds the names that it does not bind itself.
-pub trait Lookup {
-    fn value(&self, name: &str) -> Found<'_>;
-    fn definition(&self, name: &str) -> Option<&Arc<Definition>>;
-
-    /// Names to suggest in place of an unknown one.
-    fn some_variables(&self) -> Vec<&str> {
-        Vec::new()
-    }
-
-    fn some_definitions(&self) -> Vec<&str> {
-        Vec::new()
-    }
-}
-
-pub enum Found<'a> {
-    Value(&'a Value),
-    Strategy(&'a Strategy),
-    Nothing,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Names {
@@ -146,23 +123,6 @@ impl Lookup for Names {
 
     fn some_definitions(&self) -> Vec<&str> {
         self.definitions.keys().take(SUGGESTED).map(String::as_str).collect()
-    }
-}
-
-/// The names that a Pig rule uses, as they were when it was written.
-#[derive(Debug, Default, PartialEq)]
-pub struct Captured {
-    pub variables: BTreeMap<String, Value>,
-    pub definitions: BTreeMap<String, Arc<Definition>>,
-}
-
-impl Lookup for Captured {
-    fn value(&self, name: &str) -> Found<'_> {
-        self.variables.get(name).map_or(Found::Nothing, Found::Value)
-    }
-
-    fn definition(&self, name: &str) -> Option<&Arc<Definition>> {
-        self.definitions.get(name)
     }
 }
 

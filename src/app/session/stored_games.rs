@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::stored_definitions::StoredDefinitions;
 use super::stored_value::StoredValue;
-use super::{Captured, GameKind, Games, PigGame, Player, Record, Rule, Strategy};
+use super::{GameKind, Games, PigGame, Record};
 use crate::base::error::{Error, Result};
 use crate::games::cannon::{self, Aim, Conditions};
 use crate::games::dice::Dice;
 use crate::games::pig::{self, Choice, Decision, Goal, Opponent, Outcome, Position, Seat};
 use crate::games::prime_game;
+use crate::lang::names::{Captured, Player, Rule, Strategy};
 use crate::lang::syntax;
 
 #[derive(Serialize, Deserialize)]

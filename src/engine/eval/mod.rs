@@ -20,7 +20,6 @@ use loops::BatchSizer;
 use machine::Machine;
 use memo::Memo;
 pub use operand::Operand;
-pub use plain::winner::{Round, tally};
 pub use sink::Sink;
 
 use crate::base::error::{Error, Result};

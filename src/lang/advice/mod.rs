@@ -16,9 +16,10 @@ use std::ops::Range;
 use pattern::Pattern;
 use tokens::Tokens;
 
-use crate::app::session::{GameKind, Lookup, Names};
+use crate::app::session::{GameKind, Names};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result, Span, clip};
+use crate::lang::names::Lookup;
 
 /// A longer statement was not typed by hand.
 const MAX_BYTES: usize = 600;

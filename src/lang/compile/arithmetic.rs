@@ -34,6 +34,7 @@ fn joined(first: Node, rest: Vec<(Operator, Node)>) -> Node {
 impl Compiler<'_, '_> {
     pub fn chain(&mut self, chain: &tree::Chain) -> Result<Kind> {
         let (mut first, mut rest, mut reductions) = (self.node(&chain.first)?, Vec::new(), 0);
+        let folds = self.shared.options.folds_constants;
         for &(operator, ref operand) in &chain.rest {
             let operand = self.node(operand)?;
             let span = first.span.to(operand.span);
@@ -41,7 +42,9 @@ impl Compiler<'_, '_> {
                 Some((last, _)) => *last == Operator::Multiply,
                 None => is_reducible(&first),
             };
-            if let Some(value) = folded(&first, operator, &operand).filter(|_| rest.is_empty()) {
+            if let Some(value) =
+                folded(&first, operator, &operand).filter(|_| folds && rest.is_empty())
+            {
                 first = Node { span, kind: Kind::Constant(value) };
             } else if operator == Operator::Remainder && reduces && reductions < MAX_REDUCTIONS {
                 let mut dividend = joined(first, std::mem::take(&mut rest));

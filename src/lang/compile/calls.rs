@@ -6,7 +6,8 @@ use super::Compiler;
 use super::recursion::CallSite;
 use crate::base::error::{Error, Result, Span, clip, counted};
 use crate::lang::builtins::{Degrees, Entry, Form, Role};
-use crate::lang::program::{Apply, Kind, Node, Nodes};
+use crate::lang::program::{Apply, Kind, Node, Nodes, Special};
+use crate::lang::special::winner::Winner;
 use crate::lang::syntax::tree::{self, Definition, Expr};
 use crate::lang::syntax::wrong_arguments;
 use crate::lang::value::End;
@@ -62,7 +63,10 @@ impl Compiler<'_, '_> {
             }
             Form::Fold(fold) => Kind::Fold(fold, self.boxed(first)?),
             Form::Divisors => Kind::Divisors(self.boxed(first)?),
-            Form::Winner => Kind::Winner(self.boxed(first)?),
+            Form::Winner => Kind::Special(Box::new(Special {
+                form: Arc::new(Winner),
+                operands: self.nodes(arguments)?,
+            })),
             Form::Sort => Kind::Sort(self.boxed(first)?),
             Form::Unique => Kind::Unique(self.boxed(first)?),
             Form::Read => Kind::Read(Box::new(Nodes(self.nodes(arguments)?))),

@@ -14,9 +14,9 @@ use recursion::CallSite;
 use scope::Scope;
 pub use strategies::named_player;
 
-use crate::app::session::{Captured, Lookup};
 use crate::base::control::Control;
 use crate::base::error::{Place, Result, Span};
+use crate::lang::names::{Captured, Lookup};
 use crate::lang::program::{
     Bounds, Clause, Comprehension, Conditional, Kind, Node, Nodes, Program, Recursion, UserFunction,
 };
@@ -26,12 +26,12 @@ use crate::lang::value::{Allowance, ListBuilder, Value};
 /// The plain evaluator's cost for each node.
 const COST_PER_NODE: usize = 4;
 
-/// What the expressions are for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    Statement,
-    /// The names that a Pig rule sees take the first slots.
-    Rule,
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// Whether the expression is a Pig rule, whose four names then take the first slots.
+    pub is_rule: bool,
+    /// Whether arithmetic on constants is done here. The tests' oracle leaves it to the evaluator.
+    pub folds_constants: bool,
 }
 
 /// Also returns what was found in `names`. A definition that does not compile is left to fail when
@@ -39,14 +39,14 @@ pub enum Purpose {
 pub fn compile<'t>(
     text: &'t str,
     exprs: &[&Expr],
-    purpose: Purpose,
+    options: Options,
     names: &dyn Lookup,
     control: &Control,
 ) -> Result<(Program<'t>, Captured)> {
     let mut shared = Shared {
         names,
         control,
-        purpose,
+        options,
         used: Captured::default(),
         called: Vec::new(),
         numbers: HashMap::new(),
@@ -55,7 +55,7 @@ pub fn compile<'t>(
         nodes: 0,
     };
     let mut compiler = Compiler { text, function: None, scope: Scope::new(), shared: &mut shared };
-    if purpose == Purpose::Rule {
+    if options.is_rule {
         compiler.scope.enter_rule();
     }
     let roots = exprs.iter().map(|expr| compiler.node(expr)).collect::<Result<_>>()?;
@@ -91,7 +91,7 @@ fn function(
 struct Shared<'a> {
     names: &'a dyn Lookup,
     control: &'a Control,
-    purpose: Purpose,
+    options: Options,
     used: Captured,
     /// The definitions, in the order of their functions.
     called: Vec<Arc<Definition>>,
@@ -148,7 +148,10 @@ impl Compiler<'_, '_> {
             tree::Kind::Constant(value) => Kind::Constant(value.clone()),
             tree::Kind::Name => self.variable(expr.span)?,
             tree::Kind::Group(inner) => self.placed(inner, is_tail)?.kind,
-            tree::Kind::Negate(inner) => arithmetic::negation(self.node(inner)?),
+            tree::Kind::Negate(inner) if self.shared.options.folds_constants => {
+                arithmetic::negation(self.node(inner)?)
+            }
+            tree::Kind::Negate(inner) => Kind::Negate(self.boxed(inner)?),
             tree::Kind::Not(inner) => Kind::Not(self.boxed(inner)?),
             tree::Kind::Chain(chain) => self.chain(chain)?,
             tree::Kind::Logic(logic) => {

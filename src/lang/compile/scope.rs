@@ -1,9 +1,9 @@
 //! What a name stands for: a slot, a variable or a constant.
 
 use super::Compiler;
-use crate::app::session::{ANS, Found, Strategy};
 use crate::base::error::{Error, Result, Span, clip};
 use crate::lang::builtins::Role;
+use crate::lang::names::{ANS, Found, Strategy};
 use crate::lang::program::Kind;
 use crate::lang::value::{Number, Value};
 use crate::lang::words;

@@ -1,10 +1,13 @@
 //! Pig strategies: by name, and as the two sides of `odds` in an expression.
 
-use super::{COST_PER_NODE, Compiler, Purpose};
-use crate::app::session::{Found, Lookup, Player, Strategy};
+use std::sync::Arc;
+
+use super::{COST_PER_NODE, Compiler};
 use crate::base::error::{Error, Place, Result, clip};
-use crate::lang::program::{Kind, Odds, Side};
-use crate::lang::syntax::tree::{self, StrategyKind};
+use crate::lang::names::{Found, Lookup, Player, Strategy};
+use crate::lang::program::{Kind, Node, Special};
+use crate::lang::special::odds::{Condition, Odds, Side};
+use crate::lang::syntax::tree::{self, Expr, StrategyKind};
 use crate::lang::words;
 
 /// The strategy that a variable holds, or else the built-in one of that name.
@@ -38,39 +41,50 @@ fn a_value(name: &str) -> Error {
 
 impl Compiler<'_, '_> {
     pub fn odds(&mut self, tree::Odds { sides: [a, b], goal }: &tree::Odds) -> Result<Kind> {
-        let sides = [self.side(a).at(a.span)?, self.side(b).at(b.span)?];
-        let goal = goal.as_ref().map(|goal| self.node(goal)).transpose()?;
-        Ok(Kind::Odds(Box::new(Odds { sides, goal })))
+        let mut operands = Vec::new();
+        let sides =
+            [self.side(a, &mut operands).at(a.span)?, self.side(b, &mut operands).at(b.span)?];
+        let goal = goal.as_ref().map(|goal| self.operand(goal, &mut operands)).transpose()?;
+        let form = Arc::new(Odds { sides, goal });
+        Ok(Kind::Special(Box::new(Special { form, operands: operands.into() })))
     }
 
-    fn side(&mut self, typed: &tree::Strategy) -> Result<Side> {
+    /// Compiles one more operand of a special form, and returns its position.
+    fn operand(&mut self, expr: &Expr, operands: &mut Vec<Node>) -> Result<usize> {
+        operands.push(self.node(expr)?);
+        Ok(operands.len() - 1)
+    }
+
+    fn side(&mut self, typed: &tree::Strategy, operands: &mut Vec<Node>) -> Result<Side> {
         let name = typed.span.of(self.text);
         match &typed.kind {
-            StrategyKind::Hold(limit) => self.node(limit).map(Side::Hold),
+            StrategyKind::Hold(limit) => self.operand(limit, operands).map(Side::Hold),
             StrategyKind::HoldWhen(condition) => {
                 let (outside, rule, nodes) =
                     (self.scope.depth(), self.scope.rule, self.shared.nodes);
-                let slots = self.scope.enter_rule();
-                let condition = self.node(condition)?;
+                let first_slot = self.scope.enter_rule();
+                let condition = self.operand(condition, operands)?;
                 self.scope.leave(outside);
                 self.scope.rule = rule;
                 let cost = COST_PER_NODE * (self.shared.nodes - nodes);
-                Ok(Side::HoldWhen { condition, slots, cost })
+                Ok(Side::HoldWhen(condition, Condition { first_slot, cost }))
             }
-            StrategyKind::Named => match (self.shared.names.value(name), self.shared.purpose) {
-                // A rule is kept with the values that it uses, and a strategy is no value.
-                (Found::Strategy(_), Purpose::Rule) => {
-                    Err(Error::new(format!("a rule cannot use the strategy in `{}`", clip(name)))
-                        .help("keep the chance in a variable first, and use that"))
+            StrategyKind::Named => {
+                match (self.shared.names.value(name), self.shared.options.is_rule) {
+                    // A rule is kept with the values that it uses, and a strategy is no value.
+                    (Found::Strategy(_), true) => Err(Error::new(format!(
+                        "a rule cannot use the strategy in `{}`",
+                        clip(name)
+                    ))
+                    .help("keep the chance in a variable first, and use that")),
+                    _ if self.scope.slot(name).is_some() && Strategy::built_in(name).is_none() => {
+                        Err(a_value(name))
+                    }
+                    _ => {
+                        Ok(Side::Named(named_player(name, self.shared.names)?, Default::default()))
+                    }
                 }
-                _ if self.scope.slot(name).is_some() && Strategy::built_in(name).is_none() => {
-                    Err(a_value(name))
-                }
-                _ => Ok(Side::Named {
-                    player: named_player(name, self.shared.names)?,
-                    table: Default::default(),
-                }),
-            },
+            }
         }
     }
 }

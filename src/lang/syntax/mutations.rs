@@ -37,7 +37,14 @@ fn parse_and_compile(text: &str, control: &Control) -> Result<Option<Error>> {
         return Ok(None);
     };
     let names = Names::default();
-    Ok(compile::compile(text, &[&expr], compile::Purpose::Statement, &names, control).err())
+    Ok(compile::compile(
+        text,
+        &[&expr],
+        compile::Options { is_rule: false, folds_constants: true },
+        &names,
+        control,
+    )
+    .err())
 }
 
 /// Says whether the statement parses.

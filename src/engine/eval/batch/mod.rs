@@ -192,9 +192,7 @@ impl BatchEvaluator<'_, '_> {
                 let arguments = self.each(&arguments.0, batch)?;
                 return self.call(*function as usize, arguments, lanes);
             }
-            Kind::Read(_) | Kind::Winner(_) | Kind::Odds(_) | Kind::Fail(_) => {
-                Column::fallbacks(lanes)
-            }
+            Kind::Read(_) | Kind::Special(_) | Kind::Fail(_) => Column::fallbacks(lanes),
         }))
     }
 

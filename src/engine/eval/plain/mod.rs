@@ -7,9 +7,8 @@ mod compare;
 mod folds;
 mod index;
 mod modular;
-mod pig;
 mod sequences;
-pub mod winner;
+mod special;
 
 use std::sync::Arc;
 
@@ -124,8 +123,9 @@ impl<'a> Evaluator<'a> {
             }
             Kind::Read(arguments) => return lazy(self.file(&arguments.0, frame)?),
             Kind::Index(parts) => return self.indexed(&parts.0, frame),
-            Kind::Winner(rounds) => self.winner(rounds, frame)?,
-            Kind::Odds(odds) => self.with_stack(|it| it.odds(odds, frame))?,
+            Kind::Special(special) => self.with_stack(|it| {
+                special.form.evaluate(&special.operands, &mut it.in_frame(frame))
+            })?,
             Kind::Fail(error) => return Err(error.clone()),
             Kind::Constant(_)
             | Kind::Slot(_)

@@ -23,7 +23,6 @@ pub const MAX_DEPTH: usize = 100;
 /// A guess at the cost of a call that cannot be followed.
 const COST_OF_RECURSION: f64 = 200.0;
 /// Of solving one pairing of Pig to 100.
-const COST_OF_ODDS: f64 = 3e6;
 /// A guess at the share of the items that pass a condition that cannot be followed.
 const SHARE_THAT_PASSES: f64 = 0.3;
 
@@ -283,11 +282,11 @@ impl<'e, 'a> Execution<'e, 'a> {
             Kind::Unique(operand) => self.rearranged(operand, true),
             Kind::Index(parts) => self.indexed(&parts.0),
             Kind::Call(function, arguments) => self.call(*function, &arguments.0),
-            Kind::Odds(_) => {
-                self.estimate(COST_OF_ODDS);
+            Kind::Special(special) => {
+                self.estimate(special.form.cost() as _);
                 Ok(Symbol::Opaque)
             }
-            Kind::Read(_) | Kind::Winner(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
+            Kind::Read(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
         }
     }
 

@@ -4,20 +4,18 @@ use std::sync::Arc;
 
 use crate::base::control::{Control, Interrupt};
 use crate::base::error::{Error, Place, Result, Span};
-use crate::engine::eval::Evaluator;
-use crate::engine::sequence::Sequence;
 use crate::games::prime_game::{Player, Tally, round_winner};
 use crate::lang::builtins::prime_range::at_the_limit;
-use crate::lang::program::Node;
-use crate::lang::value::{End, Value};
+use crate::lang::program::{Evaluate, Node, SpecialForm};
+use crate::lang::value::Value;
 use crate::lang::workspace::Workspace;
 use crate::math::counting::{Counter, LIMIT, LIMIT_NAME};
 
-/// Of one short round, counted by itself.
+/// The cost of one short round that is counted by itself.
 const ROUND_COST: usize = 1000;
-/// The rounds that share one sieve. More come in further batches, so memory stays bounded.
+/// At most this many rounds share one sieve, so that memory stays bounded.
 const BATCH: usize = 1 << 20;
-/// A round is sorted with its index in this many bits below it.
+/// The sort key of a round has the round's index in this many low bits.
 const INDEX_BITS: u32 = LIMIT.leading_zeros();
 
 /// Adds the rounds to `tally`, and returns how many primes each has.
@@ -50,46 +48,51 @@ fn round(item: Value) -> Result<u128> {
 /// A round's number, its n, and how many primes it has.
 pub type Round = (u64, u128, u128);
 
-impl Evaluator<'_> {
-    pub(super) fn winner(&mut self, rounds: &Node, frame: usize) -> Result<Value> {
-        self.work.charge(ROUND_COST)?;
-        let score = self.play_rounds(rounds, frame, &|_| rounds.span, &|_| Ok(()))?;
+/// `winner ROUNDS` in an expression, where it gives the winner's name.
+pub struct Winner;
+
+impl SpecialForm for Winner {
+    fn evaluate(&self, operands: &[Node], evaluator: &mut dyn Evaluate) -> Result<Value> {
+        evaluator.work().charge(self.cost())?;
+        let score = play_rounds(evaluator, &operands[0], &|_| operands[0].span, &|_| Ok(()))?;
         Ok(Value::Text(Arc::new(score.winner().map_or("None", Player::name).into())))
     }
 
-    /// `place` is where the round with an index is written, and `tell` hears of each.
-    pub fn play_rounds(
-        &mut self,
-        rounds: &Node,
-        frame: usize,
-        place: &dyn Fn(usize) -> Span,
-        tell: &dyn Fn(Round) -> Result<()>,
-    ) -> Result<Tally> {
-        let (mut score, mut batch) = (Tally::default(), Vec::new());
-        let sequence = self.finite(rounds, frame)?;
-        if let Sequence::Range(_) = sequence {
-            self.end_item(End::Last, &sequence)?.map(round).transpose().at(rounds.span)?;
-        }
-        self.all(&sequence, |evaluator, item| {
-            let index = (score.maria + score.ben) as usize + batch.len();
-            batch.push(round(item).at(place(index))?);
-            if batch.len() < BATCH {
-                return Ok(());
-            }
-            play_batch(&mut evaluator.work, &std::mem::take(&mut batch), &mut score, tell)
-        })?;
-        play_batch(&mut self.work, &batch, &mut score, tell)?;
-        Ok(score)
+    fn cost(&self) -> usize {
+        ROUND_COST
     }
+}
+
+/// `place` gives the span of the round with an index, for errors. `report` is told of each round.
+pub fn play_rounds(
+    evaluator: &mut dyn Evaluate,
+    rounds: &Node,
+    place: &dyn Fn(usize) -> Span,
+    report: &dyn Fn(Round) -> Result<()>,
+) -> Result<Tally> {
+    let (mut score, mut batch) = (Tally::default(), Vec::new());
+    evaluator.each_item(rounds, |last| round(last).map(drop), &mut |work, item| {
+        let index = (score.maria + score.ben) as usize + batch.len();
+        batch.push(round(item).at(place(index))?);
+        if batch.len() < BATCH {
+            return Ok(());
+        }
+        play_batch(work, &std::mem::take(&mut batch), &mut score, report)
+    })?;
+    play_batch(evaluator.work(), &batch, &mut score, report)?;
+    Ok(score)
 }
 
 fn play_batch(
     work: &mut Workspace,
     rounds: &[u128],
     score: &mut Tally,
-    tell: &dyn Fn(Round) -> Result<()>,
+    report: &dyn Fn(Round) -> Result<()>,
 ) -> Result<()> {
     let numbers = score.maria + score.ben + 1..;
     let counts = tally(rounds, score, &mut work.engines.counter, work.control)?;
-    numbers.zip(rounds).zip(counts).try_for_each(|((number, &n), primes)| tell((number, n, primes)))
+    numbers
+        .zip(rounds)
+        .zip(counts)
+        .try_for_each(|((number, &n), primes)| report((number, n, primes)))
 }

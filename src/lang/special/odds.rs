@@ -1,0 +1,142 @@
+//! `odds A vs B` as a number, and Pig's rules as tables of choices.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::base::error::{Error, Place, Result};
+use crate::games::pig::{self, Goal, RuleTable};
+use crate::lang::builtins::Parameter;
+use crate::lang::names::{Player, Rule};
+use crate::lang::program::{Evaluate, Node, SpecialForm};
+use crate::lang::value::{Number, Value};
+
+/// Solving a game costs this much for each pair of scores.
+const COST_PER_PAIR: usize = 300;
+
+impl From<pig::Error> for Error {
+    fn from(error: pig::Error) -> Self {
+        match error {
+            pig::Error::Interrupted(interrupt) => interrupt.into(),
+            pig::Error::BestUnopposed => Self::new(error)
+                .help("it cannot be both sides, the computer, or in a league: use `optimal` there"),
+            _ => Self::new(error),
+        }
+    }
+}
+
+/// The first side's chance when it moves first. Each `usize` is a position among the operands.
+pub struct Odds {
+    pub sides: [Side; 2],
+    pub goal: Option<usize>,
+}
+
+/// A Pig strategy in an expression.
+pub enum Side {
+    Hold(usize),
+    HoldWhen(usize, Condition),
+    /// The table of a rule is kept for the goal that it was last played to.
+    Named(Player, Mutex<Option<(Goal, RuleTable)>>),
+}
+
+/// How to evaluate the condition of a `hold when` rule.
+#[derive(Clone, Copy)]
+pub struct Condition {
+    /// `me`, `opp`, `turn` and `goal` have the four slots from this one on.
+    pub first_slot: usize,
+    /// The cost of evaluating the condition once.
+    pub cost: usize,
+}
+
+impl SpecialForm for Odds {
+    fn evaluate(&self, operands: &[Node], evaluator: &mut dyn Evaluate) -> Result<Value> {
+        let goal = self.goal.map_or(Ok(Goal::STANDARD), |at| goal(evaluator, &operands[at]))?;
+        let a = self.sides[0].strategy(operands, goal, evaluator)?;
+        let b = self.sides[1].strategy(operands, goal, evaluator)?;
+        let work = evaluator.work();
+        work.charge(COST_PER_PAIR * goal.get().pow(2) as usize)?;
+        Ok(Number::Real(work.engines.solver.odds(&a, &b, goal, work.control)?.first).into())
+    }
+
+    fn cost(&self) -> usize {
+        COST_PER_PAIR * Goal::STANDARD.get().pow(2) as usize
+    }
+}
+
+impl Side {
+    fn strategy(
+        &self,
+        operands: &[Node],
+        goal: Goal,
+        evaluator: &mut dyn Evaluate,
+    ) -> Result<pig::Strategy> {
+        match self {
+            Self::Hold(at) => hold_limit(evaluator, &operands[*at]).map(pig::Strategy::Hold),
+            Self::HoldWhen(at, condition) => condition
+                .tabulate("the rule", &operands[*at], goal, evaluator, &|| ())
+                .map(pig::Strategy::Rule),
+            Self::Named(player, table) => player.strategy.for_solver(|rule| {
+                // The lock is not held while the table is made: a waiting thread cannot be cancelled.
+                let kept = || table.lock().unwrap_or_else(PoisonError::into_inner);
+                if let Some((_, table)) = kept().clone().filter(|(old, _)| *old == goal) {
+                    return Ok(table);
+                }
+                let table = rule_table(evaluator, &player.name, rule, goal, &|| ())?;
+                *kept() = Some((goal, table.clone()));
+                Ok(table)
+            }),
+        }
+    }
+}
+
+pub fn goal(evaluator: &mut dyn Evaluate, node: &Node) -> Result<Goal> {
+    let points = evaluator.argument(node, Parameter::Integer)?.as_u64();
+    Goal::new(points.and_then(|points| points.try_into().ok()).unwrap_or(u32::MAX)).at(node.span)
+}
+
+/// Evaluates the N of `hold N`.
+pub fn hold_limit(evaluator: &mut dyn Evaluate, node: &Node) -> Result<u32> {
+    let total = evaluator.argument(node, Parameter::IntegerFrom(1, "the turn total to hold at"))?;
+    let total = total.as_u64().and_then(|total| total.try_into().ok());
+    total.ok_or_else(|| Error::new("the turn total to hold at must be below 2^32").at(node.span))
+}
+
+/// Works out every choice of the rule that the variable `name` holds.
+pub fn rule_table(
+    evaluator: &mut dyn Evaluate,
+    name: &str,
+    rule: &Rule,
+    goal: Goal,
+    before_each_position: &dyn Fn(),
+) -> Result<RuleTable> {
+    let (name, mut table) = (format!("`{name}`"), None);
+    let done = evaluator.with_rule(rule, &mut |program, evaluator| {
+        let (condition, node) =
+            (Condition { first_slot: 0, cost: program.cost }, &program.roots[0]);
+        table = Some(condition.tabulate(&name, node, goal, evaluator, before_each_position)?);
+        Ok(())
+    });
+    // The error's place is in the rule's own text, which is not the running statement.
+    done.map_err(Error::unplaced)?;
+    Ok(table.expect("the work has run"))
+}
+
+impl Condition {
+    fn tabulate(
+        self,
+        name: &str,
+        node: &Node,
+        goal: Goal,
+        evaluator: &mut dyn Evaluate,
+        before_each_position: &dyn Fn(),
+    ) -> Result<RuleTable> {
+        RuleTable::build(goal, |me, opp, turn| {
+            for (slot, value) in (self.first_slot..).zip([me, opp, turn, goal.get()]) {
+                evaluator.set_slot(slot, i64::from(value).into());
+            }
+            before_each_position();
+            evaluator.work().charge(self.cost)?;
+            evaluator.truth(node).map_err(|error| {
+                error.during(format_args!("{name} fails at me = {me}, opp = {opp}, turn = {turn}"))
+            })
+        })
+    }
+}
