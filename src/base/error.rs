@@ -63,6 +63,8 @@ struct Details {
     /// In a definition, if the error arose there; `span` is then the call that led to it.
     origin: Option<Span>,
     origin_text: Option<String>,
+    /// The loop variables whose values the message gives.
+    variables: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +75,8 @@ pub enum Cause {
     TooLong,
     TimedOut,
     Cancelled,
+    /// The evaluator is moving its open calls to the heap. No statement ends with this.
+    Suspended,
     /// The output cannot be written.
     Output(io::ErrorKind),
 }
@@ -97,9 +101,9 @@ impl Error {
         Self::new(format!("cannot be written: {error}"))
     }
 
-    fn caused(cause: Cause, message: String) -> Self {
-        let (hint, span, origin, origin_text) = Default::default();
-        Self(Box::new(Details { cause, message, hint, span, origin, origin_text }))
+    pub fn caused(cause: Cause, message: String) -> Self {
+        let (hint, span, origin, origin_text, variables) = Default::default();
+        Self(Box::new(Details { cause, message, hint, span, origin, origin_text, variables }))
     }
 
     /// Adds the fix.
@@ -128,6 +132,24 @@ impl Error {
         if let (true, None) = (self.is_refusal(), &self.0.origin_text) {
             self.0.origin_text =
                 self.0.origin.and_then(Span::definition).map(text_of).map(Into::into);
+        }
+        self
+    }
+
+    /// Adds the value of a loop variable to a refusal. Of two with one name, the inner one stands.
+    pub fn with_variable(mut self, name: &str, value: impl FnOnce() -> String) -> Self {
+        const MOST_NAMED: usize = 4;
+        let is_wanted = self.cause() == Cause::Refused;
+        let Details { message, variables, .. } = &mut *self.0;
+        if is_wanted && variables.len() < MOST_NAMED && !variables.iter().any(|it| it == name) {
+            let opening = if variables.is_empty() {
+                " ("
+            } else {
+                message.pop();
+                ", "
+            };
+            *message += &format!("{opening}{} is {})", clip(name), value());
+            variables.push(name.into());
         }
         self
     }

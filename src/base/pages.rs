@@ -31,3 +31,13 @@ pub fn keep_freed_memory() {
     static RAISED: Once = Once::new();
     RAISED.call_once(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20))));
 }
+
+/// Whether the system would map `bytes` more. A limit such as `ulimit -v` may forbid it.
+pub fn is_available(bytes: usize) -> bool {
+    // glibc serves a request of this size by a mapping of its own, and unmaps it when it is freed.
+    const ALWAYS_MAPPED: usize = 33 << 20;
+    let mut probe = Vec::<u8>::new();
+    let is_granted = probe.try_reserve_exact(bytes.max(ALWAYS_MAPPED)).is_ok();
+    std::hint::black_box(probe);
+    is_granted
+}

@@ -41,6 +41,8 @@ pub struct UserFunction {
     pub body: Node,
     pub slots: usize,
     pub cost: usize,
+    /// How deep the body nests, which measures the native stack that one call needs.
+    pub nesting: usize,
     pub recursion: Recursion,
     /// Functions that call each other have the same number here.
     pub cycle: usize,
@@ -71,9 +73,6 @@ pub enum Kind {
     Chain(Box<Chain>),
     /// `X % M`, where X may be reduced as it is worked out.
     Modulo(Box<[Node; 2]>),
-    /// An item of a sum or a product under `%`. While the slot holds the modulus, any integer that
-    /// is congruent to the item will do.
-    Residue(u32, Box<Node>),
     /// The truth that ends the evaluation, which is true for `or`; and the operands.
     Logic(bool, Box<Nodes>),
     Compare(Comparison, Box<[Node; 2]>),
@@ -99,6 +98,47 @@ pub enum Kind {
     Fail(Error),
 }
 
+impl Node {
+    /// The nodes directly inside, those of a comprehension included.
+    fn parts(&self) -> Vec<&Node> {
+        match &self.kind {
+            Kind::Comprehension(code) => {
+                code.clauses.iter().map(Clause::node).chain([&code.item]).collect()
+            }
+            kind => kind.operands(),
+        }
+    }
+
+    /// Whether the node or any node within it passes the test. Calls are not followed.
+    pub fn contains(&self, test: &impl Fn(&Kind) -> bool) -> bool {
+        test(&self.kind) || self.parts().iter().any(|part| part.contains(test))
+    }
+
+    /// How many levels deep the evaluator recurses at most to evaluate the node, calls aside.
+    pub fn nesting(&self) -> usize {
+        const LEVELS_PER_LOOP: usize = 4;
+        let deepest = |nodes: Vec<&Node>| nodes.into_iter().map(Self::nesting).max().unwrap_or(0);
+        match &self.kind {
+            Kind::Comprehension(code) => {
+                let bindings = code.clauses.iter().filter(|it| !matches!(it, Clause::If(_)));
+                LEVELS_PER_LOOP * bindings.count() + deepest(self.parts())
+            }
+            _ => 1 + deepest(self.parts()),
+        }
+    }
+
+    /// Whether knowing a modulus may help to evaluate the node.
+    pub fn is_reducible(&self) -> bool {
+        match &self.kind {
+            Kind::Chain(_) | Kind::Conditional(_) | Kind::Call(..) => true,
+            Kind::Fold(fold, _) => matches!(fold, Fold::Sum | Fold::Product),
+            Kind::Negate(inner) => inner.is_reducible(),
+            Kind::Apply(apply) => apply.function.modular.is_some(),
+            _ => false,
+        }
+    }
+}
+
 impl Kind {
     /// The expressions directly inside, but for those of a comprehension.
     pub fn operands(&self) -> Vec<&Node> {
@@ -108,7 +148,6 @@ impl Kind {
             }
             Self::Negate(one)
             | Self::Not(one)
-            | Self::Residue(_, one)
             | Self::Fold(_, one)
             | Self::Divisors(one)
             | Self::Sort(one)
@@ -219,4 +258,12 @@ pub enum Clause {
     Let { slot: usize, value: Node },
     /// Each operand of a condition's `and` is a clause of its own.
     If(Node),
+}
+
+impl Clause {
+    pub fn node(&self) -> &Node {
+        let (Self::For { source: node, .. } | Self::Let { value: node, .. } | Self::If(node)) =
+            self;
+        node
+    }
 }

@@ -1,7 +1,9 @@
 //! What all the work of a statement draws on: the prime engines, and the accounts of its cost
 //! and its memory.
 
+use std::cell::Cell;
 use std::io::{self, Read};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::base::control::Control;
@@ -38,7 +40,7 @@ pub struct Workspace<'a> {
     /// None on a worker thread.
     pub outside: Option<&'a dyn Outside>,
     /// The memory that the variables and the unfinished work take.
-    pub held: usize,
+    held: Rc<Cell<usize>>,
     /// What the open windows of planned loops have factored, the innermost last.
     pub factored: Vec<Arc<Factored>>,
     /// An estimate of the nanoseconds worked so far, which is the same on every machine.
@@ -57,7 +59,7 @@ impl<'a> Workspace<'a> {
             control,
             engines,
             outside,
-            held,
+            held: Rc::new(held.into()),
             factored: Vec::new(),
             cost: 0,
             next_poll: COST_BETWEEN_POLLS,
@@ -66,7 +68,7 @@ impl<'a> Workspace<'a> {
 
     /// A workspace for another program that runs within this one.
     pub fn reborrow(&mut self) -> Workspace<'_> {
-        let held = self.held;
+        let held = self.held();
         Workspace::new(self.control, self.engines, self.outside, held)
     }
 
@@ -89,15 +91,20 @@ impl<'a> Workspace<'a> {
         Ok(self.control.check()?)
     }
 
-    /// Sets `bytes` aside until they are taken off `held` again, even if that is too many.
     #[inline]
-    pub fn hold(&mut self, bytes: usize) -> Result<()> {
-        self.held += bytes;
-        if self.held > MAX_BYTES { Err(too_many_bytes()) } else { Ok(()) }
+    pub fn held(&self) -> usize {
+        self.held.get()
+    }
+
+    /// Counts `bytes` against the limit on memory, until the guard is dropped.
+    #[inline]
+    pub fn hold(&self, bytes: usize) -> Held {
+        self.held.set(self.held() + bytes);
+        Held { total: self.held.clone(), bytes }
     }
 
     pub fn allowance(&self) -> Allowance {
-        Allowance::new(self.held)
+        Allowance::new(self.held())
     }
 
     pub fn list_builder(&self) -> ListBuilder {
@@ -121,5 +128,33 @@ impl<'a> Workspace<'a> {
             self.sort(above)?;
         }
         Ok(())
+    }
+}
+
+/// Memory that counts against the limit for as long as this guard lives.
+#[must_use]
+pub struct Held {
+    total: Rc<Cell<usize>>,
+    bytes: usize,
+}
+
+impl Held {
+    /// Holds `bytes` more, and fails if the total then passes the limit.
+    #[inline]
+    pub fn grow(&mut self, bytes: usize) -> Result<()> {
+        self.resize(self.bytes + bytes);
+        if self.total.get() > MAX_BYTES { Err(too_many_bytes()) } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn resize(&mut self, bytes: usize) {
+        self.total.set(self.total.get() + bytes - std::mem::replace(&mut self.bytes, bytes));
+    }
+}
+
+impl Drop for Held {
+    #[inline]
+    fn drop(&mut self) {
+        self.resize(0);
     }
 }

@@ -61,11 +61,12 @@ impl Context<'_, '_> {
                     Shown::Sequence(sequence) => sequence.unshared_bytes(),
                     Shown::Factors(_) => 0,
                 };
-                evaluator.work.hold(bytes)?;
-                values.push((shown, bytes));
+                let mut held = evaluator.work.hold(0);
+                held.grow(bytes)?;
+                values.push((shown, held));
             }
-            for (part, (shown, bytes)) in parts.iter().zip(values) {
-                evaluator.work.held -= bytes;
+            for (part, (shown, held)) in parts.iter().zip(values) {
+                drop(held);
                 print_value(evaluator, shown, world).at(part.span)?;
             }
             world.stream(Event::EndOfPrint)

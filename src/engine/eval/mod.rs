@@ -1,9 +1,8 @@
-//! Evaluates a program.
+//! Evaluates a program. `docs/internals/evaluation.md` shows how the parts fit.
 //!
-//! The plain evaluator (`plain`) takes one value at a time, and defines the meaning. The fast one
-//! (`fast`) takes a batch of a loop's items at a time, and hands back those that do not fit the
-//! machine. `loops` chooses between them, runs the planner's plans, and shares long loops among
-//! threads.
+//! `plain` takes one value at a time, and defines what a program means. The rest only make it
+//! faster: `batch` takes many items of a loop at once, `machine` runs recursion on machine
+//! integers, and `loops` chooses among them, runs the planner's plans and shares work among threads.
 
 mod batch;
 mod feed;
@@ -20,12 +19,14 @@ use loops::BatchSizer;
 use machine::Machine;
 use memo::Memo;
 pub use operand::Operand;
+use plain::Calls;
 pub use sink::Sink;
 
 use crate::base::error::{Error, Result};
+use crate::base::pages;
 use crate::engine::plan::{self, Explained, Method, Planner};
 use crate::lang::program::Program;
-use crate::lang::value::Value;
+use crate::lang::value::{Number, Value};
 use crate::lang::workspace::Workspace;
 
 /// Whether a walk came to the end of its sequence, or its sink broke off.
@@ -40,6 +41,9 @@ macro_rules! or_break {
     };
 }
 use or_break;
+
+/// How deep calls may nest.
+const MAX_CALLS: usize = 100_000;
 
 /// What a slot holds while its name has no value.
 const UNSET: Value = Value::Bool(false);
@@ -56,13 +60,18 @@ pub struct Settings {
     pub optimise: bool,
     /// The cost of one job for a worker thread. A loop is shared once it has taken two.
     pub job_cost: u64,
+    /// How many levels of nesting the open calls may have on the native stack. Deeper calls wait on
+    /// the heap.
+    pub stack_levels: usize,
     /// For tests: a method that the planner uses wherever it applies, on a loop of any size.
     pub forced: Option<Method>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { optimise: true, job_cost: 1 << 20, forced: None }
+        // A browser's stack is small, and cannot grow.
+        let stack_levels = if cfg!(target_arch = "wasm32") { 256 } else { 4096 };
+        Self { optimise: true, job_cost: 1 << 20, stack_levels, forced: None }
     }
 }
 
@@ -85,6 +94,17 @@ impl std::ops::AddAssign for Statistics {
     }
 }
 
+/// What the statement has learnt so far about a recursive function.
+#[derive(Clone, Default)]
+struct Profile {
+    /// Whether its calls have proved long enough to be worth remembering in a batch.
+    is_long: bool,
+    /// The first modulus that it was called under.
+    modulus: Option<Number>,
+    /// Whether working out an exact result of it has failed.
+    is_too_large: bool,
+}
+
 pub struct Evaluator<'a> {
     pub work: Workspace<'a>,
     pub statistics: Statistics,
@@ -96,10 +116,14 @@ pub struct Evaluator<'a> {
     /// One for each of the program's loops.
     sizers: Vec<BatchSizer>,
     planners: Vec<Planner>,
-    machine: Machine<'a>,
-    /// For each function, whether its recursion has proved too long for a batch.
-    is_long: Vec<bool>,
-    open_calls: usize,
+    /// The register machine is made when it is first needed.
+    machine: Option<Box<Machine<'a>>>,
+    /// One for each of the program's functions.
+    profiles: Vec<Profile>,
+    calls: Calls<'a>,
+    /// How often a value has been replaced by a congruent one. Code under a modulus compares two
+    /// readings, to learn whether the result between them is exact.
+    reductions: u64,
     open_loops: usize,
     open_pipelines: usize,
     stack_segments: usize,
@@ -116,9 +140,10 @@ impl<'a> Evaluator<'a> {
             memo: Memo::new(program.functions.len()),
             sizers: vec![BatchSizer::default(); program.loops],
             planners: vec![Planner::default(); program.loops],
-            machine: Machine::default(),
-            is_long: vec![false; program.functions.len()],
-            open_calls: 0,
+            machine: None,
+            profiles: vec![Profile::default(); program.functions.len()],
+            calls: Calls::new(settings.stack_levels),
+            reductions: 0,
             open_loops: 0,
             open_pipelines: 0,
             stack_segments: 0,
@@ -127,16 +152,23 @@ impl<'a> Evaluator<'a> {
 
     /// How each loop of the program's first root would run.
     pub fn explain(&mut self) -> Result<Vec<Explained>> {
-        stacker::grow(STACK_SEGMENT, || plan::explain(self.program, self.settings.optimise, self))
+        self.on_new_stack(|it| plan::explain(it.program, it.settings.optimise, it))
     }
 
     /// Runs `work` with `bytes` less memory to spare.
     #[inline]
     pub fn holding<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.work.held += bytes;
-        let result = work(self);
-        self.work.held -= bytes;
-        result
+        let _held = self.work.hold(bytes);
+        work(self)
+    }
+
+    /// Asks the planner for an answer that needs no iteration. The tests' oracle never does.
+    #[inline]
+    fn shortcut<T>(
+        &mut self,
+        ask: impl FnOnce(&mut Workspace) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        if self.settings.optimise { ask(&mut self.work) } else { Ok(None) }
     }
 
     /// Runs `work` on a new segment of stack, if the present one is nearly full.
@@ -145,8 +177,14 @@ impl<'a> Evaluator<'a> {
         if stacker::remaining_stack().is_some_and(|left| left >= RED_ZONE) {
             return work(self);
         }
-        if self.stack_segments == MAX_STACK_SEGMENTS {
-            return Err(Error::new("the calls nest too deep: their stack has passed 768 MiB"));
+        self.on_new_stack(work)
+    }
+
+    fn on_new_stack<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.stack_segments == MAX_STACK_SEGMENTS || !pages::is_available(STACK_SEGMENT) {
+            return Err(Error::new(
+                "the work nests too deep: there is no more memory for its stack",
+            ));
         }
         self.stack_segments += 1;
         let result = stacker::grow(STACK_SEGMENT, || work(self));

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::lang::builtins::Fold;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::value::{Allowance, Number, Value};
+use crate::lang::workspace::{Held, Workspace};
 
 pub trait Sink {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow;
@@ -95,14 +96,14 @@ pub struct Distinct<'c> {
     integers: HashMap<i64, u64>,
     others: HashSet<Value>,
     allowance: Allowance,
-    /// What it has added to the memory held.
-    pub held: usize,
+    held: Held,
     next: &'c mut dyn Sink,
 }
 
 impl<'c> Distinct<'c> {
-    pub fn new(allowance: Allowance, next: &'c mut dyn Sink) -> Self {
-        Self { integers: HashMap::default(), others: HashSet::default(), allowance, held: 0, next }
+    pub fn new(work: &Workspace, next: &'c mut dyn Sink) -> Self {
+        let (allowance, held) = (work.allowance(), work.hold(0));
+        Self { integers: HashMap::default(), others: HashSet::default(), allowance, held, next }
     }
 
     #[inline]
@@ -112,11 +113,10 @@ impl<'c> Distinct<'c> {
     }
 
     #[inline]
-    fn keep(&mut self, evaluator: &mut Evaluator, item: &Value) -> Result<()> {
+    fn keep(&mut self, item: &Value) -> Result<()> {
         let hint = "`unique` has to hold each different item that it has seen";
         self.allowance.take(item).map_err(|error| error.help(hint))?;
-        self.held += item.bytes();
-        evaluator.work.hold(item.bytes())
+        self.held.grow(item.bytes())
     }
 }
 
@@ -133,7 +133,7 @@ impl Sink for Distinct<'_> {
         if !is_new {
             return Ok(Continue(()));
         }
-        self.keep(evaluator, &item)?;
+        self.keep(&item)?;
         self.next.item(evaluator, item)
     }
 
@@ -148,7 +148,7 @@ impl Sink for Distinct<'_> {
         let refused = new
             .iter()
             .enumerate()
-            .find_map(|(at, &n)| self.keep(evaluator, &n.into()).err().map(|error| (at, error)));
+            .find_map(|(at, &n)| self.keep(&n.into()).err().map(|error| (at, error)));
         new.truncate(refused.as_ref().map_or(usize::MAX, |&(at, _)| at));
         or_break!(self.next.column(evaluator, &Column::Ints(new)));
         refused.map_or(Ok(Continue(())), |(_, error)| Err(error))

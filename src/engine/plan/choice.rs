@@ -263,7 +263,7 @@ impl Planner {
         work.charge(
             500 * forms.forms.iter().map(|(_, form)| 1 + form.leaves.len()).sum::<usize>(),
         )?;
-        let memory = MAX_BYTES.saturating_sub(work.held + SPARE_BYTES).max(SPARE_BYTES / 8);
+        let memory = MAX_BYTES.saturating_sub(work.held() + SPARE_BYTES).max(SPARE_BYTES / 8);
         let choice = forms.choose(query, low, high, Terms { memory, budget: budget(cost), forced });
         let spent = (work.cost() - start) as f64;
         if choice.plan.as_ref().is_none_or(|plan| plan.cost() + spent > choice.cost_of_loop) {

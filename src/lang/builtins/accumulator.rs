@@ -6,11 +6,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use dashu_int::IBig;
 
 use super::Fold;
+use super::common::{Lcm, gcd};
 use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, Rows, Scalar};
 use crate::lang::value::{End, Number, Operator, Product, ScaledReal, Value, integer, mismatch};
 use crate::lang::workspace::Workspace;
-use crate::math::arithmetic::euclid::{gcd, gcd_u64};
 
 pub struct Accumulator {
     pub fold: Fold,
@@ -34,7 +34,8 @@ enum State {
     },
     /// The least, the greatest, the first or the last so far.
     Item(Option<Value>),
-    Common(Number),
+    Gcd(Number),
+    Lcm(Lcm),
     Truth(bool),
 }
 
@@ -45,8 +46,8 @@ impl Accumulator {
             Fold::Count => State::Count { small: 0, big: IBig::ZERO },
             Fold::Product => State::Product { exact: Product::default(), real: None },
             Fold::Min | Fold::Max | Fold::Pick(_) => State::Item(None),
-            Fold::Gcd => State::Common(Number::Small(0)),
-            Fold::Lcm => State::Common(Number::Small(1)),
+            Fold::Gcd => State::Gcd(Number::Small(0)),
+            Fold::Lcm => State::Lcm(Lcm::default()),
             Fold::All | Fold::Any => State::Truth(fold == Fold::All),
         };
         Self { fold, state }
@@ -86,11 +87,8 @@ impl Accumulator {
                     return Ok(Break(()));
                 }
             }
-            (State::Common(total), item) => {
-                let step = if self.fold == Fold::Gcd { common_divisor } else { common_multiple };
-                *total = step(work, total, &item.into_integer()?)?;
-                work.charge(50 + 8 * total.heap_bytes())?;
-            }
+            (State::Gcd(total), item) => *total = gcd(work, total, &item.into_integer()?)?,
+            (State::Lcm(total), item) => total.include(work, &item.into_integer()?)?,
             (State::Truth(so_far), Value::Bool(truth)) => {
                 if std::mem::replace(so_far, truth) != truth {
                     return Ok(Break(()));
@@ -147,13 +145,14 @@ impl Accumulator {
             State::Sum { big, .. } => integer::bytes(big),
             State::Product { exact, .. } => exact.bytes(),
             State::Item(item) => item.as_ref().map_or(0, Value::unshared_bytes),
-            State::Common(total) => total.heap_bytes(),
+            State::Gcd(total) => total.heap_bytes(),
+            State::Lcm(total) => total.bytes(),
             State::Count { .. } | State::Truth(_) => 0,
         }
     }
 
     /// None if the result is one of the items, and there were none.
-    pub fn finish(self) -> Result<Option<Value>> {
+    pub fn finish(self, work: &mut Workspace) -> Result<Option<Value>> {
         Ok(Some(match self.state {
             State::Sum { small, big, real } => {
                 let exact =
@@ -169,7 +168,8 @@ impl Accumulator {
                 ScaledReal::of_integer(&exact.unchecked()).times(real).finish()?.into()
             }
             State::Item(item) => return Ok(item),
-            State::Common(total) => total.into(),
+            State::Gcd(total) => total.into(),
+            State::Lcm(total) => total.finish(work)?.into(),
             State::Truth(truth) => Value::Bool(truth),
         }))
     }
@@ -219,19 +219,4 @@ fn best_row(fold: Fold, rows: &Rows) -> Option<usize> {
         best = if improves { Some(lane) } else { best };
     }
     best
-}
-
-fn common_divisor(work: &mut Workspace, a: &Number, b: &Number) -> Result<Number> {
-    Ok(match (a, b) {
-        (Number::Small(a), Number::Small(b)) => gcd_u64(a.unsigned_abs(), b.unsigned_abs()).into(),
-        _ => gcd(a.magnitude(), b.magnitude(), &mut || work.control.check())?.into(),
-    })
-}
-
-fn common_multiple(work: &mut Workspace, a: &Number, b: &Number) -> Result<Number> {
-    if a.is_zero() || b.is_zero() {
-        return Ok(Number::Small(0));
-    }
-    let missing = Operator::FloorDivide.apply(&b.abs(), &common_divisor(work, a, b)?)?;
-    Operator::Multiply.apply(a, &missing)
 }

@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::games::cannon::{self, Aim, Conditions, EARTH_GRAVITY};
 use crate::lang::column::{Column, Scalar, kernel, whole_or_real};
 use crate::lang::value::real::{self, EXACT_INTEGERS, PLAIN_ROOT};
-use crate::lang::value::{Number, Operator, Value, degrees, integer, is_roundable};
+use crate::lang::value::{Number, Operator, Value, degrees, integer, is_roundable, lost_digits};
 
 const NUMBER: &[Parameter] = &[Parameter::Number];
 
@@ -234,7 +234,10 @@ fn round_to(number: &Number, places: &Number) -> Result<Number> {
     let most = integer::MAX_DIGITS as i64 + 1;
     let places = places.clone().clamp(Number::Small(-most), Number::Small(most)).to_f64()? as i64;
     if let Number::Real(real) = number {
-        return Number::real(real::round_to_places(*real, places));
+        return match real::round_to_places(*real, places) {
+            rounded if rounded.is_nan() => Err(lost_digits("it cannot be rounded")),
+            rounded => Number::real(rounded),
+        };
     }
     let unit = IBig::from(10).pow(places.min(0).unsigned_abs() as usize);
     let magnitude = Number::checked((number.abs().floor() + &unit / 2) / &unit * unit)?;

@@ -38,6 +38,26 @@ impl Fold {
         if self == Self::Max { Ordering::Greater } else { Ordering::Less }
     }
 
+    /// The fold of two machine integers, if that is a machine integer too.
+    #[inline]
+    pub fn of_words(self, a: i64, b: i64) -> Option<i64> {
+        let gcd = || {
+            let (a, b) = (a.unsigned_abs(), b.unsigned_abs());
+            // One division brings the two to a like size, which the binary algorithm is slow to do.
+            let rest = a.max(b).checked_rem(a.min(b)).unwrap_or(a | b);
+            i64::try_from(gcd_u64(a.min(b), rest)).ok()
+        };
+        match self {
+            Self::Sum => Operator::Add.on_small(a, b),
+            Self::Product => Operator::Multiply.on_small(a, b),
+            Self::Min => Some(a.min(b)),
+            Self::Max => Some(a.max(b)),
+            Self::Gcd => gcd(),
+            Self::Lcm => (a / gcd()?.max(1)).checked_mul(b)?.checked_abs(),
+            _ => None,
+        }
+    }
+
     /// The fold of two arguments, if there is a vector kernel for them.
     pub fn of_pair(self, a: &Column, b: &Column) -> Option<Column> {
         let (ints, reals) = (a.ints().zip(b.ints()), a.reals().zip(b.reals()));

@@ -17,9 +17,14 @@ pub struct Function {
     /// Gets arguments that the parameters have accepted.
     pub general: General,
     pub machine: Machine,
+    /// Gives an integer congruent to the result, for a function whose results grow too large.
+    /// The modulus, which is above zero, is its last argument.
+    pub modular: Option<Modular>,
 }
 
 pub type General = fn(&mut Workspace, &[Number]) -> Result<Value>;
+
+pub type Modular = fn(&mut Workspace, &[Number], &Number) -> Result<Number>;
 
 pub enum Machine {
     /// A loop of its own. A lane that the general form would refuse must become a fallback.
@@ -72,11 +77,24 @@ impl Function {
     /// One that needs all its parameters, and takes no degrees.
     pub const fn new(parameters: &'static [Parameter], general: General, machine: Machine) -> Self {
         assert!(parameters.len() <= MAX_PARAMETERS);
-        Self { parameters, required: parameters.len(), degrees: Degrees::Refused, general, machine }
+        Self {
+            parameters,
+            required: parameters.len(),
+            degrees: Degrees::Refused,
+            general,
+            machine,
+            modular: None,
+        }
     }
 
     pub fn is(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
+    }
+
+    pub fn may_give_a_real(&self) -> bool {
+        use super::elementary::{ABS, CEIL, FLOOR, ROUND};
+        matches!(self.parameters[0], Parameter::Number | Parameter::Setting(_))
+            && ![&ABS, &CEIL, &FLOOR, &ROUND].iter().any(|it| self.is(it))
     }
 
     /// Room for the arguments of any function, on the stack.
@@ -97,24 +115,35 @@ impl Function {
         }
         match self.machine {
             Machine::Kernel(kernel) => kernel(work, arguments),
-            Machine::General(most) => each_lane(lanes, |lane| {
-                work.charge(20)?;
-                let mut numbers = Self::no_arguments();
-                for ((place, column), parameter) in
-                    numbers.iter_mut().zip(arguments).zip(self.parameters)
-                {
-                    let scalar = column.scalar(lane);
-                    let is_quick = scalar.to_f64().is_some_and(|real| real.abs() <= most);
-                    match scalar.number().filter(|_| is_quick).map(|it| parameter.accept(it)) {
-                        Some(Ok(number)) => *place = number,
-                        _ => return Ok(Scalar::Fallback),
-                    }
-                }
-                match (self.general)(work, &numbers[..arguments.len()]) {
-                    Err(error) if error.is_refusal() => Ok(Scalar::Fallback),
-                    result => result.map(|value| Scalar::of(&value)),
-                }
+            Machine::General(_) => each_lane(lanes, |lane| {
+                self.on_scalars(work, arguments.iter().map(|column| column.scalar(lane)))
             }),
+        }
+    }
+
+    /// Runs the general form on machine numbers. The result is a fallback if the function refuses
+    /// them or would be slow on them, so this fails only if the statement must stop.
+    #[inline]
+    pub fn on_scalars(
+        &self,
+        work: &mut Workspace,
+        arguments: impl ExactSizeIterator<Item = Scalar>,
+    ) -> Result<Scalar> {
+        work.charge(20)?;
+        let (mut numbers, count) = (Self::no_arguments(), arguments.len());
+        let is_quick = |scalar: Scalar| match self.machine {
+            Machine::General(most) => scalar.to_f64().is_some_and(|real| real.abs() <= most),
+            Machine::Kernel(_) => true,
+        };
+        for ((place, scalar), parameter) in numbers.iter_mut().zip(arguments).zip(self.parameters) {
+            match scalar.number().filter(|_| is_quick(scalar)).map(|it| parameter.accept(it)) {
+                Some(Ok(number)) => *place = number,
+                _ => return Ok(Scalar::Fallback),
+            }
+        }
+        match (self.general)(work, &numbers[..count]) {
+            Err(error) if error.is_refusal() => Ok(Scalar::Fallback),
+            result => result.map(|value| Scalar::of(&value)),
         }
     }
 }

@@ -111,25 +111,44 @@ pub fn powers_modulo(
     }))
 }
 
-pub static FACTORIAL: Function = Function::new(
-    &[IntegerFrom(0, "the argument of `factorial`")],
-    |work, arguments| {
-        let n = arguments[0].as_u64().unwrap_or(u64::MAX);
-        // n! is at least (n / e)^n.
-        integer::check_estimate(n as f64 * (n as f64 / std::f64::consts::E).log2())?;
-        product_of(work, (2..=n).map(IBig::from)).map(Value::from)
-    },
-    Machine::Kernel(|_, arguments| {
-        let mut product = 1;
-        // Those that fit in 128 bits.
-        let factorials: [i128; 34] = std::array::from_fn(|n| {
-            product *= n.max(1) as i128;
-            product
-        });
-        let of = |n: Scalar| factorials.get(usize::try_from(n.as_u64()?).ok()?).copied();
-        Ok(arguments[0].map(|n| of(n).map_or(Scalar::Fallback, Scalar::wide)))
-    }),
-);
+pub static FACTORIAL: Function = Function {
+    modular: Some(factorial_modulo),
+    ..Function::new(
+        &[IntegerFrom(0, "the argument of `factorial`")],
+        |work, arguments| {
+            let n = arguments[0].as_u64().unwrap_or(u64::MAX);
+            // n! is at least (n / e)^n.
+            integer::check_estimate(n as f64 * (n as f64 / std::f64::consts::E).log2())?;
+            product_of(work, (2..=n).map(IBig::from)).map(Value::from)
+        },
+        Machine::Kernel(|_, arguments| {
+            let mut product = 1;
+            // Those that fit in 128 bits.
+            let factorials: [i128; 34] = std::array::from_fn(|n| {
+                product *= n.max(1) as i128;
+                product
+            });
+            let of = |n: Scalar| factorials.get(usize::try_from(n.as_u64()?).ok()?).copied();
+            Ok(arguments[0].map(|n| of(n).map_or(Scalar::Fallback, Scalar::wide)))
+        }),
+    )
+};
+
+fn factorial_modulo(
+    work: &mut Workspace,
+    arguments: &[Number],
+    modulus: &Number,
+) -> Result<Number> {
+    let mut product = Number::Small(i64::from(arguments[0] < *modulus));
+    for factor in 2..=arguments[0].as_u64().unwrap_or(u64::MAX) {
+        if product.is_zero() {
+            break;
+        }
+        work.charge(20 + 8 * product.heap_bytes())?;
+        product = Operator::Multiply.modulo(&product, &factor.into(), modulus);
+    }
+    Ok(product)
+}
 
 fn product_of(work: &mut Workspace, factors: impl Iterator<Item = IBig>) -> Result<IBig> {
     let mut product = Product::default();

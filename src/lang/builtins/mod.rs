@@ -7,6 +7,7 @@
 mod accumulator;
 mod big_factors;
 mod commands;
+mod common;
 mod elementary;
 mod factors;
 mod fold;
@@ -22,7 +23,7 @@ pub use elementary::{ABS, CEIL, FLOOR, ceil, floor};
 pub use factors::{Divisors, FACTOR, MOEBIUS, TOTIENT, features};
 pub use fold::Fold;
 pub use function::{Degrees, Function, Parameter, each_lane};
-pub use integers::{BINOMIAL, DIGITS, FACTORIAL, ISQRT, POWMOD, power_modulo, powers_modulo};
+pub use integers::{BINOMIAL, DIGITS, ISQRT, POWMOD, power_modulo, powers_modulo};
 pub use primality::ISPRIME;
 
 use crate::lang::value::Members;

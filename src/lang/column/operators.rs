@@ -4,7 +4,7 @@
 use super::divisor::Divisor;
 use super::kernel::{self, Side, is_short, to_int, to_real, to_whole, zip};
 use super::{Column, Scalar};
-use crate::lang::value::{Comparison, Operator};
+use crate::lang::value::{Comparison, Operator, is_roundable};
 
 /// Evaluates `$body` with `$name` a constant, so that each operator gets a loop of its own.
 macro_rules! for_each_operator {
@@ -85,6 +85,9 @@ impl Column {
         let typed = match (self, other) {
             (Self::Same(a, _), Self::Same(b, _)) => return Self::Same(a.compare(sign, *b), lanes),
             _ if let Some(sides) = self.ints().zip(other.ints()) => ordered(sign, sides),
+            (exact, reals) | (reals, exact) if exact.ints().is_some() && reals.has_large_real() => {
+                None
+            }
             _ => self
                 .as_reals(&mut Vec::new())
                 .zip(other.as_reals(&mut Vec::new()))
@@ -92,6 +95,16 @@ impl Column {
         };
         let by_lane = &mut |lane| self.scalar(lane).compare(sign, other.scalar(lane));
         typed.map_or_else(|| Self::from_dyn(lanes, by_lane), Self::Truths)
+    }
+
+    fn has_large_real(&self) -> bool {
+        match self.reals() {
+            Some(Side::One(real)) => !is_roundable(real),
+            Some(Side::Many(reals)) => {
+                kernel::map(reals, |real| ((), !is_roundable(real))).is_none()
+            }
+            None => false,
+        }
     }
 
     /// The gcd in each lane, if both columns are short integers.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::lang::value::real::{EXACT_INTEGERS, PLAIN_DIVISION};
-use crate::lang::value::{Comparison, Number, Operator, Value};
+use crate::lang::value::{Comparison, Number, Operator, Value, is_roundable};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar {
@@ -129,6 +129,12 @@ impl Scalar {
     pub fn compare(self, sign: Comparison, other: Self) -> Self {
         match (self, other) {
             (Truth(a), Truth(b)) if !sign.needs_order() => Truth(sign.holds(a.cmp(&b))),
+            (Real(real), Int(_) | Wide(_)) | (Int(_) | Wide(_), Real(real))
+                if !is_roundable(real)
+                    && (!sign.needs_order() || self.order(other) == Some(Ordering::Equal)) =>
+            {
+                Fallback
+            }
             _ => self.order(other).map_or(Fallback, |order| Truth(sign.holds(order))),
         }
     }
@@ -151,19 +157,11 @@ fn order_in_general(a: Scalar, b: Scalar) -> Option<Ordering> {
 
 #[inline]
 fn on_wide(operator: Operator, a: i128, b: i128) -> Option<Scalar> {
-    let rounded_up = |remainder: i128| remainder != 0 && (remainder ^ b) < 0;
-    Some(Scalar::wide(match operator {
-        Operator::Add => a.checked_add(b)?,
-        Operator::Subtract => a.checked_sub(b)?,
-        Operator::Multiply => a.checked_mul(b)?,
-        Operator::FloorDivide => {
-            let quotient = a.checked_div(b)?;
-            quotient - i128::from(rounded_up(a - quotient * b))
+    match operator.on_wide(a, b) {
+        // These two give a number of another kind, where the others have overflowed.
+        None if operator == Operator::Divide || operator == Operator::Power && b < 0 => {
+            Some(Scalar::of(&operator.apply(&a.into(), &b.into()).ok()?.into()))
         }
-        Operator::Remainder => a.checked_rem(b).map(|r| if rounded_up(r) { r + b } else { r })?,
-        Operator::Power if b >= 0 => a.checked_pow(b.try_into().ok()?)?,
-        Operator::Divide | Operator::Power => {
-            return Some(Scalar::of(&operator.apply(&a.into(), &b.into()).ok()?.into()));
-        }
-    }))
+        result => result.map(Scalar::wide),
+    }
 }

@@ -2,7 +2,6 @@
 
 use super::Compiler;
 use crate::base::error::Result;
-use crate::lang::builtins::{FACTORIAL, Fold};
 use crate::lang::column::Scalar;
 use crate::lang::program::{Chain, Kind, Node};
 use crate::lang::syntax::tree;
@@ -40,15 +39,14 @@ impl Compiler<'_, '_> {
             let span = first.span.to(operand.span);
             let reduces = match rest.last() {
                 Some((last, _)) => *last == Operator::Multiply,
-                None => is_reducible(&first),
+                None => first.is_reducible(),
             };
             if let Some(value) =
                 folded(&first, operator, &operand).filter(|_| folds && rest.is_empty())
             {
                 first = Node { span, kind: Kind::Constant(value) };
             } else if operator == Operator::Remainder && reduces && reductions < MAX_REDUCTIONS {
-                let mut dividend = joined(first, std::mem::take(&mut rest));
-                self.let_items_reduce(&mut dividend);
+                let dividend = joined(first, std::mem::take(&mut rest));
                 first = Node { span, kind: Kind::Modulo(Box::new([dividend, operand])) };
                 reductions += 1;
             } else {
@@ -56,44 +54,5 @@ impl Compiler<'_, '_> {
             }
         }
         Ok(joined(first, rest).kind)
-    }
-
-    /// Marks the items of the sums and products that a dividend is made of.
-    fn let_items_reduce(&mut self, node: &mut Node) {
-        match &mut node.kind {
-            Kind::Negate(inner) => self.let_items_reduce(inner),
-            Kind::Chain(chain) if chain.rest[0].0 == Operator::Power => {
-                self.let_items_reduce(&mut chain.first)
-            }
-            Kind::Chain(chain) => {
-                self.let_items_reduce(&mut chain.first);
-                chain.rest.iter_mut().for_each(|(_, operand)| self.let_items_reduce(operand));
-            }
-            Kind::Fold(Fold::Sum | Fold::Product, operand) => match &mut operand.kind {
-                Kind::List(items) => {
-                    items.0.iter_mut().for_each(|item| self.let_items_reduce(item))
-                }
-                Kind::Comprehension(comprehension) if is_reducible(&comprehension.item) => {
-                    let item = &mut comprehension.item;
-                    self.let_items_reduce(item);
-                    let inner = Node {
-                        span: item.span,
-                        kind: std::mem::replace(&mut item.kind, Kind::Slot(0)),
-                    };
-                    item.kind = Kind::Residue(self.scope.new_slot() as u32, Box::new(inner));
-                }
-                _ => {}
-            },
-            _ => {}
-        }
-    }
-}
-
-fn is_reducible(node: &Node) -> bool {
-    match &node.kind {
-        Kind::Chain(_) | Kind::Fold(Fold::Sum | Fold::Product, _) => true,
-        Kind::Negate(inner) => is_reducible(inner),
-        Kind::Apply(apply) => apply.function.is(&FACTORIAL),
-        _ => false,
     }
 }

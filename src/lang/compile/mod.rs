@@ -84,7 +84,16 @@ fn function(
         body => body?,
     };
     let (slots, cost) = (compiler.scope.slots, COST_PER_NODE * (shared.nodes - nodes));
-    Ok(UserFunction { definition, body, slots, cost, recursion: Recursion::None, cycle: index })
+    let nesting = body.nesting();
+    Ok(UserFunction {
+        definition,
+        body,
+        slots,
+        cost,
+        nesting,
+        recursion: Recursion::None,
+        cycle: index,
+    })
 }
 
 /// What the statement and the definitions that it calls have in common.

@@ -31,15 +31,10 @@ impl<'a> Scope<'a> {
     }
 
     /// A slot is never used twice, since a lazy sequence may read it after its scope has ended.
-    pub fn new_slot(&mut self) -> usize {
+    pub fn bind(&mut self, name: &'a str) -> usize {
+        self.bound.push((name, self.slots));
         self.slots += 1;
         self.slots - 1
-    }
-
-    pub fn bind(&mut self, name: &'a str) -> usize {
-        let slot = self.new_slot();
-        self.bound.push((name, slot));
-        slot
     }
 
     pub fn depth(&self) -> usize {

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use dashu_int::ops::{Abs, BitTest, DivRem, UnsignedAbs};
+use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use super::real::{self, EXACT_INTEGERS, PLAIN_DIVISION};
-use super::{Number, integer};
+use super::real::{self, LARGE_REAL, PLAIN_DIVISION};
+use super::{Number, Value, integer};
 use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,20 @@ impl Comparison {
         }
     }
 
+    /// Compares two single values. It refuses where the answer turns on whether a large real equals
+    /// an exact number.
+    pub fn on_values(self, a: &Value, b: &Value) -> Result<bool> {
+        let order = a.compare(b)?;
+        if let (Value::Number(a), Value::Number(b)) = (a, b)
+            && a.is_real() != b.is_real()
+            && (a.is_large_real() || b.is_large_real())
+            && (order.is_eq() || !self.needs_order())
+        {
+            return Err(lost_digits("it cannot be told whether it equals an exact number"));
+        }
+        Ok(self.holds(order))
+    }
+
     pub fn is_upper_bound(self) -> bool {
         matches!(self, Self::Less | Self::LessOrEqual)
     }
@@ -56,45 +70,87 @@ impl Comparison {
     }
 }
 
-impl Operator {
-    /// The result on machine integers, if it is one.
-    #[inline(always)]
-    pub fn on_small(self, a: i64, b: i64) -> Option<i64> {
-        let rounded_up = |remainder: i64| remainder != 0 && (remainder ^ b) < 0;
-        match self {
-            Self::Add => a.checked_add(b),
-            Self::Subtract => a.checked_sub(b),
-            Self::Multiply => a.checked_mul(b),
-            // A division is slow, and two is the commonest divisor.
-            Self::Divide if b == 2 => (a & 1 == 0).then_some(a >> 1),
-            Self::FloorDivide if b == 2 => Some(a >> 1),
-            Self::Remainder if b == 2 => Some(a & 1),
-            Self::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
-            Self::FloorDivide => Some(a.checked_div(b)? - i64::from(rounded_up(a % b))),
-            Self::Remainder => a.checked_rem(b).map(|r| if rounded_up(r) { r + b } else { r }),
-            Self::Power => a.checked_pow(b.try_into().ok()?),
+/// Defines the operators on one width of machine integer.
+macro_rules! on_machine_integers {
+    ($name:ident, $int:ty) => {
+        /// The result, if it is an integer of the same width.
+        #[inline(always)]
+        pub fn $name(self, a: $int, b: $int) -> Option<$int> {
+            let rounded_up = |remainder: $int| remainder != 0 && (remainder ^ b) < 0;
+            match self {
+                Self::Add => a.checked_add(b),
+                Self::Subtract => a.checked_sub(b),
+                Self::Multiply => a.checked_mul(b),
+                // A division is slow, and two is the commonest divisor.
+                Self::Divide if b == 2 => (a & 1 == 0).then_some(a >> 1),
+                Self::FloorDivide if b == 2 => Some(a >> 1),
+                Self::Remainder if b == 2 => Some(a & 1),
+                Self::Divide => a.checked_div(b).filter(|quotient| quotient * b == a),
+                Self::FloorDivide => {
+                    a.checked_div(b).map(|q| q - <$int>::from(rounded_up(a - q * b)))
+                }
+                Self::Remainder => a.checked_rem(b).map(|r| if rounded_up(r) { r + b } else { r }),
+                Self::Power => a.checked_pow(b.try_into().ok()?),
+            }
         }
-    }
+    };
+}
+
+impl Operator {
+    on_machine_integers!(on_small, i64);
+    on_machine_integers!(on_wide, i128);
 
     /// The result on reals. One that is not finite stands for a refusal.
     #[inline(always)]
     pub fn on_reals(self, a: f64, b: f64) -> f64 {
-        let remainder = || match a % b {
-            r if r != 0.0 && (r < 0.0) != (b < 0.0) => r + b,
-            r => r,
-        };
         match self {
             Self::Add => a + b,
             Self::Subtract => a - b,
             Self::Multiply => a * b,
             Self::Divide => a / b,
-            Self::FloorDivide => match ((a - remainder()) / b).round() {
-                quotient if is_roundable(quotient) => quotient,
-                _ => f64::NAN,
-            },
-            Self::Remainder => remainder(),
+            Self::FloorDivide | Self::Remainder if !is_roundable(b) => f64::NAN,
+            Self::FloorDivide | Self::Remainder => self.divide_reals(a, b),
             Self::Power => real::power(a, b),
         }
+    }
+
+    /// Does `//` or `%`. The result is NaN if it would depend on digits that a real has lost.
+    #[inline(always)]
+    fn divide_reals(self, a: f64, b: f64) -> f64 {
+        let remainder = match a % b {
+            r if r != 0.0 && (r < 0.0) != (b < 0.0) => r + b,
+            r => r,
+        };
+        let result =
+            if self == Self::Remainder { remainder } else { ((a - remainder) / b).round() };
+        if is_roundable(a) && is_roundable(result) { result } else { f64::NAN }
+    }
+
+    /// Adds, subtracts or multiplies two integers, and returns a result congruent to the true one.
+    /// It is smaller in magnitude than the modulus, which is above zero.
+    #[inline]
+    pub fn modulo(self, a: &Number, b: &Number, modulus: &Number) -> Number {
+        if let (Number::Small(a), Number::Small(b), Number::Small(modulus)) = (a, b, modulus)
+            && let Some(wide) = self.on_wide((*a).into(), (*b).into())
+        {
+            return (wide % i128::from(*modulus)).into();
+        }
+        let modulus = modulus.floor();
+        (self.in_ring(&(a.floor() % &modulus), &(b.floor() % &modulus)) % modulus).into()
+    }
+
+    fn in_ring(self, a: &IBig, b: &IBig) -> IBig {
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            _ => unreachable!("the other operators do not respect congruence"),
+        }
+    }
+
+    /// Whether congruent operands give congruent results.
+    pub fn respects_congruence(self) -> bool {
+        matches!(self, Self::Add | Self::Subtract | Self::Multiply)
     }
 
     #[inline(always)]
@@ -124,17 +180,20 @@ impl Operator {
         {
             return self.on_integers(&a, &b);
         }
-        match self.on_reals(a.to_f64()?, b.to_f64()?) {
-            real if real.is_nan() && self == Self::FloorDivide => Err(not_roundable()),
+        if !matches!(self, Self::FloorDivide | Self::Remainder) {
+            return Number::real(self.on_reals(a.to_f64()?, b.to_f64()?));
+        }
+        match self.divide_reals(a.to_f64()?, b.to_f64()?) {
+            real if real.is_nan() || b.is_large_real() => {
+                Err(lost_digits("`//` and `%` cannot be done on it"))
+            }
             real => Number::real(real),
         }
     }
 
     fn on_integers(self, a: &IBig, b: &IBig) -> Result<Number> {
         match self {
-            Self::Add => Number::checked(a + b),
-            Self::Subtract => Number::checked(a - b),
-            Self::Multiply => Number::checked(a * b),
+            Self::Add | Self::Subtract | Self::Multiply => Number::checked(self.in_ring(a, b)),
             Self::Divide => match a.div_rem(b) {
                 (quotient, remainder) if remainder.is_zero() => Ok(quotient.into()),
                 _ => Number::real(real::quotient(a, b)),
@@ -177,34 +236,38 @@ fn integer_power(base: &IBig, exponent: &IBig) -> Result<Number> {
 
 #[inline]
 pub fn is_roundable(real: f64) -> bool {
-    real.abs() < EXACT_INTEGERS as f64
+    real.abs() < LARGE_REAL
 }
 
-fn not_roundable() -> Error {
-    Error::new("a real of 2^53 or more has lost its last digits, so it cannot be rounded")
-        .help("stay with integers: use `//` for a quotient and `isqrt` for a root")
+pub fn lost_digits(consequence: &str) -> Error {
+    Error::new(format!("a real of 2^51 or more has lost its last digits, so {consequence}")).help(
+        "stay with integers: use `//` for a quotient, `isqrt` or `iroot` for a root, and `isqrt(n)^2 == n` to test for a square",
+    )
 }
 
 impl Number {
     pub fn negate(&self) -> Self {
         match self {
             Self::Real(real) => Self::Real(0.0 - real),
-            integer => (-integer.floor()).into(),
+            Self::Small(small) => (-i128::from(*small)).into(),
+            Self::Big(big) => (-&**big).into(),
         }
     }
 
     pub fn abs(&self) -> Self {
-        match self {
-            Self::Real(real) => Self::Real(real.abs()),
-            integer => integer.floor().abs().into(),
-        }
+        if self.is_negative() { self.negate() } else { self.clone() }
+    }
+
+    #[inline]
+    pub fn is_large_real(&self) -> bool {
+        matches!(self, Self::Real(real) if !is_roundable(*real))
     }
 
     /// Checks that the number can be rounded, as a bound is.
     #[inline]
     pub fn into_roundable(self) -> Result<Self> {
         match self {
-            Self::Real(real) if !is_roundable(real) => Err(not_roundable()),
+            _ if self.is_large_real() => Err(lost_digits("it cannot be rounded")),
             _ => Ok(self),
         }
     }

@@ -14,7 +14,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
-pub use arithmetic::{Comparison, Operator, is_roundable};
+pub use arithmetic::{Comparison, Operator, is_roundable, lost_digits};
 pub use factorization::Factorization;
 pub use list::{
     Allowance, List, ListBuilder, MAX_BYTES, MAX_ITEMS, too_many_bytes, too_many_items,
@@ -74,6 +74,18 @@ impl Value {
             Self::Bool(truth) => format!("`{truth}`"),
             Self::Text(_) => format!("the text {}", self.brief()),
             Self::List(_) | Self::Range(_) => "a sequence".into(),
+        }
+    }
+
+    /// Whether two items of sequences are equal. Items of different kinds are unequal.
+    pub fn equals(&self, other: &Self) -> Result<bool> {
+        match (self, other) {
+            (Self::Number(_), Self::Number(_)) => Comparison::Equal.on_values(self, other),
+            (Self::List(a), Self::List(b)) if a.items().len() == b.items().len() => {
+                let mut pairs = a.items().iter().zip(b.items());
+                pairs.try_fold(true, |so_far, (a, b)| Ok(so_far && a.equals(b)?))
+            }
+            _ => Ok(self == other),
         }
     }
 

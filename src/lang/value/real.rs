@@ -11,8 +11,9 @@ pub const EXACT_INTEGERS: u64 = 1 << 53;
 pub const PLAIN_DIVISION: u64 = 1 << 52;
 /// The same for the square root of an integer.
 pub const PLAIN_ROOT: u64 = 1 << 50;
-/// Below this there is a real between any half and the next.
-const ROOM_BETWEEN_HALVES: f64 = (1u64 << 51) as f64;
+/// From here on there is no real between one half and the next, so a real that looks whole may
+/// stand for a number that is not.
+pub const LARGE_REAL: f64 = (1u64 << 51) as f64;
 
 /// a / b, for any two integers that are not zero.
 pub fn quotient(a: &IBig, b: &IBig) -> f64 {
@@ -36,8 +37,8 @@ pub fn square_root(n: &UBig) -> f64 {
 fn off_the_halves((real, true_side): (f64, Ordering)) -> f64 {
     match true_side {
         _ if real == 0.0 || (2.0 * real).fract() != 0.0 => real,
-        Ordering::Less if real <= ROOM_BETWEEN_HALVES => real.next_down(),
-        Ordering::Greater if real < ROOM_BETWEEN_HALVES => real.next_up(),
+        Ordering::Less if real <= LARGE_REAL => real.next_down(),
+        Ordering::Greater if real < LARGE_REAL => real.next_up(),
         _ => real,
     }
 }
@@ -103,8 +104,14 @@ pub fn ln_of_integer(n: &UBig) -> f64 {
     nearest(&log, false, -(PLACES as i64)).0
 }
 
-/// Rounds the number as it prints, so 2.675 becomes 2.68. Halves go away from zero.
+/// Rounds the number as it prints, so 2.675 becomes 2.68. Halves go away from zero. The result is
+/// NaN if it would keep digits that a large real has lost.
 pub fn round_to_places(real: f64, places: i64) -> f64 {
+    if real.abs() >= LARGE_REAL
+        && real.abs() / 10f64.powi(-places.clamp(-308, 0) as i32) >= LARGE_REAL
+    {
+        return f64::NAN;
+    }
     if let 0..=15 = places {
         let unit = 10i64.pow(places as u32) as f64;
         let scaled = real * unit;

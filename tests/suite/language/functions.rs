@@ -45,6 +45,42 @@ fn recursion_remembers_and_tail_calls_loop() {
 }
 
 #[test]
+fn recursion_goes_100000_deep_on_any_value() {
+    prints(
+        "f(n) = 2^64 if n == 0 else 1 + f(n - 1); f(100000) - 2^64 => 100000
+        f(n) = [0, 1] if n == 0 else [f(n - 1)[2], f(n - 1)[1]]; f(99999) => 1 0
+        f(n, w) = w if n == 0 else last [f(n - 1, w)]; f(100000, \"end\") => end
+        f(n) = 0.5 if n == 0 else f(n - 1) + 1; g(k) = sum [f(9000 * j) for j in 1..k]; g(9) => 405004.5",
+    );
+    refuses("f(n) = 1 / 0 if n == 0 else 0.5 + f(n - 1)", "f(50000) => division by zero");
+}
+
+#[test]
+fn a_modulus_reaches_through_calls_conditionals_and_recursion() {
+    prints(
+        "f(n) = 7^n; f(10^9) % 1000003 == powmod(7, 10^9, 1000003) => true
+        f(n) = 7^n; g(n) = f(n) + 1 if n > 0 else 0; (2 * g(10^9)) % 1000003 => 906688
+        f(n) = 3 if n == 0 else f(n - 1)^2; f(200) % 101 == powmod(3, 2^200, 101) => true
+        f(n) = 3 if n == 0 else f(n - 1)^2; [f(200) % p == powmod(3, 2^200, p) for p in primes < 6] => true true true
+        terms(N) = [k^(10^9) for k in 1..N]; sum(terms(100)) % 101 => 100
+        f(n) = 7^n; count [n for n in 1e9..1e9 + 999 if f(n) % 11 == 1] => 100
+        f(n) = factorial(n); f(10^6) % 1000003; f(10^30) % 10^12 => 500001 0
+        f(n) = 3^n; (f(3) * 0.5) % 4 => 1.5",
+    );
+}
+
+#[test]
+fn an_error_in_a_loop_gives_the_values_of_its_variables() {
+    refuses(
+        "",
+        "sum [max factor n for n in 1..10] => empty (n is 1)
+        sum [1 // (a - b + 900) for a in 1..9 for b in 1..1e4] => division by zero (a is 1, b is 901)
+        count [n for n in -5..5 for d in divisors n] => found -5 (n is -5)
+        sum [sum [1 // (n - k) for k in 3..4] for n in 1..9] => (k is 3, n is 3)",
+    );
+}
+
+#[test]
 fn a_memo_that_runs_short_of_memory_forgets() {
     // Each result is counted at about 100 KB, and they are a gigabyte in all.
     prints(
@@ -56,9 +92,11 @@ fn a_memo_that_runs_short_of_memory_forgets() {
 fn a_bad_definition_or_call_is_refused() {
     refuses(
         "up(n) = 1 + up(n + 1); two(a, b) = a; xs = [1]; bad(n) = n + gone
-        wide(n) = sum [wide(n + k) for k in 1..2]; heavy(n) = 2^999999 + n + heavy(n + 1)
-        ok(n) = n == 0 or two(n, n)",
-        "up(1) => `up` goes too deep
+        wide(n) = sum [wide(n + k) for k in 1..2]; heavy(n) = 1 + heavy(2^999999 + n)
+        ok(n) = n == 0 or two(n, n); fib(n) = n if n < 2 else fib(n - 1) + fib(n - 2)",
+        "up(1) => give it a base case
+        up(1) => `up` goes too deep
+        fib(1e18) % 7 => it had come to `fib(999999999999899999)`
         wide(1) => `wide` goes too deep
         heavy(1) => 512 MiB
         two(1) => `two` takes 2 arguments, not 1
@@ -81,7 +119,7 @@ fn an_error_in_a_body_shows_the_definition_and_the_call() {
     let mut session = Session::after("inverse(n) = 1 / n; all_of(xs) = [inverse(x) for x in xs]");
     assert_eq!(
         session.error("2 + sum all_of([1, 0])"),
-        "<text>:1:9: error: division by zero
+        "<text>:1:9: error: division by zero (x is 0)
   |
 1 | 2 + sum all_of([1, 0])
   |         ^^^^^^^^^^^^^^ in this call

@@ -86,6 +86,8 @@ fn what_is_too_large_is_refused_by_name() {
         1e99999999999999999999 => 1,000,000 digits
         1e999999 * 10 => 1,000,000 digits
         factorial(1e9) => 1,000,000 digits
+        lcm(1..1e9) => 1,000,000 digits
+        lcm [p for p in primes <= 1e12] => 1,000,000 digits
         sort(1..1e12) => 10,000,000 items
         x = first 1e12 primes => 10,000,000 items
         divisors factorial(60) => 10,000,000 items
@@ -98,6 +100,9 @@ fn what_is_too_large_is_refused_by_name() {
         count primes 1e30..1e30 + 1e9 + 1 => at most 1e9 wide
         nth prime 1e50 => up to 1e24
         sum first 1e23 primes => up to 1e24",
+    );
+    prints(
+        "lcm(1..50000) == product [p^floor(ln(50000.5) / ln(p)) for p in primes <= 50000] => true",
     );
     prints("1e999999 % 7; count divisors factorial(20) => 6 41040");
 }

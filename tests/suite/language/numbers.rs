@@ -114,13 +114,49 @@ fn a_number_that_does_not_fit_is_refused() {
         inf => every number is finite
         isprime 0.5 * 14 => found the real number 7.0
         round(2^54 * 0.5) => `isqrt`
-        count 1..sqrt(2^128 + 2^70) => 2^53
-        count primes < 2^54 * 0.5 => 2^53
-        next prime(2^64 / 3) => 2^53
+        count 1..sqrt(2^128 + 2^70) => 2^51
+        count primes < 2^54 * 0.5 => 2^51
+        next prime(2^64 / 3) => 2^51
         digits(-1) => 0 or more
         1 + true => expected a number
         1 and true => expected true or false
         ans => no value yet
         count = 1 => reserved",
+    );
+}
+
+#[test]
+fn a_real_from_2_to_the_51_is_never_taken_for_a_whole_number() {
+    let mut table = String::new();
+    for text in [
+        "x % 1",
+        "x // 1",
+        "7 % x",
+        "10^20 % sqrt(2)",
+        "floor(x)",
+        "ceil(-x)",
+        "round(x)",
+        "round(x, 2)",
+        "count(1..x)",
+        "first primes > x",
+        "x == root",
+        "root != x",
+        "x == 0",
+        "y >= 10^20",
+        "y < 10^20",
+        "[x] == [root]",
+        "[[1, x]] == [[1, root]]",
+        "2^50 // sqrt(0.125)",
+    ] {
+        table += &format!("{text} => `isqrt`\n");
+        // Batches and the planner must refuse it too.
+        table += &format!("count [[{text}] for n in 1..1e5] => `isqrt`\n");
+    }
+    table += "count [n for n in 1..1e12 if n == x] => `isqrt`\n";
+    table += "count [n for n in root..root + 99 if sqrt(n^2 + 1) == n] => `isqrt`";
+    refuses("root = 3 * 10^15; x = sqrt(root^2 + 1); y = sqrt(10^40 + 1)", &table);
+    prints(
+        "x = sqrt(10^40 + 1); x > 10^19; x == x; round(x, -18) > 0; sqrt(2) % 10^20 => true true true 1.4142135623730951
+        n = 2^51 - 1; floor(sqrt(n^2 + 1)) == n; sqrt(n^2 + 1) == n; sqrt(n^2 - 1) % 1 > 0 => true false true",
     );
 }

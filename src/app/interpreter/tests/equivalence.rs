@@ -145,13 +145,15 @@ const RECURSIONS: &[Rule] = &[
         "({int} + {int}) | ({int} - {int}) | (3 * {int}) | ({int} // 2) | ({int} / 2) | ({int} % {int}) | (-{int})
         | ({int} * {int} % 1000003) | abs({int}) | max({int}, {int}) | xs[{int} % 9] | grid[1][{int} % 3 + 1]
         | ({int} if {truth} else {int}) | sum [{int} + j for j in 1..b % 4 if {truth}] | half({int})
+        | gcd({int}, {int}) | lcm({int}, 6, b) | product({int}, b) | floor(sqrt(abs({int}))) | round({int} / 3)
+        | sum(digits(abs({int}))) | count(divisors(a)) | (({int})^a % 1009) | isqrt({int}) | min({int}, 4, a)
         | min [t for j in a % 2..1 for t in [j * {int}]] | count [{int} for j in 0..2 for i in j..2] | {call}",
     ),
     ("call", "f(a - 1, b) | f(a // 2, (b + a) % 5) | g(a - 2) | f(a - 1, b % 3 + 1)", ""),
     (
         "truth",
         "a % 2 == 0 | b < 2 | a > b | isprime(a) | p(a - 1)",
-        "{int} < {int} | {int} == {int} | not {truth} | ({truth} and {truth}) | ({truth} or {truth}) | {call}",
+        "{int} < {int} | {int} == {int} | a / 3 < {int} | any [j > b for j in 1..a % 4] | not {truth} | ({truth} and {truth}) | ({truth} or {truth}) | {call}",
     ),
     (
         "use",
@@ -161,7 +163,7 @@ const RECURSIONS: &[Rule] = &[
 ];
 
 #[test]
-fn the_register_machine_agrees_with_the_plain_evaluator() {
+fn recursion_agrees_on_the_register_machine_the_stack_and_the_heap() {
     let (count, mut ran) = (cases(1000), 0);
     for seed in 0..count {
         let template = "f(a, b) = b if a <= 0 else ({int}) % 10^19; b = 3
@@ -174,9 +176,52 @@ fn the_register_machine_agrees_with_the_plain_evaluator() {
         let ((found, statistics), expected) =
             (outcome(&script, Settings::default(), 2), plain_outcome(&script));
         assert!(found == expected, "{statements}\n{found:.2000}\n{expected:.2000}");
+        // With so little stack, nearly every call is suspended and resumed.
+        let cramped = Settings {
+            optimise: seed % 3 == 0,
+            stack_levels: seed as usize % 64,
+            ..Settings::default()
+        };
+        let resumed = outcome(&script, cramped, 1).0;
+        assert!(resumed == expected, "{statements}\n{resumed:.2000}\n{expected:.2000}");
         ran += u64::from(statistics.machine_calls > 0);
     }
     assert!(ran > count / 3, "{ran}");
+}
+
+const CONGRUENCES: &[Rule] = &[
+    (
+        "ring",
+        "n | n | 3 | (-7) | 2^62 | 10^30 | 7^n | (n - 40)^33 | factorial(n) | fib(4 * n) | power(n) | tower(n % 5)",
+        "({ring} + {ring}) | ({ring} - {ring}) | ({ring} * {ring}) | (-{ring}) | ({ring})^(n % 4) | half({ring})
+        | ({ring} if n % 3 == 0 else {ring}) | sum({ring}, {ring}) | product({ring}, {ring}) | second(1, {ring})
+        | sum [{ring} * j for j in 1..20] | product [{ring} + j for j in 1..n % 4] | product(n..2 * n)
+        | sum(upto(n)) | sum(powers(n)) | ({ring} // 3 * {ring}) | ({ring} % {modulus} * {ring}) | {odd}",
+    ),
+    ("odd", "(n * 0.5) | (n / 2 * 2) | (1 + n % 2)^(-1) | mixed(n) | 1 // (n - 30) | sum [n, 0.25]", ""),
+    ("modulus", "7 | 1 | 1000003 | (-11) | 2^64 | 10^25 | n | (n + 2^61) | (n - 35)", ""),
+];
+
+#[test]
+fn a_modulus_gives_the_remainder_of_the_exact_value() {
+    const DEFINITIONS: &str = "power(k) = 5^(3 * k); powers(k) = [j^k for j in 1..20]
+        tower(k) = 2^40 if k == 0 else tower(k - 1)^2 + k; mixed(k) = 3^k if k < 25 else 0.5 * k\n";
+    let first_lines = |text: &str| text.split("error").next().unwrap().to_owned();
+    for seed in 0..cases(400) {
+        let mut generator = Generator::new(CONGRUENCES, seed);
+        let (x, m) =
+            (generator.expand("{ring}", 1 + seed as u32 % 3), generator.expand("{modulus}", 0));
+        let script = |item: String| format!("{SETUP}{DEFINITIONS}[{item} for n in 1..40]");
+        // A list's item is always exact.
+        let expected = first_lines(&plain_outcome(&script(format!("[{x}][1] % {m}"))));
+        let settings = Settings {
+            optimise: seed % 2 == 0,
+            stack_levels: 8 << (seed % 7),
+            ..Settings::default()
+        };
+        let found = first_lines(&outcome(&script(format!("({x}) % {m}")), settings, 2).0);
+        assert_eq!(found, expected, "({x}) % {m}");
+    }
 }
 
 #[test]

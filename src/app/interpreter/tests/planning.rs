@@ -156,7 +156,7 @@ fn agrees(method: Method, rule: &str, least_share: f64) {
         let script = format!("{SETUP}{query}");
         let expected = plain_outcome(&script);
         let settings =
-            Settings { forced: Some(method), job_cost: 300 << (seed % 9), optimise: true };
+            Settings { forced: Some(method), job_cost: 300 << (seed % 9), ..Settings::default() };
         let (found, statistics) = outcome(&script, settings, 1 + seed as usize % 3);
         assert!(found == expected, "{query}\n{found:.2000}\n{expected:.2000}");
         ran += u64::from(statistics.plans[method as usize] > 0);

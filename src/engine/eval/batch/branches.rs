@@ -8,14 +8,14 @@ use crate::lang::program::{Conditional, Kind, Node};
 use crate::lang::value::Operator;
 
 /// A condition's verdict on some of a batch's lanes. The fallbacks are in neither list.
-pub struct Split {
-    pub taken: Vec<u32>,
-    pub open: Vec<u32>,
+struct Split {
+    taken: Vec<u32>,
+    open: Vec<u32>,
 }
 
 impl BatchEvaluator<'_, '_> {
     /// Takes those of the `open` lanes in which the condition has the `wanted` truth.
-    pub(super) fn split(
+    fn split(
         &mut self,
         condition: &Node,
         wanted: bool,
@@ -74,12 +74,13 @@ impl BatchEvaluator<'_, '_> {
         Ok(Some(so_far))
     }
 
-    /// The sides that some lane picks, each with those lanes.
-    pub(super) fn sides<'e>(
+    /// `evaluate` is given each side that some lane picks, with those lanes and a batch of them.
+    pub(super) fn conditional(
         &mut self,
-        conditional: &'e Conditional,
+        conditional: &Conditional,
         batch: &Batch,
-    ) -> Result<Vec<(Vec<u32>, &'e Node)>> {
+        evaluate: EvaluateSide<Self>,
+    ) -> Result<Rc<Column>> {
         let (mut open, mut sides): (Vec<_>, Vec<_>) =
             ((0..batch.lanes as u32).collect(), Vec::new());
         for [condition, value] in &conditional.arms {
@@ -91,23 +92,20 @@ impl BatchEvaluator<'_, '_> {
             }
         }
         sides.push((open, &conditional.otherwise));
-        sides.retain(|(lanes, _)| !lanes.is_empty());
-        Ok(sides)
-    }
-
-    pub(super) fn conditional(
-        &mut self,
-        conditional: &Conditional,
-        batch: &Batch,
-    ) -> Result<Rc<Column>> {
         let mut parts = Vec::new();
-        for (lanes, side) in self.sides(conditional, batch)? {
-            let values = self.evaluate(side, &batch.filtered(&lanes))?;
+        for (lanes, side) in sides.iter().filter(|(lanes, _)| !lanes.is_empty()) {
+            let values = evaluate(self, side, lanes, &batch.filtered(lanes))?;
+            if lanes.len() == batch.lanes {
+                return Ok(values);
+            }
             parts.push((lanes, values));
         }
-        Ok(merged(batch.lanes, parts))
+        let parts: Vec<_> = parts.iter().map(|(lanes, values)| (&lanes[..], &**values)).collect();
+        Ok(Rc::new(Column::scatter(batch.lanes, &parts)))
     }
 }
+
+type EvaluateSide<'f, E> = &'f dyn Fn(&mut E, &Node, &[u32], &Batch) -> Result<Rc<Column>>;
 
 /// Whether the node costs less in every lane than picking out the lanes that reach it would.
 fn is_cheap(node: &Node) -> bool {
@@ -122,16 +120,4 @@ fn is_cheap(node: &Node) -> bool {
         _ => is_leaf(node),
     };
     matches!(&node.kind, Kind::Compare(_, sides) if sides.iter().all(is_step))
-}
-
-/// One column from parts, each with its lanes. A part that has all of them has them in order.
-pub fn merged(lanes: usize, parts: Vec<(Vec<u32>, Rc<Column>)>) -> Rc<Column> {
-    match &parts[..] {
-        [(all, column)] if all.len() == lanes && all.is_sorted() => column.clone(),
-        _ => {
-            let parts: Vec<_> =
-                parts.iter().map(|(places, column)| (&places[..], &**column)).collect();
-            Rc::new(Column::scatter(lanes, &parts))
-        }
-    }
 }

@@ -6,6 +6,20 @@ use super::{Batch, BatchEvaluator, Result, composed};
 use crate::lang::builtins::Fold;
 use crate::lang::column::{Column, Extent, MAX_CELLS, Rows, Scalar};
 use crate::lang::program::{Clause, Comprehension, Node};
+use crate::lang::value::Number;
+
+/// The item of a comprehension. With a modulus, any integer that is congruent to it will do.
+#[derive(Clone, Copy)]
+pub struct Item<'e> {
+    pub node: &'e Node,
+    pub modulus: Option<&'e Number>,
+}
+
+impl<'e> Item<'e> {
+    fn exact(node: &'e Node) -> Self {
+        Self { node, modulus: None }
+    }
+}
 
 /// What a batch yields.
 pub struct Yield {
@@ -40,7 +54,7 @@ impl Yield {
 }
 
 impl BatchEvaluator<'_, '_> {
-    pub(super) fn body(&mut self, clauses: &[Clause], item: &Node, batch: &Batch) -> Result<Yield> {
+    pub(super) fn body(&mut self, clauses: &[Clause], item: Item, batch: &Batch) -> Result<Yield> {
         let [clause, rest @ ..] = clauses else {
             let items = self.item(item, batch)?;
             return Ok(Yield { fallbacks: items.fallback_lanes(), items, owners: None });
@@ -48,7 +62,7 @@ impl BatchEvaluator<'_, '_> {
         self.deeper(batch.lanes, |it| match *clause {
             Clause::If(ref condition) => it.filter(condition, rest, item, batch),
             Clause::Let { slot, ref value } => {
-                let values = it.item(value, batch)?;
+                let values = it.item(Item::exact(value), batch)?;
                 let fallbacks = values.fallback_lanes();
                 Ok(it
                     .body(rest, item, &batch.child().with(slot, values))?
@@ -69,7 +83,7 @@ impl BatchEvaluator<'_, '_> {
         &mut self,
         condition: &Node,
         rest: &[Clause],
-        item: &Node,
+        item: Item,
         batch: &Batch,
     ) -> Result<Yield> {
         let truths = self.evaluate(condition, batch)?;
@@ -84,14 +98,22 @@ impl BatchEvaluator<'_, '_> {
     }
 
     /// Something that a list can hold.
-    fn item(&mut self, node: &Node, batch: &Batch) -> Result<Rc<Column>> {
-        let values = self.evaluate(node, batch)?;
+    fn item(&mut self, Item { node, modulus }: Item, batch: &Batch) -> Result<Rc<Column>> {
+        let values = match modulus {
+            Some(modulus) => self.reduced_if_need_be(
+                node,
+                &Column::repeat(&modulus.clone().into(), batch.lanes),
+                batch,
+            )?,
+            None => self.evaluate(node, batch)?,
+        };
         let Column::Rows(rows) = &*values else { return Ok(values) };
         Ok(Rc::new(Column::Rows(self.packed(rows)?)))
     }
 
     pub(super) fn comprehension(&mut self, code: &Comprehension, batch: &Batch) -> Result<Column> {
-        let Yield { items, owners, fallbacks } = self.body(&code.clauses, &code.item, batch)?;
+        let Yield { items, owners, fallbacks } =
+            self.body(&code.clauses, Item::exact(&code.item), batch)?;
         let owners = owners.unwrap_or_else(|| (0..batch.lanes as u32).collect());
         self.charge(owners.len())?;
         Ok(Column::Rows(Rows::grouped(batch.lanes, &owners, Rc::unwrap_or_clone(items)))
@@ -136,8 +158,11 @@ impl BatchEvaluator<'_, '_> {
                 Rows { extents: open.iter().map(part).collect(), store: store.clone() }.unnest();
             let owners = composed(&open, owners);
             self.charge(3 * owners.len())?;
-            let found =
-                self.body(rest, &code.item, &batch.picked(&owners).with(*slot, Rc::new(values)))?;
+            let found = self.body(
+                rest,
+                Item::exact(&code.item),
+                &batch.picked(&owners).with(*slot, Rc::new(values)),
+            )?;
             let Yield { items, owners, fallbacks } = found.lifted(owners);
             fallbacks.iter().for_each(|&lane| results[lane as usize] = Some(Scalar::Fallback));
             for (at, &lane) in owners.iter().flatten().enumerate() {

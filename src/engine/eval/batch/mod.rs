@@ -14,24 +14,19 @@ mod comprehension;
 mod lanes;
 mod modular;
 mod sequences;
-mod trampoline;
 
 use std::rc::Rc;
 
-pub use comprehension::Yield;
+pub use comprehension::{Item, Yield};
 use lanes::Batch;
 
-use super::loops::Body;
-use super::machine::Machine;
-use super::memo::Memo;
-use super::{Evaluator, plain};
+use super::{Evaluator, MAX_CALLS};
 use crate::base::error::{self, Error};
 use crate::base::pages;
 use crate::lang::builtins::Divisors;
 use crate::lang::column::{Column, Scalar};
-use crate::lang::program::{Kind, Node, Program};
-use crate::lang::value::{Comparison, Operator};
-use crate::lang::workspace::Workspace;
+use crate::lang::program::{Clause, Kind, Node};
+use crate::lang::value::{Comparison, Operator, Value};
 
 /// About 30 ms.
 const MAX_BATCH_COST: u64 = 1 << 25;
@@ -54,61 +49,56 @@ impl From<Error> for Halt {
 
 type Result<T> = std::result::Result<T, Halt>;
 
-struct BatchEvaluator<'f, 'a> {
-    program: &'a Program<'a>,
-    work: &'f mut Workspace<'a>,
-    memo: &'f mut Memo<'a>,
-    machine: &'f mut Machine<'a>,
-    is_long: &'f mut [bool],
-    open_calls: usize,
+struct BatchEvaluator<'e, 'a> {
+    outer: &'e mut Evaluator<'a>,
     /// The cost at which to give up.
     deadline: u64,
     depth: usize,
 }
 
 impl Evaluator<'_> {
-    /// Runs a loop's body with the variable in `slot` taking `values`. None if that is too much work.
+    /// Runs a loop's body on a batch. `variable` is the slot of the loop's variable, and its value
+    /// in each lane. Returns None if that is too much work for one batch.
     pub(super) fn run_batch(
         &mut self,
-        body: Body,
-        slot: usize,
-        values: Column,
+        clauses: &[Clause],
+        item: Item,
+        frame: usize,
+        (slot, values): (usize, Column),
     ) -> error::Result<Option<Yield>> {
-        // Only the plain evaluator counts calls.
-        if self.open_calls + MAX_DEPTH > plain::MAX_CALLS {
+        // Only the plain evaluator counts calls, so it makes those that are near the limit.
+        if self.calls.depth + MAX_DEPTH > MAX_CALLS {
             return Ok(None);
         }
         pages::keep_freed_memory();
-        self.with_stack(|evaluator| {
-            let Evaluator { program, work, memo, machine, is_long, open_calls, stack, .. } =
-                evaluator;
-            let deadline = work.cost() + MAX_BATCH_COST;
-            let mut fast = BatchEvaluator {
-                program,
-                work,
-                memo,
-                machine,
-                is_long,
-                open_calls: *open_calls,
-                deadline,
-                depth: 0,
-            };
-            let batch =
-                Batch::over(&stack[body.frame..], values.lanes(), vec![(slot, Rc::new(values))]);
-            match fast.body(body.clauses, body.item, &batch) {
+        self.with_stack(|outer| {
+            let (stack, deadline) =
+                (std::mem::take(&mut outer.stack), outer.work.cost() + MAX_BATCH_COST);
+            let batch = Batch::over(&stack[frame..], values.lanes(), vec![(slot, Rc::new(values))]);
+            let result = BatchEvaluator { outer, deadline, depth: 0 }.body(clauses, item, &batch);
+            drop(batch);
+            outer.stack = stack;
+            match result {
                 Ok(items) => Ok(Some(items)),
                 Err(Halt::TooMuch) => Ok(None),
                 Err(Halt::Interrupted(error)) => Err(error),
             }
         })
     }
+
+    /// Evaluates an expression with no variable in it. Returns None if it fails or would take long.
+    pub(super) fn try_quickly(&mut self, node: &Node) -> error::Result<Option<Value>> {
+        let (item, frame) = (Item { node, modulus: None }, self.stack.len());
+        let found = self.run_batch(&[], item, frame, (0, Column::fallbacks(1)))?;
+        Ok(found.filter(|it| it.fallbacks.is_empty()).map(|it| it.items.item(0)))
+    }
 }
 
 impl BatchEvaluator<'_, '_> {
     /// Accounts for one pass over so many lanes.
     fn charge(&mut self, lanes: usize) -> Result<()> {
-        self.work.charge(COST_PER_NODE + lanes)?;
-        if self.work.cost() > self.deadline { Err(Halt::TooMuch) } else { Ok(()) }
+        self.outer.work.charge(COST_PER_NODE + lanes)?;
+        if self.outer.work.cost() > self.deadline { Err(Halt::TooMuch) } else { Ok(()) }
     }
 
     fn deeper<T>(&mut self, lanes: usize, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -154,9 +144,6 @@ impl BatchEvaluator<'_, '_> {
                 return Ok(total);
             }
             Kind::Modulo(operands) => self.modulo(operands, batch)?,
-            Kind::Residue(slot, item) => {
-                return self.reduced_if_need_be(item, &batch.slot(*slot as usize), batch);
-            }
             Kind::Logic(decisive, operands) => self.logic(*decisive, &operands.0, batch)?,
             Kind::Compare(sign, sides) => {
                 match (&*self.evaluate(&sides[0], batch)?, &*self.evaluate(&sides[1], batch)?) {
@@ -166,7 +153,11 @@ impl BatchEvaluator<'_, '_> {
                     (left, right) => left.compare(*sign, right),
                 }
             }
-            Kind::Conditional(conditional) => return self.conditional(conditional, batch),
+            Kind::Conditional(conditional) => {
+                return self.conditional(conditional, batch, &|it, side, _, batch| {
+                    it.evaluate(side, batch)
+                });
+            }
             Kind::Range(ends) => self.range(ends, batch)?,
             Kind::Primes(members, bounds) => self.primes(*members, bounds, batch)?,
             Kind::List(items) => {
@@ -177,20 +168,19 @@ impl BatchEvaluator<'_, '_> {
             Kind::Apply(apply) => {
                 let arguments = self.each(&apply.arguments, batch)?;
                 let arguments: Vec<_> = arguments.iter().map(Rc::as_ref).collect();
-                apply.function.on_columns(self.work, &arguments)?
+                apply.function.on_columns(&mut self.outer.work, &arguments)?
             }
             Kind::Fold(fold, operand) => self.fold(*fold, operand, batch)?,
             Kind::Take(end, operands) => self.take(*end, operands, batch)?,
             Kind::Divisors(n) => {
                 let n = self.evaluate(n, batch)?;
-                Column::Rows(Divisors::lists(self.work, &n)?)
+                Column::Rows(Divisors::lists(&mut self.outer.work, &n)?)
             }
             Kind::Sort(operand) => self.rearranged(operand, batch, |row| row.sort_unstable())?,
             Kind::Unique(operand) => self.rearranged(operand, batch, sequences::unique)?,
             Kind::Index(parts) => return self.indexed(&parts.0, batch),
             Kind::Call(function, arguments) => {
-                let arguments = self.each(&arguments.0, batch)?;
-                return self.call(*function as usize, arguments, lanes);
+                return self.call(*function as usize, &arguments.0, batch, None);
             }
             Kind::Read(_) | Kind::Special(_) | Kind::Fail(_) => Column::fallbacks(lanes),
         }))

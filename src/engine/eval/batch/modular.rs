@@ -26,7 +26,7 @@ impl BatchEvaluator<'_, '_> {
         batch: &Batch,
     ) -> Result<Rc<Column>> {
         let exact = self.evaluate(node, batch)?;
-        if exact.fallback_lanes().is_empty() {
+        if exact.fallback_lanes().is_empty() || matches!(*exact, Column::Rows(_)) {
             return Ok(exact);
         }
         let modulus =
@@ -38,27 +38,45 @@ impl BatchEvaluator<'_, '_> {
         })))
     }
 
-    fn reduced(&mut self, node: &Node, modulus: &Column, batch: &Batch) -> Result<Column> {
-        let is_ring =
-            |operator| matches!(operator, Operator::Add | Operator::Subtract | Operator::Multiply);
+    /// Gives the node's values modulo the modulus. A lane that is no integer falls back.
+    pub(super) fn reduced(
+        &mut self,
+        node: &Node,
+        modulus: &Column,
+        batch: &Batch,
+    ) -> Result<Rc<Column>> {
+        let residues = |values: Rc<Column>| {
+            let integer = |value: Scalar| value.as_i128().map_or(Scalar::Fallback, |_| value);
+            Rc::new(values.map(integer).apply(Operator::Remainder, modulus))
+        };
         self.deeper(10 * batch.lanes, |it| match &node.kind {
             Kind::Chain(chain) if let [(Operator::Power, exponent)] = &chain.rest[..] => {
                 let (base, exponent) =
                     (it.reduced(&chain.first, modulus, batch)?, it.evaluate(exponent, batch)?);
-                Ok(powers_modulo(it.work, &base, &exponent, modulus)?)
+                Ok(Rc::new(powers_modulo(&mut it.outer.work, &base, &exponent, modulus)?))
             }
-            Kind::Chain(chain) if chain.rest.iter().all(|&(operator, _)| is_ring(operator)) => {
+            Kind::Chain(chain) if chain.rest.iter().all(|link| link.0.respects_congruence()) => {
                 let mut total = it.reduced(&chain.first, modulus, batch)?;
                 for (operator, operand) in &chain.rest {
                     let right = it.reduced(operand, modulus, batch)?;
-                    total = total.apply(*operator, &right).apply(Operator::Remainder, modulus);
+                    total =
+                        Rc::new(total.apply(*operator, &right).apply(Operator::Remainder, modulus));
                 }
                 Ok(total)
             }
-            _ => {
-                let integer = |value: Scalar| value.as_i128().map_or(Scalar::Fallback, |_| value);
-                Ok(it.evaluate(node, batch)?.map(integer).apply(Operator::Remainder, modulus))
+            Kind::Conditional(conditional) => {
+                it.conditional(conditional, batch, &|it, side, lanes, batch| {
+                    it.reduced(
+                        side,
+                        &modulus.gather(lanes.iter().map(|&lane| lane as usize)),
+                        batch,
+                    )
+                })
             }
+            Kind::Call(function, arguments) => {
+                it.call(*function as usize, &arguments.0, batch, Some(modulus)).map(residues)
+            }
+            _ => it.evaluate(node, batch).map(residues),
         })
     }
 }

@@ -163,7 +163,7 @@ impl BatchEvaluator<'_, '_> {
     pub(super) fn fold(&mut self, fold: Fold, operand: &Node, batch: &Batch) -> Result<Column> {
         if let Some((feature, n)) = plan::feature_of(fold, operand) {
             let n = self.evaluate(n, batch)?;
-            return Ok(builtins::features(self.work, feature, &n)?);
+            return Ok(builtins::features(&mut self.outer.work, feature, &n)?);
         }
         match (&operand.kind, fold) {
             (Kind::List(items), _) if items.0.len() == 2 && fold.takes_several() => {
@@ -246,10 +246,12 @@ impl BatchEvaluator<'_, '_> {
             if sign.needs_order() || !a.fits() || !b.fits() {
                 return Scalar::Fallback;
             }
-            let is_same =
-                |(a, b): (Scalar, Scalar)| a.compare(Comparison::Equal, b) == Scalar::Truth(true);
-            let are_equal = a.len == b.len && left.cells(lane).zip(right.cells(lane)).all(is_same);
-            Scalar::Truth(are_equal == (sign == Comparison::Equal))
+            let pairs = left.cells(lane).zip(right.cells(lane));
+            let mut verdicts = pairs.map(|(a, b)| a.compare(Comparison::Equal, b));
+            let first_difference = verdicts.find(|&verdict| verdict != Scalar::Truth(true));
+            first_difference
+                .unwrap_or(Scalar::Truth(a.len == b.len))
+                .compare(sign, Scalar::Truth(true))
         }))
     }
 

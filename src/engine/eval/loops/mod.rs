@@ -10,10 +10,10 @@ use std::ops::ControlFlow::Continue;
 pub use sizer::BatchSizer;
 use sizer::{NARROWEST, WIDEST};
 
-use super::batch::Yield;
+use super::batch::{Item, Yield};
 use super::feed::{Block, Feed};
 use super::{Evaluator, Flow, Sink, UNSET, or_break};
-use crate::base::error::Place;
+use crate::base::error::{Error, Place};
 use crate::engine::plan::{self, Windows};
 use crate::engine::sequence::Sequence;
 use crate::lang::column::Column;
@@ -27,11 +27,16 @@ pub struct Body<'e> {
     pub item: &'e Node,
     pub frame: usize,
     cost: usize,
+    /// All the comprehension's clauses, whose variables an error names.
+    all_clauses: &'e [Clause],
+    /// With a modulus, any integer that is congruent to the item will do.
+    modulus: Option<&'e Number>,
 }
 
 impl<'e> Body<'e> {
-    pub fn of(code: &'e Comprehension, frame: usize) -> Self {
-        Self { clauses: &code.clauses, item: &code.item, frame, cost: code.cost }
+    pub fn of(code: &'e Comprehension, frame: usize, modulus: Option<&'e Number>) -> Self {
+        let Comprehension { clauses, item, cost } = code;
+        Self { clauses, item, frame, cost: *cost, all_clauses: clauses, modulus }
     }
 }
 
@@ -75,10 +80,14 @@ impl Evaluator<'_> {
         while let [clause, rest @ ..] = body.clauses {
             body.clauses = rest;
             let (slot, flow) = match *clause {
-                Clause::If(ref condition) if self.truth(condition, frame)? => continue,
-                Clause::If(_) => return Ok(Continue(())),
+                Clause::If(ref condition) => match self.truth(condition, frame) {
+                    Ok(true) => continue,
+                    Ok(false) => return Ok(Continue(())),
+                    Err(error) => return Err(self.with_variables(error, body)),
+                },
                 Clause::Let { slot, ref value } => {
-                    let value = self.item(value, frame)?;
+                    let value =
+                        self.item(value, frame).map_err(|it| self.with_variables(it, body))?;
                     let bytes = value.unshared_bytes();
                     self.stack[frame + slot] = value;
                     if bytes == 0 {
@@ -94,13 +103,35 @@ impl Evaluator<'_> {
             self.stack[frame + slot] = UNSET;
             return flow;
         }
-        let item = self.item(body.item, frame)?;
+        let item = match body.modulus {
+            None => self.item(body.item, frame),
+            Some(modulus) => self
+                .under_modulus(body.item, frame, modulus)
+                .and_then(|it| self.as_item(it, body.item)),
+        };
+        let item = item.map_err(|error| self.with_variables(error, body))?;
         sink.item(self, item)
+    }
+
+    /// Adds to an error the values that the comprehension's variables have.
+    #[cold]
+    fn with_variables(&self, error: Error, body: Body) -> Error {
+        body.all_clauses.iter().fold(error, |error, clause| match *clause {
+            Clause::For { slot, name, .. }
+                if let value = &self.stack[body.frame + slot]
+                    && *value != UNSET =>
+            {
+                error.with_variable(self.program.text_of(name), || value.brief())
+            }
+            _ => error,
+        })
     }
 
     #[inline(never)]
     fn run_loop(&mut self, it: Loop, source: &Node, sink: &mut dyn Sink) -> Flow {
-        let mut sequence = self.sequence(source, it.body.frame)?;
+        let mut sequence = self
+            .sequence(source, it.body.frame)
+            .map_err(|error| self.with_variables(error, it.body))?;
         if let Sequence::First(n, inner) = &sequence
             && let Sequence::Range(range) = &**inner
             && self.settings.optimise
@@ -212,8 +243,10 @@ impl Evaluator<'_> {
         sink: &mut dyn Sink,
     ) -> Flow {
         self.work.charge(50 + 2 * width)?;
+        let Body { clauses, item, frame, modulus, .. } = it.body;
+        let variable = (it.slot, block.column(width));
         let Some(Yield { items, owners, fallbacks }) =
-            self.run_batch(it.body, it.slot, block.column(width))?
+            self.run_batch(clauses, Item { node: item, modulus }, frame, variable)?
         else {
             self.sizers[it.id].narrow(width);
             return Ok(Continue(()));

@@ -28,9 +28,7 @@ impl<'a> Speculator<'a> for Evaluator<'a> {
     }
 
     fn speculate(&mut self, node: &Node) -> Result<Option<Value>> {
-        let body = Body { clauses: &[], item: node, frame: self.stack.len(), cost: 0 };
-        let found = self.run_batch(body, 0, Column::fallbacks(1))?;
-        Ok(found.filter(|it| it.fallbacks.is_empty()).map(|it| it.items.item(0)))
+        self.try_quickly(node)
     }
 }
 
@@ -96,7 +94,7 @@ impl Evaluator<'_> {
         goal: Goal,
         ask: impl FnOnce(&Query, &mut Self) -> Result<T>,
     ) -> Result<T> {
-        let Body { clauses, item, frame, cost } = it.body;
+        let Body { clauses, item, frame, cost, .. } = it.body;
         let slots = self.stack[frame..].to_vec();
         let frame = &|slot: usize| slots.get(slot).cloned();
         let query =

@@ -125,11 +125,10 @@ impl Evaluator<'_> {
         {
             return Ok(Continue(()));
         }
-        let (program, engines, open_calls) =
-            (self.program, self.work.engines.clone(), self.open_calls);
+        let (program, engines, depth) = (self.program, self.work.engines.clone(), self.calls.depth);
         let (slots, sizers) = (self.stack[it.body.frame..].to_vec(), self.sizers.clone());
         let factored = self.work.factored.clone();
-        let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held) / threads;
+        let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held()) / threads;
         let (fold, needs_end, room) = (sink.fold(), sink.needs_end(), SPOOL_BYTES / (4 * threads));
         let worker = |control: &Control, orders: &Orders<Arc<Job>, Option<Outcome>>| {
             let mut engines = engines.clone();
@@ -138,8 +137,8 @@ impl Evaluator<'_> {
                 Workspace::new(control, &mut engines, None, held),
                 settings,
             );
-            (evaluator.stack, evaluator.sizers, evaluator.open_calls) =
-                (slots.clone(), sizers.clone(), open_calls);
+            (evaluator.stack, evaluator.sizers, evaluator.calls.depth) =
+                (slots.clone(), sizers.clone(), depth);
             evaluator.work.factored = factored.clone();
             let it = Loop { body: super::Body { frame: 0, ..it.body }, ..it };
             orders.serve(|job| {

@@ -27,6 +27,8 @@ pub enum Instruction<'p> {
     Arithmetic(Operator, Register, Register, Register),
     ArithmeticWith(Operator, Register, Register, i64),
     AddWith(Register, Register, i64),
+    /// The fold, such as `gcd` or `max`, of the last two registers.
+    Combine(Fold, Register, Register, Register),
     /// The product of the second and the third, modulo the fourth.
     ProductModulo([Register; 4]),
     Jump(Target),
@@ -45,6 +47,8 @@ pub enum Instruction<'p> {
     },
     Index(&'p Value, Register, u8),
     Apply(&'p Function, Register, u8),
+    /// Leaves a node that makes no call to the plain evaluator.
+    Evaluate(&'p Node, Register),
     /// A result is an integer or a [`truth_word`]. Gives up unless it is a truth just if this says so.
     Expect(Register, bool),
     Return(Register),
@@ -75,6 +79,7 @@ impl Orders {
 pub struct Code<'p> {
     pub instructions: Vec<Instruction<'p>>,
     pub registers: usize,
+    pub slots: usize,
     pub arity: usize,
     pub recursion: Recursion,
 }
@@ -90,10 +95,12 @@ pub fn compile<'p>(function: &'p UserFunction, program: &'p Program) -> Code<'p>
             *to = labels[*to as usize];
         }
     }
-    let (arity, recursion) = (function.definition.parameters.len(), function.recursion);
+    let (arity, UserFunction { slots, recursion, .. }) =
+        (function.definition.parameters.len(), function);
+    let (slots, recursion) = (*slots, *recursion);
     match code.len() <= MAX_INSTRUCTIONS && most < WINDOW {
-        true => Code { instructions: code, registers: most, arity, recursion },
-        false => Code { instructions: vec![GiveUp], registers: arity, arity, recursion },
+        true => Code { instructions: code, registers: most, slots, arity, recursion },
+        false => Code { instructions: vec![GiveUp], registers: arity, slots, arity, recursion },
     }
 }
 
@@ -110,6 +117,45 @@ struct Writer<'p> {
 
 fn literal(node: &Node) -> Option<i64> {
     if let Kind::Constant(Value::Number(Number::Small(n))) = node.kind { Some(n) } else { None }
+}
+
+/// Whether the node's result is a word that has to be checked for being an integer or a truth.
+fn may_be_truth(node: &Node) -> bool {
+    matches!(node.kind, Kind::Call(..) | Kind::Apply(_) | Kind::Index(_))
+        || is_for_the_plain_evaluator(node)
+}
+
+fn is_word_fold(fold: Fold) -> bool {
+    fold == Fold::Count || fold.takes_several()
+}
+
+/// Whether the node makes no call, and needs more than machine integers on the way to its result,
+/// as `sum digits(n)` and `floor(sqrt(n))` do.
+fn is_for_the_plain_evaluator(node: &Node) -> bool {
+    let has_link = |kind: &Kind, test: fn(&(Operator, Node)) -> bool| matches!(kind, Kind::Chain(chain) if chain.rest.iter().any(test));
+    let is_high_power = |kind: &Kind| {
+        has_link(kind, |link| link.0 == Operator::Power && literal(&link.1) != Some(2))
+    };
+    let is_no_word = |kind: &Kind| match kind {
+        Kind::Constant(Value::Number(number)) => !matches!(number, Number::Small(_)),
+        Kind::Apply(apply) => apply.function.may_give_a_real(),
+        _ => has_link(kind, |link| link.0 == Operator::Divide),
+    };
+    let is_over_a_range = |clause: &Clause| !matches!(clause, Clause::For { source, .. } if !matches!(source.kind, Kind::Range(_)));
+    let needs_more = match &node.kind {
+        Kind::Apply(apply) => apply.arguments.iter().any(|it| it.contains(&is_no_word)),
+        Kind::Compare(_, sides) => sides.iter().any(|it| it.contains(&is_no_word)),
+        Kind::Modulo(operands) => operands[0].contains(&is_high_power),
+        Kind::Index(parts) => !matches!(parts.0[0].kind, Kind::Constant(Value::List(_))),
+        Kind::Fold(fold, operand) if is_word_fold(*fold) => match &operand.kind {
+            Kind::List(_) => false,
+            Kind::Comprehension(code) => !code.clauses.iter().all(is_over_a_range),
+            _ => true,
+        },
+        Kind::Fold(..) | Kind::Special(_) => true,
+        _ => false,
+    };
+    needs_more && !node.contains(&|kind| matches!(kind, Kind::Call(..)))
 }
 
 impl<'p> Writer<'p> {
@@ -170,7 +216,7 @@ impl<'p> Writer<'p> {
                 it.return_condition(node)
             }
             _ if must_be_truth => it.return_condition(node),
-            Kind::Call(..) | Kind::Apply(_) | Kind::Index(_) => {
+            _ if may_be_truth(node) => {
                 let result = it.result_of(node);
                 it.code.push(Return(result));
             }
@@ -200,7 +246,7 @@ impl<'p> Writer<'p> {
                 it.code.extend((*constant == truth).then_some(Jump(to)))
             }
             Kind::Not(inner) => it.jump_if(inner, !truth, to),
-            Kind::Compare(sign, sides) => {
+            Kind::Compare(sign, sides) if !is_for_the_plain_evaluator(condition) => {
                 let (orders, left) = (Orders::of(*sign, truth), it.integer(&sides[0]));
                 let branch = match literal(&sides[1]) {
                     Some(right) => BranchOn(orders, left, right, to),
@@ -228,6 +274,10 @@ impl<'p> Writer<'p> {
     /// A call or an index, whose result may be an integer or a truth.
     fn result_of(&mut self, node: &'p Node) -> Register {
         let (first, instruction) = match &node.kind {
+            _ if is_for_the_plain_evaluator(node) => {
+                let result = self.registers(1);
+                (result, Evaluate(node, result))
+            }
             Kind::Call(function, arguments) => {
                 let first = self.run_of(&arguments.0);
                 (first, Call(*function, first))
@@ -258,7 +308,7 @@ impl<'p> Writer<'p> {
     fn integer(&mut self, node: &'p Node) -> Register {
         match node.kind {
             Kind::Slot(slot) => slot as Register,
-            Kind::Call(..) | Kind::Apply(_) | Kind::Index(_) => {
+            _ if may_be_truth(node) => {
                 let result = self.result_of(node);
                 self.code.push(Expect(result, false));
                 result
@@ -275,7 +325,7 @@ impl<'p> Writer<'p> {
     fn put(&mut self, result: Register, node: &'p Node) {
         self.nested(|it| match &node.kind {
             _ if let Some(n) = literal(node) => it.code.push(Set(result, n)),
-            Kind::Slot(_) | Kind::Call(..) | Kind::Apply(_) | Kind::Index(_) => {
+            _ if matches!(node.kind, Kind::Slot(_)) || may_be_truth(node) => {
                 let value = it.integer(node);
                 it.code.push(Copy(result, value));
             }
@@ -283,7 +333,6 @@ impl<'p> Writer<'p> {
                 let value = it.integer(inner);
                 it.code.push(ArithmeticWith(Operator::Multiply, result, value, -1));
             }
-            Kind::Residue(_, item) => it.put(result, item),
             Kind::Chain(chain) => {
                 let (operator, second) = &chain.rest[0];
                 let commutes = matches!(operator, Operator::Add | Operator::Multiply);
@@ -320,9 +369,7 @@ impl<'p> Writer<'p> {
                 it.put(result, &conditional.otherwise);
                 it.place(end);
             }
-            &Kind::Fold(fold @ (Fold::Sum | Fold::Count | Fold::Min | Fold::Max), ref operand) => {
-                it.fold(fold, result, operand)
-            }
+            &Kind::Fold(fold, ref operand) if is_word_fold(fold) => it.fold(fold, result, operand),
             _ => it.code.push(GiveUp),
         });
     }
@@ -342,8 +389,16 @@ impl<'p> Writer<'p> {
         let start = match fold {
             Fold::Min => i64::MAX,
             Fold::Max => i64::MIN,
+            Fold::Product | Fold::Lcm => 1,
             _ => 0,
         };
+        if let Kind::List(items) = &operand.kind
+            && let [a, b] = &*items.0
+            && fold != Fold::Count
+        {
+            let [a, b] = [a, b].map(|item| self.integer(item));
+            return self.code.push(Combine(fold, total, a, b));
+        }
         self.code.push(Set(total, start));
         match &operand.kind {
             Kind::List(items) => {
@@ -355,7 +410,7 @@ impl<'p> Writer<'p> {
             }
             _ => self.code.push(GiveUp),
         }
-        if start != 0 {
+        if matches!(fold, Fold::Min | Fold::Max) {
             let found = self.label();
             self.code.extend([
                 BranchOn(Orders::of(Comparison::Equal, false), total, start, found),
@@ -370,15 +425,10 @@ impl<'p> Writer<'p> {
         self.nested(|it| match *clauses {
             [] => {
                 let item = it.integer(item);
-                let sign = if fold == Fold::Min { Comparison::Less } else { Comparison::Greater };
-                match fold {
-                    Fold::Sum => it.code.push(Arithmetic(Operator::Add, total, total, item)),
-                    Fold::Count => it.code.push(AddWith(total, total, 1)),
-                    _ => it.code.extend([
-                        Branch(Orders::of(sign, false), item, total, end),
-                        Copy(total, item),
-                    ]),
-                }
+                it.code.push(match fold {
+                    Fold::Count => AddWith(total, total, 1),
+                    _ => Combine(fold, total, total, item),
+                });
             }
             [Clause::If(ref condition), ref rest @ ..] => {
                 it.jump_if(condition, false, end);

@@ -9,12 +9,11 @@ mod code;
 use code::{Code, Instruction, Register, WINDOW};
 
 use crate::base::error::Result;
-use crate::engine::eval::memo::{Memo, from_word, is_truth_word, to_word};
-use crate::engine::eval::plain::MAX_CALLS;
-use crate::lang::column::{Column, Scalar};
-use crate::lang::program::{Program, Recursion};
+use crate::engine::eval::memo::{from_word, is_truth_word, to_word};
+use crate::engine::eval::{Evaluator, MAX_CALLS, Operand};
+use crate::lang::column::Scalar;
+use crate::lang::program::{Node, Program, Recursion};
 use crate::lang::value::{Operator, Value};
-use crate::lang::workspace::Workspace;
 
 const COST_PER_CALL: usize = 40;
 const COST_PER_STEP: usize = 10;
@@ -26,12 +25,11 @@ const MAX_REGISTERS: usize = 8 << 20;
 /// A longer inner loop is better run in batches.
 const LONGEST_LOOP: u64 = 10_000;
 
-#[derive(Default)]
 pub struct Machine<'p> {
-    /// For each function, once one has been called.
+    /// The code of each of the program's functions.
     codes: Vec<Code<'p>>,
-    /// For each function, the calls to leave alone since it last gave up.
-    rests: Vec<u64>,
+    /// For each function, how many calls to decline because the machine gave up on one.
+    back_off: Vec<u64>,
     registers: Vec<i64>,
     /// The arguments of each open call, under which its result is remembered.
     keys: Vec<i64>,
@@ -50,59 +48,101 @@ struct Frame {
     result: Register,
 }
 
-/// What a run of the machine draws on.
-pub struct Setting<'s, 'p> {
-    pub program: &'p Program<'p>,
-    pub work: &'s mut Workspace<'p>,
-    pub memo: &'s mut Memo<'p>,
-    pub open_calls: usize,
-    /// The cost at which to give up.
-    pub deadline: u64,
+/// How the machine makes a call.
+#[derive(Clone, Copy)]
+pub struct Mode {
+    pub remembers: bool,
+    /// For a call that the program may never reach: the cost at which to give up.
+    pub deadline: Option<u64>,
+}
+
+impl Mode {
+    /// The mode of a call that the plain evaluator has reached.
+    pub const IN_EARNEST: Self = Self { remembers: true, deadline: None };
+}
+
+impl<'p> Evaluator<'p> {
+    /// Makes a call on the machine. The result is a fallback if the machine gives up.
+    #[inline]
+    pub(super) fn on_machine(
+        &mut self,
+        function: usize,
+        arguments: &[i64],
+        mode: Mode,
+    ) -> Result<Scalar> {
+        if mode.remembers
+            && let Some(word) = self.memo.word(function, arguments)
+        {
+            return Ok(from_word(word));
+        }
+        let mut machine = self.machine.take().unwrap_or_else(|| Machine::new(self.program));
+        let result = machine.call(self, function, arguments, mode);
+        self.machine = Some(machine);
+        let word = result?;
+        self.statistics.machine_calls += u64::from(word.is_some());
+        Ok(word.map_or(Scalar::Fallback, from_word))
+    }
+
+    /// Lets the plain evaluator work out a node for the machine, whose slots hold these words.
+    #[inline(never)]
+    fn evaluate_for_machine(&mut self, node: &Node, slots: &[i64]) -> Result<Option<i64>> {
+        let frame = self.stack.len();
+        self.stack.extend(slots.iter().map(|&word| Value::from(word)));
+        let result = match self.evaluate(node, frame) {
+            Ok(Operand::Value(value)) => Ok(to_word(Scalar::of(&value))),
+            Err(error) if !error.is_refusal() => Err(error),
+            _ => Ok(None),
+        };
+        self.stack.truncate(frame);
+        result
+    }
 }
 
 impl<'p> Machine<'p> {
-    /// Makes a call whose result is not remembered yet. None if it gives up.
-    pub fn call(
+    #[cold]
+    fn new(program: &'p Program) -> Box<Self> {
+        let codes: Vec<_> = program.functions.iter().map(|it| code::compile(it, program)).collect();
+        let (back_off, registers) = (vec![0; codes.len()], vec![0; WINDOW]);
+        Box::new(Self { codes, back_off, registers, keys: Vec::new(), frames: Vec::new() })
+    }
+
+    #[inline]
+    fn call(
         &mut self,
-        setting: &mut Setting<'_, 'p>,
+        evaluator: &mut Evaluator<'p>,
         function: usize,
         arguments: &[i64],
-    ) -> Result<Option<Scalar>> {
-        let program = setting.program;
-        if self.codes.is_empty() {
-            self.codes =
-                program.functions.iter().map(|function| code::compile(function, program)).collect();
-            self.rests = vec![0; self.codes.len()];
-        }
-        if let Some(rest) = self.rests[function].checked_sub(1) {
-            self.rests[function] = rest;
+        mode: Mode,
+    ) -> Result<Option<i64>> {
+        if let Some(left) = self.back_off[function].checked_sub(1).filter(|_| mode.remembers) {
+            self.back_off[function] = left;
             return Ok(None);
         }
-        let start = setting.work.cost();
+        let start = evaluator.work.cost();
         self.keys.clear();
         self.frames.clear();
-        let result = self.run(setting, function, arguments)?;
-        if result.is_none() {
+        let result = self.run(evaluator, function, arguments, mode)?;
+        if result.is_none() && mode.remembers {
             // The plain evaluator is about to make the same calls, and must not start again at each.
-            self.rests[function] = 4 + (setting.work.cost() - start) / COST_PER_CALL as u64;
+            self.back_off[function] = 4 + (evaluator.work.cost() - start) / COST_PER_CALL as u64;
         }
-        Ok(result.map(from_word))
+        Ok(result)
     }
 
     fn run(
         &mut self,
-        setting: &mut Setting<'_, 'p>,
+        evaluator: &mut Evaluator<'p>,
         function: usize,
         arguments: &[i64],
+        mode: Mode,
     ) -> Result<Option<i64>> {
         let Self { codes, registers, keys, frames, .. } = self;
-        let Setting { work, memo, open_calls, deadline, .. } = setting;
-        let (codes, most_frames) = (&codes[..], (MAX_CALLS + 1).saturating_sub(*open_calls));
+        let (codes, deadline) = (&codes[..], mode.deadline.unwrap_or(u64::MAX));
+        let most_frames = (MAX_CALLS + 1).saturating_sub(evaluator.calls.depth);
         // The outermost call is made from a frame that holds just its arguments.
         let entry = [Instruction::Call(function as u32, 0)];
         let (mut current, mut code, mut at) = (u32::MAX, &entry[..], 0);
         let (mut base, mut top, mut calls) = (0, arguments.len(), 0u32);
-        registers.resize(registers.len().max(WINDOW), 0);
         registers.iter_mut().zip(arguments).for_each(|(register, argument)| *register = *argument);
 
         macro_rules! or_give_up {
@@ -113,10 +153,10 @@ impl<'p> Machine<'p> {
                 }
             };
         }
-        macro_rules! spend {
+        macro_rules! charge {
             ($cost:expr, counting $calls:expr) => {
-                work.charge($cost)?;
-                or_give_up!((work.cost() <= *deadline).then_some(()));
+                evaluator.work.charge($cost)?;
+                or_give_up!((evaluator.work.cost() <= deadline).then_some(()));
                 calls = calls.saturating_add($calls);
             };
         }
@@ -137,7 +177,7 @@ impl<'p> Machine<'p> {
             let window = or_give_up!(registers[base..].first_chunk_mut());
             let result = match or_give_up!(run_straight(code, &mut at, window)) {
                 Instruction::Repeat(variable, last, to) => {
-                    spend!(COST_PER_STEP, counting 2);
+                    charge!(COST_PER_STEP, counting 2);
                     let left = window[usize::from(last)].abs_diff(window[usize::from(variable)]);
                     or_give_up!((left <= LONGEST_LOOP).then_some(()));
                     if left > 0 {
@@ -147,28 +187,36 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Instruction::Apply(function, first, count) => {
-                    spend!(COST_PER_CALL, counting 2);
+                    calls = calls.saturating_add(2);
                     let arguments = &mut window[first.into()..][..count.into()];
-                    let columns: Vec<_> =
-                        arguments.iter().map(|&n| Column::Same(Scalar::Int(n), 1)).collect();
-                    let result = function.on_columns(work, &columns.iter().collect::<Vec<_>>())?;
-                    arguments[0] = or_give_up!(to_word(result.scalar(0)));
+                    let scalars = arguments.iter().map(|&word| Scalar::Int(word));
+                    arguments[0] =
+                        or_give_up!(to_word(function.on_scalars(&mut evaluator.work, scalars)?));
+                    continue;
+                }
+                // Nothing bounds the plain evaluator's time, so it must not work ahead.
+                Instruction::Evaluate(node, result) if mode.deadline.is_none() => {
+                    charge!(COST_PER_CALL, counting 2);
+                    let slots = &window[..codes[current as usize].slots];
+                    window[usize::from(result)] =
+                        or_give_up!(evaluator.evaluate_for_machine(node, slots)?);
                     continue;
                 }
                 Instruction::Call(function, first) => {
-                    spend!(COST_PER_CALL, counting 1);
+                    charge!(COST_PER_CALL, counting 1);
                     let Code { arity, recursion, .. } = codes[function as usize];
                     let key = &window[first.into()..][..arity];
-                    if recursion != Recursion::None {
+                    if recursion != Recursion::None && mode.remembers {
                         if current != u32::MAX
-                            && let Some(result) = memo.word(function as usize, key)
+                            && let Some(result) = evaluator.memo.word(function as usize, key)
                         {
                             window[usize::from(first)] = result;
                             continue;
                         }
                         // Only the leader's memo decides how deep a call goes.
                         or_give_up!(
-                            (recursion == Recursion::Tail || work.outside.is_some()).then_some(())
+                            (recursion == Recursion::Tail || evaluator.work.outside.is_some())
+                                .then_some(())
                         );
                         key.iter().for_each(|&word| keys.push(word));
                     }
@@ -187,10 +235,15 @@ impl<'p> Machine<'p> {
                     continue;
                 }
                 Instruction::TailCall { function, arguments, must_be_truth } => {
-                    spend!(COST_PER_STEP, counting 2);
+                    charge!(COST_PER_STEP, counting 2);
                     or_give_up!(frames.last_mut()).must_be_truth |= must_be_truth;
                     let key = &window[arguments.into()..][..codes[function as usize].arity];
-                    let Some(result) = memo.word(function as usize, key) else {
+                    let known = if mode.remembers {
+                        evaluator.memo.word(function as usize, key)
+                    } else {
+                        None
+                    };
+                    let Some(result) = known else {
                         start!(function, base + usize::from(arguments));
                         continue;
                     };
@@ -203,11 +256,12 @@ impl<'p> Machine<'p> {
                 frames.pop().filter(|frame| !frame.must_be_truth || is_truth_word(result))
             );
             let Code { arity, recursion, .. } = codes[frame.function as usize];
-            if recursion != Recursion::None {
+            if recursion != Recursion::None && mode.remembers {
                 let key = keys.len() - arity;
                 let is_link = calls <= 1 && frame.caller == frame.function;
                 if !is_link || frames.len() % CHECKPOINT_GAP == 0 {
-                    memo.insert_word(frame.function as usize, &keys[key..], result, work.held);
+                    let held = evaluator.work.held();
+                    evaluator.memo.insert_word(frame.function as usize, &keys[key..], result, held);
                 }
                 keys.truncate(key);
             }
@@ -246,6 +300,9 @@ fn run_straight<'p>(
             }
             Instruction::ArithmeticWith(operator, to, a, b) => {
                 register!(to) = operator.on_small(register!(a), b)?
+            }
+            Instruction::Combine(fold, to, a, b) => {
+                register!(to) = fold.of_words(register!(a), register!(b))?
             }
             Instruction::ProductModulo([to, a, b, modulus]) => {
                 let [a, b, modulus] = [a, b, modulus].map(|index| Scalar::Int(register!(index)));

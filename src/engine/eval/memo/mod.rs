@@ -70,24 +70,31 @@ pub fn as_words<'b>(arguments: &[Value], buffer: &'b mut [i64; MAX_WORDS]) -> Op
     Some(words)
 }
 
-/// Unlike `==` in the language, these tell 2 from 2.0. With them is the memory that they alone hold.
+/// The arguments of a call, as a key. Unlike `==` in the language, it tells 2 from 2.0.
 #[derive(Clone)]
-pub struct Arguments(Box<[Value]>, usize);
+pub struct Arguments {
+    pub values: Box<[Value]>,
+    /// With a modulus, the call's result need only be congruent to the true one.
+    pub modulus: Option<Number>,
+    /// The memory that no other holder of the values accounts for.
+    pub bytes: usize,
+}
 
 impl Arguments {
-    pub fn of_words(words: &[i64]) -> Self {
-        Self(words.iter().map(|&word| word.into()).collect(), 0)
+    pub fn new(values: &[Value], modulus: Option<&Number>) -> Self {
+        let bytes = size_of_val(values) + values.iter().map(Value::unshared_bytes).sum::<usize>();
+        Self { values: values.into(), modulus: modulus.cloned(), bytes }
     }
 
-    pub fn of(values: &[Value]) -> Self {
-        let bytes = values.iter().map(Value::unshared_bytes).sum();
-        Self(values.into(), bytes)
+    pub fn of_words(words: &[i64], modulus: Option<&Number>) -> Self {
+        let values: Box<[Value]> = words.iter().map(|&word| word.into()).collect();
+        Self { bytes: size_of_val(&*values), values, modulus: modulus.cloned() }
     }
 }
 
 impl PartialEq for Arguments {
     fn eq(&self, other: &Self) -> bool {
-        identical(&self.0, &other.0)
+        identical(&self.values, &other.values) && self.modulus == other.modulus
     }
 }
 
@@ -95,7 +102,7 @@ impl Eq for Arguments {}
 
 impl Hash for Arguments {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
+        (&self.values, &self.modulus).hash(state);
     }
 }
 
@@ -124,13 +131,18 @@ impl<'p> Memo<'p> {
 
     /// A result that [`Self::word`] does not have.
     #[inline(always)]
-    pub fn general(&self, function: usize, arguments: &[Value]) -> Option<&Operand<'p>> {
+    pub fn general(
+        &self,
+        function: usize,
+        arguments: &[Value],
+        modulus: Option<&Number>,
+    ) -> Option<&Operand<'p>> {
         if self.young[function].general.is_empty() && self.old.is_empty() {
             return None;
         }
         let tables = [&self.young, &self.old].into_iter().filter_map(|tables| tables.get(function));
         let mut filled = tables.map(|tables| &tables.general).filter(|table| !table.is_empty());
-        filled.find_map(|table| table.get(&Arguments(arguments.into(), 0)))
+        filled.find_map(|table| table.get(&Arguments::new(arguments, modulus)))
     }
 
     /// `held` is the memory that values take, which leaves the rest for remembering.
@@ -146,8 +158,7 @@ impl<'p> Memo<'p> {
 
     pub fn insert(&mut self, function: usize, key: Arguments, result: &Operand<'p>, held: usize) {
         // A table is between half full and full.
-        let entry = 2 * size_of::<(Arguments, Operand)>() + size_of_val(&*key.0);
-        let bytes = entry + key.1 + result.unshared_bytes();
+        let bytes = 2 * size_of::<(Arguments, Operand)>() + key.bytes + result.unshared_bytes();
         self.young[function].general.insert(key, result.clone());
         self.account(bytes, held);
     }

@@ -1,31 +1,37 @@
-//! Calls of definitions: frames, tail calls and remembered results.
+//! Calls of the user's functions: frames, tail calls and remembered results.
 
+use super::suspension::is_suspended;
 use super::{into_truth, small};
 use crate::base::error::{Cause, Error, Place, Result, Span, clip};
-use crate::engine::eval::machine::Setting;
+use crate::engine::eval::machine::Mode;
 use crate::engine::eval::memo::{Arguments, MAX_WORDS, as_words, from_word, to_word};
-use crate::engine::eval::{Evaluator, Operand, UNSET};
+use crate::engine::eval::{Evaluator, MAX_CALLS, Operand, UNSET};
 use crate::engine::sequence::Frame;
 use crate::lang::column::Scalar;
 use crate::lang::program::{Kind, Node, Recursion, UserFunction};
-use crate::lang::value::Value;
+use crate::lang::value::{Number, Value};
+use crate::lang::workspace::Held;
 
-pub const MAX_CALLS: usize = 100_000;
 const COST_TO_REMEMBER: usize = 60;
 
 impl<'a> Evaluator<'a> {
+    /// With a modulus, an integer result need only be congruent to the true one.
     #[inline(never)]
     pub(super) fn call(
         &mut self,
-        index: usize,
+        function: usize,
         arguments: &[Node],
         span: Span,
         frame: usize,
+        modulus: Option<&Number>,
     ) -> Result<Operand<'a>> {
-        let (base, held) = (self.stack.len(), self.work.held);
-        let result = self.push_arguments(arguments, frame).and_then(|()| self.enter(index, base));
+        let (base, mut held) = (self.stack.len(), self.work.hold(0));
+        let result =
+            self.push_arguments(arguments, frame, &mut held).and_then(|()| match modulus {
+                Some(modulus) => self.enter_under_modulus(function, base, modulus),
+                None => self.enter(function, base, None),
+            });
         self.stack.truncate(base);
-        self.work.held = held;
         match result {
             Ok(small!(n)) => Ok(small!(n)),
             other => other.at(span),
@@ -33,13 +39,13 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(always)]
-    fn push_arguments(&mut self, arguments: &[Node], frame: usize) -> Result<()> {
+    fn push_arguments(&mut self, arguments: &[Node], frame: usize, held: &mut Held) -> Result<()> {
         for argument in arguments {
             match self.operand(argument, frame) {
                 Ok(small!(n)) => self.stack.push(n.into()),
                 other => {
                     let value = self.keep(other?).at(argument.span)?;
-                    self.work.hold(value.unshared_bytes())?;
+                    held.grow(value.unshared_bytes())?;
                     self.stack.push(value);
                 }
             }
@@ -47,82 +53,103 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// The arguments are on the stack, from `base`.
+    /// Makes a call whose arguments are on the stack from `base`. If the call is suspended, it is
+    /// left among the suspended calls for an outer one to resume.
     #[inline(always)]
-    fn enter(&mut self, index: usize, base: usize) -> Result<Operand<'a>> {
+    pub(super) fn attempt(
+        &mut self,
+        index: usize,
+        base: usize,
+        modulus: Option<&Number>,
+    ) -> Result<Operand<'a>> {
         let function = &self.program.functions[index];
         if function.recursion == Recursion::None {
-            return self.nested(function, base);
+            let top = self.stack.len();
+            let result = self.open(function, base, modulus);
+            if is_suspended(&result) {
+                self.suspend(index, Arguments::new(&self.stack[base..top], modulus));
+            }
+            return result;
         }
         self.work.charge(COST_TO_REMEMBER)?;
         let buffer = &mut [0; MAX_WORDS];
         let words = as_words(&self.stack[base..], buffer);
-        if let Some(result) = self.remembered(index, words, base) {
+        if let Some(result) = self.remembered(index, words, base, modulus) {
             return Ok(result);
         }
         // How deep a call goes depends on what is remembered, so one thread must make them all.
         if function.recursion == Recursion::Nested && self.work.outside.is_none() {
             return Err(Error::new("a worker thread leaves recursion to the leader"));
         }
-        let Some(words) = words else {
-            let arguments = Arguments::of(&self.stack[base..]);
-            let result = self.nested(function, base)?;
-            self.memo.insert(index, arguments, &result, self.work.held);
-            return Ok(result);
-        };
-        if let Some(result) = self.on_the_machine(index, words)? {
-            return Ok(result);
+        if let Some(words) = words.filter(|_| self.settings.optimise)
+            && let Some(result) = self.on_machine(index, words, Mode::IN_EARNEST)?.value()
+        {
+            return Ok(Operand::Value(result));
         }
-        let result = self.nested(function, base)?;
-        match &result {
-            Operand::Value(value) if let Some(word) = to_word(Scalar::of(value)) => {
-                self.memo.insert_word(index, words, word, self.work.held)
-            }
-            _ => self.memo.insert(index, Arguments::of_words(words), &result, self.work.held),
+        // A tail call overwrites the frame, so the key is taken first.
+        let key = words.ok_or_else(|| Arguments::new(&self.stack[base..], modulus));
+        let reductions = self.reductions;
+        let result = self.open(function, base, modulus);
+        let is_exact = modulus.is_none() || self.reductions == reductions;
+        if let (Ok(Operand::Value(value)), Ok(words), true) = (&result, &key, is_exact)
+            && let Some(word) = to_word(Scalar::of(value))
+        {
+            self.memo.insert_word(index, words, word, self.work.held());
+            return result;
         }
-        Ok(result)
+        let mut key = key.map_or_else(|values| values, |words| Arguments::of_words(words, modulus));
+        if let Ok(result) = &result {
+            key.modulus.take_if(|_| is_exact);
+            self.memo.insert(index, key, result, self.work.held());
+        } else if is_suspended(&result) {
+            self.suspend(index, key);
+        }
+        result
     }
 
-    #[inline(never)]
-    fn on_the_machine(
+    /// Looks for the exact result first, which serves under any modulus.
+    #[inline(always)]
+    fn remembered(
         &mut self,
-        function: usize,
-        arguments: &[i64],
-    ) -> Result<Option<Operand<'a>>> {
-        if !self.settings.optimise {
-            return Ok(None);
+        index: usize,
+        words: Option<&[i64]>,
+        base: usize,
+        modulus: Option<&Number>,
+    ) -> Option<Operand<'a>> {
+        if let Some(word) = words.and_then(|words| self.memo.word(index, words)) {
+            return from_word(word).value().map(Operand::Value);
         }
-        let Self { program, work, memo, machine, open_calls, statistics, .. } = self;
-        let setting =
-            &mut Setting { program, work, memo, open_calls: *open_calls, deadline: u64::MAX };
-        let result = machine.call(setting, function, arguments)?.and_then(Scalar::value);
-        statistics.machine_calls += u64::from(result.is_some());
-        Ok(result.map(Operand::Value))
+        let arguments = &self.stack[base..];
+        if let Some(exact) = self.memo.general(index, arguments, None) {
+            return Some(exact.clone());
+        }
+        let residue = self.memo.general(index, arguments, Some(modulus?))?;
+        self.reductions += 1;
+        Some(residue.clone())
     }
 
+    /// Runs the function one call deeper.
     #[inline(always)]
-    fn remembered(&self, index: usize, words: Option<&[i64]>, base: usize) -> Option<Operand<'a>> {
-        match words.and_then(|words| self.memo.word(index, words)) {
-            Some(word) => from_word(word).value().map(Operand::Value),
-            None => self.memo.general(index, &self.stack[base..]).cloned(),
+    fn open(
+        &mut self,
+        function: &'a UserFunction,
+        base: usize,
+        modulus: Option<&Number>,
+    ) -> Result<Operand<'a>> {
+        if self.calls.depth > MAX_CALLS {
+            return Err(self.too_deep(function, base));
         }
-    }
-
-    #[inline(always)]
-    fn nested(&mut self, function: &'a UserFunction, base: usize) -> Result<Operand<'a>> {
-        if self.open_calls > MAX_CALLS {
-            return Err(too_deep(function));
-        }
-        self.work.hold(function.slots * size_of::<Value>())?;
-        self.open_calls += 1;
-        let result = match self.with_stack(|it| it.run(function, base)) {
+        let mut held = self.work.hold(0);
+        held.grow(function.slots * size_of::<Value>())?;
+        self.calls.push(function)?;
+        let result = match self.with_stack(|it| it.run(function, base, modulus)) {
             Ok(small!(n)) => Ok(small!(n)),
             Ok(lazy @ Operand::Lazy(_)) if function.recursion != Recursion::None => {
                 self.with_stack(|it| it.stored(lazy))
             }
             other => other,
         };
-        self.open_calls -= 1;
+        self.calls.pop(function);
         result
     }
 
@@ -136,8 +163,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates the body. A call in tail position that may lead back here takes over the frame.
-    fn run(&mut self, mut function: &'a UserFunction, base: usize) -> Result<Operand<'a>> {
-        let held = self.work.held;
+    fn run(
+        &mut self,
+        mut function: &'a UserFunction,
+        base: usize,
+        modulus: Option<&Number>,
+    ) -> Result<Operand<'a>> {
+        let mut held = self.work.hold(0);
         // The last operand of an `and` or an `or` is in tail position, but must be a truth.
         let mut must_be_truth = None;
         let mut node = self.begin(function, base)?;
@@ -154,18 +186,21 @@ impl<'a> Evaluator<'a> {
                 &Kind::Call(index, ref arguments)
                     if self.program.functions[index as usize].cycle == function.cycle =>
                 {
-                    self.work.held = held;
+                    held.resize(0);
                     let top = self.stack.len();
-                    self.push_arguments(&arguments.0, base).at(node.span)?;
+                    self.push_arguments(&arguments.0, base, &mut held).at(node.span)?;
                     (0..arguments.0.len()).for_each(|at| self.stack.swap(base + at, top + at));
                     self.stack.truncate(base + arguments.0.len());
                     let buffer = &mut [0; MAX_WORDS];
                     let words = as_words(&self.stack[base..], buffer);
-                    if let Some(result) = self.remembered(index as usize, words, base) {
+                    if let Some(result) = self.remembered(index as usize, words, base, None) {
                         break result;
                     }
                     function = &self.program.functions[index as usize];
                     self.begin(function, base)?
+                }
+                _ if let (Some(modulus), None) = (modulus, must_be_truth) => {
+                    break self.under_modulus(node, base, modulus)?;
                 }
                 _ => match self.operand(node, base) {
                     Ok(small!(n)) if must_be_truth.is_none() => return Ok(small!(n)),
@@ -192,12 +227,27 @@ impl<'a> Evaluator<'a> {
         }
         Ok(&function.body)
     }
-}
 
-#[cold]
-fn too_deep(function: &UserFunction) -> Error {
-    let name = clip(function.definition.name());
-    Error::new(format!("`{name}` goes too deep: calls may nest at most 100,000 deep")).help(
-        "check that it reaches a case with no further call; a call that is the whole result, as in `go(n - 1, total + n)`, has no limit",
-    )
+    #[cold]
+    fn too_deep(&self, function: &UserFunction, base: usize) -> Error {
+        let name = clip(function.definition.name());
+        let is_choice = |kind: &Kind| {
+            matches!(kind, Kind::Conditional(_) | Kind::Logic(..) | Kind::Comprehension(_))
+        };
+        let mut cycle = self.program.functions.iter().filter(|it| it.cycle == function.cycle);
+        let can_end =
+            function.recursion == Recursion::None || cycle.any(|it| it.body.contains(&is_choice));
+        let hint = if can_end {
+            let arguments: Vec<_> = self.stack[base..].iter().map(Value::brief).collect();
+            format!(
+                "it had come to `{name}({})`. If that is on its way, take longer steps, such as halving; \
+                 or make the call the whole result, which has no limit",
+                clip(&arguments.join(", "))
+            )
+        } else {
+            "every call of it makes another: give it a base case, with `if` and `else`".into()
+        };
+        Error::new(format!("`{name}` goes too deep: calls may nest at most 100,000 deep"))
+            .help(hint)
+    }
 }

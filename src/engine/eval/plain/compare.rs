@@ -56,7 +56,7 @@ impl Evaluator<'_> {
             }
             (Err(left), Err(right)) => {
                 self.work.charge(left.bytes() / 8)?;
-                Ok(sign.holds(left.compare(&right)?))
+                sign.on_values(&left, &right)
             }
             _ if orders => Err(Error::new("a sequence can be compared only with `==` or `!=`")
                 .help("to keep some of its items, write `[n for n in SEQUENCE if n < 10]`")),
@@ -75,7 +75,7 @@ impl Evaluator<'_> {
     fn same_items(&mut self, left: &Sequence, right: &Sequence) -> Result<bool> {
         left.check_finite()?;
         right.check_finite()?;
-        if let Some(known) = plan::equality(&mut self.work, left, right)? {
+        if let Some(known) = self.shortcut(|work| plan::equality(work, left, right))? {
             return Ok(known);
         }
         for (pulled, walked) in [(right, left), (left, right)] {
@@ -103,7 +103,9 @@ impl Evaluator<'_> {
     fn follows(&mut self, sequence: &Sequence, mut feed: Feed, needs_end: bool) -> Result<bool> {
         let item = |evaluator: &mut Evaluator, item| {
             evaluator.work.charge(20 + Value::bytes(&item) / 8)?;
-            Ok(if feed.next(&mut evaluator.work)? == Some(item) { Continue(()) } else { Break(()) })
+            let is_same =
+                feed.next(&mut evaluator.work)?.map_or(Ok(false), |it| it.equals(&item))?;
+            Ok(if is_same { Continue(()) } else { Break(()) })
         };
         let flow = self.iterate(sequence, &mut Each { needs_end, item })?;
         Ok(flow.is_continue() && feed.next(&mut self.work)?.is_none())

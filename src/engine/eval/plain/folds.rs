@@ -12,20 +12,12 @@ use crate::lang::builtins::{Accumulator, Fold};
 use crate::lang::column::Column;
 use crate::lang::program::{Kind, Node};
 use crate::lang::value::{End, Number, Value};
+use crate::lang::workspace::Held;
 
 /// An accumulator whose memory is accounted for, since the next item may come from a deep recursion.
 struct Folding {
     accumulator: Accumulator,
-    held: usize,
-}
-
-impl Folding {
-    #[inline]
-    fn settle(&mut self, evaluator: &mut Evaluator) {
-        let bytes = self.accumulator.bytes();
-        evaluator.work.held =
-            evaluator.work.held + bytes - std::mem::replace(&mut self.held, bytes);
-    }
+    held: Held,
 }
 
 impl Sink for Folding {
@@ -33,7 +25,7 @@ impl Sink for Folding {
         let is_light = matches!(item, Value::Number(Number::Small(_) | Number::Real(_)));
         evaluator.work.charge(if is_light { 4 } else { item.bytes() / 4 })?;
         let flow = self.accumulator.push(&mut evaluator.work, item);
-        self.settle(evaluator);
+        self.held.resize(self.accumulator.bytes());
         flow
     }
 
@@ -83,13 +75,23 @@ impl Evaluator<'_> {
 
     /// None if the result is one of the items, and there are none.
     pub fn fold_sequence(&mut self, fold: Fold, sequence: &Sequence) -> Result<Option<Value>> {
+        self.fold_modulo(fold, sequence, None)
+    }
+
+    /// With a modulus, the items of a comprehension may be reduced before they are folded.
+    pub(super) fn fold_modulo(
+        &mut self,
+        fold: Fold,
+        sequence: &Sequence,
+        modulus: Option<&Number>,
+    ) -> Result<Option<Value>> {
         if fold.needs_end() {
             sequence.check_finite()?;
         }
-        match plan::fold(&mut self.work, fold, sequence)? {
-            Answer::Known(value) => return Ok(Some(value)),
-            Answer::Empty => return Ok(None),
-            Answer::Unknown => {}
+        match self.shortcut(|work| plan::fold(work, fold, sequence).map(Some))? {
+            Some(Answer::Known(value)) => return Ok(Some(value)),
+            Some(Answer::Empty) => return Ok(None),
+            Some(Answer::Unknown) | None => {}
         }
         let mut accumulator = Accumulator::new(fold);
         if let (Fold::Product, Sequence::List(list, part)) = (fold, sequence)
@@ -99,7 +101,7 @@ impl Evaluator<'_> {
         {
             accumulator.expect_a_real();
         }
-        self.accumulate(accumulator, |it, folding| it.iterate(sequence, folding))
+        self.accumulate(accumulator, |it, folding| it.iterate_modulo(sequence, modulus, folding))
     }
 
     /// The first or the last item, if there is one.
@@ -111,12 +113,10 @@ impl Evaluator<'_> {
     fn accumulate(
         &mut self,
         accumulator: Accumulator,
-        flow: impl FnOnce(&mut Self, &mut Folding) -> Flow,
+        push_items: impl FnOnce(&mut Self, &mut Folding) -> Flow,
     ) -> Result<Option<Value>> {
-        let mut folding = Folding { accumulator, held: 0 };
-        let flow = flow(self, &mut folding);
-        self.work.held -= folding.held;
-        let _ = flow?;
-        folding.accumulator.finish()
+        let mut folding = Folding { accumulator, held: self.work.hold(0) };
+        let _ = push_items(self, &mut folding)?;
+        folding.accumulator.finish(&mut self.work)
     }
 }

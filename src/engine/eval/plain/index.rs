@@ -86,11 +86,12 @@ impl<'a> Evaluator<'a> {
             Sequence::List(list, part) => {
                 position.offset(part.len()).map(|at| list.items()[part.start + at].clone())
             }
-            Sequence::Range(range) => {
+            Sequence::Range(range) if self.settings.optimise => {
                 plan::item_of_range(&mut self.work, range, *from, n)?.map(Value::from)
             }
-            _ if let Some(range) =
-                plan::narrow(&mut self.work, sequence, (*from == End::First).then_some(n))? =>
+            _ if let Some(range) = self.shortcut(|work| {
+                plan::narrow(work, sequence, (*from == End::First).then_some(n))
+            })? =>
             {
                 return self.item_at(&range, span, position);
             }
@@ -144,7 +145,7 @@ impl<'a> Evaluator<'a> {
                     part.start + first..part.start + first.max(last + 1),
                 ))
             }
-            _ if let Some(range) = plan::narrow(&mut self.work, sequence, reach)? => {
+            _ if let Some(range) = self.shortcut(|work| plan::narrow(work, sequence, reach))? => {
                 self.part(&range, span, ends)
             }
             _ => {

@@ -9,10 +9,11 @@ mod index;
 mod modular;
 mod sequences;
 mod special;
+mod suspension;
 
 use std::sync::Arc;
 
-pub use calls::MAX_CALLS;
+pub use suspension::Calls;
 
 use super::{Evaluator, Operand};
 use crate::base::error::{Error, Place, Result};
@@ -20,6 +21,7 @@ use crate::engine::sequence::{Frame, Sequence};
 use crate::lang::builtins::{Divisors, Function, Parameter};
 use crate::lang::program::{Apply, Conditional, Kind, Node};
 use crate::lang::value::{Number, Range, Value, mismatch};
+use crate::lang::workspace::Workspace;
 
 /// A machine integer as an operand. The hot paths match on this at once and build it afresh, since
 /// copying a whole operand that was just written field by field stalls the processor.
@@ -45,7 +47,7 @@ impl<'a> Evaluator<'a> {
             Kind::Slot(slot) => Ok(Operand::Value(self.stack[frame + slot].clone())),
             Kind::Chain(chain) => self.chain(&chain.first, &chain.rest, frame),
             Kind::Call(function, arguments) => {
-                self.call(*function as usize, &arguments.0, node.span, frame)
+                self.call(*function as usize, &arguments.0, node.span, frame, None)
             }
             Kind::Fold(fold, operand) => {
                 self.fold(*fold, operand, frame).map(Operand::Value).at(node.span)
@@ -86,11 +88,10 @@ impl<'a> Evaluator<'a> {
         let lazy = |sequence| Ok(Operand::Lazy(Box::new(sequence)));
         let value = match &node.kind {
             Kind::Negate(inner) => self.number(inner, frame)?.negate().into(),
-            Kind::Modulo(operands) => self.with_stack(|it| it.modulo(operands, frame))?.into(),
+            Kind::Modulo(operands) => self.modulo(operands, frame)?.into(),
             Kind::Not(_) | Kind::Logic(..) | Kind::Compare(..) => {
                 Value::Bool(self.truth(node, frame)?)
             }
-            Kind::Residue(slot, item) => return self.residue(*slot as usize, item, frame),
             Kind::Range(ends) => {
                 let (low, high) = (self.bound(&ends[0], frame)?, self.bound(&ends[1], frame)?);
                 Value::Range(Arc::new(Range::integers(low.ceil(), high.floor())))
@@ -109,7 +110,7 @@ impl<'a> Evaluator<'a> {
             Kind::Comprehension(code) => {
                 return lazy(Sequence::Comprehension(code, Frame::Live(frame)));
             }
-            Kind::Apply(apply) => self.apply(apply, frame)?,
+            Kind::Apply(apply) => self.apply(apply, frame, apply.function.general)?,
             Kind::Take(end, operands) => {
                 return self.take(*end, operands, frame).map(Operand::from);
             }
@@ -156,7 +157,13 @@ impl<'a> Evaluator<'a> {
         Ok(&conditional.otherwise)
     }
 
-    fn apply(&mut self, Apply { function, arguments }: &Apply, frame: usize) -> Result<Value> {
+    /// Evaluates a built-in function's arguments, and passes them to one of its forms.
+    fn apply<T>(
+        &mut self,
+        Apply { function, arguments }: &Apply,
+        frame: usize,
+        form: impl FnOnce(&mut Workspace, &[Number]) -> Result<T>,
+    ) -> Result<T> {
         let (mut numbers, mut bytes) = (Function::no_arguments(), 0);
         for ((number, argument), &parameter) in
             numbers.iter_mut().zip(arguments).zip(function.parameters)
@@ -165,7 +172,7 @@ impl<'a> Evaluator<'a> {
             bytes += number.heap_bytes();
         }
         self.work.charge(8 * bytes)?;
-        (function.general)(&mut self.work, &numbers[..arguments.len()])
+        form(&mut self.work, &numbers[..arguments.len()])
     }
 
     pub fn argument(&mut self, node: &Node, frame: usize, parameter: Parameter) -> Result<Number> {
@@ -207,10 +214,12 @@ impl<'a> Evaluator<'a> {
     pub fn item(&mut self, node: &Node, frame: usize) -> Result<Value> {
         match self.operand(node, frame) {
             Ok(small!(n)) => Ok(n.into()),
-            other => {
-                other?.into_sequence().map_or_else(Ok, |sequence| self.row(&sequence).at(node.span))
-            }
+            other => self.as_item(other?, node),
         }
+    }
+
+    pub(super) fn as_item(&mut self, operand: Operand, node: &Node) -> Result<Value> {
+        operand.into_sequence().map_or_else(Ok, |sequence| self.row(&sequence).at(node.span))
     }
 
     fn row(&mut self, sequence: &Sequence) -> Result<Value> {

@@ -1,62 +1,20 @@
-//! `X % M` where X is made of `+ - * ^`, `sum`, `product` and `factorial`: its integers are reduced
-//! modulo M as they grow.
+//! Evaluation under a modulus. In `X % M`, the evaluator carries M through the parts of X that
+//! respect congruence: `+ - * ^`, conditionals, calls, `sum` and `product`. It may replace an
+//! integer there by a congruent one, so X never meets the limit on digits.
 //!
-//! Small numbers stay exact, so a real can meet them as usual. If one meets a reduced number, X is
-//! worked out again in full.
+//! Machine integers stay exact, so a real can meet them as usual. A node in which a real meets a
+//! reduced integer is evaluated again, without the modulus.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use dashu_int::IBig;
-use dashu_int::ops::BitTest;
-
-use super::into_number;
+use super::{into_number, small};
 use crate::base::error::{Place, Result};
 use crate::engine::eval::sink::Each;
-use crate::engine::eval::{Evaluator, Operand, UNSET};
+use crate::engine::eval::{Evaluator, Operand};
 use crate::engine::sequence::Sequence;
-use crate::lang::builtins::{FACTORIAL, Fold, power_modulo};
-use crate::lang::column::Scalar;
-use crate::lang::program::{Chain, Kind, Node};
-use crate::lang::value::{Members, Number, Operator, Range, Value};
-
-/// An integer of up to this many bits is not reduced.
-const EXACT_BITS: usize = 128;
-
-/// A part of X.
-struct Term {
-    number: Number,
-    /// If not, the number is an integer that is congruent to the part.
-    is_exact: bool,
-}
-
-impl Term {
-    fn exact(number: Number) -> Self {
-        Self { number, is_exact: true }
-    }
-
-    fn congruent(number: Number) -> Self {
-        Self { number, is_exact: false }
-    }
-
-    fn reduced(integer: IBig, is_exact: bool, modulus: &Number) -> Self {
-        match integer.bit_len() <= EXACT_BITS {
-            true => Self { number: integer.into(), is_exact },
-            false => Self::congruent((integer % modulus.floor()).into()),
-        }
-    }
-}
-
-/// None where the exact value of a reduced part turns out to be needed.
-type Reduction = Result<Option<Term>>;
-
-macro_rules! or_give_up {
-    ($reduction:expr) => {
-        match $reduction? {
-            Some(term) => term,
-            None => return Ok(None),
-        }
-    };
-}
+use crate::lang::builtins::{Fold, power_modulo};
+use crate::lang::program::{Chain, Kind, Node, Recursion};
+use crate::lang::value::{Members, Number, Operator, Value};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn modulo(
@@ -65,200 +23,211 @@ impl<'a> Evaluator<'a> {
         frame: usize,
     ) -> Result<Number> {
         let modulus = self.number(modulus, frame)?;
-        self.holding(modulus.heap_bytes(), |it| {
-            let reduces = !modulus.is_real() && !modulus.is_zero();
-            let term = if reduces { it.term(dividend, frame, &modulus.abs())? } else { None };
-            let dividend =
-                term.map_or_else(|| it.number(dividend, frame), |term| Ok(term.number))?;
-            Operator::Remainder.apply(&dividend, &modulus)
-        })
+        let (_held, reductions) = (self.work.hold(modulus.heap_bytes()), self.reductions);
+        let dividend = match modulus.is_real() || modulus.is_zero() {
+            true => self.number(dividend, frame),
+            false => self.residue(dividend, frame, &modulus.abs()),
+        };
+        // The remainder is exact, whatever was reduced on the way to it.
+        self.reductions = reductions;
+        Operator::Remainder.apply(&dividend?, &modulus)
     }
 
-    pub(super) fn residue<'e>(
+    #[inline]
+    fn residue(&mut self, node: &Node, frame: usize, modulus: &Number) -> Result<Number> {
+        match self.small_leaf(node, frame) {
+            Some(n) => Ok(n.into()),
+            None => into_number(self.under_modulus(node, frame, modulus)?, node),
+        }
+    }
+
+    /// Gives the node's value or, if that is an integer, perhaps a congruent one. The modulus is
+    /// an integer above zero.
+    pub fn under_modulus<'e>(
         &mut self,
-        slot: usize,
-        item: &'e Node,
+        node: &'e Node,
         frame: usize,
+        modulus: &Number,
     ) -> Result<Operand<'e>>
     where
         'a: 'e,
     {
-        if let Value::Number(modulus) = self.stack[frame + slot].clone()
-            && let Some(term) = self.term(item, frame, &modulus)?
-        {
-            return Ok(Operand::Value(term.number.into()));
-        }
-        self.evaluate(item, frame)
-    }
-
-    /// The modulus is above zero.
-    fn term(&mut self, node: &Node, frame: usize, modulus: &Number) -> Reduction {
-        match &node.kind {
-            Kind::Negate(inner) => self
-                .term(inner, frame, modulus)
-                .map(|term| term.map(|term| Term { number: term.number.negate(), ..term })),
-            Kind::Chain(chain) => self.chain_term(chain, frame, modulus),
-            Kind::Apply(apply) if apply.function.is(&FACTORIAL) => {
-                let n = self.argument(&apply.arguments[0], frame, FACTORIAL.parameters[0])?;
-                let factors = Sequence::range(Range::integers(IBig::ONE, n.floor()));
-                self.product_term(&factors, modulus)
+        let before = self.reductions;
+        let residue = match &node.kind {
+            Kind::Conditional(conditional) => {
+                let side = self.side(conditional, frame)?;
+                return self.under_modulus(side, frame, modulus);
+            }
+            Kind::Call(function, arguments) => {
+                return self.call(
+                    *function as usize,
+                    &arguments.0,
+                    node.span,
+                    frame,
+                    Some(modulus),
+                );
+            }
+            Kind::Negate(inner) => self.residue(inner, frame, modulus).map(|it| Some(it.negate())),
+            Kind::Chain(chain) => self.chain_residue(chain, frame, modulus),
+            Kind::Apply(apply) if let Some(modular) = apply.function.modular => {
+                self.reductions += 1;
+                self.apply(apply, frame, |work, arguments| {
+                    modular(work, arguments, modulus).map(Some)
+                })
             }
             Kind::Fold(fold @ (Fold::Sum | Fold::Product), operand) => {
-                self.fold_term(*fold, operand, frame, modulus)
+                self.fold_residue(*fold, operand, frame, modulus)
             }
-            _ => self.number(node, frame).map(|number| Some(Term::exact(number))),
+            _ => Ok(None),
+        };
+        match residue.at(node.span)? {
+            Some(Number::Small(n)) => Ok(small!(n)),
+            Some(number) => Ok(Operand::Value(number.into())),
+            None => {
+                self.reductions = before;
+                self.evaluate(node, frame)
+            }
         }
-        .at(node.span)
     }
 
-    fn chain_term(
+    /// Returns None if the chain has to be evaluated exactly, as do the other functions here.
+    fn chain_residue(
         &mut self,
         Chain { first, rest }: &Chain,
         frame: usize,
         modulus: &Number,
-    ) -> Reduction {
-        if let [(Operator::Power, exponent)] = &rest[..] {
-            let base = or_give_up!(self.term(first, frame, modulus));
-            let exponent =
-                self.holding(base.number.heap_bytes(), |it| it.number(exponent, frame))?;
-            return self.power_term(base, &exponent, modulus);
-        }
+    ) -> Result<Option<Number>> {
+        let before = self.reductions;
         let divides = |(operator, _): &(Operator, Node)| {
-            matches!(operator, Operator::Divide | Operator::FloorDivide | Operator::Remainder)
+            !operator.respects_congruence() && *operator != Operator::Power
         };
         let (exact, rest) =
             rest.split_at(rest.iter().rposition(divides).map_or(0, |last| last + 1));
         let mut total = match exact {
-            [] => or_give_up!(self.term(first, frame, modulus)),
-            _ => Term::exact(into_number(self.chain(first, exact, frame)?, first)?),
+            [] => self.residue(first, frame, modulus)?,
+            _ => into_number(self.chain(first, exact, frame)?, first)?,
         };
-        for (operator, operand) in rest {
-            let bytes = total.number.heap_bytes();
-            let right = or_give_up!(self.holding(bytes, |it| it.term(operand, frame, modulus)));
-            total = or_give_up!(
-                self.combine(total, *operator, right, modulus).at(first.span.to(operand.span))
-            );
+        for &(operator, ref operand) in rest {
+            let right = self.holding(total.heap_bytes(), |it| match operator {
+                Operator::Power => it.number(operand, frame),
+                _ => it.residue(operand, frame, modulus),
+            })?;
+            let gives_integer = !(total.is_real()
+                || right.is_real()
+                || operator == Operator::Power && right.is_negative());
+            total = match gives_integer {
+                true => self.combine(&total, operator, &right, modulus),
+                false if self.reductions == before => operator.apply(&total, &right),
+                false => return Ok(None),
+            }
+            .at(first.span.to(operand.span))?;
         }
         Ok(Some(total))
     }
 
-    /// Adds, subtracts or multiplies.
-    fn combine(&mut self, a: Term, operator: Operator, b: Term, modulus: &Number) -> Reduction {
-        let is_exact = a.is_exact && b.is_exact;
-        match (&a.number, &b.number) {
-            (Number::Small(_), Number::Small(_)) => {}
-            (Number::Real(_), _) | (_, Number::Real(_)) if is_exact => {}
-            (Number::Real(_), _) | (_, Number::Real(_)) => return Ok(None),
-            _ => {
-                self.work.charge(50 + 8 * (a.number.heap_bytes() + b.number.heap_bytes()))?;
-                let [a, b] =
-                    [a, b].map(|term| Term::reduced(term.number.floor(), is_exact, modulus));
-                let (is_exact, a, b) =
-                    (a.is_exact && b.is_exact, a.number.floor(), b.number.floor());
-                let result = match operator {
-                    Operator::Add => a + b,
-                    Operator::Subtract => a - b,
-                    _ => a * b,
-                };
-                return Ok(Some(Term::reduced(result, is_exact, modulus)));
-            }
+    /// Applies `+ - *` or `^` to two integers, and reduces a result that outgrows a machine word.
+    #[inline]
+    fn combine(
+        &mut self,
+        a: &Number,
+        operator: Operator,
+        b: &Number,
+        modulus: &Number,
+    ) -> Result<Number> {
+        if let (Number::Small(a), Number::Small(b)) = (a, b)
+            && let Some(exact) = operator.on_small(*a, *b)
+        {
+            return Ok(exact.into());
         }
-        Ok(Some(Term { number: operator.apply(&a.number, &b.number)?, is_exact }))
+        self.reductions += 1;
+        if operator == Operator::Power {
+            return power_modulo(&mut self.work, a, b, modulus);
+        }
+        self.work.charge(20 + 8 * (a.heap_bytes() + b.heap_bytes()))?;
+        Ok(operator.modulo(a, b, modulus))
     }
 
-    fn power_term(&mut self, base: Term, exponent: &Number, modulus: &Number) -> Reduction {
-        if base.number.is_real() || exponent.is_real() || exponent.is_negative() {
-            let power = base.is_exact.then(|| Operator::Power.apply(&base.number, exponent));
-            return Ok(power.transpose()?.map(Term::exact));
-        }
-        let scalar = |number: &Number| Scalar::of(&number.clone().into());
-        Ok(Some(match scalar(&base.number).apply(Operator::Power, scalar(exponent)).number() {
-            Some(number) => Term { number, ..base },
-            None => Term::congruent(power_modulo(&mut self.work, &base.number, exponent, modulus)?),
-        }))
-    }
-
-    fn fold_term(
+    fn fold_residue(
         &mut self,
         fold: Fold,
         operand: &Node,
         frame: usize,
         modulus: &Number,
-    ) -> Reduction {
-        let slot = match &operand.kind {
-            Kind::List(items) => return self.list_term(fold, &items.0, frame, modulus),
-            Kind::Comprehension(code) if let Kind::Residue(slot, _) = code.item.kind => {
-                Some(frame + slot as usize)
-            }
-            _ => None,
+    ) -> Result<Option<Number>> {
+        let (operator, mut total) = match fold {
+            Fold::Sum => (Operator::Add, Number::Small(0)),
+            _ => (Operator::Multiply, Number::Small(1)),
         };
-        slot.inspect(|&slot| self.stack[slot] = modulus.clone().into());
-        let term = match fold {
-            Fold::Product => {
-                self.finite(operand, frame).and_then(|factors| self.product_term(&factors, modulus))
+        let mut include = |evaluator: &mut Evaluator, item| match item {
+            Value::Number(item) if !item.is_real() => {
+                evaluator.work.charge(10)?;
+                total = evaluator.combine(&total, operator, &item, modulus)?;
+                Ok(Continue(()))
             }
-            _ => self.fold(fold, operand, frame).map(|sum| match sum {
-                Value::Number(number) => Some(Term::exact(number)),
-                _ => None,
-            }),
+            _ => Ok(Break(())),
         };
-        let Some(slot) = slot else { return term };
-        self.stack[slot] = UNSET;
-        Ok(term?.filter(|term| !term.number.is_real()).map(|term| Term::congruent(term.number)))
-    }
-
-    /// A real among the items is left to the fold itself, which combines the reals apart.
-    fn list_term(
-        &mut self,
-        fold: Fold,
-        items: &[Node],
-        frame: usize,
-        modulus: &Number,
-    ) -> Reduction {
-        let (operator, unit) =
-            if fold == Fold::Sum { (Operator::Add, 0) } else { (Operator::Multiply, 1) };
-        let mut total = Term::exact(Number::Small(unit));
-        for item in items {
-            let term = or_give_up!(
-                self.term(item, frame, modulus).map(|term| term.filter(|it| !it.number.is_real()))
-            );
-            total = or_give_up!(self.combine(total, operator, term, modulus));
+        if let Kind::List(items) = &operand.kind {
+            for item in &items.0 {
+                let Operand::Value(value) = self.under_modulus(item, frame, modulus)? else {
+                    return Ok(None);
+                };
+                if include(self, value)?.is_break() {
+                    return Ok(None);
+                }
+            }
+            return Ok(Some(total));
         }
-        Ok(Some(total))
-    }
-
-    fn product_term(&mut self, factors: &Sequence, modulus: &Number) -> Reduction {
+        let sequence = self.finite(operand, frame)?;
+        // Batches and other threads reduce items without counting, so assume that they have.
+        let reduces_items =
+            matches!(&sequence, Sequence::Comprehension(code, _) if code.item.is_reducible());
+        self.reductions += u64::from(reduces_items);
+        let for_items = Some(modulus).filter(|_| reduces_items);
+        if fold == Fold::Sum {
+            return Ok(match self.fold_modulo(fold, &sequence, for_items).at(operand.span)? {
+                Some(Value::Number(sum)) if !(sum.is_real() && reduces_items) => Some(sum),
+                _ => None,
+            });
+        }
         // So many integers in a row include a multiple of the modulus.
-        if let Sequence::Range(range) = factors
+        if let Sequence::Range(range) = &sequence
             && range.members == Members::Integers
             && range.width() >= Some(modulus.floor())
         {
-            return Ok(Some(Term::congruent(Number::Small(0))));
+            self.reductions += 1;
+            return Ok(Some(Number::Small(0)));
         }
-        let mut total = Some(Term::exact(Number::Small(1)));
-        let item = |evaluator: &mut Evaluator, item| {
-            total = match (total.take(), item, modulus) {
-                (
-                    Some(Term { number: Number::Small(a), is_exact }),
-                    Value::Number(Number::Small(b)),
-                    Number::Small(m),
-                ) => {
-                    evaluator.work.charge(20)?;
-                    Some(match a.checked_mul(b).filter(|_| is_exact) {
-                        Some(product) => Term::exact(product.into()),
-                        None => {
-                            Term::congruent((i128::from(a) * i128::from(b) % i128::from(*m)).into())
-                        }
-                    })
-                }
-                (Some(so_far), Value::Number(factor), _) if !factor.is_real() => {
-                    evaluator.combine(so_far, Operator::Multiply, Term::exact(factor), modulus)?
-                }
-                _ => None,
-            };
-            Ok(if total.is_some() { Continue(()) } else { Break(()) })
-        };
-        let _ = self.iterate(factors, &mut Each { needs_end: true, item })?;
-        Ok(total)
+        let flow = self.iterate_modulo(
+            &sequence,
+            for_items,
+            &mut Each { needs_end: true, item: include },
+        )?;
+        Ok(flow.is_continue().then_some(total))
+    }
+
+    /// A remembered residue serves one modulus, and an exact result serves them all. So under any
+    /// modulus but its first, as in `[fib(p) % p for p in ...]`, a recursive function is evaluated
+    /// exactly, for as long as that works.
+    pub(super) fn enter_under_modulus(
+        &mut self,
+        function: usize,
+        base: usize,
+        modulus: &Number,
+    ) -> Result<Operand<'a>> {
+        let profile = &mut self.profiles[function];
+        if self.program.functions[function].recursion != Recursion::None
+            && !profile.is_too_large
+            && profile.modulus.get_or_insert_with(|| modulus.clone()) != modulus
+        {
+            let arguments = self.stack[base..].to_vec();
+            let exact = self.enter(function, base, None);
+            if !exact.as_ref().is_err_and(|error| error.is_refusal())
+                || std::mem::replace(&mut self.profiles[function].is_too_large, true)
+            {
+                return exact;
+            }
+            self.stack.splice(base.., arguments);
+        }
+        self.enter(function, base, Some(modulus))
     }
 }

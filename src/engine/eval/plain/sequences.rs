@@ -46,27 +46,32 @@ impl<'a> Evaluator<'a> {
         mismatch("a sequence", &single.describe()).maybe_help(hint).at(node.span)
     }
 
-    /// Gives each item to the sink, and says whether that broke off.
+    /// Pushes each item to the sink, until the sink has had enough.
     pub fn iterate(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Flow {
-        self.with_stack(|it| {
-            it.holding(sequence.unshared_bytes(), |it| it.iterate_held(sequence, sink))
-        })
+        self.iterate_modulo(sequence, None, sink)
     }
 
-    fn iterate_held(&mut self, sequence: &Sequence, sink: &mut dyn Sink) -> Flow {
-        match sequence {
+    /// With a modulus, a comprehension may yield any integer that is congruent to its item.
+    pub(super) fn iterate_modulo(
+        &mut self,
+        sequence: &Sequence,
+        modulus: Option<&Number>,
+        sink: &mut dyn Sink,
+    ) -> Flow {
+        let _held = self.work.hold(sequence.unshared_bytes());
+        self.with_stack(|it| match sequence {
             Sequence::Comprehension(code, Frame::Live(frame)) => {
-                self.clauses(Body::of(code, *frame), sink)
+                it.clauses(Body::of(code, *frame, modulus), sink)
             }
             Sequence::Comprehension(code, Frame::Captured(slots)) => {
-                let frame = self.stack.len();
-                self.stack.extend_from_slice(slots);
-                let flow = self.clauses(Body::of(code, frame), sink);
-                self.stack.truncate(frame);
+                let frame = it.stack.len();
+                it.stack.extend_from_slice(slots);
+                let flow = it.clauses(Body::of(code, frame, modulus), sink);
+                it.stack.truncate(frame);
                 flow
             }
-            _ => self.iterate_other(sequence, sink),
-        }
+            _ => it.iterate_other(sequence, sink),
+        })
     }
 
     #[inline(never)]
@@ -79,12 +84,7 @@ impl<'a> Evaluator<'a> {
                 let _ = self.iterate(inner, &mut limit)?;
                 Ok(if limit.next_is_done { Break(()) } else { Continue(()) })
             }
-            Sequence::Unique(inner) => {
-                let mut distinct = Distinct::new(self.work.allowance(), sink);
-                let flow = self.iterate(inner, &mut distinct);
-                self.work.held -= distinct.held;
-                flow
-            }
+            Sequence::Unique(inner) => self.iterate(inner, &mut Distinct::new(&self.work, sink)),
             Sequence::File(request) => {
                 let mut numbers = reader::open(request, &self.work)?;
                 while let Some(number) = numbers.next(&mut self.work)? {
@@ -132,15 +132,13 @@ impl<'a> Evaluator<'a> {
         if sequence.least_length() > MAX_ITEMS as u64 {
             return Err(too_many_items());
         }
-        let (mut list, mut held) = (self.work.list_builder(), 0);
-        let flow = self.all(sequence, |evaluator, item| {
+        let (mut list, mut held) = (self.work.list_builder(), self.work.hold(0));
+        self.all(sequence, |_, item| {
             let bytes = item.bytes();
             list.push(item)?;
-            held += bytes;
-            evaluator.work.hold(bytes)
-        });
-        self.work.held -= held;
-        flow.map(|()| list)
+            held.grow(bytes)
+        })?;
+        Ok(list)
     }
 
     pub(super) fn sorted(&mut self, operand: &Node, frame: usize) -> Result<Value> {
@@ -187,8 +185,9 @@ impl<'a> Evaluator<'a> {
         } else {
             self.finite(operand, frame)?
         };
-        match plan::take(&mut self.work, end, &n, &sequence)? {
+        match self.shortcut(|work| plan::take(work, end, &n, &sequence))? {
             Some(taken) => Ok(taken),
+            None if end == End::First || n.is_zero() => sequence.first(n),
             None => self.last_items(&n, &sequence).at(operand.span),
         }
     }
@@ -203,8 +202,9 @@ impl<'a> Evaluator<'a> {
         if n.min(sequence.least_length()) > MAX_ITEMS as u64 {
             return Err(too_many_items());
         }
-        let (mut kept, mut allowance, mut held) = (VecDeque::new(), self.work.allowance(), 0);
-        let flow = self.all(sequence, |evaluator, item| {
+        let (mut kept, mut allowance) = (VecDeque::new(), self.work.allowance());
+        let mut held = self.work.hold(0);
+        self.all(sequence, |_, item| {
             if kept.len() as u64 == n
                 && let Some(oldest) = kept.pop_front()
             {
@@ -212,11 +212,11 @@ impl<'a> Evaluator<'a> {
             }
             allowance.take(&item)?;
             kept.push_back(item);
-            evaluator.work.held -= std::mem::replace(&mut held, allowance.bytes());
-            evaluator.work.hold(held)
-        });
-        self.work.held -= held;
-        flow.and_then(|()| self.work.list_of(kept)).map(Sequence::list)
+            held.resize(allowance.bytes());
+            Ok(())
+        })?;
+        drop(held);
+        self.work.list_of(kept).map(Sequence::list)
     }
 
     pub(super) fn prime_range(

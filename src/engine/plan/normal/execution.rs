@@ -264,7 +264,6 @@ impl<'e, 'a> Execution<'e, 'a> {
                 let dividend = self.symbol(&operands[0])?;
                 self.arithmetic(&dividend, Operator::Remainder, &modulus)
             }
-            Kind::Residue(_, item) => self.symbol(item),
             Kind::Logic(decisive, operands) => self.logic(*decisive, &operands.0),
             Kind::Compare(sign, sides) => self.comparison(*sign, sides),
             Kind::Conditional(conditional) => self.conditional(conditional),
