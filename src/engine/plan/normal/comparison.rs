@@ -146,8 +146,10 @@ impl Execution<'_, '_> {
                 || matches!(it, Symbol::Known(Value::Number(Number::Real(_))) | Symbol::Fraction(_))
         };
         match (a, b) {
-            (Symbol::Known(Value::Number(a)), Symbol::Known(Value::Number(b))) => {
-                return Ok(Symbol::truth(Some(sign.holds(a.cmp(b)))));
+            (Symbol::Known(a @ Value::Number(_)), Symbol::Known(b @ Value::Number(_))) => {
+                return Ok(sign
+                    .on_values(a, b)
+                    .map_or(Symbol::Opaque, |it| Symbol::truth(Some(it))));
             }
             (Symbol::Known(_), Symbol::Known(_)) => {
                 return self
@@ -157,6 +159,15 @@ impl Execution<'_, '_> {
             _ if !(is_number(a) && is_number(b)) => return Ok(Symbol::Opaque),
             _ if !(is_integer(a) || is_integer(b)) => return Ok(Symbol::Truth),
             _ => {}
+        }
+        // Comparing a large real with an integer fails, unless it is an order and the two differ.
+        let is_large =
+            |it: &Symbol| matches!(it, Symbol::Known(Value::Number(x)) if x.is_large_real());
+        if (is_large(a) || is_large(b))
+            && !(sign.needs_order()
+                && (self.is_less(a, b)? == Some(true) || self.is_less(b, a)? == Some(true)))
+        {
+            return Ok(Symbol::Opaque);
         }
         let not = |truth: Option<bool>| truth.map(|truth| !truth);
         Ok(Symbol::truth(match sign {
