@@ -38,8 +38,8 @@ fn status_assert_and_save_meet_the_time_limit() {
 #[test]
 fn a_long_line_of_a_file_meets_a_limit() {
     let folder = Folder::new();
-    folder.write("title.txt", "word 1e999999 ".repeat(100_000));
-    folder.run(&["--timeout", "0.1", "-e", "read(\"title.txt\")"]).failure(1, "time limit");
+    folder.write("line.txt", "1e999999 ".repeat(100_000));
+    folder.run(&["--timeout", "0.1", "-e", "read(\"line.txt\")"]).failure(1, "time limit");
     for first_rows in [0, 200] {
         folder.write("row.csv", "1,2\n".repeat(first_rows) + &"1,".repeat(2 << 20));
         folder.run(&["-e", "sum read(\"row.csv\", 2)"]).failure(1, "at most 2 MiB");

@@ -86,9 +86,11 @@ impl<'a> Evaluator<'a> {
             }
             Sequence::Unique(inner) => self.iterate(inner, &mut Distinct::new(&self.work, sink)),
             Sequence::File(request) => {
-                let mut numbers = reader::open(request, &self.work)?;
-                while let Some(number) = numbers.next(&mut self.work)? {
-                    or_break!(sink.item(self, number.into()));
+                let mut reader = reader::open(request, &self.work)?;
+                while let Some(line) = reader.next_line(&mut self.work)? {
+                    for number in line {
+                        or_break!(sink.item(self, number.into()));
+                    }
                 }
                 Ok(Continue(()))
             }
