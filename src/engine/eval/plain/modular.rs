@@ -22,7 +22,7 @@ impl<'a> Evaluator<'a> {
         [dividend, modulus]: &[Node; 2],
         frame: usize,
     ) -> Result<Number> {
-        let modulus = self.number(modulus, frame)?;
+        let (span, modulus) = (dividend.span.to(modulus.span), self.number(modulus, frame)?);
         let (_held, reductions) = (self.work.hold(modulus.heap_bytes()), self.reductions);
         let dividend = match modulus.is_real() || modulus.is_zero() {
             true => self.number(dividend, frame),
@@ -30,7 +30,7 @@ impl<'a> Evaluator<'a> {
         };
         // The remainder is exact, whatever was reduced on the way to it.
         self.reductions = reductions;
-        Operator::Remainder.apply(&dividend?, &modulus)
+        Operator::Remainder.apply(&dividend?, &modulus).at(span)
     }
 
     #[inline]
