@@ -41,6 +41,9 @@ pub struct Control {
     threads: OnceLock<usize>,
     time_limit: Option<Duration>,
     deadline: Option<Instant>,
+    /// See [`Control::cancelled_after`].
+    #[cfg(test)]
+    checks_left: Option<Arc<AtomicUsize>>,
 }
 
 impl Control {
@@ -57,6 +60,13 @@ impl Control {
     pub(crate) fn with_time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = Some(limit);
         self
+    }
+
+    /// A control for two threads that cancels itself after so many checks. With it, a test
+    /// interrupts work that is under way without reading a clock.
+    #[cfg(test)]
+    pub(crate) fn cancelled_after(checks: usize) -> Self {
+        Self { checks_left: Some(Arc::new(checks.into())), ..Self::default().with_threads(2) }
     }
 
     /// The flag that a signal handler sets in place of calling [`Control::cancel`].
@@ -84,6 +94,10 @@ impl Control {
     pub(crate) fn check(&self) -> Result<(), Interrupt> {
         #[cfg(target_arch = "wasm32")]
         crate::base::browser::progress(self.progress());
+        #[cfg(test)]
+        if self.checks_left.as_ref().is_some_and(|left| left.fetch_sub(1, Relaxed) == 0) {
+            self.cancel();
+        }
         if self.is_cancelled() {
             return Err(Interrupt::Cancelled);
         }

@@ -7,8 +7,8 @@ use crate::base::error::{Error, Result};
 use crate::lang::value::{End, Members, Number, Range, Value};
 use crate::lang::workspace::Workspace;
 use crate::math::counting::{IS_SHORT_OF_MEMORY, LIMIT, LIMIT_NAME, PRIMES_TO_LIMIT};
-use crate::math::primality::{BigCursor, is_prime, is_prime_big};
-use crate::math::sieve::Cursor;
+use crate::math::primality::{is_prime, is_prime_big};
+use crate::math::sieve::{BigCursor, Cursor};
 
 /// The bounds of the part from 0 to `most`, if there is one.
 fn part_up_to(range: &Range, most: u128) -> Option<(u128, u128)> {

@@ -1,6 +1,6 @@
 //! Scalar arithmetic on bitmaps of the wheel, whose bits stand for the numbers coprime to 30.
 
-use crate::math::sieve::wheel::{RESIDUES, WORD_SPAN};
+use crate::math::sieve::wheel::{RESIDUES, WORD_SPAN, rank};
 
 /// The residues that each byte holds, padded with zeros.
 pub static BYTE_RESIDUES: [[u8; 8]; 256] = {
@@ -14,21 +14,6 @@ pub static BYTE_RESIDUES: [[u8; 8]; 256] = {
     }
     table
 };
-
-/// How many numbers of the wheel lie below `bound`; for such a number, the position of its bit.
-#[inline(always)]
-pub const fn rank(bound: u64) -> usize {
-    const IN_TURN: [u8; 30] = {
-        let (mut table, mut residue) = ([0; 30], 1);
-        while residue < 30 {
-            let before = table[residue - 1];
-            table[residue] = before + (RESIDUES[before as usize] as usize == residue - 1) as u8;
-            residue += 1;
-        }
-        table
-    };
-    (bound / 30) as usize * 8 + IN_TURN[(bound % 30) as usize] as usize
-}
 
 /// The word in which a `bound` below 2^20 lies, and the bits of that word's numbers below it.
 #[inline(always)]
@@ -47,12 +32,6 @@ pub fn word_and_bits_below(bound: u64) -> (usize, u64) {
     };
     debug_assert!(bound < 1 << 20);
     (scaled(bound) / 256, BELOW[scaled(bound) % 256])
-}
-
-/// The number that a bit stands for.
-#[inline(always)]
-pub fn number(rank: usize) -> u64 {
-    (rank / 8) as u64 * 30 + RESIDUES[rank % 8] as u64
 }
 
 /// The sum of the numbers, from 1 to 239, that a word holds.

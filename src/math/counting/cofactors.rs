@@ -4,13 +4,12 @@
 //! it is no such m. One signed comparison thus finds, sixteen at a time, the m whose factors all
 //! exceed a given prime, and sorts them by sign.
 
-use super::bitmap::{number, rank};
 use super::lanes::{KeyGroup, Lanes, with_lanes};
 use super::limits::MAX_Z;
 use crate::base::control::{Interrupt, Meter};
 use crate::base::cpu::Cpu;
 use crate::base::pages;
-use crate::math::sieve::wheel::bit_index;
+use crate::math::sieve::wheel::{bit_index, number, rank};
 
 const GROUP: usize = 16;
 const BATCH_GROUPS: usize = 256;

@@ -11,7 +11,7 @@ use super::dividend::Dividend;
 use super::lanes::WINDOW_WORDS;
 use super::large_primes::LargePrimes;
 use super::leaf_run::{LeafRun, total_cost};
-use super::parameters::Tables;
+use super::tables::Tables;
 use super::weight::{ONE, Total, Weight, ZERO};
 use super::window::{LeafSum, WINDOW_SPAN, Window, divisors_for};
 use crate::base::control::{Interrupt, Meter};
@@ -80,26 +80,26 @@ pub struct EasyLeaves<'a> {
 
 impl<'a> EasyLeaves<'a> {
     pub fn new<W: Weight>(tables: &'a Tables, meter: &mut Meter) -> Result<Self, Interrupt> {
-        let parameters = tables.parameters;
-        let (y, z, x_star) = (parameters.y, parameters.z, parameters.x_star());
+        let params = tables.params;
+        let (y, z, x_star) = (params.y, params.z, params.x_star());
         let f = |t| tables.pi.total::<W>(t);
         // Only for a root of at most y, so that all its bounds are within the tables.
         let symmetric = |p, n, above, root| EasyRun {
             run: LeafRun::new(p, n, above, root),
-            double_above: Some(parameters.x_over(p * y) as u32),
+            double_above: Some(params.x_over(p * y) as u32),
         };
-        let primes = tables.each_prime(x_star, cube_root(parameters.x));
+        let primes = tables.each_prime(x_star, cube_root(params.x));
         let mut a = Vec::with_capacity(primes.len());
         for p in primes {
-            let n = parameters.x / u128::from(p);
+            let n = params.x / u128::from(p);
             a.push(symmetric(p, n, p, n.isqrt() as u64));
             meter.charge(RUN_COST)?;
         }
         let (mut c, mut c_closed_form) = (Vec::new(), ZERO);
-        for p in tables.each_prime(tables.last_ordinary(), x_star) {
-            let n = parameters.x / u128::from(p);
-            let above = parameters.x_over(u128::from(p).pow(3)).max(z / p).max(p);
-            let (root, double_above) = (n.isqrt() as u64, parameters.x_over(p * y));
+        for p in tables.each_prime(5, x_star) {
+            let n = params.x / u128::from(p);
+            let above = params.x_over(u128::from(p).pow(3)).max(z / p).max(p);
+            let (root, double_above) = (n.isqrt() as u64, params.x_over(p * y));
             if p * p > z && root < y && above <= double_above {
                 // The cofactors are primes, and the leaves of those past the root of n count the
                 // same pairs of primes as the leaves just below it.
@@ -117,7 +117,7 @@ impl<'a> EasyLeaves<'a> {
 
     /// The nanoseconds that these stretches, which are all of them, spend in all.
     pub fn cost<W: Weight>(&self, spans: &[Range<u64>]) -> f64 {
-        let root = self.tables.parameters.x.isqrt() as f64;
+        let root = self.tables.params.x.isqrt() as f64;
         let reach = |it: &EasyRun| root.min(it.run.n.float / f64::from(it.run.p));
         let of_runs = |runs: &[EasyRun]| {
             let checks = runs.iter().map(reach).sum::<f64>() / WINDOW_SPAN as f64;
@@ -125,7 +125,7 @@ impl<'a> EasyLeaves<'a> {
         };
         of_runs(&self.a)
             + of_runs(&self.c)
-            + (root - self.tables.parameters.y as f64) * LARGE_COST
+            + (root - self.tables.params.y as f64) * LARGE_COST
             + spans.iter().map(sieve_cost).sum::<f64>()
     }
 
@@ -137,13 +137,13 @@ impl<'a> EasyLeaves<'a> {
         batch: &mut Batch,
         meter: &mut Meter,
     ) -> Result<EasyTotals, Interrupt> {
-        let parameters = self.tables.parameters;
-        let (x, root) = (Dividend::new(parameters.x), parameters.x.isqrt() as u64);
+        let params = self.tables.params;
+        let (x, root) = (Dividend::new(params.x), params.x.isqrt() as u64);
         let large_for = |span: &Range<u64>| {
             let (above, most) = divisors_for(x, span);
-            (above.clamp(parameters.y, root), most.clamp(parameters.y, root))
+            (above.clamp(params.y, root), most.clamp(params.y, root))
         };
-        let mut large = LargePrimes::new(large_for(&span), parameters.largest_in_lanes);
+        let mut large = LargePrimes::new(large_for(&span), params.largest_in_lanes);
         let mut sieve = Sieve::new(span.start, span.end - 1);
         let cost_per_integer = sieve_cost(&span) / (span.end - span.start) as f64;
         let mut all = EasyTotals::default();

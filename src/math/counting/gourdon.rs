@@ -10,8 +10,9 @@ use super::cofactors::Batch;
 use super::easy_leaves::{EasyLeaves, EasyTotals};
 use super::hard_leaves::{HardLeaves, PrimeTotals};
 use super::ordinary_leaves::{ORDINARY_COST, ordinary_leaves, sigma};
-use super::parameters::{Parameters, Tables, cost};
+use super::parameters::{MIN_X, Parameters};
 use super::phi_sieve::{PhiSieve, SPAN_UNIT};
+use super::tables::Tables;
 use super::weight::{Total, Weight, ZERO};
 use super::window::Window;
 use crate::base::control::{Control, Interrupt, Meter, REPORTED_COST, Steps};
@@ -22,7 +23,6 @@ use crate::base::cpu::Cpu;
 const PIECE_COST: f64 = 2e9;
 const MOST_PIECES: u64 = 64;
 
-#[derive(Debug, PartialEq)]
 pub struct Terms {
     pub a: Total,
     pub b: Total,
@@ -38,7 +38,17 @@ impl Terms {
     }
 }
 
-/// The weight of the primes up to `x`, which is at least [`super::parameters::MIN_X`].
+/// The estimated nanoseconds that one thread takes for `x`, on the scale of the sieve's estimate.
+pub fn cost<W: Weight>(x: u128) -> f64 {
+    if x < MIN_X {
+        return f64::INFINITY;
+    }
+    // Past 1e20 the sieves have ever more primes that miss a segment, and at last y stops growing.
+    let leaves = (x as f64).powf(0.6) * (x as f64 / 1e20).max(1.0).powf(0.12);
+    250_000.0 + leaves * if W::SUMS { 1.1 } else { 0.75 }
+}
+
+/// The weight of the primes up to `x`, which is at least [`MIN_X`].
 pub fn total<W: Weight>(x: u128, control: &Control) -> Result<Total, Interrupt> {
     Ok(terms::<W>(Parameters::fitted(x), Cpu::best(), &control.for_cost(cost::<W>(x)))?.total())
 }
@@ -73,22 +83,21 @@ struct Results {
 }
 
 pub fn terms<W: Weight>(
-    parameters: Parameters,
+    params: Parameters,
     cpu: Cpu,
     control: &Control,
 ) -> Result<Terms, Interrupt> {
-    let (cost, threads) = (cost::<W>(parameters.x), control.threads());
+    let (cost, threads) = (cost::<W>(params.x), control.threads());
     // One thread makes the tables while the others wait.
-    let waiting = parameters.tables_cost() * threads as f64;
+    let waiting = Tables::cost(params) * threads as f64;
     let mut steps = Steps::new(control, waiting + cost);
     let (setting_up, working) = (steps.next(waiting), steps.next(cost));
-    let tables =
-        Tables::new(parameters, cpu, &mut Meter::new(&setting_up, parameters.tables_cost()))?;
+    let tables = Tables::new(params, cpu, &mut Meter::new(&setting_up, Tables::cost(params)))?;
     let silent = &mut Meter::silent(control);
     let (hard, easy_leaves) =
         (HardLeaves::new::<W>(&tables), EasyLeaves::new::<W>(&tables, silent)?);
 
-    let jobs = Jobs::new(parameters, threads as u64, cost);
+    let jobs = Jobs::new(params, threads as u64, cost);
     let meter = match cost > REPORTED_COST {
         true => Meter::new(&working, jobs.cost::<W>(&easy_leaves, &hard)),
         false => Meter::silent(control),
@@ -140,7 +149,7 @@ struct Jobs {
 }
 
 impl Jobs {
-    fn new(parameters: Parameters, threads: u64, cost: f64) -> Self {
+    fn new(params: Parameters, threads: u64, cost: f64) -> Self {
         let pieces = match threads {
             _ if cost > REPORTED_COST => {
                 ((cost / PIECE_COST) as u64).clamp(8 * threads.max(2), MOST_PIECES * threads)
@@ -148,11 +157,11 @@ impl Jobs {
             1 => 1,
             _ => 4 * threads,
         };
-        let (z, step) = (parameters.z, parameters.z.div_ceil(pieces.div_ceil(4)));
+        let (z, step) = (params.z, params.z.div_ceil(pieces.div_ceil(4)));
         Self {
             // A leaf belongs where the number after it lies.
-            easy: cut(parameters.x_over(parameters.y) + 2, pieces).collect(),
-            hard: cut(parameters.x_over(z) + 2, pieces).collect(),
+            easy: cut(params.x_over(params.y) + 2, pieces).collect(),
+            hard: cut(params.x_over(z) + 2, pieces).collect(),
             ordinary: (0..z).step_by(step as usize).map(|m| (m, z.min(m + step))).collect(),
         }
     }

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use super::cofactors::Batch;
 use super::leaf_run::{LeafRun, total_cost};
-use super::parameters::Tables;
 use super::phi_sieve::{Multiples, Patterns, PhiSieve};
+use super::tables::Tables;
 use super::weight::{Total, Weight};
 use super::window::{LeafSum, WINDOW_SPAN};
 use crate::base::control::{Interrupt, Meter};
@@ -57,17 +57,15 @@ pub struct HardLeaves<'a> {
 
 impl<'a> HardLeaves<'a> {
     pub fn new<W: Weight>(tables: &'a Tables) -> Self {
-        let (parameters, z) = (tables.parameters, tables.parameters.z);
-        let primes =
-            tables.primes_in(5, parameters.x_star().min(parameters.x.isqrt().isqrt() as u64));
+        let (params, z) = (tables.params, tables.params.z);
+        let primes = tables.primes_in(5, params.x_star().min(params.x.isqrt().isqrt() as u64));
         let (patterns, mut sieving_cost) = (Patterns::new::<W>(primes, tables.cpu), 0.0);
         let sieving = |(index, &p): (usize, &u32)| {
             let p = u64::from(p);
-            let most =
-                if p > tables.last_ordinary() { z.min(parameters.x_over(p * p * p)) } else { 0 };
-            let run = LeafRun::new(p, parameters.x / u128::from(p), p.max(z / p), most);
+            let most = z.min(params.x_over(p * p * p));
+            let run = LeafRun::new(p, params.x / u128::from(p), p.max(z / p), most);
             sieving_cost += patterns.removal_cost::<W>(index, p) + PRIME_COST / WINDOW_SPAN as f64;
-            SievingPrime { run, last_low: parameters.x_over(p * p).saturating_add(1), sieving_cost }
+            SievingPrime { run, last_low: params.x_over(p * p).saturating_add(1), sieving_cost }
         };
         let primes = primes.iter().enumerate().map(sieving).collect();
         Self { tables, patterns, primes }
@@ -99,27 +97,20 @@ impl<'a> HardLeaves<'a> {
         let mut per_prime = vec![PrimeTotals::default(); multiples.len()];
         for low in span.clone().step_by(WINDOW_SPAN as usize) {
             let (segment, active) = (low..span.end.min(low + WINDOW_SPAN), active(low));
-            meter.charge(
-                (segment.end - low) as f64 * active.last().map_or(0.0, |it| it.sieving_cost),
-            )?;
+            let cost_per_integer = active.last().map_or(0.0, |it| it.sieving_cost);
+            meter.charge((segment.end - low) as f64 * cost_per_integer)?;
             sieve.fill(&segment);
             for ((SievingPrime { run, .. }, totals), multiples) in
                 active.iter().zip(&mut per_prime).zip(&mut multiples)
             {
-                let (above, most) = run.cofactors_for(&segment);
-                let mut leaves = LeafSum::default();
-                if above < most {
-                    meter.charge(run.cost((above, most), leaves_cost::<W>))?;
-                    self.tables.visit_cofactors(
-                        run.p.into(),
-                        (above, most),
-                        batch,
-                        |[odd, even]| {
-                            sieve.prepare_for(odd.len() + even.len());
-                            leaves += sieve.leaves(run.n, odd);
-                            leaves -= sieve.leaves(run.n, even);
-                        },
-                    );
+                let (bounds, mut leaves) = (run.cofactors_for(&segment), LeafSum::default());
+                if bounds.0 < bounds.1 {
+                    meter.charge(run.cost(bounds, leaves_cost::<W>))?;
+                    self.tables.visit_cofactors(run.p.into(), bounds, batch, |[odd, even]| {
+                        sieve.prepare_for(odd.len() + even.len());
+                        leaves += sieve.leaves(run.n, odd);
+                        leaves -= sieve.leaves(run.n, even);
+                    });
                 }
                 totals.append(PrimeTotals { leaves, survivors: sieve.total() });
                 sieve.remove(multiples);

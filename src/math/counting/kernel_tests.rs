@@ -5,7 +5,7 @@ use std::ops::Range;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::bitmap::{number, rank, word_and_bits_below};
+use super::bitmap::word_and_bits_below;
 use super::cofactors::{Batch, Cofactors};
 use super::dividend::{Dividend, MAX_QUOTIENT};
 use super::lanes::{Lanes, MAX_WIDTH, WINDOW_WORDS, with_lanes};
@@ -15,6 +15,7 @@ use super::weight::{Count, Sum, Weight, ZERO};
 use super::window::{LeafSum, WINDOW_SPAN, Window, divisors_for};
 use crate::base::control::{Control, Meter};
 use crate::base::cpu::Cpu;
+use crate::math::sieve::wheel::{number, rank};
 
 fn primes_from_7(most: u32) -> Vec<u32> {
     primal::Primes::all().skip(3).map(|p| p as u32).take_while(|&p| p <= most).collect()

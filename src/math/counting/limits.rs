@@ -19,9 +19,6 @@ pub const PRIMES_BELOW_2_64: u64 = 425_656_284_035_217_743;
 /// The tables take 0.8 bytes for each integer up to z, and hold 32-bit numbers.
 pub const MAX_Z: u64 = if IS_SHORT_OF_MEMORY { 300_000_000 } else { 4_000_000_000 };
 
-/// Of the sieve above 2^64, which never runs while those tables exist.
-pub const LARGEST_BLOCK_BYTES: u64 = if IS_SHORT_OF_MEMORY { 1 << 27 } else { 1 << 30 };
-
 // Every leaf is an exact floating quotient, and the sieve of B's primes never waits for memory.
 const _: () = assert!(LIMIT / (MAX_Z as u128) < MAX_QUOTIENT as u128);
 const _: () = assert!(LIMIT.isqrt() <= LARGEST_UNBUDGETED as u128);

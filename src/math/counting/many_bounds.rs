@@ -1,11 +1,10 @@
 //! Counts the primes up to many bounds. Those that lie close together share one pass of a sieve.
 
-use super::bitmap::rank;
 use super::weight::Count;
-use super::{Counter, by_sieve, high, parameters};
+use super::{Counter, by_sieve, gourdon, parameters};
 use crate::base::control::{Control, Interrupt, Steps};
-use crate::math::sieve::wheel::{WORD_SPAN, wheel_primes};
-use crate::math::sieve::{Segment, Sieve};
+use crate::math::sieve::wheel::{WORD_SPAN, bits_below, wheel_primes};
+use crate::math::sieve::{Segment, Sieve, wide};
 
 /// The least span of a job, which repays starting a thread.
 const JOB_SPAN: u128 = 1 << 24;
@@ -18,7 +17,7 @@ impl Counter {
         control: &Control,
     ) -> Result<Vec<u128>, Interrupt> {
         let is_close = |&lo: &u128, &hi: &u128| {
-            hi - lo < parameters::MIN_X || by_sieve::cost(lo, hi) < parameters::cost::<Count>(hi)
+            hi - lo < parameters::MIN_X || by_sieve::cost(lo, hi) < gourdon::cost::<Count>(hi)
         };
         let (partial, rest) = bounds.split_at(bounds.partition_point(|&hi| self.table.covers(hi)));
         let mut counts = Vec::with_capacity(bounds.len());
@@ -87,24 +86,18 @@ fn sieve(bounds: &[u128], control: &Control) -> Result<Vec<u64>, Interrupt> {
         while let Some((hi, total)) =
             waiting.next_if(|&(hi, _)| (hi - low) / WORD_SPAN < words.len() as u64)
         {
-            let (word, bits) =
-                (((hi - low) / WORD_SPAN) as usize, rank((hi - low) % WORD_SPAN + 1));
+            let word = ((hi - low) / WORD_SPAN) as usize;
             before += count(&words[counted..word]);
             counted = word;
-            *total += before
-                + u64::from((words[word] & !u64::MAX.unbounded_shl(bits as u32)).count_ones());
+            let in_word = words[word] & bits_below((hi - low) % WORD_SPAN + 1);
+            *total += before + u64::from(in_word.count_ones());
         }
         before += count(&words[counted..]);
     };
     match u64::try_from(last) {
         _ if last < lo => {}
-        Ok(last) => {
-            let mut sieve = Sieve::new(lo as u64, last);
-            while let Some(segment) = sieve.next_segment(control)? {
-                visit(segment);
-            }
-        }
-        Err(_) => high::for_each_segment(lo, last, control, &mut visit)?,
+        Ok(last) => Sieve::new(lo as u64, last).for_each_segment(control, visit)?,
+        Err(_) => wide::for_each_segment(lo, last, control, &mut visit)?,
     }
     Ok(counts)
 }

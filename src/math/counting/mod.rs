@@ -10,7 +10,6 @@ mod dividend;
 mod easy_leaves;
 mod gourdon;
 mod hard_leaves;
-mod high;
 #[cfg(test)]
 mod kernel_tests;
 mod lanes;
@@ -23,6 +22,7 @@ mod ordinary_leaves;
 mod parameters;
 mod phi_sieve;
 mod prime_table;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod weight;
@@ -66,13 +66,8 @@ impl Counter {
 
     /// About how many nanoseconds the count or the sum of the range takes on one core.
     pub fn cost(lo: u128, hi: u128, sums: bool) -> f64 {
-        let up_to = |x| {
-            by_sieve::cost(0, x).min(if sums {
-                parameters::cost::<Sum>(x)
-            } else {
-                parameters::cost::<Count>(x)
-            })
-        };
+        let by_gourdon = if sums { gourdon::cost::<Sum> } else { gourdon::cost::<Count> };
+        let up_to = |x| by_sieve::cost(0, x).min(by_gourdon(x));
         by_sieve::cost(lo, hi).min(up_to(hi) + if lo > 2 { up_to(lo - 1) } else { 0.0 })
     }
 
@@ -100,10 +95,10 @@ impl Counter {
         control: &Control,
     ) -> Result<Total, Interrupt> {
         let below = lo.saturating_sub(1);
-        let (by_sieve, upper) = (by_sieve::cost(lo, hi), parameters::cost::<W>(hi));
+        let (by_sieve, upper) = (by_sieve::cost(lo, hi), gourdon::cost::<W>(hi));
         let lower = match self.table.covers(below) {
             true => 0.0,
-            false => parameters::cost::<W>(below).min(by_sieve::cost(0, below)),
+            false => gourdon::cost::<W>(below).min(by_sieve::cost(0, below)),
         };
         let by_gourdon = lower + upper;
         self.consider_table(hi, by_sieve.min(by_gourdon), control)?;

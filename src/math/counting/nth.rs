@@ -3,7 +3,7 @@
 //! The guess misses by about the root of the answer, and affects only the time taken.
 
 use super::weight::Count;
-use super::{Counter, LIMIT, PRIMES_TO_LIMIT, by_sieve, parameters};
+use super::{Counter, LIMIT, PRIMES_TO_LIMIT, by_sieve, gourdon};
 use crate::base::control::{Control, Interrupt, Steps};
 use crate::math::arithmetic::estimate;
 use crate::math::sieve::{Cursor, Segment};
@@ -51,7 +51,7 @@ impl Counter {
         let span = n as f64 * (hi as f64 + 2.0).ln();
         // Far from the start of the primes, so the walk cannot run into it.
         if span < hi as f64 / 1024.0
-            && by_sieve::cost(hi - span as u128, hi) < parameters::cost::<Count>(hi)
+            && by_sieve::cost(hi - span as u128, hi) < gourdon::cost::<Count>(hi)
         {
             return nth_by_sieve(hi, n, false, control);
         }

@@ -2,13 +2,14 @@
 
 use std::num::Wrapping;
 
-use super::bitmap::{BYTE_RESIDUES, rank};
+use super::bitmap::BYTE_RESIDUES;
 use super::cofactors::Batch;
 use super::dividend::{Dividend, MAX_QUOTIENT};
-use super::parameters::{Tables, WHEEL};
+use super::tables::Tables;
 use super::weight::{ONE, Total, Weight, ZERO};
 use crate::base::control::{Interrupt, Meter};
 use crate::math::arithmetic::roots::cube_root;
+use crate::math::sieve::wheel::rank;
 
 /// The nanoseconds of Φ0 for each integer up to z, and of a term of Σ.
 pub const ORDINARY_COST: f64 = 3.0;
@@ -24,17 +25,17 @@ pub fn ordinary_leaves<W: Weight>(
     batch: &mut Batch,
     meter: &mut Meter,
 ) -> Result<Total, Interrupt> {
-    let (x, sieved) = (tables.parameters.x, &tables.primes[WHEEL..tables.parameters.k]);
+    let x = tables.params.x;
     let dividend = Dividend::new(x);
     let leaf = |m: u64| match dividend.over(m) {
-        MAX_QUOTIENT => W::of(m) * phi::<W>(x / u128::from(m), sieved),
-        t => W::of(m) * phi::<W>(t.into(), sieved),
+        MAX_QUOTIENT => W::of(m) * phi::<W>(x / u128::from(m)),
+        t => W::of(m) * phi::<W>(t.into()),
     };
     let leaves = |divisors: &[u32]| divisors.iter().map(|&m| leaf(m.into())).sum::<Total>();
     let mut total = ZERO;
     for above in (above..most).step_by(STEP as usize) {
         let range = (above, most.min(above + STEP));
-        tables.cofactors.visit(tables.cpu, tables.last_ordinary(), range, batch, |[odd, even]| {
+        tables.cofactors.visit(tables.cpu, 5, range, batch, |[odd, even]| {
             total += leaves(even) - leaves(odd);
         });
         meter.charge((range.1 - above) as f64 * ORDINARY_COST)?;
@@ -42,19 +43,9 @@ pub fn ordinary_leaves<W: Weight>(
     Ok(total)
 }
 
-/// The weight of the numbers of the wheel up to `t` that none of `primes` divides.
-#[inline]
-fn phi<W: Weight>(t: u128, primes: &[u32]) -> Total {
-    let mut total = wheel_weight::<W>(t);
-    for (index, &p) in primes.iter().enumerate() {
-        total -= W::of(p.into()) * phi::<W>(t / u128::from(p), &primes[..index]);
-    }
-    total
-}
-
 /// The weight of all the numbers of the wheel up to `t`.
 #[inline]
-fn wheel_weight<W: Weight>(t: u128) -> Total {
+fn phi<W: Weight>(t: u128) -> Total {
     let turns = u64::try_from(t).map_or_else(|_| t / 30, |t| (t / 30).into());
     let rest = rank((t - 30 * turns) as u64 + 1);
     if !W::SUMS {
@@ -72,9 +63,8 @@ pub fn sigma<W: Weight>(
     large_squares: Total,
     meter: &mut Meter,
 ) -> Result<Total, Interrupt> {
-    let (parameters, y) = (tables.parameters, tables.parameters.y);
-    let (x_star, v, x3) =
-        (parameters.x_star(), parameters.x_over(y).isqrt(), cube_root(parameters.x));
+    let (params, y) = (tables.params, tables.params.y);
+    let (x_star, v, x3) = (params.x_star(), params.x_over(y).isqrt(), cube_root(params.x));
     let f = |t| tables.pi.total::<W>(t);
     let mut over = |above, most, term: &dyn Fn(u64) -> Total| -> Result<Total, Interrupt> {
         let term = |p| meter.charge(SIGMA_COST).map(|()| W::of(p) * term(p));
@@ -86,9 +76,9 @@ pub fn sigma<W: Weight>(
     let sigma1 = pairs(f(y) - f(x3), over(x3, y, &W::of)?);
     let sigma2 = f(y) * (f(x3) - f(x_star) - over(x_star, v, &|p| f(p - 1))?);
     let sigma3 = over(x_star, x3, &|p| f(p) * (f(p - 1) - ONE))?;
-    let sigma4 = f(y) * over(x_star, v, &|p| f(parameters.x_over(y * p)))?;
-    let sigma5 = over(v, x3, &|p| W::of(p) * f(parameters.x_over(p * p)))?;
-    let sigma6 = over(x_star, x3, &|p| square(f((parameters.x / u128::from(p)).isqrt() as u64)))?;
+    let sigma4 = f(y) * over(x_star, v, &|p| f(params.x_over(y * p)))?;
+    let sigma5 = over(v, x3, &|p| W::of(p) * f(params.x_over(p * p)))?;
+    let sigma6 = over(x_star, x3, &|p| square(f((params.x / u128::from(p)).isqrt() as u64)))?;
     Ok(sigma0 + sigma1 + sigma2 + sigma3 + sigma4 + sigma5 - sigma6)
 }
 

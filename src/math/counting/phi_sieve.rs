@@ -7,7 +7,6 @@
 
 use std::ops::Range;
 
-use super::bitmap::number;
 use super::dividend::Dividend;
 use super::lanes::{Lanes, MAX_WIDTH, Portable, WINDOW_WORDS, with_lanes};
 use super::weight::{OFFSET_SHIFT, Total, Weight};
@@ -15,7 +14,7 @@ use super::window::{
     BATCH, LANE_INDICES, LeafAccumulator, LeafSum, PrefixSum, Window, leaf_ranks, scalar_counts,
 };
 use crate::base::cpu::{Cpu, Level};
-use crate::math::sieve::wheel::{WORD_SPAN, bit_index};
+use crate::math::sieve::wheel::{WORD_SPAN, bit_index, number};
 
 const BLOCK_WORDS: usize = 16;
 const SEGMENT_WORDS: usize = WINDOW_WORDS;

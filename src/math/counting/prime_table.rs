@@ -4,10 +4,10 @@
 
 use std::num::Wrapping;
 
-use super::bitmap::{number, offset_sum, rank};
+use super::bitmap::offset_sum;
 use super::weight::{Total, Weight};
 use crate::base::control::{Interrupt, Meter};
-use crate::math::sieve::wheel::{WHEEL_PRIMES, WORD_SPAN, wheel_primes};
+use crate::math::sieve::wheel::{WHEEL_PRIMES, WORD_SPAN, number, rank, wheel_primes};
 use crate::math::sieve::{Segment, Sieve};
 
 /// The nanoseconds for each integer that the table covers.

@@ -1,11 +1,10 @@
 use std::num::Wrapping;
-use std::time::Duration;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::gourdon::{Terms, terms};
-use super::parameters::{MIN_X, Parameters, WHEEL};
+use super::parameters::{MIN_X, Parameters};
 use super::*;
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::roots::cube_root;
@@ -67,9 +66,9 @@ impl Oracle {
     }
 }
 
-fn by_gourdon(parameters: Parameters, cpu: Cpu, control: &Control) -> (u64, u128) {
-    let count = terms::<Count>(parameters, cpu, control).unwrap().total();
-    (count.0.try_into().unwrap(), terms::<Sum>(parameters, cpu, control).unwrap().total().0)
+fn by_gourdon(params: Parameters, cpu: Cpu, control: &Control) -> (u64, u128) {
+    let count = terms::<Count>(params, cpu, control).unwrap().total();
+    (count.0.try_into().unwrap(), terms::<Sum>(params, cpu, control).unwrap().total().0)
 }
 
 fn by_counter(counter: &mut Counter, lo: u64, hi: u64) -> (u64, u128) {
@@ -83,10 +82,9 @@ fn by_counter(counter: &mut Counter, lo: u64, hi: u64) -> (u64, u128) {
 /// the lanes from anywhere on.
 fn random_parameters(x: u64, most: f64, random: &mut Xoshiro256PlusPlus) -> Parameters {
     let alpha = most.powf(random.random_range(-0.1..1.0));
-    let parameters = Parameters::scaled(x.into(), alpha, random.random_range(0.0..4.0));
-    let ordinary = [7, 11, 13, 17, 19].iter().filter(|&&p| p <= parameters.x_star()).count();
+    let params = Parameters::scaled(x.into(), alpha, random.random_range(0.0..4.0));
     let largest_in_lanes = random.random_range(0..2 * x.isqrt() as u32);
-    Parameters { k: WHEEL + random.random_range(0..=ordinary), largest_in_lanes, ..parameters }
+    Parameters { largest_in_lanes, ..params }
 }
 
 fn check_published(exponents: std::ops::RangeInclusive<usize>) {
@@ -98,18 +96,17 @@ fn check_published(exponents: std::ops::RangeInclusive<usize>) {
 
 #[test]
 fn each_term_matches_its_known_value() {
-    let known = |values: [u128; 6]| {
-        let [a, b, c, d, phi0, sigma] = values.map(Wrapping);
-        Ok(Terms { a, b, c, d, phi0, sigma })
-    };
-    let equal = Parameters { x: 1_000_000_000, y: 2619, z: 2619, k: 8, largest_in_lanes: u32::MAX };
-    let apart = Parameters { x: 100_000_000, y: 1392, z: 2784, k: 8, largest_in_lanes: 5000 };
+    // The known values have 8 primes in Φ0 where ours have 3, which moves leaves between it and D.
+    let known = |[a, b, c, d, phi0, sigma]: [u128; 6]| [a, b, c, d + phi0, sigma].map(Wrapping);
+    let found = |Terms { a, b, c, d, phi0, sigma }| [a, b, c, d + phi0, sigma];
+    let equal = Parameters { x: 1_000_000_000, y: 2619, z: 2619, largest_in_lanes: u32::MAX };
+    let apart = Parameters { x: 100_000_000, y: 1392, z: 2784, largest_in_lanes: 5000 };
     let control = threads(2);
     for cpu in Cpu::all() {
         let counts = [10041967, 25991893, 3833497, 30871820, 28775469, 3316674];
-        assert_eq!(terms::<Count>(equal, cpu, &control), known(counts));
+        assert_eq!(found(terms::<Count>(equal, cpu, &control).unwrap()), known(counts));
         let counts = [1249142, 2627030, 481231, 1938017, 4333285, 386810];
-        assert_eq!(terms::<Count>(apart, cpu, &control), known(counts));
+        assert_eq!(found(terms::<Count>(apart, cpu, &control).unwrap()), known(counts));
         let sums = [
             4627453173797066,
             12311263992636556,
@@ -118,7 +115,7 @@ fn each_term_matches_its_known_value() {
             14387704057318433,
             798360927522007,
         ];
-        assert_eq!(terms::<Sum>(equal, cpu, &control), known(sums));
+        assert_eq!(found(terms::<Sum>(equal, cpu, &control).unwrap()), known(sums));
         let sums = [
             56988160406599,
             123327449995504,
@@ -127,7 +124,7 @@ fn each_term_matches_its_known_value() {
             216672771844943,
             9254787070468,
         ];
-        assert_eq!(terms::<Sum>(apart, cpu, &control), known(sums));
+        assert_eq!(found(terms::<Sum>(apart, cpu, &control).unwrap()), known(sums));
     }
 }
 
@@ -135,12 +132,8 @@ fn each_term_matches_its_known_value() {
 fn gourdon_agrees_with_a_sieve_for_every_small_x() {
     let (oracle, mut random) = (Oracle::new(2 * MIN_X as u64), seeded(1));
     for x in (MIN_X as u64..).take(4000) {
-        let parameters = random_parameters(x, 6.0, &mut random);
-        assert_eq!(
-            by_gourdon(parameters, Cpu::best(), &threads(1)),
-            oracle.up_to(x),
-            "{parameters:?}"
-        );
+        let params = random_parameters(x, 6.0, &mut random);
+        assert_eq!(by_gourdon(params, Cpu::best(), &threads(1)), oracle.up_to(x), "{params:?}");
     }
 }
 
@@ -152,12 +145,12 @@ fn gourdon_agrees_with_a_sieve_around_perfect_powers() {
         for cpu in Cpu::all().repeat(50) {
             let exact = u64::pow(random.random_range(roots.clone()), power);
             for x in exact - 1..=exact + 1 {
-                let parameters = random_parameters(x, 25.0, &mut random);
+                let params = random_parameters(x, 25.0, &mut random);
                 let control = threads(random.random_range(1..=3));
                 assert_eq!(
-                    by_gourdon(parameters, cpu, &control),
+                    by_gourdon(params, cpu, &control),
                     oracle.up_to(x),
-                    "{parameters:?} {cpu:?}"
+                    "{params:?} {cpu:?}"
                 );
             }
         }
@@ -171,9 +164,9 @@ fn the_total_is_the_same_for_any_parameters_processor_and_threads() {
         let x = random.random_range(1 << exponent..2 << exponent);
         let expected = by_counter(&mut Counter::default(), 0, x);
         for cpu in Cpu::all() {
-            let parameters = random_parameters(x, 60.0, &mut random);
+            let params = random_parameters(x, 60.0, &mut random);
             let control = threads(random.random_range(1..=9));
-            assert_eq!(by_gourdon(parameters, cpu, &control), expected, "{parameters:?} {cpu:?}");
+            assert_eq!(by_gourdon(params, cpu, &control), expected, "{params:?} {cpu:?}");
         }
     }
 }
@@ -206,9 +199,9 @@ fn the_count_below_2_to_the_64_is_the_published_one() {
 #[ignore = "takes about ten minutes in a release build"]
 fn the_sum_below_2_to_the_64_is_the_same_for_two_values_of_y() {
     let fitted = Parameters::fitted(u64::MAX.into());
-    for parameters in [fitted, Parameters { y: fitted.y / 4 * 3, ..fitted }] {
-        let sum = terms::<Sum>(parameters, Cpu::best(), &Control::default()).unwrap().total();
-        assert_eq!(sum.0, 3_879_578_600_671_960_388_666_457_126_750_869_198, "{parameters:?}");
+    for params in [fitted, Parameters { y: fitted.y / 4 * 3, ..fitted }] {
+        let sum = terms::<Sum>(params, Cpu::best(), &Control::default()).unwrap().total();
+        assert_eq!(sum.0, 3_879_578_600_671_960_388_666_457_126_750_869_198, "{params:?}");
     }
 }
 
@@ -295,11 +288,10 @@ fn the_nth_prime_is_right_from_any_start() {
 #[test]
 fn an_interrupt_stops_the_work_and_spoils_nothing() {
     let mut counter = Counter::default();
-    for limit in [0, 5, 300].map(Duration::from_millis) {
-        let mut control = threads(2).with_time_limit(limit);
-        control.begin();
-        assert_eq!(counter.sum(0, 1 << 57, &control), Err(Interrupt::TimedOut(limit)));
-        assert_eq!(counter.nth(0, PRIMES_TO_LIMIT, &control), Err(Interrupt::TimedOut(limit)));
+    for checks in [0, 5, 100] {
+        let control = || Control::cancelled_after(checks);
+        assert_eq!(counter.sum(0, 1 << 57, &control()), Err(Interrupt::Cancelled));
+        assert_eq!(counter.nth(0, PRIMES_TO_LIMIT, &control()), Err(Interrupt::Cancelled));
     }
     let cancelled = threads(1);
     cancelled.cancel();

@@ -11,15 +11,15 @@ use super::cofactors::Batch;
 use super::easy_leaves::EasyLeaves;
 use super::hard_leaves::HardLeaves;
 use super::ordinary_leaves::{ordinary_leaves, pairs};
-use super::parameters::{Parameters, Tables};
+use super::parameters::Parameters;
 use super::phi_sieve::{PhiSieve, SPAN_UNIT};
+use super::tables::Tables;
 use super::tests::threads;
 use super::window::{LeafSum, Window};
 use super::*;
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::roots::cube_root;
-use crate::math::primality::BigCursor;
-use crate::math::sieve::{self, Segment};
+use crate::math::sieve::{self, BigCursor, Segment, wide};
 
 const TWO_TO_64: u128 = 1 << 64;
 
@@ -73,11 +73,11 @@ fn sign(mut m: u64, p: u64, primes: &[u32]) -> i32 {
 }
 
 fn check_easy<W: Weight>(tables: &Tables, easy_leaves: &EasyLeaves, span: Range<u64>) {
-    let (Parameters { x, y, .. }, control) = (tables.parameters, threads(1));
+    let (Parameters { x, y, .. }, control) = (tables.params, threads(1));
     let is_prime = |n: &u64| machine_prime::is_prime(*n);
     let primes: Vec<_> = span.clone().filter(is_prime).collect();
     let (mut a, mut b) = (LeafSum::default(), LeafSum::default());
-    for p in tables.each_prime(tables.parameters.x_star(), cube_root(x)) {
+    for p in tables.each_prime(tables.params.x_star(), cube_root(x)) {
         let n = x / u128::from(p);
         for q in near(n, &span, p, n.isqrt() as u64).filter(is_prime) {
             let times = Wrapping(1 + u128::from(n / u128::from(q) < y.into()));
@@ -94,11 +94,11 @@ fn check_easy<W: Weight>(tables: &Tables, easy_leaves: &EasyLeaves, span: Range<
 }
 
 fn check_hard<W: Weight>(tables: &Tables, span: Range<u64>) {
-    let (Parameters { x, z, .. }, control) = (tables.parameters, threads(1));
+    let (Parameters { x, z, .. }, control) = (tables.params, threads(1));
     let mut numbers: Vec<_> = span.clone().filter(|n| n % 2 * (n % 3) * (n % 5) != 0).collect();
     let mut expected = ZERO;
     for p in tables.each_prime(5, (x / u128::from(span.start - 1)).isqrt() as u64) {
-        let most = z.min(tables.parameters.x_over(u128::from(p).pow(3)));
+        let most = z.min(tables.params.x_over(u128::from(p).pow(3)));
         if most <= p {
             break;
         }
@@ -129,7 +129,7 @@ fn check_ordinary<W: Weight>(tables: &Tables, (above, most): (u64, u64)) {
     for m in above + 1..=most {
         for (d, mu) in [(1, 1), (2, -1), (3, -1), (5, -1), (6, 1), (10, 1), (15, 1), (30, -1)] {
             let sign = Wrapping((mu * sign(m, 5, &tables.primes)) as u128);
-            expected += sign * W::of(m * d) * all(tables.parameters.x / u128::from(m * d));
+            expected += sign * W::of(m * d) * all(tables.params.x / u128::from(m * d));
         }
     }
     let (control, batch) = (threads(1), &mut Batch::new());
@@ -144,20 +144,20 @@ fn check_intervals<W: Weight>(tables: &Tables, easy: &[u64], hard: &[u64]) {
     let easy_leaves = EasyLeaves::new::<W>(tables, &mut Meter::silent(&threads(1))).unwrap();
     easy.iter().for_each(|&height| check_easy::<W>(tables, &easy_leaves, unit(height)));
     hard.iter().for_each(|&height| check_hard::<W>(tables, unit(height)));
-    for above in [0, tables.parameters.z - 300] {
+    for above in [0, tables.params.z - 300] {
         check_ordinary::<W>(tables, (above, above + 300));
     }
 }
 
-fn tables_for(parameters: Parameters) -> Tables {
-    Tables::new(parameters, Cpu::best(), &mut Meter::silent(&threads(1))).unwrap()
+fn tables_for(params: Parameters) -> Tables {
+    Tables::new(params, Cpu::best(), &mut Meter::silent(&threads(1))).unwrap()
 }
 
 #[test]
 fn intervals_of_a_run_past_2_to_the_64_match_the_definitions() {
     let tables = tables_for(Parameters::scaled(10u128.pow(20), 4.0, 1.0));
     // In the last, B's primes straddle 2^32.
-    let easy = [1_000_000_000, 10u64.pow(10), tables.parameters.x_over(1u64 << 32)];
+    let easy = [1_000_000_000, 10u64.pow(10), tables.params.x_over(1u64 << 32)];
     let hard = [20_000_000_000];
     check_intervals::<Count>(&tables, &easy, &hard);
     check_intervals::<Sum>(&tables, &easy, &hard);
@@ -172,7 +172,7 @@ fn intervals_of_the_largest_run_match_the_definitions() {
     check_intervals::<Count>(&tables, &easy, &hard);
     check_intervals::<Sum>(&tables, &easy, &hard);
     // The cofactors whose least factors are the largest.
-    let (z, primes) = (tables.parameters.z, &tables.primes);
+    let (z, primes) = (tables.params.z, &tables.primes);
     for p in tables.each_prime(z.isqrt() - 600, z.isqrt()).step_by(20) {
         let mut found = [0; 2];
         tables.visit_cofactors(p, (z - 50_000, z), &mut Batch::new(), |signs| {
@@ -212,14 +212,14 @@ fn the_top_bits_of_a_sum_are_restored() {
 }
 
 #[test]
-fn the_high_sieve_agrees_with_the_low_one() {
+fn the_wide_sieve_agrees_with_the_64_bit_one() {
     let control = threads(3);
     for (lo, span) in [(7, 100_000), (49, 0), (1 << 30, 239), (1 << 38, 9_000_000), (1 << 50, 9999)]
     {
         let expected = by_sieve::bitmap(lo, lo + span, &control).unwrap();
         let full = (lo + span).isqrt() as u64;
         for depth in [full, if span < 1_000_000 { 11 } else { full - 1 }] {
-            let found = high::block_to_depth(lo, lo + span, depth, &control).unwrap();
+            let found = wide::block_to_depth(lo, lo + span, depth, &control).unwrap();
             assert!(found == expected, "{lo} {depth}");
         }
     }
@@ -228,7 +228,7 @@ fn the_high_sieve_agrees_with_the_low_one() {
     let mut add = |Segment { low, words }: Segment| {
         sum += Segment { low: low + lo - lo % 30, words }.sum();
     };
-    high::for_each_segment(lo.into(), hi.into(), &control, &mut add).unwrap();
+    wide::for_each_segment(lo.into(), hi.into(), &control, &mut add).unwrap();
     assert_eq!(Ok(sum), sieve::sum(lo, hi, &control));
 }
 

@@ -4,16 +4,15 @@
 //! is that smooth, the point vanishes there and an inversion fails, which shows the factor.
 //! Stage 2 allows the order one more prime up to B2: see `second_stage.rs`.
 
-use std::mem::replace;
-
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::montgomery_curve::{Curve, Point};
-use super::second_stage::Pairs;
-use crate::math::arithmetic::euclid::invert;
+use super::montgomery_curve::{Curve, Point, normalize};
+use super::second_stage::{Exit, SecondStage};
+use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::modular::Ring;
 use crate::math::arithmetic::poll::Poll;
+use crate::math::sieve::primes_up_to;
 
 /// Stage 1 looks for a factor after a scalar of this many bits.
 const SCALAR_BITS: usize = 1 << 13;
@@ -21,45 +20,23 @@ const SCALAR_BITS: usize = 1 << 13;
 /// What every curve with the same bounds shares.
 #[derive(Clone)]
 pub struct Ecm {
-    b1: u64,
-    /// Their product is that of the prime powers up to B1.
+    /// The product of these numbers is that of the prime powers up to B1.
     scalars: Vec<UBig>,
-    pairs: Pairs,
-}
-
-/// Why a curve ends early.
-enum Exit<Stop> {
-    Divisor(UBig),
-    Stopped(Stop),
-}
-
-impl<Stop> From<Stop> for Exit<Stop> {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
-}
-
-/// A plan takes the primes up to B2 in ascending order.
-impl Extend<u64> for Ecm {
-    fn extend<I: IntoIterator<Item = u64>>(&mut self, primes: I) {
-        for prime in primes {
-            if prime <= self.b1 {
-                let power = prime.pow(self.b1.ilog(prime));
-                match self.scalars.last_mut() {
-                    Some(scalar) if scalar.bit_len() < SCALAR_BITS => *scalar *= power,
-                    _ => self.scalars.push(power.into()),
-                }
-            } else {
-                self.pairs.insert(prime);
-            }
-        }
-    }
+    second_stage: SecondStage,
 }
 
 impl Ecm {
-    /// An empty plan. `b1` is at least 15.
-    pub fn new(b1: u64, b2: u64) -> Self {
-        Self { b1, scalars: Vec::new(), pairs: Pairs::new(b1, b2) }
+    /// `b1` is at least 15, and below 2^32.
+    pub fn new(b1: u64, b2: u64, control: &Control) -> Result<Self, Interrupt> {
+        let mut scalars: Vec<UBig> = Vec::new();
+        for prime in primes_up_to(b1 as u32, control)?.into_iter().map(u64::from) {
+            let power = prime.pow(b1.ilog(prime));
+            match scalars.last_mut() {
+                Some(scalar) if scalar.bit_len() < SCALAR_BITS => *scalar *= power,
+                _ => scalars.push(power.into()),
+            }
+        }
+        Ok(Self { scalars, second_stage: SecondStage::new(b1, b2, control)? })
     }
 
     /// A proper divisor of the modulus, if the curve numbered `curve` finds one.
@@ -71,8 +48,7 @@ impl Ecm {
     ) -> Result<Option<UBig>, Stop> {
         match self.run_stages(ring, curve as u64 + 6, poll) {
             Ok(()) => Ok(None),
-            Err(Exit::Divisor(divisor)) => Ok((divisor != ring.modulus()).then_some(divisor)),
-            Err(Exit::Stopped(stop)) => Err(stop),
+            Err(exit) => exit.proper_divisor(&ring.modulus()),
         }
     }
 
@@ -90,51 +66,7 @@ impl Ecm {
                 if index == 0 { point.x } else { normalize(ring, &[point], poll)?.swap_remove(0) };
             point = curve.multiply(&x, scalar, poll)?;
         }
-        self.second_stage(&curve, point, poll)
-    }
-
-    fn second_stage<R: Ring, Stop>(
-        &self,
-        curve: &Curve<R>,
-        point: Point<R::Residue>,
-        poll: &mut impl Poll<Stop>,
-    ) -> Result<(), Exit<Stop>> {
-        let ring = curve.ring;
-        let twice = curve.double(&point);
-        let mut points = vec![point.clone()];
-        // The multiples -1 and 1 have the same x.
-        let (mut previous, mut baby) = (point.clone(), point);
-        for is_paired in self.pairs.babies().skip(1) {
-            poll()?;
-            let next = curve.add(&baby, &twice, &previous);
-            previous = replace(&mut baby, next);
-            if is_paired {
-                points.push(baby.clone());
-            }
-        }
-        let baby_count = points.len();
-        let stride = curve.double(&baby);
-        let (mut giant, mut ahead) = (stride.clone(), curve.double(&stride));
-
-        let mut babies = Vec::new();
-        for batch in self.pairs.batches() {
-            for _ in 0..batch.giants() {
-                poll()?;
-                let next = curve.add(&ahead, &stride, &giant);
-                points.push(replace(&mut giant, replace(&mut ahead, next)));
-            }
-            // The baby steps join the first batch, which saves an inversion.
-            let mut giants = normalize(ring, &points, poll)?;
-            points.clear();
-            if babies.is_empty() {
-                babies.extend(giants.drain(..baby_count));
-            }
-            let divisor = batch.common_divisor(ring, &giants, &babies, poll)?;
-            if !divisor.is_one() {
-                return Err(Exit::Divisor(divisor));
-            }
-        }
-        Ok(())
+        self.second_stage.run(ring, &curve, point, poll)
     }
 }
 
@@ -145,26 +77,4 @@ fn suyama<R: Ring>(ring: &R, sigma: u64) -> [Point<R::Residue>; 2] {
     let start = Point { x: cube(&u), z: cube(&v) };
     let x = ring.mul(&cube(&ring.sub(&v, &u)), &ring.small(3 * (sigma * sigma - 5) + 4 * sigma));
     [Point { x, z: ring.mul(&start.x, &ring.small(64 * sigma)) }, start]
-}
-
-/// Each `x / z`, by Montgomery's trick: one inversion for all and four products a point.
-fn normalize<R: Ring, Stop>(
-    ring: &R,
-    points: &[Point<R::Residue>],
-    poll: &mut impl Poll<Stop>,
-) -> Result<Vec<R::Residue>, Exit<Stop>> {
-    let (mut quotients, mut product) = (Vec::with_capacity(points.len()), ring.one());
-    for point in points {
-        poll()?;
-        quotients.push(ring.mul(&point.x, &product));
-        product = ring.mul(&product, &point.z);
-    }
-    let inverse = invert(ring.value(&product), ring.modulus(), poll)?.map_err(Exit::Divisor)?;
-    let mut inverse = ring.residue(&inverse);
-    for (quotient, point) in quotients.iter_mut().zip(points).rev() {
-        poll()?;
-        *quotient = ring.mul(quotient, &inverse);
-        inverse = ring.mul(&inverse, &point.z);
-    }
-    Ok(quotients)
 }

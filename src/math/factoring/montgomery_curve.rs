@@ -7,7 +7,9 @@ use std::mem::swap;
 
 use dashu_int::UBig;
 
+use super::second_stage::{Exit, Group};
 use crate::math::arithmetic::bits::bits_downward;
+use crate::math::arithmetic::euclid::invert;
 use crate::math::arithmetic::modular::Ring;
 use crate::math::arithmetic::poll::Poll;
 
@@ -24,22 +26,28 @@ pub struct Curve<'a, R: Ring> {
     pub a24: R::Residue,
 }
 
-impl<R: Ring> Curve<'_, R> {
-    pub fn double(&self, p: &Point<R::Residue>) -> Point<R::Residue> {
-        self.double_from(&self.sum_and_difference(p))
+impl<R: Ring> Group<R> for Curve<'_, R> {
+    type Element = Point<R::Residue>;
+
+    fn double(&self, p: &Point<R::Residue>) -> Point<R::Residue> {
+        self.double_from(&self.plus_minus(p))
     }
 
-    pub fn add(
+    fn add(&self, p: &Self::Element, q: &Self::Element, p_less_q: &Self::Element) -> Self::Element {
+        let Point { x, z } = self.add_from(&self.plus_minus(p), &self.plus_minus(q));
+        Point { x: self.ring.mul(&x, &p_less_q.z), z: self.ring.mul(&z, &p_less_q.x) }
+    }
+
+    fn coordinates<Stop>(
         &self,
-        p: &Point<R::Residue>,
-        q: &Point<R::Residue>,
-        difference: &Point<R::Residue>,
-    ) -> Point<R::Residue> {
-        let Point { x, z } =
-            self.add_from(&self.sum_and_difference(p), &self.sum_and_difference(q));
-        Point { x: self.ring.mul(&x, &difference.z), z: self.ring.mul(&z, &difference.x) }
+        points: &[Self::Element],
+        poll: &mut impl Poll<Stop>,
+    ) -> Result<Vec<R::Residue>, Exit<Stop>> {
+        normalize(self.ring, points, poll)
     }
+}
 
+impl<R: Ring> Curve<'_, R> {
     /// Montgomery's ladder: `scalar` times the point at `x`, in ten products a bit.
     pub fn multiply<Stop>(
         &self,
@@ -56,8 +64,8 @@ impl<R: Ring> Curve<'_, R> {
                 swap(&mut doubled, &mut other);
             }
             was_set = set;
-            let of_doubled = self.sum_and_difference(&doubled);
-            other = self.add_from(&of_doubled, &self.sum_and_difference(&other));
+            let of_doubled = self.plus_minus(&doubled);
+            other = self.add_from(&of_doubled, &self.plus_minus(&other));
             other.z = self.ring.mul(&other.z, x);
             doubled = self.double_from(&of_doubled);
         }
@@ -66,7 +74,7 @@ impl<R: Ring> Curve<'_, R> {
 
     /// x + z and x - z, from which both formulas start.
     #[inline(always)]
-    fn sum_and_difference(&self, p: &Point<R::Residue>) -> [R::Residue; 2] {
+    fn plus_minus(&self, p: &Point<R::Residue>) -> [R::Residue; 2] {
         [self.ring.add(&p.x, &p.z), self.ring.sub(&p.x, &p.z)]
     }
 
@@ -86,4 +94,26 @@ impl<R: Ring> Curve<'_, R> {
         let (u, v) = (ring.mul(&p[1], &q[0]), ring.mul(&p[0], &q[1]));
         Point { x: ring.square(&ring.add(&u, &v)), z: ring.square(&ring.sub(&u, &v)) }
     }
+}
+
+/// Each `x / z`, by Montgomery's trick: one inversion for all and four products a point.
+pub fn normalize<R: Ring, Stop>(
+    ring: &R,
+    points: &[Point<R::Residue>],
+    poll: &mut impl Poll<Stop>,
+) -> Result<Vec<R::Residue>, Exit<Stop>> {
+    let (mut quotients, mut product) = (Vec::with_capacity(points.len()), ring.one());
+    for point in points {
+        poll()?;
+        quotients.push(ring.mul(&point.x, &product));
+        product = ring.mul(&product, &point.z);
+    }
+    let inverse = invert(ring.value(&product), ring.modulus(), poll)?.map_err(Exit::Divisor)?;
+    let mut inverse = ring.residue(&inverse);
+    for (quotient, point) in quotients.iter_mut().zip(points).rev() {
+        poll()?;
+        *quotient = ring.mul(quotient, &inverse);
+        inverse = ring.mul(&inverse, &point.z);
+    }
+    Ok(quotients)
 }

@@ -3,12 +3,10 @@
 //! Stage 1 raises a base to every prime power up to B1, which makes it 1 modulo such a p. Stage 2
 //! allows one more prime up to B2, with x^k + x^-k as the coordinate of the k-th power.
 
-use std::mem::replace;
-
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::second_stage::Pairs;
+use super::second_stage::{Exit, Group, SecondStage};
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::euclid::{gcd, invert};
 use crate::math::arithmetic::modular::{Ring, powmod, with_ring};
@@ -37,15 +35,14 @@ pub fn split(n: &UBig, b1: u64, b2: u64, control: &Control) -> Result<Option<UBi
             return Ok(None);
         }
     };
-    let (mut pairs, mut cursor) = (Pairs::new(b1, b2), Cursor::new(b1 + 1, b2));
-    while let Some(batch) = cursor.next_batch(control)? {
-        batch.iter().for_each(|&prime| pairs.insert(prime));
-    }
-    let divisor = match invert(power.clone(), n.clone(), poll)? {
-        Ok(inverse) => with_ring!(n, |ring| second_stage(ring, &(power + inverse), &pairs, poll))?,
-        Err(divisor) => divisor,
+    let stage = SecondStage::new(b1, b2, control)?;
+    let result = match invert(power.clone(), n.clone(), poll)? {
+        Ok(inverse) => with_ring!(n, |ring| {
+            stage.run(ring, &LucasSequence(ring), ring.residue(&(power + inverse)), poll)
+        }),
+        Err(divisor) => Err(Exit::Divisor(divisor)),
     };
-    Ok((!divisor.is_one() && divisor != *n).then_some(divisor))
+    result.map_or_else(|exit| exit.proper_divisor(n), |()| Ok(None))
 }
 
 enum Outcome {
@@ -87,45 +84,26 @@ fn first_stage(n: &UBig, base: &UBig, b1: u64, control: &Control) -> Result<Outc
     Ok(Outcome::Nothing(power))
 }
 
-/// `coordinate` is x + 1/x. Returns the first gcd that is not 1, if any is.
-#[inline(never)]
-fn second_stage<R: Ring>(
-    ring: &R,
-    coordinate: &UBig,
-    pairs: &Pairs,
-    poll: &mut impl Poll<Interrupt>,
-) -> Result<UBig, Interrupt> {
-    let (first, two) = (ring.residue(coordinate), ring.small(2));
-    let twice = add(ring, &first, &first, &two);
-    let (mut previous, mut baby, mut babies) = (first.clone(), first.clone(), vec![first]);
-    for is_paired in pairs.babies().skip(1) {
-        poll()?;
-        let next = add(ring, &baby, &twice, &previous);
-        previous = replace(&mut baby, next);
-        if is_paired {
-            babies.push(baby.clone());
-        }
-    }
-    let stride = add(ring, &baby, &baby, &two);
-    let (mut previous, mut giant) = (two, stride.clone());
-    for batch in pairs.batches() {
-        let mut giants = Vec::new();
-        for _ in 0..batch.giants() {
-            poll()?;
-            giants.push(giant.clone());
-            let next = add(ring, &giant, &stride, &previous);
-            previous = replace(&mut giant, next);
-        }
-        let divisor = batch.common_divisor(ring, &giants, &babies, poll)?;
-        if !divisor.is_one() {
-            return Ok(divisor);
-        }
-    }
-    Ok(UBig::ONE)
-}
+/// The powers of x, with x^k held as the Lucas number V(k) = x^k + x^-k, which x^-k shares.
+struct LucasSequence<'a, R>(&'a R);
 
-/// The coordinate of the sum of two exponents, given that of their difference.
-#[inline(never)]
-fn add<R: Ring>(ring: &R, a: &R::Residue, b: &R::Residue, difference: &R::Residue) -> R::Residue {
-    ring.sub(&ring.mul(a, b), difference)
+impl<R: Ring> Group<R> for LucasSequence<'_, R> {
+    type Element = R::Residue;
+
+    fn double(&self, p: &R::Residue) -> R::Residue {
+        self.add(p, p, &self.0.small(2))
+    }
+
+    #[inline(never)]
+    fn add(&self, p: &R::Residue, q: &R::Residue, p_less_q: &R::Residue) -> R::Residue {
+        self.0.sub(&self.0.mul(p, q), p_less_q)
+    }
+
+    fn coordinates<Stop>(
+        &self,
+        elements: &[R::Residue],
+        _: &mut impl Poll<Stop>,
+    ) -> Result<Vec<R::Residue>, Exit<Stop>> {
+        Ok(elements.to_vec())
+    }
 }

@@ -11,7 +11,6 @@ use super::rho::rho;
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::modular::with_ring;
 use crate::math::arithmetic::poll::poller;
-use crate::math::sieve::Cursor;
 
 /// B2 over B1, at which the second stage takes somewhat less time than the first.
 const CURVE_RATIO: u64 = 100;
@@ -37,11 +36,7 @@ pub fn round(n: &UBig, round: u32, control: &Control) -> Result<Option<UBig>, In
     if let Some(divisor) = with_ring!(n, |ring| rho(ring, constant, 2 * b1, rho_poll))? {
         return Ok(Some(divisor));
     }
-    let b2 = b1 * CURVE_RATIO;
-    let (mut ecm, mut cursor) = (Ecm::new(b1, b2), Cursor::new(2, b2));
-    while let Some(batch) = cursor.next_batch(control)? {
-        ecm.extend(batch.iter().copied());
-    }
+    let ecm = Ecm::new(b1, b1 * CURVE_RATIO, control)?;
     let first_curve: usize = (0..round).map(|round| bound_and_curves(round).1).sum();
     let bound = p_minus_one_bound(round);
     let (found, (racer, end_race)) = (OnceLock::new(), control.abandonable());

@@ -1,89 +1,158 @@
-//! Montgomery's second stage, which p - 1 and the curves share.
+//! The second stage of the p - 1 and elliptic curve methods: baby steps and giant steps with prime
+//! pairing, from Montgomery, *Speeding the Pollard and elliptic curve methods of factorization*.
 //!
-//! It allows a group's order one prime between B1 and B2. That prime is written as a giant step
-//! plus or minus a baby step. The two multiples then have the same coordinate modulo the factor,
-//! whichever the sign, so one product tests both signs.
+//! The first stage leaves a group element Q. If Q's order modulo a factor is a prime q between B1
+//! and B2, write q = g ± b, where g is a multiple of a fixed stride and b is at most half of it.
+//! Then gQ and bQ have the same coordinate modulo that factor. So each prime costs one subtraction
+//! and one product, and g + b and g - b are tested together.
 
-use std::mem::swap;
+use std::mem::{replace, swap};
 
 use dashu_int::UBig;
 
+use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::euclid::{gcd, gcd_u64};
 use crate::math::arithmetic::modular::Ring;
 use crate::math::arithmetic::poll::Poll;
+use crate::math::sieve::Sieve;
 
 /// This many giant steps share a gcd.
 const GIANT_BATCH: usize = 256;
-/// The choices of giant step. Each is twice an odd number with many small factors.
+/// The strides to choose from. Each is twice an odd number with many small factors.
 const STRIDES: [u64; 8] = [30, 90, 150, 210, 630, 1050, 2310, 6930];
 
-/// The giant and baby steps that meet in a prime.
+/// Why a stage ends early.
+pub enum Exit<Stop> {
+    /// It has found a divisor above 1, which may be the modulus itself.
+    Divisor(UBig),
+    Stopped(Stop),
+}
+
+impl<Stop> From<Stop> for Exit<Stop> {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+impl<Stop> Exit<Stop> {
+    /// The divisor that was found, unless it is the whole modulus.
+    pub fn proper_divisor(self, modulus: &UBig) -> Result<Option<UBig>, Stop> {
+        match self {
+            Self::Divisor(divisor) => Ok((divisor != *modulus).then_some(divisor)),
+            Self::Stopped(stop) => Err(stop),
+        }
+    }
+}
+
+/// A group modulo the number to be factored, in which an element is known only up to its sign.
+pub trait Group<R: Ring> {
+    type Element: Clone;
+
+    fn double(&self, p: &Self::Element) -> Self::Element;
+
+    /// p + q, given p - q.
+    fn add(&self, p: &Self::Element, q: &Self::Element, p_less_q: &Self::Element) -> Self::Element;
+
+    /// A residue for each element, which it shares only with its negation.
+    fn coordinates<Stop>(
+        &self,
+        elements: &[Self::Element],
+        poll: &mut impl Poll<Stop>,
+    ) -> Result<Vec<R::Residue>, Exit<Stop>>;
+}
+
+/// The pairs of a giant step and a baby step that make the primes between B1 and B2.
 #[derive(Clone)]
-pub struct Pairs {
-    stride: u64,
-    /// At `j / 2`, for each odd j up to half the stride: its rank among those coprime to it.
+pub struct SecondStage {
+    /// The baby steps are the odd b up to half the stride that are coprime to it. The entry at
+    /// `b / 2` is the index of b among them, if it is one.
     babies: Vec<Option<usize>>,
-    /// For each giant step from the first, a row of bits: the babies that it meets.
+    /// Each giant step has a row of `row_len` words, with a bit for each baby step paired with it.
     rows: Vec<u64>,
     row_len: usize,
 }
 
-impl Pairs {
-    /// With no primes yet. `b1` is at least 15.
-    pub fn new(b1: u64, b2: u64) -> Self {
-        // A baby step costs about two products for each unit of the stride, a giant step ten.
+impl SecondStage {
+    /// `b1` is at least 15.
+    pub fn new(b1: u64, b2: u64, control: &Control) -> Result<Self, Interrupt> {
+        // The baby steps cost about two products for each unit of the stride, and a giant step ten.
         let strides = STRIDES.into_iter().filter(|stride| stride / 2 <= b1);
         let stride =
             strides.min_by_key(|stride| 2 * stride + 10 * b2 / stride).unwrap_or(STRIDES[0]);
-        let mut ranks = 0usize..;
-        let rank = |j| if gcd_u64(j, stride) == 1 { ranks.next() } else { None };
-        let babies = (1..=stride / 2).step_by(2).map(rank).collect();
-        let row_len = ranks.start.div_ceil(64);
-        let rows = vec![0; ((b2 + stride / 2) / stride) as usize * row_len];
-        Self { stride, babies, rows, row_len }
+        let mut indices = 0usize..;
+        let index = |b| if gcd_u64(b, stride) == 1 { indices.next() } else { None };
+        let babies: Vec<_> = (1..=stride / 2).step_by(2).map(index).collect();
+        let row_len = indices.start.div_ceil(64);
+        let mut rows = vec![0; ((b2 + stride / 2) / stride) as usize * row_len];
+        Sieve::new(b1 + 1, b2).for_each_batch(control, |primes| {
+            for prime in primes {
+                let giant = (prime + stride / 2) / stride;
+                if let Some(baby) = babies[prime.abs_diff(giant * stride) as usize / 2] {
+                    rows[(giant as usize - 1) * row_len + baby / 64] |= 1 << (baby % 64);
+                }
+            }
+            Ok(())
+        })?;
+        Ok(Self { babies, rows, row_len })
     }
 
-    /// Adds a prime above B1 and up to B2.
-    pub fn insert(&mut self, prime: u64) {
-        let giant = (prime + self.stride / 2) / self.stride;
-        if let Some(rank) = self.babies[prime.abs_diff(giant * self.stride) as usize / 2] {
-            self.rows[(giant as usize - 1) * self.row_len + rank / 64] |= 1 << (rank % 64);
-        }
-    }
-
-    /// For 1, 3, 5 and so on up to half the giant step, whether it is a baby step.
-    pub fn babies(&self) -> impl Iterator<Item = bool> {
-        self.babies.iter().map(Option::is_some)
-    }
-
-    pub fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
-        let row_len = self.row_len;
-        self.rows.chunks(GIANT_BATCH * row_len).map(move |rows| Batch { rows, row_len })
-    }
-}
-
-/// The pairs of some consecutive giant steps.
-pub struct Batch<'a> {
-    rows: &'a [u64],
-    row_len: usize,
-}
-
-impl Batch<'_> {
-    pub fn giants(&self) -> usize {
-        self.rows.len() / self.row_len
-    }
-
-    /// What the modulus shares with the differences of the paired coordinates.
-    pub fn common_divisor<R: Ring, Stop>(
+    /// Runs the stage on the element that the first stage left. `Ok` means that it found nothing.
+    pub fn run<R: Ring, G: Group<R>, Stop>(
         &self,
         ring: &R,
+        group: &G,
+        start: G::Element,
+        poll: &mut impl Poll<Stop>,
+    ) -> Result<(), Exit<Stop>> {
+        let twice = group.double(&start);
+        let mut elements = vec![start.clone()];
+        // The odd multiple before 1 is -1, which is the same up to its sign.
+        let (mut previous, mut baby) = (start.clone(), start);
+        for index in &self.babies[1..] {
+            poll()?;
+            let next = group.add(&baby, &twice, &previous);
+            previous = replace(&mut baby, next);
+            if index.is_some() {
+                elements.push(baby.clone());
+            }
+        }
+        let baby_count = elements.len();
+        let stride = group.double(&baby);
+        let (mut giant, mut ahead) = (stride.clone(), group.double(&stride));
+
+        let mut babies = Vec::new();
+        for rows in self.rows.chunks(GIANT_BATCH * self.row_len) {
+            for _ in 0..rows.len() / self.row_len {
+                poll()?;
+                let next = group.add(&ahead, &stride, &giant);
+                elements.push(replace(&mut giant, replace(&mut ahead, next)));
+            }
+            // The baby steps go with the first batch, which saves a curve one inversion.
+            let mut giants = group.coordinates(&elements, poll)?;
+            elements.clear();
+            if babies.is_empty() {
+                babies.extend(giants.drain(..baby_count));
+            }
+            let divisor = self.common_divisor(ring, rows, &giants, &babies, poll)?;
+            if !divisor.is_one() {
+                return Err(Exit::Divisor(divisor));
+            }
+        }
+        Ok(())
+    }
+
+    /// The gcd of the modulus and the product of the differences of the paired coordinates.
+    fn common_divisor<R: Ring, Stop>(
+        &self,
+        ring: &R,
+        rows: &[u64],
         giants: &[R::Residue],
         babies: &[R::Residue],
         poll: &mut impl Poll<Stop>,
     ) -> Result<UBig, Stop> {
-        // Two products take turns, so that neither waits for its last result.
+        // Two products take turns, so that the processor need not wait for the last result.
         let (mut product, mut other) = (ring.one(), ring.one());
-        for (row, giant) in self.rows.chunks(self.row_len).zip(giants) {
+        for (row, giant) in rows.chunks(self.row_len).zip(giants) {
             for (mut bits, babies) in row.iter().copied().zip(babies.chunks(64)) {
                 while bits != 0 {
                     poll()?;

@@ -7,7 +7,7 @@ use std::ops::Deref;
 
 use super::ecm::Ecm;
 use super::rho::rho;
-use super::trial_division::small_primes;
+use crate::base::control::Control;
 use crate::math::arithmetic::modular::Montgomery64;
 use crate::math::arithmetic::poll::never_stop;
 use crate::math::arithmetic::small_primes::{DIVISORS, TRIAL_LIMIT};
@@ -71,15 +71,14 @@ impl WordSplitter {
         }
         // Six factors above the trial limit do not fit in a word.
         let (mut parts, mut len) = ([rest; 5], 1);
-        for index in 0.. {
-            if index == len {
-                break;
-            }
+        let mut index = 0;
+        while index < len {
             while parts[index] >= TRIAL_LIMIT.pow(2) && !is_rough_prime(parts[index]) {
                 parts[len] = self.split(parts[index]);
                 parts[index] /= parts[len];
                 len += 1;
             }
+            index += 1;
         }
         parts[..len].sort_unstable();
         parts[..len].iter().for_each(|&prime| visit(prime));
@@ -96,9 +95,7 @@ impl WordSplitter {
             let level = curve.min(BOUNDS.len() - 1);
             let (b1, b2) = (BOUNDS[level], BOUNDS[level] * STAGE_RATIO);
             let ecm = self.ecms[level].get_or_insert_with(|| {
-                let mut ecm = Ecm::new(b1, b2);
-                ecm.extend(small_primes(b2));
-                ecm
+                Ecm::new(b1, b2, &Control::default()).expect("nothing cancels a new control")
             });
             let Ok(divisor) = ecm.try_curve(ring, curve, &mut never_stop);
             divisor

@@ -67,7 +67,7 @@ pub(crate) fn is_prime_big(n: &UBig, control: &Control) -> Result<bool, Interrup
 }
 
 /// Tests an odd `n` above 2^64.
-pub(super) fn passes_baillie_psw(n: &UBig, control: &Control) -> Result<bool, Interrupt> {
+pub fn passes_baillie_psw(n: &UBig, control: &Control) -> Result<bool, Interrupt> {
     control.check()?;
     with_ring!(n, |ring| passes_both_tests(ring, n, control))
 }

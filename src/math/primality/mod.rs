@@ -2,12 +2,10 @@
 //! Baillie-PSW. The modular arithmetic behind the tests also serves modular powers and factoring.
 
 mod baillie_psw;
-mod cursor;
 pub(super) mod mersenne;
 #[cfg(test)]
 pub(super) mod tests;
 
 pub use baillie_psw::is_prime;
 pub(crate) use baillie_psw::is_prime_big;
-pub(super) use baillie_psw::is_rough_prime;
-pub(crate) use cursor::BigCursor;
+pub(super) use baillie_psw::{is_rough_prime, passes_baillie_psw};

@@ -1,5 +1,3 @@
-use std::time::Duration;
-
 use dashu_int::UBig;
 use num_bigint::BigUint;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -13,6 +11,7 @@ use crate::math::arithmetic::modular::{
     LongDivision, Montgomery, Montgomery64, Ring, powmod, powmod_u64,
 };
 use crate::math::arithmetic::poll::never_stop;
+use crate::math::sieve::BigCursor;
 
 pub fn seeded() -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(1)
@@ -31,14 +30,6 @@ pub fn random(rng: &mut impl Rng, bits: usize) -> UBig {
 
 pub fn random_prime(rng: &mut impl Rng, bits: usize) -> UBig {
     std::iter::repeat_with(|| random(rng, bits) | 1u8).find(oracle).unwrap()
-}
-
-/// A control whose time runs out while the work is under way.
-pub(crate) fn expiring() -> (Control, Interrupt) {
-    let limit = Duration::from_millis(30);
-    let mut control = Control::default().with_threads(2).with_time_limit(limit);
-    control.begin();
-    (control, Interrupt::TimedOut(limit))
 }
 
 fn foreign(n: &UBig) -> BigUint {
@@ -238,9 +229,9 @@ fn powers_agree_with_an_oracle() {
 #[test]
 fn long_work_is_interrupted() {
     let huge = two_to(216_091) - 1u8;
-    let (control, timed_out) = expiring();
-    assert_eq!(is_prime_big(&huge, &control), Err(timed_out));
-    assert_eq!(passes_baillie_psw(&huge, &expiring().0), Err(timed_out));
-    assert_eq!(powmod(&3u8.into(), &huge, &huge, &expiring().0), Err(timed_out));
-    assert_eq!(BigCursor::new(huge, None).next(&expiring().0), Err(timed_out));
+    let (control, cancelled) = (|| Control::cancelled_after(10), Some(Interrupt::Cancelled));
+    assert_eq!(is_prime_big(&huge, &control()).err(), cancelled);
+    assert_eq!(passes_baillie_psw(&huge, &control()).err(), cancelled);
+    assert_eq!(powmod(&3u8.into(), &huge, &huge, &control()).err(), cancelled);
+    assert_eq!(BigCursor::new(huge, None).next(&control()).err(), cancelled);
 }

@@ -5,6 +5,7 @@
 //! Costs are nanoseconds on one core of a 2 GHz Skylake; only their ratios matter.
 
 use super::{buckets, presieve};
+use crate::math::arithmetic::estimate::{prime_count, reciprocal_sum, surviving_share};
 
 /// The bytes that the small primes work in: the size of L1.
 pub const SLICE: usize = 32 << 10;
@@ -68,16 +69,15 @@ fn cost_at(lo: u64, hi: u64, depth: u64) -> f64 {
     ] {
         let to = largest.min(depth);
         if from < to {
-            // A prime hits a byte 8/p times, and by Mertens the sum of 1/p grows as ln ln p.
-            let (ln_from, ln_to) = ((from as f64).ln(), (to as f64).ln());
-            cost += bytes * 8.0 * (ln_to / ln_from).ln() * hit_cost;
-            cost += (to - from) as f64 / (ln_to - 1.0) * prime_cost;
+            let (from, to) = (from as f64, to as f64);
+            // A prime p hits each byte 8/p times.
+            cost += bytes * 8.0 * reciprocal_sum(from, to) * hit_cost;
+            cost += (prime_count(to) - prime_count(from)) * prime_cost;
         }
         from = largest;
     }
     if depth < hi.isqrt() {
-        // Mertens again: e^-γ / ln(depth) of all integers survive.
-        let (survivors, primes) = (0.5615 / (depth as f64).ln(), 1.0 / (hi as f64).ln());
+        let (survivors, primes) = (surviving_share(depth as f64), 1.0 / (hi as f64).ln());
         let per_bit =
             primes * PRIME_COST_PER_BIT + (survivors - primes).max(0.0) * COMPOSITE_COST_PER_BIT;
         cost += span * per_bit * f64::from(hi.ilog2());

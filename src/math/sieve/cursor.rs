@@ -9,6 +9,7 @@ use super::eratosthenes::{BATCH_WORDS, Sieve};
 use super::wheel::{Segment, WHEEL_PRIMES, WORD_SPAN, wheel_primes};
 use super::windows::{Bitmap, Windows};
 use crate::base::control::{Control, Interrupt};
+use crate::math::arithmetic::estimate::prime_count;
 use crate::math::primality::is_prime;
 
 /// The primes found by testing before the first window is sieved.
@@ -17,8 +18,7 @@ const TESTED_PRIMES: usize = 32;
 /// All the primes up to `n`.
 pub fn primes_up_to(n: u32, control: &Control) -> Result<Vec<u32>, Interrupt> {
     let mut primes: Vec<_> = wheel_primes(0, n.into()).map(|p| p as u32).collect();
-    // A slight overestimate, but for tiny `n`.
-    primes.reserve((f64::from(n) / (f64::from(n).ln() - 1.12).max(1.0)) as usize);
+    primes.reserve(prime_count(n.into()) as usize);
     Sieve::new(0, n.into()).for_each_batch(control, |batch| {
         primes.extend(batch.iter().map(|&p| p as u32));
         Ok(())

@@ -12,6 +12,7 @@ use super::unrolled_wheel::UnrolledWheel;
 use super::wheel::{OFFSETS, Segment, TWIN_BITS, WORD_SPAN, bits_below};
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::bits::set_bits;
 use crate::math::primality::is_prime;
 
 /// The words of a sieve that are turned into primes at once: about a thousand primes.
@@ -93,7 +94,7 @@ impl Sieve {
         }
         let (start, end) = (self.done, self.block.min(self.done + SEGMENT));
         self.done = end;
-        let bytes = as_bytes(&mut self.buffer);
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.buffer);
         for slice in (start..end).step_by(SLICE) {
             let slice_end = end.min(slice + SLICE);
             self.presieve.apply(self.cpu, &mut bytes[slice..slice_end]);
@@ -111,6 +112,18 @@ impl Sieve {
             test_survivors(low, words, u64::from_le_bytes([wanted; 8]), control)?;
         }
         Ok(Some(Segment { low, words }))
+    }
+
+    /// Calls `visit` with each segment in turn.
+    pub fn for_each_segment(
+        mut self,
+        control: &Control,
+        mut visit: impl FnMut(Segment),
+    ) -> Result<(), Interrupt> {
+        while let Some(segment) = self.next_segment(control)? {
+            visit(segment);
+        }
+        Ok(())
     }
 
     /// Passes on the primes from 7 up, in rising batches.
@@ -170,7 +183,7 @@ impl Sieve {
             self.buffer.shrink_to_fit();
             self.big = Buckets::default();
         }
-        let bytes = as_bytes(&mut self.buffer);
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.buffer);
 
         if self.stored < to_store {
             Self::new(self.stored + 1, to_store).for_each_batch(control, |primes| {
@@ -194,11 +207,6 @@ impl Sieve {
     }
 }
 
-fn as_bytes(words: &mut [u64]) -> &mut [u8] {
-    // SAFETY: the same memory under the same borrow, and any bytes are valid as either type.
-    unsafe { std::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), size_of_val(words)) }
-}
-
 /// Clears the bits outside `lo..=hi`, which only the first and last words can have.
 fn trim(low: u64, words: &mut [u64], lo: u64, hi: u64) {
     let last = words.len() - 1;
@@ -216,12 +224,9 @@ fn test_survivors(
         if i % BATCH_WORDS == BATCH_WORDS - 1 {
             control.check()?;
         }
-        let mut untested = *word & wanted;
-        while untested != 0 {
-            let bit = untested.trailing_zeros();
-            let n = low + i as u64 * WORD_SPAN + u64::from(OFFSETS[bit as usize]);
+        for bit in set_bits(*word & wanted) {
+            let n = low + i as u64 * WORD_SPAN + u64::from(OFFSETS[bit]);
             *word ^= u64::from(!is_prime(n)) << bit;
-            untested &= untested - 1;
         }
     }
     Ok(())

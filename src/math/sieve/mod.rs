@@ -12,6 +12,7 @@ macro_rules! for_each_level {
     };
 }
 
+mod big_cursor;
 mod buckets;
 mod cost_model;
 mod cursor;
@@ -26,8 +27,10 @@ mod tests;
 mod totals;
 mod unrolled_wheel;
 pub mod wheel;
+pub mod wide;
 mod windows;
 
+pub(crate) use big_cursor::BigCursor;
 pub use cost_model::{cost, depth};
 pub use cursor::{Cursor, primes_up_to};
 pub use eratosthenes::Sieve;

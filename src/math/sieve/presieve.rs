@@ -4,91 +4,70 @@
 //! less than clearing the bits one by one. A stripe of the sieve stays in registers while all the
 //! patterns pass over it, and the patterns, built at compile time, are short enough to stay in L1.
 
-use super::wheel::{RESIDUES, bit_index};
-use crate::base::cpu::Cpu;
+use std::ops::Range;
 
-/// The primes from 7 to this one have patterns.
-pub const LIMIT: u64 = 199;
+use super::wheel::{bit_index, number};
+use crate::base::cpu::Cpu;
+use crate::math::arithmetic::small_primes::DIVISORS;
+
+/// The indices in [`DIVISORS`] of the primes that have patterns, which are 7 to 199.
+const PRIMES: Range<usize> = 2..45;
+/// The largest prime that has a pattern.
+pub const LIMIT: u64 = DIVISORS[PRIMES.end - 1].prime;
 
 /// The bytes handled at once.
 pub const STRIPE: usize = 256;
 
 /// The first patterns serve several primes each; every later prime has its own.
 const SHARED: [usize; 3] = [7 * 11 * 13, 17 * 19, 23 * 29];
-const FIRST_UNSHARED: usize = 31;
+/// The index in [`DIVISORS`] of 31, the first prime with a pattern of its own.
+const FIRST_UNSHARED: usize = 9;
+const COUNT: usize = SHARED.len() + PRIMES.end - FIRST_UNSHARED;
 
-const fn has_pattern(n: usize) -> bool {
-    let mut divisor = 2;
-    while divisor * divisor <= n && !n.is_multiple_of(divisor) {
-        divisor += 1;
-    }
-    n >= 7 && n <= LIMIT as usize && divisor * divisor > n
-}
-
-/// The period of the pattern with this index, or 0 past the last.
+/// The period in bytes of the pattern with this index.
 const fn period(index: usize) -> usize {
-    if index < SHARED.len() {
-        return SHARED[index];
+    match index.checked_sub(SHARED.len()) {
+        Some(unshared) => DIVISORS[FIRST_UNSHARED + unshared].prime as usize,
+        None => SHARED[index],
     }
-    let (mut n, mut seen) = (FIRST_UNSHARED, SHARED.len());
-    while n <= LIMIT as usize {
-        if has_pattern(n) {
-            if seen == index {
-                return n;
-            }
-            seen += 1;
-        }
-        n += 1;
-    }
-    0
 }
 
-/// The number of patterns, and their bytes in all. Each runs a stripe past its period.
-const SIZE: (usize, usize) = {
-    let (mut count, mut bytes) = (0, 0);
-    while period(count) != 0 {
-        bytes += period(count) + STRIPE;
-        count += 1;
-    }
-    (count, bytes)
-};
+/// The bytes of the first `count` patterns. Each is stored for a stripe past its period.
+const fn bytes_before(count: usize) -> usize {
+    if count == 0 { 0 } else { bytes_before(count - 1) + period(count - 1) + STRIPE }
+}
 
 struct Patterns {
-    periods: [u16; SIZE.0],
+    periods: [u16; COUNT],
     /// The patterns, end to end.
-    bytes: [u8; SIZE.1],
+    bytes: [u8; bytes_before(COUNT)],
     /// The bits of the primes themselves, which their patterns clear.
     primes: [u8; LIMIT as usize / 30 + 1],
 }
 
 static PATTERNS: Patterns = {
     let mut all = Patterns { periods: [0; _], bytes: [0xff; _], primes: [0; _] };
-    let (mut index, mut start) = (0, 0);
-    while index < SIZE.0 {
-        let period = period(index);
-        all.periods[index] = period as u16;
-        let mut p = 7;
-        while p <= LIMIT as usize {
-            if period.is_multiple_of(p) && has_pattern(p) {
-                all.primes[p / 30] |= 1 << (bit_index(p as u64) % 8);
-                let (mut multiple, mut step) = (p, 0);
-                while multiple / 30 < period + STRIPE {
-                    all.bytes[start + multiple / 30] &= !(1 << (bit_index(multiple as u64) % 8));
-                    step += 1;
-                    multiple = p * (step / 8 * 30 + RESIDUES[step % 8] as usize);
-                }
-            }
-            p += 2;
+    let (mut prime, mut index) = (PRIMES.start, 0);
+    while prime < PRIMES.end {
+        let p = DIVISORS[prime].prime;
+        index += !period(index).is_multiple_of(p as usize) as usize;
+        all.periods[index] = period(index) as u16;
+        all.primes[bit_index(p) / 8] |= 1 << (bit_index(p) % 8);
+        let (start, mut cofactor) = (bytes_before(index), 0);
+        while let bit = bit_index(p * number(cofactor))
+            && bit / 8 < period(index) + STRIPE
+        {
+            all.bytes[start + bit / 8] &= !(1 << (bit % 8));
+            cofactor += 1;
         }
-        start += period + STRIPE;
-        index += 1;
+        prime += 1;
     }
     all
 };
 
 /// Where a sieve stands in each pattern.
 pub struct Presieve {
-    phases: [u16; SIZE.0],
+    phases: [u16; COUNT],
     /// A sieve of small numbers needs only the first few patterns.
     used: usize,
     /// The index of the next byte, counted from the integer 0.
@@ -100,7 +79,7 @@ impl Presieve {
     pub fn new(position: u64, depth: u64) -> Self {
         let unshared = &PATTERNS.periods[SHARED.len()..];
         let used = SHARED.len() + unshared.partition_point(|&p| u64::from(p) <= depth);
-        let mut phases = [0; SIZE.0];
+        let mut phases = [0; COUNT];
         for (phase, &period) in phases.iter_mut().zip(&PATTERNS.periods[..used]) {
             *phase = (position % u64::from(period)) as u16;
         }
@@ -120,10 +99,10 @@ impl Presieve {
 }
 
 /// How far a stripe moves the phase of each pattern.
-const STEPS: [u16; SIZE.0] = {
+const STEPS: [u16; COUNT] = {
     let mut steps = [0; _];
     let mut index = 0;
-    while index < SIZE.0 {
+    while index < COUNT {
         steps[index] = (STRIPE % period(index)) as u16;
         index += 1;
     }

@@ -268,11 +268,8 @@ fn cancelling_ends_endless_work() {
 }
 
 #[test]
-fn a_deadline_ends_work_that_is_under_way() {
-    let limit = std::time::Duration::from_millis(20);
-    let mut control = threads(2).with_time_limit(limit);
+fn cancelling_ends_work_that_is_under_way() {
     for lo in [0, 1 << 63] {
-        control.begin();
-        assert_eq!(count(lo, u64::MAX, &control), Err(Interrupt::TimedOut(limit)));
+        assert_eq!(count(lo, u64::MAX, &Control::cancelled_after(20)), Err(Interrupt::Cancelled));
     }
 }

@@ -5,16 +5,12 @@
 
 use std::iter::Sum;
 use std::ops::AddAssign;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::cost_model::{cost, efficient_span};
 use super::eratosthenes::Sieve;
 use super::wheel::{Segment, WORD_SPAN, count_twin_bits, wheel_primes};
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt, Meter};
 use crate::base::cpu::Cpu;
-
-/// The nanoseconds of work that repay starting a thread.
-const THREAD_COST: f64 = 400_000.0;
 
 /// The number of primes in the range.
 pub fn count(lo: u64, hi: u64, control: &Control) -> Result<u64, Interrupt> {
@@ -46,43 +42,26 @@ fn total<T: Default + AddAssign + Sum + Send>(
     if hi < lo {
         return Ok(T::default());
     }
-    let words_done = AtomicU64::new(0);
-    let words = ((hi - lo) / WORD_SPAN + 1) as f64;
+    let cost = cost(lo, hi);
+    let (meter, word_cost) = (Meter::new(control, cost), cost / ((hi - lo) / WORD_SPAN + 1) as f64);
     let chunk_total = |lo: u64, hi: u64| {
-        let mut sieve = sieve(lo, hi);
+        let (mut sieve, mut meter) = (sieve(lo, hi), meter.clone());
         let (mut total, mut before) = (T::default(), 0);
         while let Some(segment) = sieve.next_segment(control)? {
             total += measure(before, segment);
             before = segment.words[segment.words.len() - 1];
-            // Counted before this segment, so a short range leaves its caller's progress alone.
-            let done = words_done.fetch_add(segment.words.len() as u64, Relaxed);
-            if done > 0 {
-                control.report((done as f64 / words).min(1.0));
-            }
+            meter.charge(segment.words.len() as f64 * word_cost)?;
         }
         Ok(total)
     };
-    let chunks = chunks(lo, hi, control);
-    if chunks == 1 {
+    let threads = control.threads_for(cost);
+    if threads == 1 {
         return chunk_total(lo, hi);
     }
-    let span = u128::from(hi - lo) + 1;
-    let border = |chunk: usize| u128::from(lo) + span * chunk as u128 / chunks as u128;
-    let totals = control.share(chunks, |jobs| {
-        std::iter::from_fn(|| jobs.take())
-            .map(|chunk| chunk_total(border(chunk) as u64, (border(chunk + 1) - 1) as u64))
-            .sum::<Result<T, Interrupt>>()
-    })?;
-    Ok(totals.into_iter().sum())
-}
-
-/// The same number of chunks for each thread: several, to even out their speeds, if long enough.
-fn chunks(lo: u64, hi: u64, control: &Control) -> usize {
-    let worthwhile = (cost(lo, hi) / THREAD_COST) as usize;
-    if worthwhile < 2 || control.threads() == 1 {
-        return 1;
-    }
-    let threads = control.threads().min(worthwhile);
+    // A long range has several chunks for each thread, which evens out the threads' speeds.
     let each = (hi - lo) / threads as u64 / (4 * efficient_span(hi));
-    threads * each.clamp(1, 256) as usize
+    let (chunks, span) = (threads * each.clamp(1, 256) as usize, u128::from(hi - lo) + 1);
+    let border = |chunk: usize| u128::from(lo) + span * chunk as u128 / chunks as u128;
+    let totals = control.map(chunks, |i| chunk_total(border(i) as u64, (border(i + 1) - 1) as u64));
+    Ok(totals?.into_iter().sum())
 }

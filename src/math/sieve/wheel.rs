@@ -22,11 +22,32 @@ pub const OFFSETS: [u8; 64] = {
     let mut offsets = [0; 64];
     let mut bit = 0;
     while bit < 64 {
-        offsets[bit] = 30 * (bit / 8) as u8 + RESIDUES[bit % 8];
+        offsets[bit] = number(bit) as u8;
         bit += 1;
     }
     offsets
 };
+
+/// The number that a bit stands for.
+#[inline(always)]
+pub const fn number(rank: usize) -> u64 {
+    (rank / 8) as u64 * 30 + RESIDUES[rank % 8] as u64
+}
+
+/// How many numbers of the wheel lie below `bound`; for such a number, the position of its bit.
+#[inline(always)]
+pub const fn rank(bound: u64) -> usize {
+    const IN_TURN: [u8; 30] = {
+        let (mut table, mut residue) = ([0; 30], 1);
+        while residue < 30 {
+            let before = table[residue - 1];
+            table[residue] = before + (RESIDUES[before as usize] as usize == residue - 1) as u8;
+            residue += 1;
+        }
+        table
+    };
+    (bound / 30) as usize * 8 + IN_TURN[(bound % 30) as usize] as usize
+}
 
 /// The index of the bit for `n`, which must be coprime to 30: each residue happens to fall in its
 /// own eighth of 30.
@@ -36,8 +57,7 @@ pub const fn bit_index(n: u64) -> usize {
 
 /// The bits of a word whose offsets are below `offset`.
 pub fn bits_below(offset: u64) -> u64 {
-    let bits = OFFSETS.partition_point(|&other| u64::from(other) < offset);
-    !u64::MAX.unbounded_shl(bits as u32)
+    !u64::MAX.unbounded_shl(rank(offset.min(WORD_SPAN)) as u32)
 }
 
 /// Those of 2, 3 and 5 that lie in the range.

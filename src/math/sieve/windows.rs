@@ -61,11 +61,7 @@ impl Bitmap {
     pub fn fill(&mut self, lo: u64, hi: u64, control: &Control) -> Result<(), Interrupt> {
         self.low = lo - lo % 30;
         self.words.clear();
-        let mut sieve = Sieve::new(lo, hi);
-        while let Some(segment) = sieve.next_segment(control)? {
-            self.words.extend_from_slice(segment.words);
-        }
-        Ok(())
+        Sieve::new(lo, hi).for_each_segment(control, |it| self.words.extend_from_slice(it.words))
     }
 
     pub fn segment(&self) -> Segment<'_> {

@@ -3,11 +3,11 @@
 use std::arch::x86_64::*;
 
 use super::bytes::{ByteLanes, EXACT, operations_from_bytes};
-use super::x86::{binary_operations, fetch};
+use super::x86::{binary_operations, fetch, register_operations};
 use super::{Entries, EntryOffsets, KeyGroup, Lanes, MAX_WIDTH};
 use crate::base::cpu::{Cpu, Level};
-use crate::math::counting::bitmap;
 use crate::math::counting::dividend::{Dividend, ROUNDER};
+use crate::math::sieve::wheel::number;
 
 #[derive(Clone, Copy)]
 pub struct Avx512(());
@@ -17,18 +17,16 @@ impl Avx512 {
         (cpu.level() == Level::Avx512).then_some(Self(()))
     }
 
-    /// The sums of neighbouring lanes, from `a` and `b` in turn.
-    #[inline(always)]
-    fn add_pairs(self, a: __m512i, b: __m512i) -> __m512i {
-        // SAFETY: `self` proves the instructions.
-        unsafe { self.add(_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)) }
-    }
+    register_operations! {
+        /// The sums of neighbouring lanes, from `a` and `b` in turn.
+        fn add_pairs(self, a: __m512i, b: __m512i) -> __m512i {
+            self.add(_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b))
+        }
 
-    /// The sums of neighbouring quarters, first those of `a` and then those of `b`.
-    #[inline(always)]
-    fn add_quarters(self, a: __m512i, b: __m512i) -> __m512i {
-        // SAFETY: `self` proves the instructions.
-        unsafe { self.add(_mm512_shuffle_i64x2::<0x88>(a, b), _mm512_shuffle_i64x2::<0xdd>(a, b)) }
+        /// The sums of neighbouring quarters, first those of `a` and then those of `b`.
+        fn add_quarters(self, a: __m512i, b: __m512i) -> __m512i {
+            self.add(_mm512_shuffle_i64x2::<0x88>(a, b), _mm512_shuffle_i64x2::<0xdd>(a, b))
+        }
     }
 }
 
@@ -47,31 +45,25 @@ impl Lanes for Avx512 {
         fn run<R>(kernel: impl FnOnce() -> R) -> R {
             kernel()
         }
-        // SAFETY: `self` proves the instructions.
+        // SAFETY: the processor has the instructions.
         unsafe { run(kernel) }
     }
 
     #[inline(always)]
-    fn splat(self, value: u64) -> __m512i {
-        // SAFETY: `self` proves the instructions.
-        unsafe { _mm512_set1_epi64(value as i64) }
-    }
-
-    #[inline(always)]
     fn load(self, values: &[u64]) -> __m512i {
-        // SAFETY: `self` proves the instructions, and the slice is a vector long.
+        // SAFETY: the processor has the instructions, and the slice is a vector long.
         unsafe { _mm512_loadu_si512(values[..8].as_ptr().cast()) }
     }
 
     #[inline(always)]
     fn store(self, vector: __m512i, values: &mut [u64]) {
-        // SAFETY: `self` proves the instructions, and the slice is a vector long.
+        // SAFETY: the processor has the instructions, and the slice is a vector long.
         unsafe { _mm512_storeu_si512(values[..8].as_mut_ptr().cast(), vector) }
     }
 
     #[inline(always)]
     fn widen(self, values: &[u32]) -> __m512i {
-        // SAFETY: `self` proves the instructions, and the mask covers only the slice.
+        // SAFETY: the processor has the instructions, and the mask covers only the slice.
         unsafe {
             let present = ((1u32 << values.len().min(8)) - 1) as u8;
             _mm512_cvtepu32_epi64(_mm256_maskz_loadu_epi32(present, values.as_ptr().cast()))
@@ -79,10 +71,32 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn gather(self, entries: &Entries, offsets: &EntryOffsets) -> [__m512i; 2] {
-        let [a, b, c, d, e, f, g, h] = fetch(entries, offsets);
-        // SAFETY: `self` proves the instructions.
+    fn totals(self, &[a, b, c, d, e, f, g, h]: &[__m512i; MAX_WIDTH]) -> __m512i {
+        let front = self.add_quarters(self.add_pairs(a, b), self.add_pairs(c, d));
+        self.add_quarters(front, self.add_quarters(self.add_pairs(e, f), self.add_pairs(g, h)))
+    }
+
+    #[inline(always)]
+    fn unpack(self, bits: u16, low: u32, out: &mut [u32; 16]) {
+        let offsets: [u32; 16] = std::array::from_fn(|rank| number(rank) as u32);
+        // SAFETY: the processor has the instructions, and both arrays are a vector long.
         unsafe {
+            let offsets = _mm512_loadu_si512(offsets.as_ptr().cast());
+            let numbers = _mm512_add_epi32(offsets, _mm512_set1_epi32(low as i32));
+            _mm512_storeu_si512(
+                out.as_mut_ptr().cast(),
+                _mm512_mask_compress_epi32(numbers, bits, numbers),
+            );
+        }
+    }
+
+    register_operations! {
+        fn splat(self, value: u64) -> __m512i {
+            _mm512_set1_epi64(value as i64)
+        }
+
+        fn gather(self, entries: &Entries, offsets: &EntryOffsets) -> [__m512i; 2] {
+            let [a, b, c, d, e, f, g, h] = fetch(entries, offsets);
             let even = _mm512_inserti64x4::<1>(
                 _mm512_castsi256_si512(_mm256_set_m128i(c, a)),
                 _mm256_set_m128i(g, e),
@@ -93,43 +107,29 @@ impl Lanes for Avx512 {
             );
             [_mm512_unpacklo_epi64(even, odd), _mm512_unpackhi_epi64(even, odd)]
         }
-    }
 
-    #[inline(always)]
-    fn store_entries(self, [a, b]: [__m512i; 2], entries: &mut [[u64; 2]]) {
-        let out = entries[..8].as_flattened_mut();
-        let front = self.load(&[0, 8, 1, 9, 2, 10, 3, 11]);
-        let back = self.add(front, self.splat(4));
-        // SAFETY: `self` proves the instructions.
-        unsafe {
+        fn store_entries(self, [a, b]: [__m512i; 2], entries: &mut [[u64; 2]]) {
+            let out = entries[..8].as_flattened_mut();
+            let front = self.load(&[0, 8, 1, 9, 2, 10, 3, 11]);
+            let back = self.add(front, self.splat(4));
             self.store(_mm512_permutex2var_epi64(a, front, b), out);
             self.store(_mm512_permutex2var_epi64(a, back, b), &mut out[8..]);
         }
-    }
 
-    #[inline(always)]
-    fn shl(self, a: __m512i, bits: u32) -> __m512i {
-        // SAFETY: `self` proves the instructions.
-        unsafe { _mm512_sllv_epi64(a, self.splat(bits.into())) }
-    }
+        fn shl(self, a: __m512i, bits: u32) -> __m512i {
+            _mm512_sllv_epi64(a, self.splat(bits.into()))
+        }
 
-    #[inline(always)]
-    fn shr(self, a: __m512i, bits: u32) -> __m512i {
-        // SAFETY: `self` proves the instructions.
-        unsafe { _mm512_srlv_epi64(a, self.splat(bits.into())) }
-    }
+        fn shr(self, a: __m512i, bits: u32) -> __m512i {
+            _mm512_srlv_epi64(a, self.splat(bits.into()))
+        }
 
-    #[inline(always)]
-    fn low_bits(self, words: __m512i, counts: __m512i) -> __m512i {
-        // SAFETY: `self` proves the instructions.
-        unsafe { _mm512_andnot_si512(_mm512_sllv_epi64(self.splat(u64::MAX), counts), words) }
-    }
+        fn low_bits(self, words: __m512i, counts: __m512i) -> __m512i {
+            _mm512_andnot_si512(_mm512_sllv_epi64(self.splat(u64::MAX), counts), words)
+        }
 
-    #[inline(always)]
-    fn quotients(self, n: Dividend, divisors: __m512i) -> __m512i {
-        let (high, low) = (n.float, n.rest());
-        // SAFETY: `self` proves the instructions.
-        unsafe {
+        fn quotients(self, n: Dividend, divisors: __m512i) -> __m512i {
+            let (high, low) = (n.float, n.rest());
             let (high, rounder) = (_mm512_set1_pd(high), _mm512_set1_pd(ROUNDER));
             let divisors = _mm512_cvtepu64_pd(divisors);
             let estimates = _mm512_div_pd(high, divisors);
@@ -143,60 +143,28 @@ impl Lanes for Avx512 {
             let nearest = self.sub(_mm512_castpd_si512(nearest), self.splat(ROUNDER.to_bits()));
             _mm512_mask_sub_epi64(nearest, over, nearest, self.splat(1))
         }
-    }
 
-    #[inline(always)]
-    fn prefix_sums(self, vector: __m512i) -> __m512i {
-        // SAFETY: `self` proves the instructions.
-        unsafe {
+        fn prefix_sums(self, vector: __m512i) -> __m512i {
             let zero = self.splat(0);
             let twos = self.add(vector, _mm512_alignr_epi64::<7>(vector, zero));
             let fours = self.add(twos, _mm512_alignr_epi64::<6>(twos, zero));
             self.add(fours, _mm512_alignr_epi64::<4>(fours, zero))
         }
-    }
 
-    #[inline(always)]
-    fn splat_last(self, vector: __m512i) -> __m512i {
-        // SAFETY: `self` proves the instructions.
-        unsafe { _mm512_permutexvar_epi64(self.splat(7), vector) }
-    }
+        fn splat_last(self, vector: __m512i) -> __m512i {
+            _mm512_permutexvar_epi64(self.splat(7), vector)
+        }
 
-    #[inline(always)]
-    fn total(self, vector: __m512i) -> u64 {
-        // SAFETY: `self` proves the instructions.
-        unsafe { _mm512_reduce_add_epi64(vector) as u64 }
-    }
+        fn total(self, vector: __m512i) -> u64 {
+            _mm512_reduce_add_epi64(vector) as u64
+        }
 
-    #[inline(always)]
-    fn totals(self, &[a, b, c, d, e, f, g, h]: &[__m512i; MAX_WIDTH]) -> __m512i {
-        let front = self.add_quarters(self.add_pairs(a, b), self.add_pairs(c, d));
-        self.add_quarters(front, self.add_quarters(self.add_pairs(e, f), self.add_pairs(g, h)))
-    }
-
-    #[inline(always)]
-    fn compare_keys(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
-        // SAFETY: `self` proves the instructions, and the keys are 32 bytes long.
-        unsafe {
-            let keys = _mm256_loadu_si256(keys.as_ptr().cast());
+        fn compare_keys(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
+            let keys = bytemuck::cast(*keys);
             [
                 _mm256_cmplt_epi16_mask(keys, _mm256_set1_epi16(-bound)),
                 _mm256_cmpgt_epi16_mask(keys, _mm256_set1_epi16(bound)),
             ]
-        }
-    }
-
-    #[inline(always)]
-    fn unpack(self, bits: u16, low: u32, out: &mut [u32; 16]) {
-        let offsets: [u32; 16] = std::array::from_fn(|rank| bitmap::number(rank) as u32);
-        // SAFETY: `self` proves the instructions, and both arrays are a vector long.
-        unsafe {
-            let offsets = _mm512_loadu_si512(offsets.as_ptr().cast());
-            let numbers = _mm512_add_epi32(offsets, _mm512_set1_epi32(low as i32));
-            _mm512_storeu_si512(
-                out.as_mut_ptr().cast(),
-                _mm512_mask_compress_epi32(numbers, bits, numbers),
-            );
         }
     }
 }
@@ -204,18 +172,13 @@ impl Lanes for Avx512 {
 impl ByteLanes for Avx512 {
     binary_operations!(byte_products = _mm512_maddubs_epi16);
 
-    #[inline(always)]
-    fn look_up(self, table: [u8; 16], bytes: __m512i) -> __m512i {
-        // SAFETY: `self` proves the instructions, and the table is 16 bytes long.
-        unsafe {
-            let table = _mm_loadu_si128(table.as_ptr().cast());
-            _mm512_shuffle_epi8(_mm512_broadcast_i32x4(table), bytes)
+    register_operations! {
+        fn look_up(self, table: [u8; 16], bytes: __m512i) -> __m512i {
+            _mm512_shuffle_epi8(_mm512_broadcast_i32x4(bytemuck::cast(table)), bytes)
         }
-    }
 
-    #[inline(always)]
-    fn byte_sums(self, bytes: __m512i) -> __m512i {
-        // SAFETY: `self` proves the instructions.
-        unsafe { _mm512_sad_epu8(bytes, self.splat(0)) }
+        fn byte_sums(self, bytes: __m512i) -> __m512i {
+            _mm512_sad_epu8(bytes, self.splat(0))
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! What all vectors do alike: they weigh bits by looking nibbles up in a register.
 
 use super::Lanes;
-use crate::math::counting::bitmap::{self, BYTE_RESIDUES};
+use crate::math::counting::bitmap::BYTE_RESIDUES;
+use crate::math::sieve::wheel::rank;
 
 /// The floating quotient of anything less is never rounded up to the next integer.
 pub const EXACT: f64 = (1u64 << 52) as f64;
@@ -79,6 +80,6 @@ pub fn ranks<L: ByteLanes>(l: L, bounds: L::Vector) -> L::Vector {
     // whole turns, and the four places happen to equal the remainder.
     let scaled = l.shr(l.mul(l.shr(bounds, 1), l.splat((1 << 32) / 15 + 1)), 28);
     let odds = l.and(scaled, l.splat(15));
-    let in_turn = l.look_up(nibble_table!(|odds| bitmap::rank(2 * odds as u64)), odds);
+    let in_turn = l.look_up(nibble_table!(|odds| rank(2 * odds as u64)), odds);
     l.add(l.shr(l.sub(scaled, odds), 1), in_turn)
 }

@@ -3,6 +3,7 @@
 use super::{Entries, EntryOffsets, KeyGroup, Lanes, MAX_WIDTH};
 use crate::math::counting::bitmap;
 use crate::math::counting::dividend::Dividend;
+use crate::math::sieve::wheel::rank;
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -104,7 +105,7 @@ impl Lanes for Portable {
 
     #[inline]
     fn ranks(self, bound: u64) -> u64 {
-        bitmap::rank(bound) as u64
+        rank(bound) as u64
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! Two lanes, with NEON or with WebAssembly SIMD. Each supplies the same few operations.
 
+use bytemuck::cast;
+
 use super::bytes::{ByteLanes, EXACT, operations_from_bytes};
 #[cfg(target_feature = "neon")]
 use super::neon as isa;
@@ -19,7 +21,7 @@ pub struct Simd128 {
 
 impl Simd128 {
     pub fn new(cpu: Cpu) -> Option<Self> {
-        (cpu.level() == Level::Simd128).then(|| Self { rounder: vector([ROUNDER.to_bits(); 2]) })
+        (cpu.level() == Level::Simd128).then(|| Self { rounder: cast([ROUNDER.to_bits(); 2]) })
     }
 }
 
@@ -31,18 +33,6 @@ macro_rules! from_isa {
             isa::$name($($argument),*)
         }
     )*};
-}
-
-#[inline(always)]
-fn vector(lanes: [u64; 2]) -> Vector {
-    // SAFETY: any 16 bytes are valid as either type.
-    unsafe { std::mem::transmute(lanes) }
-}
-
-#[inline(always)]
-fn lanes(vector: Vector) -> [u64; 2] {
-    // SAFETY: any 16 bytes are valid as either type.
-    unsafe { std::mem::transmute(vector) }
 }
 
 /// The first lanes of both, then the second lanes.
@@ -76,35 +66,35 @@ impl Lanes for Simd128 {
 
     #[inline(always)]
     fn splat(self, value: u64) -> Vector {
-        vector([value; 2])
+        cast([value; 2])
     }
 
     #[inline(always)]
     fn load(self, values: &[u64]) -> Vector {
-        vector(*values.first_chunk().expect("a vector of values"))
+        cast(*values.first_chunk::<2>().expect("a vector of values"))
     }
 
     #[inline(always)]
     fn store(self, vector: Vector, values: &mut [u64]) {
-        values[..2].copy_from_slice(&lanes(vector));
+        values[..2].copy_from_slice(&cast::<_, [u64; 2]>(vector));
     }
 
     #[inline(always)]
     fn widen(self, values: &[u32]) -> Vector {
         match values.first_chunk() {
             Some(pair) => isa::widen(pair),
-            None => vector([Portable.widen(values), 0]),
+            None => cast([Portable.widen(values), 0]),
         }
     }
 
     #[inline(always)]
     fn gather(self, entries: &Entries, offsets: &EntryOffsets) -> [Vector; 2] {
-        transpose(vector(*entries.at(offsets, 0)), vector(*entries.at(offsets, 1)))
+        transpose(cast(*entries.at(offsets, 0)), cast(*entries.at(offsets, 1)))
     }
 
     #[inline(always)]
     fn store_entries(self, [a, b]: [Vector; 2], entries: &mut [[u64; 2]]) {
-        entries[..2].copy_from_slice(&transpose(a, b).map(lanes));
+        entries[..2].copy_from_slice(&transpose(a, b).map(cast));
     }
 
     #[inline(always)]
@@ -132,7 +122,7 @@ impl Lanes for Simd128 {
 
     #[inline(always)]
     fn total(self, vector: Vector) -> u64 {
-        let [first, second] = lanes(vector);
+        let [first, second]: [u64; 2] = cast(vector);
         first.wrapping_add(second)
     }
 
@@ -144,8 +134,7 @@ impl Lanes for Simd128 {
 
     #[inline(always)]
     fn compare_keys(self, keys: &KeyGroup, bound: i16) -> [u16; 2] {
-        // SAFETY: any 32 bytes are valid as either type.
-        let keys = unsafe { std::mem::transmute::<KeyGroup, [Vector; 2]>(*keys) };
+        let keys: [Vector; 2] = cast(*keys);
         let both = |bound: i16| [self.splat(u64::from(bound as u16) * 0x0001_0001_0001_0001); 2];
         [isa::greater(both(-bound), keys), isa::greater(keys, both(bound))]
     }
@@ -155,9 +144,7 @@ impl Lanes for Simd128 {
         let [first, second] = bits.to_le_bytes();
         for (byte, low, start) in [(first, low, 0), (second, low + 30, first.count_ones())] {
             let numbers = isa::offset_bytes(&BYTE_RESIDUES[usize::from(byte)], low);
-            // SAFETY: any 32 bytes are valid as either type.
-            let numbers = unsafe { std::mem::transmute::<[Vector; 2], [u32; 8]>(numbers) };
-            out[start as usize..][..8].copy_from_slice(&numbers);
+            out[start as usize..][..8].copy_from_slice(&cast::<_, [u32; 8]>(numbers));
         }
     }
 }

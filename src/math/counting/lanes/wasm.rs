@@ -57,8 +57,7 @@ pub fn greater(a: [v128; 2], b: [v128; 2]) -> u16 {
 
 #[inline(always)]
 pub fn look_up(table: [u8; 16], bytes: v128) -> v128 {
-    // SAFETY: the table is 16 bytes long.
-    u8x16_swizzle(unsafe { v128_load(table.as_ptr().cast()) }, bytes)
+    u8x16_swizzle(bytemuck::cast(table), bytes)
 }
 
 #[inline(always)]

@@ -1,17 +1,28 @@
 //! What AVX2 and AVX-512 do alike.
 
-use std::arch::x86_64::{__m128i, _mm_loadu_si128};
+use std::arch::x86_64::__m128i;
 
 use super::{Entries, EntryOffsets};
 
 /// The entries at the first `N` places.
 #[inline(always)]
 pub fn fetch<const N: usize>(entries: &Entries, offsets: &EntryOffsets) -> [__m128i; N] {
-    // SAFETY: an entry is 16 bytes, and every x86-64 processor has this instruction.
-    std::array::from_fn(|lane| unsafe {
-        _mm_loadu_si128(entries.at(offsets, lane).as_ptr().cast())
-    })
+    std::array::from_fn(|lane| bytemuck::cast(*entries.at(offsets, lane)))
 }
+
+/// Defines methods whose bodies call intrinsics. None of those may take a pointer.
+macro_rules! register_operations {
+    ($($(#[$doc:meta])* fn $name:ident $parameters:tt $(-> $result:ty)? $body:block)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        fn $name $parameters $(-> $result)? {
+            // SAFETY: `self` exists only on a processor that has the instructions, and the body
+            // touches no memory through them.
+            unsafe { $body }
+        }
+    )*};
+}
+pub(super) use register_operations;
 
 /// Implements operations that are one intrinsic on two vectors.
 macro_rules! binary_operations {

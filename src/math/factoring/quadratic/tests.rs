@@ -11,7 +11,7 @@ use super::sieve::Sieve;
 use super::storage::Lists;
 use super::*;
 use crate::base::cpu::Cpu;
-use crate::math::primality::tests::{expiring, random_prime, seeded};
+use crate::math::primality::tests::{random_prime, seeded};
 
 fn semiprime(bits: usize) -> UBig {
     let rng = &mut seeded();
@@ -250,14 +250,14 @@ fn a_matrix_of_the_largest_size_has_many_even_subsets() {
 #[test]
 fn every_phase_is_interrupted() {
     let (n, lists) = (semiprime(333), synthetic_matrix(30_000, 12));
-    let (control, timed_out) = expiring();
-    assert_eq!(split(&n, &control), Err(timed_out));
+    let (control, cancelled) = (Control::cancelled_after(10), Interrupt::Cancelled);
+    assert_eq!(split(&n, &control), Err(cancelled));
     let base = &base_for(250);
     let mut collector = Collector::new(base);
-    assert_eq!(collector.gather(base.columns(), &expiring().0), Err(timed_out));
+    assert_eq!(collector.gather(base.columns(), &Control::cancelled_after(10)), Err(cancelled));
     collector.graph.add([1, 1]);
-    assert_eq!(collector.graph.cycles(&control).err(), Some(timed_out));
-    assert_eq!(matrix::even_subsets(&lists, 30_000, 1, &control), Err(timed_out));
+    assert_eq!(collector.graph.cycles(&control).err(), Some(cancelled));
+    assert_eq!(matrix::even_subsets(&lists, 30_000, 1, &control), Err(cancelled));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::math::arithmetic::euclid;
 use crate::math::arithmetic::functions::Feature;
 use crate::math::arithmetic::modular::{Montgomery64, powmod_u64};
 use crate::math::arithmetic::poll::never_stop;
-use crate::math::primality::tests::{expiring, oracle, random, random_prime, seeded, two_to};
+use crate::math::primality::tests::{oracle, random, random_prime, seeded, two_to};
 
 /// Ascending primes with the right product are the one factorisation there is.
 fn check_word(factorer: &mut Factorer, n: u64) {
@@ -174,8 +174,7 @@ fn a_curve_finds_a_prime_whenever_its_order_is_smooth_enough() {
         let (&(b2, times), smaller) = factors.split_last().unwrap();
         let b1 = smaller.iter().map(|&(q, times)| q.pow(times)).fold(15, u64::max);
         if times == 1 && b2 > b1 {
-            let mut ecm = Ecm::new(b1, b2);
-            ecm.extend(small_primes(b2));
+            let ecm = Ecm::new(b1, b2, &Control::default()).unwrap();
             assert_eq!(ecm.try_curve(ring, curve, &mut never_stop), Ok(Some(p.into())));
             in_second_stage += 1;
         }
@@ -199,10 +198,12 @@ fn long_work_is_interrupted() {
     let (mersenne, rng) = (|p| two_to(p) - 1u8, &mut seeded());
     let mut hard = |bits| random_prime(rng, bits) * random_prime(rng, bits + 9) * 12u8;
     for n in [hard(120), hard(300), mersenne(3_021_377)] {
-        let ((control, timed_out), mut factoring) = (expiring(), Factoring::new(n.clone()));
-        assert_eq!(steps(&mut factoring, &control, |_, _| true), Err(timed_out));
-        assert!(product(&factoring) == n);
+        for control in [5, 300].map(Control::cancelled_after) {
+            let mut factoring = Factoring::new(n.clone());
+            assert_eq!(steps(&mut factoring, &control, |_, _| true), Err(Interrupt::Cancelled));
+            assert!(product(&factoring) == n);
+        }
     }
-    let (control, timed_out) = expiring();
-    assert_eq!(quadratic::split(&(mersenne(127) * mersenne(107)), &control), Err(timed_out));
+    let sieved = quadratic::split(&(mersenne(127) * mersenne(107)), &Control::cancelled_after(100));
+    assert_eq!(sieved, Err(Interrupt::Cancelled));
 }

@@ -8,14 +8,19 @@ use std::iter::successors;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::bitmap::number;
-use super::limits::LARGEST_BLOCK_BYTES;
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use super::cursor::primes_up_to;
+use super::eratosthenes::Sieve;
+use super::wheel::{Segment, WORD_SPAN, bit_index, bits_below, number};
 use crate::base::control::{Control, Interrupt, Meter, Steps};
+use crate::math::arithmetic::bits::set_bits;
 use crate::math::arithmetic::estimate::{prime_count, reciprocal_sum, surviving_share};
 use crate::math::primality::is_prime_big;
-use crate::math::sieve::wheel::{WORD_SPAN, bit_index, bits_below};
-use crate::math::sieve::{Segment, Sieve, primes_up_to};
 
+/// A block is this long at most. With 32-bit addresses there is only 1 GB in all.
+const LARGEST_BLOCK_BYTES: u64 = if usize::BITS < 64 { 1 << 27 } else { 1 << 30 };
 /// The primes up to this one work in a piece of the block that fits the second-level cache.
 const LARGEST_SMALL: u64 = 1 << 18;
 const LEAST_DEPTH: u64 = 256;
@@ -32,6 +37,7 @@ const SMALL_COST_PER_INTEGER: f64 = 1.5;
 const PRIME_COST: f64 = 25.0;
 const HIT_COST: f64 = 20.0;
 const TEST_COST: f64 = 2800.0;
+const REMAINDER_COST_PER_WORD: f64 = 2.0;
 
 /// The most integers to sieve at once near `height`.
 pub fn block_span(height: u128) -> u64 {
@@ -100,33 +106,68 @@ pub fn block_to_depth(
     depth: u64,
     control: &Control,
 ) -> Result<Vec<u64>, Interrupt> {
-    let low = lo - lo % 30;
-    let span = (hi - low + 1) as u64;
-    let (len, cost) = (span.div_ceil(WORD_SPAN) as usize, block_cost(span, hi, depth));
+    let cost = block_cost((hi - lo + lo % 30 + 1) as u64, hi, depth);
     let control = &control.for_cost(cost);
-    let mut block = Block { low, words: Vec::with_capacity(len), meter: Meter::new(control, cost) };
-    while block.words.len() < len {
-        control.check()?;
-        block.words.resize_with(len.min(block.words.len() + PIECE_WORDS), || u64::MAX.into());
-    }
-    *block.words[0].get_mut() &= !bits_below((lo - low) as u64);
-    *block.words[len - 1].get_mut() &= bits_below(span - (len as u64 - 1) * WORD_SPAN);
-    block.cross_off_small(depth.min(LARGEST_SMALL))?;
-    block.cross_off_large(depth)?;
+    let block = Block::sieved(&lo.into(), (hi - lo + 1) as u64, depth, Meter::new(control, cost))?;
     if depth < hi.isqrt() as u64 {
         block.test_survivors()?;
     }
-    Ok(block.words.into_iter().map(AtomicU64::into_inner).collect())
+    Ok(block.into_words())
 }
 
-struct Block<'a> {
-    /// A multiple of 30.
-    low: u128,
+/// A bitmap in the layout of [`Segment`], which several threads may clear at once.
+pub(super) struct Block<'a> {
+    /// The integer at which the bitmap starts, a multiple of 30.
+    pub low: UBig,
+    /// The same integer if it fits, for quicker remainders.
+    short_low: Option<u128>,
     words: Vec<AtomicU64>,
     meter: Meter<'a>,
 }
 
-impl Block<'_> {
+impl<'a> Block<'a> {
+    /// The `count` integers from `lo` on, without the multiples of the primes up to `depth`.
+    pub fn sieved(lo: &UBig, count: u64, depth: u64, meter: Meter<'a>) -> Result<Self, Interrupt> {
+        let skipped = lo % 30u64;
+        let (low, span) = (lo - skipped, skipped + count);
+        let len = span.div_ceil(WORD_SPAN) as usize;
+        let mut words = Vec::with_capacity(len);
+        while words.len() < len {
+            meter.control.check()?;
+            words.resize_with(len.min(words.len() + PIECE_WORDS), || AtomicU64::new(u64::MAX));
+        }
+        *words[0].get_mut() &= !bits_below(skipped);
+        *words[len - 1].get_mut() &= bits_below(span - (len as u64 - 1) * WORD_SPAN);
+        let block = Self { short_low: u128::try_from(&low).ok(), low, words, meter };
+        block.cross_off_small(depth.min(LARGEST_SMALL))?;
+        block.cross_off_large(depth)?;
+        Ok(block)
+    }
+
+    pub fn into_words(self) -> Vec<u64> {
+        self.words.into_iter().map(AtomicU64::into_inner).collect()
+    }
+
+    /// The offsets, from `start` in the block and below `span`, of the odd multiples of `p` from p²
+    /// on. `start` is even.
+    #[inline]
+    fn odd_multiples(&self, p: u64, start: u64, span: u64) -> impl Iterator<Item = u64> {
+        let wide = u128::from(p);
+        let first = match self.short_low.and_then(|low| low.checked_add((start + p).into())) {
+            Some(past) if past - wide <= wide * wide => {
+                (wide * wide - (past - wide)).min(span.into()) as u64
+            }
+            Some(past) => 2 * p - 1 - ((past - 1) % (2 * wide)) as u64,
+            None => 2 * p - 1 - (&self.low % (2 * p) + start + p - 1) % (2 * p),
+        };
+        successors(Some(first), move |offset| Some(offset + 2 * p)).take_while(move |&it| it < span)
+    }
+
+    /// The nanoseconds that a remainder of `low` takes beyond that of a 128-bit number.
+    fn remainder_cost(&self) -> f64 {
+        (self.low.bit_len().saturating_sub(128) / 64) as f64 * REMAINDER_COST_PER_WORD
+    }
+
     fn share(
         &self,
         jobs: usize,
@@ -145,14 +186,15 @@ impl Block<'_> {
 
     fn cross_off_small(&self, depth: u64) -> Result<(), Interrupt> {
         let primes = primes_up_to(depth as u32, self.meter.control)?;
+        let remainder_cost = self.remainder_cost();
         self.share(self.words.len().div_ceil(PIECE_WORDS), &|job, meter| {
             let piece = self.piece(job, PIECE_WORDS);
-            let low = self.low + piece.start as u128 * u128::from(WORD_SPAN);
-            let words = &self.words[piece];
+            let (start, words) = (piece.start as u64 * WORD_SPAN, &self.words[piece]);
             let span = words.len() as u64 * WORD_SPAN;
             for p in primes.iter().map(|&p| u64::from(p)).skip_while(|&p| p < 7) {
+                meter.charge(remainder_cost)?;
                 // Each multiple in one turn of the wheel recurs `p` bytes later.
-                let turn = odd_multiples(p, low, span).take(15);
+                let turn = self.odd_multiples(p, start, span).take(15);
                 for first in turn.filter(|&offset| is_on_wheel(offset)) {
                     for bit in (bit_index(first)..64 * words.len()).step_by(8 * p as usize) {
                         // No other thread has this piece.
@@ -167,12 +209,13 @@ impl Block<'_> {
 
     fn cross_off_large(&self, depth: u64) -> Result<(), Interrupt> {
         let (span, each) = (self.words.len() as u64 * WORD_SPAN, PRIMES_SPAN.max(depth >> 12));
+        let prime_cost = PRIME_COST + self.remainder_cost();
         self.share(depth.saturating_sub(LARGEST_SMALL).div_ceil(each) as usize, &|job, meter| {
             let above = LARGEST_SMALL + job as u64 * each;
             let (sieve, control) = (Sieve::new(above + 1, depth.min(above + each)), meter.control);
             let (mut bits, mut len) = ([0; HITS], 0);
             sieve.for_each_batch(control, |primes| {
-                for offset in primes.iter().flat_map(|&p| odd_multiples(p, self.low, span)) {
+                for offset in primes.iter().flat_map(|&p| self.odd_multiples(p, 0, span)) {
                     bits[len] = bit_index(offset);
                     len += usize::from(is_on_wheel(offset));
                     if len == HITS {
@@ -180,7 +223,7 @@ impl Block<'_> {
                         meter.charge(HITS as f64 * HIT_COST)?;
                     }
                 }
-                meter.charge(primes.len() as f64 * PRIME_COST)
+                meter.charge(primes.len() as f64 * prime_cost)
             })?;
             self.clear(&mut bits[..len]);
             Ok(())
@@ -205,10 +248,8 @@ impl Block<'_> {
         self.share(self.words.len().div_ceil(TESTED_WORDS), &|job, meter| {
             for index in self.piece(job, TESTED_WORDS) {
                 let (word, low) = (&self.words[index], index as u64 * WORD_SPAN);
-                let survivors = word.load(Relaxed);
-                for bit in (0..64).filter(|bit| survivors >> bit & 1 == 1) {
-                    let n = self.low + u128::from(low + number(bit));
-                    if !is_prime_big(&n.into(), meter.control)? {
+                for bit in set_bits(word.load(Relaxed)) {
+                    if !is_prime_big(&(&self.low + (low + number(bit))), meter.control)? {
                         word.fetch_xor(1 << bit, Relaxed);
                     }
                     meter.charge(TEST_COST)?;
@@ -217,17 +258,6 @@ impl Block<'_> {
             Ok(())
         })
     }
-}
-
-/// How far past `low`, which is even, each odd multiple of `p` lies: from p² on, and below `span`.
-#[inline]
-fn odd_multiples(p: u64, low: u128, span: u64) -> impl Iterator<Item = u64> {
-    let wide = u128::from(p);
-    let first = match (wide * wide).checked_sub(low) {
-        Some(square) => square.min(span.into()) as u64,
-        None => 2 * p - 1 - ((low + wide - 1) % (2 * wide)) as u64,
-    };
-    successors(Some(first), move |offset| Some(offset + 2 * p)).take_while(move |&it| it < span)
 }
 
 /// Whether an odd number has a bit.

@@ -9,30 +9,31 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::baillie_psw::passes_baillie_psw;
-use crate::base::control::{Control, Interrupt};
-use crate::math::arithmetic::poll::poller;
+use super::wheel::Segment;
+use super::wide::Block;
+use crate::base::control::{Control, Interrupt, Meter};
+use crate::math::primality::passes_baillie_psw;
 
 /// From this size the search for one prime outlasts the start of a thread many times over.
 const SHARED_BITS: usize = 512;
 
 pub(crate) struct BigCursor {
-    /// The part of the range that no window has covered. `lo` is odd.
+    /// The part of the range that no window has covered.
     lo: UBig,
     hi: Option<UBig>,
     descending: bool,
     /// The window's first number.
     base: UBig,
     /// Offsets from `base` in the order of travel: known primes, then untested survivors.
-    primes: VecDeque<usize>,
-    survivors: VecDeque<usize>,
+    primes: VecDeque<u64>,
+    survivors: VecDeque<u64>,
 }
 
 impl BigCursor {
     /// Ascends through `lo..=hi`, or without end. `lo` is at least 2^64.
     pub(crate) fn new(lo: UBig, hi: Option<UBig>) -> Self {
         let (primes, survivors) = Default::default();
-        Self { lo: lo | 1u8, hi, descending: false, base: UBig::ZERO, primes, survivors }
+        Self { lo, hi, descending: false, base: UBig::ZERO, primes, survivors }
     }
 
     /// Descends through `lo..=hi`. `lo` is at least 2^64.
@@ -55,35 +56,25 @@ impl BigCursor {
     }
 
     fn sieve_window(&mut self, control: &Control) -> Result<(), Interrupt> {
-        let remaining = self.hi.as_ref().map(|hi| (hi - &self.lo) / 2u8 + 1u8);
-        let last = remaining.as_ref().filter(|_| self.descending).map(|n| &self.lo + n * 2u8 - 2u8);
-        let bits = last.as_ref().unwrap_or(&self.lo).bit_len();
-        // A window holds about six primes.
-        let odds = remaining.and_then(|n| n.try_into().ok()).unwrap_or(usize::MAX).min(2 * bits);
-        let base = last.map_or_else(|| self.lo.clone(), |last| last - 2 * (odds - 1));
+        let last = self.hi.as_ref().filter(|_| self.descending);
+        let bits = last.unwrap_or(&self.lo).bit_len() as u64;
+        let remaining = self.hi.as_ref().and_then(|hi| (hi - &self.lo + 1u8).try_into().ok());
+        // A window of this length holds about six primes.
+        let span = remaining.unwrap_or(u64::MAX).min(4 * bits);
+        let first = last.map_or_else(|| self.lo.clone(), |last| last - (span - 1));
+        let depth = (bits.saturating_mul(bits).saturating_mul(span) >> 14).clamp(512, 1 << 24);
 
-        let depth = (bits.saturating_mul(bits).saturating_mul(odds) >> 13).clamp(512, 1 << 24);
-        let mut is_sieving_prime = vec![true; depth / 2 + 1];
-        let mut survives = vec![true; odds];
-        let mut poll = poller(&base, None, control);
-        for p in (3..depth).step_by(2) {
-            if is_sieving_prime[p / 2] {
-                poll()?;
-                cross_off(&mut is_sieving_prime, p.saturating_mul(p) / 2, p);
-                let gap = (p - &base % p) % p;
-                cross_off(&mut survives, (gap + gap % 2 * p) / 2, p);
-            }
-        }
-
-        let offsets = (0..odds).filter(|&index| survives[index]).map(|index| 2 * index);
+        let block = Block::sieved(&first, span, depth, Meter::silent(control))?;
+        let mut offsets = Vec::new();
+        self.base = block.low.clone();
+        Segment { low: 0, words: &block.into_words() }.append_to(&mut offsets);
         if self.descending {
-            self.survivors = offsets.rev().collect();
-            self.hi = Some(&base - 1u8);
+            offsets.reverse();
+            self.hi = Some(first - 1u8);
         } else {
-            self.survivors = offsets.collect();
-            self.lo += 2 * odds;
+            self.lo += span;
         }
-        self.base = base;
+        self.survivors = offsets.into();
         Ok(())
     }
 
@@ -109,8 +100,4 @@ impl BigCursor {
         self.primes.extend(tested.filter_map(|(offset, (_, is_prime))| is_prime.then_some(offset)));
         Ok(())
     }
-}
-
-fn cross_off(flags: &mut [bool], first: usize, step: usize) {
-    flags.iter_mut().skip(first).step_by(step).for_each(|flag| *flag = false);
 }
