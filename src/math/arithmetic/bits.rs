@@ -6,7 +6,8 @@ use dashu_int::ops::BitTest;
 /// of the sum. Subtracting it again gives the rounded float.
 pub const ROUNDER: f64 = (3u64 << 51) as f64;
 
-/// The inverse of an odd number modulo 2^64, by Newton's method from five right bits.
+/// The inverse of an odd number modulo 2^64, by Newton's method. The first guess has five correct
+/// bits, and each step doubles that.
 #[inline]
 pub const fn inverse(odd: u64) -> u64 {
     let mut x = odd.wrapping_mul(3) ^ 2;
@@ -20,14 +21,14 @@ pub const fn inverse(odd: u64) -> u64 {
     x
 }
 
-/// The inverse of an odd number modulo 2^128: one more step of Newton's method.
+/// The inverse of an odd number modulo 2^128, which takes one more step of Newton's method.
 #[inline]
 pub fn wide_inverse(odd: u128) -> u128 {
     let half = u128::from(inverse(odd as u64));
     half.wrapping_mul(2u128.wrapping_sub(odd.wrapping_mul(half)))
 }
 
-/// The places of the set bits, ascending.
+/// The positions of the set bits, from the lowest up.
 #[inline(always)]
 pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

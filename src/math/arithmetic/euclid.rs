@@ -1,7 +1,8 @@
 //! Greatest common divisors and modular inverses.
 //!
-//! dashu's routines are quadratic and cannot be interrupted, so Lehmer steps, with a poll between
-//! each two, shorten huge operands first.
+//! dashu's own gcd takes quadratic time and cannot be interrupted. So huge operands are first
+//! shortened by Lehmer's algorithm (1938), which works out many of Euclid's steps from the leading
+//! bits alone, and which polls as it goes.
 
 use dashu_int::ops::{BitTest, DivRem, ExtendedGcd, Gcd, RemEuclid};
 use dashu_int::{IBig, UBig};
@@ -10,14 +11,15 @@ use super::poll::Poll;
 
 /// dashu finishes operands of this size within a few hundredths of a second.
 const DIRECT_BITS: usize = 1 << 16;
+/// One step of Lehmer's algorithm looks at this many leading bits, and removes about half as many.
 const LEADING_BITS: usize = 16_384;
 
-/// Of two numbers above zero. None if it does not fit.
+/// The least common multiple of two positive numbers, or `None` if it does not fit.
 pub fn lcm_u64(a: u64, b: u64) -> Option<u64> {
     a.checked_mul(b / gcd_u64(a, b))
 }
 
-/// Stein's binary algorithm.
+/// The greatest common divisor, by Stein's binary algorithm.
 #[inline]
 pub fn gcd_u64(mut a: u64, mut b: u64) -> u64 {
     if a == 0 || b == 0 {
@@ -32,7 +34,8 @@ pub fn gcd_u64(mut a: u64, mut b: u64) -> u64 {
     a << twos
 }
 
-/// The inverse of `value` modulo a number below 2^63 that is prime to it. Quick for a small value.
+/// The inverse of `value` modulo a number below 2^63 that is coprime to it, by the extended
+/// Euclidean algorithm. A small value takes few steps.
 #[inline]
 pub fn invert_u64(value: u64, modulus: u64) -> u64 {
     let (mut a, mut b) = (modulus, if value < modulus { value } else { value % modulus });
@@ -65,7 +68,8 @@ pub fn invert<Stop>(
     Ok(Ok((x * of_a + y * of_b).rem_euclid(IBig::from(modulus))))
 }
 
-/// A pair with the same gcd, one of which is short. The `cofactors` undergo the same linear steps.
+/// Returns a pair with the same gcd, of which one number has at most [`DIRECT_BITS`] bits. The same
+/// linear steps are applied to `cofactors`, which an inverse needs.
 fn shorten<Stop>(
     mut pair: [UBig; 2],
     mut cofactors: Option<&mut [IBig; 2]>,
@@ -77,7 +81,7 @@ fn shorten<Stop>(
         let apply = |[a, b]: &[IBig; 2]| rows.each_ref().map(|[x, y]| x * a + y * b);
         // The matrix is invertible, so it keeps the gcd even if its last steps are wrong.
         let [(a_sign, a), (b_sign, b)] = apply(&pair.map(IBig::from)).map(IBig::into_parts);
-        // A plain step follows, which makes progress however the leading bits fall.
+        // One ordinary division follows, so the pair shrinks whatever its leading bits are.
         let (quotient, remainder) =
             if b.is_zero() { (UBig::ZERO, a.clone()) } else { a.div_rem(&b) };
         if let Some(cofactors) = cofactors.as_deref_mut() {

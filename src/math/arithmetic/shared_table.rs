@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// Each clone reads its own snapshot, and meets the others only to grow.
+/// Each clone reads its own snapshot of the table, and takes the lock only to grow it.
 #[derive(Clone, Default)]
 pub struct SharedTable<T> {
     snapshot: Arc<T>,
@@ -11,14 +11,14 @@ pub struct SharedTable<T> {
 }
 
 impl<T: Clone + Default> SharedTable<T> {
-    /// Catches up with the other clones, and calls `extend` unless the table is then `enough`.
+    /// Takes the latest table of any clone, and calls `extend` on it unless it is `enough` already.
     pub fn grow<E>(
         &mut self,
         enough: impl Fn(&T) -> bool,
         extend: impl FnOnce(&mut T) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        // With no snapshot left, the table grows in place.
+        // If no other clone has a snapshot, dropping ours lets the table grow without a copy.
         self.snapshot = Arc::default();
         let extended = if enough(&latest) { Ok(()) } else { extend(Arc::make_mut(&mut latest)) };
         self.snapshot = Arc::clone(&latest);

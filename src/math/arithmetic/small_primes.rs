@@ -1,6 +1,7 @@
-//! Division-free trial division of a word, after Granlund and Montgomery: an odd `p` divides `n`
-//! exactly when `n` times the inverse of `p` modulo 2^64 is at most `u64::MAX / p`, and that
-//! product is then the quotient.
+//! The primes below 2048, prepared for trial division without a division instruction.
+//!
+//! The test is Granlund and Montgomery's (1994). An odd `p` divides `n` exactly when `n` times the
+//! inverse of `p` modulo 2^64 is at most `u64::MAX / p`, and that product is then the quotient.
 
 use super::bits::inverse;
 
@@ -16,6 +17,7 @@ pub struct Divisor {
 }
 
 impl Divisor {
+    /// `n` divided by this prime, if it divides exactly.
     #[inline]
     pub fn exact_quotient(&self, n: u64) -> Option<u64> {
         Some(n.wrapping_mul(self.inverse)).filter(|&quotient| quotient <= self.max_quotient)

@@ -1,8 +1,8 @@
-//! Scalar arithmetic on bitmaps of the wheel, whose bits stand for the numbers coprime to 30.
+//! Scalar helpers for bitmaps in the layout of [`crate::math::sieve::wheel`].
 
 use crate::math::sieve::wheel::{RESIDUES, WORD_SPAN, rank};
 
-/// The residues that each byte holds, padded with zeros.
+/// For each value of a byte, the residues whose bits are set, padded with zeros.
 pub static BYTE_RESIDUES: [[u8; 8]; 256] = {
     let (mut table, mut at) = ([[0; 8]; 256], 0);
     while at < 256 * 8 {
@@ -15,10 +15,12 @@ pub static BYTE_RESIDUES: [[u8; 8]; 256] = {
     table
 };
 
-/// The word in which a `bound` below 2^20 lies, and the bits of that word's numbers below it.
+/// The index of the word in which `bound` lies, and the mask of that word's numbers below `bound`.
+/// `bound` is below 2^20.
 #[inline(always)]
 pub fn word_and_bits_below(bound: u64) -> (usize, u64) {
-    // Dividing to eight binary places gives the word, and the places tell the 240 offsets apart.
+    // This is `bound / 240` with eight fractional bits. Its integer part is the word, and its
+    // fraction is different for each of the 240 offsets.
     const fn scaled(bound: u64) -> usize {
         ((bound * (1u64 << 32).div_ceil(WORD_SPAN)) >> 24) as usize
     }
@@ -34,10 +36,11 @@ pub fn word_and_bits_below(bound: u64) -> (usize, u64) {
     (scaled(bound) / 256, BELOW[scaled(bound) % 256])
 }
 
-/// The sum of the numbers, from 1 to 239, that a word holds.
+/// The sum of the offsets, from 1 to 239, of the set bits of a word.
 #[inline(always)]
 pub fn offset_sum(word: u64) -> u64 {
-    /// For each byte, its population above the sum of its residues.
+    /// For each value of a byte, its popcount in the high half and the sum of its residues in the
+    /// low half.
     static BYTES: [u32; 256] = {
         let (mut table, mut byte) = ([0; 256], 1usize);
         while byte < 256 {
@@ -47,7 +50,8 @@ pub fn offset_sum(word: u64) -> u64 {
         }
         table
     };
-    // Adding up the running totals from the top counts each byte once for every byte below it.
+    // Byte b must add 30 b for each set bit. Summing the running totals from the top byte down
+    // counts byte b exactly b times.
     let (mut above, mut turns) = (0, 0);
     for byte in word.to_be_bytes() {
         turns += above;

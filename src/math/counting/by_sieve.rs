@@ -1,4 +1,4 @@
-//! Totals by sieving, at any height: one sieve serves below 2^64, and the other above.
+//! Counts and sums by sieving, for ranges on either side of 2^64 or across it.
 
 use std::num::Wrapping;
 
@@ -17,7 +17,7 @@ pub fn cost(lo: u128, hi: u128) -> f64 {
     }
 }
 
-/// The weight of the primes in the range.
+/// The count or the sum of the primes in the range.
 pub fn total<W: Weight>(lo: u128, hi: u128, control: &Control) -> Result<Total, Interrupt> {
     match u64::try_from(hi) {
         _ if hi < lo => Ok(ZERO),

@@ -1,8 +1,8 @@
-//! The squarefree numbers m up to z with no prime factor above y, which leaves are made of.
+//! The cofactors m of the leaves x / (p m): the squarefree m up to z with no prime factor above y.
 //!
-//! Each number of the wheel has a 16-bit key: μ(m) times half its least prime factor, or zero if
-//! it is no such m. One signed comparison thus finds, sixteen at a time, the m whose factors all
-//! exceed a given prime, and sorts them by sign.
+//! Each of the wheel's numbers has a 16-bit key. It is μ(m) times half the least prime factor of m,
+//! or zero if m is not a cofactor. So signed comparisons, sixteen at a time, find the m whose prime
+//! factors all exceed p, and separate them by the sign of μ(m).
 
 use super::lanes::{KeyGroup, Lanes, with_lanes};
 use super::limits::MAX_Z;
@@ -11,16 +11,17 @@ use crate::base::cpu::Cpu;
 use crate::base::pages;
 use crate::math::sieve::wheel::{bit_index, number, rank};
 
+/// The keys in a [`KeyGroup`].
 const GROUP: usize = 16;
 const BATCH_GROUPS: usize = 256;
 
-/// The integers whose keys are made together, within the second-level cache.
+/// The keys of this many integers are computed together, within the L2 cache.
 const SEGMENT_SPAN: u64 = 60 << 14;
 
-/// The nanoseconds for each integer up to z.
+/// The nanoseconds that the keys take for each integer up to z.
 pub const COFACTOR_COST: f64 = 1.0;
 
-/// The keys saturate, so they tell factors apart only up to this.
+/// A key cannot hold a larger least factor than this. Larger primes all get the same key.
 const LARGEST_FACTOR: u64 = 2 * i16::MAX as u64;
 
 const _: () = assert!(MAX_Z.isqrt() < LARGEST_FACTOR);
@@ -29,7 +30,7 @@ pub struct Cofactors {
     keys: Vec<KeyGroup>,
 }
 
-/// Room for a batch of each sign.
+/// A buffer for the cofactors with an odd number of prime factors, and one for the rest.
 pub struct Batch(Box<[[u32; GROUP * BATCH_GROUPS]; 2]>);
 
 impl Batch {
@@ -39,7 +40,7 @@ impl Batch {
 }
 
 impl Cofactors {
-    /// `primes` are those from 7 to z.
+    /// `primes` must be the primes from 7 to z.
     pub fn new(primes: &[u32], y: u64, z: u64, meter: &mut Meter) -> Result<Self, Interrupt> {
         let between = |low: u64, high: u64| {
             let from = &primes[primes.partition_point(|&p| u64::from(p) < low)..];
@@ -48,15 +49,15 @@ impl Cofactors {
         let end = (z + 1).next_multiple_of(60);
         let (mut groups, mut low) = (pages::zeroed::<KeyGroup>(rank(end) / GROUP), 0);
         while low < end {
-            // A key follows from that of m over its least factor, which is a prime or lies in an
-            // earlier segment.
+            // The key of m comes from that of m divided by its least prime factor. That quotient is
+            // a prime or lies in an earlier segment, because a segment ends by 7 times its start.
             let high = (7 * low).clamp(300, low + SEGMENT_SPAN).min(end);
             let keys = &mut groups.as_flattened_mut()[..rank(high)];
             keys[rank(low)..].fill(-i16::MAX);
             keys[0] = i16::MAX;
             between(low, high.min(LARGEST_FACTOR)).for_each(|p| keys[bit_index(p)] = -half(p));
             between(low.max(y + 1), high).for_each(|p| keys[bit_index(p)] = 0);
-            // The least factor comes last, and so stays.
+            // The primes descend, so that a number's least factor writes its key last.
             between(0, high.isqrt() + 1).rev().for_each(|p| key_multiples(keys, p, low));
             meter.charge((high - low) as f64 * COFACTOR_COST)?;
             low = high;
@@ -64,8 +65,8 @@ impl Cofactors {
         Ok(Self { keys: groups })
     }
 
-    /// Visits the m in `(above, most]` whose prime factors all exceed `p`, in batches: first those
-    /// with μ(m) = -1, then those with μ(m) = 1.
+    /// Calls `visit` with batches of the m in `(above, most]` whose prime factors all exceed `p`.
+    /// Each batch is two lists: the m with μ(m) = -1, and those with μ(m) = 1.
     pub fn visit(
         &self,
         cpu: Cpu,
@@ -83,6 +84,8 @@ impl Cofactors {
         }
     }
 
+    /// Fills `batch` from the keys in `start..stop` whose size exceeds the key `p`, and returns the
+    /// lengths of its two lists.
     #[inline(always)]
     fn select<L: Lanes>(
         &self,
@@ -117,7 +120,8 @@ fn half(p: u64) -> i16 {
     (p / 2) as i16
 }
 
-/// Keys the multiples of `p` from `low` and from its square on, as if it were their least factor.
+/// Sets the key of each multiple of `p`, from `low` and from p² on, as if `p` were its least
+/// factor.
 fn key_multiples(keys: &mut [i16], p: u64, low: u64) {
     let first = rank(low.div_ceil(p).max(p));
     for mut cofactor in first..first + 8 {

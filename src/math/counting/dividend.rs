@@ -1,8 +1,8 @@
 //! Exact division in floating point, of numbers that may pass 2^64.
 //!
-//! An integer division takes several times as long on many processors, and has no vector form.
+//! Integer division takes several times as long on many processors, and has no vector form.
 
-/// Below this, a floating quotient is within a third of the truth.
+/// A float quotient below this is within 1/3 of the true quotient.
 pub const MAX_QUOTIENT: u64 = 1 << 50;
 
 /// Adding 2^52 to a float rounds it to an integer, which then fills the low bits.
@@ -24,7 +24,7 @@ impl Dividend {
         Self { float: (n >> dropped) as i64 as f64 * (1i64 << dropped) as f64, wrapped: n as u64 }
     }
 
-    /// What `float` lacks.
+    /// The number minus `float`.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn rest(self) -> f64 {
@@ -39,7 +39,8 @@ impl Dividend {
         if estimate >= MAX_QUOTIENT as f64 {
             return MAX_QUOTIENT;
         }
-        // The nearest integer is right or one too many.
+        // The nearest integer is the quotient or one more. In the second case the remainder is
+        // negative.
         let nearest = (estimate + ROUNDER).to_bits() - ROUNDER.to_bits();
         nearest - (self.wrapped.wrapping_sub(nearest.wrapping_mul(divisor)) >> 63)
     }

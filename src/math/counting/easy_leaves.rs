@@ -1,8 +1,11 @@
-//! The terms A, B and C, whose leaves need only the weight of the primes up to a bound.
+//! Gourdon's terms A, B and C: the easy leaves, which need only F(t), the weight of the primes up
+//! to t.
 //!
-//! One sweep sieves the primes up to x / y and serves all three. In each window, the leaves of a
-//! prime p are a run of consecutive cofactors. A job starts from nothing, and learns the weight of
-//! the primes before it only when the results are joined, so jobs run in any order.
+//! One sieve of the primes up to x / y serves all three terms. The leaves of a prime p that fall in
+//! one window of that sieve have consecutive cofactors, so they are answered together.
+//!
+//! Each job sieves its own interval without knowing the weight of the primes before it. That weight
+//! is added when the results are joined (see [`LeafSum`]), so jobs may run in any order.
 
 use std::ops::Range;
 
@@ -19,11 +22,11 @@ use crate::math::arithmetic::roots::cube_root;
 use crate::math::sieve::wheel::WHEEL_PRIMES;
 use crate::math::sieve::{self, Sieve};
 
-/// The nanoseconds to set up a run.
+/// The nanoseconds to set up a [`LeafRun`].
 const RUN_COST: f64 = 100.0;
 /// The nanoseconds to see whether a run has leaves in a window.
 const CHECK_COST: f64 = 10.0;
-/// The nanoseconds of B's leaves, for each integer among which their primes lie.
+/// The nanoseconds that B takes for each integer in (y, √x].
 const LARGE_COST: f64 = 1.0;
 
 /// The nanoseconds for this many leaves of one prime in one window.
@@ -35,7 +38,7 @@ fn sieve_cost(span: &Range<u64>) -> f64 {
     sieve::cost(span.start, span.end - 1)
 }
 
-/// The leaves that one stretch of the sweep answers.
+/// The sums of the leaves that belong to one interval of the sieve.
 #[derive(Clone, Copy, Default)]
 pub struct EasyTotals {
     pub a: LeafSum,
@@ -43,17 +46,17 @@ pub struct EasyTotals {
     pub c: LeafSum,
     /// The sum of the squares of the weights of B's primes.
     pub b_squares: Total,
-    /// The weight of the primes in the stretch.
+    /// The weight of the primes in the interval.
     primes: Total,
 }
 
 impl EasyTotals {
-    /// What comes before the first stretch: the primes that have no bit.
+    /// The totals before the first interval, which hold only the primes 2, 3 and 5.
     pub fn start<W: Weight>() -> Self {
         Self { primes: WHEEL_PRIMES.map(W::of).iter().sum(), ..Self::default() }
     }
 
-    /// Joins on the stretch that comes next.
+    /// Adds the totals of the interval that follows.
     pub fn append(&mut self, next: Self) {
         self.a += next.a.after(self.primes);
         self.b += next.b.after(self.primes);
@@ -65,16 +68,17 @@ impl EasyTotals {
 
 struct EasyRun {
     run: LeafRun,
-    /// In a folded run, the cofactors are primes and those above this bound count twice.
+    /// If this is set, the run has been shortened by symmetry. Its cofactors are all primes, and
+    /// those above this bound count twice.
     double_above: Option<u32>,
 }
 
-/// What every job of the sweep reads.
+/// The runs of leaves of A and C, which every job reads.
 pub struct EasyLeaves<'a> {
     tables: &'a Tables,
     a: Vec<EasyRun>,
     c: Vec<EasyRun>,
-    /// The part of C that folding the runs leaves over.
+    /// The part of C that is left in closed form when runs are shortened by symmetry.
     pub c_closed_form: Total,
 }
 
@@ -83,7 +87,7 @@ impl<'a> EasyLeaves<'a> {
         let params = tables.params;
         let (y, z, x_star) = (params.y, params.z, params.x_star());
         let f = |t| tables.pi.total::<W>(t);
-        // Only for a root of at most y, so that all its bounds are within the tables.
+        // `root` must be at most y, so that all the run's bounds are within the tables.
         let symmetric = |p, n, above, root| EasyRun {
             run: LeafRun::new(p, n, above, root),
             double_above: Some(params.x_over(p * y) as u32),
@@ -101,8 +105,9 @@ impl<'a> EasyLeaves<'a> {
             let above = params.x_over(u128::from(p).pow(3)).max(z / p).max(p);
             let (root, double_above) = (n.isqrt() as u64, params.x_over(p * y));
             if p * p > z && root < y && above <= double_above {
-                // The cofactors are primes, and the leaves of those past the root of n count the
-                // same pairs of primes as the leaves just below it.
+                // The cofactors are primes q, and a leaf counts the primes r with q r ≤ n. By
+                // symmetry in q and r, the leaves with q above √n are replaced by counting some
+                // below it twice.
                 let past_root = f(y) * f(double_above) - f(root) * f(root);
                 let constants = (ONE - f(p - 1)) * (f(y) - f(above));
                 c_closed_form += W::of(p) * (past_root + constants);
@@ -115,7 +120,7 @@ impl<'a> EasyLeaves<'a> {
         Ok(Self { tables, a, c, c_closed_form })
     }
 
-    /// The nanoseconds that these stretches, which are all of them, spend in all.
+    /// The nanoseconds that [`Self::answer`] charges in all, given all the intervals.
     pub fn cost<W: Weight>(&self, spans: &[Range<u64>]) -> f64 {
         let root = self.tables.params.x.isqrt() as f64;
         let reach = |it: &EasyRun| root.min(it.run.n.float / f64::from(it.run.p));
@@ -129,7 +134,8 @@ impl<'a> EasyLeaves<'a> {
             + spans.iter().map(sieve_cost).sum::<f64>()
     }
 
-    /// Answers the leaves that belong to `span`, whose ends are whole vectors of words.
+    /// Sieves `span` and adds up the leaves that belong to it. Its ends are multiples of
+    /// [`super::phi_sieve::SPAN_UNIT`].
     pub fn answer<W: Weight>(
         &self,
         span: Range<u64>,
@@ -168,6 +174,7 @@ impl<'a> EasyLeaves<'a> {
         Ok(all)
     }
 
+    /// Adds up the leaves of `runs` that belong to `window`.
     fn runs<W: Weight>(
         &self,
         runs: &[EasyRun],
@@ -179,7 +186,8 @@ impl<'a> EasyLeaves<'a> {
         let mut all = LeafSum::default();
         for EasyRun { run, double_above } in runs {
             let (p, divisors) = (u64::from(run.p), divisors_for(run.n, &span));
-            // Every cofactor exceeds p, so the larger primes have no leaf this high either.
+            // Every cofactor exceeds p, so neither this prime nor a larger one has a leaf this
+            // high.
             if divisors.1 <= p {
                 break;
             }
@@ -199,7 +207,8 @@ impl<'a> EasyLeaves<'a> {
                     leaves += window.leaves(run.n, odd);
                     leaves -= window.leaves(run.n, even);
                 });
-                // The primes below p are sieved out, and 1 is not.
+                // Each leaf is φ(t, p) = F(t) - F(p - 1) + 1, since the primes below p are gone and
+                // 1 remains.
                 leaves = leaves.after(ONE - tables.pi.total::<W>(p - 1));
             }
             all += leaves.times(W::of(p));

@@ -1,7 +1,18 @@
-//! Gourdon's algorithm: the weight of the primes up to x, in about x^(2/3) / (log x)² steps.
+//! Gourdon's algorithm (2001), the last refinement of the Meissel-Lehmer method. It counts or sums
+//! the primes up to x in about x^(2/3) / (log x)² steps.
 //!
-//! All the terms share one set of tables and one queue of jobs, so no thread waits for a phase to
-//! end. `docs/counting.md` defines the terms.
+//! These terms are used throughout the folder:
+//! - The *weight* of a number is 1 for a count, and the number itself for a sum. F(t) is the weight
+//!   of the primes up to t.
+//! - φ(t, p) is the weight of the numbers up to t that have no prime factor below p.
+//! - Expanding φ by inclusion and exclusion gives a tree of terms ±φ(x / (p m), p). These are the
+//!   *leaves*, and m is a leaf's *cofactor*.
+//! - A leaf is *ordinary* if it has a closed form, *easy* if F gives its value, and *hard* if it
+//!   needs a partly finished sieve.
+//!
+//! Then F(x) = A - B + C + D + Φ0 + Σ, where A, B and C are the easy leaves, D the hard ones, Φ0
+//! the ordinary ones, and Σ a correction. All the terms share one set of tables and one queue of
+//! jobs, so no thread waits for a phase to end.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -18,9 +29,9 @@ use super::window::Window;
 use crate::base::control::{Control, Interrupt, Meter, REPORTED_COST, Steps};
 use crate::base::cpu::Cpu;
 
-/// Long work is cut into pieces of about this many nanoseconds, so that the threads end together,
-/// but into no more than this many for each thread, since a job has its own start.
+/// Long work is cut into jobs of about this many nanoseconds, so that the threads finish together.
 const PIECE_COST: f64 = 2e9;
+/// A sieve is cut into at most this many jobs for each thread, since each job has a set-up cost.
 const MOST_PIECES: u64 = 64;
 
 pub struct Terms {
@@ -38,12 +49,13 @@ impl Terms {
     }
 }
 
-/// The estimated nanoseconds that one thread takes for `x`, on the scale of the sieve's estimate.
+/// The estimated nanoseconds that one thread takes for `x`, on the scale of the sieve's cost model.
 pub fn cost<W: Weight>(x: u128) -> f64 {
     if x < MIN_X {
         return f64::INFINITY;
     }
-    // Past 1e20 the sieves have ever more primes that miss a segment, and at last y stops growing.
+    // The time grows faster past 1e20, where more sieving primes miss a segment and y nears its
+    // limit.
     let leaves = (x as f64).powf(0.6) * (x as f64 / 1e20).max(1.0).powf(0.12);
     250_000.0 + leaves * if W::SUMS { 1.1 } else { 0.75 }
 }
@@ -53,8 +65,7 @@ pub fn total<W: Weight>(x: u128, control: &Control) -> Result<Total, Interrupt> 
     Ok(terms::<W>(Parameters::fitted(x), Cpu::best(), &control.for_cost(cost::<W>(x)))?.total())
 }
 
-/// The results of the first stretches of a sieve, joined in order, and those that finished ahead
-/// of their turn.
+/// Joins the results of a sieve's intervals in order. One that finishes early waits in a list.
 struct InOrder<T> {
     joined: T,
     end: u64,
@@ -82,6 +93,7 @@ struct Results {
     phi0: Total,
 }
 
+/// Computes the six terms, on all the threads of `control`.
 pub fn terms<W: Weight>(
     params: Parameters,
     cpu: Cpu,
@@ -111,7 +123,7 @@ pub fn terms<W: Weight>(
     control.share(jobs.easy.len() + jobs.hard.len() + jobs.ordinary.len(), |queue| {
         let (sieve, window) = (&mut PhiSieve::<W>::new(cpu), &mut Window::<W>::new(cpu));
         let (batch, meter) = (&mut Batch::new(), &mut meter.clone());
-        // The longest kind comes first, so that the threads finish together.
+        // The easy leaves take longest, so they go first, and the threads finish together.
         while let Some(job) = queue.take() {
             control.check()?;
             if let Some(span) = jobs.easy.get(job) {
@@ -141,7 +153,7 @@ pub fn terms<W: Weight>(
     })
 }
 
-/// The stretches of the two sieves, and the ranges of Φ0's divisors.
+/// The intervals of the sieves for the easy and the hard leaves, and the ranges of Φ0's cofactors.
 struct Jobs {
     easy: Vec<Range<u64>>,
     hard: Vec<Range<u64>>,
@@ -159,14 +171,14 @@ impl Jobs {
         };
         let (z, step) = (params.z, params.z.div_ceil(pieces.div_ceil(4)));
         Self {
-            // A leaf belongs where the number after it lies.
+            // A leaf t belongs to the interval that holds t + 1, so the sieves must include that.
             easy: cut(params.x_over(params.y) + 2, pieces).collect(),
             hard: cut(params.x_over(z) + 2, pieces).collect(),
             ordinary: (0..z).step_by(step as usize).map(|m| (m, z.min(m + step))).collect(),
         }
     }
 
-    /// What the jobs spend on their meter in all.
+    /// The nanoseconds that the jobs charge to their meter in all.
     fn cost<W: Weight>(&self, easy_leaves: &EasyLeaves, hard: &HardLeaves) -> f64 {
         let (end, z) =
             (self.hard[self.hard.len() - 1].end, self.ordinary[self.ordinary.len() - 1].1);
@@ -174,8 +186,8 @@ impl Jobs {
     }
 }
 
-/// Cuts `0..end`, rounded up to a grain. Leaves crowd at the low end, so the stretches start short
-/// and grow with their height until `pieces` of them would cover it all.
+/// Cuts `0..end` into intervals whose ends are multiples of [`SPAN_UNIT`]. Leaves are densest at
+/// the low end, so the intervals start short, and grow until each is `end / pieces` long.
 fn cut(end: u64, pieces: u64) -> impl Iterator<Item = Range<u64>> {
     let end = end.next_multiple_of(SPAN_UNIT);
     let mut low = 0;

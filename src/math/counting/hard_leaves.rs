@@ -1,7 +1,9 @@
-//! The term D, whose leaves need a sieve stopped at each prime in turn.
+//! Gourdon's term D: the hard leaves. A leaf φ(t, p) is read from a sieve just before it crosses
+//! off the multiples of p, as in the method of Lagarias, Miller and Odlyzko (1985).
 //!
-//! A job sieves its own stretch from nothing. It returns, for each prime, the leaves as far as it
-//! knows them and the weight of the survivors, which is what the later stretches lack.
+//! Each job sieves its own interval without knowing what survives before it. For each prime it
+//! returns the sum of the leaves within the interval, and the weight of the interval's survivors.
+//! Joining the results in order supplies the missing weights (see [`LeafSum`]).
 
 use std::ops::Range;
 
@@ -13,17 +15,17 @@ use super::weight::{Total, Weight};
 use super::window::{LeafSum, WINDOW_SPAN};
 use crate::base::control::{Interrupt, Meter};
 
-/// The nanoseconds that a prime takes in each segment, beside its multiples and its leaves.
+/// The fixed nanoseconds that a prime takes in each segment, apart from its multiples and leaves.
 const PRIME_COST: f64 = 50.0;
 
-/// The nanoseconds for this many leaves of one prime in one segment: from the blocks, or from an
-/// index of every word.
+/// The nanoseconds for this many leaves of one prime in one segment. [`PhiSieve`] answers them in
+/// the cheaper of its two ways.
 fn leaves_cost<W: Weight>(leaves: f64) -> f64 {
     let (sparse, index, dense) = if W::SUMS { (14.0, 6000.0, 2.4) } else { (7.0, 4000.0, 1.6) };
     100.0 + (leaves * sparse).min(index + leaves * dense)
 }
 
-/// What a stretch holds just before one prime is removed from it.
+/// One prime's leaves in an interval, and the weight there just before the prime is crossed off.
 #[derive(Clone, Copy, Default)]
 pub struct PrimeTotals {
     leaves: LeafSum,
@@ -31,27 +33,27 @@ pub struct PrimeTotals {
 }
 
 impl PrimeTotals {
-    /// Joins on the stretch that comes next.
+    /// Adds the totals of the interval that follows.
     pub fn append(&mut self, next: Self) {
         self.leaves += next.leaves.after(self.survivors);
         self.survivors += next.survivors;
     }
 }
 
-/// A prime of the sieve.
+/// A prime that the sieve crosses off, with its leaves.
 struct SievingPrime {
     run: LeafRun,
-    /// Neither this prime nor a larger one has a leaf in a segment that starts later.
+    /// Neither this prime nor a larger one has a leaf in a segment that starts after this integer.
     last_low: u64,
-    /// The nanoseconds for each integer to remove this prime and all the smaller ones.
+    /// The nanoseconds for each integer to cross off this prime and all the smaller ones.
     sieving_cost: f64,
 }
 
-/// What every job of D reads.
+/// The primes and patterns that every job of D reads.
 pub struct HardLeaves<'a> {
     tables: &'a Tables,
     patterns: Patterns,
-    /// One for each prime from 7 to the fourth root of x, past which no leaf is hard.
+    /// The primes from 7 to the fourth root of x. No larger prime has a hard leaf.
     primes: Vec<SievingPrime>,
 }
 
@@ -71,7 +73,7 @@ impl<'a> HardLeaves<'a> {
         Self { tables, patterns, primes }
     }
 
-    /// The nanoseconds that the stretches up to `end` spend in all.
+    /// The nanoseconds that [`Self::answer`] charges in all, for the intervals up to `end`.
     pub fn cost<W: Weight>(&self, end: u64) -> f64 {
         let (mut total, mut low) = (total_cost(&self.primes, |it| &it.run, leaves_cost::<W>), 0);
         for prime in self.primes.iter().rev() {
@@ -81,7 +83,7 @@ impl<'a> HardLeaves<'a> {
         total
     }
 
-    /// Sieves `span` and answers its leaves.
+    /// Sieves `span`, and returns its totals for each prime that may have a leaf in it.
     pub fn answer<W: Weight>(
         &self,
         span: Range<u64>,
@@ -119,12 +121,12 @@ impl<'a> HardLeaves<'a> {
         Ok(per_prime)
     }
 
-    /// What comes before the first stretch.
+    /// The totals before the first interval, which are all zero.
     pub fn start(&self) -> Vec<PrimeTotals> {
         vec![PrimeTotals::default(); self.primes.len()]
     }
 
-    /// D, from the stages of the whole sieve.
+    /// D, from the joined totals of all the intervals.
     pub fn total<W: Weight>(&self, per_prime: &[PrimeTotals]) -> Total {
         let weights = self.primes.iter().map(|prime| W::of(prime.run.p.into()));
         per_prime.iter().zip(weights).map(|(totals, weight)| weight * totals.leaves.partial).sum()

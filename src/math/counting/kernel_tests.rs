@@ -1,4 +1,5 @@
-//! Each kernel, at every level, against plain arithmetic, at heights that only a large x reaches.
+//! Checks each kernel on each instruction set against plain arithmetic, with numbers as large as
+//! the largest x produces.
 
 use std::ops::Range;
 
@@ -21,7 +22,7 @@ fn primes_from_7(most: u32) -> Vec<u32> {
     primal::Primes::all().skip(3).map(|p| p as u32).take_while(|&p| p <= most).collect()
 }
 
-/// The leaves over `numbers`, which rise, one at a time.
+/// The sum of the leaves over the ascending `numbers`, computed one at a time.
 fn plain_leaves<W: Weight>(numbers: &[u64], n: u128, divisors: &[u64]) -> LeafSum {
     let mut before = vec![ZERO];
     numbers.iter().for_each(|&number| before.push(before[before.len() - 1] + W::of(number)));

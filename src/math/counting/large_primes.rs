@@ -1,5 +1,5 @@
-//! B's primes, those in (y, √x]. They come from the largest down, so that their leaves rise with
-//! the sweep.
+//! The primes p in (y, √x], whose leaves F(x / p) make Gourdon's term B. They are generated from
+//! the largest down, so that x / p rises along with the sieve that answers the leaves.
 
 use super::dividend::Dividend;
 use super::weight::{Total, Weight, ZERO};
@@ -27,8 +27,8 @@ impl LargePrimes {
         }
     }
 
-    /// Takes the primes p above `bound`, and returns their leaves `x / p`, which belong to
-    /// `window`, and the sum of the squares of their weights.
+    /// Consumes the primes p above `bound`, whose leaves `x / p` must belong to `window`. Returns
+    /// the sum of those leaves, and the sum of the squares of the primes' weights.
     pub fn leaves_above<W: Weight>(
         &mut self,
         bound: u64,

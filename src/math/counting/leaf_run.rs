@@ -1,19 +1,20 @@
-//! The special leaves of one prime, and what they cost.
+//! The run of all the leaves that one prime has, and the estimate of what they cost.
 
 use std::ops::Range;
 
 use super::dividend::Dividend;
 use super::window::{WINDOW_SPAN, divisors_for};
 
-/// The nanoseconds to pick the cofactors from one integer's worth of keys.
+/// The nanoseconds for each integer to pick out the cofactors by their keys.
 const SCAN_COST: f64 = 0.05;
 /// The cost of a long list of runs is estimated from about this many.
 const SAMPLED_RUNS: usize = 1 << 10;
 
-/// The leaves x / (p m) of one prime p. It is small, as there is one for each prime up to ∛x.
+/// The leaves x / (p m) of one prime p. The struct is kept small, since there is one for each prime
+/// up to ∛x.
 #[derive(Clone, Copy)]
 pub struct LeafRun {
-    /// x / p
+    /// The dividend x / p, which all the leaves share.
     pub n: Dividend,
     pub p: u32,
     /// The cofactors m are those in `(above, most]`.
@@ -24,16 +25,17 @@ pub struct LeafRun {
 }
 
 impl LeafRun {
-    /// `most` is at most z.
+    /// `n` is x / p, and `most` is at most z.
     pub fn new(p: u64, n: u128, above: u64, most: u64) -> Self {
-        // Mertens's theorem, or where all cofactors are primes the prime number theorem.
+        // The density is 0.56 / ln p by Mertens's theorem, or 1 / ln(most) if all the cofactors are
+        // primes. The logarithm is taken roughly, for speed.
         let (share, of) = if p * p < most { (0.56, p) } else { (1.0, most) };
         let density = share / (0.35 + 0.69 * of.max(2).ilog2() as f32);
         let (p, above, most) = (p as u32, above.min(most) as u32, most as u32);
         Self { n: Dividend::new(n), p, above, most, density }
     }
 
-    /// Those of `(above, most]` that are within the run.
+    /// The part of `(above, most]` that lies within the run's cofactors.
     #[inline]
     pub fn clip(&self, (above, most): (u64, u64)) -> (u64, u64) {
         (above.max(self.above.into()), most.min(self.most.into()))
@@ -45,8 +47,8 @@ impl LeafRun {
         self.clip(divisors_for(self.n, span))
     }
 
-    /// The nanoseconds for the cofactors in `(above, most]`, whose leaves share a window, given
-    /// the `leaves_cost` of any number of such leaves.
+    /// The nanoseconds for the cofactors in `(above, most]`, whose leaves lie in one window.
+    /// `leaves_cost` gives the nanoseconds for a number of such leaves.
     #[inline]
     pub fn cost(&self, (above, most): (u64, u64), leaves_cost: impl Fn(f64) -> f64) -> f64 {
         self.cost_of_width((most - above) as i64 as f64, most, leaves_cost)
@@ -58,7 +60,8 @@ impl LeafRun {
         width * scan + leaves_cost(width * f64::from(self.density))
     }
 
-    /// [`LeafRun::cost`] added up over all windows, in steps within which the windows are alike.
+    /// [`LeafRun::cost`] added up over all windows. The cofactors are taken in ranges that grow by
+    /// an eighth, within which all windows cost about the same.
     fn total_cost(&self, leaves_cost: fn(f64) -> f64) -> f64 {
         let (mut above, mut total) = (u64::from(self.above), 0.0);
         while above < self.most.into() {
@@ -73,8 +76,8 @@ impl LeafRun {
     }
 }
 
-/// About the nanoseconds for all the leaves of `runs`, whose costs change little from one to the
-/// next.
+/// Estimates the nanoseconds for all of `runs` from a sample, since neighbouring runs cost about
+/// the same.
 pub fn total_cost<T>(runs: &[T], run: fn(&T) -> &LeafRun, leaves_cost: fn(f64) -> f64) -> f64 {
     let alike = runs.chunks(runs.len() / SAMPLED_RUNS + 1);
     alike

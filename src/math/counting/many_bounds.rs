@@ -1,4 +1,4 @@
-//! Counts the primes up to many bounds. Those that lie close together share one pass of a sieve.
+//! Counts the primes up to each of many bounds. Bounds that are close together share one sieve.
 
 use super::weight::Count;
 use super::{Counter, by_sieve, gourdon, parameters};
@@ -6,7 +6,7 @@ use crate::base::control::{Control, Interrupt, Steps};
 use crate::math::sieve::wheel::{WORD_SPAN, bits_below, wheel_primes};
 use crate::math::sieve::{Segment, Sieve, wide};
 
-/// The least span of a job, which repays starting a thread.
+/// A job spans at least this many integers, which makes it worth a thread.
 const JOB_SPAN: u128 = 1 << 24;
 
 impl Counter {
@@ -43,11 +43,11 @@ impl Counter {
 /// The number of primes above `bounds[0]` and up to each later bound. The bounds rise.
 pub fn counts_after(bounds: &[u128], control: &Control) -> Result<Vec<u64>, Interrupt> {
     let last = bounds[bounds.len() - 1];
-    // The high sieve has threads of its own.
+    // The wide sieve starts its own threads.
     if last > u64::MAX.into() {
         return sieve(bounds, control);
     }
-    // Each job shares its first bound with the one before.
+    // Each job's first bound is the last bound of the job before it.
     let span = JOB_SPAN.max(512 * last.isqrt());
     let (mut jobs, mut rest) = (Vec::new(), bounds);
     while rest.len() > 1 {
@@ -75,7 +75,7 @@ fn sieve(bounds: &[u128], control: &Control) -> Result<Vec<u64>, Interrupt> {
     let small = |bound: u128| bound.min(30) as u64;
     let mut counts: Vec<_> =
         bounds.iter().map(|&hi| wheel_primes(small(lo), small(hi)).count() as u64).collect();
-    // What the segments count from.
+    // The wide sieve's segments hold offsets from this number.
     let base = if last > u64::MAX.into() { lo - lo % 30 } else { 0 };
     let waiting = bounds.iter().zip(&mut counts).skip_while(|&(&hi, _)| hi < lo);
     let mut waiting = waiting.map(|(hi, total)| ((hi - base) as u64, total)).peekable();

@@ -1,7 +1,8 @@
 //! Counts and sums of primes up to 10^24, in far less time than it takes to list them.
 //!
-//! [`Counter`] answers each query in the cheapest of three ways: from a table, by the sieve, or as
-//! the difference of two runs of Gourdon's algorithm. `docs/counting.md` shows how the parts fit.
+//! [`Counter`] answers each query in the cheapest of three ways: from a table, by sieving, or as
+//! the difference of two runs of Gourdon's algorithm. `gourdon.rs` defines the terms that this
+//! folder uses, and `docs/internals/counting.md` shows how the parts fit.
 
 mod bitmap;
 mod by_sieve;
@@ -47,7 +48,7 @@ const TABLE_LIMIT: u128 = 1 << 29;
 #[derive(Clone, Default)]
 pub struct Counter {
     table: SharedTable<PrimeTable>,
-    /// The nanoseconds that a larger table would have saved.
+    /// The nanoseconds that a larger table would have saved the queries so far.
     missed_savings: f64,
 }
 
@@ -88,6 +89,7 @@ impl Counter {
         }
     }
 
+    /// Answers a query that the table does not cover.
     fn compute<W: Weight>(
         &mut self,
         lo: u128,
@@ -114,8 +116,8 @@ impl Counter {
         }
     }
 
-    /// Extends the table past `hi` once the earlier queries have cost as much as that does, so that
-    /// no run of queries takes more than a few times the best possible.
+    /// Extends the table past `hi` once the queries that missed it have cost as much as extending
+    /// it will. So no series of queries takes more than a few times the least possible time.
     fn consider_table(&mut self, hi: u128, cost: f64, control: &Control) -> Result<(), Interrupt> {
         if hi > TABLE_LIMIT || self.table.covers(hi) {
             return Ok(());

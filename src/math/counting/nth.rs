@@ -1,6 +1,7 @@
-//! Finds a prime by its position: a guess from the density of the primes, and a walk from there.
+//! Finds the nth prime. It guesses the answer from the density of the primes, counts the primes up
+//! to the guess exactly, and sieves from there to the answer.
 //!
-//! The guess misses by about the root of the answer, and affects only the time taken.
+//! The guess is off by about the square root of the answer. It affects only the time taken.
 
 use super::weight::Count;
 use super::{Counter, LIMIT, PRIMES_TO_LIMIT, by_sieve, gourdon};
@@ -8,7 +9,7 @@ use crate::base::control::{Control, Interrupt, Steps};
 use crate::math::arithmetic::estimate;
 use crate::math::sieve::{Cursor, Segment};
 
-/// So few primes are found sooner by listing than by counting.
+/// Up to this many primes are found sooner by listing than by counting.
 const LISTED_PRIMES: u128 = 64;
 
 impl Counter {
@@ -49,7 +50,8 @@ impl Counter {
         control: &Control,
     ) -> Result<Option<u128>, Interrupt> {
         let span = n as f64 * (hi as f64 + 2.0).ln();
-        // Far from the start of the primes, so the walk cannot run into it.
+        // The answer is close to `hi`, so sieving downwards cannot reach 2, 3 or 5, which have no
+        // bit.
         if span < hi as f64 / 1024.0
             && by_sieve::cost(hi - span as u128, hi) < gourdon::cost::<Count>(hi)
         {
@@ -70,7 +72,8 @@ pub fn guess(lo: u128, n: u128) -> u128 {
     let (start, n) = (lo as f64, n as f64);
     let span = n * (start + 2.0).ln();
     if span < start / 1024.0 {
-        // The difference of two large estimates would drown in rounding.
+        // Use the local density here, as the difference of two large estimates would be lost in
+        // rounding.
         return lo + (n * (start + span / 2.0).ln()) as u128;
     }
     let wanted = estimate::riemann_count(start).max(0.0) + n;
@@ -90,14 +93,14 @@ fn list(lo: u64, mut n: u64, control: &Control) -> Result<Option<u64>, Interrupt
     Ok(None)
 }
 
-/// The `n`th prime from `from` on, either up or down. It must not be 2, 3 or 5.
+/// The `n`th prime from `from` on, up or down, by sieving. The answer must not be 2, 3 or 5.
 fn nth_by_sieve(
     mut from: u128,
     mut n: u128,
     upward: bool,
     control: &Control,
 ) -> Result<Option<u128>, Interrupt> {
-    // Enough integers, nearly always, to hold `n` primes.
+    // `enough(n)` integers nearly always hold `n` primes.
     let gap = (from as f64 + 2.0).ln();
     let enough = |n: u128| (n as f64 + 4.0 * (n as f64).sqrt()) * gap;
     let mut steps = Steps::new(control, enough(n));

@@ -1,4 +1,7 @@
-//! The two cheap terms: the ordinary leaves Φ0, and the corrections Σ.
+//! The two cheap terms of Gourdon's algorithm: the ordinary leaves Φ0, and the correction Σ.
+//!
+//! An ordinary leaf is μ(m) φ(x / m, 7). Only the multiples of 2, 3 and 5 are left out of it, so it
+//! has a closed form.
 
 use std::num::Wrapping;
 
@@ -11,11 +14,12 @@ use crate::base::control::{Interrupt, Meter};
 use crate::math::arithmetic::roots::cube_root;
 use crate::math::sieve::wheel::rank;
 
-/// The nanoseconds of Φ0 for each integer up to z, and of a term of Σ.
+/// The nanoseconds that Φ0 takes for each integer up to z.
 pub const ORDINARY_COST: f64 = 3.0;
+/// The nanoseconds that one summand of Σ takes.
 const SIGMA_COST: f64 = 30.0;
 
-/// The integers between two looks at the meter.
+/// The meter is charged after this many integers.
 const STEP: u64 = 1 << 17;
 
 /// The part of Φ0 that comes from the m in `(above, most]`.
@@ -43,7 +47,7 @@ pub fn ordinary_leaves<W: Weight>(
     Ok(total)
 }
 
-/// The weight of all the numbers of the wheel up to `t`.
+/// φ(t, 7): the weight of the numbers up to `t` that are coprime to 30.
 #[inline]
 fn phi<W: Weight>(t: u128) -> Total {
     let turns = u64::try_from(t).map_or_else(|_| t / 30, |t| (t / 30).into());
@@ -51,12 +55,14 @@ fn phi<W: Weight>(t: u128) -> Total {
     if !W::SUMS {
         return Wrapping(8 * turns + rest as u128);
     }
-    // The residues add up to 120, so the first n turns add up to 120 n².
+    // The eight residues add up to 120, so the numbers in the first n turns of the wheel add up to
+    // 120 n².
     let residues: u8 = BYTE_RESIDUES[(1 << rest) - 1].iter().sum();
     Wrapping(30 * turns) * Wrapping(4 * turns + rest as u128) + W::of(residues.into())
 }
 
-/// Σ, given the weight of the primes in (y, √x] and the sum of the squares of their weights.
+/// Σ, as Gourdon's seven parts. `large` is the weight of the primes in (y, √x], and `large_squares`
+/// is the sum of the squares of their weights.
 pub fn sigma<W: Weight>(
     tables: &Tables,
     large: Total,
@@ -82,8 +88,9 @@ pub fn sigma<W: Weight>(
     Ok(sigma0 + sigma1 + sigma2 + sigma3 + sigma4 + sigma5 - sigma6)
 }
 
-/// The products of two different numbers of a set, from their `total` and that of their `squares`.
-/// Neither has wrapped, but (total² − squares) / 2 would lose its top bit, so halving comes first.
+/// The sum of a · b over all pairs from a set, given the set's `total` and that of its `squares`.
+/// This is (total² − squares) / 2, but the square may wrap and lose the result's top bit, so the
+/// halving is done first.
 pub fn pairs(total: Total, squares: Total) -> Total {
     let odd = (total - ONE) | ONE;
     (total >> 1) * odd - ((squares - total) >> 1)

@@ -1,9 +1,13 @@
-//! The sieve behind the hard leaves, which can weigh its survivors between one prime and the next.
+//! The sieve that answers the hard leaves. After each prime is crossed off, it can give the weight
+//! of the survivors up to any point.
 //!
-//! A segment fits the first-level cache and keeps one tally for each block of words. A small prime
-//! is removed by a repeating pattern, a vector at a time, and the blocks are weighed afresh; a
-//! larger one subtracts each bit it clears, with no branch. A few leaves are answered from the
-//! blocks. Many are worth a running tally for every word, which makes the segment a [`Window`].
+//! A segment fits the L1 cache, and keeps a tally (see [`OFFSET_SHIFT`]) for each block of 16
+//! words. That is cheaper to update than the binary tree of Lagarias, Miller and Odlyzko. A small
+//! prime is crossed off by a repeating pattern, a vector at a time, and the tallies are recomputed.
+//! A larger prime subtracts each bit that it clears from the block's tally, without a branch.
+//!
+//! If a prime has few leaves in the segment, they are answered from the blocks' tallies. If it has
+//! many, the segment is first copied to a [`Window`], which has a running tally for every word.
 
 use std::ops::Range;
 
@@ -20,19 +24,21 @@ const BLOCK_WORDS: usize = 16;
 const SEGMENT_WORDS: usize = WINDOW_WORDS;
 const BLOCKS: usize = SEGMENT_WORDS / BLOCK_WORDS;
 
-/// A leaf answered from the blocks costs as much extra as indexing this many words.
+/// Answering a leaf from the blocks, not from a window, costs as much as putting this many words in
+/// the window.
 const WORDS_PER_SPARSE_LEAF: usize = 16;
 
-/// Segments start and end at multiples of this, which is a whole vector of blocks.
+/// Segments start and end at multiples of this, so the tallies of their blocks fill whole vectors.
 pub const SPAN_UNIT: u64 = (MAX_WIDTH * BLOCK_WORDS) as u64 * WORD_SPAN;
 
-/// For each small prime p, the p words after which its non-multiples repeat, and a block more.
+/// For each small prime p, a bitmap with its multiples cleared. It repeats after p words, and is
+/// stored for one block more so that a read never wraps.
 pub struct Patterns(Vec<Vec<u64>>);
 
 impl Patterns {
-    /// `primes` rise from 7.
+    /// `primes` must be the primes from 7 on, in order.
     pub fn new<W: Weight>(primes: &[u32], cpu: Cpu) -> Self {
-        // Larger primes have so few multiples that striking them costs less than weighing afresh.
+        // Above the limit, crossing off single multiples costs less than recomputing the tallies.
         let is_wide = cpu.level() > Level::Simd128;
         let limit = match (W::SUMS, is_wide) {
             (true, true) => 200,
@@ -51,7 +57,8 @@ impl Patterns {
         Self(primes.iter().take_while(|&&p| p < limit).map(pattern).collect())
     }
 
-    /// The nanoseconds for each integer to remove `prime`, which is `index` primes after 7.
+    /// The nanoseconds for each integer to cross off `prime`. `index` is its position, with 0 for
+    /// 7.
     pub fn removal_cost<W: Weight>(&self, index: usize, prime: u64) -> f64 {
         let (word, cross_off) = if W::SUMS { (0.9, 1.9) } else { (0.35, 1.4) };
         let cost = if index < self.0.len() { word } else { cross_off * 64.0 / prime as f64 };
@@ -59,14 +66,14 @@ impl Patterns {
     }
 }
 
-/// Where a prime strikes next.
+/// Where a prime's next multiples lie.
 pub enum Multiples<'a> {
     Pattern {
         words: &'a [u64],
         period: usize,
         phase: usize,
     },
-    /// For each bit of a byte, the next byte in which to clear it.
+    /// `next` has, for each of the eight bits of a byte, the next byte in which to clear that bit.
     Strides {
         prime: u32,
         next: [u32; 8],
@@ -74,7 +81,7 @@ pub enum Multiples<'a> {
 }
 
 impl<'a> Multiples<'a> {
-    /// The multiples from `low` on of `prime`, which is `index` primes after 7.
+    /// The multiples of `prime` from `low` on. `index` is the prime's position, with 0 for 7.
     pub fn new(patterns: &'a Patterns, index: usize, prime: u32, low: u64) -> Self {
         let p = u64::from(prime);
         if let Some(words) = patterns.0.get(index) {
@@ -91,7 +98,7 @@ impl<'a> Multiples<'a> {
     }
 }
 
-/// Which running tallies agree with the bitmap.
+/// Which running tallies are up to date with the bitmap.
 #[derive(PartialEq, PartialOrd)]
 enum Indexed {
     Nothing,
@@ -99,8 +106,8 @@ enum Indexed {
     Words,
 }
 
-/// The segment's bits and the tallies of its blocks. Each ends in a spare zero, which takes the
-/// strikes that fall past the end.
+/// The segment's bits and the tallies of its blocks. Both arrays end in a spare zero, which absorbs
+/// the multiples that fall past the end.
 #[repr(C, align(64))]
 struct Bits {
     words: [u64; SEGMENT_WORDS + MAX_WIDTH],
@@ -123,7 +130,7 @@ impl<W: Weight> PhiSieve<W> {
         Self { cpu, low: 0, len: 0, bits, window: Window::new(cpu), indexed: Indexed::Nothing }
     }
 
-    /// Starts a segment with every number of the wheel in `span`.
+    /// Starts a segment in which all the wheel's numbers in `span` survive.
     pub fn fill(&mut self, span: &Range<u64>) {
         (self.low, self.len) = (span.start, ((span.end - span.start) / WORD_SPAN) as usize);
         self.bits.words[..self.len].fill(u64::MAX);
@@ -135,7 +142,7 @@ impl<W: Weight> PhiSieve<W> {
         });
     }
 
-    /// Removes a prime and its multiples, and readies `multiples` for the next segment.
+    /// Crosses off a prime and its multiples, and advances `multiples` to the next segment.
     pub fn remove(&mut self, multiples: &mut Multiples) {
         self.indexed = Indexed::Nothing;
         match multiples {
@@ -151,6 +158,8 @@ impl<W: Weight> PhiSieve<W> {
         }
     }
 
+    /// Applies a pattern from word `phase` on, recomputes the blocks' tallies, and returns the next
+    /// phase.
     #[inline(always)]
     fn mask<L: Lanes>(&mut self, l: L, pattern: &[u64], period: usize, mut phase: usize) -> usize {
         let step = BLOCK_WORDS % period;
@@ -177,6 +186,7 @@ impl<W: Weight> PhiSieve<W> {
         phase
     }
 
+    /// Clears the multiples of `prime` one by one, and updates the blocks' tallies.
     #[inline(always)]
     fn cross_off(&mut self, prime: u32, next: &mut [u32; 8]) {
         let (end, bits) = (self.len.min(SEGMENT_WORDS) as u32 * 8, &mut *self.bits);
@@ -202,7 +212,7 @@ impl<W: Weight> PhiSieve<W> {
         W::value(with_lanes!(self.cpu, |_l| blocks.iter().sum()), self.low)
     }
 
-    /// Readies the segment for about this many leaves.
+    /// Fills the window, if that is worthwhile for this many leaves.
     pub fn prepare_for(&mut self, leaves: usize) {
         if self.indexed < Indexed::Words && leaves * WORDS_PER_SPARSE_LEAF > self.len {
             self.window.fill(self.low, &self.bits.words[..self.len]);
@@ -210,7 +220,8 @@ impl<W: Weight> PhiSieve<W> {
         }
     }
 
-    /// The leaves `n / m` for each `m` of `divisors`, weighted by `m`. All must belong here.
+    /// The sum of the leaves `n / m` for the `m` in `divisors`, each times the weight of `m`. They
+    /// must all belong to this segment.
     pub fn leaves(&mut self, n: Dividend, divisors: &[u32]) -> LeafSum {
         if self.indexed == Indexed::Words {
             return self.window.leaves(n, divisors);
@@ -222,6 +233,7 @@ impl<W: Weight> PhiSieve<W> {
         leaves
     }
 
+    /// Answers each leaf from the tally before its block, plus the block's words up to the leaf.
     #[inline(always)]
     fn sparse_leaves<L: Lanes>(&mut self, l: L, n: Dividend, divisors: &[u32]) -> LeafSum {
         let Bits { words, blocks, before_block } = &mut *self.bits;
@@ -293,7 +305,8 @@ impl Bits {
     }
 }
 
-/// For each bit of each byte, all ones if it is set. One load is cheaper than the shifts.
+/// `BIT_MASKS[bit][byte]` is all ones if `byte` has that bit set. One load is cheaper than two
+/// shifts.
 static BIT_MASKS: [[i8; 256]; 8] = {
     let (mut table, mut at) = ([[0; 256]; 8], 0);
     while at < 8 * 256 {

@@ -1,6 +1,7 @@
-//! The count and the sum of the primes up to any bound below a limit, in constant time.
+//! A table that gives the count or the sum of the primes up to a bound in constant time.
 //!
-//! It is the sieve's bitmap with both totals stored before each word: 20 bytes for 240 integers.
+//! It is the sieve's bitmap, with the count and the sum of all earlier primes stored for each word.
+//! That takes 20 bytes for every 240 integers.
 
 use std::num::Wrapping;
 
@@ -10,7 +11,7 @@ use crate::base::control::{Interrupt, Meter};
 use crate::math::sieve::wheel::{WHEEL_PRIMES, WORD_SPAN, number, rank, wheel_primes};
 use crate::math::sieve::{Segment, Sieve};
 
-/// The nanoseconds for each integer that the table covers.
+/// The nanoseconds that building the table takes for each integer.
 pub const TABLE_COST: f64 = 0.25;
 
 #[derive(Clone, Default)]
@@ -31,7 +32,8 @@ impl PrimeTable {
         (self.words.len() as u64 * WORD_SPAN).max(1)
     }
 
-    /// Covers every bound up to this one. An interrupt leaves a shorter table that is still right.
+    /// Extends the table to cover `bound`. An interrupt leaves a shorter table that is still
+    /// correct.
     pub fn extend(&mut self, bound: u32, meter: &mut Meter) -> Result<(), Interrupt> {
         let (old, len) = (self.words.len(), (u64::from(bound) + 1) / WORD_SPAN + 1);
         let more = (len as usize).saturating_sub(old);
@@ -115,6 +117,7 @@ impl PrimeTable {
     }
 }
 
+/// The sum of the numbers in a word that starts at `low`.
 fn word_sum(word: u64, low: u64) -> u64 {
     u64::from(word.count_ones()) * low + offset_sum(word)
 }

@@ -7,13 +7,13 @@ use crate::base::control::{Interrupt, Meter};
 use crate::base::cpu::Cpu;
 use crate::math::sieve::wheel::WHEEL_PRIMES;
 
-/// A plan, and everything that its jobs read.
+/// The parameters of a run, and the tables for them.
 pub struct Tables {
     pub params: Parameters,
     pub cpu: Cpu,
     /// The primes up to z.
     pub primes: Vec<u32>,
-    /// Covers z.
+    /// The count and the sum of the primes up to any bound up to z.
     pub pi: PrimeTable,
     pub cofactors: Cofactors,
 }
@@ -38,13 +38,13 @@ impl Tables {
         if above >= most { &[] } else { &self.primes[self.pi.count(above)..self.pi.count(most)] }
     }
 
-    /// Each prime in `(above, most]`, widened.
+    /// The primes in `(above, most]`, as `u64`.
     pub fn each_prime(&self, above: u64, most: u64) -> impl ExactSizeIterator<Item = u64> {
         self.primes_in(above, most).iter().map(|&p| p.into())
     }
 
-    /// Visits the cofactors of `p` in `(above, most]`, by sign as [`Cofactors::visit`] does.
-    /// `above` is at least `p`, and `most` at most z.
+    /// Calls `visit` with the cofactors of `p` in `(above, most]`, as [`Cofactors::visit`] does.
+    /// `above` must be at least `p`, and `most` at most z.
     #[inline]
     pub fn visit_cofactors(
         &self,
@@ -53,6 +53,7 @@ impl Tables {
         batch: &mut Batch,
         mut visit: impl FnMut([&[u32]; 2]),
     ) {
+        // A number up to p² whose prime factors all exceed p is a prime.
         if most <= p * p {
             visit([self.primes_in(above, most.min(self.params.y)), &[]]);
         } else if above < most {

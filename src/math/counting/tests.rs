@@ -78,8 +78,7 @@ fn by_counter(counter: &mut Counter, lo: u64, hi: u64) -> (u64, u128) {
     (count, counter.sum(lo, hi, &control).unwrap().try_into().unwrap())
 }
 
-/// A legal plan, with y anywhere up to `most` times the cube root, and B's primes too large for
-/// the lanes from anywhere on.
+/// Random legal parameters, with y up to `most` times ∛x and any `largest_in_lanes`.
 fn random_parameters(x: u64, most: f64, random: &mut Xoshiro256PlusPlus) -> Parameters {
     let alpha = most.powf(random.random_range(-0.1..1.0));
     let params = Parameters::scaled(x.into(), alpha, random.random_range(0.0..4.0));

@@ -1,22 +1,24 @@
-//! The two weights: each number adds 1 to a count, or itself to a sum.
+//! The weight of a number, which is 1 in a count and the number itself in a sum. The algorithms are
+//! generic over it, so the same code counts and sums.
 
 use std::num::Wrapping;
 
 use super::lanes::{Lanes, WINDOW_WORDS};
 use crate::math::sieve::wheel::WORD_SPAN;
 
-/// Arithmetic is modulo 2^128, whatever the terms do. That holds any count, and any sum up to
-/// 1.7e20; [`super::estimate::whole_sum`] restores the top bits of a larger one.
+/// A total weight, modulo 2^128. That holds any count, and the sum of the primes up to 1.7e20.
+/// [`crate::math::arithmetic::estimate::whole_sum`] restores the top bits of a larger sum.
 pub type Total = Wrapping<u128>;
 
 pub const ZERO: Total = Wrapping(0);
 pub const ONE: Total = Wrapping(1);
 
-/// A *tally* weighs some numbers of one window in 64 bits, and tallies add. The low bits count
-/// them; for a sum, the bits from here up add their offsets from the start of the window.
+/// A *tally* packs the weight of some numbers of one window into 64 bits, so that it fits a vector
+/// lane. The low bits count the numbers. For a sum, the bits from this one up hold the sum of their
+/// offsets from the start of the window. Tallies are added as plain integers.
 pub const OFFSET_SHIFT: u32 = 21;
 
-// No tally overflows.
+// These ensure that neither part of a tally overflows.
 const _: () = assert!(64 * WINDOW_WORDS < 1 << OFFSET_SHIFT);
 const _: () = assert!(64 * WORD_SPAN * (WINDOW_WORDS as u64).pow(2) < 1 << (64 - OFFSET_SHIFT));
 
@@ -28,7 +30,7 @@ pub trait Weight {
         Wrapping(if Self::SUMS { n.into() } else { 1 })
     }
 
-    /// Whether words are weighed one at a time, with the lanes used only to divide.
+    /// Whether to count the bits of one word at a time, and use the vectors only for division.
     #[inline(always)]
     fn is_scalar<L: Lanes>(_: L) -> bool {
         L::SCALAR_COUNTS && !Self::SUMS

@@ -1,5 +1,5 @@
-//! Bounds past 2^64. A whole run there takes minutes at least, so the quick tests take stretches
-//! of one and compare them with the definitions.
+//! Checks bounds past 2^64. A whole run there takes minutes at least, so the quick tests take short
+//! intervals of one and compare them with the definitions.
 
 use std::num::Wrapping;
 use std::ops::Range;
@@ -50,7 +50,7 @@ fn plain_leaf<W: Weight>(numbers: &[u64], span: &Range<u64>, n: u128, m: u64) ->
     LeafSum { partial: W::of(m) * below.map(|&n| W::of(n)).sum::<Total>(), coefficient: W::of(m) }
 }
 
-/// A little more than the `m` up to `most` whose leaves `n / m` belong to `span`.
+/// A range that includes every `m` in `(above, most]` whose leaf `n / m` belongs to `span`.
 fn near(n: u128, span: &Range<u64>, above: u64, most: u64) -> Range<u64> {
     let bound = |edge: u64| (n / u128::from(edge)).min(most.into()) as u64;
     bound(span.end).max(above + 1)..bound(span.start - 1) + 1
@@ -137,7 +137,7 @@ fn check_ordinary<W: Weight>(tables: &Tables, (above, most): (u64, u64)) {
     assert_eq!(found, Ok(expected), "{above}");
 }
 
-/// Checks a grain of the sweep at each height in `easy`, and of D's sieve at each in `hard`.
+/// Checks a short interval of the easy leaves at each height in `easy`, and of D at each in `hard`.
 fn check_intervals<W: Weight>(tables: &Tables, easy: &[u64], hard: &[u64]) {
     let unit =
         |height: u64| height / SPAN_UNIT * SPAN_UNIT..height / SPAN_UNIT * SPAN_UNIT + SPAN_UNIT;
@@ -156,7 +156,7 @@ fn tables_for(params: Parameters) -> Tables {
 #[test]
 fn intervals_of_a_run_past_2_to_the_64_match_the_definitions() {
     let tables = tables_for(Parameters::scaled(10u128.pow(20), 4.0, 1.0));
-    // In the last, B's primes straddle 2^32.
+    // At the last height, B's primes lie on both sides of 2^32.
     let easy = [1_000_000_000, 10u64.pow(10), tables.params.x_over(1u64 << 32)];
     let hard = [20_000_000_000];
     check_intervals::<Count>(&tables, &easy, &hard);
@@ -171,7 +171,7 @@ fn intervals_of_the_largest_run_match_the_definitions() {
     let (easy, hard) = ([root / 100, root, 2 * root], [root / 10, root, 30 * root]);
     check_intervals::<Count>(&tables, &easy, &hard);
     check_intervals::<Sum>(&tables, &easy, &hard);
-    // The cofactors whose least factors are the largest.
+    // These cofactors have the largest least prime factors that a key must hold.
     let (z, primes) = (tables.params.z, &tables.primes);
     for p in tables.each_prime(z.isqrt() - 600, z.isqrt()).step_by(20) {
         let mut found = [0; 2];
@@ -223,7 +223,7 @@ fn the_wide_sieve_agrees_with_the_64_bit_one() {
             assert!(found == expected, "{lo} {depth}");
         }
     }
-    // Several blocks.
+    // This range takes several blocks.
     let (lo, hi, mut sum) = (10u64.pow(11) + 17, 10u64.pow(11) + 700_000, 0);
     let mut add = |Segment { low, words }: Segment| {
         sum += Segment { low: low + lo - lo % 30, words }.sum();

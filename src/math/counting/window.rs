@@ -1,7 +1,9 @@
-//! A stretch of bitmap that answers leaves: the weight of its numbers up to `n / m`, for many `m`.
+//! The kernel that answers nearly every leaf: the weight of a bitmap's numbers up to `n / m`, for
+//! many `m`.
 //!
-//! With a running tally stored before each word, a leaf is a division, two loads and a population
-//! count. Leaves do not depend on each other, so a whole vector of them is answered at once.
+//! Each word is stored with the tally (see [`OFFSET_SHIFT`]) of all the words before it. So a leaf
+//! takes one division, two loads and a popcount. The leaves are independent of each other, so a
+//! whole vector of them is answered at once.
 
 use std::marker::PhantomData;
 use std::num::Wrapping;
@@ -14,19 +16,19 @@ use super::weight::{OFFSET_SHIFT, Total, Weight};
 use crate::base::cpu::Cpu;
 use crate::math::sieve::wheel::WORD_SPAN;
 
-/// A batch adds up products of 22 and 32 bits without overflow.
+/// The leaves in a batch. This many products of 22 and 32 bits can be added in 64 bits.
 pub const BATCH: usize = 1 << 10;
 
 pub const WINDOW_SPAN: u64 = WINDOW_WORDS as u64 * WORD_SPAN;
 
-/// How many vectors the divisions run ahead of the look-ups, so that neither waits for the other.
+/// The divisions run this many vectors ahead of the look-ups, so that neither waits for the other.
 const LEAD: usize = 4;
 
 /// The index of each lane.
 pub const LANE_INDICES: [u64; MAX_WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7];
 
-/// A sum of leaves that is known only from some point on: each still lacks the weight of all the
-/// numbers before that point, times its own coefficient.
+/// A sum of leaves in which only the numbers from some starting point on have been weighed. The
+/// full sum is `partial` plus `coefficient` times the weight of all the numbers before that point.
 #[derive(Clone, Copy, Default, Debug, PartialEq)]
 pub struct LeafSum {
     pub partial: Total,
@@ -34,7 +36,7 @@ pub struct LeafSum {
 }
 
 impl LeafSum {
-    /// Adds in the weight of the numbers that come `before`.
+    /// Moves the starting point back, over numbers whose weight is `before`.
     pub fn after(self, before: Total) -> Self {
         Self { partial: self.partial + self.coefficient * before, ..self }
     }
@@ -58,8 +60,8 @@ impl SubAssign for LeafSum {
     }
 }
 
-/// The `m` whose leaves `n / m` belong to the numbers in `span`, as the bounds of `(above, most]`.
-/// A leaf `t` weighs the numbers below `t + 1`, so it belongs where `t + 1` lies. The bounds stop at
+/// The bounds `(above, most]` of the `m` whose leaves `n / m` belong to `span`. A leaf t weighs the
+/// numbers below t + 1, so it belongs to the span that holds t + 1. The bounds are capped at
 /// [`MAX_QUOTIENT`], which is above every divisor.
 #[inline]
 pub fn divisors_for(n: Dividend, span: &Range<u64>) -> (u64, u64) {
@@ -67,7 +69,7 @@ pub fn divisors_for(n: Dividend, span: &Range<u64>) -> (u64, u64) {
     (bound(span.end), bound(span.start))
 }
 
-/// Words of the wheel from `low`, each with the tally of those before it.
+/// A part of a bitmap that starts at `low`, with the running tally before each word.
 pub struct Window<W> {
     cpu: Cpu,
     low: u64,
@@ -82,7 +84,7 @@ impl<W: Weight> Window<W> {
         Self { cpu, low: 0, len: 0, entries, weight: PhantomData }
     }
 
-    /// Takes on these words, which are whole vectors, and returns their weight.
+    /// Loads the window with `words`, which must fill whole vectors, and returns their weight.
     pub fn fill(&mut self, low: u64, words: &[u64]) -> Total {
         assert!(words.len() <= WINDOW_WORDS && words.len().is_multiple_of(MAX_WIDTH));
         (self.low, self.len) = (low, words.len());
@@ -94,6 +96,7 @@ impl<W: Weight> Window<W> {
         W::value(tally, low)
     }
 
+    /// Stores each word with the tally before it, and returns the tally of them all.
     #[inline(always)]
     fn index<L: Lanes>(l: L, words: &[u64], entries: &mut [[u64; 2]]) -> u64 {
         let (mut running, mut indices) = (PrefixSum::new(l), l.load(&LANE_INDICES));
@@ -110,7 +113,8 @@ impl<W: Weight> Window<W> {
         self.low..self.low + self.len as u64 * WORD_SPAN
     }
 
-    /// The leaves `n / m` for each `m` of `divisors`, weighted by `m`. All must belong here.
+    /// The sum of the leaves `n / m` for the `m` in `divisors`, each times the weight of `m`. They
+    /// must all belong to this window.
     #[inline]
     pub fn leaves(&self, n: Dividend, divisors: &[u32]) -> LeafSum {
         let mut leaves = LeafSum::default();
@@ -120,7 +124,7 @@ impl<W: Weight> Window<W> {
         leaves
     }
 
-    /// As [`Window::leaves`], one at a time, for divisors that are too large for the lanes.
+    /// As [`Window::leaves`], but one at a time, for divisors of more than 32 bits.
     pub fn large_leaves(&self, n: Dividend, divisors: &[u64]) -> LeafSum {
         let mut leaves = LeafSum::default();
         for &m in divisors {
@@ -161,6 +165,8 @@ impl<W: Weight> Window<W> {
         accumulator.leaves(self.low, divisors.len())
     }
 
+    /// The first half of a vector of leaves: divides, and finds the bit and the entry where each
+    /// ends.
     #[inline(always)]
     fn locate<L: Lanes>(
         &self,
@@ -173,6 +179,7 @@ impl<W: Weight> Window<W> {
         offsets.set(l, l.shr(*ranks, 6));
     }
 
+    /// The second half of a vector of leaves: looks up the tally of each.
     #[inline(always)]
     fn tallies<L: Lanes>(&self, l: L, (ranks, offsets): &(L::Vector, EntryOffsets)) -> L::Vector {
         let [words, before] = l.gather(&self.entries, offsets);
@@ -187,8 +194,8 @@ pub fn leaf_ranks<L: Lanes>(l: L, n: Dividend, m: L::Vector, low: u64) -> L::Vec
     l.ranks(l.sub(l.quotients(n, m), l.splat(low.wrapping_sub(1))))
 }
 
-/// Counts the leaves `n / m` of the bitmap that starts at `low`, one at a time. `count` takes the
-/// index of the word in which a leaf ends, and the mask of its bits there.
+/// Adds up the leaves `n / m` of a count with scalar popcounts, for a bitmap that starts at `low`.
+/// `count` gives one leaf's value, from the word in which it ends and the mask of its bits there.
 #[inline(always)]
 pub fn scalar_counts<L: Lanes>(
     l: L,
@@ -221,7 +228,8 @@ pub fn scalar_counts<L: Lanes>(
 /// Adds up a [`BATCH`] of leaves from their divisors `m` and their tallies.
 pub struct LeafAccumulator<W, L: Lanes> {
     l: L,
-    /// The sums of `m` times each third of a tally, and of `m`. A count needs only the first.
+    /// A tally is cut into three parts so that its products fit 64 bits. These are the sums of `m`
+    /// times each part, and the sum of `m`. A count uses only the first.
     sums: [L::Vector; 4],
     weight: PhantomData<W>,
 }
@@ -246,7 +254,7 @@ impl<W: Weight, L: Lanes> LeafAccumulator<W, L> {
         }
     }
 
-    /// Adds the lanes for which there is a divisor.
+    /// Adds only as many lanes as there are `divisors`.
     #[inline(always)]
     fn add_some(&mut self, divisors: &[u32], tallies: L::Vector) {
         let l = self.l;
@@ -254,7 +262,7 @@ impl<W: Weight, L: Lanes> LeafAccumulator<W, L> {
         self.add(l.widen(divisors), l.low_bits(tallies, l.shl(present, 6)));
     }
 
-    /// The `len` leaves that were added, whose tallies are from `start`.
+    /// The sum of the `len` leaves that were added, whose tallies count from the integer `start`.
     #[inline(always)]
     pub fn leaves(&self, start: u64, len: usize) -> LeafSum {
         let (l, [counts, low, high, weights]) = (self.l, self.sums);

@@ -1,7 +1,7 @@
 //! The algebraic factors of u^e ± v^e.
 //!
-//! It is a product of values Φd(u, v) of cyclotomic polynomials, one for certain divisors d of 2e.
-//! Some of those split again, into Aurifeuillian factors. These come from a Gauss sum, as in
+//! Such a number is a product of values Φd(u, v) of cyclotomic polynomials, for certain divisors d
+//! of 2e. Some of those split again, into Aurifeuillian factors. These come from a Gauss sum, as in
 //! Allombert and Belabas, *Practical Aurifeuillian factorization* (2008), and so need no table.
 
 use dashu_int::UBig;
@@ -16,7 +16,7 @@ use crate::math::arithmetic::euclid::{gcd, gcd_u64, invert};
 use crate::math::arithmetic::modular::{jacobi, powmod};
 use crate::math::arithmetic::roots::floor_root;
 
-/// Numbers that may share some of the primes of `n`, which is at least 2^128.
+/// Numbers whose gcd with `n` may be a proper divisor. `n` is at least 2^128.
 pub fn divisors(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {
     let mut divisors = Vec::new();
     let mut seen = Vec::new();
@@ -37,14 +37,15 @@ pub fn divisors(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {
 /// Writes the terms as u^e and v^e, with the greatest e.
 fn common_root(terms: &[UBig; 2], control: &Control) -> Result<([UBig; 2], u64), Interrupt> {
     let (u, i) = as_power(terms[0].clone(), 2, control)?;
-    // 1 is every power.
+    // 1 is a power with any exponent, so it takes that of the other term.
     let (v, j) =
         if terms[1].is_one() { (UBig::ONE, i) } else { as_power(terms[1].clone(), 2, control)? };
     let e = gcd_u64(i.into(), j.into());
     Ok(([u.pow(i as usize / e as usize), v.pow(j as usize / e as usize)], e))
 }
 
-/// Of u^e ± v^e, where u is above v and prime to it.
+/// The cyclotomic factors of u^e ± v^e, and then multiples of its Aurifeuillian factors. u is above
+/// v and coprime to it.
 fn factors(
     u: &UBig,
     v: &UBig,
@@ -71,11 +72,11 @@ fn factors(
     Ok(cyclotomic.into_iter().map(|(_, value)| value).chain(halves).collect())
 }
 
-/// A multiple of one Aurifeuillian factor of `modulus`, which is Φd(u, v), if it has them.
+/// A multiple of one Aurifeuillian factor of `modulus`, which is Φd(u, v), if it has such factors.
 ///
-/// Modulo it, ζ = u / v is a d-th root of unity. When uv is a square times a suitable divisor of d,
-/// an odd power of ζ has two square roots that differ by more than a sign: a power of ζ, and a
-/// multiple of a Gauss sum. Their difference is the result.
+/// ζ = u / v is a d-th root of unity modulo Φd(u, v). When uv is a square times a suitable divisor
+/// of d, an odd power of ζ has two square roots that differ by more than a sign. One is a power of
+/// ζ, and the other a multiple of a Gauss sum. The result is their difference.
 fn aurifeuillian(
     u: &UBig,
     v: &UBig,
@@ -89,6 +90,7 @@ fn aurifeuillian(
             squarefree *= prime;
         }
     }
+    // d must have 0, 2 or 1 factors of 2, as the squarefree part of uv is 1, 2 or 3 modulo 4.
     let twos = [0, 2, 1][(squarefree as usize + 3) % 4];
     if d.trailing_zeros() != twos || modulus.bit_len() <= 64 {
         return Ok(None);

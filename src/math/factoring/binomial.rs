@@ -1,8 +1,9 @@
-//! Recognises a number as (k·a^n ± b) / c, from its value alone.
+//! Recognises a number of the form (k·a^n ± b) / c from its value alone.
 //!
-//! For a small base a, the number over the nearest power of a is then almost exactly a simple
-//! fraction, which a continued fraction finds. For a large base, a root of the number is almost
-//! exactly whole. In a^n ± b^n both terms may be large, so what a^n leaves is tried as a power too.
+//! For a small base a, the number divided by a nearby power of a is then very close to a simple
+//! fraction k / c, which a continued fraction finds. For a large base, some root of the number is
+//! very close to an integer. In a^n ± b^n both terms may be large, so the difference between the
+//! number and a^n is also tested for being an nth power.
 
 use dashu_int::ops::{BitTest, EstimatedLog2, UnsignedAbs};
 use dashu_int::{IBig, UBig};
@@ -14,9 +15,9 @@ use crate::math::arithmetic::roots::floor_root;
 const LARGEST_BASE: u32 = 1000;
 /// k and c are below this.
 const COEFFICIENT_LIMIT: u128 = 1 << 32;
-/// A fraction that matches by this many bits more than its size explains is no accident.
+/// A match must be this many bits closer than chance would give.
 const MARGIN_BITS: usize = 24;
-/// The leading bits that the continued fraction is taken of.
+/// The continued fraction is computed from this many leading bits.
 const LEADING_BITS: usize = 120;
 
 /// Two terms whose sum is a small multiple of the number.
@@ -26,7 +27,7 @@ pub struct Binomial {
     pub offset: IBig,
 }
 
-/// The forms that `n` has. It is at least 2^128.
+/// The ways to write a small multiple of `n` as such a sum. `n` is at least 2^128.
 pub fn forms(n: &UBig, control: &Control) -> Result<Vec<Binomial>, Interrupt> {
     let mut forms = Vec::new();
     let mut add = |multiple: UBig, power: UBig| {
@@ -60,12 +61,13 @@ pub fn forms(n: &UBig, control: &Control) -> Result<Vec<Binomial>, Interrupt> {
     Ok(forms)
 }
 
+/// Whether `n` is a small integer raised to `exponent`.
 fn is_small_power(n: &UBig, exponent: usize) -> bool {
     let base = (n.log2_est() / exponent as f32).exp2().round() as u32;
     base > 1 && n % base == 0 && UBig::from(base).pow(exponent) == *n
 }
 
-/// The k and c for which `n / power` is very nearly k / c. The two are of about the same length.
+/// The k and c for which `n / power` is very nearly k / c. `n` and `power` are of similar length.
 fn simple_ratio(n: &UBig, power: &UBig) -> Option<(u128, u128)> {
     let dropped = n.bit_len().max(power.bit_len()) - LEADING_BITS;
     let leading = |x: &UBig| u128::try_from(x >> dropped).ok();
@@ -73,7 +75,8 @@ fn simple_ratio(n: &UBig, power: &UBig) -> Option<(u128, u128)> {
     let (mut before, mut fraction) = ((0, 1), (1, 0));
     loop {
         let term = dividend.checked_div(divisor).unwrap_or(u128::MAX);
-        // A huge term means that the fraction so far is far closer than its size explains.
+        // A huge partial quotient means that the last convergent is far closer than chance would
+        // give.
         if term >> MARGIN_BITS > 0 && fraction.0 > 0 {
             return Some(fraction);
         }

@@ -1,8 +1,10 @@
-//! One curve of Lenstra's elliptic curve method, with Montgomery's second stage.
+//! The elliptic curve method (Lenstra, 1987), whose time depends on the size of the factor and
+//! hardly on that of the number.
 //!
-//! Stage 1 multiplies a point by every prime power up to B1. If the curve's order modulo a factor
-//! is that smooth, the point vanishes there and an inversion fails, which shows the factor.
-//! Stage 2 allows the order one more prime up to B2: see `second_stage.rs`.
+//! Stage 1 multiplies a point by every prime power up to a bound B1. If the curve's order modulo a
+//! factor p divides that product, the point becomes the identity modulo p. An inversion then fails,
+//! which reveals p. Stage 2, in `second_stage.rs`, allows the order one more prime up to a bound
+//! B2. Each curve has a different order, so each is a new chance.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -14,10 +16,10 @@ use crate::math::arithmetic::modular::Ring;
 use crate::math::arithmetic::poll::Poll;
 use crate::math::sieve::primes_up_to;
 
-/// Stage 1 looks for a factor after a scalar of this many bits.
+/// Stage 1 checks for a factor after multiplying by a scalar of about this many bits.
 const SCALAR_BITS: usize = 1 << 13;
 
-/// What every curve with the same bounds shares.
+/// The data for the bounds B1 and B2, which all the curves with those bounds share.
 #[derive(Clone)]
 pub struct Ecm {
     /// The product of these numbers is that of the prime powers up to B1.
@@ -70,7 +72,8 @@ impl Ecm {
     }
 }
 
-/// (A + 2) / 4 and a starting x, as fractions, for Suyama's curve, whose order 12 divides.
+/// Suyama's curve for `sigma`, whose order is a multiple of 12 and so is more often smooth. Returns
+/// (A + 2) / 4 and the x of a starting point, both as fractions.
 fn suyama<R: Ring>(ring: &R, sigma: u64) -> [Point<R::Residue>; 2] {
     let cube = |x: &R::Residue| ring.mul(&ring.square(x), x);
     let (u, v) = (ring.small(sigma * sigma - 5), ring.small(4 * sigma));

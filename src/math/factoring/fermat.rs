@@ -1,7 +1,8 @@
-//! Finds factors that are close to each other, or to a simple ratio, whatever their size.
+//! Fermat's method with Lehman's multipliers (1974). It finds factors of any size that are close to
+//! each other, or whose ratio is close to a simple fraction.
 //!
-//! If n = pq, then 4n is the difference of the squares of p + q and p - q, and Fermat's method
-//! tries each p + q from the least. Lehman's multipliers do the same for up - vq, with 4uvn.
+//! If n = pq, then 4n = (p + q)² - (p - q)². So the method tries each a from √4n up, until a² - 4n
+//! is a square. With 4uvn in place of 4n, it finds p and q when up is close to vq.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -9,16 +10,17 @@ use dashu_int::ops::BitTest;
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::roots::floor_root;
 
-/// Reaches factors that differ by up to about 2000 times the fourth root of their product.
+/// This many steps reach factors that differ by up to about 2000 times the fourth root of n.
 const STEPS: usize = 1 << 20;
 const MULTIPLIERS: u32 = 600;
-/// Few numbers but squares are squares modulo all of these, which are prime to each other.
+/// These moduli filter the steps. They are coprime, and few non-squares are squares modulo them
+/// all.
 const MODULI: [usize; 10] = [64, 63, 65, 11 * 17, 19 * 23, 29, 31, 37, 41, 43];
-/// An even number of close primes make two close products. For an odd number, the least is sought
-/// this far below their geometric mean.
+/// Fermat's method splits a product of an even number of close primes. For an odd number of them,
+/// trial division looks this far below their geometric mean.
 const BELOW_MEAN: u32 = 1 << 12;
 
-/// Numbers that may share some of the primes of `n`, which is at least 2^128.
+/// Numbers whose gcd with `n` may be a proper divisor. `n` is at least 2^128.
 pub fn divisors(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {
     for multiplier in 1..=MULTIPLIERS {
         let steps = if multiplier == 1 { STEPS } else { 1 };
@@ -39,10 +41,10 @@ pub fn divisors(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {
     Ok(Vec::new())
 }
 
-/// a - b for the least a with a² - b² = `n`, if it is among the first `steps` that can be.
+/// Finds the least a with a² - b² = `n` among the first `steps` from √n on, and returns a - b.
 fn fermat(n: &UBig, steps: usize, control: &Control) -> Result<Option<UBig>, Interrupt> {
     let first = floor_root(&(n - 1u8), 2, control)?.0 + 1u8;
-    // For each modulus, the steps after which a² - n is a square modulo it.
+    // Each modulus has a table of the steps at which a² - n is a square modulo it.
     let allowed = MODULI.iter().filter(|&&modulus| modulus < steps).map(|&modulus| {
         let (first, n) = (&first % modulus, n % modulus);
         let mut is_sum = vec![false; modulus];

@@ -1,22 +1,23 @@
-//! A table of least prime factors, which factors a small number in one look-up for each prime.
+//! A table of least prime factors, which factors a small number with one look-up for each prime.
 //!
-//! It starts empty and doubles only once the calls that missed it have cost about as much as
-//! growing will, so one call builds nothing and a million build it once.
+//! It starts empty, and grows only once the calls that missed it have cost about as much as growing
+//! will. So a single call builds nothing, and a million calls build it once.
 
 use std::convert::Infallible;
 
 use crate::math::arithmetic::shared_table::SharedTable;
 
-/// The table takes one byte for each integer below this.
+/// The table stops at this number. It takes one byte for each integer.
 const MAX_LIMIT: u64 = 1 << 25;
 /// A miss costs about as much as tabulating this many integers.
 const MISS_COST: u64 = 128;
-/// The entries that are sieved together, within the first-level cache.
+/// This many entries are sieved together, within the L1 cache.
 const SEGMENT: usize = 1 << 14;
 
 #[derive(Clone, Default)]
 pub struct LeastFactors {
-    /// At `n / 2`, the least prime factor of an odd composite `n`, and otherwise 0.
+    /// The entry at `n / 2` is the least prime factor of an odd composite `n`, or 0 for 1 and
+    /// primes.
     table: SharedTable<Vec<u16>>,
     misses: u64,
 }
@@ -40,6 +41,7 @@ impl LeastFactors {
         }
     }
 
+    /// Records a call that the table did not cover, and returns whether the table has now grown.
     fn miss(&mut self, odd: u64) -> bool {
         self.misses += 1;
         let limit = odd.next_power_of_two().max(2 * SEGMENT as u64);
@@ -59,7 +61,7 @@ fn extend(table: &mut Vec<u16>, limit: u64) -> Result<(), Infallible> {
     table.reserve_exact(len - table.len());
     for start in (table.len()..len).step_by(SEGMENT) {
         table.resize(start + SEGMENT, 0);
-        // The least prime writes last.
+        // The primes descend, so that a number's least factor writes its entry last.
         for p in primes.iter().rev().map(|&p| p as usize) {
             let mut index = (p * p / 2).max((start + p / 2) / p * p + p / 2);
             while let Some(entry) = table.get_mut(index) {

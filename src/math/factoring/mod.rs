@@ -1,8 +1,8 @@
 //! Splits integers of any size into primes.
 //!
-//! The methods run from the cheapest up: trial division, perfect powers, special forms, Brent's
-//! rho, p - 1, elliptic curves, then the quadratic sieve. Whatever a method splits off is tested and
-//! split again until it is prime.
+//! The methods run from the cheapest up: trial division, perfect powers, special forms, Pollard's
+//! rho, p - 1, elliptic curves, and the quadratic sieve. Whatever a method splits off is tested,
+//! and split again until it is prime. `docs/internals/factoring.md` shows how the parts fit.
 
 mod algebraic;
 mod binomial;
@@ -27,7 +27,8 @@ pub(crate) use strategy::{Factoring, Part, SIEVE_DIGITS, Stage};
 pub(crate) use word::SmallFactors;
 use word::WordSplitter;
 
-/// Factors words, and keeps the tables that a long run of calls pays for.
+/// Factors numbers below 2^64. It builds tables once enough calls have come to make them
+/// worthwhile.
 #[derive(Clone, Default)]
 pub(crate) struct Factorer {
     least_factors: LeastFactors,

@@ -1,7 +1,7 @@
-//! Points of a Montgomery curve, By² = x³ + Ax² + x, by their x coordinate alone.
+//! Arithmetic on a Montgomery curve By² = x³ + Ax² + x, with x coordinates only (Montgomery, 1987).
 //!
-//! Without y, two points can be added only when their difference is known, but a doubling takes
-//! just five products and an addition six.
+//! Without y, two points can be added only when their difference is known. In return, a doubling
+//! takes just five products and an addition six, with no inversion.
 
 use std::mem::swap;
 
@@ -22,7 +22,7 @@ pub struct Point<T> {
 
 pub struct Curve<'a, R: Ring> {
     pub ring: &'a R,
-    /// (A + 2) / 4
+    /// The constant (A + 2) / 4 of the doubling formula.
     pub a24: R::Residue,
 }
 
@@ -48,14 +48,16 @@ impl<R: Ring> Group<R> for Curve<'_, R> {
 }
 
 impl<R: Ring> Curve<'_, R> {
-    /// Montgomery's ladder: `scalar` times the point at `x`, in ten products a bit.
+    /// `scalar` times the point at `x`, by Montgomery's ladder, which takes ten products for each
+    /// bit.
     pub fn multiply<Stop>(
         &self,
         x: &R::Residue,
         scalar: &UBig,
         poll: &mut impl Poll<Stop>,
     ) -> Result<Point<R::Residue>, Stop> {
-        // Two neighbouring multiples; `doubled` is the greater one just after a set bit.
+        // The ladder holds two consecutive multiples. `doubled` is the greater if the last bit was
+        // set.
         let mut other = Point { x: x.clone(), z: self.ring.one() };
         let (mut doubled, mut was_set) = (self.double(&other), true);
         for set in bits_downward(scalar).skip(1) {
@@ -72,7 +74,7 @@ impl<R: Ring> Curve<'_, R> {
         Ok(if was_set { other } else { doubled })
     }
 
-    /// x + z and x - z, from which both formulas start.
+    /// Returns x + z and x - z, from which both the doubling and the addition start.
     #[inline(always)]
     fn plus_minus(&self, p: &Point<R::Residue>) -> [R::Residue; 2] {
         [self.ring.add(&p.x, &p.z), self.ring.sub(&p.x, &p.z)]
@@ -87,7 +89,8 @@ impl<R: Ring> Curve<'_, R> {
         Point { x: ring.mul(&plus, &minus), z }
     }
 
-    /// The sum, before each coordinate is multiplied by the other one of the difference.
+    /// The sum of two points, except that x must still be multiplied by the z of their difference,
+    /// and z by its x.
     #[inline(always)]
     fn add_from(&self, p: &[R::Residue; 2], q: &[R::Residue; 2]) -> Point<R::Residue> {
         let ring = self.ring;
@@ -96,7 +99,8 @@ impl<R: Ring> Curve<'_, R> {
     }
 }
 
-/// Each `x / z`, by Montgomery's trick: one inversion for all and four products a point.
+/// Returns `x / z` for each point. Montgomery's batch inversion takes one inversion in all, and
+/// four products for each point. If the inversion fails, it has found a divisor.
 pub fn normalize<R: Ring, Stop>(
     ring: &R,
     points: &[Point<R::Residue>],

@@ -1,7 +1,9 @@
-//! Pollard's p - 1 method, which finds a prime p of any size if p - 1 has only small factors.
+//! Pollard's p - 1 method (1974), which finds a prime p of any size if p - 1 has only small
+//! factors.
 //!
-//! Stage 1 raises a base to every prime power up to B1, which makes it 1 modulo such a p. Stage 2
-//! allows one more prime up to B2, with x^k + x^-k as the coordinate of the k-th power.
+//! Stage 1 raises a base to every prime power up to a bound B1. By Fermat's little theorem, the
+//! result is 1 modulo such a p. Stage 2, in `second_stage.rs`, allows p - 1 one more prime factor
+//! up to a bound B2.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -13,12 +15,12 @@ use crate::math::arithmetic::modular::{Ring, powmod, with_ring};
 use crate::math::arithmetic::poll::{Poll, poller};
 use crate::math::sieve::Cursor;
 
-/// Unlike 2 or 3, it is not the base of the numbers that people factor, modulo all of whose primes
-/// it would have the same order.
+/// The base is not 2 or 3, because people factor numbers such as 2^k - 1. The order of 2 is the
+/// same modulo most of their primes, so the method could not separate them.
 const BASE: u32 = 1_000_003;
-/// This many prime powers share a gcd.
+/// Stage 1 takes a gcd after this many prime powers.
 const GROUP: usize = 512;
-/// The first primes often divide p - 1 many times, so they go in up to this size.
+/// The smallest primes often divide p - 1 many times, so their powers go up to this many bits.
 const HIGH_POWER_BITS: usize = 256;
 
 /// A proper divisor of `n`, an odd composite, if the bounds suffice. `b1` is at least 15.
@@ -45,11 +47,13 @@ pub fn split(n: &UBig, b1: u64, b2: u64, control: &Control) -> Result<Option<UBi
     result.map_or_else(|exit| exit.proper_divisor(n), |()| Ok(None))
 }
 
+/// How stage 1 ends.
 enum Outcome {
-    /// With the power that was reached.
+    /// No factor was found. This is the power that stage 2 starts from.
     Nothing(UBig),
     Divisor(UBig),
-    /// This prime completed the order modulo every factor at once. Taking it first parts them.
+    /// This prime made the power 1 modulo every factor at once. Starting again with this prime
+    /// applied first can separate them.
     Everything(u64),
 }
 
@@ -71,6 +75,7 @@ fn first_stage(n: &UBig, base: &UBig, b1: u64, control: &Control) -> Result<Outc
                 power = next;
                 continue;
             }
+            // The group has found something, so its primes are repeated one at a time.
             for prime in primes {
                 power = powmod(&power, &prime.into(), n, control)?;
                 match common(&power)? {

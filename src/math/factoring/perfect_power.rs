@@ -1,7 +1,7 @@
-//! Recognises perfect powers, on which rho and curves would spend as long as on any composite.
+//! Recognises perfect powers, on which rho and the curves would take as long as on any composite.
 //!
-//! Only one residue in k is a k-th power modulo a prime that is 1 modulo k, so a short division
-//! or two rules out nearly every exponent, and a root is taken only when it is all but sure.
+//! Modulo a prime that is 1 modulo k, only one residue in k is a k-th power. So a few short
+//! divisions rule out nearly every exponent, and a root is taken only when it is almost certain.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -11,7 +11,7 @@ use crate::math::arithmetic::modular::powmod_u64;
 use crate::math::arithmetic::roots::floor_root;
 use crate::math::primality::is_prime;
 
-/// Writes `n` as the highest power that it is. `n` has no prime factor below `rough`.
+/// Writes `n` as a root and the greatest possible exponent. `n` has no prime factor below `rough`.
 pub fn as_power(mut n: UBig, rough: u64, control: &Control) -> Result<(UBig, u32), Interrupt> {
     let (mut exponent, mut k) = (1, 2);
     while k * (rough.ilog2() as usize) < n.bit_len() {

@@ -1,5 +1,6 @@
-//! Pollard's rho with Brent's cycle finding: a factor p appears after about √p steps of
-//! x → x² + c. Differences are multiplied together, so that a batch of steps shares one gcd.
+//! Pollard's rho method with Brent's cycle detection (1980). The sequence x → x² + c repeats modulo
+//! a factor p after about √p steps, and p then divides the difference of two terms. Many
+//! differences are multiplied together, so that they share one gcd.
 
 use dashu_int::UBig;
 
@@ -7,10 +8,13 @@ use crate::math::arithmetic::euclid::gcd;
 use crate::math::arithmetic::modular::Ring;
 use crate::math::arithmetic::poll::Poll;
 
+/// The first cycle length that is looked for. It doubles in each round.
 const FIRST_LENGTH: u64 = 32;
+/// This many steps share a gcd.
 const BATCH: u64 = 256;
 
-/// A proper divisor of the modulus, unless `constant` finds none in laps of up to `max_length`.
+/// A proper divisor of the modulus, if the sequence for `constant` finds one in rounds of up to
+/// `max_length` steps.
 pub fn rho<R: Ring, Stop>(
     ring: &R,
     constant: u64,
@@ -22,7 +26,8 @@ pub fn rho<R: Ring, Stop>(
     let (mut hare, mut length) = (ring.small(2), FIRST_LENGTH);
     while length <= max_length {
         let tortoise = hare.clone();
-        // A cycle this short has a multiple in the second half of the lap.
+        // The first `length` steps need no comparison: any cycle that short has a multiple among
+        // the next `length` distances.
         for _ in 0..length {
             poll()?;
             hare = step(&hare);
@@ -36,7 +41,8 @@ pub fn rho<R: Ring, Stop>(
             }
             let mut divisor = gcd(ring.value(&product), ring.modulus(), poll)?;
             if divisor == ring.modulus() {
-                // The batch caught every factor: single steps may still part them.
+                // The batch found every factor at once. Repeating it step by step may separate
+                // them.
                 divisor = UBig::ONE;
                 while divisor.is_one() {
                     poll()?;

@@ -1,4 +1,4 @@
-//! The search for a factor in rounds of growing effort, by the methods whose time depends on the
+//! Searches for a factor in rounds of growing cost. It uses the methods whose time depends on the
 //! size of the factor: rho, p - 1 and elliptic curves.
 
 use std::sync::OnceLock;
@@ -12,24 +12,24 @@ use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::modular::with_ring;
 use crate::math::arithmetic::poll::poller;
 
-/// B2 over B1, at which the second stage takes somewhat less time than the first.
+/// The ratios of B2 to B1. With these, the second stage takes somewhat less time than the first.
 const CURVE_RATIO: u64 = 100;
 const P_MINUS_ONE_RATIO: u64 = 30;
 
-/// The first-stage bound of a round and its number of curves. The bound doubles every second
-/// round, and the curves keep it near the best one for the smallest factors not yet ruled out.
+/// A round's B1 and its number of curves. B1 doubles every second round. The number of curves keeps
+/// B1 near the best for the smallest factors that have not been ruled out.
 fn bound_and_curves(round: u32) -> (u64, usize) {
     let b1 = 200.0 * 2f64.powf(f64::from(round.min(28)) / 2.0);
     (b1 as u64, (b1.powf(0.66) / 28.0) as usize * 2 + 2)
 }
 
-/// The first-stage bound of p - 1 in every fourth round, at which it costs as much as the curves.
+/// The B1 of p - 1, which runs in rounds 2, 6, 10, 14 and 18. It costs about as much as the curves.
 fn p_minus_one_bound(round: u32) -> Option<u64> {
     (round % 4 == 2 && round < 20).then(|| 10u64.pow(4 + round / 4))
 }
 
-/// A proper divisor of an odd composite, if this round finds one. Rho with a new constant runs for
-/// the time of about one curve, and then p - 1 and the curves share the threads.
+/// A proper divisor of the odd composite `n`, if this round finds one. Rho runs first, with a new
+/// constant, for about the time of one curve. Then p - 1 and the curves share the threads.
 pub fn round(n: &UBig, round: u32, control: &Control) -> Result<Option<UBig>, Interrupt> {
     let (b1, curves) = bound_and_curves(round);
     let (constant, rho_poll) = (u64::from(round) + 1, &mut poller(n, None, control));

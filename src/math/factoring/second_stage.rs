@@ -1,10 +1,10 @@
-//! The second stage of the p - 1 and elliptic curve methods: baby steps and giant steps with prime
-//! pairing, from Montgomery, *Speeding the Pollard and elliptic curve methods of factorization*.
+//! The second stage of the p - 1 and elliptic curve methods: baby steps and giant steps, with
+//! Montgomery's prime pairing (1987).
 //!
 //! The first stage leaves a group element Q. If Q's order modulo a factor is a prime q between B1
-//! and B2, write q = g ± b, where g is a multiple of a fixed stride and b is at most half of it.
-//! Then gQ and bQ have the same coordinate modulo that factor. So each prime costs one subtraction
-//! and one product, and g + b and g - b are tested together.
+//! and B2, write q = g ± b. The giant step g is a multiple of a fixed stride, and the baby step b
+//! is at most half the stride. Then gQ and bQ have the same coordinate modulo that factor. So a
+//! prime costs one subtraction and one product, and g + b and g - b are tested together.
 
 use std::mem::{replace, swap};
 

@@ -1,7 +1,8 @@
-//! The order in which the methods attack a number of more than one word.
+//! Chooses which method to try next on a number of more than 64 bits.
 //!
-//! The work goes in steps, each on the part that has had least spent on it. So the caller can
-//! name the stage, and a factoring that is stopped has found all that was cheap to find.
+//! The work goes in steps, each on the unfactored part that has had the least work so far. So the
+//! caller can show the current stage, and a factoring that is stopped has already found every
+//! factor that was cheap to find.
 
 use std::f64::consts::LOG10_2;
 
@@ -15,7 +16,7 @@ use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::euclid::gcd;
 use crate::math::primality::{is_prime_big, mersenne};
 
-/// The quadratic sieve takes every number of up to so many digits.
+/// The quadratic sieve can split every number of up to this many digits.
 pub(crate) const SIEVE_DIGITS: usize = (*quadratic::BITS.end() as f64 * LOG10_2) as usize;
 const FIRST_TRIAL_LIMIT: u64 = 1 << 11;
 const LAST_TRIAL_LIMIT: u64 = 1 << 27;
@@ -24,9 +25,9 @@ const LAST_TRIAL_LIMIT: u64 = 1 << 27;
 pub(crate) enum Stage {
     TrialDivision,
     PrimalityTest,
-    /// Algebraic factors, and factors that are close together.
+    /// This stage looks for algebraic factors, and for factors that are close together.
     SpecialForms,
-    /// Rho, p - 1 and elliptic curves.
+    /// This stage runs a round of rho, p - 1 and elliptic curves.
     Search,
     QuadraticSieve,
 }
@@ -35,10 +36,12 @@ pub(crate) enum Stage {
 pub(crate) struct Part {
     pub value: UBig,
     pub exponent: u32,
+    /// Whether it has been tested and found composite.
     pub is_composite: bool,
     pub is_examined_for_forms: bool,
+    /// Whether the quadratic sieve has been tried on it, and has failed.
     is_sieved: bool,
-    /// The rounds of the search that it has been through, within a multiple of it or alone.
+    /// How many rounds of the search have been run on it, or on a multiple of it.
     round: u32,
 }
 
@@ -53,12 +56,13 @@ impl Part {
         self.value.bit_len() <= *quadratic::BITS.end()
     }
 
+    /// The method to try next on this part.
     fn stage(&self) -> Stage {
         let bits = self.value.bit_len();
         // The search goes first for about a tenth of the time that the sieve would take.
         let sieve_round = (bits.saturating_sub(136) as u32 / 9).max(1);
-        // Looking for forms takes some thousands of multiplications. On a short number the first
-        // rounds take fewer, and on a very long one the primality test takes more.
+        // Looking for special forms takes some thousands of multiplications. So it comes after the
+        // first rounds for a short number, and before the primality test for a very long one.
         let is_time_for_forms = match bits {
             ..512 => self.is_composite && self.round.min(sieve_round) >= 4,
             512..8192 => self.is_composite,
@@ -79,15 +83,16 @@ impl Part {
 /// A factorisation under way. Its primes and its parts multiply to the number, even after a step
 /// that is interrupted.
 pub(crate) struct Factoring {
-    /// Ascending, with their exponents.
+    /// The primes found so far, in ascending order and with their exponents.
     pub primes: Vec<(UBig, u32)>,
-    /// The next to be worked on is last.
+    /// The parts that are still to be factored. The next step works on the last one.
     pub parts: Vec<Part>,
-    /// No part has a prime factor below this, unless it is a word.
+    /// Trial division has reached this bound. No part above 2^64 has a smaller prime factor.
     tried_to: u64,
     is_dividing: bool,
+    /// Whether the part has changed since trial division last checked it for a perfect power.
     may_be_power: bool,
-    /// Dividing hides a number's form, so the whole number is examined as well as its parts.
+    /// The original number. Removing a factor hides a special form, so this is examined as well.
     whole: UBig,
     divisors_of_whole: Option<Vec<UBig>>,
 }
@@ -135,6 +140,7 @@ impl Factoring {
                 None => self.part().is_sieved = true,
             },
         }
+        // The part that has had the least work goes last, so that it is next.
         let work_done =
             |part: &Part| (part.is_composite.then_some(part.round), part.value.bit_len());
         if let Some(least) = (0..self.parts.len()).min_by_key(|&i| work_done(&self.parts[i])) {
@@ -158,8 +164,8 @@ impl Factoring {
         }
     }
 
-    /// Doubles the bound of trial division, which goes on for as long as it succeeds or costs less
-    /// than a primality test of the rest would.
+    /// Runs trial division up to twice the last bound. It goes on in the next step if it found a
+    /// factor, or if it still costs less than a primality test of the rest would.
     fn divide(&mut self, control: &Control) -> Result<(), Interrupt> {
         let hi = FIRST_TRIAL_LIMIT.max(2 * self.tried_to);
         let (mut rest, exponent) = (self.part().value.clone(), self.part().exponent);
@@ -176,7 +182,7 @@ impl Factoring {
         Ok(())
     }
 
-    /// Returns whether the part was a perfect power.
+    /// Replaces the part by its root if it is a perfect power, and returns whether it was.
     fn take_root(&mut self, control: &Control) -> Result<bool, Interrupt> {
         let (root, power) = as_power(self.part().value.clone(), self.tried_to, control)?;
         let part = self.part();
@@ -226,7 +232,7 @@ impl Factoring {
     }
 }
 
-/// Numbers that are likely to share some of the primes of `n`, and not all.
+/// Numbers whose gcd with `n` is likely to be a proper divisor.
 fn divisors_by_form(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt> {
     let mut divisors = algebraic::divisors(n, control)?;
     divisors.extend(fermat::divisors(n, control)?);
@@ -236,7 +242,7 @@ fn divisors_by_form(n: &UBig, control: &Control) -> Result<Vec<UBig>, Interrupt>
     Ok(divisors)
 }
 
-/// Numbers that multiply to `n`, from splitting it by its gcd with each of `divisors`.
+/// Splits `n` by its gcd with each of `divisors`, and returns pieces whose product is `n`.
 fn pieces_of(n: &UBig, divisors: &[UBig], control: &Control) -> Result<Vec<UBig>, Interrupt> {
     let mut pieces = vec![n.clone()];
     for divisor in divisors {

@@ -1,7 +1,8 @@
 //! Trial division of long numbers.
 //!
-//! One long division by the product of a group of primes tests them all. Those that divide are
-//! then removed together, by repeated squaring, which makes factorials and high powers quick.
+//! One long division by the product of a group of primes tests them all. The primes that divide are
+//! then removed together, by repeatedly squaring their product. That makes factorials and high
+//! powers quick.
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, DivRem};
@@ -10,14 +11,17 @@ use crate::base::control::{Control, Interrupt};
 use crate::math::primality::is_prime;
 use crate::math::sieve::Cursor;
 
+/// This many primes share a long division.
 const GROUP: usize = 128;
 
-/// The primes up to a few thousand, which are too few to set up a sieve for.
+/// The primes up to `limit`, by testing each number. It suits limits too small to set up a sieve
+/// for.
 pub fn small_primes(limit: u64) -> impl Iterator<Item = u64> {
     (2..=limit).filter(|&n| is_prime(n))
 }
 
-/// Divides the primes of `lo..=hi` out of `n`, and returns those that divided with their exponents.
+/// Divides the primes of `lo..=hi` out of `n`, and returns those that divided, with their
+/// exponents. It stops early once `n` fits a word.
 pub fn remove_primes(
     n: &mut UBig,
     lo: u64,

@@ -1,7 +1,8 @@
-//! Factors one word without a table.
+//! Factors a number below 2^64 that the table of least factors does not cover.
 //!
-//! Trial division multiplies instead of dividing. Rho takes the small factors that remain, and
-//! elliptic curves with tiny bounds the large ones, several times faster than rho would.
+//! Trial division, by multiplying with inverses, removes the primes below 2048. Rho splits what
+//! remains if it is small. Elliptic curves with tiny bounds split a larger number, several times
+//! faster than rho would.
 
 use std::ops::Deref;
 
@@ -15,8 +16,9 @@ use crate::math::primality::is_rough_prime;
 
 /// Below this, rho is faster than curves.
 const RHO_LIMIT: u64 = 1 << 35;
-/// The first-stage bound of each curve in turn; the last one repeats.
+/// The bound B1 of each curve in turn. All later curves use the last one.
 const BOUNDS: [u64; 5] = [35, 60, 100, 130, 170];
+/// The ratio of B2 to B1.
 const STAGE_RATIO: u64 = 40;
 /// Rho, which always ends, takes over after this many curves.
 const CURVES: usize = 64;
@@ -24,7 +26,7 @@ const CURVES: usize = 64;
 /// The primes of a word, ascending and with their exponents.
 #[derive(Default)]
 pub(crate) struct SmallFactors {
-    /// The product of the first sixteen primes is above 2^64.
+    /// Fifteen entries suffice, as the product of the first sixteen primes is above 2^64.
     powers: [(u64, u32); 15],
     len: usize,
 }
@@ -47,6 +49,7 @@ impl Deref for SmallFactors {
     }
 }
 
+/// Factors words, and keeps the data for each of the curves' bounds from one call to the next.
 #[derive(Clone, Default)]
 pub struct WordSplitter {
     ecms: [Option<Ecm>; BOUNDS.len()],
@@ -69,7 +72,7 @@ impl WordSplitter {
         if rest == 1 {
             return;
         }
-        // Six factors above the trial limit do not fit in a word.
+        // Five parts suffice, as six factors above the trial limit do not fit in a word.
         let (mut parts, mut len) = ([rest; 5], 1);
         let mut index = 0;
         while index < len {

@@ -1,9 +1,12 @@
-//! The primality tests.
+//! The Baillie-PSW primality test (Baillie, Pomerance, Selfridge and Wagstaff, 1980).
 //!
-//! Baillie-PSW is a strong test to base 2 followed by a Lucas test, here the extra strong one,
-//! which needs only the V sequence: two independent products a bit. No composite is known to pass
-//! both, and Feitsma's list of base-2 pseudoprimes shows that none does below 2^64. Below 2^32 the
-//! strong test to bases 2, 7 and 61 is exact (Jaeschke), and its three chains overlap.
+//! It is a strong probable prime (Miller-Rabin) test to base 2, followed by a Lucas test. We use
+//! the extra strong Lucas test, which needs only the V sequence and so takes two independent
+//! products for each bit. No composite is known to pass both tests, and Feitsma's list of base-2
+//! pseudoprimes shows that none does below 2^64.
+//!
+//! Below 2^32 the strong test to bases 2, 7 and 61 is exact (Jaeschke, 1993). It is faster there,
+//! since the processor works on the three powers at once.
 
 use std::hint::select_unpredictable;
 
@@ -17,7 +20,7 @@ use crate::math::arithmetic::modular::{Montgomery64, Ring, jacobi, with_ring};
 use crate::math::arithmetic::poll::{Poll, never_stop, poller};
 use crate::math::arithmetic::small_primes::DIVISORS;
 
-/// How many odd primes a word is divided by before a strong test is the cheaper way on.
+/// A word is tried against this many odd primes. Beyond them, a strong test is cheaper.
 const WORD_TRIALS: usize = 32;
 
 /// Whether `n` is prime. The answer is exact.
@@ -57,7 +60,7 @@ pub(crate) fn is_prime_big(n: &UBig, control: &Control) -> Result<bool, Interrup
     if let Some(p) = mersenne::exponent(n) {
         return is_mersenne_prime(p, control);
     }
-    // Five of these primes multiply to less than 2^64, so one long division serves them all.
+    // Five of these primes multiply to less than 2^64, so one long division tests all five.
     let has_small_factor = DIVISORS.chunks(5).take(n.bit_len() / 16).any(|group| {
         let product: u64 = group.iter().map(|divisor| divisor.prime).product();
         let rest = n % product;
@@ -66,7 +69,7 @@ pub(crate) fn is_prime_big(n: &UBig, control: &Control) -> Result<bool, Interrup
     Ok(n.bit(0) && !has_small_factor && passes_baillie_psw(n, control)?)
 }
 
-/// Tests an odd `n` above 2^64.
+/// The Baillie-PSW test with no trial division, for an odd `n` above 2^64.
 pub fn passes_baillie_psw(n: &UBig, control: &Control) -> Result<bool, Interrupt> {
     control.check()?;
     with_ring!(n, |ring| passes_both_tests(ring, n, control))
@@ -91,12 +94,13 @@ fn passes_both_tests(ring: &impl Ring, n: &UBig, control: &Control) -> Result<bo
         .map_or(Ok(false), |p| passes_lucas_test(ring, p, &odd, twos, poll))
 }
 
+/// Writes `n` as `odd * 2^twos`, and returns both.
 fn split_twos(n: UBig) -> (UBig, usize) {
     let twos = n.trailing_zeros().unwrap_or(0);
     (n >> twos, twos)
 }
 
-/// Finishes a strong test from the base to the power `odd`, where `n - 1 = odd * 2^twos`.
+/// Finishes a strong test. `power` is the base raised to `odd`, where `n - 1 = odd * 2^twos`.
 #[inline]
 fn ends_strong_test<R: Ring, Stop>(
     ring: &R,
@@ -128,7 +132,7 @@ pub(super) fn passes_lucas_test<R: Ring, Stop>(
     poll: &mut impl Poll<Stop>,
 ) -> Result<bool, Stop> {
     let (zero, two, p) = (ring.small(0), ring.small(2), ring.small(p));
-    // V(k) and V(k + 1), for the leading bits k of `odd`.
+    // These are V(k) and V(k + 1), where k is the bits of `odd` that have been read.
     let (mut v, mut next) = (two.clone(), p.clone());
     for set in bits_downward(odd) {
         poll()?;
@@ -137,7 +141,7 @@ pub(super) fn passes_lucas_test<R: Ring, Stop>(
         v = select_unpredictable(set, between.clone(), doubled.clone());
         next = select_unpredictable(set, doubled, between);
     }
-    // These say that V is ±2 and U is 0.
+    // The test passes if V is ±2 and U is 0. Given the first, U is 0 exactly when V(k + 1) is ±p.
     if (v == two && next == p) || (ring.add(&v, &two) == zero && ring.add(&next, &p) == zero) {
         return Ok(true);
     }
@@ -151,20 +155,20 @@ pub(super) fn passes_lucas_test<R: Ring, Stop>(
     Ok(false)
 }
 
-/// The least P from 3 whose P² - 4 has the Jacobi symbol -1 modulo a large odd number, which is
-/// given by its remainders. `None` shows that the number is composite.
+/// The least P from 3 on for which the Jacobi symbol (P² - 4 / n) is -1, or `None` if the search
+/// shows that n is composite. n is large and odd, and `rem` gives its remainder by any number.
 pub(super) fn lucas_parameter(
     rem: impl Fn(u64) -> u64,
     is_square: impl Fn() -> bool,
 ) -> Option<u64> {
     let mut p = 3;
     loop {
-        // The symbol of d has the period 4d in the modulus.
+        // The Jacobi symbol (d / n) depends only on n modulo 4d.
         let d = p * p - 4;
         match jacobi(d, rem(4 * d)) {
             -1 => return Some(p),
             0 => return None,
-            // Only a square has no such P, and few other numbers come this far.
+            // The search would never end for a square. Few other numbers get as far as 20.
             _ if p == 20 && is_square() => return None,
             _ => p += 1,
         }

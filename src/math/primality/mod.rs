@@ -1,5 +1,5 @@
-//! Decides whether a number is prime: exactly below 2^64 and for Mersenne numbers, and otherwise by
-//! Baillie-PSW. The modular arithmetic behind the tests also serves modular powers and factoring.
+//! Decides whether a number is prime. The answer is proven below 2^64 and for Mersenne numbers. Any
+//! other number takes the Baillie-PSW test, which no composite is known to pass.
 
 mod baillie_psw;
 pub(super) mod mersenne;

@@ -1,7 +1,8 @@
-//! The primes of a range above 2^64, one at a time.
+//! Lists the primes of a range above 2^64, one at a time.
 //!
-//! A window of odd numbers is sieved only as deep as a further prime costs less than the tests it
-//! saves, and the survivors take the Baillie-PSW test when they are asked for.
+//! A short window is sieved by the small primes, for as long as one more prime costs less than the
+//! tests that it saves. A survivor takes the Baillie-PSW test only when the next prime is asked
+//! for.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -14,18 +15,19 @@ use super::wide::Block;
 use crate::base::control::{Control, Interrupt, Meter};
 use crate::math::primality::passes_baillie_psw;
 
-/// From this size the search for one prime outlasts the start of a thread many times over.
+/// From this many bits on, finding one prime takes long enough to share among threads.
 const SHARED_BITS: usize = 512;
 
 pub(crate) struct BigCursor {
-    /// The part of the range that no window has covered.
+    /// `lo..=hi` is the part of the range that has not been sieved yet.
     lo: UBig,
     hi: Option<UBig>,
     descending: bool,
-    /// The window's first number.
+    /// The offsets below count from this number.
     base: UBig,
-    /// Offsets from `base` in the order of travel: known primes, then untested survivors.
+    /// The window's primes that have not been returned yet, in the cursor's order.
     primes: VecDeque<u64>,
+    /// The survivors that come after those primes, and are still untested.
     survivors: VecDeque<u64>,
 }
 
@@ -78,7 +80,7 @@ impl BigCursor {
         Ok(())
     }
 
-    /// Tests the leading survivors: one if that is quick, or else on all threads up to a prime.
+    /// Tests the next survivor. Long numbers are instead tested on all threads until one is prime.
     fn test_survivors(&mut self, control: &Control) -> Result<(), Interrupt> {
         let count = if self.base.bit_len() < SHARED_BITS { 1 } else { self.survivors.len() };
         let found = AtomicBool::new(false);
@@ -93,7 +95,7 @@ impl BigCursor {
             }
             Ok(verdicts)
         })?;
-        // Every job that is taken is finished, so the verdicts have no gaps.
+        // Jobs are taken in order and always finished, so the verdicts are for the first survivors.
         let mut verdicts = verdicts.concat();
         verdicts.sort_unstable();
         let tested = self.survivors.drain(..verdicts.len()).zip(verdicts);

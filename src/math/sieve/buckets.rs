@@ -1,9 +1,12 @@
-//! Crosses off the multiples of big primes, which hit a segment rarely or never.
+//! A bucket sieve, after Oliveira e Silva, for the big primes, which hit a segment rarely or never.
 //!
-//! These primes are not stored. They stream past once for each block of many segments, so memory
-//! is bounded at any height. A float division finds a prime's first multiple, and a wheel of 2310
-//! steps to the others. Each hit is filed in the bucket of its segment, and a full bucket is
-//! emptied in one go, which turns misses all over the block into hits on one cached segment.
+//! A hit is a multiple to be crossed off. Crossing each off at once would miss the cache nearly
+//! every time. So it is filed in the bucket of its segment, and a full bucket is applied in one go,
+//! while that segment is in the cache.
+//!
+//! The big primes are not stored. They are generated again for each block of many segments, so
+//! memory is bounded however high the range is. A float division finds a prime's first multiple in
+//! the block, and a wheel modulo 2310 steps to the others.
 
 use std::hint::black_box;
 use std::iter::zip;
@@ -12,19 +15,22 @@ use std::ops::Range;
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::bits::ROUNDER;
 
-/// Above this, a float quotient of any `u64` is within a quarter of the truth.
+/// Big primes are above this, so that the float quotient of any `u64` by one is within 1/4 of the
+/// true quotient.
 pub const SMALLEST_PRIME: u64 = 1 << 14;
 
-/// Cofactors with a factor up to 11 are skipped: the patterns remove those multiples.
+/// The wheel skips the multiples p · q where q has a factor up to 11, since the presieve removes
+/// those. Its spokes are the residues of q that remain.
 const WHEEL: usize = 2 * 3 * 5 * 7 * 11;
 const SPOKES: usize = 2 * 4 * 6 * 10;
 
 /// A bucket serves this many bits of the block.
 const BUCKET_BITS: usize = 1 << 21;
-/// Not a power of two, so that the ends of the buckets fall in different cache sets.
+/// The hits that a bucket holds. This is not a power of two, so that the ends of the buckets fall
+/// in different cache sets.
 const BUCKET_CAPACITY: usize = (1 << 15) + 16;
 
-/// A prime that fits a block this many times hits it about six times.
+/// A prime below this fraction of the block's span has about six hits or more.
 const MANY_HITS_SPAN: u64 = 30;
 
 struct Wheel {
@@ -53,7 +59,7 @@ static COFACTORS: Wheel = {
     wheel
 };
 
-/// A multiple of `prime`, `offset` past the start of the block, with its cofactor on `spoke`.
+/// The multiple `prime` · q that lies `offset` past the start of the block. q is on `spoke`.
 #[derive(Clone, Copy, Default)]
 struct Multiple {
     prime: u32,
@@ -61,10 +67,10 @@ struct Multiple {
     spoke: u16,
 }
 
-/// The hits on one block that have yet to be made.
+/// The hits on one block that have been filed but not yet crossed off.
 #[derive(Default)]
 pub struct Buckets {
-    /// Bit indices, in `BUCKET_CAPACITY` slots for each bucket.
+    /// The index of each hit's bit. Each bucket has `BUCKET_CAPACITY` slots here.
     hits: Vec<u32>,
     /// The free slots of each bucket.
     free: Vec<Range<u32>>,
@@ -72,8 +78,9 @@ pub struct Buckets {
 }
 
 impl Buckets {
-    /// Files the hits of primes between `SMALLEST_PRIME` and 2^32 on the block that starts at the
-    /// integer `low` and spans under 2^30. The hits are complete only after [`Buckets::flush`].
+    /// Crosses off or files the multiples of `primes`, which are between [`SMALLEST_PRIME`] and
+    /// 2^32. The block starts at the integer `low` and spans less than 2^30. Call
+    /// [`Buckets::flush`] after the last primes.
     pub fn cross_off(&mut self, cpu: Cpu, primes: &[u64], low: u64, block: &mut [u8]) {
         let span = 30 * block.len() as u64;
         if self.multiples.len() < primes.len() {
@@ -94,7 +101,7 @@ impl Buckets {
             let free = &mut free[bit as usize / BUCKET_BITS];
             let slot = free.start;
             hits[slot as usize] = bit;
-            // There are more buckets than the processor follows as streams by itself.
+            // There are more buckets than the hardware prefetcher can follow.
             prefetch(hits.as_ptr().wrapping_add(slot as usize + 24));
             free.start = slot + 1;
             if slot + 1 == free.end {
@@ -103,6 +110,7 @@ impl Buckets {
         });
     }
 
+    /// Crosses off every hit that is still in a bucket.
     pub fn flush(&mut self, block: &mut [u8]) {
         for free in &mut self.free {
             apply_bucket(&self.hits, free, block);
@@ -110,11 +118,11 @@ impl Buckets {
     }
 }
 
-/// Makes the hits of the bucket that has these free slots.
+/// Crosses off the hits in one bucket, and empties it. `free` is the bucket's free slots.
 #[cold]
 fn apply_bucket(hits: &[u32], free: &mut Range<u32>, block: &mut [u8]) {
     let start = free.end as usize - BUCKET_CAPACITY;
-    // Fetching the segment in order is much faster than missing each line at random.
+    // Reading the segment in order first is much faster than missing each cache line at random.
     if let Some(segment) = block.chunks(BUCKET_BITS / 8).nth(start / BUCKET_CAPACITY) {
         segment.chunks(64).for_each(|line| _ = black_box(line[0]));
     }
@@ -159,14 +167,14 @@ for_each_level! {
     }
 }
 
-/// For the least multiple of `p` that is below neither `low` nor p²: how far it is past `low`,
-/// and its cofactor modulo `WHEEL`.
+/// Finds the least multiple p · q that is at least `low` and at least p². Returns its distance from
+/// `low`, and q modulo `WHEEL`.
 #[inline(always)]
 fn least_multiple(p: u64, low: u64) -> (u64, u64) {
     let integer = |rounded: f64| rounded.to_bits().wrapping_sub(ROUNDER.to_bits());
     let divisor = f64::from_bits(ROUNDER.to_bits() + p) - ROUNDER;
     let quotient = low as f64 / divisor;
-    // The floor or the ceiling of the true quotient; the sign of the remainder says which.
+    // This is the floor or the ceiling of the true quotient. The sign of `offset` says which.
     let near = if quotient > divisor { quotient } else { divisor } + ROUNDER;
     let offset = integer(near).wrapping_mul(u64::from(p as u32)).wrapping_sub(low);
     let short = offset >> 63;
@@ -176,11 +184,11 @@ fn least_multiple(p: u64, low: u64) -> (u64, u64) {
     (lift(offset, p), lift(residue, WHEEL as u64))
 }
 
-/// Passes on the bit of every multiple below `span`, from these on.
+/// Calls `hit` with the bit of each of `multiples`, and of each later multiple below `span`.
 #[inline(always)]
 fn for_each_multiple(mut multiples: &mut [Multiple], span: u64, mut hit: impl FnMut(u32)) {
     let mut step = |Multiple { prime, offset, spoke }| {
-        // `wheel::bit_index`, in 32 bits to save a wide multiplication.
+        // This is `wheel::bit_index` in 32 bits, which saves a wide multiplication.
         hit(offset * 4 / 15);
         let (distance, spoke) = COFACTORS.steps[usize::from(spoke)];
         let offset = u64::from(offset) + u64::from(prime) * u64::from(distance);
@@ -194,8 +202,9 @@ fn for_each_multiple(mut multiples: &mut [Multiple], span: u64, mut hit: impl Fn
         }
         return;
     }
-    // With few hits a prime, the end of that loop would be mispredicted too often. So each round
-    // steps all the primes once, and drops without a branch those that leave the block.
+    // When each prime has few hits, the processor would often mispredict the end of the loop above.
+    // So each round here steps every prime once, and drops those that leave the block without a
+    // branch.
     while !multiples.is_empty() {
         let mut live = 0;
         for i in 0..multiples.len() {

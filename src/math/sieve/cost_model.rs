@@ -1,19 +1,21 @@
-//! The sizes that a sieve works in, and the cost model that chooses how deep it goes.
+//! The sizes that a sieve works in, and the cost model that chooses its depth: the largest prime
+//! that it sieves with.
 //!
-//! A full sieve needs every prime up to the root of `hi`, however narrow the range. A shallow one
-//! stops where a further prime would save less than it costs, and the survivors are tested.
-//! Costs are nanoseconds on one core of a 2 GHz Skylake; only their ratios matter.
+//! A full sieve needs every prime up to √hi, however narrow the range is. A shallow sieve stops
+//! where one more prime would save less than it costs, and tests the survivors for primality. Costs
+//! are nanoseconds on one core of a 2 GHz Skylake, but only their ratios matter.
 
 use super::{buckets, presieve};
 use crate::math::arithmetic::estimate::{prime_count, reciprocal_sum, surviving_share};
 
-/// The bytes that the small primes work in: the size of L1.
+/// The small primes sieve this many bytes at a time, which fit the L1 cache.
 pub const SLICE: usize = 32 << 10;
-/// The bytes that the medium primes work in, which with their spill fit L2.
+/// The medium primes sieve this many bytes at a time. With the overrun, they fit the L2 cache.
 pub const SEGMENT: usize = 256 << 10;
-/// The most bytes that the big primes work in. They must span less than 2^30.
+/// The big primes sieve at most this many bytes at a time, which must span less than 2^30.
 const LARGEST_BLOCK: u64 = 32 << 20;
 
+/// Sieving primes are small up to this one, then medium up to [`LARGEST_MEDIUM`], and then big.
 pub const LARGEST_SMALL: u64 = 16 << 10;
 pub const LARGEST_MEDIUM: u64 = 512 << 10;
 
@@ -27,17 +29,19 @@ const BIG_PRIME_COST: f64 = 11.0;
 const COMPOSITE_COST_PER_BIT: f64 = 7.0;
 const PRIME_COST_PER_BIT: f64 = 17.0;
 
-/// The bytes in a block near `height`: enough to repay streaming the big primes past it.
+/// The bytes in a block near the integer `height`. A block must be long enough to be worth
+/// generating all the big primes for.
 pub fn block_bytes(height: u64) -> u64 {
     (height.isqrt() / 2).clamp(SEGMENT as u64, LARGEST_BLOCK)
 }
 
-/// Where medium primes end in a sieve of this many bytes: a longer turn would mostly be wasted.
+/// The largest medium prime for a sieve of this many bytes. Most of a larger prime's turn of the
+/// wheel would fall past the end.
 pub fn largest_medium(bytes: u64) -> u64 {
     bytes.clamp(buckets::SMALLEST_PRIME, LARGEST_MEDIUM)
 }
 
-/// The span of a sieve near `height` whose start is a small part of its cost.
+/// The span at which the set-up of a sieve near `height` is a small part of its cost.
 pub fn efficient_span(height: u64) -> u64 {
     30 * (16 * height.isqrt()).clamp(SEGMENT as u64, LARGEST_BLOCK)
 }

@@ -1,7 +1,7 @@
 //! Lists primes lazily, in either direction.
 //!
-//! Most readers want only a few, so the first primes come from testing one integer after another,
-//! which needs no set-up. A reader who keeps going gets sieved windows of growing size.
+//! Most callers want only a few primes, so the first ones come from testing one integer after
+//! another, which needs no set-up. After those, the cursor sieves windows of growing size.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::estimate::prime_count;
 use crate::math::primality::is_prime;
 
-/// The primes found by testing before the first window is sieved.
+/// At least this many primes are found by testing before the first window is sieved.
 const TESTED_PRIMES: usize = 32;
 
 /// All the primes up to `n`.
@@ -26,7 +26,7 @@ pub fn primes_up_to(n: u32, control: &Control) -> Result<Vec<u32>, Interrupt> {
     Ok(primes)
 }
 
-/// The primes of a range, in batches. It cannot go on after an interrupt.
+/// Yields the primes of a range in batches. It must not be used again after an interrupt.
 pub struct Cursor {
     windows: Windows,
     tested: usize,
@@ -79,7 +79,7 @@ impl Cursor {
         Ok(Some(&self.batch))
     }
 
-    /// Finds one prime more than all the batches before.
+    /// Fills the batch by testing. It gets one more prime than all the earlier batches together.
     fn test(&mut self) {
         self.batch.reserve(TESTED_PRIMES);
         while self.batch.len() <= self.tested
@@ -92,6 +92,7 @@ impl Cursor {
         self.tested += self.batch.len();
     }
 
+    /// Fills the batch from the next unread words of the bitmap.
     fn read(&mut self) {
         let Range { start, end } = self.unread;
         let len = BATCH_WORDS.min(end - start);

@@ -1,8 +1,11 @@
-//! The sieve itself: one thread's pass over a range, a segment at a time.
+//! The segmented sieve of Eratosthenes on a wheel modulo 30, for one thread.
 //!
-//! Each class of prime works in the largest stretch that it can keep cached: patterns and small
-//! primes in a slice, medium primes in a segment, big primes in a block of segments. The buffer is
-//! one block and room for the turns that spill past it, which become the start of the next block.
+//! It is fast because each size of prime works on as many bytes as can stay in a cache. The
+//! presieve and the small primes take a slice (L1), the medium primes a segment (L2), and the big
+//! primes a block of many segments.
+//!
+//! The buffer holds one block, followed by room for the small and medium primes to overrun it. That
+//! room becomes the start of the next block.
 
 use super::buckets::Buckets;
 use super::cost_model::{self, LARGEST_SMALL, SEGMENT, SLICE};
@@ -15,27 +18,27 @@ use crate::base::cpu::Cpu;
 use crate::math::arithmetic::bits::set_bits;
 use crate::math::primality::is_prime;
 
-/// The words of a sieve that are turned into primes at once: about a thousand primes.
+/// This many words of a sieve are turned into a batch of about a thousand primes.
 pub const BATCH_WORDS: usize = 64;
 
-/// Finds the primes from 7 up in a range. It cannot go on after an interrupt.
+/// Finds the primes from 7 up in a range. It must not be used again after an interrupt.
 pub struct Sieve {
     lo: u64,
     hi: u64,
     cpu: Cpu,
     twins_only: bool,
-    /// No larger prime is sieved with; the survivors above its square are tested.
+    /// The largest prime to sieve with. If it is below √hi, the survivors are tested for primality.
     depth: u64,
     /// The primes up to this one are stored as small or medium; the others are big.
     largest_stored: u64,
-    /// The primes up to this one are in use already.
+    /// The primes up to this one have been added to the presieve, `small` or `medium`.
     stored: u64,
     presieve: Presieve,
     small: UnrolledWheel,
     medium: UnrolledWheel,
     big: Buckets,
     buffer: Vec<u64>,
-    /// After the buffers, so that they are freed first.
+    /// This field comes after the buffers, so that they are freed before the reservation ends.
     reservation: Option<Reservation>,
     /// The index of the block's first byte, counted from the integer 0.
     position: u64,
@@ -53,7 +56,7 @@ impl Sieve {
         Self::with_depth(lo, hi, depth, Cpu::best())
     }
 
-    /// A faster sieve whose segments are right only in their `TWIN_BITS`.
+    /// A faster sieve for counting twin primes. Only the `TWIN_BITS` of its segments are valid.
     pub(super) fn for_twins(lo: u64, hi: u64) -> Self {
         Self { twins_only: true, ..Self::new(lo, hi) }
     }
@@ -126,7 +129,7 @@ impl Sieve {
         Ok(())
     }
 
-    /// Passes on the primes from 7 up, in rising batches.
+    /// Calls `visit` with the primes from 7 up, in ascending batches.
     pub fn for_each_batch(
         mut self,
         control: &Control,
@@ -143,6 +146,7 @@ impl Sieve {
         Ok(())
     }
 
+    /// The most bytes that the next block may have, within the memory budget.
     fn longest_block(&mut self, low: u64, control: &Control) -> Result<u64, Interrupt> {
         let wanted = cost_model::block_bytes(low).min(self.remaining);
         let reservation = match &mut self.reservation {
@@ -150,7 +154,8 @@ impl Sieve {
                 reservation.renew(wanted);
                 reservation
             }
-            // These are small, and the sieves that feed a larger one must not wait for it.
+            // These blocks are small. Also, a sieve that generates another's primes must not wait
+            // for the memory that the other holds.
             None if self.hi <= LARGEST_UNBUDGETED || self.remaining <= SEGMENT as u64 => {
                 return Ok(wanted);
             }
@@ -159,7 +164,8 @@ impl Sieve {
         Ok(reservation.block)
     }
 
-    /// Moves on to the next block, takes on the primes that it needs, and applies the big ones.
+    /// Moves to the next block, adds the small and medium primes that it newly needs, and crosses
+    /// off the multiples of the big primes.
     fn start_block(&mut self, control: &Control) -> Result<(), Interrupt> {
         let finished = self.block;
         self.position += finished as u64;
@@ -168,7 +174,7 @@ impl Sieve {
         self.medium.advance(finished);
 
         let (position, low) = (self.position, 30 * self.position);
-        // Blocks of equal size, since a short last one would cost as many big primes as any.
+        // The blocks are of equal size, since a short last one would still need all the big primes.
         let blocks = self.remaining.div_ceil(self.longest_block(low, control)?);
         self.block = (self.remaining.div_ceil(blocks) as usize).next_multiple_of(STRIPE);
         self.done = 0;
@@ -214,6 +220,7 @@ fn trim(low: u64, words: &mut [u64], lo: u64, hi: u64) {
     words[last] &= bits_below((hi - low - last as u64 * WORD_SPAN).saturating_add(1));
 }
 
+/// Clears each bit under the mask `wanted` whose number fails a primality test.
 fn test_survivors(
     low: u64,
     words: &mut [u64],

@@ -1,20 +1,21 @@
 //! One budget for the working memory of all the sieves in the process, however many threads run.
 //!
-//! A smaller block means more passes over the big primes, so blocks shrink only as far as lets
-//! every core have one. Sieves beyond that wait their turn, which costs nothing.
+//! A smaller block means more passes over the big primes, so blocks shrink only until every core
+//! can have one. Further sieves wait, which loses no time since the cores are all busy.
 
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::base::control::{Control, Interrupt};
 
-/// A sieve that ends by here takes no share, so a thread that holds one may draw primes from it.
+/// A sieve that ends by this number is outside the budget. So a thread that holds a reservation may
+/// run one to generate primes, with no risk of deadlock.
 pub const LARGEST_UNBUDGETED: u64 = 1 << 40;
-/// What a sieve takes beside its block and buckets: the stored primes and their spill.
+/// The bytes that a sieve takes for its stored primes and for their overrun past the block.
 const OVERHEAD: u64 = 2 << 20;
-/// With a smaller block, a further core would add next to nothing.
+/// Blocks shrink no further than this, below which one more core would add almost no speed.
 const SMALLEST_BLOCK: u64 = 2 << 20;
-/// How long a sieve waits between looks at its `Control`.
+/// A waiting sieve checks for an interrupt this often.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub static BUDGET: Budget = Budget::new(256 << 20, || *CORES);
@@ -29,11 +30,11 @@ pub struct Budget {
 
 struct Usage {
     taken: u64,
-    /// Those that wait included.
+    /// The number of sieves that hold a reservation or are waiting for one.
     sieves: u64,
 }
 
-/// A block, half as much again for its buckets, and the rest.
+/// The bytes that a sieve takes in all. Its buckets take half as much as its block.
 fn footprint(block: u64) -> u64 {
     block + block / 2 + OVERHEAD
 }
@@ -48,6 +49,7 @@ impl Budget {
         self.usage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The block that each of so many `sieves` may have, up to `wanted` bytes.
     fn fair_block(&self, wanted: u64, sieves: u64) -> u64 {
         if sieves * footprint(wanted) <= self.bytes {
             return wanted;
@@ -56,7 +58,8 @@ impl Budget {
         wanted.min((share.saturating_sub(OVERHEAD) / 3 * 2).max(SMALLEST_BLOCK))
     }
 
-    /// Waits for room for a block of up to `wanted` bytes. A thread may hold only one share.
+    /// Waits until there is room for a block of up to `wanted` bytes. A thread may hold only one
+    /// reservation.
     pub fn reserve(
         &'static self,
         wanted: u64,
@@ -74,6 +77,7 @@ impl Budget {
     }
 }
 
+/// One sieve's part of the budget, which is given back when this is dropped.
 pub struct Reservation {
     budget: &'static Budget,
     pub block: u64,
@@ -81,6 +85,7 @@ pub struct Reservation {
 }
 
 impl Reservation {
+    /// Changes the reservation to suit `block`, and returns whether that fitted the budget.
     fn take(&mut self, block: u64, usage: &mut Usage) -> bool {
         let taken = usage.taken - self.taken + footprint(block);
         let fits = taken <= self.budget.bytes;
@@ -90,7 +95,8 @@ impl Reservation {
         fits
     }
 
-    /// Before each further block: makes way for sieves that have started, or grows if it may.
+    /// A sieve calls this before each later block. The reservation shrinks if other sieves have
+    /// started, and grows if there is room.
     pub fn renew(&mut self, wanted: u64) {
         let mut usage = self.budget.usage();
         self.take(self.budget.fair_block(wanted, usage.sieves), &mut usage);

@@ -1,8 +1,9 @@
-//! The segmented wheel sieve, and the queries that it answers. Every range includes both ends and
-//! is empty when `hi < lo`. `docs/sieve.md` shows how the parts fit.
+//! The segmented sieve of Eratosthenes, and the queries that it answers. Every range includes both
+//! ends and is empty when `hi < lo`. `docs/internals/sieve.md` shows how the parts fit.
 
-/// Defines a function whose first argument is a `Cpu`, with the body compiled for each level.
-/// AVX-512 runs the AVX2 code: wide vectors lower the clock, and most of a sieve's time is scalar.
+/// Defines a function that takes a `Cpu` before its other arguments, and whose body is compiled
+/// both with and without AVX2. AVX-512 processors run the AVX2 code, because wider vectors lower
+/// the clock and most of a sieve's time is spent in scalar loops.
 macro_rules! for_each_level {
     ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)? $body:block) => {
         $(#[$doc])*

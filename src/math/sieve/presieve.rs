@@ -1,8 +1,8 @@
-//! Removes the multiples of the tiniest primes with repeating patterns.
+//! The presieve, which removes the multiples of the primes up to 199 with repeating bit patterns.
 //!
-//! The multiples of p repeat every p bytes. While p is small, a vector AND with that pattern costs
+//! The multiples of p repeat every p bytes. For a small p, a vector AND with that pattern costs
 //! less than clearing the bits one by one. A stripe of the sieve stays in registers while all the
-//! patterns pass over it, and the patterns, built at compile time, are short enough to stay in L1.
+//! patterns are applied to it. The patterns are built at compile time, and fit the L1 cache.
 
 use std::ops::Range;
 
@@ -15,10 +15,10 @@ const PRIMES: Range<usize> = 2..45;
 /// The largest prime that has a pattern.
 pub const LIMIT: u64 = DIVISORS[PRIMES.end - 1].prime;
 
-/// The bytes handled at once.
+/// The bytes that are held in registers at once.
 pub const STRIPE: usize = 256;
 
-/// The first patterns serve several primes each; every later prime has its own.
+/// The periods of the first patterns, which serve several primes each.
 const SHARED: [usize; 3] = [7 * 11 * 13, 17 * 19, 23 * 29];
 /// The index in [`DIVISORS`] of 31, the first prime with a pattern of its own.
 const FIRST_UNSHARED: usize = 9;
@@ -65,10 +65,10 @@ static PATTERNS: Patterns = {
     all
 };
 
-/// Where a sieve stands in each pattern.
+/// A sieve's position in each pattern.
 pub struct Presieve {
     phases: [u16; COUNT],
-    /// A sieve of small numbers needs only the first few patterns.
+    /// The number of patterns in use. A sieve of small numbers needs only the first few.
     used: usize,
     /// The index of the next byte, counted from the integer 0.
     position: u64,

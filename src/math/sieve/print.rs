@@ -1,9 +1,10 @@
-//! Writes primes in decimal, one a line.
+//! Writes primes in decimal, one on each line.
 //!
-//! Neighbouring primes share all but their last four digits, so one line is copied in bulk and
-//! each prime then costs a table look-up and a store. The first windows are done on the calling
-//! thread. After them, workers take windows in rotation and each queues a bounded amount of text,
-//! which leaves the calling thread nothing to do but feed the sink.
+//! Neighbouring primes share all but their last four digits. So one line is copied many times, and
+//! each prime then costs only a table look-up and a store.
+//!
+//! The calling thread does the first, small windows itself. Worker threads then take the windows in
+//! rotation, and each queues a bounded amount of text for the calling thread to write.
 
 use std::io::{self, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -16,15 +17,15 @@ use super::wheel::wheel_primes;
 use super::windows::{Bitmap, Windows};
 use crate::base::control::{Control, Interrupt};
 
-/// Text is passed on once it is this long.
+/// The sink gets text in chunks of about this many bytes.
 const CHUNK_BYTES: usize = 128 << 10;
-/// The chunks that a worker may be ahead of the sink.
+/// A worker may be this many chunks ahead of the sink.
 const QUEUED_CHUNKS: usize = 8;
 /// More workers than this would only wait for the sink.
 const MOST_WORKERS: usize = 8;
-/// The nanoseconds of sieving in one window from which workers take over.
+/// Workers take over once a window takes this many nanoseconds to sieve.
 const WORKER_COST: f64 = 200_000.0;
-/// How long the calling thread waits for text between looks at its `Control`.
+/// The calling thread checks for an interrupt this often while it waits for text.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 type Sink<'a> = dyn FnMut(&[u8]) -> io::Result<()> + 'a;
@@ -93,7 +94,8 @@ impl Output<'_, '_> {
             return self.write_alone(windows);
         }
         let count = self.control.threads().min(MOST_WORKERS);
-        // The workers' own handle, since a failed sink must stop them but not the caller.
+        // The workers have their own control, so that a failed sink can stop them without
+        // cancelling the caller.
         let worker_control = &Control::default();
         thread::scope(|scope| {
             let _stop_workers = CancelOnDrop(worker_control);
@@ -106,7 +108,7 @@ impl Output<'_, '_> {
             for (window, worker) in windows.zip(workers.iter().cycle()) {
                 while let Some(text) = worker.receive(self.control)? {
                     self.write(&text)?;
-                    // A worker that has finished needs no buffer.
+                    // Sending the buffer back fails if the worker has finished, which does no harm.
                     worker.recycle.send(text).ok();
                 }
                 self.report(window.1);
@@ -126,8 +128,9 @@ impl Drop for CancelOnDrop<'_> {
 
 /// The calling thread's ends of the channels to a worker.
 struct Worker {
-    /// `None` ends each window.
+    /// This carries chunks of text, with `None` after each window.
     printed: Receiver<Option<Vec<u8>>>,
+    /// This returns written buffers to the worker for reuse.
     recycle: mpsc::Sender<Vec<u8>>,
 }
 
@@ -173,7 +176,8 @@ struct Printer {
 }
 
 impl Printer {
-    /// Sieves the whole window first, so that a worker does that while it waits for its turn.
+    /// Calls `emit` with the window's text, a chunk at a time. The whole window is sieved first,
+    /// which a worker can do while the sink is still busy with earlier windows.
     fn print<E: From<Interrupt>>(
         &mut self,
         (lo, hi): (u64, u64),
@@ -209,7 +213,7 @@ static LAST_DIGITS: [[u8; 4]; 5000] = {
     table
 };
 
-/// Appends the lines of rising primes.
+/// Appends a line for each of `primes`, which ascend.
 fn push_lines(text: &mut Vec<u8>, mut primes: &[u64]) {
     while let [first, rest @ ..] = primes {
         let start = text.len();

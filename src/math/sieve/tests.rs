@@ -1,4 +1,4 @@
-//! The sieve against primal and machine-prime, through every way of reading it.
+//! Checks every way of reading the sieve against the crates primal and machine-prime.
 
 use std::io;
 
@@ -49,7 +49,7 @@ fn written(lo: u64, hi: u64, control: &Control) -> String {
     String::from_utf8(text).unwrap()
 }
 
-/// Holds every query on the range to `primes`. The long lists are compared without being printed.
+/// Checks every query on the range against `primes`. Long lists are compared without being printed.
 fn check_queries(lo: u64, hi: u64, primes: &[u64], control: &Control) {
     let range = format!("{lo}..={hi}");
     let twins = primes.windows(2).filter(|pair| pair[1] - pair[0] == 2).count()
@@ -126,7 +126,7 @@ fn many_segments_on_any_number_of_threads() {
     }
 }
 
-/// Checks the ends of a full sieve, and stretches between them, by testing.
+/// Checks a full sieve against a primality test, at both ends and at samples between them.
 fn check_full_sieve(lo: u64, span: u64, cpu: Cpu) {
     let primes = sieved(Sieve::with_depth(lo, lo + span, (lo + span).isqrt(), cpu));
     let width = 20_000;

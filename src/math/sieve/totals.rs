@@ -1,7 +1,7 @@
-//! Counts and sums over a range, on all threads when that pays.
+//! Counts and sums the primes of a range by sieving, on all threads if the range is long enough.
 //!
-//! The range is cut into equal chunks, each with a sieve of its own, so threads share nothing but
-//! the number of the next chunk.
+//! The range is cut into equal chunks. Each has a sieve of its own, so the threads never wait for
+//! each other.
 
 use std::iter::Sum;
 use std::ops::AddAssign;
@@ -31,7 +31,8 @@ pub fn count_twins(lo: u64, hi: u64, control: &Control) -> Result<u64, Interrupt
     Ok(total(lo, hi, sieve, control, twins)? + wheel_primes(lo.max(3), hi).count() as u64)
 }
 
-/// Adds up `measure`, which gets each segment of a chunk's `sieve` and the word before it.
+/// Adds up `measure` over all the segments of the range. `measure` also gets the word before the
+/// segment, which a twin pair may start in. `sieve` makes the sieve for each chunk.
 fn total<T: Default + AddAssign + Sum + Send>(
     lo: u64,
     hi: u64,

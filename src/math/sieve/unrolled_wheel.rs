@@ -1,8 +1,9 @@
-//! Crosses off the multiples of small and medium primes, a whole turn of the wheel at a time.
+//! Crosses off the multiples of small and medium primes, with the wheel modulo 30 fully unrolled.
 //!
-//! The cofactors 30c + 1, ..., 30c + 29 of a prime p give eight hits within p bytes, with masks
-//! that depend only on p mod 30. A turn that starts in a stretch is always finished, even where it
-//! spills past the end. So the loop is eight stores and one test, with no entry or exit cases.
+//! One turn of the wheel is the eight multiples p · (30c + 1), ..., p · (30c + 29). They lie within
+//! p bytes, and their bit masks depend only on p modulo 30. A turn that starts before the end of
+//! the bytes being sieved is always finished, even if it overruns that end. So the inner loop is
+//! eight stores and one comparison, with no special cases on entry or exit.
 
 use super::wheel::{RESIDUES, TWIN_BITS, bit_index};
 
@@ -12,14 +13,15 @@ struct Prime {
     next: u32,
 }
 
-/// Sieving primes, filed by residue.
+/// The sieving primes, grouped by their residue modulo 30.
 #[derive(Default)]
 pub struct UnrolledWheel {
     by_residue: [Vec<Prime>; 8],
     largest: usize,
 }
 
-/// The byte, from the start of the turn, and the mask of each hit of `30 * quotient + residue`.
+/// The eight multiples in a turn of the prime `30 * quotient + residue`. Each is an offset in bytes
+/// from the start of the turn, and the mask that clears its bit.
 #[inline(always)]
 fn hits(quotient: usize, residue: u8) -> [(usize, u8); 8] {
     let mut hits = [(0, 0); 8];
@@ -31,8 +33,9 @@ fn hits(quotient: usize, residue: u8) -> [(usize, u8); 8] {
 }
 
 impl UnrolledWheel {
-    /// Adds a prime above 30 whose square is not past `bytes`, which start at byte `position` and
-    /// number at least `p`. A turn that is under way there is finished at once.
+    /// Adds a prime above 30. `bytes` starts at byte `position` of the whole sieve, is at least `p`
+    /// long, and reaches p². If one of the prime's turns began before `position`, it is finished
+    /// now.
     pub fn add(&mut self, p: u32, position: u64, bytes: &mut [u8]) {
         let (quotient, residue) = (p / 30, p % 30);
         let first_turn = u64::from(quotient) * u64::from(p);
@@ -41,7 +44,8 @@ impl UnrolledWheel {
         } else {
             let done = (position % u64::from(p)) as u32;
             for (offset, mask) in hits(quotient as usize, residue as u8) {
-                // A hit that is past becomes a no-op, which is cheaper than a branch.
+                // A multiple before `position` gets a mask of all ones, which is cheaper than a
+                // branch.
                 let past = offset < done as usize;
                 bytes[offset.saturating_sub(done as usize)] &= mask | u8::from(past).wrapping_neg();
             }
@@ -51,8 +55,9 @@ impl UnrolledWheel {
         self.largest = self.largest.max(p as usize);
     }
 
-    /// Makes every turn that starts before byte `end`. There must be room for the spill.
-    /// With `twins_only`, the quarter of the hits that are not on `TWIN_BITS` are left out.
+    /// Crosses off every turn that starts before byte `end`. `bytes` must go on past `end` for as
+    /// many bytes as the largest prime. With `twins_only`, it skips the quarter of the multiples
+    /// that are outside `TWIN_BITS`.
     pub fn cross_off(&mut self, bytes: &mut [u8], end: usize, twins_only: bool) {
         if twins_only {
             self.cross_off_bits::<TWIN_BITS>(bytes, end);
@@ -92,7 +97,7 @@ impl UnrolledWheel {
         }
     }
 
-    /// Moves the origin forward, to an `end` that has been crossed off.
+    /// Makes the offsets count from byte `end`, up to which the primes have been crossed off.
     pub fn advance(&mut self, end: usize) {
         for prime in self.by_residue.iter_mut().flatten() {
             prime.next -= end as u32;

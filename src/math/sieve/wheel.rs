@@ -1,11 +1,12 @@
-//! The layout of a sieve, and the kernels that read one.
+//! The layout of a sieve's bitmap, a wheel modulo 30, and the functions that read one.
 //!
-//! A byte stands for 30 integers, with a bit for each residue coprime to 30, so a word spans 240.
-//! Counts and sums come from popcounts, without visiting the primes one by one.
+//! A byte stands for 30 integers. It has a bit for each of the eight residues coprime to 30, so a
+//! word spans 240 integers. The numbers that have a bit are called the wheel's numbers. Counts and
+//! sums come from popcounts, without visiting the primes one by one.
 
 use crate::base::cpu::Cpu;
 
-/// The primes that have no bit.
+/// The primes that divide 30, and so have no bit.
 pub const WHEEL_PRIMES: [u64; 3] = [2, 3, 5];
 
 /// The residue modulo 30 that each bit of a byte stands for.
@@ -28,13 +29,13 @@ pub const OFFSETS: [u8; 64] = {
     offsets
 };
 
-/// The number that a bit stands for.
+/// The number that the bit with this index stands for.
 #[inline(always)]
 pub const fn number(rank: usize) -> u64 {
     (rank / 8) as u64 * 30 + RESIDUES[rank % 8] as u64
 }
 
-/// How many numbers of the wheel lie below `bound`; for such a number, the position of its bit.
+/// How many of the wheel's numbers are below `bound`. If `bound` has a bit, this is its index.
 #[inline(always)]
 pub const fn rank(bound: u64) -> usize {
     const IN_TURN: [u8; 30] = {
@@ -49,8 +50,8 @@ pub const fn rank(bound: u64) -> usize {
     (bound / 30) as usize * 8 + IN_TURN[(bound % 30) as usize] as usize
 }
 
-/// The index of the bit for `n`, which must be coprime to 30: each residue happens to fall in its
-/// own eighth of 30.
+/// The index of the bit for `n`, which must be coprime to 30. It is 8n / 30, because each residue
+/// happens to lie in a different eighth of 30.
 pub const fn bit_index(n: u64) -> usize {
     (n * 4 / 15) as usize
 }
@@ -65,10 +66,10 @@ pub fn wheel_primes(lo: u64, hi: u64) -> impl Iterator<Item = u64> {
     WHEEL_PRIMES.into_iter().filter(move |p| (lo..=hi).contains(p))
 }
 
-/// A stretch of a sieve. Bit `8 * b + j` of the words stands for `low + 30 * b + RESIDUES[j]`.
+/// A part of a sieve's bitmap. Bit `8 * b + j` stands for `low + 30 * b + RESIDUES[j]`.
 #[derive(Clone, Copy, Debug)]
 pub struct Segment<'a> {
-    /// A multiple of 30.
+    /// The integer at which the words start, a multiple of 30.
     pub low: u64,
     pub words: &'a [u64],
 }
@@ -116,7 +117,7 @@ const PLANES: [u64; 8] = {
 for_each_level! {
     pub(super) fn sum_bits(low: u64, words: &[u64]) -> u128 {
         let mut sum = 0;
-        // Within a piece this short, the offsets add up in 64 bits.
+        // A piece is short enough for the sum of its offsets to fit 64 bits.
         for piece in (Segment { low, words }).pieces(1 << 16) {
             let (mut count, mut offsets) = (0, 0);
             for (i, &word) in piece.words.iter().enumerate() {
@@ -136,7 +137,7 @@ for_each_level! {
 for_each_level! {
     /// Counts the pairs of set bits that differ by 2; `before` is the word before the first.
     pub(super) fn count_twin_bits(before: u64, words: &[u64]) -> u64 {
-        /// The residues 1, 13 and 19: the upper members of the pairs.
+        /// These are the bits of the residues 1, 13 and 19, which the greater twin can have.
         const UPPER: u64 = u64::from_le_bytes([0b0010_1001; 8]);
         let twins = |before: u64, word: u64| {
             u64::from((word & (word << 1 | before >> 63) & UPPER).count_ones())
@@ -152,7 +153,8 @@ for_each_level! {
 
 for_each_level! {
     pub(super) fn list_bits(low: u64, words: &[u64], numbers: &mut Vec<u64>) {
-        /// Writing whole groups, and then stepping back over the excess, saves a branch a prime.
+        /// Numbers are written this many at a time, and any excess is overwritten later. That saves
+        /// a branch for each prime.
         const GROUP: usize = 8;
         let mut len = numbers.len();
         let count: usize = words.iter().map(|word| word.count_ones() as usize).sum();

@@ -1,8 +1,8 @@
-//! A sieve for ranges that pass 2^64, where [`crate::math::sieve`] ends.
+//! The sieve of Eratosthenes for numbers of any size. It takes over at 2^64, where [`Sieve`] ends.
 //!
-//! Every block needs the remainder by each sieving prime, and those run to 10^12. So a block is
-//! long, and all the threads work on the same one. In a narrow range the sieve stops early, and
-//! the survivors are tested.
+//! Each block needs the remainder of its start by every sieving prime, and near 10^24 those primes
+//! run to 10^12. So blocks are long, and all the threads work on the same one. A narrow range is
+//! sieved only by the smaller primes, and the survivors are tested for primality.
 
 use std::iter::successors;
 use std::ops::Range;
@@ -21,18 +21,18 @@ use crate::math::primality::is_prime_big;
 
 /// A block is this long at most. With 32-bit addresses there is only 1 GB in all.
 const LARGEST_BLOCK_BYTES: u64 = if usize::BITS < 64 { 1 << 27 } else { 1 << 30 };
-/// The primes up to this one work in a piece of the block that fits the second-level cache.
+/// The primes up to this one sieve the block in pieces of `PIECE_WORDS`, which fit the L2 cache.
 const LARGEST_SMALL: u64 = 1 << 18;
 const LEAST_DEPTH: u64 = 256;
 const PIECE_WORDS: usize = 1 << 15;
-/// The larger primes are shared out in stretches of at least this many integers.
+/// A thread takes the larger primes from a range of at least this many integers at a time.
 const PRIMES_SPAN: u64 = 1 << 24;
-/// Their multiples are cleared this many at a time.
+/// The multiples of the larger primes are cleared this many at a time.
 const HITS: usize = 256;
-/// The survivors are shared out in this many words.
+/// A thread tests the survivors in this many words at a time.
 const TESTED_WORDS: usize = 16;
 
-// Nanoseconds, on the scale of the other sieve's estimate.
+// These costs are nanoseconds, on the same scale as those in `cost_model.rs`.
 const SMALL_COST_PER_INTEGER: f64 = 1.5;
 const PRIME_COST: f64 = 25.0;
 const HIT_COST: f64 = 20.0;
@@ -63,15 +63,15 @@ fn block_cost(span: u64, hi: u128, depth: u64) -> f64 {
         + large_cost(span, LARGEST_SMALL, depth.max(LARGEST_SMALL))
 }
 
-/// The nanoseconds for the primes in `(above, most]` to strike a block.
+/// The nanoseconds to cross off the multiples of the primes in `(above, most]` from a block.
 fn large_cost(span: u64, above: u64, most: u64) -> f64 {
     let (above, most) = (above as f64, most as f64);
     let hits = span as f64 * 8.0 / 30.0 * reciprocal_sum(above, most);
     hits * HIT_COST + (prime_count(most) - prime_count(above)) * PRIME_COST
 }
 
-/// Passes on the primes of a non-empty range from 7 up, in order. A segment's numbers count from
-/// the multiple of 30 at or below `lo`.
+/// Calls `visit` with the segments of a non-empty range in order. They hold its primes from 7 up,
+/// as offsets from the multiple of 30 at or below `lo`.
 pub fn for_each_segment(
     lo: u128,
     hi: u128,
@@ -94,12 +94,13 @@ pub fn for_each_segment(
     Ok(())
 }
 
-/// The bitmap of the primes in a range from 7 up, which starts at the multiple of 30 at or below
-/// `lo`. The range is not empty, nor much longer than [`block_span`].
+/// The bitmap of a range's primes from 7 up. It starts at the multiple of 30 at or below `lo`. The
+/// range must not be empty, nor much longer than [`block_span`].
 pub fn block(lo: u128, hi: u128, control: &Control) -> Result<Vec<u64>, Interrupt> {
     block_to_depth(lo, hi, depth((hi - lo + 1) as u64, hi), control)
 }
 
+/// As [`block`], but it sieves with the primes up to `depth`.
 pub fn block_to_depth(
     lo: u128,
     hi: u128,
@@ -168,6 +169,7 @@ impl<'a> Block<'a> {
         (self.low.bit_len().saturating_sub(128) / 64) as f64 * REMAINDER_COST_PER_WORD
     }
 
+    /// Runs `work` for each job on all threads, each of which has its own meter.
     fn share(
         &self,
         jobs: usize,
@@ -180,6 +182,7 @@ impl<'a> Block<'a> {
         done.map(drop)
     }
 
+    /// The indices of the words in one piece, when the block is cut into pieces of `words`.
     fn piece(&self, index: usize, words: usize) -> Range<usize> {
         index * words..self.words.len().min((index + 1) * words)
     }
@@ -197,7 +200,7 @@ impl<'a> Block<'a> {
                 let turn = self.odd_multiples(p, start, span).take(15);
                 for first in turn.filter(|&offset| is_on_wheel(offset)) {
                     for bit in (bit_index(first)..64 * words.len()).step_by(8 * p as usize) {
-                        // No other thread has this piece.
+                        // No other thread has this piece, so the update need not be atomic.
                         let word = &words[bit / 64];
                         word.store(word.load(Relaxed) & !(1 << (bit % 64)), Relaxed);
                     }
@@ -230,8 +233,8 @@ impl<'a> Block<'a> {
         })
     }
 
-    /// Most of the bits are clear already. Looking first lets the cache misses overlap, which an
-    /// atomic change does not.
+    /// Clears these bits. Most are clear already, so plain loads first pick out those that are set.
+    /// The cache misses of plain loads overlap, while those of atomic updates do not.
     fn clear(&self, bits: &mut [usize]) {
         let mut set = 0;
         for at in 0..bits.len() {

@@ -1,7 +1,7 @@
-//! Cuts a range into windows that grow, for a reader who may stop at any moment.
+//! Cuts a range into windows that grow, for a caller who may stop at any moment.
 //!
-//! Each window is a few times the last, so the work done ahead of the reader stays in proportion
-//! to the work already used. Growth ends at the size that sieves at full speed.
+//! Each window is four times the last, so the work done in advance stays in proportion to the work
+//! that has been used. The windows stop growing at the size that sieves at full speed.
 
 use super::cost_model::efficient_span;
 use super::eratosthenes::Sieve;
@@ -50,7 +50,7 @@ impl Iterator for Windows {
     }
 }
 
-/// A whole window, sieved.
+/// The bitmap of the primes in a whole window.
 #[derive(Default)]
 pub struct Bitmap {
     low: u64,

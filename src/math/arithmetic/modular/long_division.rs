@@ -5,7 +5,8 @@ use dashu_int::fast_div::ConstDivisor;
 
 use super::Ring;
 
-/// Plain residues modulo any number, on dashu's subquadratic products and divisions.
+/// The integers modulo any number, held as they are. dashu's products and divisions take less than
+/// quadratic time.
 pub struct LongDivision {
     n: UBig,
     divisor: ConstDivisor,

@@ -1,5 +1,5 @@
-//! Arithmetic modulo `n` behind one trait, so that each algorithm is written once and compiled
-//! for every width of modulus.
+//! Arithmetic modulo `n` behind one trait, [`Ring`], so that each algorithm is written once and
+//! compiled for every size of modulus.
 
 mod jacobi;
 mod long_division;
@@ -18,12 +18,15 @@ pub use montgomery64::Montgomery64;
 pub(crate) use power::{powmod, powmod_u64};
 pub use square_root::square_root;
 
+/// The integers modulo some `n`.
 pub trait Ring: Sync {
-    /// Fully reduced, so that equal residues compare equal.
+    /// A residue is always fully reduced, so equal values compare equal.
     type Residue: Clone + PartialEq;
 
     fn modulus(&self) -> UBig;
+    /// Converts an integer to this ring's form.
     fn residue(&self, value: &UBig) -> Self::Residue;
+    /// Converts a residue back to an integer below the modulus.
     fn value(&self, residue: &Self::Residue) -> UBig;
     fn one(&self) -> Self::Residue;
     fn add(&self, a: &Self::Residue, b: &Self::Residue) -> Self::Residue;
@@ -35,7 +38,7 @@ pub trait Ring: Sync {
         self.mul(a, a)
     }
 
-    /// The residue of a small integer, by doubling and adding, which spares a division.
+    /// The residue of a small integer. Doubling and adding avoids a division.
     fn small(&self, value: u64) -> Self::Residue {
         let one = self.one();
         bits_downward(&value).fold(self.sub(&one, &one), |x, set| {

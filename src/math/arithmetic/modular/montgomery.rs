@@ -1,7 +1,9 @@
-//! Montgomery arithmetic on a fixed number of 64-bit limbs.
+//! Montgomery multiplication (1985) on a fixed number of 64-bit limbs. It reduces a product by
+//! adding the multiple of the modulus that clears the low limb, so it never divides.
 //!
-//! With the length known, the loops unroll, residues stay off the heap and nothing branches on
-//! the data. Each row of a product is added in two carry chains, one of low halves and one of high.
+//! Because the length is a constant, the loops unroll, residues stay off the heap and nothing
+//! branches on the data. Each row of a product is added in two carry chains, one for the low halves
+//! of the limb products and one for the high halves.
 
 use std::array;
 use std::hint::select_unpredictable;
@@ -13,7 +15,7 @@ use super::Ring;
 use crate::base::cpu::{Cpu, Level};
 use crate::math::arithmetic::bits::inverse;
 
-/// The residues modulo an odd `n`, each held as its multiple by 2^(64 N).
+/// The integers modulo an odd `n`. The value x is held as x · 2^(64 N) modulo `n`.
 pub struct Montgomery<const N: usize> {
     n: [u64; N],
     one: [u64; N],
@@ -51,14 +53,15 @@ impl<const N: usize> Montgomery<N> {
         self.product(a, b)
     }
 
-    /// `mulx` leaves the carry flag alone and writes to any register.
+    /// The product with BMI2, whose `mulx` leaves the carry flag alone and writes to any register.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "bmi2")]
     fn product_mulx(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         self.product(a, b)
     }
 
-    /// Brings a value below `2 n`, whose bit above the limbs is `carry`, below `n`.
+    /// Subtracts `n` from a value below `2 n` if the value is at least `n`. `carry` is the value's
+    /// bit above the top limb.
     #[inline(always)]
     fn reduce_once(&self, value: [u64; N], carry: bool) -> [u64; N] {
         let (less, borrow) = chain(&value, &self.n, u64::borrowing_sub);
@@ -143,7 +146,7 @@ impl<const N: usize> Ring for Montgomery<N> {
     #[inline]
     fn mul(&self, a: &[u64; N], b: &[u64; N]) -> [u64; N] {
         match self.cpu.level() {
-            // So short a product is faster in line than behind a call.
+            // A product of two limbs is faster inlined than called.
             _ if N == 2 => self.product(a, b),
             Level::Portable | Level::Simd128 => self.product_portable(a, b),
             // SAFETY: a `Cpu` of either level exists only where the processor has BMI2.

@@ -1,4 +1,5 @@
-//! Montgomery arithmetic on one word: a modular product is three multiplications, no division.
+//! Montgomery multiplication (1985) on one word. A modular product takes three multiplications and
+//! no division.
 
 use std::hint::select_unpredictable;
 
@@ -7,7 +8,7 @@ use dashu_int::UBig;
 use super::Ring;
 use crate::math::arithmetic::bits::inverse;
 
-/// The residues modulo an odd `n`, each held as its multiple by 2^64.
+/// The integers modulo an odd `n`. The value x is held as x · 2^64 modulo `n`.
 pub struct Montgomery64 {
     n: u64,
     one: u64,
@@ -20,15 +21,18 @@ impl Montgomery64 {
         Self { n, one: n.wrapping_neg() % n, inverse: inverse(n) }
     }
 
+    /// Converts an integer to Montgomery form.
     pub fn encode(&self, value: u64) -> u64 {
         ((u128::from(value) << 64) % u128::from(self.n)) as u64
     }
 
+    /// Converts a residue back from Montgomery form.
     pub fn decode(&self, residue: u64) -> u64 {
         self.mul(&residue, &1)
     }
 
-    /// Raises each base, from the low bit up so that the products overlap with the squarings.
+    /// Raises each base to the power `exp`. Going from the low bit up lets the processor run each
+    /// product alongside the next squaring.
     #[inline]
     pub fn pow<const K: usize>(&self, mut bases: [u64; K], mut exp: u64) -> [u64; K] {
         let mut powers = [self.one; K];

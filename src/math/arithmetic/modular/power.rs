@@ -1,4 +1,4 @@
-//! Modular powers.
+//! Modular powers, by repeated squaring.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -17,7 +17,8 @@ pub(crate) fn powmod_u64(base: u64, exp: u64, modulus: u64) -> u64 {
     if twos == 0 {
         return modulo_odd;
     }
-    // Wrapping products give the power modulo 2^twos, and the Chinese remainder theorem joins them.
+    // Wrapping products give the power modulo 2^twos. The Chinese remainder theorem then combines
+    // it with the power modulo the odd part.
     let (mut wrapped, mut square) = (1u64, base);
     for index in 0..exp.bit_len() {
         wrapped = wrapped.wrapping_mul(if exp.bit(index) { square } else { 1 });
@@ -38,7 +39,8 @@ pub(crate) fn powmod(
     with_ring!(modulus, |ring| sliding_window(ring, base, exp, poll))
 }
 
-/// Squares for each bit of `exp`, and multiplies once for each window of bits that is odd.
+/// Sliding-window exponentiation. It squares once for each bit of `exp`, and multiplies by a
+/// tabulated odd power once for each window of several bits.
 fn sliding_window<R: Ring>(
     ring: &R,
     base: &UBig,

@@ -1,13 +1,13 @@
-//! Square roots modulo a prime, by Tonelli and Shanks.
+//! Square roots modulo a prime, by the Tonelli-Shanks algorithm.
 
 use super::{Montgomery64, Ring, jacobi};
 
-/// A square root of `a`, which is below the prime `p`, itself below 2^32.
+/// A square root of `a` modulo the prime `p`, if there is one. It needs a < p < 2^32.
 pub fn square_root(a: u64, p: u64) -> Option<u64> {
     if a <= 1 {
         return Some(a);
     }
-    // The symbol of d has the period 4d in p, which makes it quick for a small d of either sign.
+    // The Jacobi symbol (d / p) depends only on p modulo 4d, so it is quick if a or -a is small.
     let symbol = |d: u64| jacobi(d, p % (4 * d));
     let size = a.min(p - a);
     if (symbol(size) == 1) == (size != a && p % 4 == 3) {
@@ -19,7 +19,7 @@ pub fn square_root(a: u64, p: u64) -> Option<u64> {
     let (a, non_square) = (ring.encode(a), ring.small(non_square));
     let [of_a, of_non_square] = ring.pow([a, non_square], p >> (order + 1));
     let mut generator = ring.mul(&ring.square(&of_non_square), &non_square);
-    // root² = a * error throughout, and the order of the error divides 2^(order - 1).
+    // The loop keeps root² = a * error, and halves the order of `error` until that is 1.
     let mut root = ring.mul(&of_a, &a);
     let mut error = ring.mul(&root, &of_a);
     while error != ring.one() {

@@ -1,10 +1,11 @@
-//! What all vectors do alike: they weigh bits by looking nibbles up in a register.
+//! The operations that all the vector instruction sets build from a byte shuffle, which looks each
+//! nibble up in a table of 16 bytes held in a register.
 
 use super::Lanes;
 use crate::math::counting::bitmap::BYTE_RESIDUES;
 use crate::math::sieve::wheel::rank;
 
-/// The floating quotient of anything less is never rounded up to the next integer.
+/// If the dividend is below this, a float quotient is never rounded up to the next integer.
 pub const EXACT: f64 = (1u64 << 52) as f64;
 
 /// Implements the operations that are built from [`ByteLanes`].
@@ -21,11 +22,13 @@ pub(super) use operations_from_bytes;
 pub trait ByteLanes: Lanes {
     /// Replaces each byte, which is below 16, by its entry in `table`.
     fn look_up(self, table: [u8; 16], bytes: Self::Vector) -> Self::Vector;
+    /// The sum of the eight bytes of each lane.
     fn byte_sums(self, bytes: Self::Vector) -> Self::Vector;
     /// Multiplies the bytes of `a` and `b`, and adds neighbours into 16 bits.
     fn byte_products(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 }
 
+/// A constant table with an entry for each value of a nibble.
 macro_rules! nibble_table {
     (|$nibble:ident| $entry:expr) => {
         const {
@@ -39,6 +42,7 @@ macro_rules! nibble_table {
     };
 }
 
+/// The sum of the residues of a byte that has at most four bits set.
 const fn residue_sum(byte: usize) -> u8 {
     let [a, b, c, d, ..] = BYTE_RESIDUES[byte];
     a + b + c + d
@@ -57,7 +61,7 @@ fn byte_popcounts<L: ByteLanes>(l: L, words: L::Vector) -> L::Vector {
     by_nibbles(l, words, ones, ones)
 }
 
-/// The other instruction sets can count the bits of each byte directly.
+/// Only x86 needs this, as NEON and WebAssembly have an instruction that counts each byte's bits.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn popcounts<L: ByteLanes>(l: L, words: L::Vector) -> L::Vector {
@@ -69,15 +73,17 @@ pub fn offset_sums<L: ByteLanes>(l: L, words: L::Vector) -> L::Vector {
     let low = nibble_table!(|nibble| residue_sum(nibble));
     let high = nibble_table!(|nibble| residue_sum(nibble << 4));
     let residues = l.byte_sums(by_nibbles(l, words, low, high));
-    // Each pair of products is at most 8 * (6 + 7), so it fills only one byte.
+    // Byte b adds 30 b for each set bit. A pair of products is at most 8 * (6 + 7), so it fits a
+    // byte.
     let turns = l.byte_products(byte_popcounts(l, words), l.splat(0x0706_0504_0302_0100));
     l.add(residues, l.mul(l.byte_sums(turns), l.splat(30)))
 }
 
 #[inline(always)]
 pub fn ranks<L: ByteLanes>(l: L, bounds: L::Vector) -> L::Vector {
-    // A turn of the wheel has 15 odd numbers. Dividing by 15 to four binary places gives the
-    // whole turns, and the four places happen to equal the remainder.
+    // Every 30 integers have 15 odd ones. `scaled` is the count of odd numbers divided by 15, with
+    // four fractional bits. Its integer part is the whole turns, and its fraction equals the
+    // remainder.
     let scaled = l.shr(l.mul(l.shr(bounds, 1), l.splat((1 << 32) / 15 + 1)), 28);
     let odds = l.and(scaled, l.splat(15));
     let in_turn = l.look_up(nibble_table!(|odds| rank(2 * odds as u64)), odds);

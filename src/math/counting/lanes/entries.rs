@@ -1,4 +1,4 @@
-//! The table behind a window, and positions in it that need no bounds check.
+//! The storage of a window, and offsets into it that need no bounds check.
 
 use super::{Lanes, MAX_WIDTH};
 
@@ -15,7 +15,8 @@ pub struct Entries(pub [[u64; 2]; WINDOW_WORDS]);
 pub struct EntryOffsets([u64; MAX_WIDTH]);
 
 impl EntryOffsets {
-    /// Indices past the end wrap around.
+    /// Points each lane at the entry with that index. The index is masked, so it is always in
+    /// bounds.
     #[inline(always)]
     pub fn set<L: Lanes>(&mut self, l: L, indices: L::Vector) {
         l.store(l.shl(l.and(indices, l.splat(WINDOW_WORDS as u64 - 1)), 4), &mut self.0);
@@ -25,7 +26,7 @@ impl EntryOffsets {
 impl Entries {
     #[inline(always)]
     pub(super) fn at(&self, offsets: &EntryOffsets, lane: usize) -> &[u64; 2] {
-        // SAFETY: a place is always the offset of an entry.
+        // SAFETY: an offset is zero or comes from `EntryOffsets::set`, so it is that of an entry.
         unsafe { &*self.0.as_ptr().byte_add(offsets.0[lane] as usize) }
     }
 }

@@ -1,8 +1,8 @@
-//! Vectors of 64-bit lanes, so that each kernel is written once for every instruction set.
+//! Vectors of 64-bit lanes, so that each kernel is written once for all instruction sets.
 //!
-//! A value of a type that implements [`Lanes`] is the proof that the processor runs its
-//! instructions, which makes every operation safe to call. [`Portable`] has one lane and is the
-//! plain statement of what each operation means.
+//! A value of a type that implements [`Lanes`] can be made only on a processor that has its
+//! instructions, so every operation is safe to call. [`Portable`] has one lane, and is the easiest
+//! place to read what each operation means.
 
 #[cfg(target_arch = "x86_64")]
 pub mod avx2;
@@ -28,7 +28,7 @@ pub use portable::Portable;
 /// Every vector's width divides this.
 pub const MAX_WIDTH: usize = 8;
 
-/// The keys of two bytes of the wheel.
+/// The cofactor keys of 16 of the wheel's numbers, which span 60 integers.
 pub type KeyGroup = [i16; 16];
 
 pub trait Lanes: Copy {
@@ -43,12 +43,13 @@ pub trait Lanes: Copy {
     fn splat(self, value: u64) -> Self::Vector;
     fn load(self, values: &[u64]) -> Self::Vector;
     fn store(self, vector: Self::Vector, values: &mut [u64]);
-    /// The first values, with zeros in the lanes for which there are none.
+    /// Loads the first `WIDTH` values into 64-bit lanes. If there are fewer, the other lanes are
+    /// zero.
     fn widen(self, values: &[u32]) -> Self::Vector;
-    /// The two halves of the entries at `offsets`. Plain loads fetch them, since gather instructions
-    /// are several times slower on many processors.
+    /// Loads the entries at `offsets`, as a vector of their words and one of their tallies. It uses
+    /// plain loads, since gather instructions are several times slower on many processors.
     fn gather(self, entries: &Entries, offsets: &EntryOffsets) -> [Self::Vector; 2];
-    /// Stores consecutive entries from their two halves.
+    /// Stores consecutive entries, from a vector of their words and one of their tallies.
     fn store_entries(self, halves: [Self::Vector; 2], entries: &mut [[u64; 2]]);
 
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -60,13 +61,13 @@ pub trait Lanes: Copy {
     fn mul(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// `a - b` or zero, for values below 2^16.
     fn saturating_sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// The lowest `counts` bits of each word, for counts below 2^16; all of them from 64 on.
+    /// Keeps the lowest `counts` bits of each word, or all from 64 on. The counts are below 2^16.
     fn low_bits(self, words: Self::Vector, counts: Self::Vector) -> Self::Vector;
-    /// `n / divisor`, exact where that is below 2^50, and anything where the divisor is zero.
+    /// `n / divisor`, which is exact below 2^50. A zero divisor gives an unspecified value.
     fn quotients(self, n: Dividend, divisors: Self::Vector) -> Self::Vector;
 
     fn popcounts(self, words: Self::Vector) -> Self::Vector;
-    /// The sum of the numbers, from 1 to 239, that each word of the wheel holds.
+    /// The sum of the offsets, from 1 to 239, of the set bits of each word.
     fn offset_sums(self, words: Self::Vector) -> Self::Vector;
     /// How many numbers of the wheel lie below each bound, for bounds below 2^25.
     fn ranks(self, bounds: Self::Vector) -> Self::Vector;
@@ -75,12 +76,13 @@ pub trait Lanes: Copy {
     fn prefix_sums(self, vector: Self::Vector) -> Self::Vector;
     fn splat_last(self, vector: Self::Vector) -> Self::Vector;
     fn total(self, vector: Self::Vector) -> u64;
-    /// In each lane, the total of one of the first `WIDTH` vectors.
+    /// Lane i of the result is the sum of the lanes of `vectors[i]`.
     fn totals(self, vectors: &[Self::Vector; MAX_WIDTH]) -> Self::Vector;
 
     /// Bit masks of the keys below `-bound` and of those above `bound`.
     fn compare_keys(self, keys: &KeyGroup, bound: i16) -> [u16; 2];
-    /// Starts `out` with the numbers in two bytes of the wheel, the first of which begins at `low`.
+    /// Writes the numbers of the set `bits` to the start of `out`. The bits are two bytes of a
+    /// bitmap that starts at `low`.
     fn unpack(self, bits: u16, low: u32, out: &mut [u32; 16]);
 }
 

@@ -30,7 +30,7 @@ neon! {
     fn saturating_sub(a: Vector, b: Vector) -> Vector { vqsubq_u64(a, b) }
 
     fn low_bits(words: Vector, counts: Vector) -> Vector {
-        // A shift heeds only the low byte of its count.
+        // A shift uses only the low byte of its count, so the counts are capped first.
         let counts = vminq_u32(vreinterpretq_u32_u64(counts), vdupq_n_u32(64));
         vbicq_u64(words, vshlq_u64(vdupq_n_u64(u64::MAX), vreinterpretq_s64_u32(counts)))
     }

@@ -1,4 +1,5 @@
-//! Two lanes, with NEON or with WebAssembly SIMD. Each supplies the same few operations.
+//! Two lanes, with NEON or with WebAssembly SIMD. `neon.rs` and `wasm.rs` supply the basic
+//! operations.
 
 use bytemuck::cast;
 
@@ -15,7 +16,8 @@ use isa::Vector;
 
 #[derive(Clone, Copy)]
 pub struct Simd128 {
-    /// [`ROUNDER`] in each lane. V8 would rebuild a constant vector on every turn of a loop.
+    /// [`ROUNDER`] in each lane. It is a field because V8 would rebuild a constant on every
+    /// iteration.
     rounder: Vector,
 }
 

@@ -6,11 +6,13 @@ pub use std::arch::wasm32::{
     u64x2_sub as sub, v128 as Vector, v128_and as and,
 };
 
+/// The first lane of each vector.
 #[inline(always)]
 pub fn firsts(a: v128, b: v128) -> v128 {
     u64x2_shuffle::<0, 2>(a, b)
 }
 
+/// The second lane of each vector.
 #[inline(always)]
 pub fn seconds(a: v128, b: v128) -> v128 {
     u64x2_shuffle::<1, 3>(a, b)
@@ -28,7 +30,8 @@ pub fn mul(a: v128, b: v128) -> v128 {
     u64x2_extmul_low_u32x4(narrow(a), narrow(b))
 }
 
-/// The lanes cannot be shifted by different counts, so each byte looks up its own mask.
+/// Keeps the lowest `counts` bits of each word. The lanes cannot be shifted by different counts, so
+/// each byte looks up its own mask.
 #[inline(always)]
 pub fn low_bits(words: v128, counts: v128) -> v128 {
     let counts = u16x8_min(counts, u16x8_splat(64));

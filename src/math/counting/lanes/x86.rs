@@ -1,10 +1,10 @@
-//! What AVX2 and AVX-512 do alike.
+//! The helpers that the AVX2 and AVX-512 lanes share.
 
 use std::arch::x86_64::__m128i;
 
 use super::{Entries, EntryOffsets};
 
-/// The entries at the first `N` places.
+/// The entries at the first `N` offsets.
 #[inline(always)]
 pub fn fetch<const N: usize>(entries: &Entries, offsets: &EntryOffsets) -> [__m128i; N] {
     std::array::from_fn(|lane| bytemuck::cast(*entries.at(offsets, lane)))
@@ -29,7 +29,7 @@ macro_rules! binary_operations {
     ($($name:ident = $intrinsic:ident),*) => {$(
         #[inline(always)]
         fn $name(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
-            // SAFETY: `self` proves that the processor runs this instruction.
+            // SAFETY: `self` exists only on a processor that has this instruction.
             unsafe { $intrinsic(a, b) }
         }
     )*};

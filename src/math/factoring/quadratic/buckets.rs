@@ -1,5 +1,8 @@
-//! The primes above the size of a block, most of which miss any one block. Their hits on the whole
-//! interval are listed as their roots move, and sorted into a bucket for each block.
+//! Bucket sieving for the primes larger than a block, most of which miss any one block.
+//!
+//! A *hit* is a position in the interval where a prime divides the polynomial's value. The hits are
+//! listed in the same pass that moves the roots to the next polynomials, and are then sorted into a
+//! bucket for each block. So a block costs time only for the primes that hit it.
 
 use std::ops::Range;
 
@@ -9,12 +12,12 @@ use super::roots::Roots;
 use super::storage::Aligned;
 use crate::base::cpu::Cpu;
 
-/// A slice has about this many hits, so that their list stays in the first cache.
+/// A slice has about this many hits, so that their list stays in the L1 cache.
 const SLICE_HITS: usize = 1536;
-/// A hit has room for this many indices.
+/// A slice has at most this many primes, as a hit stores its prime's index within the slice.
 const MAX_SLICE: usize = 1 << (u32::BITS - POSITION_BITS);
 
-/// A run of primes that share a logarithm.
+/// Consecutive primes of the base that have the same rounded logarithm.
 struct Slice {
     columns: Range<usize>,
     log: u8,
@@ -22,12 +25,13 @@ struct Slice {
 
 pub struct Buckets {
     slices: Vec<Slice>,
-    /// A slice's hits, in an equal part for each polynomial of the group.
+    /// The hits of the current slice. Each polynomial of the group has an equal part of this array.
     unsorted: Aligned<u32>,
-    /// A bucket for each block of each polynomial of the group. Each has room for the worst case,
-    /// most of which is never touched.
+    /// The buckets, one for each block of each polynomial of the group. Each has room for the worst
+    /// case, most of which is never touched.
     hits: Aligned<u32>,
-    /// Rows with an entry for each bucket: where it starts, then where each slice's hits end in it.
+    /// A table with a column for each bucket. Row 0 has where each bucket starts in `hits`, and row
+    /// s + 1 has where the hits of slice s end.
     bounds: Vec<usize>,
     blocks: usize,
     /// The current polynomial's first bucket.
@@ -65,7 +69,8 @@ impl Buckets {
         }
     }
 
-    /// Goes on to a family's polynomial of this index. The first of a group fills the buckets.
+    /// Moves to the family's polynomial with this index. The first polynomial of each [`GROUP`]
+    /// fills the buckets for the whole group.
     pub fn advance(&mut self, cpu: Cpu, base: &FactorBase, roots: &mut Roots, index: usize) {
         self.first = index % GROUP * self.blocks;
         if self.first != 0 {
@@ -84,13 +89,14 @@ impl Buckets {
         }
     }
 
-    /// Where the hits of a slice start in a block's bucket, or those before it end.
+    /// Where the hits of a slice start in a block's bucket, which is where those of the last slice
+    /// end.
     fn bound(&self, slice: usize, block: usize) -> usize {
         self.bounds[slice * GROUP * self.blocks + self.first + block]
     }
 
-    /// Sieves a block, as its own half of an even block and the next: the low 16 bits of a hit
-    /// then serve as an index without a mask.
+    /// Adds the logarithms of a block's hits. An even block is the first half of `pair` and an odd
+    /// block the second, so the low 16 bits of a hit are its index with no further masking.
     #[inline(never)]
     pub fn sieve(&self, block: usize, pair: &mut [u8; 2 * BLOCK]) {
         for (slice, &Slice { log, .. }) in self.slices.iter().enumerate() {

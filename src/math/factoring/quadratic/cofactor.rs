@@ -1,4 +1,5 @@
-//! Splits what the base leaves of a value into at most two large primes.
+//! Splits a cofactor, which is what remains of a value after the factor base is divided out, into
+//! at most two large primes.
 
 use super::factor_base::FactorBase;
 use super::rho;
@@ -16,7 +17,8 @@ pub fn may_split(base: &FactorBase, cofactor: u64) -> bool {
     cofactor < base.large_limit().into() || pairs.contains(&cofactor) && is_composite()
 }
 
-/// Each cofactor as an ascending pair of factors below `limit`, if it has one. Either may be 1.
+/// Writes each cofactor as an ascending pair of factors below `limit`, if it can. A factor may be
+/// 1.
 pub fn split_all(
     cpu: Cpu,
     cofactors: &[u64],

@@ -1,4 +1,4 @@
-//! Runs the sieve on every thread, and pools the relations until they close enough cycles.
+//! Runs the sieve on every thread, and collects the relations until their graph has enough cycles.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -18,27 +18,31 @@ use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
 use crate::math::factoring::word::WordSplitter;
 
-/// A smaller base is done before a thread could start, or a forecast be read.
+/// With a smaller factor base, the sieve finishes before a thread could start.
 const LEAST_SHARED_BASE: usize = 200;
+/// With a smaller factor base, the sieve finishes before anyone could read a forecast.
 const LEAST_FORECAST_BASE: usize = 2000;
-/// After this many repeats in a row, the families are taken to have run out.
+/// If this many choices of `a` in a row have all been used, the families are taken to have run out.
 const MAX_REPEATS: usize = 1000;
-/// The most relations that a thread holds back.
+/// A thread adds its relations to the shared ones after this many at most.
 const MAX_BATCH: usize = 256;
 
 pub struct Collector<'a> {
     base: &'a FactorBase,
     pub relations: Relations,
-    /// Has an edge for each relation, in the same order.
+    /// The graph has an edge for each relation, in the same order.
     pub graph: Graph,
     rng: Xoshiro256PlusPlus,
-    /// The families used, and the low bits of the roots found: a repeat would close a useless cycle.
+    /// The families that have been sieved, each as the columns of its `a`.
     families: HashSet<Vec<u32>>,
+    /// The low bits of each relation's root. A repeated relation would make a useless cycle.
     roots: HashSet<u64>,
     forecast: Forecast,
-    /// The relations at the last forecast, the total that it expected, and the share last reported.
+    /// The number of relations at the last forecast.
     forecast_at: usize,
+    /// The number of relations that the last forecast said would be needed.
     expected: f64,
+    /// The progress that was last reported.
     done: f64,
 }
 
@@ -97,6 +101,7 @@ impl<'a> Collector<'a> {
         control.share(threads, work).map(drop)
     }
 
+    /// The columns of an `a` that no thread has used yet.
     fn next_a(&mut self) -> Option<Vec<u32>> {
         let mut choices = (0..MAX_REPEATS).map(|_| choose_a(self.base, &mut self.rng));
         choices.find(|a_columns| self.families.insert(a_columns.clone()))
@@ -117,7 +122,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    /// The share of the sieve's time that has passed. It never falls.
+    /// The estimated share of the sieving that is done.
     fn share_done(&mut self, wanted: usize) -> f64 {
         let (count, cycles) = (self.graph.edges.len(), self.graph.cycle_count);
         if self.base.primes.len() < LEAST_FORECAST_BASE {

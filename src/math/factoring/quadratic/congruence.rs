@@ -1,4 +1,4 @@
-//! Combines the cycles into congruent squares, and those into a divisor.
+//! Combines the cycles into a congruence of squares x² ≡ y², and finds a divisor from it.
 
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
@@ -9,7 +9,7 @@ use super::storage::Lists;
 use super::{matrix, poll};
 use crate::base::control::{Control, Interrupt};
 
-/// A proper divisor of `n`, unless every square that the matrix gives is trivial.
+/// A proper divisor of `n`, unless every congruence that the matrix gives is trivial.
 pub fn find_divisor(
     n: &UBig,
     base: &FactorBase,
@@ -20,7 +20,8 @@ pub fn find_divisor(
     let cycles = collector.graph.cycles(control)?;
     let odd_columns = odd_columns(base, collector, &cycles, control)?;
     let subsets = matrix::even_subsets(&odd_columns, base.columns(), seed, control)?;
-    // A relation that is in two cycles of a subset drops out of it.
+    // Bit k of a relation's word says whether it is in subset k. A relation that occurs in two
+    // cycles of a subset cancels out.
     let mut memberships = vec![0; collector.graph.edges.len()];
     for (cycle, subsets) in cycles.iter().zip(subsets) {
         cycle.iter().for_each(|&relation| memberships[relation as usize] ^= subsets);
@@ -78,7 +79,8 @@ fn common_divisor(
     Ok(((x + y) % n).gcd(n))
 }
 
-/// Multiplies by a prime on every second time that its index comes.
+/// Multiplies `product` by a prime every second time that its index occurs, which builds the square
+/// root of the primes' product.
 fn multiply_pairs(product: &mut UBig, indices: &[u32], primes: &[u32], unpaired: &mut [bool]) {
     for &index in indices {
         unpaired[index as usize] ^= true;

@@ -1,4 +1,5 @@
-//! The factor base: the primes modulo which the number is a square, with those square roots.
+//! The factor base: the primes modulo which kn is a square, with those square roots. No other prime
+//! can divide a value of the polynomials.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -14,12 +15,13 @@ use crate::math::sieve::primes_up_to;
 
 pub struct FactorBase {
     pub parameters: Parameters,
-    /// kn, a small multiple of the number, which is 1 modulo 4.
+    /// kn, the number times a small multiplier k. It is 1 modulo 4.
     pub multiple: UBig,
-    /// Ascending, from 2. A prime's index is its column in the relations.
+    /// The primes in ascending order, from 2. A prime's index here is called its *column*.
     pub primes: Aligned<u32>,
+    /// A square root of kn modulo each prime.
     pub square_roots: Vec<u32>,
-    /// This many primes are sieved block by block, and the rest through buckets.
+    /// The first this many primes are sieved block by block, and the rest through buckets.
     pub medium: usize,
 }
 
@@ -54,7 +56,7 @@ impl FactorBase {
         pairs.find(|&(&p, &root)| root == 0 && n % p == 0).map(|(&p, _)| p)
     }
 
-    /// A relation has a column for each prime, and a last one for its sign.
+    /// The number of columns. There is one for each prime, and a last one for the sign.
     pub fn columns(&self) -> usize {
         self.primes.len() + 1
     }
@@ -63,26 +65,26 @@ impl FactorBase {
         self.primes[self.primes.len() - 1]
     }
 
-    /// The bound on a large prime. Below it, what has no factor in the base is prime.
+    /// The bound on a large prime. A number below it with no factor in the base is prime.
     pub fn large_limit(&self) -> u32 {
         self.largest() * self.parameters.large_ratio.min(self.largest())
     }
 
-    /// The bound on what is left of a value once the base is divided out.
+    /// The bound on a cofactor, which is what remains of a value after the base is divided out.
     pub fn cofactor_limit(&self) -> u64 {
         u64::from(self.large_limit()).max(1 << self.parameters.pair_bits)
     }
 }
 
-/// A prime's weight in the sieve.
+/// log₂ p rounded to an integer, which is what a prime adds to the sieve.
 pub fn rounded_log(p: u32) -> u8 {
     (u64::from(p).pow(2) * 2).ilog2() as u8 / 2
 }
 
-/// Knuth and Schroeppel's choice: the k for which small primes are expected to take the most out
-/// of each value, less the growth of the values by √k.
+/// The Knuth-Schroeppel multiplier k. It maximises the expected logarithm of the small prime
+/// factors of a value, less ln √k for the growth of the values.
 fn multiplier(n: &UBig) -> u64 {
-    // A longer sieve pays for a longer search.
+    // A larger number is worth a longer search.
     let search_size = n.bit_len().pow(2) / 200;
     let primes = DIVISORS.iter().take(search_size).map(|divisor| divisor.prime);
     let with_symbol = |p| (p, jacobi(n % p, p), (p as f64).ln());
@@ -94,7 +96,7 @@ fn multiplier(n: &UBig) -> u64 {
             0 => log / p as f64,
             _ => 0.0,
         });
-        // The values are all odd, unless kn is 1 modulo 8: then they hold two twos on average.
+        // The values are all odd unless kn is 1 modulo 8. Then 2 divides them twice on average.
         let twos = if k * n_mod_8 % 8 == 1 { 4f64.ln() } else { 0.0 };
         twos + gains.sum::<f64>() - (k as f64).ln() / 2.0
     };

@@ -1,8 +1,9 @@
-//! Predicts how many relations the sieve will need. Relations come at a steady rate, while cycles
-//! come ever faster, so it is the relations that measure the time.
+//! Predicts how many relations the sieve will need, for the progress line. Relations arrive at a
+//! steady rate while cycles arrive ever faster, so only the relations measure the time.
 //!
-//! The graph is taken to be random, with the large primes of each band of sizes equally likely.
-//! Nearly all its cycles are in the component of 1, and number its edges less its vertices.
+//! The model is a random graph, in which all large primes within one band of sizes are equally
+//! likely. Nearly all the cycles lie in the component of the vertex 1, so their number is about
+//! that component's edges minus its vertices.
 
 use super::factor_base::FactorBase;
 
@@ -12,19 +13,21 @@ const TRUSTED_CYCLES: f64 = 200.0;
 
 #[derive(Clone, Copy, Default)]
 struct Band {
-    /// The primes of this size that can divide a value.
+    /// The number of primes in this band that can divide a value.
     primes: f64,
-    /// How often they have come alone, and as one of a pair.
+    /// How often one of them has been a relation's only large prime.
     singles: f64,
+    /// How often one of them has been one of a relation's two large primes.
     paired: f64,
 }
 
 pub struct Forecast {
-    /// The natural logarithm of the base's largest prime, and the width of a band on that scale.
+    /// The natural logarithm of the base's largest prime, where the first band starts.
     start: f64,
+    /// The width of a band, on the same scale.
     step: f64,
     bands: Vec<Band>,
-    /// The relations with no large prime.
+    /// The number of relations with no large prime.
     full: f64,
 }
 
@@ -65,12 +68,14 @@ impl Forecast {
         high
     }
 
-    /// The cycles through large primes that are expected once the relations have grown so much.
+    /// The expected number of cycles through large primes, with `growth` times the relations so
+    /// far.
     #[inline(never)]
     fn cycles(&self, growth: f64) -> f64 {
         let singles: f64 = self.bands.iter().map(|band| band.singles).sum();
         let paired: f64 = self.bands.iter().map(|band| band.paired).sum();
-        // The chance that a prime is joined to 1, given that chance for the far end of a pair.
+        // This is the chance that a prime is connected to 1. It depends on `far`, the same chance
+        // for the other prime of a pair, so the loop below iterates to a fixed point.
         let joined = |band: &Band, far: f64| {
             -(-growth * (band.singles + band.paired * far) / band.primes).exp_m1()
         };

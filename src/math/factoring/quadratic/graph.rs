@@ -1,5 +1,8 @@
-//! The graph whose vertices are 1 and the large primes, and whose edges are the relations. Around
-//! a cycle each large prime occurs twice, so a cycle is as good as a relation that has none.
+//! The graph of the double large prime variation (Lenstra and Manasse, 1994).
+//!
+//! Its vertices are 1 and the large primes, and each relation is an edge between its two large
+//! primes. Around a cycle each large prime occurs twice, so a cycle is as good as a relation with
+//! no large prime.
 
 use foldhash::HashMap;
 
@@ -12,7 +15,7 @@ pub struct Graph {
     vertices: HashMap<u32, u32>,
     /// The large prime of each vertex.
     pub primes: Vec<u32>,
-    /// A union-find forest of the components, which counts the cycles as they close.
+    /// A union-find forest of the components. An edge within one component adds a cycle.
     parents: Vec<u32>,
     pub edges: Vec<[u32; 2]>,
     /// The number of independent cycles. A relation with no large prime is a loop at 1.
@@ -37,6 +40,7 @@ impl Graph {
         })
     }
 
+    /// The representative of a vertex's component, with path halving.
     fn find(&mut self, mut vertex: u32) -> u32 {
         while self.parents[vertex as usize] != vertex {
             let above = self.parents[self.parents[vertex as usize] as usize];
@@ -46,8 +50,8 @@ impl Graph {
         vertex
     }
 
-    /// The edges of each independent cycle: an edge outside a spanning forest, and the paths from
-    /// its ends to where they meet.
+    /// The edges of each cycle in a basis. Each cycle is one edge outside a spanning forest, with
+    /// the paths from its two ends up to where they meet.
     pub fn cycles(&self, control: &Control) -> Result<Lists, Interrupt> {
         let forest = self.spanning_forest(control)?;
         let (mut cycles, mut cycle) = (Lists::default(), Vec::new());
@@ -71,14 +75,16 @@ impl Graph {
         Ok(cycles)
     }
 
+    /// The other end of an edge.
     fn across(&self, edge: u32, vertex: u32) -> u32 {
         let [a, b] = self.edges[edge as usize];
         a ^ b ^ vertex
     }
 
-    /// Breadth first, and from 1 first, which keeps the cycles short.
+    /// A spanning forest. It is grown breadth first and from the vertex 1, which keeps the cycles
+    /// short.
     fn spanning_forest(&self, control: &Control) -> Result<Vec<Link>, Interrupt> {
-        // The ends of edges at each vertex, as linked lists. End e belongs to edge e / 2.
+        // Each vertex has a linked list of the ends of its edges. End e belongs to edge e / 2.
         let (mut firsts, mut nexts) = (vec![NONE; self.primes.len()], Vec::new());
         for (end, &vertex) in self.edges.as_flattened().iter().enumerate() {
             poll(end, control)?;
@@ -111,7 +117,7 @@ impl Graph {
 
 const NONE: u32 = u32::MAX;
 
-/// A vertex's way towards the root of its tree.
+/// The edge from a vertex to its parent in the forest, and the vertex's distance from the root.
 #[derive(Clone, Copy)]
 struct Link {
     edge: u32,

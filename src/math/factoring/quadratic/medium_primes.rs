@@ -1,4 +1,5 @@
-//! The primes below the size of a block, which hit every block and whose roots fit 16 bits.
+//! Sieves with the primes smaller than a block. They hit every block, and their roots fit 16 bits,
+//! so a vector holds twice as many of them.
 
 use std::ops::Range;
 
@@ -10,14 +11,14 @@ use super::storage::Aligned;
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::bits::inverse;
 
-/// A block, and room for any sum of two 16-bit indices. The last hits of a prime may fall a little
-/// past the block, which spares a branch.
+/// The length of a block with enough padding that any sum of two 16-bit indices is in bounds. So a
+/// prime's last hits may fall past the block, which saves a branch.
 pub const PADDED_BLOCK: usize = 4 * BLOCK;
 
-/// Primes that hit a block about this often, or less, are sieved through lists of places.
+/// Primes with about this many hits in a block, or fewer, are sieved through lists of positions.
 const LISTED_HITS: usize = 16;
 
-/// A vector of primes that are sieved alike: the most hits of a root, and their logarithm.
+/// One vector of consecutive primes. Each root has at most `rounds` hits, and each hit adds `log`.
 struct Run {
     rounds: usize,
     log: u8,
@@ -29,11 +30,12 @@ pub struct MediumPrimes {
     max_quotients: Aligned<u16>,
     /// The length of a block modulo each prime.
     block_rests: Aligned<u16>,
-    /// The first offsets in the current block.
+    /// Each prime's first two hits in the current block.
     roots: [Aligned<u16>; 2],
-    /// Zero where the roots mean nothing: for 2 and the primes of `a`.
+    /// The logarithm of each prime. It is zero for 2 and the primes of `a`, whose roots are not
+    /// valid.
     pub logs: Vec<u8>,
-    /// The columns that are sieved one at a time. The rest of the medium primes are in `runs`.
+    /// The columns of the primes that are sieved one at a time. The larger ones are in `runs`.
     strided: Range<usize>,
     runs: Vec<Run>,
     positions: Aligned<u16>,
@@ -67,7 +69,8 @@ impl MediumPrimes {
     pub fn start_family(&mut self, base: &FactorBase, family: &Family) {
         for (column, log) in self.logs.iter_mut().enumerate().skip(1) {
             *log = rounded_log(base.primes[column]);
-            // The two roots of a prime of the multiplier are the same, so it is sieved twice.
+            // A prime that divides the multiplier has one root, which is sieved twice. So it adds
+            // half.
             if column >= base.parameters.unsieved && base.square_roots[column] == 0 {
                 *log = log.div_ceil(2);
             }
@@ -116,10 +119,11 @@ impl MediumPrimes {
         let roots = self.roots[0][columns.clone()].iter().zip(&self.roots[1][columns.clone()]);
         let primes = self.primes[columns.clone()].iter().zip(&self.logs[columns]);
         for ((&p, &log), (&a, &b)) in primes.zip(roots) {
-            // Indices that are sums of 16-bit numbers need no checks.
+            // An index that is a sum of two 16-bit numbers needs no bounds check.
             let [a, b, next_a, next_b] = [a, b, a + p, b + p].map(usize::from);
             let mut add = |position: usize| bytes[position] = bytes[position].wrapping_add(log);
-            // The count of turns changes slowly from prime to prime, so it is well predicted.
+            // The number of iterations changes slowly from prime to prime, so the exit is well
+            // predicted.
             let (mut offset, last) = (0, len as u16 - p);
             while offset < last {
                 [a, b, next_a, next_b].into_iter().for_each(|root| add(root + usize::from(offset)));
@@ -131,10 +135,11 @@ impl MediumPrimes {
         }
     }
 
-    /// For primes with few hits, vectors work out the places, and one plain loop adds to them.
+    /// Sieves with the primes that have few hits. Vectors compute a list of the positions, and one
+    /// scalar loop adds the logarithm at each.
     #[inline(always)]
     fn sieve_by_lists(&mut self, len: usize, bytes: &mut [u8; PADDED_BLOCK]) {
-        // Misses land just past the block, each lane on a byte of its own.
+        // A position past the block is redirected to a spare byte, a different one for each lane.
         let spares: [u16; U16_LANES] = std::array::from_fn(|lane| (len + lane) as u16);
         let [primes, first, second] = [&self.primes, &self.roots[0], &self.roots[1]]
             .map(|all| all[self.strided.end..].as_chunks::<U16_LANES>().0);

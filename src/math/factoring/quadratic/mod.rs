@@ -1,10 +1,12 @@
-//! The self-initialising quadratic sieve, whose time depends on the size of `n` and not on that
-//! of its factors. It takes over from the curves when a number has no small factor.
+//! The self-initialising quadratic sieve (Pomerance, 1982; Alford and Pomerance, 1995), with two
+//! large primes. Its time depends on the size of `n` and not on that of the factors, so it takes
+//! over from the curves when a number has no small factor.
 //!
-//! It gathers squares that are, modulo `n`, products of a base of small primes and of up to two
-//! large ones. Some of these relations multiply to a square on both sides, x² ≡ y², and then
-//! gcd(x + y, n) is a proper divisor at least half the time. `docs/quadratic-sieve.md` shows how
-//! the parts fit.
+//! A *relation* is a square that is congruent modulo `n` to a product of primes from the *factor
+//! base*, and of up to two *large primes*. A sieve finds relations among the values of quadratic
+//! polynomials. Linear algebra then picks relations whose product is a square on both sides,
+//! x² ≡ y², and gcd(x + y, n) is a proper divisor at least half the time.
+//! `docs/internals/quadratic-sieve.md` shows how the parts fit.
 
 mod buckets;
 mod cofactor;
@@ -36,11 +38,12 @@ use collector::Collector;
 use factor_base::FactorBase;
 use parameters::Parameters;
 
-/// The sizes served, up to every number of 100 digits. Curves are faster below them.
+/// The sizes that the sieve takes, which include every number of 100 digits. Curves are faster on
+/// smaller numbers.
 pub const BITS: RangeInclusive<usize> = 72..=333;
 /// The share of the time that is spent after the sieve.
 const ALGEBRA_SHARE: f64 = 0.04;
-/// If every square of an attempt is trivial, the next has more relations and a new seed.
+/// If an attempt gives only trivial divisors, the next has more relations and a new seed.
 const ATTEMPTS: usize = 6;
 
 /// A proper divisor of `n`, an odd composite that is no perfect power. `None` is very rare.
@@ -63,7 +66,7 @@ pub fn split(n: &UBig, control: &Control) -> Result<Option<UBig>, Interrupt> {
     Ok(divisor)
 }
 
-/// Polls now and then in a loop of short steps.
+/// Checks for an interrupt on every 1024th step of a loop.
 #[inline]
 fn poll(step: usize, control: &Control) -> Result<(), Interrupt> {
     if step.is_multiple_of(1024) { control.check() } else { Ok(()) }

@@ -1,4 +1,5 @@
-//! The settings for each size of number. `docs/quadratic-sieve.md` says how they were chosen.
+//! The settings for each size of number. `docs/internals/quadratic-sieve.md` says how they were
+//! chosen.
 
 use super::kernels::{BLOCK, U16_LANES};
 
@@ -6,22 +7,25 @@ use super::kernels::{BLOCK, U16_LANES};
 pub struct Parameters {
     /// The size of the factor base, a multiple of the vector length.
     pub primes: usize,
-    /// The values sieved for each polynomial, centred on zero: part of a block, or whole blocks.
+    /// The length of the interval that is sieved for each polynomial, centred on zero. It is either
+    /// less than a block or a whole number of blocks.
     pub width: usize,
     /// A large prime may be this many times the largest of the base.
     pub large_ratio: u32,
     /// A product of two large primes may have this many bits. Zero allows only one large prime.
     pub pair_bits: u32,
-    /// This many of the first primes are not sieved, since they cost many hits and say little.
+    /// This many of the first primes are not sieved, since they have many hits and small
+    /// logarithms.
     pub unsieved: usize,
-    /// The bits by which the threshold is lowered for the unsieved primes.
+    /// The threshold is lowered by this many bits, to allow for the unsieved primes.
     pub allowance: u8,
-    /// The bits by which a value may still fall short once they are counted, for prime powers.
+    /// With the unsieved primes counted, a value may fall this many bits short, to allow for prime
+    /// powers.
     pub slack: u8,
 }
 
-/// Bits of the number, then the fields in order, with the width in KiB. Sizes between two rows are
-/// interpolated.
+/// Each row has the bits of the number, and then the fields of [`Parameters`] in order, with the
+/// width in KiB. Sizes between two rows are interpolated.
 const TABLE: [[usize; 8]; 16] = [
     [72, 64, 8, 15, 0, 6, 5, 0],
     [100, 160, 12, 30, 0, 16, 13, 1],

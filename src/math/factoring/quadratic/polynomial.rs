@@ -1,9 +1,10 @@
-//! Families of polynomials ((2ax + b)² - kn) / 4a, whose values are small integers. Dividing by 4a
-//! and not by a, which an odd b allows, halves the values.
+//! The polynomials ((2ax + b)² - kn) / 4a, whose values are small integers. With an odd b they can
+//! be divided by 4a and not just by a, which halves the values.
 //!
-//! When `a` is a product of s base primes, kn has 2^(s-1) essentially different square roots `b`
-//! modulo 4a. Taken in Gray code order, each differs from the last by one term, so the roots of
-//! the next polynomial modulo every prime cost one addition each (Alford and Pomerance).
+//! When `a` is a product of s primes of the base, kn has 2^(s-1) square roots `b` modulo 4a, apart
+//! from their signs. These make a *family* of polynomials. In Gray code order each `b` differs from
+//! the last by one term, so the next polynomial's roots modulo each prime cost one addition. This
+//! is the self-initialisation of Alford and Pomerance.
 
 use std::num::NonZeroUsize;
 
@@ -14,28 +15,29 @@ use rand::Rng;
 use super::factor_base::FactorBase;
 use crate::math::arithmetic::euclid::invert_u64;
 
-/// The primes of `a` are about this large at most. Smaller ones make for more polynomials in a
-/// family, but are missed more in the sieve.
+/// The primes of `a` are at most about this large. Smaller ones give a family more polynomials, but
+/// the sieve cannot use the primes of `a`, and loses more by smaller ones.
 const A_PRIME: u32 = 2000;
 
-/// A family, and the polynomial that it has reached.
+/// A family of polynomials with the same `a`, and the current one among them.
 pub struct Family {
     /// The columns of the primes of `a`.
     pub a_columns: Vec<u32>,
-    /// `b` is a signed sum of terms: for each prime q of `a`, a / q times its weight.
+    /// `b` is a sum of terms with either sign. Each prime q of `a` has the term a / q times its
+    /// weight.
     pub weights: Vec<u32>,
     /// Whether `a` is added to that sum to make it odd.
     pub adds_a: bool,
     terms: Vec<IBig>,
     a: IBig,
-    /// (b - 1) / 2
+    /// Half of the odd number `b`, rounded down.
     half_b: IBig,
     /// a, (b - 1) / 2 and (kn - 1) / 4, modulo 2^128.
     wrapped: [u128; 3],
     pub index: usize,
 }
 
-/// The difference between a polynomial and the last: one term of `b` has changed its sign.
+/// The step from one polynomial to the next, in which one term of `b` changes its sign.
 #[derive(Clone, Copy)]
 pub struct Flip {
     pub term: usize,
@@ -43,7 +45,7 @@ pub struct Flip {
 }
 
 impl Flip {
-    /// The flip that leads to a family's polynomial of this index, unless it is the first.
+    /// The flip that leads to the polynomial with this index, or `None` for the first polynomial.
     pub fn to(index: usize) -> Option<Self> {
         let term = NonZeroUsize::new(index)?.trailing_zeros() as usize;
         Some(Self { term, is_negated: index >> (term + 1) & 1 == 0 })
@@ -72,7 +74,7 @@ impl Family {
     /// Moves to the next polynomial, if there is one.
     pub fn advance(&mut self) -> bool {
         self.index += 1;
-        // Negating the last term too would only mirror the polynomials so far.
+        // The last term keeps its sign, since negating all of `b` would only mirror a polynomial.
         let flip = Flip::to(self.index).filter(|flip| flip.term + 1 < self.terms.len());
         let Some(Flip { term, is_negated }) = flip else { return false };
         if is_negated {
@@ -84,12 +86,12 @@ impl Family {
         true
     }
 
-    /// |2ax + b|
+    /// The root of the relation at `x`, which is |2ax + b|.
     pub fn root(&self, x: i32) -> UBig {
         (((&self.a * x + &self.half_b) << 1) + IBig::ONE).unsigned_abs()
     }
 
-    /// The value at `x` as a fraction, with both parts modulo 2^128.
+    /// The value at `x` as a numerator and a denominator, both modulo 2^128.
     pub fn wrapped_value(&self, x: i32) -> (u128, u128) {
         let [a, half_b, quarter] = self.wrapped;
         let half_root = a.wrapping_mul(x as u128).wrapping_add(half_b);
@@ -101,12 +103,12 @@ fn wrap(value: &IBig) -> u128 {
     u128::try_from(value & IBig::from(u128::MAX)).expect("the mask leaves 128 bits")
 }
 
-/// The ascending columns of random medium primes whose product is near the `a` that makes the
-/// values least.
+/// Chooses random medium primes whose product is near the `a` that minimises the values. Returns
+/// their columns in ascending order.
 pub fn choose_a(base: &FactorBase, rng: &mut impl Rng) -> Vec<u32> {
     let primes = &base.primes[..base.medium];
     let mut wanted = (base.multiple.to_f64().value() * 2.0).sqrt() / base.parameters.width as f64;
-    // Three primes make a family as large as a group of polynomials.
+    // At least three primes are needed, for a family to fill one `GROUP` of four polynomials.
     let count = wanted.log(f64::from(primes[primes.len() / 2].min(A_PRIME))).ceil().max(3.0);
     let position = |size: f64| primes.partition_point(|&p| f64::from(p) < size);
 

@@ -1,4 +1,4 @@
-//! Relations: squares that are, modulo the number, products of base primes and a small cofactor.
+//! Relations, and the trial division that turns a sieve's candidate into one.
 
 use dashu_int::UBig;
 
@@ -8,17 +8,17 @@ use super::polynomial::Family;
 use super::storage::Lists;
 use crate::math::arithmetic::bits::wide_inverse;
 
-/// A root is about √(2kn), which has at most 172 bits.
+/// The root of a relation, in little-endian bytes. It is about √(2kn), so it has at most 172 bits.
 pub type Root = [u8; 24];
 
-/// Each root, squared, less kn, is the product of its columns' entries and of its cofactor.
+/// For each relation, root² - kn is the product of the primes in its columns and of its cofactor.
 #[derive(Default)]
 pub struct Relations {
     pub roots: Vec<Root>,
     pub columns: Lists,
 }
 
-/// The relations that one thread has found since it last handed them in.
+/// The relations that one thread has found and not yet added to the shared ones.
 #[derive(Default)]
 pub struct Batch {
     pub relations: Relations,
@@ -32,11 +32,12 @@ impl Batch {
         self.cofactors.clear();
     }
 
-    /// Keeps the value at `x` if its cofactor may be of use. `columns` has the odd primes known to
-    /// divide it, ascending.
+    /// Divides the base's primes out of the value at `x`, and keeps the relation if the cofactor
+    /// may split into large primes. `columns` lists the odd primes known to divide the value, in
+    /// order.
     ///
-    /// The sieve has shown that those primes leave far less than 128 bits, so the exact quotient
-    /// and its sign can be had from arithmetic modulo 2^128, however long the value is.
+    /// The sieve has shown that the quotient has far fewer than 128 bits. So arithmetic modulo
+    /// 2^128 gives it exactly, with its sign, however long the value is.
     #[inline(never)]
     pub fn divide_out(
         &mut self,

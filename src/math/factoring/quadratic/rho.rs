@@ -1,16 +1,19 @@
-//! Pollard's rho on many cofactors at once, one in each lane of a vector. The residues are floats
-//! of either sign, and a fused multiply-add recovers the half of a product that rounding drops.
+//! Pollard's rho method on 16 cofactors at once, one in each lane of a vector.
+//!
+//! The residues are floats of either sign. A fused multiply-add recovers the low half of a product,
+//! which rounding drops, so the modular products are exact.
 
 use crate::base::cpu::{Cpu, Level};
 use crate::math::arithmetic::bits::ROUNDER;
 use crate::math::arithmetic::euclid::gcd_u64;
 
 const LANES: usize = 16;
-/// Above this, a rounded quotient may be too far out for the remainder to be exact.
+/// The moduli are below this. With larger ones, a quotient could be too far off for an exact
+/// remainder.
 const LIMIT: u64 = 1 << 50;
-/// The steps of a round, which share a gcd.
+/// A round has this many steps, which share a gcd.
 const STEPS: usize = 256;
-/// A walk this long is given up.
+/// A number is given up after this many rounds.
 const MAX_ROUNDS: u32 = 128;
 
 struct Sequences {
@@ -25,8 +28,8 @@ pub fn is_fast(cpu: Cpu) -> bool {
     cpu.level() > Level::Simd128 || cfg!(target_arch = "aarch64")
 }
 
-/// For each odd number, a proper divisor or else 1. Those below `least` are not tried, and the rest
-/// are composite. None is tried unless [`is_fast`].
+/// Returns a proper divisor of each odd number, or 1 if none is found. Numbers below `least` are
+/// skipped, and the rest must be composite. All are skipped unless [`is_fast`].
 pub fn divisors(cpu: Cpu, numbers: &[u64], least: u64) -> Vec<u64> {
     let mut divisors = vec![1; numbers.len()];
     if !is_fast(cpu) {
@@ -35,7 +38,7 @@ pub fn divisors(cpu: Cpu, numbers: &[u64], least: u64) -> Vec<u64> {
     let mut waiting = (0..numbers.len()).filter(|&index| (least..LIMIT).contains(&numbers[index]));
     let ones = [1.0; LANES];
     let mut sequences = Sequences { moduli: ones, hares: ones, tortoises: ones, products: ones };
-    // The index of each lane's number, and the rounds that it has had.
+    // Each busy lane has the index of its number, and how many rounds it has run.
     let mut jobs: [Option<(usize, u32)>; LANES] = [None; LANES];
     loop {
         for (lane, job) in jobs.iter_mut().enumerate().filter(|(_, job)| job.is_none()) {

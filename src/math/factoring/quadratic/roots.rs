@@ -1,7 +1,8 @@
-//! Where each prime of the base first divides the current polynomial.
+//! The roots of the current polynomial modulo each prime of the base, which are where the prime's
+//! hits start.
 //!
-//! A new family needs an inversion modulo every prime. Products of residues this small are exact
-//! in floating point, where every processor can work on several primes at once.
+//! A new family needs an inversion modulo every prime. Products of such small residues are exact in
+//! floating point, so every processor can vectorise the work across primes.
 
 use std::ops::Range;
 
@@ -12,13 +13,14 @@ use super::storage::Aligned;
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::bits::ROUNDER;
 
-/// A residue modulo each of a run of primes, of either sign.
+/// One residue, of either sign, for each of a vector of consecutive primes.
 type Residues = [f64; U16_LANES];
 
 pub struct Roots {
-    /// The two first places in the interval, save for 2 and the primes of `a`.
+    /// Each prime's first two hits in the interval. They are not valid for 2 and the primes of `a`.
     pub positions: [Aligned<u32>; 2],
-    /// Zeros for the first polynomial, then how far the negation of each term moves the roots.
+    /// Row t + 1 has how far each prime's roots move when term t of `b` is negated. Row 0 is all
+    /// zeros, for the first polynomial.
     moves: Vec<Aligned<u32>>,
 }
 
@@ -28,7 +30,7 @@ impl Roots {
         Self { positions: [zeros(), zeros()], moves: Vec::new() }
     }
 
-    /// Takes the medium primes to the family's polynomial from the one before.
+    /// Moves the roots of the medium primes to the polynomial with this index, from the one before.
     #[inline(always)]
     pub fn shift_medium(&mut self, base: &FactorBase, index: usize) {
         let shift = shift_to(&self.moves, index, 0);
@@ -37,7 +39,8 @@ impl Roots {
         }
     }
 
-    /// The way of these columns through the group of polynomials that starts at `index`.
+    /// What is needed to move these columns' roots through the group of polynomials from `index`
+    /// on.
     pub fn update<'a>(
         &'a mut self,
         base: &'a FactorBase,
@@ -53,7 +56,7 @@ impl Roots {
         }
     }
 
-    /// Sets these columns to the first polynomial of a family.
+    /// Computes the roots of these columns for the first polynomial of a family.
     pub fn start(&mut self, cpu: Cpu, base: &FactorBase, family: &Family, columns: Range<usize>) {
         self.moves.resize_with(family.weights.len() + 1, || Aligned::zeroed(base.primes.len()));
         let mut partials = vec![[0.0; U16_LANES]; family.weights.len()];
@@ -65,8 +68,9 @@ impl Roots {
         }
     }
 
-    /// The roots are (±√kn / a - b / a + width) / 2, and a term over `a` is its weight over its
-    /// prime. Montgomery's trick turns one inversion of `a` into that of each of its primes.
+    /// Computes the roots for one vector of primes. They are (±√kn / a - b / a + width) / 2, and
+    /// each term of b / a is a weight divided by a prime of `a`. Montgomery's batch inversion gets
+    /// the inverses of all those primes from the inverse of `a`.
     #[inline(always)]
     fn start_run(
         &mut self,
@@ -99,12 +103,14 @@ impl Roots {
     }
 }
 
+/// The shift that leads to the polynomial with this index, for the columns from `from` on.
 fn shift_to(moves: &[Aligned<u32>], index: usize, from: usize) -> Shift<'_> {
     let (row, is_forward) =
         Flip::to(index).map_or((0, false), |flip| (flip.term + 1, flip.is_negated));
     Shift { moves: &moves[row][from..], is_forward }
 }
 
+/// Arithmetic modulo each of a vector of primes.
 struct Moduli<'a> {
     primes: &'a [u32; U16_LANES],
     floats: Residues,
@@ -118,7 +124,8 @@ impl<'a> Moduli<'a> {
         Self { primes: &primes.as_chunks().0[0], floats, reciprocals: lanes(|i| floats[i].recip()) }
     }
 
-    /// Exact while the product is below 2^51. The web page's module has no room for the copies.
+    /// The product modulo each prime, which is exact below 2^51. In WebAssembly it is not inlined,
+    /// to keep the web page small.
     #[cfg_attr(target_arch = "wasm32", inline(never))]
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn mul(&self, a: &Residues, b: &Residues) -> Residues {
@@ -128,7 +135,7 @@ impl<'a> Moduli<'a> {
         })
     }
 
-    /// By Fermat's little theorem.
+    /// The inverse modulo each prime p, as the power p - 2.
     #[inline(always)]
     fn invert(&self, value: &Residues) -> Residues {
         let mut power = splat(1);
@@ -140,6 +147,7 @@ impl<'a> Moduli<'a> {
         power
     }
 
+    /// Stores each residue as an integer from 0 to p - 1.
     #[inline(always)]
     fn store(&self, residues: &Residues, to: &mut [u32]) {
         for ((to, residue), &p) in to[..U16_LANES].iter_mut().zip(residues).zip(self.primes) {

@@ -1,8 +1,9 @@
-//! Finds the values of one polynomial that nearly factor over the base.
+//! Sieves one polynomial, to find the values that factor almost completely over the base.
 //!
-//! Each prime adds its logarithm to a byte for every value that it divides. The bytes that pass a
-//! low threshold are credited with the unsieved primes, and only those that then come near their
-//! whole size are divided out.
+//! Each value has a byte, and each prime adds its logarithm to the bytes of the values that it
+//! divides. The smallest primes are not sieved (the small prime variation). They are tested only on
+//! the values that pass a lowered threshold. A value is trial divided only if its logarithms then
+//! add up to nearly its whole size.
 
 use super::buckets::Buckets;
 use super::factor_base::FactorBase;
@@ -16,11 +17,11 @@ use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::bits::set_bits;
 
-/// A byte's threshold is reached when its top bit is set.
+/// Each byte starts below this by the sum that it needs, so it passes when its top bit is set.
 const THRESHOLD: u8 = 128;
 /// This many neighbouring values are taken to have the same size.
 const CHUNK: usize = 256;
-/// The roots of this many primes are worked out between two polls.
+/// The roots of this many primes are computed between two checks for an interrupt.
 const PRIMES_BETWEEN_POLLS: usize = 1 << 13;
 
 pub struct Sieve<'a> {
@@ -29,12 +30,14 @@ pub struct Sieve<'a> {
     roots: Roots,
     medium: MediumPrimes,
     buckets: Buckets,
-    /// What the bytes of each stretch start from.
+    /// The initial value of the bytes of each chunk.
     starts: Vec<u8>,
-    /// The block starts at `BLOCK`, so that it can be seen as either half of a pair of blocks.
+    /// The current block starts at index `BLOCK`, so that it can be either half of the pair of
+    /// blocks that [`Buckets::sieve`] takes.
     bytes: Aligned<u8>,
-    /// The offsets that pass the first threshold, and their sums of logarithms.
+    /// The offsets in the block that pass the lowered threshold.
     offsets: Vec<u16>,
+    /// The sum of the logarithms at each of those offsets.
     sums: Vec<u16>,
     columns: Vec<u32>,
 }
@@ -55,6 +58,7 @@ impl<'a> Sieve<'a> {
         }
     }
 
+    /// Prepares to sieve the first polynomial of a family.
     pub fn start(&mut self, family: &Family, control: &Control) -> Result<(), Interrupt> {
         let count = self.base.primes.len();
         for from in (0..count).step_by(PRIMES_BETWEEN_POLLS) {
@@ -70,7 +74,8 @@ impl<'a> Sieve<'a> {
         Ok(())
     }
 
-    /// Sieves the family's polynomial, which is its first or else the one after the last sieved.
+    /// Sieves the family's current polynomial, and adds its relations to `batch`. A family's
+    /// polynomials must be sieved in order.
     pub fn run(&mut self, family: &Family, batch: &mut Batch) {
         let (cpu, base) = (self.cpu, self.base);
         let width = base.parameters.width;
@@ -96,6 +101,8 @@ impl<'a> Sieve<'a> {
         }
     }
 
+    /// Moves the medium primes' roots to this block, and sets the block's bytes to their initial
+    /// values.
     #[inline(always)]
     fn prepare(&mut self, family: &Family, block: usize, len: usize) {
         if block == 0 {
@@ -110,7 +117,7 @@ impl<'a> Sieve<'a> {
         }
     }
 
-    /// Leaves in `offsets` those that are worth dividing out.
+    /// Fills `offsets` with the values that are worth trial division.
     #[inline(never)]
     fn select(&mut self, len: usize) {
         let (bytes, parameters) = (&self.bytes[BLOCK..][..len], &self.base.parameters);
@@ -118,7 +125,8 @@ impl<'a> Sieve<'a> {
         kernels::top_bits(self.cpu, bytes, &mut marks);
         self.offsets.clear();
         for (group, marks) in marks[..len / 64].chunks(64).enumerate() {
-            // A mark for each mark, which spares most of the branches.
+            // `lines` has a bit for each word of `marks` that is not zero, which saves most of the
+            // branches.
             let lines =
                 marks.iter().rev().fold(0, |lines, &mark| lines << 1 | u64::from(mark != 0));
             for line in set_bits(lines) {
@@ -138,14 +146,15 @@ impl<'a> Sieve<'a> {
     }
 }
 
-/// With the best `a`, the value at t times half the width is (2t² - 1) × width × √(kn / 32).
+/// The initial value of each chunk's bytes, from the size of the polynomial there. With the best
+/// `a`, the value at t times half the width is (2t² - 1) × width × √(kn / 32).
 fn starts(base: &FactorBase) -> Vec<u8> {
     let width = base.parameters.width as f64;
     let largest = width * (base.multiple.to_f64().value() / 32.0).sqrt();
     let unaccounted = (base.cofactor_limit() as f64).log2() + f64::from(base.parameters.allowance);
     let start = |chunk: usize| {
         let t = (2 * chunk + 1) as f64 * CHUNK as f64 / width - 1.0;
-        // The zeros of the polynomial move a little with `a`.
+        // The size has a floor, because the zeros of the polynomial move a little with `a`.
         let size = largest * (2.0 * t * t - 1.0).abs().max(1.0 / 16.0);
         THRESHOLD.saturating_sub((size.log2() - unaccounted).round() as u8)
     };

@@ -1,4 +1,4 @@
-//! Two containers: an array for vector loads, and many short lists without an allocation each.
+//! Two containers: an aligned array for vector loads, and many short lists in one allocation.
 
 use std::ops::{Deref, DerefMut, Index};
 

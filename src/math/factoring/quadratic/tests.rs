@@ -62,7 +62,8 @@ fn every_size_has_parameters_that_fit() {
     assert_eq!((UBig::from(10u8).pow(100) - 1u8).bit_len(), *BITS.end());
     for parameters in BITS.map(Parameters::for_bits) {
         assert!(parameters.width <= 1 << POSITION_BITS && parameters.unsieved < parameters.primes);
-        // A byte holds 128, the bits that a value is spared, and errors of rounding.
+        // A byte must hold the threshold of 128, the bits allowed to be missing, and rounding
+        // errors.
         assert!(parameters.pair_bits + u32::from(parameters.allowance) < 112);
     }
 }
@@ -125,7 +126,7 @@ fn every_processor_lists_and_sorts_all_hits() {
     for (least, blocks) in [(30_000, 1), (30_000, 7), (70_000, 2), (500_000, 3), (3_000_000, 4)] {
         let (width, room) = ((blocks * BLOCK) as u32, 4096);
         let primes: Vec<u32> = (least..).take(8 * LANES).collect();
-        // Small roots that stay put fill every lane, however large the primes.
+        // Small roots that never move make every lane hit, however large the primes are.
         let [mut first, second, mut moves] =
             [(); 3].map(|()| primes.iter().map(|&p| rng.random_range(0..p)).collect::<Vec<_>>());
         first[..LANES].fill(5);
@@ -173,7 +174,7 @@ fn cofactors_split_into_their_two_primes() {
     let expected: Vec<_> = pairs.iter().map(|&pair| (pair[1] < limit).then_some(pair)).collect();
     for cpu in Cpu::all() {
         assert_eq!(split_all(cpu, &cofactors, limit, &mut Default::default()), expected);
-        // The slower method would hide a failure of rho.
+        // Check rho directly, since `split_all` falls back on a slower method if it fails.
         let found = rho::divisors(cpu, &cofactors, limit.into()).into_iter().filter(|&d| d > 1);
         assert_eq!(found.count() > 150, rho::is_fast(cpu));
     }

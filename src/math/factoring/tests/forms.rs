@@ -1,4 +1,4 @@
-//! Factors that are cheap to find, however long they are.
+//! Checks the methods for special forms, which find factors cheaply however long they are.
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;

@@ -13,7 +13,8 @@ use crate::math::arithmetic::modular::{Montgomery64, powmod_u64};
 use crate::math::arithmetic::poll::never_stop;
 use crate::math::primality::tests::{oracle, random, random_prime, seeded, two_to};
 
-/// Ascending primes with the right product are the one factorisation there is.
+/// Factorisation is unique, so it suffices that the factors are ascending primes with the right
+/// product.
 fn check_word(factorer: &mut Factorer, n: u64) {
     let factors = factorer.factor_u64(n);
     assert!(factors.is_sorted_by(|a, b| a.0 < b.0), "{n}");

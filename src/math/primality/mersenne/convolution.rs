@@ -1,10 +1,12 @@
-//! Squares a real polynomial modulo x^7m - 1, by a fast Fourier transform.
+//! Cyclic convolution: squares a real polynomial modulo x^7m - 1 by a fast Fourier transform.
 //!
-//! The polynomial is laid out in seven columns of m rows. Reducing it modulo x^m - w, for the
-//! seventh roots of unity w, takes one small matrix for each row. Conjugate roots say nothing new,
-//! so four complex residues remain, and each has a lane of a vector. Those moduli are then split
-//! down to single values: x^2m - w is (x^m - √w)(x^m + √w). The lanes never mix, and the results
-//! need no reordering.
+//! The coefficients are laid out in seven columns of m rows. The first step reduces the polynomial
+//! modulo x^m - w for each seventh root of unity w, which is one small matrix product for each row.
+//! Conjugate roots give conjugate residues, so only four are kept, one in each lane of a vector.
+//!
+//! The other steps split each modulus in two, as x^2m - w = (x^m - √w)(x^m + √w), until the
+//! residues are single numbers. Those are squared, and the steps are undone. It is fast because the
+//! lanes never mix and the results need no reordering.
 
 use std::array;
 use std::f64::consts::{PI, TAU};
@@ -13,13 +15,15 @@ use std::hint::black_box;
 pub const COLUMNS: usize = 7;
 const LANES: usize = 4;
 
-/// The coefficients of a row and a zero; or else the lanes' real parts and their imaginary ones.
+/// Before the first step, a row holds seven coefficients and a zero. After it, a row holds the real
+/// parts of the four lanes and then their imaginary parts.
 pub type Row = [f64; 2 * LANES];
 
 pub struct Convolution {
     to_residues: [Row; 2 * LANES],
     from_residues: [Row; 2 * LANES],
-    /// √w for each modulus x^m - w. The first is number 1, and the halves of k are 2k and 2k + 1.
+    /// √w for each modulus x^m - w, in the order of a binary heap: modulus k splits into 2k and
+    /// 2k + 1.
     roots: Vec<Row>,
 }
 
@@ -33,7 +37,8 @@ impl Convolution {
         let to_residues: [Row; 2 * LANES] = array::from_fn(|column| {
             turned(sevenths(column)).map(|x| x * f64::from(column < COLUMNS))
         });
-        // Every lane but the first stands for its conjugate too, and each join doubles its results.
+        // The scale counts each lane but the first twice, for its conjugate, and undoes the factor
+        // of 2 that each `join` adds.
         let scale = |part| if part == 0 { 1.0 } else { 2.0 } / (COLUMNS * rows) as f64;
         let from_residues = array::from_fn(|part| to_residues.map(|it| it[part] * scale(part)));
         let mut angles = vec![sevenths(1); 2];
@@ -44,6 +49,7 @@ impl Convolution {
         Self { to_residues, from_residues, roots }
     }
 
+    /// The first step: a row's part of the four residues.
     #[inline(always)]
     pub fn residues(&self, coefficients: Row) -> Row {
         combine(&self.to_residues, coefficients)
@@ -55,6 +61,7 @@ impl Convolution {
         combine(&self.from_residues, residues)
     }
 
+    /// Squares the residues in place. The result is multiplied by the number of rows.
     #[inline(always)]
     pub fn square(&self, residues: &mut [Row]) {
         let last = residues.len().ilog2() - 1;
@@ -89,17 +96,20 @@ impl Convolution {
     }
 }
 
-/// Left alone, the compiler vectorises a loop across its rows, at a great cost in shuffles.
+/// An optimisation barrier. Without it the compiler vectorises across rows, which needs many
+/// shuffles.
 #[inline(always)]
 pub fn keep_rows_apart() {
     black_box(());
 }
 
+/// Applies `operation` to each pair of entries.
 #[inline(always)]
 pub fn each(a: Row, b: Row, operation: impl Fn(f64, f64) -> f64) -> Row {
     array::from_fn(|i| operation(a[i], b[i]))
 }
 
+/// The product of a vector and a matrix.
 #[inline(always)]
 fn combine(matrix: &[Row; 2 * LANES], vector: Row) -> Row {
     let mut sum = matrix[0].map(|entry| entry * vector[0]);
@@ -109,19 +119,21 @@ fn combine(matrix: &[Row; 2 * LANES], vector: Row) -> Row {
     sum
 }
 
+/// The forward butterfly: low ± root · high.
 #[inline(always)]
 fn split(low: Row, high: Row, root: Row) -> [Row; 2] {
     let turned = times(high, root);
     [each(low, turned, |a, b| a + b), each(low, turned, |a, b| a - b)]
 }
 
-/// Twice the inverse of [`split`].
+/// The inverse butterfly, which gives twice the inputs of [`split`].
 #[inline(always)]
 fn join(low: Row, high: Row, root: Row) -> [Row; 2] {
     let conjugate = array::from_fn(|i| if i < LANES { root[i] } else { -root[i] });
     [each(low, high, |a, b| a + b), times(each(low, high, |a, b| a - b), conjugate)]
 }
 
+/// The complex product in each lane.
 #[inline(always)]
 fn times(a: Row, b: Row) -> Row {
     let mut product = Row::default();

@@ -1,8 +1,8 @@
-//! Decides whether 2^p - 1 is prime, with proof either way.
+//! The Lucas-Lehmer test, which proves whether the Mersenne number 2^p - 1 is prime.
 //!
-//! Its prime factors all have the form 2kp + 1, so a short search among those settles many
-//! exponents. The rest take the Lucas-Lehmer test: from 4, square and subtract 2, p - 2 times, and
-//! the number is prime exactly when that ends on a multiple of it.
+//! Start from 4, then square and subtract 2, p - 2 times. The number is prime exactly when it
+//! divides the result. Every prime factor has the form 2kp + 1, so a short trial division comes
+//! first and settles many exponents.
 
 mod convolution;
 #[cfg(test)]
@@ -28,7 +28,7 @@ pub fn exponent(n: &UBig) -> Option<usize> {
     n.trailing_ones().filter(|&p| p == n.bit_len())
 }
 
-/// `p` is above 64.
+/// Whether 2^p - 1 is prime, for `p` above 64.
 pub fn is_mersenne_prime(p: usize, control: &Control) -> Result<bool, Interrupt> {
     if !is_prime(p as u64) || small_factor(p as u64, &control.part(0.0, SEARCH_SHARE))?.is_some() {
         return Ok(false);
@@ -42,7 +42,7 @@ pub fn is_mersenne_prime(p: usize, control: &Control) -> Result<bool, Interrupt>
     Ok(last.is_zero())
 }
 
-/// Searches up to where the chance of a factor no longer pays for the time.
+/// Looks for a factor 2kp + 1 of 2^p - 1, for as long as the chance of one is worth the time.
 pub fn small_factor(p: u64, control: &Control) -> Result<Option<u64>, Interrupt> {
     const STEP: u64 = 1 << 16;
     let last_k = 64 + p * p / 2000;
@@ -64,7 +64,8 @@ pub fn small_factor(p: u64, control: &Control) -> Result<Option<u64>, Interrupt>
     Ok(None)
 }
 
-/// 2^p is 1 modulo the number, so adding the high bits to the low ones reduces a square.
+/// The last term of the Lucas-Lehmer sequence, by long multiplication. Since 2^p is 1 modulo the
+/// number, a square is reduced by adding its high bits to its low ones.
 fn last_term_by_shifts(p: usize) -> UBig {
     let n = (UBig::ONE << p) - 1u8;
     let minus_two = &n - 2u8;
@@ -75,7 +76,8 @@ fn last_term_by_shifts(p: usize) -> UBig {
     (2..p).fold(UBig::from(4u8), |term, _| fold(fold(term.sqr() + &minus_two))) % n
 }
 
-/// Starts again with twice the `rows` if a rounding error comes near to changing a digit.
+/// The last term of the Lucas-Lehmer sequence, by Fourier transforms. It starts again with twice
+/// the `rows` if a rounding error comes close to changing a digit.
 fn last_term_by_transform(
     p: usize,
     rows: usize,

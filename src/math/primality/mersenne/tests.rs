@@ -48,7 +48,7 @@ fn a_transform_that_is_too_short_is_noticed_and_lengthened() {
     }
 }
 
-/// The fullest digits have the greatest errors, and the emptiest the longest carries.
+/// The widest digits have the greatest rounding errors, and the narrowest have the longest carries.
 #[test]
 fn squares_are_exact_at_both_ends_of_every_length() {
     for log in 3..=14 {

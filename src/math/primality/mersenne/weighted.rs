@@ -1,8 +1,10 @@
-//! Squares modulo 2^p - 1 by Crandall and Fagin's irrational-base discrete weighted transform.
+//! Squares modulo 2^p - 1 by the irrational-base discrete weighted transform (Crandall and Fagin,
+//! 1994).
 //!
-//! A residue is cut into n signed digits, of which the j-th starts at bit ⌈pj / n⌉. Weighting each
-//! by the power of two that the ceiling added makes a cyclic convolution of the digits their square
-//! modulo 2^p - 1, with no padding and no reduction. The digits run down one column after another.
+//! A residue is cut into n signed digits, and digit j starts at bit ⌈pj / n⌉. Each digit is
+//! multiplied by the weight 2^(⌈pj / n⌉ - pj / n). A cyclic convolution of the weighted digits is
+//! then the square modulo 2^p - 1, with no zero padding and no separate reduction. The digits are
+//! stored down one column after another.
 
 use std::array;
 
@@ -13,15 +15,17 @@ use super::convolution::{COLUMNS, Convolution, Row, each, keep_rows_apart};
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::bits::ROUNDER;
 
-/// The carry out of a column has died down after so many digits of the next.
+/// The carry out of one column is absorbed within this many digits of the next.
 const CARRIED_ROWS: usize = 4;
 
-/// The least power of two at which the digits are short enough for rounding errors to stay small.
+/// The rows of the transform for 2^p - 1. It is the least power of two that makes the digits short
+/// enough for the rounding errors to stay small.
 pub fn rows(p: usize) -> usize {
     let fits = |log: &u32| p as f64 <= (23.4 - 0.3 * f64::from(*log)) * (COLUMNS << log) as f64;
     1 << (3..).find(fits).expect("longer transforms hold more bits")
 }
 
+/// A number modulo 2^p - 1, as digits.
 pub struct Residue {
     p: usize,
     digits: Vec<Row>,
@@ -29,17 +33,17 @@ pub struct Residue {
     convolution: Convolution,
 }
 
-/// What is fixed about the digits of a row.
+/// The constants for the digits of one row.
 struct Places {
     weights: Row,
     inverse_weights: Row,
-    /// Two to the width of each digit.
+    /// The base of each digit, which is 2 to the power of its width in bits.
     bases: Row,
     inverse_bases: Row,
 }
 
 impl Places {
-    /// Returns the balanced digits of `values`, and what they carry.
+    /// Splits each value into a digit of at most half the base in size, and a carry.
     #[inline(always)]
     fn carry(&self, values: Row) -> [Row; 2] {
         let carries = each(values, self.inverse_bases, |value, inverse| round(value * inverse));
@@ -52,12 +56,13 @@ fn round(x: f64) -> f64 {
     x + ROUNDER - ROUNDER
 }
 
+/// The bit at which a digit starts.
 fn first_bit(p: usize, rows: usize, digit: usize) -> u64 {
     (p as u64 * digit as u64).div_ceil((COLUMNS * rows) as u64)
 }
 
 impl Residue {
-    /// `value` is small and whole.
+    /// `value` must be a small integer.
     pub fn new(p: usize, rows: usize, value: f64) -> Self {
         let (start, length) = (|digit| first_bit(p, rows, digit), (COLUMNS * rows) as u64);
         let places = (0..rows).map(|row| {
@@ -73,7 +78,8 @@ impl Residue {
         Self { p, digits, places: places.collect(), convolution: Convolution::new(rows) }
     }
 
-    /// Returns the greatest distance of a digit of the square from a whole number.
+    /// Takes one step of the Lucas-Lehmer sequence, and returns the greatest rounding error: the
+    /// distance of a computed digit from the nearest integer.
     pub fn square_and_subtract_two(&mut self, cpu: Cpu) -> f64 {
         cpu.vectorised(
             #[inline(always)]
@@ -90,7 +96,8 @@ impl Residue {
         )
     }
 
-    /// Returns each column's last carry and greatest error.
+    /// Rounds the square's digits and carries down each column. Returns each column's last carry
+    /// and greatest rounding error.
     #[inline(always)]
     fn round_and_carry(&mut self) -> [Row; 2] {
         let (mut carries, mut errors) = (Row::default(), Row::default());
@@ -106,7 +113,8 @@ impl Residue {
         [carries, errors]
     }
 
-    /// The last column carries into the first, since 2^p is 1.
+    /// Carries from each column into the next, and subtracts 2. The last column carries into the
+    /// first, since 2^p is 1.
     fn carry_between_columns(&mut self, mut carries: Row) {
         carries[..COLUMNS].rotate_right(1);
         carries[0] -= 2.0;
@@ -116,12 +124,12 @@ impl Residue {
         self.digits[CARRIED_ROWS] = each(self.digits[CARRIED_ROWS], carries, |a, b| a + b);
     }
 
-    /// From 0 to 2^p - 2.
+    /// The residue as an integer from 0 to 2^p - 2.
     pub fn value(&self) -> UBig {
         self.join(0, COLUMNS * self.digits.len()).rem_euclid((IBig::ONE << self.p) - 1)
     }
 
-    /// The number that these digits make, by halves so that the time is not quadratic.
+    /// The number made of `count` digits from `from` on. Joining halves avoids quadratic time.
     fn join(&self, from: usize, count: usize) -> IBig {
         let (rows, half) = (self.digits.len(), count / 2);
         if count == 1 {

@@ -1,4 +1,4 @@
-//! The kernels for AVX2, which packs the chosen lanes of a vector through a table.
+//! The kernels for AVX2. It has no instruction to compress chosen lanes, so it permutes by a table.
 
 use std::arch::x86_64::*;
 
@@ -7,7 +7,7 @@ use super::{BLOCK, BLOCK_MASK, Divisors, GROUP, POSITION_BITS, RootUpdate, push_
 
 const LANES: usize = 8;
 const U16_LANES: usize = 16;
-/// With more blocks than this, a pass for each is slower than one pass without vectors.
+/// With more blocks than this, one vector pass for each is slower than a single scalar pass.
 const MAX_PASSES: usize = 6;
 
 /// For each set of lanes, the permutation that packs them at the start.
@@ -40,7 +40,7 @@ fn store<T: Copy + Into<u32>>(items: &mut [T], at: usize, vector: __m256i) {
     unsafe { _mm256_storeu_si256(items.as_mut_ptr().add(at).cast(), vector) }
 }
 
-/// Writes the chosen lanes at `len`, and moves it.
+/// Appends the chosen lanes to `list` at `len`, and advances `len`.
 #[target_feature(enable = "avx2,popcnt")]
 fn append(list: &mut [u32], len: &mut usize, chosen: __m256i, vector: __m256i) {
     let chosen = _mm256_movemask_ps(_mm256_castsi256_ps(chosen)) as usize;
@@ -57,7 +57,8 @@ pub fn list_hits(
     hits: &mut [u32],
     ends: [usize; GROUP],
 ) -> [usize; GROUP] {
-    // Most primes are above the width, and their loop is much the faster for knowing it.
+    // Most primes exceed the width, so each root hits at most once. Their loop is much faster when
+    // that is a constant.
     if rounds == 1 {
         list_rounds::<true>(update, width, 1, hits, ends)
     } else {
@@ -120,7 +121,7 @@ pub fn distribute(hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
         for vector in vectors {
             let vector = load(vector);
             let blocks = _mm256_and_si256(vector, _mm256_set1_epi32(BLOCK_MASK as i32));
-            // The buckets of a long number outgrow the second cache.
+            // For a large number the buckets do not fit the L2 cache.
             _mm_prefetch::<_MM_HINT_T0>(buckets.as_ptr().wrapping_add(len + 128).cast());
             append(buckets, &mut len, _mm256_cmpeq_epi32(blocks, wanted), vector);
         }
@@ -139,7 +140,7 @@ pub fn top_bits(bytes: &[u8], marks: &mut [u64]) {
 
 #[target_feature(enable = "avx2")]
 pub fn find_hits(hits: &[u32], position: u16, found: &mut Vec<u32>) {
-    /// The bytes of a vector that hold the places.
+    /// These are the bytes of a vector that hold the low 16 bits of each hit.
     const LOW_HALVES: i32 = 0x3333_3333;
     let wanted = _mm256_set1_epi16(position as i16);
     let groups = hits.as_chunks::<LANES>().0.as_chunks::<8>().0;

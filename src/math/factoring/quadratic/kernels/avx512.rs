@@ -1,4 +1,4 @@
-//! The kernels for AVX-512, which packs the chosen lanes of a vector in one instruction.
+//! The kernels for AVX-512, which compresses the chosen lanes of a vector in one instruction.
 
 use std::arch::x86_64::*;
 
@@ -21,8 +21,9 @@ fn store<T: Copy + Into<u32>, const N: usize>(items: &mut [T; N], vector: __m512
     unsafe { _mm512_storeu_si512(items.as_mut_ptr().cast(), vector) }
 }
 
-/// Writes the chosen lanes at `len`, and moves it. Packing straight to memory is slow on AMD.
-/// A store across two cache lines is slow too, so only `USUAL` lanes are written if they suffice.
+/// Appends the chosen lanes to `list` at `len`, and advances `len`. It compresses in a register,
+/// since compressing to memory is slow on AMD. A store across two cache lines is slow too, so only
+/// `USUAL` lanes are written if that is enough.
 #[target_feature(enable = "avx512f,popcnt")]
 fn append<const USUAL: usize>(
     list: &mut [u32],
@@ -57,7 +58,7 @@ pub fn list_hits(
     hits: &mut [u32],
     ends: [usize; GROUP],
 ) -> [usize; GROUP] {
-    // The larger the primes, the fewer lanes hit.
+    // Larger primes hit in fewer lanes, so they get narrower stores.
     match update.primes[0] / width {
         0 => list_rounds::<false, LANES>(update, width, rounds, hits, ends),
         1..4 => list_rounds::<true, LANES>(update, width, 1, hits, ends),
@@ -132,7 +133,7 @@ fn pass_by_pass<const USUAL: usize>(hits: &[u32], buckets: &mut [u32], ends: &mu
         for vector in vectors {
             let vector = load(vector);
             let blocks = _mm512_and_si512(vector, _mm512_set1_epi32(BLOCK_MASK as i32));
-            // The buckets of a long number outgrow the second cache.
+            // For a large number the buckets do not fit the L2 cache.
             _mm_prefetch::<_MM_HINT_T0>(buckets.as_ptr().wrapping_add(len + 128).cast());
             append::<USUAL>(buckets, &mut len, _mm512_cmpeq_epi32_mask(blocks, wanted), vector);
         }
@@ -147,7 +148,7 @@ pub fn find_hits(hits: &[u32], position: u16, found: &mut Vec<u32>) {
     let wanted = _mm512_set1_epi16(position as i16);
     let groups = hits.as_chunks::<LANES>().0.as_chunks::<4>().0;
     for (index, group) in groups.iter().enumerate() {
-        // A half of this is zero if that half of any of the four vectors matches.
+        // A 16-bit lane of `least` is zero if that lane matches in any of the four vectors.
         let difference = |vector: usize| _mm512_xor_si512(load(&group[vector]), wanted);
         let least = |a: usize| _mm512_min_epu16(difference(a), difference(a + 1));
         let least = _mm512_min_epu16(least(0), least(2));

@@ -1,4 +1,5 @@
-//! The sieve's vector loops, each run in the best form that the processor has.
+//! The sieve's inner loops. Each has an AVX-512, an AVX2 and a portable form, and this file calls
+//! the best one that the processor can run.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -9,15 +10,18 @@ mod portable;
 use crate::base::cpu::{Cpu, Level};
 pub use portable::shift_roots;
 
-/// The bytes sieved at a time, which fit every processor's first cache.
+/// The bytes that are sieved at a time. They fit every processor's L1 cache.
 pub const BLOCK: usize = 1 << 15;
-/// The 32-bit and the 16-bit lanes of the widest vector. Arrays of primes come in whole vectors.
+/// The 32-bit lanes of the widest vector. Arrays of primes are padded to whole vectors.
 pub const LANES: usize = 16;
+/// The 16-bit lanes of the widest vector.
 pub const U16_LANES: usize = 32;
-/// The polynomials whose hits are listed in one pass over the roots, which may outgrow the caches.
+/// The hits of this many polynomials are listed in one pass over the roots, since the roots may be
+/// too many to stay in the cache.
 pub const GROUP: usize = 4;
-/// A hit has a place in the interval in these low bits, and above them the index of its prime.
+/// A hit has its position in the interval in this many low bits, and its prime's index above them.
 pub const POSITION_BITS: u32 = 20;
+/// The bits of a hit that say which block it is in.
 const BLOCK_MASK: u32 = (1 << POSITION_BITS) - BLOCK as u32;
 
 /// How far the roots move, modulo their primes, from one polynomial to the next.
@@ -27,7 +31,8 @@ pub struct Shift<'a> {
     pub is_forward: bool,
 }
 
-/// Some primes, their roots, and the way of those through the next group of polynomials.
+/// Some primes with their roots, and the shift of those roots for each polynomial of the next
+/// group.
 pub struct RootUpdate<'a> {
     pub primes: &'a [u32],
     pub roots: [&'a mut [u32]; 2],
@@ -39,7 +44,8 @@ type Vectors<const WIDTH: usize> = [[u32; WIDTH]];
 
 #[cfg(target_arch = "x86_64")]
 impl<'a> RootUpdate<'a> {
-    /// The primes, the roots and the moves, all cut to one length so that no index needs a check.
+    /// The primes, the roots and the moves as vectors. All have one length, so no index needs a
+    /// check.
     #[inline(always)]
     fn into_vectors<const WIDTH: usize>(
         self,
@@ -63,7 +69,7 @@ pub struct Divisors<'a> {
     pub primes: &'a [u16],
     pub inverses: &'a [u16],
     pub max_quotients: &'a [u16],
-    /// The first offsets in the block that each prime hits.
+    /// Each prime's first two hits in the block.
     pub roots: [&'a [u16]; 2],
 }
 
@@ -97,8 +103,9 @@ macro_rules! dispatch {
     };
 }
 
-/// Moves the roots, and lists in any order each polynomial's hits below `width`. Its list starts
-/// at its entry in `starts`, and needs room for a vector more than there could be. Returns the ends.
+/// Moves the roots through a group of polynomials, and lists each polynomial's hits below `width`
+/// in any order. Each list starts in `hits` at its entry of `starts`, and needs room for one vector
+/// beyond its greatest possible length. Returns where the lists end.
 pub fn list_hits(
     cpu: Cpu,
     update: RootUpdate,
@@ -110,8 +117,8 @@ pub fn list_hits(
     dispatch!(cpu, list_hits(update, width, rounds, hits, starts))
 }
 
-/// Copies each hit to the end of its block's bucket in `buckets`, and moves that end. A vector's
-/// length after each end may be overwritten.
+/// Appends each hit to its block's bucket in `buckets`, and advances that bucket's entry of `ends`.
+/// Up to one vector after each end may be overwritten.
 pub fn distribute(cpu: Cpu, hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
     if let [end] = ends {
         buckets[*end..][..hits.len()].copy_from_slice(hits);
@@ -131,8 +138,8 @@ pub fn top_bits(cpu: Cpu, bytes: &[u8], marks: &mut [u64]) {
     dispatch!(cpu, top_bits(bytes, marks))
 }
 
-/// Adds to each sum the logarithms of the first primes, those in `logs`, that hit its offset.
-/// The offsets come in whole vectors.
+/// Adds to each sum the logarithm of every prime that hits its offset, among the first `logs.len()`
+/// primes. The offsets must fill whole vectors.
 pub fn add_logs(cpu: Cpu, divisors: Divisors, logs: &[u8], offsets: &[u16], sums: &mut [u16]) {
     dispatch!(cpu, add_logs(divisors, logs, offsets, sums))
 }

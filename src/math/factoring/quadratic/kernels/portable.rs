@@ -5,6 +5,7 @@ use super::{
 };
 use crate::math::arithmetic::bits::set_bits;
 
+/// Moves each root by its shift, modulo its prime.
 #[inline(always)]
 pub fn shift_roots(roots: &mut [u32], primes: &[u32], shift: Shift) {
     for ((root, &step), &p) in roots.iter_mut().zip(shift.moves).zip(primes) {
@@ -23,7 +24,7 @@ pub fn list_hits(
     for roots in update.roots {
         for (shift, end) in update.shifts.into_iter().zip(&mut ends) {
             shift_roots(roots, update.primes, shift);
-            // Writing the misses too spares a branch that could not be predicted.
+            // A miss is written too, and then overwritten, which avoids an unpredictable branch.
             let mut len = *end;
             let mut list = |position: u32, index: usize| {
                 hits[len] = position.wrapping_add((index as u32) << POSITION_BITS);
@@ -46,7 +47,8 @@ pub fn list_hits(
 }
 
 pub fn distribute(hits: &[u32], buckets: &mut [u32], ends: &mut [usize]) {
-    // With two buckets, each hit would wait for the last one's end to pass through memory.
+    // Two buckets keep their ends in registers. Otherwise each hit would wait for the last one's
+    // store.
     if let [mut even, mut odd] = *ends {
         for &hit in hits {
             (buckets[even], buckets[odd]) = (hit, hit);
@@ -114,7 +116,7 @@ pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
             flags[lane] =
                 u8::from(quotient(first[lane]).min(quotient(second[lane])) <= max_quotients[lane]);
         }
-        // Without this, the compiler takes the flags apart and gives up the vectors.
+        // Without `black_box`, the compiler splits the flags into scalars and stops vectorising.
         for (word, &flags) in std::hint::black_box(&flags).as_chunks().0.iter().enumerate() {
             for bit in set_bits(u64::from_le_bytes(flags)) {
                 found.push((run * U16_LANES + word * 8 + bit / 8) as u32);
@@ -123,7 +125,7 @@ pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
     }
 }
 
-/// One prime's test for a hit on an offset.
+/// Tests whether one prime hits an offset, by multiplying with its inverse (see [`Divisors`]).
 pub struct DivisibilityTest {
     pub inverse: u16,
     pub max_quotient: u16,

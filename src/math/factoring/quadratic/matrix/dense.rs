@@ -5,8 +5,10 @@ use rand::Rng;
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::bits::set_bits;
 
-/// 64 random solutions, a bit of each in the word for every unknown. The equations lie end to end,
-/// in whole words. The last go first, so those should be the sparsest.
+/// Returns 64 random solutions. Bit k of an unknown's word is its value in solution k.
+///
+/// Each equation is a row of bits, padded to whole words. The rows are eliminated from the last to
+/// the first, so the last should be the sparsest.
 pub fn solve(
     mut equations: Vec<u64>,
     unknowns: usize,
@@ -35,6 +37,7 @@ pub fn solve(
     Ok(solutions)
 }
 
+/// The unknowns that occur in an equation.
 fn terms(equation: &[u64]) -> impl Iterator<Item = usize> {
     let words = equation.iter().enumerate();
     words.flat_map(|(index, &word)| set_bits(word).map(move |bit| 64 * index + bit))

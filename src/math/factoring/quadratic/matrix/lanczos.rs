@@ -1,9 +1,10 @@
-//! Montgomery's block Lanczos, which solves a sparse system B x = 0 in about one product with
+//! Block Lanczos (Montgomery, 1995), which solves a sparse system B x = 0 over GF(2). It works on a
+//! block of 64 vectors at once, one in each bit of a word. So it needs only about one product with
 //! A = BᵀB for every 63 unknowns.
 //!
-//! From a random block Y it builds blocks V that are orthogonal under A, each from the last three,
-//! and sums the solution X of A X = A Y over them. Some combinations of the columns of X - Y and
-//! of the last V then solve B x = 0.
+//! From a random block Y it builds blocks V that are orthogonal under A, each from the last three.
+//! It sums the solution X of A X = A Y over those blocks. Some combinations of the columns of X - Y
+//! and of the last V then solve B x = 0.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -15,9 +16,10 @@ use super::dense;
 use super::matrix64::{Matrix64, Table};
 use crate::base::control::{Control, Interrupt};
 
-/// The first equations are the densest. They are left to the last step, and cost a solution each.
+/// This many of the first equations, which are the densest, are left out of the iteration. They are
+/// solved in the last step, where each uses up one solution.
 const DEFERRED: u32 = 32;
-/// A thread is worth starting, twice a step, for this many unknowns.
+/// Each thread needs this many unknowns to be worthwhile, since it is started twice in every step.
 const UNKNOWNS_PER_THREAD: usize = 5000;
 const MAX_THREADS: usize = 8;
 
@@ -28,20 +30,21 @@ struct Part {
     v: [Vec<u64>; 3],
     av: Vec<u64>,
     first_v: Vec<u64>,
-    /// X - Y
+    /// The block X - Y.
     x: Vec<u64>,
 }
 
-/// What a step leaves for the next two.
+/// The values from one step that the next two steps need.
 #[derive(Clone, Copy)]
 struct Step {
-    /// The columns of V that were used, and the inverse of VᵀAV on them.
+    /// The columns of V that the step used.
     mask: u64,
+    /// The inverse of VᵀAV on those columns.
     inverse: Matrix64,
     vav: Matrix64,
     /// VᵀA²V on those columns, plus VᵀAV.
     sum: Matrix64,
-    /// Vᵀ times the first V.
+    /// The *overlap* is Vᵀ times the first V.
     overlap: Matrix64,
 }
 
@@ -51,8 +54,8 @@ struct System<'a> {
     control: &'a Control,
 }
 
-/// 64 random solutions, a bit of each in the word for every unknown, which span about 30
-/// dimensions. Each list has the equations that an unknown is in.
+/// Returns 64 random solutions, which span about 30 dimensions. Bit k of an unknown's word is its
+/// value in solution k. `matrix` lists, for each unknown, the equations that it occurs in.
 pub fn solve(
     matrix: &Lists,
     equations: usize,
@@ -85,6 +88,7 @@ pub fn solve(
         let (part, row) = (&parts[unknown % threads], unknown / threads);
         [part.x[row], part.v[0][row]]
     };
+    // Apply the whole matrix to the 128 candidates, and find combinations of them that give zero.
     let mut errors = vec![[0; 2]; equations];
     for (unknown, list) in matrix.iter().enumerate() {
         poll(unknown, control)?;
@@ -113,12 +117,14 @@ impl System<'_> {
         let mut last = Step { mask: !0, inverse: zero, vav: zero, sum: zero, overlap: zero };
         let (mut older, mut predicted_overlap, mut rank) = (last, zero, 0);
         for index in 0.. {
-            // Once AV is orthogonal to the first V, the overlap follows the recurrence of V.
+            // After the first steps AV is orthogonal to the first V. The overlap then follows the
+            // same recurrence as V, which saves an inner product.
             let is_early = index < 4;
             let [vav, vaav, overlap] = self.times_transpose(&bv, is_early)?;
             let overlap = if is_early { overlap } else { predicted_overlap };
             let (inverse, mask) = vav.partial_inverse(!last.mask);
-            // A column may not be left out twice running. That happens as the space runs out.
+            // No column may be left out of two steps in a row. When one is, the iteration has
+            // ended.
             if mask == 0 || mask | last.mask != !0 || rank > self.equations {
                 break;
             }
@@ -143,7 +149,7 @@ impl System<'_> {
         Ok(())
     }
 
-    /// BV, once `prepare` has set V.
+    /// Calls `prepare` on each part to set V, and returns BV.
     fn times_b(&self, prepare: &(dyn Fn(&mut Part) + Sync)) -> Result<Vec<u64>, Interrupt> {
         let mut shares = self.control.map(self.parts.len(), |index| {
             let part = &mut *lock(&self.parts[index]);
@@ -179,7 +185,7 @@ impl System<'_> {
 }
 
 impl Part {
-    /// Adds the current V's share to X, and moves to the next V.
+    /// Adds the current V's term to X, and computes the next V.
     fn advance(&mut self, mask: u64, weights: &[Table; 3], to_x: &Table) {
         let [v, last, older] = &mut self.v;
         let inputs = self.av.iter().zip(&*v).zip(&*last);

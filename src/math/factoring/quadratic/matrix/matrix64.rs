@@ -1,5 +1,7 @@
-//! Matrices of 64 by 64 bits, and their products with blocks of 64 vectors, held as a word a row.
-//! The operations unroll into long code, so they are kept out of line.
+//! Matrices of 64 by 64 bits, and their products with blocks of 64 vectors. Both hold each row in
+//! one word. Products use the Method of Four Russians: they look up a byte at a time in a table.
+//!
+//! The operations unroll into long code, so they are not inlined.
 
 use std::array::from_fn;
 use std::ops::{Add, Mul};
@@ -9,7 +11,7 @@ use crate::math::arithmetic::bits::set_bits;
 #[derive(Clone, Copy, PartialEq)]
 pub struct Matrix64(pub [u64; 64]);
 
-/// A square's rows, summed in advance for every value of each byte of a word.
+/// The sums of a matrix's rows for every value of each byte of a word.
 pub struct Table([[u64; 256]; 8]);
 
 impl Matrix64 {
@@ -65,8 +67,8 @@ impl Matrix64 {
         Table(table)
     }
 
-    /// For a symmetric matrix: the inverse of a largest invertible part, and the mask of that
-    /// part's rows and columns, which takes as many of those in `preferred` as it can.
+    /// Inverts a largest invertible submatrix of a symmetric matrix. Returns the inverse, and the
+    /// mask of the rows and columns chosen, which includes as many of `preferred` as it can.
     pub fn partial_inverse(self, preferred: u64) -> (Self, u64) {
         let order: Vec<_> = set_bits(preferred).chain(set_bits(!preferred)).collect();
         let mut rows: [[u64; 2]; 64] = from_fn(|row| [self.0[row], 1 << row]);
@@ -93,7 +95,7 @@ impl Matrix64 {
 }
 
 impl Table {
-    /// A row times the square.
+    /// The product of a row vector and the matrix.
     #[inline]
     pub fn times(&self, row: u64) -> u64 {
         self.0

@@ -1,5 +1,7 @@
-//! Linear algebra over two elements. There is an unknown for each list of numbers, and an equation
-//! for each number, which says that it occurs an even number of times.
+//! Linear algebra over GF(2), which finds sets of relations whose product is a square.
+//!
+//! The input is lists of numbers. Each list has an unknown, which says whether it is chosen. Each
+//! number has an equation, which says that it occurs in an even number of the chosen lists.
 
 mod dense;
 mod lanczos;
@@ -12,11 +14,11 @@ use super::poll;
 use super::storage::Lists;
 use crate::base::control::{Control, Interrupt};
 
-/// With fewer equations, elimination is the faster.
+/// With fewer equations than this, Gaussian elimination is faster than block Lanczos.
 const LEAST_SPARSE: usize = 1500;
 
-/// How many more lists than numbers there should be. Each halves the chance that all the squares
-/// are trivial, and block Lanczos loses a few.
+/// How many more lists than numbers to collect. Each extra list halves the chance that every
+/// solution gives a trivial divisor, and block Lanczos loses a few.
 pub fn surplus(limit: usize) -> usize {
     if limit < LEAST_SPARSE { 16 } else { 48 }
 }
@@ -31,7 +33,7 @@ pub fn even_subsets(
     control: &Control,
 ) -> Result<Vec<u64>, Interrupt> {
     let (kept, counts) = without_singletons(lists, limit, control)?;
-    // The commonest numbers go first, where they share cache lines.
+    // The commonest numbers are renumbered to come first, so that they share cache lines.
     let mut numbers = heaviest_first(counts.iter().copied());
     numbers.retain(|&number| counts[number] > 0);
     let mut ranks = vec![0; limit];
@@ -60,8 +62,9 @@ pub fn even_subsets(
     Ok(subsets)
 }
 
-/// Drops the lists that have a number which no other has, and the longest of those not needed.
-/// Returns the indices of the rest, and how often each number occurs in them.
+/// Removes singletons, the lists with a number that no other list has, since no solution can use
+/// them. It also drops the longest lists while there are more than needed. Returns the indices of
+/// the rest, and how often each number occurs in them.
 fn without_singletons(
     lists: &Lists,
     limit: usize,
@@ -86,7 +89,7 @@ fn without_singletons(
                 rest.push(index);
             }
         }
-        // The last few are not worth a pass each.
+        // Stop when a pass removes almost nothing.
         if kept.len() - rest.len() <= kept.len() / 1024 {
             return Ok((rest, counts));
         }
