@@ -1,4 +1,5 @@
-//! The number theory: listing, counting, summing, testing and factoring. It knows no expression.
+//! The number theory: listing, counting, summing, testing and factoring. It works on integers, and
+//! knows nothing of the language's expressions.
 
 pub mod arithmetic;
 pub mod counting;

@@ -52,7 +52,8 @@ pub fn gcd<Stop>(a: UBig, b: UBig, poll: &mut impl Poll<Stop>) -> Result<UBig, S
     Ok(if b.is_zero() { a } else { a.gcd(b) })
 }
 
-/// The inverse of `value`, or else the divisor that it shares with the modulus, which is above 0.
+/// The inverse of `value` modulo a positive `modulus`. If there is none, the inner error is their
+/// gcd.
 pub fn invert<Stop>(
     value: UBig,
     modulus: UBig,

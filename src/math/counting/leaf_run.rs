@@ -20,7 +20,7 @@ pub struct LeafRun {
     /// The cofactors m are those in `(above, most]`.
     above: u32,
     most: u32,
-    /// About what share of those integers are cofactors.
+    /// The estimated share of the integers in that range that are cofactors.
     density: f32,
 }
 

@@ -1,4 +1,4 @@
-//! How far the primes are counted, and in how much memory.
+//! The limits on how far the primes are counted, and on the memory that it takes.
 
 use super::dividend::MAX_QUOTIENT;
 use crate::math::sieve::LARGEST_UNBUDGETED;

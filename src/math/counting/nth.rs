@@ -67,7 +67,7 @@ impl Counter {
     }
 }
 
-/// About where the `n`th prime from `lo` on lies.
+/// An estimate of the `n`th prime from `lo` on.
 pub fn guess(lo: u128, n: u128) -> u128 {
     let (start, n) = (lo as f64, n as f64);
     let span = n * (start + 2.0).ln();

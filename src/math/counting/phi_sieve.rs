@@ -199,7 +199,7 @@ impl<W: Weight> PhiSieve<W> {
             }
         }
         for (bit, (at, next)) in at.into_iter().zip(next).enumerate() {
-            // SAFETY: `end` is the spare byte at most.
+            // SAFETY: the index is at most `end`, which is at most the bytes in a whole segment.
             unsafe { bits.clear::<W>(at.min(end as usize), bit) };
             let past = (at as u32).wrapping_sub(end);
             *next = past.min(past.wrapping_add(prime));

@@ -200,7 +200,7 @@ fn the_top_bits_of_a_sum_are_restored() {
     let starts = [&(0, UBig::ZERO), &sums[0], &sums[1], &sums[2]];
     for (index, (hi, sum)) in sums.iter().enumerate() {
         for (below, before) in &starts[..index + 2] {
-            // At 1e22, 117 bits leave as little room as 128 do at 1e24.
+            // Restoring a sum from 117 bits at 1e22 is as hard as from 128 bits at 1e24.
             for bits in [117, 128] {
                 let (sum, mask) = (sum - before, u128::MAX >> (128 - bits));
                 assert_eq!(estimate::whole_sum(below + 1, *hi, &sum & mask, bits), sum);

@@ -13,7 +13,7 @@ use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::roots::floor_root;
 
 const LARGEST_BASE: u32 = 1000;
-/// k and c are below this.
+/// The coefficients k and c are below this.
 const COEFFICIENT_LIMIT: u128 = 1 << 32;
 /// A match must be this many bits closer than chance would give.
 const MARGIN_BITS: usize = 24;

@@ -1,8 +1,8 @@
 //! Fermat's method with Lehman's multipliers (1974). It finds factors of any size that are close to
 //! each other, or whose ratio is close to a simple fraction.
 //!
-//! If n = pq, then 4n = (p + q)² - (p - q)². So the method tries each a from √4n up, until a² - 4n
-//! is a square. With 4uvn in place of 4n, it finds p and q when up is close to vq.
+//! If n = pq, then 4n = (p + q)² - (p - q)². So the method tries each a from √(4n) on, until
+//! a² - 4n is a square. With 4uvn in place of 4n, it finds p and q when p / q is close to v / u.
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;

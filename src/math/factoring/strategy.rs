@@ -32,7 +32,7 @@ pub(crate) enum Stage {
     QuadraticSieve,
 }
 
-/// A divisor of the number whose primes are still unknown.
+/// A divisor of the number that has not been factored yet.
 pub(crate) struct Part {
     pub value: UBig,
     pub exponent: u32,
@@ -98,7 +98,7 @@ pub(crate) struct Factoring {
 }
 
 impl Factoring {
-    /// `n` is at least 1.
+    /// Starts to factor `n`, which is at least 1.
     pub fn new(n: UBig) -> Self {
         let twos = n.trailing_zeros().unwrap_or(0);
         Self {

@@ -59,7 +59,7 @@ pub fn write_lines(
     }
 }
 
-/// The calling thread's side of the work.
+/// The sink and the range, which the calling thread keeps.
 struct Output<'a, 'sink> {
     lo: u64,
     hi: u64,

@@ -263,7 +263,7 @@ impl<'a> Block<'a> {
     }
 }
 
-/// Whether an odd number has a bit.
+/// Whether an odd number is coprime to 30, and so has a bit.
 #[inline]
 fn is_on_wheel(odd: u64) -> bool {
     !odd.is_multiple_of(3) & !odd.is_multiple_of(5)

@@ -24,7 +24,7 @@ impl Windows {
         Self { rest: (lo <= hi).then_some((lo, hi)), span: FIRST_SPAN, descending }
     }
 
-    /// Takes a window of at most `span` integers, at least one.
+    /// Takes the next `span` integers, or as many as are left. `span` is at least 1.
     #[inline]
     pub fn cut(&mut self, span: u64) -> Option<(u64, u64)> {
         let (lo, hi) = self.rest?;

@@ -52,7 +52,7 @@ pub trait Ring: Sync {
 macro_rules! with_ring {
     ($n:expr, |$ring:ident| $work:expr) => {
         cfg_select! {
-            // Each width is another copy of the work, and the web page has a limit on its size.
+            // Each number of limbs compiles another copy of `$work`, so the web page has fewer.
             target_arch = "wasm32" => with_ring!($n, |$ring| $work, 2 3 4 6),
             _ => with_ring!($n, |$ring| $work, 2 3 4 5 6 8 12 16),
         }

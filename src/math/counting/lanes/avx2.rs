@@ -61,7 +61,8 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn unpack(self, bits: u16, low: u32, out: &mut [u32; 16]) {
         let [first, second] = bits.to_le_bytes();
-        // SAFETY: the processor has the instructions, and each access is to eight entries that exist.
+        // SAFETY: the processor has the instructions, and each access is to eight entries that
+        // exist.
         unsafe {
             for (byte, low, start) in [(first, low, 0), (second, low + 30, first.count_ones())] {
                 let residues = _mm_loadl_epi64(BYTE_RESIDUES[usize::from(byte)].as_ptr().cast());

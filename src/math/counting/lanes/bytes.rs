@@ -8,7 +8,7 @@ use crate::math::sieve::wheel::rank;
 /// If the dividend is below this, a float quotient is never rounded up to the next integer.
 pub const EXACT: f64 = (1u64 << 52) as f64;
 
-/// Implements the operations that are built from [`ByteLanes`].
+/// Implements the named methods of [`Lanes`] by the functions of this file.
 macro_rules! operations_from_bytes {
     ($($name:ident),*) => {$(
         #[inline(always)]

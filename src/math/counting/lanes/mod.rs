@@ -57,9 +57,9 @@ pub trait Lanes: Copy {
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shl(self, a: Self::Vector, bits: u32) -> Self::Vector;
     fn shr(self, a: Self::Vector, bits: u32) -> Self::Vector;
-    /// The product of the low 32 bits of each.
+    /// Multiplies the low 32 bits of each lane of `a` by those of `b`.
     fn mul(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// `a - b` or zero, for values below 2^16.
+    /// Subtracts, but stops at zero. The values must be below 2^16.
     fn saturating_sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Keeps the lowest `counts` bits of each word, or all from 64 on. The counts are below 2^16.
     fn low_bits(self, words: Self::Vector, counts: Self::Vector) -> Self::Vector;

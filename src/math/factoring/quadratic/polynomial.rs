@@ -118,7 +118,7 @@ pub fn choose_a(base: &FactorBase, rng: &mut impl Rng) -> Vec<u32> {
         let pool = position(typical * 0.6)..position(typical * 1.6) + 8;
         let random = pool.start + rng.next_u32() as usize % pool.len();
         let first = if left == 1 { position(wanted) } else { random }.min(primes.len());
-        // 2 and the primes of the multiplier have no two roots to choose between.
+        // Skip 2 and the primes of the multiplier, modulo which kn has only one square root.
         let is_free =
             |&i: &usize| i > 0 && base.square_roots[i] != 0 && !chosen.contains(&(i as u32));
         let column = (first..primes.len()).chain((0..first).rev()).find(is_free).unwrap_or(1);

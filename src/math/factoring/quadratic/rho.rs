@@ -60,7 +60,7 @@ pub fn divisors(cpu: Cpu, numbers: &[u64], least: u64) -> Vec<u64> {
             *rounds += 1;
             let divisor = gcd_u64(sequences.products[lane].abs() as u64, numbers[*index]);
             if divisor > 1 || *rounds == MAX_ROUNDS {
-                // If both primes came in one round, the number is left to the caller.
+                // If one round found both primes, the caller must split the number another way.
                 divisors[*index] = if divisor == numbers[*index] { 1 } else { divisor };
                 *job = None;
             } else if rounds.is_power_of_two() {

@@ -28,7 +28,7 @@ pub struct Convolution {
 }
 
 impl Convolution {
-    /// `rows` is a power of two.
+    /// Prepares the transform for this many rows, a power of two.
     pub fn new(rows: usize) -> Self {
         let turned = |angles: [f64; LANES]| -> Row {
             array::from_fn(|i| if i < LANES { angles[i].cos() } else { angles[i - LANES].sin() })

@@ -29,12 +29,12 @@ pub fn rows(p: usize) -> usize {
 pub struct Residue {
     p: usize,
     digits: Vec<Row>,
-    places: Vec<Places>,
+    constants: Vec<RowConstants>,
     convolution: Convolution,
 }
 
 /// The constants for the digits of one row.
-struct Places {
+struct RowConstants {
     weights: Row,
     inverse_weights: Row,
     /// The base of each digit, which is 2 to the power of its width in bits.
@@ -42,7 +42,7 @@ struct Places {
     inverse_bases: Row,
 }
 
-impl Places {
+impl RowConstants {
     /// Splits each value into a digit of at most half the base in size, and a carry.
     #[inline(always)]
     fn carry(&self, values: Row) -> [Row; 2] {
@@ -65,17 +65,17 @@ impl Residue {
     /// `value` must be a small integer.
     pub fn new(p: usize, rows: usize, value: f64) -> Self {
         let (start, length) = (|digit| first_bit(p, rows, digit), (COLUMNS * rows) as u64);
-        let places = (0..rows).map(|row| {
+        let constants = (0..rows).map(|row| {
             let digits: [usize; _] = array::from_fn(|column| column * rows + row);
             let excess = |j| (start(j) * length - p as u64 * j as u64) as f64 / length as f64;
             let weights = digits.map(|j| excess(j).exp2());
             let bases = digits.map(|j| (1u64 << (start(j + 1) - start(j))) as f64);
             let [inverse_weights, inverse_bases] = [weights, bases].map(|row| row.map(f64::recip));
-            Places { weights, inverse_weights, bases, inverse_bases }
+            RowConstants { weights, inverse_weights, bases, inverse_bases }
         });
         let mut digits = vec![Row::default(); rows];
         digits[0][0] = value;
-        Self { p, digits, places: places.collect(), convolution: Convolution::new(rows) }
+        Self { p, digits, constants: constants.collect(), convolution: Convolution::new(rows) }
     }
 
     /// Takes one step of the Lucas-Lehmer sequence, and returns the greatest rounding error: the
@@ -84,8 +84,8 @@ impl Residue {
         cpu.vectorised(
             #[inline(always)]
             || {
-                for (row, places) in self.digits.iter_mut().zip(&self.places) {
-                    *row = self.convolution.residues(each(*row, places.weights, |a, b| a * b));
+                for (row, constants) in self.digits.iter_mut().zip(&self.constants) {
+                    *row = self.convolution.residues(each(*row, constants.weights, |a, b| a * b));
                     keep_rows_apart();
                 }
                 self.convolution.square(&mut self.digits);
@@ -101,13 +101,13 @@ impl Residue {
     #[inline(always)]
     fn round_and_carry(&mut self) -> [Row; 2] {
         let (mut carries, mut errors) = (Row::default(), Row::default());
-        for (row, places) in self.digits.iter_mut().zip(&self.places) {
+        for (row, constants) in self.digits.iter_mut().zip(&self.constants) {
             let weighted = self.convolution.coefficients(*row);
-            let inexact = each(weighted, places.inverse_weights, |a, b| a * b);
+            let inexact = each(weighted, constants.inverse_weights, |a, b| a * b);
             let whole = inexact.map(round);
             let error = each(inexact, whole, |a, b| (a - b).abs());
             errors = each(errors, error, |a, b| if a > b { a } else { b });
-            [*row, carries] = places.carry(each(whole, carries, |a, b| a + b));
+            [*row, carries] = constants.carry(each(whole, carries, |a, b| a + b));
             keep_rows_apart();
         }
         [carries, errors]
@@ -118,8 +118,8 @@ impl Residue {
     fn carry_between_columns(&mut self, mut carries: Row) {
         carries[..COLUMNS].rotate_right(1);
         carries[0] -= 2.0;
-        for (row, places) in self.digits.iter_mut().zip(&self.places).take(CARRIED_ROWS) {
-            [*row, carries] = places.carry(each(*row, carries, |a, b| a + b));
+        for (row, constants) in self.digits.iter_mut().zip(&self.constants).take(CARRIED_ROWS) {
+            [*row, carries] = constants.carry(each(*row, carries, |a, b| a + b));
         }
         self.digits[CARRIED_ROWS] = each(self.digits[CARRIED_ROWS], carries, |a, b| a + b);
     }

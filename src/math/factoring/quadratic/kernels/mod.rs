@@ -74,7 +74,7 @@ pub struct Divisors<'a> {
 }
 
 impl<'a> Divisors<'a> {
-    /// The five arrays, cut into equally many vectors.
+    /// The primes, inverses, greatest quotients and both roots, cut into equally many vectors.
     #[inline(always)]
     fn vectors<const N: usize>(self) -> [&'a [[u16; N]]; 5] {
         let cut = |array: &'a [u16]| &array.as_chunks().0[..self.primes.len() / N];

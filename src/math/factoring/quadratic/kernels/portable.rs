@@ -78,7 +78,7 @@ pub fn find_hits(hits: &[u32], position: u16, found: &mut Vec<u32>) {
     search(hits, runs.len() * 64, position, found);
 }
 
-/// [`find_hits`] from an index on, one hit at a time.
+/// Does the work of [`find_hits`] from the index `from` on, one hit at a time.
 pub fn search(hits: &[u32], from: usize, position: u16, found: &mut Vec<u32>) {
     found.extend((from..hits.len()).filter(|&i| hits[i] as u16 == position).map(|i| i as u32));
 }
@@ -129,7 +129,7 @@ pub fn find_divisors(divisors: Divisors, offset: u16, found: &mut Vec<u32>) {
 pub struct DivisibilityTest {
     pub inverse: u16,
     pub max_quotient: u16,
-    /// (p - root) times the inverse, for each root.
+    /// For each root, this is (p - root) times the inverse.
     pub shifts: [u16; 2],
 }
 

@@ -22,7 +22,7 @@ impl Matrix64 {
         Self(from_fn(|row| 1 << row))
     }
 
-    /// The transpose of one block, times another.
+    /// The product leftᵀ · right of two blocks.
     #[inline(never)]
     pub fn inner_product(left: &[u64], right: &[u64]) -> Self {
         let mut sums = [[0; 256]; 8];
