@@ -29,9 +29,6 @@ pub fn tell(page: &mut Page, loops: &[Explained]) {
 }
 
 pub fn describe(loops: &[Explained]) -> Json {
-    let one = |Explained { heading, depth, methods, sentences, seconds, .. }: &Explained| {
-        let methods: Vec<_> = methods.iter().map(|method| method.name()).collect();
-        json!({ "loop": heading, "depth": depth, "methods": methods, "text": sentences.join(" "), "seconds": seconds })
-    };
+    let one = |Explained { heading, depth, methods, sentences, seconds, .. }: &Explained| json!({ "loop": heading, "depth": depth, "methods": methods, "text": sentences.join(" "), "seconds": seconds });
     json!({ "loops": Json::from_iter(loops.iter().map(one)) })
 }

@@ -45,7 +45,6 @@ impl<'a> Meter<'a> {
     }
 
     /// A meter whose charges may overrun `total`. Its progress slows down and never reaches 1.
-    #[allow(dead_code)]
     pub(crate) fn open_ended(control: &'a Control, total: f64) -> Self {
         Self { is_open_ended: true, ..Self::new(control, total) }
     }
@@ -56,7 +55,6 @@ impl<'a> Meter<'a> {
     }
 
     /// A control with as many threads as the work is worth and as fit in `memory` bytes.
-    #[allow(dead_code)]
     pub(crate) fn team(&self, memory: usize, bytes_each: f64) -> Control {
         self.control.for_cost(self.total.min(memory as f64 / bytes_each * THREAD_COST))
     }

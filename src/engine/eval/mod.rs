@@ -24,7 +24,7 @@ pub use sink::Sink;
 
 use crate::base::error::{Error, Result};
 use crate::base::pages;
-use crate::engine::plan::{self, Explained, Method, Planner};
+use crate::engine::plan::{self, Explained, METHODS, Planner};
 use crate::lang::program::Program;
 use crate::lang::value::{Number, Value};
 use crate::lang::workspace::Workspace;
@@ -64,7 +64,7 @@ pub struct Settings {
     /// the heap.
     pub stack_levels: usize,
     /// For tests: a method that the planner uses wherever it applies, on a loop of any size.
-    pub forced: Option<Method>,
+    pub forced: Option<&'static str>,
 }
 
 impl Default for Settings {
@@ -82,7 +82,7 @@ pub struct Statistics {
     pub machine_calls: u64,
     pub shared_jobs: u64,
     /// The plans that have used each method.
-    pub plans: [u64; Method::COUNT],
+    pub plans: [u64; METHODS.len()],
 }
 
 impl std::ops::AddAssign for Statistics {

@@ -4,79 +4,104 @@ use std::borrow::Cow;
 
 use dashu_int::IBig;
 
+use super::method::{Limits, Run};
+use super::methods::Step;
 use super::normal::{Case, Detail, NormalForm};
-use super::totals::Total;
-use super::windows::Scheme;
-use super::{Goal, Method, Query, Speculator, Terms};
+use super::query::{Goal, Query, Speculator};
+use super::totals::plan_total;
+use super::windows::Windows;
+use crate::base::control::{Control, Steps};
 use crate::base::error::{Result, Span};
 use crate::lang::value::{MAX_BYTES, Members, Number, Range, Value};
+use crate::lang::workspace::Workspace;
 use crate::math::sieve;
 
-/// A loop with less cost than this in the plain evaluator is not planned.
+/// A loop that costs less than this in the plain evaluator is not planned.
 const LEAST_COST: f64 = 40_000.0;
-/// Of the cost of the loop in the plain evaluator, the share that a normal form may take.
+/// Finding a normal form may take this share of the loop's cost in the plain evaluator.
 const PLANNING_SHARE: f64 = 1.0 / 40.0;
 const LEAST_BUDGET: f64 = 20_000.0;
 const MOST_BUDGET: f64 = 4e8;
 const FORCED_BUDGET: f64 = 2e6;
-/// After planning in vain, a loop does this many times that cost before it is planned again.
+/// After planning has gained nothing, the loop does this many times the cost of that planning
+/// before it is planned again.
 const BACK_OFF: f64 = 200.0;
 /// A plan has to cost less than this share of the ordinary loop, since both are estimates.
 const LEAST_GAIN: f64 = 0.8;
-/// Even to estimate a walk over factorisations takes a fair share of this many nanoseconds.
-const LEAST_WALKED: f64 = 2e6;
+/// Loops of fewer nanoseconds than this are not split by the factorisation of n: estimating the
+/// Min_25 sieve would cost more than it saves.
+const LEAST_FACTORISED: f64 = 2e6;
 const MAX_BOUND_BITS: usize = 4096;
-/// Left over for the loop's own values.
+/// A plan leaves this much memory for the loop's own values.
 const SPARE_BYTES: usize = 32 << 20;
 
-pub enum Plan {
-    /// The sum or the count, with no items.
-    Total(Total),
-    /// The items, a window of the range at a time.
-    Windows(Scheme),
+pub struct Plan {
+    pub(super) steps: Vec<Step>,
+    /// A plan with no windows is a total, which never runs the loop's body.
+    pub(super) windows: Option<Windows>,
+}
+
+pub enum Outcome {
+    Total(IBig),
+    /// The sieves are set up, and the evaluator is to run the windows.
+    Windows(Windows),
 }
 
 impl Plan {
     pub fn cost(&self) -> f64 {
-        match self {
-            Self::Total(total) => total.cost(),
-            Self::Windows(scheme) => scheme.cost,
-        }
+        let of_steps = || self.steps.iter().map(|step| step.method.cost()).sum();
+        self.windows.as_ref().map_or_else(of_steps, |windows| windows.cost)
     }
 
-    /// Sorted, and each once.
-    pub fn methods(&self) -> Vec<Method> {
-        let mut methods: Vec<_> = match self {
-            Self::Total(total) => total.methods().collect(),
-            Self::Windows(scheme) => scheme.methods().collect(),
-        };
+    /// The indexes of the plan's methods in the list of methods, sorted and distinct. A loop by
+    /// windows always has a step that lists its items, so a minor one counts only if it is alone.
+    pub fn methods(&self) -> Vec<usize> {
+        let counts = |it: &&Step| !it.is_minor || self.windows.is_none() || self.steps.len() == 1;
+        let mut methods: Vec<_> = self.steps.iter().filter(counts).map(|it| it.index).collect();
         methods.sort_unstable();
         methods.dedup();
         methods
     }
+
+    /// A total reports its progress to `control`.
+    pub fn run(self, work: &mut Workspace, control: &Control) -> Result<Outcome> {
+        let (is_total, silent) = (self.windows.is_none(), control.part(0.0, 0.0));
+        if is_total { work.charge(self.cost().min(1e9) as usize) } else { work.poll() }?;
+        let mut progress = Steps::new(if is_total { control } else { &silent }, self.cost());
+        let mut run = Run { engines: work.engines, total: IBig::ZERO, sieves: Vec::new() };
+        for Step { method, .. } in self.steps {
+            let control = progress.next(method.cost());
+            method.run(&mut run, &control)?;
+        }
+        Ok(match self.windows {
+            None => Outcome::Total(run.total),
+            Some(windows) => Outcome::Windows(windows.start(run.sieves)),
+        })
+    }
 }
 
-/// Costs are nanoseconds on one core.
+/// What the planner found for one run of a loop. Costs are nanoseconds on one core.
 #[derive(Default)]
 pub struct Choice {
-    /// None if the ordinary loop is best.
+    /// There is no plan if the ordinary loop is best.
     pub plan: Option<Plan>,
     pub cost_of_loop: f64,
-    /// At most about this many get past the leading conditions.
+    /// An estimate, on the high side, of how many items get past the leading conditions.
     pub items_that_pass: f64,
     /// The first expression that could not be followed.
     pub obstacle: Option<Span>,
 }
 
-/// One for each loop of a program.
+/// Each loop of a program has a planner of its own.
 #[derive(Clone, Default)]
 pub struct Planner {
-    /// The cost that the loop is to do before it is planned again.
-    debt: f64,
+    /// The cost that the loop must still do before it is planned again.
+    back_off: f64,
     last: Option<Box<Forms>>,
 }
 
-/// The normal forms of a loop, which serve any run with the same values on a part of their range.
+/// The normal forms of a loop. They serve any later run over a part of their range, as long as the
+/// slots that the body reads have the same `values`.
 #[derive(Clone)]
 struct Forms {
     members: Members,
@@ -84,7 +109,7 @@ struct Forms {
     high: IBig,
     goal: Goal,
     values: Vec<(usize, Option<Value>)>,
-    /// The coarsest first.
+    /// The forms are sorted from the least detailed to the most.
     forms: Vec<(Detail, NormalForm)>,
 }
 
@@ -92,7 +117,8 @@ fn width(low: &IBig, high: &IBig) -> f64 {
     (high - low + IBig::ONE).to_f64().value().clamp(0.0, 1e200)
 }
 
-/// `cost` is the loop's in the plain evaluator, or None if a method is forced.
+/// The budget for planning. `cost` is the loop's cost in the plain evaluator, or None if a method
+/// is forced.
 fn budget(cost: Option<f64>) -> f64 {
     cost.map_or(FORCED_BUDGET, |it| (it * PLANNING_SHARE).clamp(LEAST_BUDGET, MOST_BUDGET))
 }
@@ -124,22 +150,22 @@ impl Forms {
     ) -> Result<Self> {
         let is_forced = cost.is_none();
         let budget = budget(cost) as u64;
-        let mut form = |classes, features| -> Result<_> {
-            let detail = Detail { classes, features };
+        let mut form = |classes, factorisation| -> Result<_> {
+            let detail = Detail { classes, factorisation };
             Ok((detail, NormalForm::new(query, whole.clone(), detail, budget, speculator)?))
         };
         let mut forms = vec![form(false, false)?];
         if forms[0].1.missed.classes {
             forms.push(form(true, false)?);
         }
-        let wants_walk = |(_, form): &(_, NormalForm)| {
-            form.missed.features && (is_forced || form.cost() > LEAST_WALKED)
+        let wants_factorisation = |(_, form): &(_, NormalForm)| {
+            form.missed.factorisation && (is_forced || form.cost() > LEAST_FACTORISED)
         };
-        if query.goal.is_total() && forms.iter().any(wants_walk) {
+        if query.goal.is_total() && forms.iter().any(wants_factorisation) {
             forms.push(form(true, true)?);
         }
         let reads = forms.iter().flat_map(|(_, form)| &form.reads);
-        let values = reads.map(|&slot| (slot, (query.frame)(slot))).collect();
+        let values = reads.map(|&slot| (slot, speculator.slot(query.frame + slot))).collect();
         Ok(Self {
             members,
             low: whole.class.low,
@@ -150,24 +176,24 @@ impl Forms {
         })
     }
 
-    /// Whether it is the same query, but for its bounds.
-    fn is_for(&self, query: &Query, members: Members) -> bool {
+    /// Whether the forms were made for the same query, apart from its bounds.
+    fn is_for(&self, query: &Query, members: Members, speculator: &dyn Speculator) -> bool {
         let is_real = |value: &Option<Value>| matches!(value, Some(Value::Number(Number::Real(_))));
         let is_same = |(slot, then): &(usize, Option<Value>)| {
-            let now = (query.frame)(*slot);
+            let now = speculator.slot(query.frame + slot);
             now == *then && is_real(&now) == is_real(then)
         };
         (self.members, self.goal) == (members, query.goal) && self.values.iter().all(is_same)
     }
 
-    fn choose(&self, query: &Query, low: &IBig, high: &IBig, terms: Terms) -> Choice {
+    fn choose(&self, query: &Query, low: &IBig, high: &IBig, limits: Limits) -> Choice {
         let share = width(low, high) / width(&self.low, &self.high);
         let is_whole = (low, high) == (&self.low, &self.high);
         let (mut choice, mut plans) = (Choice::default(), Vec::new());
         let (is_forced, cost_of_items) =
-            (terms.forced.is_some(), cost_of_items(self.members, low, high));
+            (limits.forced.is_some(), cost_of_items(self.members, low, high));
         for (detail, form) in &self.forms {
-            if detail.features && !is_forced && choice.cost_of_loop < LEAST_WALKED {
+            if detail.factorisation && !is_forced && choice.cost_of_loop < LEAST_FACTORISED {
                 break;
             }
             let form = match is_whole {
@@ -175,28 +201,29 @@ impl Forms {
                 false => Cow::Owned(form.within(low, high, share)),
             };
             choice.obstacle = form.obstacle;
-            let total = query.goal.is_total().then(|| Total::new(&form, terms)).flatten();
+            let total = query.goal.is_total().then(|| plan_total(&form, limits)).flatten();
+            let total = total.map(|steps| Plan { steps, windows: None });
             let is_instant =
                 !is_forced && total.as_ref().is_some_and(|it| it.cost() < LEAST_BUDGET);
-            let wants_scheme = !detail.features && !is_instant;
-            let scheme = wants_scheme.then(|| Scheme::new(query, &form, terms)).flatten();
-            if !detail.features {
-                let correction = scheme.as_ref().map_or(1.0, |it| it.correction.max(1.0));
+            let wants_windows = !detail.factorisation && !is_instant;
+            let by_windows = wants_windows.then(|| Windows::plan(query, &form, limits)).flatten();
+            if !detail.factorisation {
+                let correction = by_windows.as_ref().map_or(1.0, |it| it.1.correction.max(1.0));
                 choice.cost_of_loop = correction * form.cost() + cost_of_items;
                 choice.items_that_pass = form.expected();
             }
-            let found = [total.map(Plan::Total), scheme.map(Plan::Windows)];
-            // Each is set against the estimate of the loop that comes from the same form.
+            let by_windows = by_windows.map(|(steps, it)| Plan { steps, windows: Some(it) });
+            // A plan is compared with the estimate of the loop that comes from the same form.
             let pays = |plan: &Plan| is_forced || plan.cost() < LEAST_GAIN * choice.cost_of_loop;
-            plans.extend(found.into_iter().flatten().filter(pays));
+            plans.extend([total, by_windows].into_iter().flatten().filter(pays));
         }
-        let rank = |plan: &Plan| terms.rank(plan.methods().into_iter(), plan.cost());
+        let rank = |plan: &Plan| limits.rank(plan.steps.iter().map(Step::name), plan.cost());
         choice.plan = plans.into_iter().min_by_key(rank);
         choice
     }
 }
 
-/// Of making a range's members.
+/// Estimates the cost of listing a range's members.
 fn cost_of_items(members: Members, low: &IBig, high: &IBig) -> f64 {
     let words = u64::try_from(low.max(&IBig::ZERO)).ok().zip(u64::try_from(high).ok());
     match (members, words) {
@@ -210,18 +237,20 @@ fn cost_of_items(members: Members, low: &IBig, high: &IBig) -> f64 {
 impl Planner {
     /// Whether the loop is long enough for a plan to repay the search for one.
     #[inline]
-    pub fn is_due(&mut self, width: f64, cost_per_item: usize) -> bool {
+    pub(super) fn is_due(&mut self, width: f64, cost_per_item: usize) -> bool {
         let cost = width * cost_per_item as f64;
-        self.debt = (self.debt - cost).max(0.0);
-        self.debt == 0.0 && cost >= if self.last.is_some() { LEAST_COST / 4.0 } else { LEAST_COST }
+        self.back_off = (self.back_off - cost).max(0.0);
+        self.back_off == 0.0
+            && cost >= if self.last.is_some() { LEAST_COST / 4.0 } else { LEAST_COST }
     }
 
-    /// The range is finite. With `forced`, that method is used if it applies, whatever it costs.
-    pub fn choose(
+    /// Plans the loop over a finite range. A `forced` method is used if it applies, whatever it
+    /// costs.
+    pub(super) fn choose(
         &mut self,
         query: &Query,
         range: &Range,
-        forced: Option<Method>,
+        forced: Option<&'static str>,
         speculator: &mut dyn Speculator,
     ) -> Result<Choice> {
         let Range { members, low, high: Some(high) } = range else {
@@ -236,45 +265,36 @@ impl Planner {
         }
         let start = speculator.work().cost();
         let cost = forced.is_none().then(|| width(low, high) * query.cost as f64);
-        let forms = match self.last.take().filter(|last| last.is_for(query, *members)) {
+        let forms = match self.last.take().filter(|last| last.is_for(query, *members, speculator)) {
             Some(last) if last.low <= *low && *high <= last.high => last,
-            // A range that grows from run to run is met well ahead.
-            Some(last) => {
-                let reach = 4 * (high.max(&last.high) - low.min(&last.low));
-                let low = if *low < last.low { low - &reach } else { last.low };
-                let high = if *high > last.high { high + &reach } else { last.high };
-                Box::new(Forms::new(
-                    query,
-                    case(low, high),
-                    *members,
-                    cost.map(|it| 4.0 * it),
-                    speculator,
-                )?)
+            last => {
+                let (whole, cost) = match last {
+                    None => (case(low.clone(), high.clone()), cost),
+                    // A range that has grown may grow again, so the new forms reach well past it.
+                    Some(last) => {
+                        let reach = 4 * (high.max(&last.high) - low.min(&last.low));
+                        let low = if *low < last.low { low - &reach } else { last.low };
+                        let high = if *high > last.high { high + &reach } else { last.high };
+                        (case(low, high), cost.map(|it| 4.0 * it))
+                    }
+                };
+                Box::new(Forms::new(query, whole, *members, cost, speculator)?)
             }
-            None => Box::new(Forms::new(
-                query,
-                case(low.clone(), high.clone()),
-                *members,
-                cost,
-                speculator,
-            )?),
         };
         let work = speculator.work();
         work.charge(
             500 * forms.forms.iter().map(|(_, form)| 1 + form.leaves.len()).sum::<usize>(),
         )?;
         let memory = MAX_BYTES.saturating_sub(work.held() + SPARE_BYTES).max(SPARE_BYTES / 8);
-        let choice = forms.choose(query, low, high, Terms { memory, budget: budget(cost), forced });
+        let choice =
+            forms.choose(query, low, high, Limits { memory, budget: budget(cost), forced });
         let spent = (work.cost() - start) as f64;
         if choice.plan.as_ref().is_none_or(|plan| plan.cost() + spent > choice.cost_of_loop) {
-            self.debt = BACK_OFF * spent;
+            self.back_off = BACK_OFF * spent;
         }
-        // A sequence that was kept here would escape the account of memory.
-        let is_light = forms
-            .values
-            .iter()
-            .flat_map(|(_, value)| value)
-            .all(|it| it.bytes() < 1024 && !it.is_sequence());
+        // A large value that was kept here would not be counted against the limit on memory.
+        let mut values = forms.values.iter().flat_map(|(_, value)| value);
+        let is_light = values.all(|it| it.bytes() < 1024 && !it.is_sequence());
         self.last = is_light.then_some(forms);
         Ok(choice)
     }

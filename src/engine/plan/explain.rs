@@ -1,43 +1,78 @@
-//! `explain EXPR`: plans each loop of an expression, and runs none.
+//! `explain EXPR`: finds the loops of an expression, and reports the plans that their [`Schedule`]s
+//! make. No loop is run.
 
 use dashu_int::IBig;
 
+use super::choice::{Choice, Plan, Planner};
+use super::method::Method;
+use super::methods::{CountingEngine, METHODS};
 use super::normal::{self, Case};
+use super::query::{Goal, Query, Speculator};
+use super::ranges::counted_bounds;
+use super::schedule::{Schedule, Stretch, is_worth_narrowing};
+use super::sums::PrimeSums;
 use super::wording::{Wording, duration, roughly, several};
-use super::{Goal, Method, Plan, Planner, Query, Speculator, next_candidate};
 use crate::base::error::{Result, Span, clip};
 use crate::lang::builtins::Fold;
-use crate::lang::builtins::prime_range::{counted_part, is_counted};
 use crate::lang::program::{Clause, Comprehension, Kind, Node, Program};
 use crate::lang::value::{End, Members, Number, Range, Value, integer};
-use crate::math::counting::Counter;
+use crate::lang::workspace::Workspace;
 
-/// A search through an endless or a vast range is explained by a stretch of this many integers.
-const SEARCHED_STRETCH: u64 = 1 << 24;
-const LONGEST_LISTING: u64 = 1 << 60;
+/// A search, or a listing of a vast range, is explained up to a stretch of this many integers.
+const SEARCHED_STRETCH: f64 = (1 << 24) as f64;
+const LONGEST_LISTING: f64 = (1u64 << 60) as f64;
+/// This many stretches are explained at most, since a search may skip gaps for ever.
+const MAX_STRETCHES: usize = 1000;
 /// More loops and calls than this are left out.
 const MAX_LOOPS: usize = 100;
 const MAX_CALLS: usize = 10_000;
-/// Of definitions that call each other.
+/// Expressions are followed this deep, counting those in the definitions that they call.
 const MAX_DEPTH: usize = 400;
 
 /// How one loop will run.
+#[derive(Default)]
 pub struct Explained {
-    /// Its `for` clause.
+    /// The text of the loop's `for` clause.
     pub heading: String,
-    /// How many loops it is inside.
+    /// The number of loops around this one.
     pub depth: usize,
-    pub methods: Vec<Method>,
+    pub methods: Vec<&'static str>,
     pub sentences: Vec<String>,
     /// An estimate of one run on one core, where there is one.
     pub seconds: Option<f64>,
-    /// How often its body runs.
+    /// How often the loop's body runs.
     items: f64,
-    /// Whether it, or a loop inside it, may stop long before its end.
+    /// Whether this loop, or one inside it, may stop long before its end.
     may_stop: bool,
 }
 
-/// Adds the work of each loop's inner loops to its own, and then says how much that is.
+impl Explained {
+    fn item_by_item(sentence: impl Into<String>) -> Self {
+        Self { methods: vec!["loop"], sentences: vec![sentence.into()], ..Self::default() }
+    }
+
+    /// Gives a sentence to each method. Those of a total come with the costliest first.
+    fn planned(plan: &Plan, wording: &Wording) -> Self {
+        let mut steps: Vec<_> = plan.steps.iter().collect();
+        if plan.windows.is_none() {
+            steps.sort_by(|a, b| b.method.cost().total_cmp(&a.method.cost()));
+        }
+        let (mut told, is_alone) = (Vec::new(), steps.len() == 1);
+        steps.retain(|step| {
+            let is_new = !told.contains(&step.index);
+            told.push(step.index);
+            is_new && (is_alone || !step.is_minor)
+        });
+        Self {
+            methods: plan.methods().into_iter().map(|index| (METHODS[index].name)()).collect(),
+            sentences: steps.into_iter().map(|step| step.method.describe(wording)).collect(),
+            ..Self::default()
+        }
+    }
+}
+
+/// Adds the work of each loop's inner loops to its own, and appends a sentence that says how much
+/// that is.
 fn settle(explained: &mut [Explained]) {
     for index in (0..explained.len()).rev() {
         let [outer, rest @ ..] = &mut explained[index..] else {
@@ -57,38 +92,53 @@ fn settle(explained: &mut [Explained]) {
     }
 }
 
-/// The slots whose values are known. That of a loop's variable holds its middle value.
-type Frame = Vec<Option<Value>>;
-
 struct Explainer<'x, 'a> {
     program: &'x Program<'x>,
-    speculator: &'x mut dyn Speculator<'a>,
+    evaluator: &'x mut dyn Speculator<'a>,
     is_planning: bool,
     explained: Vec<Explained>,
+    /// The slots whose values are known. A loop's variable is taken to have its middle value.
+    frame: Vec<Option<Value>>,
     /// The definitions whose bodies are being explained.
-    is_open: Vec<bool>,
+    open_calls: Vec<usize>,
     calls: usize,
     open_loops: usize,
     open_nodes: usize,
 }
 
+impl<'a> Speculator<'a> for Explainer<'_, 'a> {
+    fn work(&mut self) -> &mut Workspace<'a> {
+        self.evaluator.work()
+    }
+
+    fn slot(&self, index: usize) -> Option<Value> {
+        self.frame[index].clone()
+    }
+
+    fn speculate(&mut self, node: &Node) -> Result<Option<Value>> {
+        self.evaluator.speculate(node)
+    }
+}
+
 pub fn explain(
     program: &Program,
     is_planning: bool,
-    speculator: &mut dyn Speculator,
+    evaluator: &mut dyn Speculator,
 ) -> Result<Vec<Explained>> {
-    let is_open = vec![false; program.functions.len()];
+    let (explained, open_calls, calls, open_loops, open_nodes) = Default::default();
+    let frame = vec![None; program.slots];
     let mut explainer = Explainer {
         program,
-        speculator,
+        evaluator,
         is_planning,
-        explained: Vec::new(),
-        is_open,
-        calls: 0,
-        open_loops: 0,
-        open_nodes: 0,
+        explained,
+        frame,
+        open_calls,
+        calls,
+        open_loops,
+        open_nodes,
     };
-    explainer.visit(&program.roots[0], &mut vec![None; program.slots], None)?;
+    explainer.visit(&program.roots[0], None)?;
     settle(&mut explainer.explained);
     Ok(explainer.explained)
 }
@@ -99,26 +149,30 @@ fn each_item(goal: Option<Goal>) -> Option<Goal> {
 }
 
 impl Explainer<'_, '_> {
-    fn constant(&mut self, node: &Node, frame: &Frame) -> Result<Option<Value>> {
-        normal::constant(self.program, node, &|slot| frame[slot].clone(), self.speculator)
+    fn constant(&mut self, node: &Node) -> Result<Option<Value>> {
+        normal::constant(self.program, node, self)
     }
 
-    /// `goal` is what is wanted of the node, if it is a sequence. None is a listing.
-    fn visit(&mut self, node: &Node, frame: &mut Frame, goal: Option<Goal>) -> Result<()> {
-        self.speculator.work().charge(50)?;
+    fn tell(&mut self, heading: String, explained: Explained) {
+        self.explained.push(Explained { heading, depth: self.open_loops, ..explained });
+    }
+
+    /// Explains the loops in a node. If the node is a sequence, `goal` is what is wanted of it, and
+    /// None means that it is printed.
+    fn visit(&mut self, node: &Node, goal: Option<Goal>) -> Result<()> {
+        self.work().charge(50)?;
         if self.explained.len() >= MAX_LOOPS || self.open_nodes == MAX_DEPTH {
             return Ok(());
         }
+        let open_loops = self.open_loops;
         self.open_nodes += 1;
         match &node.kind {
-            Kind::Comprehension(code) => self.comprehension(code, frame, goal)?,
+            Kind::Comprehension(code) => self.clauses(&code.clauses, code, goal)?,
             Kind::Fold(fold, operand) => {
-                self.range_total(*fold, node.span, operand, frame)?;
-                self.visit(operand, frame, Some(Goal::new(Some(*fold), fold.needs_end())))?
+                self.range_total(*fold, node.span, operand)?;
+                self.visit(operand, Some(Goal::new(Some(*fold), fold.needs_end())))?
             }
-            Kind::Call(function, arguments) => {
-                self.call(*function as usize, &arguments.0, frame, goal)?
-            }
+            Kind::Call(function, arguments) => self.call(*function as usize, &arguments.0, goal)?,
             kind => {
                 let goal = match kind {
                     Kind::Conditional(_) => goal,
@@ -126,119 +180,83 @@ impl Explainer<'_, '_> {
                     Kind::Unique(_) => each_item(goal),
                     _ => Some(Goal::Every),
                 };
-                kind.operands()
-                    .into_iter()
-                    .try_for_each(|operand| self.visit(operand, frame, goal))?
+                kind.operands().into_iter().try_for_each(|operand| self.visit(operand, goal))?
             }
         }
-        self.open_nodes -= 1;
+        (self.open_nodes, self.open_loops) = (self.open_nodes - 1, open_loops);
         Ok(())
     }
 
-    fn call(
-        &mut self,
-        index: usize,
-        arguments: &[Node],
-        frame: &mut Frame,
-        goal: Option<Goal>,
-    ) -> Result<()> {
-        arguments.iter().try_for_each(|argument| self.visit(argument, frame, Some(Goal::Every)))?;
+    fn call(&mut self, index: usize, arguments: &[Node], goal: Option<Goal>) -> Result<()> {
+        arguments.iter().try_for_each(|argument| self.visit(argument, Some(Goal::Every)))?;
         self.calls += 1;
-        if self.calls > MAX_CALLS || std::mem::replace(&mut self.is_open[index], true) {
+        if self.calls > MAX_CALLS || self.open_calls.contains(&index) {
             return Ok(());
         }
         let function = &self.program.functions[index];
-        let mut inner =
-            arguments.iter().map(|it| self.constant(it, frame)).collect::<Result<Frame>>()?;
-        inner.resize(function.slots, None);
-        self.visit(&function.body, &mut inner, goal)?;
-        self.is_open[index] = false;
+        let mut frame = arguments.iter().map(|it| self.constant(it)).collect::<Result<Vec<_>>>()?;
+        frame.resize(function.slots, None);
+        let outer = std::mem::replace(&mut self.frame, frame);
+        self.open_calls.push(index);
+        self.visit(&function.body, goal)?;
+        self.open_calls.pop();
+        self.frame = outer;
         Ok(())
     }
 
-    /// `sum` or `count` of a range of primes.
-    fn range_total(&mut self, fold: Fold, span: Span, operand: &Node, frame: &Frame) -> Result<()> {
+    /// Explains `sum` or `count` of a range of primes, which goes straight to the counting engine.
+    fn range_total(&mut self, fold: Fold, span: Span, operand: &Node) -> Result<()> {
         if matches!(fold, Fold::Sum | Fold::Count)
-            && let Some(Value::Range(range)) = self.constant(operand, frame)?
-            && let (Members::Primes, Some((low, high))) = (range.members, counted_part(&range))
-            && is_counted(&range)
+            && let Some(Value::Range(range)) = self.constant(operand)?
+            && let Some(bounds) = counted_bounds(&range)
         {
-            let (heading, sentence) =
-                (clip(self.program.text_of(span)).into(), Wording("").counting_engine());
-            let cost = Counter::cost(low, high, fold == Fold::Sum);
-            self.tell(heading, vec![Method::CountingEngine], vec![sentence], Some((cost, 0.0)));
+            let engine = CountingEngine(PrimeSums::plain(bounds, (fold == Fold::Sum).into()));
+            let explained = Explained {
+                methods: vec![CountingEngine::name()],
+                sentences: vec![engine.describe(&Wording(""))],
+                seconds: Some(engine.cost() / 1e9),
+                ..Explained::default()
+            };
+            self.tell(clip(self.program.text_of(span)).into(), explained);
         }
         Ok(())
-    }
-
-    /// With the nanoseconds of the loop itself and the runs of its body, if they are known.
-    fn tell(
-        &mut self,
-        heading: String,
-        methods: Vec<Method>,
-        sentences: Vec<String>,
-        work: Option<(f64, f64)>,
-    ) {
-        let (seconds, items) =
-            (work.map(|(cost, _)| cost / 1e9), work.map_or(0.0, |(_, items)| items));
-        self.explained.push(Explained {
-            heading,
-            depth: self.open_loops,
-            methods,
-            sentences,
-            seconds,
-            items,
-            may_stop: false,
-        });
-    }
-
-    fn comprehension(
-        &mut self,
-        code: &Comprehension,
-        frame: &mut Frame,
-        goal: Option<Goal>,
-    ) -> Result<()> {
-        let open_loops = self.open_loops;
-        let result = self.clauses(&code.clauses, code, frame, goal);
-        self.open_loops = open_loops;
-        result
     }
 
     fn clauses(
         &mut self,
         clauses: &[Clause],
         code: &Comprehension,
-        frame: &mut Frame,
         goal: Option<Goal>,
     ) -> Result<()> {
         for (index, clause) in clauses.iter().enumerate() {
             let (slot, name, source) = match clause {
                 Clause::If(condition) => {
-                    self.visit(condition, frame, Some(Goal::Every))?;
+                    self.visit(condition, Some(Goal::Every))?;
                     continue;
                 }
                 Clause::Let { slot, value } => {
-                    self.visit(value, frame, Some(Goal::Every))?;
-                    frame[*slot] = self.constant(value, frame)?;
+                    self.visit(value, Some(Goal::Every))?;
+                    self.frame[*slot] = self.constant(value)?;
                     continue;
                 }
-                Clause::For { slot, name, source, .. } => (*slot, *name, source),
+                Clause::For { slot, name, source, .. } => {
+                    (*slot, self.program.text_of(*name), source)
+                }
             };
-            self.visit(source, frame, each_item(goal))?;
-            let (sequence, known) = (self.source(source, frame)?, frame.clone());
-            let (program, clauses, frame_of) =
-                (self.program, &clauses[index + 1..], &|slot: usize| known[slot].clone());
-            let query = Query {
-                program,
-                slot,
-                clauses,
-                item: &code.item,
-                cost: code.cost,
-                frame: frame_of,
-                goal: goal.unwrap_or(Goal::Search),
+            self.visit(source, each_item(goal))?;
+            let (program, clauses, item, cost) =
+                (self.program, &clauses[index + 1..], &code.item, code.cost);
+            let (is_listing, goal_of_loop) = (goal.is_none(), goal.unwrap_or(Goal::Search));
+            let query = Query { program, frame: 0, slot, clauses, item, cost, goal: goal_of_loop };
+            let sequence = self.source(source, query.goal)?;
+            let (explained, plan) = match &sequence {
+                Some(Value::Range(range)) if range.high.is_some() || query.goal == Goal::Search => {
+                    self.over_range(&query, range, is_listing, &Wording(name))?
+                }
+                _ => (unplanned(&query, source, sequence.as_ref()), None),
             };
-            let plan = self.one_loop(&query, goal.is_none(), name, source, sequence.as_ref())?;
-            frame[slot] = match sequence {
+            self.tell(format!("for {name} in {}", clip(program.text_of(source.span))), explained);
+            self.frame[slot] = match sequence {
                 Some(Value::Range(range)) => {
                     Some(((&range.low + range.high.as_ref().unwrap_or(&range.low)) >> 1).into())
                 }
@@ -246,124 +264,119 @@ impl Explainer<'_, '_> {
                 _ => None,
             };
             self.open_loops += 1;
-            match plan {
-                Some(Plan::Total(_)) => return Ok(()),
-                Some(Plan::Windows(scheme)) => {
-                    return self.clauses(&scheme.residual, code, frame, goal);
-                }
-                None => {}
+            if let Some(Plan { windows, .. }) = plan {
+                return windows.map_or(Ok(()), |it| self.clauses(&it.residual, code, goal));
             }
         }
-        self.visit(&code.item, frame, Some(Goal::Every))
+        self.visit(&code.item, Some(Goal::Every))
     }
 
-    /// The loop's sequence. For `first N` of the primes, that is a range of about the right size.
-    fn source(&mut self, source: &Node, frame: &Frame) -> Result<Option<Value>> {
+    /// The loop's sequence, if it is known. A run finds where `first N primes` ends, which may take
+    /// long, so here that end is estimated.
+    fn source(&mut self, source: &Node, goal: Goal) -> Result<Option<Value>> {
         if let Kind::Take(End::First, operands) = &source.kind
-            && let Some(Value::Number(Number::Small(n @ 0..))) =
-                self.constant(&operands[0], frame)?
-            && let Some(Value::Range(range)) = self.constant(&operands[1], frame)?
-            && range.members != Members::TwinPrimes
+            && let Some(Value::Number(count @ Number::Small(n @ 0..))) =
+                self.constant(&operands[0])?
+            && let Some(Value::Range(range)) = self.constant(&operands[1])?
         {
-            let gap =
-                0.69 * integer::log2(&(range.low.clone().max(IBig::ZERO) + IBig::from(n) * 20 + 2));
-            let width = if range.members == Members::Primes {
-                (n as f64 * (gap - 1.0)) as i128
-            } else {
-                n.into()
+            let height = range.low.clone().max(IBig::ZERO) + IBig::from(n) * 20 + 2;
+            let width = match range.members {
+                Members::Integers => n.into(),
+                _ if goal != Goal::Search && is_worth_narrowing(&count, &range) => {
+                    (n as f64 * (0.69 * integer::log2(&height) - 1.0)) as i128
+                }
+                _ => return self.constant(source),
             };
             let reach: IBig = &range.low + width - 1;
             let high = Some(range.high.clone().map_or(reach.clone(), |high| high.min(reach)));
             return Ok(Some(Value::Range(Range { high, ..Range::clone(&range) }.into())));
         }
-        self.constant(source, frame)
+        self.constant(source)
     }
 
-    fn one_loop(
+    /// Follows the loop's schedule as a run would. Adds up the work of its stretches, and describes
+    /// the plan of the widest.
+    fn over_range(
         &mut self,
         query: &Query,
+        range: &Range,
         is_listing: bool,
-        name: Span,
-        source: &Node,
-        sequence: Option<&Value>,
-    ) -> Result<Option<Plan>> {
-        let name = self.program.text_of(name);
-        let heading = format!("for {name} in {}", clip(self.program.text_of(source.span)));
-        let range = match sequence {
-            Some(Value::Range(range)) if range.high.is_some() || query.goal == Goal::Search => {
-                range
-            }
-            _ => {
-                let (sentence, work) = unplanned(query, source, sequence);
-                self.tell(heading, vec![Method::Loop], vec![sentence], work);
-                return Ok(None);
-            }
-        };
-        let longest = if is_listing { LONGEST_LISTING } else { SEARCHED_STRETCH };
-        let is_stretch = query.goal == Goal::Search && range.approximate_width() > longest as f64;
-        let mut range = Range::clone(range);
-        if is_stretch {
-            let low = next_candidate(query, &range, &range.low, self.speculator)?;
-            let end = &low + (SEARCHED_STRETCH - 1);
-            range = Range {
-                low,
-                high: Some(range.high.map_or(end.clone(), |high| high.min(end))),
-                ..range
+        wording: &Wording,
+    ) -> Result<(Explained, Option<Plan>)> {
+        let (mut planner, is_search) = (Planner::default(), query.goal == Goal::Search);
+        let mut schedule = Schedule::new(&mut planner, range, !is_search, query.cost, None);
+        let is_whole = !is_search || is_listing && range.approximate_width() <= LONGEST_LISTING;
+        let [mut cost, mut covered, mut members, mut passing, mut candidates] = [0.0; 5];
+        let (mut widest, mut is_over) = ((0.0, Choice::default()), false);
+        for _ in 0..MAX_STRETCHES {
+            let Stretch { range, choice, .. } = match &mut schedule {
+                Some(schedule) => schedule.next(&mut planner, query, self)?,
+                None => Stretch { range: range.clone(), progress: (0.0, 1.0), choice: None },
             };
-        }
-        let high = range.high.clone().expect("an endless range is cut to a stretch");
-        let (items, mut planner) =
-            (Case::new(range.members, range.low.clone(), high).expected(), Planner::default());
-        let is_due = planner.is_due(range.approximate_width(), query.cost);
-        let choice = planner.choose(query, &range, None, self.speculator)?;
-        let (plan, wording) = (choice.plan.filter(|_| is_due && self.is_planning), Wording(name));
-        let mut sentences = match &plan {
-            Some(Plan::Total(total)) => total.describe(&wording),
-            Some(Plan::Windows(scheme)) => scheme.describe(&wording),
-            None => {
-                let reason = match choice.obstacle.map(|span| clip(self.program.text_of(span))) {
-                    _ if !self.is_planning => "Planning is switched off.".into(),
-                    _ if !is_due => "That is too few to need a plan.".into(),
-                    _ if query.goal == Goal::Search && !is_listing && query.clauses.is_empty() => {
-                        "It stops as soon as it has enough.".into()
-                    }
-                    _ if query.clauses.iter().any(|it| matches!(it, Clause::For { .. })) => {
-                        "Each `for` is planned by itself.".into()
-                    }
-                    Some(obstacle) => format!("No quicker method covers `{obstacle}`."),
-                    None => "No method both reaches so far and would be quicker.".into(),
-                };
-                vec![format!("Item by item, over about {}. {reason}", several(items, "item"))]
+            let may_plan = choice.is_some() && self.is_planning;
+            // A stretch that is not planned still needs the planner's estimate of its cost.
+            let estimate = || Planner::default().choose(query, &range, None, self);
+            let mut choice = choice.map_or_else(estimate, Ok)?;
+            choice.plan.take_if(|_| !may_plan);
+            let (width, windows) =
+                (range.approximate_width(), choice.plan.as_ref().map(|it| &it.windows));
+            cost += choice.plan.as_ref().map_or(choice.cost_of_loop, Plan::cost);
+            passing += if let Some(None) = windows { 0.0 } else { choice.items_that_pass };
+            candidates += windows.and_then(Option::as_ref).map_or(0.0, |it| it.candidates);
+            members +=
+                Case::new(range.members, range.low, range.high.unwrap_or_default()).expected();
+            covered += width;
+            if width >= widest.0 {
+                widest = (width, choice);
             }
-        };
-        if is_stretch {
-            let stretch = roughly(SEARCHED_STRETCH as f64);
-            sentences.push(format!("It takes the range in growing windows, until it has enough; the figures are for the first {stretch} integers that it looks at."));
+            is_over = schedule.as_ref().is_none_or(Schedule::is_over);
+            if is_over || !is_whole && width >= SEARCHED_STRETCH {
+                break;
+            }
         }
-        let (methods, work) = match &plan {
-            None => (vec![Method::Loop], (choice.cost_of_loop, choice.items_that_pass)),
-            Some(plan @ Plan::Total(_)) => (plan.methods(), (plan.cost(), 0.0)),
-            Some(plan) => (plan.methods(), (plan.cost(), choice.items_that_pass)),
+        let Choice { plan, obstacle, .. } = widest.1;
+        let reason = match obstacle.map(|span| clip(self.program.text_of(span))) {
+            _ if !self.is_planning => "Planning is switched off.".into(),
+            _ if schedule.is_none() => "That is too few to need a plan.".into(),
+            _ if is_search && !is_listing && query.clauses.is_empty() => {
+                "It stops as soon as it has enough.".into()
+            }
+            _ if query.clauses.iter().any(|it| matches!(it, Clause::For { .. })) => {
+                "Each `for` is planned by itself.".into()
+            }
+            Some(obstacle) => format!("No quicker method covers `{obstacle}`."),
+            None => "No method both reaches so far and would be quicker.".into(),
         };
-        self.tell(heading, methods, sentences, Some(work));
-        if let Some(told) = self.explained.last_mut() {
-            told.may_stop = query.goal == Goal::Search && !is_listing && !is_stretch;
+        let mut told = match &plan {
+            Some(plan) => Explained::planned(plan, wording),
+            None => Explained::item_by_item(format!(
+                "Item by item, over about {}. {reason}",
+                several(members, "item")
+            )),
+        };
+        if let Some(Plan { windows: Some(windows), .. }) = &plan {
+            let filters = windows.residual.iter().any(|clause| matches!(clause, Clause::If(_)));
+            let filter = if filters { " and the remaining conditions" } else { "" };
+            let items = several(candidates, "item");
+            told.sentences.push(format!("That leaves about {items} for the loop{filter}."));
         }
-        Ok(plan)
+        if !is_over {
+            let covered = roughly(covered);
+            told.sentences.push(format!("It takes the range in growing windows, until it has enough; the figures are for the first {covered} integers that it looks at."));
+        }
+        let may_stop = is_search && !is_listing && is_over;
+        Ok((Explained { seconds: Some(cost / 1e9), items: passing, may_stop, ..told }, plan))
     }
 }
 
-/// Why a loop over anything but a finite range has no plan, and its work if that is known.
-fn unplanned(
-    query: &Query,
-    source: &Node,
-    sequence: Option<&Value>,
-) -> (String, Option<(f64, f64)>) {
-    let sentence = match (sequence, &source.kind) {
+/// Says why a loop over anything but a finite range has no plan, and its work if that is known.
+fn unplanned(query: &Query, source: &Node, sequence: Option<&Value>) -> Explained {
+    Explained::item_by_item(match (sequence, &source.kind) {
         (Some(Value::List(list)), _) => {
             let items = list.items().len() as f64;
             let sentence = format!("Item by item, over a list of {}.", several(items, "item"));
-            return (sentence, Some((items * query.cost as f64, items)));
+            let seconds = Some(items * query.cost as f64 / 1e9);
+            return Explained { seconds, items, ..Explained::item_by_item(sentence) };
         }
         (Some(Value::Range(_)), _) => {
             "The range is endless, and its end is needed here: that is an error."
@@ -372,6 +385,5 @@ fn unplanned(
             "Its range is known only as it runs, so it is planned then."
         }
         _ => "Item by item: only a loop over a range of integers or primes is planned.",
-    };
-    (sentence.into(), None)
+    })
 }

@@ -12,12 +12,17 @@ use crate::lang::workspace::Workspace;
 use crate::math::counting::LIMIT_NAME;
 use crate::math::sieve;
 
-/// How far apart the ends may be of a range above 2^64 that is walked and not counted.
+/// Above 2^64, a range of primes that cannot be counted is listed if it is at most this wide.
 const MAX_TESTED: u128 = 1_000_000_000;
 /// Up to the counter's limit, at least about one integer in this many is prime.
 const WIDEST_MEAN_GAP: u128 = 64;
 
-/// The count of a finite range's members, or their sum.
+/// The bounds of a range of primes, if the counting engine serves the whole of it.
+pub fn counted_bounds(range: &Range) -> Option<(u128, u128)> {
+    counted_part(range).filter(|_| range.members == Members::Primes && is_counted(range))
+}
+
+/// The count of a finite range's members, or their sum if `summing` is set.
 pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Number> {
     if let (Members::Integers, Some(width)) = (range.members, range.width()) {
         work.charge(8 * range.bytes())?;
@@ -28,14 +33,14 @@ pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Numbe
         });
     }
     let is_twins = range.members == Members::TwinPrimes;
-    let (mut total, mut walked) = (IBig::ZERO, None);
-    let mut counted = counted_part(range);
+    let (mut total, mut listed) = (IBig::ZERO, None);
+    let mut counted = counted_bounds(range);
     if is_twins || !is_counted(range) {
-        walked = upper_part(range);
+        listed = upper_part(range);
         counted = lower_part(range).map(|(low, high)| (low.into(), high.into()));
     }
     let is_too_wide = |width| width > IBig::from(MAX_TESTED + 1);
-    if walked.as_ref().and_then(Range::width).is_some_and(is_too_wide) {
+    if listed.as_ref().and_then(Range::width).is_some_and(is_too_wide) {
         let above = "and above it only a range at most 1e9 wide";
         return Err(if is_twins {
             Error::new(format!("`count` and `sum` serve the twin primes below 2^64, {above}"))
@@ -47,7 +52,7 @@ pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Numbe
         work.charge(100 + ((high - low) >> 12).min(1 << 30) as usize)?;
         let counter = &mut work.engines.counter;
         match (is_twins, summing) {
-            (true, true) => walked = Some(range.clone()),
+            (true, true) => listed = Some(range.clone()),
             (true, false) => {
                 total = sieve::count_twins(low as u64, high as u64, work.control)?.into()
             }
@@ -55,8 +60,8 @@ pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Numbe
             (false, false) => total = counter.count(low, high, work.control)?.into(),
         }
     }
-    if let Some(mut walk) = walked.map(|range| PrimeCursor::new(&range, End::First)) {
-        while let Some(found) = walk.next(work)? {
+    if let Some(mut cursor) = listed.map(|range| PrimeCursor::new(&range, End::First)) {
+        while let Some(found) = cursor.next(work)? {
             total += match found {
                 Found::Words(words) if summing => {
                     words.into_iter().map(u128::from).sum::<u128>().into()
@@ -70,7 +75,8 @@ pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Numbe
     Number::checked(total)
 }
 
-/// The `n`th member from one end, counting from 1, if there are that many. That end exists.
+/// The `n`th member from one end, counting from 1, if there are that many. The range must have that
+/// end.
 pub fn item_of_range(
     work: &mut Workspace,
     range: &Range,
@@ -116,11 +122,11 @@ pub fn item_of_range(
     if range.members == Members::Primes && n > MAX_TESTED {
         return Err(beyond_the_counter());
     }
-    walk_to(work, PrimeCursor::new(range, from), n)
+    nth_item(work, PrimeCursor::new(range, from), n)
 }
 
-fn walk_to(work: &mut Workspace, mut walk: PrimeCursor, mut n: u128) -> Result<Option<Number>> {
-    while let Some(found) = walk.next(work)? {
+fn nth_item(work: &mut Workspace, mut cursor: PrimeCursor, mut n: u128) -> Result<Option<Number>> {
+    while let Some(found) = cursor.next(work)? {
         match found {
             Found::Words(words) if n > words.len() as u128 => n -= words.len() as u128,
             Found::Words(words) => return Ok(Some(words[n as usize - 1].into())),

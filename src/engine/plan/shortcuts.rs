@@ -1,4 +1,4 @@
-//! What ranges, lists and divisors know of their length, their ends and their sum.
+//! Answers about the length, the ends and the sum of ranges, lists and divisors, without iterating.
 
 use dashu_int::IBig;
 
@@ -15,7 +15,7 @@ pub enum Answer {
     Known(Value),
     /// The result is one of the items, and there are none.
     Empty,
-    /// The items have to be walked.
+    /// There is no shortcut, so the evaluator has to iterate over the items.
     Unknown,
 }
 
@@ -25,7 +25,7 @@ impl From<Option<Value>> for Answer {
     }
 }
 
-/// The sequence is finite if the fold needs that.
+/// Folds a sequence by a shortcut. The sequence must be finite if the fold needs its end.
 pub fn fold(work: &mut Workspace, fold: Fold, sequence: &Sequence) -> Result<Answer> {
     let rising_end = match fold {
         Fold::Min => Some(End::First),
@@ -46,7 +46,7 @@ pub fn fold(work: &mut Workspace, fold: Fold, sequence: &Sequence) -> Result<Ans
         (Sequence::Range(range), _, Some(end)) => {
             item_of_range(work, range, end, &ONE)?.map(Value::from).into()
         }
-        // The factors before the zero may well pass the limit on digits.
+        // Multiplying in order might pass the limit on digits before it came to the zero.
         (Sequence::Range(range), Fold::Product, _) if holds_zero(range) => known(Number::Small(0)),
         (Sequence::Divisors(divisors), Fold::Count, _) => Answer::Known(divisors.count()?),
         (Sequence::Divisors(divisors), Fold::Sum, _) => Answer::Known(divisors.sum()?),
@@ -73,8 +73,8 @@ fn holds_zero(range: &Range) -> bool {
     range.members == Members::Integers && range.low <= IBig::ZERO && range.high >= Some(IBig::ZERO)
 }
 
-/// `first N primes ...` as a plain range, which can be counted and summed without walking it.
-/// With `reach`, only that many items are wanted.
+/// Turns `first N primes ...` into a plain range, which can be counted and summed without
+/// iterating. If `reach` is given, only that many items are wanted.
 pub fn narrow<'p>(
     work: &mut Workspace,
     sequence: &Sequence<'p>,
@@ -93,7 +93,8 @@ pub fn narrow<'p>(
     })
 }
 
-/// `first N` or `last N` of a sequence, which for the last is finite. None if it must be walked.
+/// Takes `first N` or `last N` of a sequence, which must be finite for `last`. Returns None if the
+/// evaluator has to iterate.
 pub fn take<'p>(
     work: &mut Workspace,
     end: End,

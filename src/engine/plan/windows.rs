@@ -1,63 +1,47 @@
-//! A loop that runs a window of its range at a time. Sieves pick the n that can yield and factor
-//! ahead of the body; the clauses that they do not prove are left as a filter.
+//! Plans a loop that runs a window of its range at a time. Sieves pick the n that can yield, and
+//! factor ahead of the body. The clauses that the sieves do not prove are left as a filter.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use dashu_int::IBig;
 
 use super::candidates::{Candidates, MAX_POSITION};
+use super::method::{Limits, Task};
+use super::methods::Step;
 use super::normal::{Class, NormalForm, Polynomial};
-use super::progressions::{Progression, progressions};
-use super::wording::Wording;
-use super::{Method, Query, Terms};
+use super::query::Query;
+use super::window_sieve::{Items, Window, WindowSieve};
 use crate::base::control::{Control, Interrupt};
 use crate::lang::program::Clause;
-use crate::math::sieve::factors::{FactorSieve, Factored};
-use crate::math::sieve::polynomials::PolynomialSieve;
 
 const MAX_SETS: usize = 1 << 12;
-/// Each has tables of its own.
+/// Fewer sets may be sieved, since each of those has tables of its own.
 const MAX_SIEVED_SETS: usize = 48;
-/// The members of classes in a window, where no sieve sets its width.
-const ITEMS_PER_WINDOW: u64 = 1 << 17;
-/// The nanoseconds for putting each candidate in order, where they come from several sets.
-const COST_TO_MERGE: f64 = 8.0;
-/// The nanoseconds of setting up, whatever the size.
-const COST_PER_SET: f64 = 500.0;
 
-/// A plan before its sieves are set up.
-pub struct Scheme {
-    /// Every n that can yield or fail is in one of them at least.
-    sets: Vec<Candidates>,
-    progressions: Vec<Progression>,
-    /// From the least candidate to the greatest. Its class holds all but a few of them.
-    hull: Class,
-    pub residual: Vec<Clause>,
-    pub cost: f64,
-    /// How many candidates the sieves expect, over the normal form's cruder guess.
-    pub correction: f64,
-    /// The part of the cost that the sieves take.
-    cost_of_sieves: f64,
-    is_forced: bool,
-}
-
-/// A scheme at work.
+/// A loop by windows. It has no sieves until [`Windows::start`] gives it them.
 pub struct Windows {
-    pub scheme: Scheme,
-    sieves: Vec<Option<PolynomialSieve>>,
-    factor_sieves: Vec<FactorSieve>,
+    /// The least candidate. Every other n is given as an offset from it.
+    pub origin: IBig,
+    /// The offsets of the first and the last member of each set of candidates.
+    extents: Vec<[i64; 2]>,
+    /// The offset of the greatest candidate.
+    last: i64,
     width: i64,
+    sieves: Vec<Box<dyn WindowSieve>>,
+    /// The clauses that the evaluator must still run.
+    pub residual: Vec<Clause>,
+    /// About how many n the body runs on.
+    pub candidates: f64,
+    /// The sieves' estimate of the candidates, divided by the normal form's cruder one.
+    pub correction: f64,
+    pub cost: f64,
+    /// The part of the cost that the sieves take.
+    pub sieving_cost: f64,
 }
 
-/// The candidates of a window, as offsets from [`Windows::origin`].
-pub enum Items {
-    All(Range<i64>),
-    Some(Vec<i64>),
-}
-
-/// The sets of polynomials of each class, without those that a smaller set covers.
+/// Sets that together hold every n that can yield or fail. A set is left out if another one, with
+/// the same class and fewer polynomials, contains it.
 fn sets(form: &NormalForm) -> Option<Vec<Candidates>> {
     let mut classes = BTreeMap::<_, Vec<Vec<Polynomial>>>::new();
     for leaf in &form.leaves {
@@ -77,13 +61,18 @@ fn sets(form: &NormalForm) -> Option<Vec<Candidates>> {
     sets.map(|(class, primes)| Candidates::new(class.clone(), primes)).collect()
 }
 
-impl Scheme {
-    pub(super) fn new(query: &Query, form: &NormalForm, terms: Terms) -> Option<Self> {
+impl Windows {
+    pub(super) fn plan(
+        query: &Query,
+        form: &NormalForm,
+        limits: Limits,
+    ) -> Option<(Vec<Step>, Self)> {
         let sets = sets(form)?;
         let low = sets.iter().map(|set| set.class.first()).min().unwrap_or(IBig::ONE);
         let high = sets.iter().map(|set| set.class.last()).max().unwrap_or(IBig::ZERO);
         (&high - &low < MAX_POSITION.into()).then_some(())?;
         let wide: Vec<_> = sets.iter().filter(|set| set.last_position > 0).collect();
+        // The hull holds all but a few of the candidates, so it is all that has to be factored.
         let hull = match &wide[..] {
             [only] if only.class.modulus > 1 => Class { low, high, ..only.class },
             _ if wide.iter().all(|set| set.primes.iter().any(Polynomial::is_variable)) => {
@@ -91,7 +80,11 @@ impl Scheme {
             }
             _ => Class { low, high, modulus: 1, residue: 0 },
         };
-        let progressions = progressions(&form.leaves, &hull, terms);
+        let listing = Step::cheapest(Task::Candidates(&sets), limits)?;
+        let is_sieved = sets.iter().any(|set| !set.primes.is_empty());
+        let factoring = Task::Factorings { leaves: &form.leaves, hull: &hull };
+        let mut steps = vec![Step { is_minor: !is_sieved, ..listing }];
+        steps.extend(Step::cheapest(factoring, limits));
 
         let proven = form.leaves.iter().fold(u64::MAX, |proven, leaf| proven & leaf.proven);
         let is_left = |&(index, _): &(u32, &Clause)| proven.unbounded_shr(index) & 1 == 0;
@@ -102,97 +95,39 @@ impl Scheme {
         let body = form.leaves.iter().map(|leaf| {
             leaf.case.expected() * if tests_again { leaf.costs.total() } else { leaf.costs.other }
         });
-        let merging = if wide.len() > 1 { COST_TO_MERGE } else { 0.0 };
-        let cost_of_sieves =
-            sets.iter().map(|set| COST_PER_SET + set.cost + merging * set.expected).sum::<f64>()
-                + progressions.iter().map(|it| it.cost).sum::<f64>();
-        let saving: f64 = progressions.iter().map(|it| it.saving).sum();
-        let found: f64 = sets.iter().map(|set| set.expected).sum();
-        let is_sieved = sets.iter().any(|set| !set.primes.is_empty());
-        let correction = if is_sieved { found / form.expected().max(1.0) } else { 1.0 };
-        let cost = cost_of_sieves + correction * (body.sum::<f64>() - saving).max(0.0);
-        Some(Self {
-            sets,
-            progressions,
-            hull,
+        let sieving_cost: f64 = steps.iter().map(|step| step.method.cost()).sum();
+        let saving: f64 = steps.iter().map(|step| step.method.saving()).sum();
+        let candidates: f64 = sets.iter().map(|set| set.expected).sum();
+        let correction = if is_sieved { candidates / form.expected().max(1.0) } else { 1.0 };
+
+        let offset = |n: IBig| i64::try_from(n - &hull.low).expect("the hull is narrow enough");
+        let extents = sets.iter().map(|set| [set.class.first(), set.class.last()].map(offset));
+        let last = offset(hull.high.clone());
+        let windows = Self {
+            extents: extents.collect(),
+            last,
+            // Tests want several windows even in a short range.
+            width: if limits.forced.is_some() { 1 + (last + 1) / 7 } else { MAX_POSITION },
+            origin: hull.low,
+            sieves: Vec::new(),
             residual,
-            cost,
+            candidates,
             correction,
-            cost_of_sieves,
-            is_forced: terms.forced.is_some(),
-        })
+            cost: sieving_cost + correction * (body.sum::<f64>() - saving).max(0.0),
+            sieving_cost,
+        };
+        Some((steps, windows))
     }
 
-    pub fn methods(&self) -> impl Iterator<Item = Method> {
-        let sieves =
-            self.sets.iter().any(|set| !set.primes.is_empty()).then_some(Method::PolynomialSieve);
-        let factors = (!self.progressions.is_empty()).then_some(Method::FactorSieve);
-        let stride = sieves.or(factors).is_none().then_some(Method::Stride);
-        [sieves, factors, stride].into_iter().flatten()
-    }
-
-    pub fn start(self, control: &Control) -> Result<Windows, Interrupt> {
-        let sieves =
-            self.sets.iter().map(|set| set.sieve(control)).collect::<Result<Vec<_>, _>>()?;
-        let factor_sieves =
-            self.progressions.iter().map(|it| it.sieve(control)).collect::<Result<Vec<_>, _>>()?;
-        let crowd = self.sets.len() as u64;
-        let of_sets = self.sets.iter().zip(&sieves).filter_map(|(set, sieve)| {
-            let members = sieve
-                .as_ref()
-                .map_or(ITEMS_PER_WINDOW / crowd, |it| it.window() / crowd.div_ceil(4));
-            // A set that fits in one window does not narrow the others.
-            (set.last_position as u64 >= members)
-                .then(|| members.max(1).saturating_mul(set.class.modulus))
-        });
-        let of_progressions =
-            self.progressions.iter().zip(&factor_sieves).map(|(it, sieve)| it.window(sieve));
-        let width = of_sets.chain(of_progressions).fold(MAX_POSITION as u64, u64::min) as i64;
-        let width = if self.is_forced { width.min(1 + self.span() / 7) } else { width };
-        Ok(Windows { scheme: self, sieves, factor_sieves, width })
-    }
-
-    /// How many integers the hull spans.
-    fn span(&self) -> i64 {
-        self.offset(&self.hull.high) + 1
-    }
-
-    fn offset(&self, n: &IBig) -> i64 {
-        i64::try_from(n - &self.hull.low).expect("the hull is narrow enough")
-    }
-
-    /// A sentence for each method.
-    pub(super) fn describe(&self, wording: &Wording) -> Vec<String> {
-        let sieved = self
-            .sets
-            .iter()
-            .filter(|set| !set.primes.is_empty())
-            .max_by(|a, b| a.cost.total_cmp(&b.cost));
-        let factored: Vec<_> =
-            self.progressions.iter().flat_map(|it| it.polynomials.clone()).collect();
-        let expected = self.sets.iter().map(|set| set.expected).sum();
-        let sentences = self.methods().map(|method| match (method, sieved) {
-            (Method::PolynomialSieve, Some(set)) => set.describe(wording),
-            (Method::FactorSieve, _) => wording.factor_sieve(&factored),
-            _ => wording.stride(),
-        });
-        let filters = self.residual.iter().any(|clause| matches!(clause, Clause::If(_)));
-        sentences.chain([wording.remainder(expected, filters)]).collect()
-    }
-}
-
-impl Windows {
-    /// The least candidate.
-    pub fn origin(&self) -> &IBig {
-        &self.scheme.hull.low
+    pub(super) fn start(self, sieves: Vec<Box<dyn WindowSieve>>) -> Self {
+        let width = sieves.iter().map(|it| it.width()).fold(self.width as u64, u64::min) as i64;
+        Self { width, sieves, ..self }
     }
 
     /// The numbers of the windows that hold candidates, as rising runs.
     pub fn numbers(&self) -> Vec<Range<i64>> {
-        let number = |n: IBig| self.scheme.offset(&n) / self.width;
-        let sets = self.scheme.sets.iter();
-        let mut runs: Vec<_> =
-            sets.map(|set| number(set.class.first())..number(set.class.last()) + 1).collect();
+        let run = |[first, last]: &[i64; 2]| first / self.width..last / self.width + 1;
+        let mut runs: Vec<_> = self.extents.iter().map(run).collect();
         runs.sort_unstable_by_key(|run| run.start);
         runs.dedup_by(|next, run| {
             let joins = next.start <= run.end;
@@ -202,62 +137,17 @@ impl Windows {
         runs
     }
 
-    /// The share of the cost that the sieves take.
-    pub fn sieving_share(&self) -> f64 {
-        self.scheme.cost_of_sieves / self.scheme.cost
-    }
-
     pub fn bytes(&self) -> usize {
-        let sieves = self.sieves.iter().flatten().map(PolynomialSieve::bytes);
-        sieves.chain(self.factor_sieves.iter().map(FactorSieve::bytes)).sum()
+        self.sieves.iter().map(|sieve| sieve.bytes()).sum()
     }
 
-    /// Sieves one window.
-    pub fn open(
-        &self,
-        number: i64,
-        control: &Control,
-    ) -> Result<(Items, Vec<Arc<Factored>>), Interrupt> {
-        let Scheme { sets, progressions, .. } = &self.scheme;
-        let start = number * self.width;
-        let (low, high) = (
-            self.origin() + start,
-            self.origin() + ((start + self.width).min(self.scheme.span()) - 1),
-        );
-        let mut factored = Vec::new();
-        for (progression, sieve) in progressions.iter().zip(&self.factor_sieves) {
-            factored.extend(progression.segment(sieve, &low, &high, control)?.map(Arc::new));
-        }
-        let present = sets
-            .iter()
-            .zip(&self.sieves)
-            .filter_map(|(set, sieve)| Some((set, sieve, set.positions(&low, &high)?)));
-        let (present, mut offsets) = (Vec::from_iter(present), Vec::new());
-        for (set, sieve, positions) in &present {
-            let (first, step) = (self.scheme.offset(&set.class.first()), set.class.modulus as i64);
-            // A modulus beyond 2^63 leaves position 0 alone.
-            let offset = |position: i64| first + step * position;
-            match sieve {
-                None if present.len() == 1 && step == 1 => {
-                    return Ok((
-                        Items::All(offset(*positions.start())..offset(*positions.end()) + 1),
-                        factored,
-                    ));
-                }
-                None => offsets.extend(positions.clone().map(offset)),
-                Some(sieve) => offsets.extend(
-                    sieve
-                        .list(*positions.start(), *positions.end(), control)?
-                        .into_iter()
-                        .map(offset),
-                ),
-            }
-        }
-        if present.len() > 1 {
-            // The stable sort merges runs.
-            offsets.sort();
-            offsets.dedup();
-        }
-        Ok((Items::Some(offsets), factored))
+    /// Sieves the window with this number.
+    pub fn open(&self, number: i64, control: &Control) -> Result<Window<'_>, Interrupt> {
+        let (origin, start) = (&self.origin, number * self.width);
+        let (low, high) = (origin + start, origin + self.last.min(start + self.width - 1));
+        let (items, factored) = (Items::Some(Vec::new()), Vec::new());
+        let mut window = Window { origin, low, high, items, factored };
+        self.sieves.iter().try_for_each(|sieve| sieve.fill(&mut window, control))?;
+        Ok(window)
     }
 }

@@ -1,6 +1,4 @@
-//! The sentences of `explain`.
-
-use std::ops::RangeInclusive;
+//! Writes the counts, times and polynomials in the sentences of `explain`.
 
 use dashu_int::IBig;
 use dashu_int::ops::UnsignedAbs;
@@ -11,10 +9,10 @@ use crate::lang::value::Number;
 /// The most polynomials that a sentence lists.
 const MAX_LISTED: usize = 8;
 
-/// For the loop whose variable has this name.
+/// Holds the name of the loop's variable.
 pub struct Wording<'t>(pub &'t str);
 
-/// A count to two figures, as in `455`, `18,000` and `3.8e10`.
+/// Writes a count to two figures, as in `455`, `18,000` and `3.8e10`.
 pub fn roughly(count: f64) -> String {
     let rounded = format!("{count:.1e}").replace(".0e", "e");
     match rounded.parse::<f64>().map_or(u64::MAX, |it| it as u64) {
@@ -24,7 +22,7 @@ pub fn roughly(count: f64) -> String {
     }
 }
 
-/// A time on one core.
+/// Writes a time to one figure, as in `about 3 hours`.
 pub fn duration(nanoseconds: f64) -> String {
     const UNITS: [(f64, &str); 6] = [
         (3.156e16, "year"),
@@ -41,7 +39,7 @@ pub fn duration(nanoseconds: f64) -> String {
     format!("about {}", several(one_figure, unit))
 }
 
-/// As in `1 item` and `18,000 items`.
+/// Writes a count with its noun, as in `1 item` and `18,000 items`.
 pub fn several(count: f64, noun: &str) -> String {
     let count = roughly(count);
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
@@ -80,8 +78,8 @@ impl Wording<'_> {
         }
     }
 
-    /// As in `p, p + 2 or p + 6`.
-    fn list(&self, polynomials: &[Polynomial], conjunction: &str) -> String {
+    /// Lists polynomials, as in `p, p + 2 or p + 6`.
+    pub fn list(&self, polynomials: &[Polynomial], conjunction: &str) -> String {
         let mut polynomials = polynomials.to_vec();
         polynomials.sort_by_key(|it| !it.is_variable());
         let mut texts: Vec<_> =
@@ -93,91 +91,5 @@ impl Wording<'_> {
             }
             _ => texts.concat(),
         }
-    }
-
-    pub fn nothing(&self) -> String {
-        format!("Formula: no {} in the range adds anything, so the total is 0.", self.0)
-    }
-
-    pub fn formula(&self, cases: usize) -> String {
-        let name = self.0;
-        match cases {
-            1 => format!(
-                "Formula: the total is that of a polynomial in {name}, which its first few terms give exactly."
-            ),
-            _ => format!(
-                "Formula: the range splits into {cases} cases, by remainder or size. In each the total is that of a polynomial in {name}, which its first few terms give exactly."
-            ),
-        }
-    }
-
-    pub fn polynomial_sieve(
-        &self,
-        primes: &[Polynomial],
-        depth: u64,
-        tests_survivors: bool,
-    ) -> String {
-        if depth == 0 {
-            let (name, forms) = (self.0, self.list(primes, "and"));
-            return format!(
-                "Polynomial sieve: only a few {name} can make {forms} prime, and it tests just those."
-            );
-        }
-        let (name, forms, depth) = (self.0, self.list(primes, "or"), roughly(depth as f64));
-        let rest =
-            if tests_survivors { "tests the few that are left" } else { "needs no other test" };
-        format!(
-            "Polynomial sieve: it strikes out each {name} for which a prime up to about {depth} divides {forms}, and {rest}."
-        )
-    }
-
-    pub fn factor_sieve(&self, factored: &[Polynomial]) -> String {
-        let (name, forms) = (self.0, self.list(factored, "and"));
-        format!(
-            "Factor sieve: it factors {forms} for a whole block of {name} at once, by stepping through the multiples of each prime."
-        )
-    }
-
-    pub fn stride(&self) -> String {
-        format!(
-            "Stride: it steps straight to the {} whose size and remainder can pass the conditions.",
-            self.0
-        )
-    }
-
-    pub fn remainder(&self, items: f64, filters: bool) -> String {
-        let filter = if filters { " and the remaining conditions" } else { "" };
-        format!("That leaves about {} for the loop{filter}.", several(items, "item"))
-    }
-
-    pub fn counting_engine(&self) -> String {
-        "Counting engine: it counts or adds up the primes without listing them.".into()
-    }
-
-    pub fn tables(&self, modulus: u64, powers: &[u32]) -> String {
-        let what = match powers {
-            [0] => "counts the primes",
-            [1] | [0, 1] => "adds up the primes",
-            _ => "adds up powers of the primes",
-        };
-        let classes = if modulus > 1 {
-            format!(" by their remainder modulo {modulus}")
-        } else {
-            String::new()
-        };
-        format!(
-            "Prime tables: it {what}{classes} without listing them. It starts from the totals of all the integers, and takes away the multiples of each small prime."
-        )
-    }
-
-    pub fn walk(&self, limit: u64, primes: &RangeInclusive<u64>) -> String {
-        let bound = match *primes.end() {
-            most if most < limit => format!(" It uses no prime above {most}."),
-            _ => String::new(),
-        };
-        format!(
-            "Walk over factorisations: it writes {} as m times its largest prime, visits each m, and takes all the primes for that m at once from tables.{bound}",
-            self.0
-        )
     }
 }

@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 use dashu_int::ops::{RemEuclid, SquareRootRem};
 
-use super::function::{Degrees, Function, Machine, Parameter};
+use super::function::{Degrees, Facts, Function, Machine, Parameter, Rounding};
 use crate::base::error::{Error, Result};
 use crate::games::cannon::{self, Aim, Conditions, EARTH_GRAVITY};
 use crate::lang::column::{Column, Scalar, kernel, whole_or_real};
@@ -38,7 +38,8 @@ pub static ABS: Function = Function::new(
         },
         |column| column.map_ints(|n| (n.wrapping_abs(), n == i64::MIN)).map(Column::Ints)
     ),
-);
+)
+.with(Facts::AbsoluteValue);
 
 pub static SQRT: Function = Function::new(
     NUMBER,
@@ -159,8 +160,10 @@ macro_rules! rounding {
     };
 }
 
-pub static FLOOR: Function = rounding!(down, kernel::round_down);
-pub static CEIL: Function = rounding!(up, |x: f64| kernel::round_down(-x).wrapping_neg());
+pub static FLOOR: Function =
+    rounding!(down, kernel::round_down).with(Facts::Rounds(Rounding::Down));
+pub static CEIL: Function =
+    rounding!(up, |x: f64| kernel::round_down(-x).wrapping_neg()).with(Facts::Rounds(Rounding::Up));
 
 // Without SSE4.1, which a plain build may not assume, the standard functions are library calls.
 #[inline(always)]
@@ -202,6 +205,7 @@ pub fn ceil(x: Scalar) -> Scalar {
 
 pub static ROUND: Function = Function {
     required: 1,
+    facts: Facts::Rounds(Rounding::Nearest),
     ..Function::new(
         &[Parameter::Number, Parameter::Integer],
         |_, arguments| match arguments {

@@ -1,17 +1,17 @@
-//! What is known of an integer from its prime factors.
+//! The built-ins that come from the prime factors of an integer.
 
 use std::sync::Arc;
 
-use dashu_int::IBig;
-
 use super::big_factors::factor_big;
 use super::function::Parameter::IntegerFrom;
-use super::function::{Function, Machine, Parameter, each_lane};
+use super::function::{Facts, Function, Machine, Parameter, each_lane};
 use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, MAX_CELLS, Rows, Scalar};
 use crate::lang::value::{Factorization, List, MAX_ITEMS, Number, Operator, Product, Value};
 use crate::lang::workspace::Workspace;
-use crate::math::arithmetic::functions::Feature;
+use crate::math::arithmetic::functions::ArithmeticFunction::{
+    self, DivisorCount, DivisorSum, Moebius, Totient,
+};
 use crate::math::factoring::{Factorer, SmallFactors};
 use crate::math::sieve::factors::Factored;
 
@@ -31,34 +31,25 @@ pub static FACTOR: Function = Function::new(
         });
         rows.map(Column::Rows)
     }),
-);
+)
+.with(Facts::PrimeFactors);
 
-pub static TOTIENT: Function = Function::new(
-    &[IntegerFrom(1, "the argument of `totient`")],
-    |work, arguments| match arguments[0].as_u64() {
-        Some(word) => Ok(feature(work, Feature::Totient, word)?.expect("1 has a totient").into()),
-        None => multiplicative(&factorize(work, &arguments[0])?, |prime, times| {
-            prime.pow(times - 1) * (prime - 1)
-        }),
-    },
-    Machine::Kernel(|work, arguments| features(work, Feature::Totient, arguments[0])),
-);
+/// The built-in for a row of the table of arithmetic functions whose values multiply.
+macro_rules! multiplicative {
+    ($function:expr, $what:literal) => {
+        Function::new(
+            &[IntegerFrom(1, $what)],
+            |work, arguments| multiplicative(work, $function, &arguments[0]),
+            Machine::Kernel(|work, arguments| arithmetic_column(work, $function, arguments[0])),
+        )
+        .with(Facts::Arithmetic($function))
+    };
+}
 
-pub static MOEBIUS: Function = Function::new(
-    &[IntegerFrom(1, "the argument of `moebius`")],
-    |work, arguments| {
-        let factors = factorize(work, &arguments[0])?;
-        Ok(factors
-            .0
-            .iter()
-            .map(|&(_, times)| if times == 1 { -1 } else { 0 })
-            .product::<i64>()
-            .into())
-    },
-    Machine::Kernel(|work, arguments| features(work, Feature::Moebius, arguments[0])),
-);
+pub static TOTIENT: Function = multiplicative!(Totient, "the argument of `totient`");
+pub static MOEBIUS: Function = multiplicative!(Moebius, "the argument of `moebius`");
 
-/// The factorer, once the cost of factoring `n` is accounted for.
+/// Charges the cost of factoring `n`, and returns the factorer.
 #[inline]
 fn factorer<'w>(work: &'w mut Workspace, n: u64) -> Result<&'w mut Factorer> {
     work.charge(if n >> 32 == 0 { 100 } else { 5000 })?;
@@ -83,13 +74,21 @@ fn small_factors(work: &mut Workspace, n: u64) -> Result<SmallFactors> {
     Ok(factors)
 }
 
+/// The function of `n`. Returns None if it has no value there, or if the value might not fit.
 #[inline]
-fn feature(work: &mut Workspace, feature: Feature, n: u64) -> Result<Option<i128>> {
-    small_factors(work, n).map(|factors| feature.of(&factors))
+fn of_word(work: &mut Workspace, function: ArithmeticFunction, n: u64) -> Result<Option<i128>> {
+    if n > function.growth().most_in_i128 {
+        return Ok(None);
+    }
+    small_factors(work, n).map(|factors| function.of(&factors))
 }
 
-/// The feature of each lane.
-pub fn features(work: &mut Workspace, wanted: Feature, column: &Column) -> Result<Column> {
+/// The function of each lane, from the factor sieve where a planned loop has run it.
+pub fn arithmetic_column(
+    work: &mut Workspace,
+    wanted: ArithmeticFunction,
+    column: &Column,
+) -> Result<Column> {
     work.charge(2 * column.lanes())?;
     let segments = work.factored.clone();
     let sieved = || segments.iter().rev().filter_map(|it| Some((&**it, it.column(wanted)?)));
@@ -103,11 +102,11 @@ pub fn features(work: &mut Workspace, wanted: Feature, column: &Column) -> Resul
         Some(n) if let Some(value) = sieved().find_map(|it| look_up(it, n)) => {
             Ok(Scalar::Int(value))
         }
-        Some(n) => Ok(feature(work, wanted, n)?.map_or(Scalar::Fallback, Scalar::wide)),
+        Some(n) => Ok(of_word(work, wanted, n)?.map_or(Scalar::Fallback, Scalar::wide)),
     })
 }
 
-/// 1 has no least or greatest factor, so it goes the long way.
+/// The sieve's value for 1 is not used, since 1 has no least or greatest factor.
 #[inline]
 fn look_up((segment, values): (&Factored, &[i64]), n: u64) -> Option<i64> {
     values.get(segment.position(n).filter(|_| n > 1)?).copied()
@@ -130,14 +129,18 @@ fn factorize(work: &mut Workspace, n: &Number) -> Result<Factorization> {
     Ok(Factorization(factors.into_iter().map(|(prime, times)| (prime.into(), times)).collect()))
 }
 
-/// The product of `of_power(p, k)` over the prime powers p^k.
-fn multiplicative(
-    factors: &Factorization,
-    of_power: impl Fn(&IBig, usize) -> IBig,
-) -> Result<Value> {
+fn multiplicative(work: &mut Workspace, function: ArithmeticFunction, n: &Number) -> Result<Value> {
+    match n.as_u64() {
+        Some(word) if let Some(value) = of_word(work, function, word)? => Ok(value.into()),
+        _ => product_over(function, &factorize(work, n)?),
+    }
+}
+
+/// Multiplies the function's values at the prime powers.
+fn product_over(function: ArithmeticFunction, factors: &Factorization) -> Result<Value> {
     let mut product = Product::default();
     for (prime, times) in &factors.0 {
-        product.multiply(of_power(&prime.floor(), *times as usize))?;
+        product.multiply(function.at(&prime.floor(), *times))?;
     }
     Ok(product.finish()?.into())
 }
@@ -156,11 +159,11 @@ impl Divisors {
     }
 
     pub fn count(&self) -> Result<Value> {
-        multiplicative(&self.factors, |_, times| (times + 1).into())
+        product_over(DivisorCount, &self.factors)
     }
 
     pub fn sum(&self) -> Result<Value> {
-        multiplicative(&self.factors, |prime, times| (prime.pow(times + 1) - 1) / (prime - 1))
+        product_over(DivisorSum, &self.factors)
     }
 
     pub fn list(&self, work: &mut Workspace) -> Result<Arc<List>> {
@@ -193,7 +196,7 @@ impl Divisors {
         Rows::of_ints(column.lanes(), |lane, cells| {
             let Scalar::Int(n @ 1..) = column.scalar(lane) else { return Ok(false) };
             let (factors, start) = (small_factors(work, n as u64)?, cells.len());
-            if start + divisor_count(&factors) > 4 * MAX_CELLS {
+            if DivisorCount.of::<i128>(&factors) > Some((4 * MAX_CELLS) as i128 - start as i128) {
                 return Ok(false);
             }
             cells.push(1);
@@ -207,8 +210,4 @@ impl Divisors {
             Ok(true)
         })
     }
-}
-
-fn divisor_count(factors: &SmallFactors) -> usize {
-    factors.iter().map(|&(_, times)| times as usize + 1).product()
 }

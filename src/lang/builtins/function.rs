@@ -1,25 +1,64 @@
-//! A function of numbers: what it accepts, and its two forms.
+//! A built-in function of numbers: what it accepts, how it runs on values and on columns, and what
+//! the planner knows about it.
 
 use crate::base::error::{Error, Result};
 use crate::games::cannon;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::value::{Number, Value};
 use crate::lang::workspace::Workspace;
+use crate::math::arithmetic::functions::ArithmeticFunction;
 
 /// The most parameters that a function has.
 const MAX_PARAMETERS: usize = 4;
 
 pub struct Function {
     pub parameters: &'static [Parameter],
-    /// How many of them must be given.
+    /// The number of parameters that must be given.
     pub required: usize,
     pub degrees: Degrees,
-    /// Gets arguments that the parameters have accepted.
+    /// The function on any values, which defines it. Its arguments have passed their checks.
     pub general: General,
     pub machine: Machine,
     /// Gives an integer congruent to the result, for a function whose results grow too large.
     /// The modulus, which is above zero, is its last argument.
     pub modular: Option<Modular>,
+    pub facts: Facts,
+}
+
+/// What the planner may rely on about a function. With no facts, it assumes that a call may fail.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Facts {
+    None,
+    /// The function keeps an integer as it is, and rounds any other number in this way.
+    Rounds(Rounding),
+    /// The function is this row of the table of arithmetic functions.
+    Arithmetic(ArithmeticFunction),
+    /// The function cannot fail if each argument is an integer of at least its entry in `least`.
+    Total {
+        least: &'static [Option<i64>],
+        gives: Gives,
+    },
+    AbsoluteValue,
+    Binomial,
+    Primality,
+    PrimeFactors,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rounding {
+    Down,
+    Up,
+    /// Halves go away from zero.
+    Nearest,
+}
+
+/// What a function that cannot fail returns.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gives {
+    /// The result is an integer that is no larger in magnitude than the argument with this index.
+    AtMost(usize),
+    /// The result is a list of integers below 16.
+    Digits,
 }
 
 pub type General = fn(&mut Workspace, &[Number]) -> Result<Value>;
@@ -27,9 +66,10 @@ pub type General = fn(&mut Workspace, &[Number]) -> Result<Value>;
 pub type Modular = fn(&mut Workspace, &[Number], &Number) -> Result<Number>;
 
 pub enum Machine {
-    /// A loop of its own. A lane that the general form would refuse must become a fallback.
+    /// The function has its own loop over columns. It must leave any lane that the general form
+    /// would refuse to the plain evaluator.
     Kernel(fn(&mut Workspace, &[&Column]) -> Result<Column>),
-    /// The general form, lane by lane. It is quick while no argument is above this in magnitude.
+    /// The general form runs on each lane. That is quick while no argument is above this magnitude.
     General(f64),
 }
 
@@ -37,7 +77,7 @@ pub enum Machine {
 #[derive(Clone, Copy)]
 pub enum Degrees {
     Refused,
-    /// Nothing: the argument is in degrees anyway.
+    /// It changes nothing, since the argument is in degrees anyway.
     Implied,
     Selects(&'static Function),
 }
@@ -48,7 +88,7 @@ pub enum Parameter {
     /// A number that has not lost the digits that rounding it needs.
     Roundable,
     Integer,
-    /// An integer of at least this, and what the refusal calls it.
+    /// An integer of at least this value. The text names the argument in the error.
     IntegerFrom(i64, &'static str),
     /// A setting of the cannon, and its check.
     Setting(fn(f64) -> std::result::Result<f64, cannon::Error>),
@@ -74,17 +114,15 @@ impl Parameter {
 }
 
 impl Function {
-    /// One that needs all its parameters, and takes no degrees.
+    /// Makes a function that needs all its parameters and takes no degrees.
     pub const fn new(parameters: &'static [Parameter], general: General, machine: Machine) -> Self {
         assert!(parameters.len() <= MAX_PARAMETERS);
-        Self {
-            parameters,
-            required: parameters.len(),
-            degrees: Degrees::Refused,
-            general,
-            machine,
-            modular: None,
-        }
+        let (required, degrees) = (parameters.len(), Degrees::Refused);
+        Self { parameters, required, degrees, general, machine, modular: None, facts: Facts::None }
+    }
+
+    pub const fn with(self, facts: Facts) -> Self {
+        Self { facts, ..self }
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -92,17 +130,16 @@ impl Function {
     }
 
     pub fn may_give_a_real(&self) -> bool {
-        use super::elementary::{ABS, CEIL, FLOOR, ROUND};
         matches!(self.parameters[0], Parameter::Number | Parameter::Setting(_))
-            && ![&ABS, &CEIL, &FLOOR, &ROUND].iter().any(|it| self.is(it))
+            && !matches!(self.facts, Facts::Rounds(_) | Facts::AbsoluteValue)
     }
 
-    /// Room for the arguments of any function, on the stack.
+    /// Returns an array with room for the arguments of any function.
     pub fn no_arguments() -> [Number; MAX_PARAMETERS] {
         [const { Number::Small(0) }; MAX_PARAMETERS]
     }
 
-    /// Fails only if the statement must stop.
+    /// Applies the function to each lane. It fails only if the statement must stop.
     pub fn on_columns(&self, work: &mut Workspace, arguments: &[&Column]) -> Result<Column> {
         let lanes = arguments[0].lanes();
         if lanes > 1 && arguments.iter().all(|column| matches!(column, Column::Same(..))) {
@@ -148,7 +185,7 @@ impl Function {
     }
 }
 
-/// A column from work on each lane that may be interrupted.
+/// Builds a column lane by lane, and stops at the first interrupt.
 #[inline]
 pub fn each_lane(lanes: usize, mut scalar: impl FnMut(usize) -> Result<Scalar>) -> Result<Column> {
     let mut interrupt = None;

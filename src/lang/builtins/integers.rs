@@ -4,7 +4,7 @@ use dashu_int::ops::{BitTest, RemEuclid, SquareRoot};
 use dashu_int::{IBig, UBig};
 
 use super::function::Parameter::{Integer, IntegerFrom};
-use super::function::{Function, Machine};
+use super::function::{Facts, Function, Gives, Machine};
 use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, Rows, Scalar, kernel};
 use crate::lang::value::real::PLAIN_ROOT;
@@ -28,7 +28,8 @@ pub static ISQRT: Function = Function::new(
         };
         Ok(arguments[0].map_ints(short).map_or_else(|| arguments[0].map(any), Column::Ints))
     }),
-);
+)
+.with(Facts::Total { least: &[Some(0)], gives: Gives::AtMost(0) });
 
 pub static IROOT: Function = Function::new(
     &[Integer, IntegerFrom(1, "the degree of a root")],
@@ -64,7 +65,8 @@ pub static POWMOD: Function = Function::new(
     Machine::Kernel(|work, arguments| {
         powers_modulo(work, arguments[0], arguments[1], arguments[2])
     }),
-);
+)
+.with(Facts::Total { least: &[None, Some(0), Some(1)], gives: Gives::AtMost(2) });
 
 /// All three are integers, and the modulus is above zero.
 pub fn power_modulo(
@@ -175,7 +177,8 @@ pub static BINOMIAL: Function = Function::new(
             _ => Scalar::Fallback,
         }))
     }),
-);
+)
+.with(Facts::Binomial);
 
 /// For k up to n / 2, where it overflows within 130 steps if it does at all.
 fn short_binomial(n: u64, k: u64) -> Option<i128> {
@@ -227,4 +230,5 @@ pub static DIGITS: Function = Function::new(
         });
         rows.map(Column::Rows)
     }),
-);
+)
+.with(Facts::Total { least: &[Some(0)], gives: Gives::Digits });

@@ -19,12 +19,11 @@ mod table;
 
 pub use accumulator::Accumulator;
 pub use commands::{Command, GameCommand};
-pub use elementary::{ABS, CEIL, FLOOR, ceil, floor};
-pub use factors::{Divisors, FACTOR, MOEBIUS, TOTIENT, features};
+pub use elementary::{ceil, floor};
+pub use factors::{Divisors, FACTOR, arithmetic_column};
 pub use fold::Fold;
-pub use function::{Degrees, Function, Parameter, each_lane};
-pub use integers::{BINOMIAL, DIGITS, ISQRT, POWMOD, power_modulo, powers_modulo};
-pub use primality::ISPRIME;
+pub use function::{Degrees, Facts, Function, Gives, Parameter, Rounding, each_lane};
+pub use integers::{power_modulo, powers_modulo};
 
 use crate::lang::value::Members;
 

@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 
 use super::function::Parameter::{Integer, IntegerFrom, Roundable};
-use super::function::{Function, Machine, each_lane};
+use super::function::{Facts, Function, Machine, each_lane};
 use super::prime_range::{beyond_the_counter, end_prime};
 use crate::base::error::{Error, Result};
 use crate::lang::column::Scalar;
@@ -36,7 +36,8 @@ pub static ISPRIME: Function = Function::new(
             })
         })
     }),
-);
+)
+.with(Facts::Primality);
 
 pub static NTH_PRIME: Function = Function::new(
     &[IntegerFrom(1, "a prime's position")],

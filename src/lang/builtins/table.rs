@@ -1,4 +1,4 @@
-//! The words, functions and constants.
+//! The rows of the built-in words, functions and constants.
 
 use super::{Entry, Fold, Form, Group, Role, elementary, factors, integers, primality};
 use crate::lang::value::{End, Members};

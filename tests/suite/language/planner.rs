@@ -29,7 +29,7 @@ fn a_formula_serves_any_bound_and_any_spelling() {
 }
 
 #[test]
-fn the_polynomial_sieve_serves_every_consumer() {
+fn the_polynomial_sieve_serves_every_sink() {
     prints(
         "count [p for p in primes <= 1e8 if isprime 2*p + 1] => 423140
         count [n for n in 1..1e8 if all [isprime n + d for d in [0, 2, 6, 8]]] => 4768
@@ -53,7 +53,7 @@ fn the_factor_sieve_serves_any_body() {
 }
 
 #[test]
-fn tables_and_the_walk_match_the_published_totals() {
+fn prime_tables_and_the_min25_sieve_match_the_published_totals() {
     prints(
         "count [p for p in primes <= 1e10 if p % 4 == 1] => 227523275
         count [n for n in 1..25e8 - 1 if isprime 4*n + 1] => 227523275
@@ -67,6 +67,26 @@ fn tables_and_the_walk_match_the_published_totals() {
         count [n for n in 1..1e11 if all [p <= 7 for p in factor n]] => 10688
         count [d for n in 1..1e9 for d in divisors n] => 20877697634
         count [n for n in 2..1e11 if max factor n <= 7] => 10687",
+    );
+}
+
+#[test]
+fn a_polynomial_in_the_divisors_is_summed_in_any_spelling() {
+    prints(
+        "sum [sum [d^2 for d in divisors n] for n in 1..1e9] => 400685635084923815073475174
+        sum [d * d for n in 1..1e9 for d in divisors n] => 400685635084923815073475174
+        sum [sum [(n // d)^2 for d in divisors n] for n in 1..1e9] => 400685635084923815073475174
+        sigma(k, n) = sum [d^k for d in divisors n]; sum [sigma(2, n) for n in 1..1e9] => 400685635084923815073475174",
+    );
+}
+
+#[test]
+fn every_kind_of_rounding_has_a_formula() {
+    prints(
+        "sum [round(n) + ceil(n) + floor(n) for n in 1..1e15] => 1500000000000001500000000000000
+        sum [round(n / 2) for n in 1..1e14] => 2500000000000050000000000000
+        sum [round(n / 2) for n in -1e14..0] => -2500000000000050000000000000
+        sum [ceil(n / 3) - round(n / 3) for n in 1..3e13] => 10000000000000",
     );
 }
 
@@ -120,6 +140,9 @@ fn explain_names_the_method_of_each_loop_and_runs_none() {
         max [totient(p - 1) for p in primes 1e12..2e12] => polynomial_sieve+factor_sieve
         sum [f(p) for p in primes <= 1e13] => prime_tables
         sum [totient(n) for n in 2..1e13] => factor_walk
+        sum [sum [d^2 for d in divisors n] for n in 2..1e12] => factor_walk
+        sum [p^2 for p in first 1e9 primes] => prime_tables
+        [p for p in first 1e9 primes if isprime p + 2] => loop
         max [sum [k for k in 1..n] for n in 1..1e18] => loop formula
         sum [n for n in 1..count primes <= 1e19] => counting_engine loop",
     ) {

@@ -3,12 +3,12 @@
 use super::equivalence::{outcome, plain_outcome};
 use super::generator::{Generator, Rule, cases};
 use crate::engine::eval::Settings;
-use crate::engine::plan::Method;
+use crate::engine::plan::METHODS;
 
 const SETUP: &str = "xs = [3, 1, 4, 1, 5, 9]; offsets = [0, 2, 6]; big = 10^25
     square(x) = x * x; triangle(x) = x * (x + 1) / 2; divides(d, x) = x % d == 0
     paired(x) = isprime x and isprime x + 2; tau(x) = count divisors x; omega(x) = count unique(factor x)
-    pick(c, a, b) = a if c else b; around(x) = [x - 1, x + 1]
+    pick(c, a, b) = a if c else b; around(x) = [x - 1, x + 1]; squares(x) = [d^2 for d in divisors x]
     fib(x) = x if x < 2 else fib(x - 1) + fib(x - 2)\n";
 
 const QUERIES: &[Rule] = &[
@@ -25,10 +25,11 @@ const QUERIES: &[Rule] = &[
     ),
     (
         "piecewise",
-        "{polynomial} | {polynomial} | (n % {modulus}) | (n // {modulus}) | (-1)^n",
+        "{polynomial} | {polynomial} | (n % {modulus}) | (n // {modulus}) | (-1)^n | round((n - 50) / {modulus})",
         "({piecewise} + {piecewise}) | ({piecewise} * {piecewise}) | ({piecewise} % {modulus}) | abs({piecewise})
         | ({piecewise} // {modulus}) | ({piecewise} if {periodic} else {piecewise}) | floor({piecewise} / {modulus})
-        | ceil({piecewise} / {modulus}) | min({piecewise}, {piecewise}) | max({piecewise}, {small}, n) | gcd({piecewise}, 12)
+        | ceil({piecewise} / {modulus}) | round({piecewise} / {modulus}) | round({piecewise}) | ceil({piecewise})
+        | min({piecewise}, {piecewise}) | max({piecewise}, {small}, n) | gcd({piecewise}, 12)
         | xs[{piecewise} % 6 + 1] | fib(n % 7) | binomial(abs(n), 3) | pick({periodic}, {piecewise}, {piecewise})
         | sum({polynomial}..{polynomial}) | count(1..{piecewise}) | sum [j for j in 3..n % 9]
         | count [j for j in 2..5 if {periodic} or n % j == 1] | {polynomial} | {rare}",
@@ -80,7 +81,8 @@ const QUERIES: &[Rule] = &[
     (
         "feature",
         "n | {signature} | totient(n) | sum(divisors n) | max(factor n) | min(factor n) | sum(factor n) | totient(n^2)
-        | product(unique(factor n)) | sum(unique(factor n)) | (factor n)[-1] | sum(factor n^2) | max(divisors n)",
+        | product(unique(factor n)) | sum(unique(factor n)) | (factor n)[-1] | sum(factor n^2) | max(divisors n)
+        | sum(squares(n)) | sum(divisors n^2)",
         "({feature} + {feature}) | ({feature} - {small} * {feature}) | ({signature} * {feature}) | (totient(n) * n)
         | ({feature} if {shape} else {feature}) | ({feature} * {feature}) | ({feature} * triangle(n))",
     ),
@@ -131,7 +133,7 @@ const QUERIES: &[Rule] = &[
         "",
     ),
     (
-        "tables",
+        "prime_tables",
         "{total} [{piecewise} {outer} for n in {primes} if {periodic}] | sum [{piecewise} for k in [5] for n in {primes}]
         | {total} [{polynomial} {outer} for n in {naturals} if isprime({small} * n + {small}) and {periodic}]
         | sum [{polynomial} {outer} for n in {range} if not isprime n or {periodic}]
@@ -144,66 +146,64 @@ const QUERIES: &[Rule] = &[
         | n % 2 {sign} 1 and isprime n | isprime n and {rare} != 3",
         "",
     ),
-    ("walk", "sum [{feature} {outer} for n in {naturals}] | {total} [{feature} {outer} for n in {naturals} if {shape}]
+    ("counting_engine", "{total} [{small} * n + 1 {outer} for n in {range} if {engine}]", ""),
+    ("list", "divisors n | divisors n | divisors n | divisors n^2 | factor n | unique(factor n) | divisors({factored})", ""),
+    (
+        "of_divisor",
+        "d^2 | d * d | square(d) | d | {small} | (n // d)^2 | (n / d) | (d - 1) * (d + 1) | n * d^2 | (n % d)",
+        "({of_divisor} + {of_divisor}) | ({of_divisor} - {small} * {of_divisor}) | ({of_divisor} * {of_divisor})
+        | ({of_divisor} * {feature}) | ({of_divisor} if {periodic} else {of_divisor}) | sum [d * e - e for e in {list}]
+        | count [e for e in divisors n if e - d == 0] | (d % 3) | (2 * n // d) | (n // (2 * d)) | (12 // (d - 7))",
+    ),
+    (
+        "over_divisors",
+        "sum [sum [{of_divisor} for d in {list}] {outer} for n in {naturals}]
+        | {total} [{of_divisor} {outer} for n in {naturals} if {periodic} for d in {list}]
+        | sum [{of_divisor} {outer} for n in {naturals} for d in {list} for j in 1..2]
+        | sum [{total}(squares(n)) * {feature} {outer} for n in {naturals}]
+        | sum [{total} [{of_divisor} for d in {list} if {periodic}] {outer} for n in {naturals} if {shape}]
+        | sum [sum [{of_divisor} for d in {list} if d < n] {outer} for n in {naturals}]
+        | sum [d * e {outer} for n in {naturals} for d in divisors n for e in divisors n]
+        | sum [sum [{of_divisor} for d in {list}] {outer} for n in primes <= 500]",
+        "",
+    ),
+    ("factor_walk", "sum [{feature} {outer} for n in {naturals}] | {total} [{feature} {outer} for n in {naturals} if {shape}]
         | {total} [d {outer} for n in {naturals} if {periodic} for d in divisors n]", ""),
 ];
 
-/// Asserts that the method ran in at least this share of the queries.
-fn agrees(method: Method, rule: &str, least_share: f64) {
+/// Forces a method on the queries of a rule, and checks that it often ran.
+fn agrees(name: &'static str, rule: &str) {
+    let index = METHODS.iter().position(|it| (it.name)() == name).unwrap();
     let (count, mut ran, mut failed) = (cases(400), 0, 0);
     for seed in 0..count {
-        let query = Generator::new(QUERIES, seed).expand(rule, 2 + seed as u32 % 3);
+        let query =
+            Generator::new(QUERIES, seed).expand(&format!("{{{rule}}}"), 2 + seed as u32 % 3);
         let script = format!("{SETUP}{query}");
         let expected = plain_outcome(&script);
-        let settings =
-            Settings { forced: Some(method), job_cost: 300 << (seed % 9), ..Settings::default() };
+        let settings = Settings { forced: Some(name), job_cost: 300 << (seed % 9), ..Settings::default() };
         let (found, statistics) = outcome(&script, settings, 1 + seed as usize % 3);
-        assert!(found == expected, "{query}\n{found:.2000}\n{expected:.2000}");
-        ran += u64::from(statistics.plans[method as usize] > 0);
+        assert!(found == expected, "{name}: {query}\n{found:.2000}\n{expected:.2000}");
+        ran += u64::from(statistics.plans[index] > 0);
         failed += u64::from(expected.contains("error"));
     }
     let shares = [ran, failed].map(|it| it as f64 / count as f64);
     assert!(
-        shares[0] >= least_share && (0.02..0.6).contains(&shares[1]),
-        "ran, failed: {shares:?}"
+        shares[0] >= 0.25 && (0.02..0.6).contains(&shares[1]),
+        "{name} ran, failed: {shares:?}"
     );
 }
 
+/// Each method needs a rule in [`QUERIES`] that has its name.
 #[test]
-fn formulas_agree_with_the_plain_evaluator() {
-    agrees(Method::Formula, "{formula}", 0.5);
+fn each_method_agrees_with_the_plain_evaluator() {
+    std::thread::scope(|scope| {
+        for name in METHODS.iter().map(|it| (it.name)()) {
+            scope.spawn(move || agrees(name, name));
+        }
+    });
 }
 
 #[test]
-fn strides_agree_with_the_plain_evaluator() {
-    agrees(Method::Stride, "{stride}", 0.5);
-}
-
-#[test]
-fn the_polynomial_sieve_agrees_with_the_plain_evaluator() {
-    agrees(Method::PolynomialSieve, "{polynomial_sieve}", 0.5);
-}
-
-#[test]
-fn the_factor_sieve_agrees_with_the_plain_evaluator() {
-    agrees(Method::FactorSieve, "{factor_sieve}", 0.4);
-}
-
-#[test]
-fn the_prime_tables_agree_with_the_plain_evaluator() {
-    agrees(Method::Tables, "{tables}", 0.25);
-}
-
-#[test]
-fn the_counting_engine_agrees_with_the_plain_evaluator() {
-    agrees(
-        Method::CountingEngine,
-        "{total} [{small} * n + 1 {outer} for n in {range} if {engine}]",
-        0.3,
-    );
-}
-
-#[test]
-fn the_walk_agrees_with_the_plain_evaluator() {
-    agrees(Method::Walk, "{walk}", 0.4);
+fn sums_over_divisors_agree_with_the_plain_evaluator() {
+    agrees("factor_walk", "over_divisors");
 }

@@ -161,9 +161,9 @@ impl BatchEvaluator<'_, '_> {
     }
 
     pub(super) fn fold(&mut self, fold: Fold, operand: &Node, batch: &Batch) -> Result<Column> {
-        if let Some((feature, n)) = plan::feature_of(fold, operand) {
+        if let Some((function, n)) = plan::arithmetic_function(fold, operand) {
             let n = self.evaluate(n, batch)?;
-            return Ok(builtins::features(&mut self.outer.work, feature, &n)?);
+            return Ok(builtins::arithmetic_column(&mut self.outer.work, function, &n)?);
         }
         match (&operand.kind, fold) {
             (Kind::List(items), _) if items.0.len() == 2 && fold.takes_several() => {

@@ -136,15 +136,15 @@ impl Evaluator<'_> {
             && let Sequence::Range(range) = &**inner
             && self.settings.optimise
             && sink.needs_end()
-            && self.is_worth_narrowing(n, range)
+            && plan::is_worth_narrowing(n, range)
         {
             sequence = plan::narrow(&mut self.work, &sequence, None)?.unwrap_or(sequence);
         }
         let bytes = sequence.unshared_bytes();
         if let Sequence::Range(range) = &sequence
-            && self.wants_plan(it, range, sink.needs_end())
+            && let Some(schedule) = self.schedule(it, range, sink.needs_end())
         {
-            return self.holding(bytes, |evaluator| evaluator.run_range(it, range, sink));
+            return self.holding(bytes, |evaluator| evaluator.run_schedule(it, schedule, sink));
         }
         match Feed::new(&mut self.work, &sequence, sink.needs_end()).at(source.span)? {
             Some(feed) => {

@@ -7,18 +7,14 @@ use dashu_int::IBig;
 use super::{Block, Body, Feed, Loop, LoopState};
 use crate::base::error::Result;
 use crate::engine::eval::{Evaluator, Flow, Sink, or_break};
-use crate::engine::plan::{self, Goal, Items, Plan, Query, Speculator, Windows};
+use crate::engine::plan::{
+    Goal, Items, Outcome, Plan, Query, Schedule, Speculator, Stretch, Windows,
+};
 use crate::lang::column::Column;
 use crate::lang::program::Node;
-use crate::lang::value::{Members, Number, Range, Value};
+use crate::lang::value::{Range, Value};
 use crate::lang::workspace::Workspace;
 
-/// A search takes this many integers in the ordinary way, and then stretches that grow.
-const FIRST_STRETCH: u64 = 1 << 12;
-const GROWTH: u64 = 8;
-const LONGEST_STRETCH: u64 = 1 << 60;
-/// Finding where `first N primes` ends takes a moment up to this N.
-const MOST_NARROWED: i64 = 1 << 42;
 /// Integers that do not fit a machine word are made this many at a time.
 const BIG_ITEMS: usize = 256;
 
@@ -27,126 +23,78 @@ impl<'a> Speculator<'a> for Evaluator<'a> {
         &mut self.work
     }
 
+    fn slot(&self, index: usize) -> Option<Value> {
+        self.stack.get(index).cloned()
+    }
+
     fn speculate(&mut self, node: &Node) -> Result<Option<Value>> {
         self.try_quickly(node)
     }
 }
 
 impl Evaluator<'_> {
-    /// Whether `first N` of this range is worth turning into a range, which can be planned.
-    pub(super) fn is_worth_narrowing(&self, n: &Number, range: &Range) -> bool {
-        let sizes = Number::Small(FIRST_STRETCH as i64)..Number::Small(MOST_NARROWED);
-        sizes.contains(n) && range.members == Members::Primes && range.low < IBig::from(1u64 << 62)
-    }
-
-    /// Whether the loop is long enough to be given to [`Self::run_range`].
+    /// Returns None if the loop is to run with no plan.
     #[inline]
-    pub(super) fn wants_plan(&mut self, it: Loop, range: &Range, needs_end: bool) -> bool {
-        let width = range.approximate_width();
-        match self.settings.forced {
-            _ if !self.settings.optimise || needs_end && range.high.is_none() => false,
-            Some(_) => true,
-            None if needs_end => self.planners[it.id].is_due(width, it.body.cost),
-            None => width > 2.0 * FIRST_STRETCH as f64,
-        }
+    pub(super) fn schedule<'r>(
+        &mut self,
+        it: Loop,
+        range: &'r Range,
+        needs_end: bool,
+    ) -> Option<Schedule<'r>> {
+        let planner = self.settings.optimise.then(|| &mut self.planners[it.id])?;
+        Schedule::new(planner, range, needs_end, it.body.cost, self.settings.forced)
     }
 
     #[inline(never)]
-    pub(super) fn run_range(&mut self, it: Loop, range: &Range, sink: &mut dyn Sink) -> Flow {
-        let state = self.state();
-        if sink.needs_end() {
-            return self.run_planned(it, range, state, sink);
-        }
-        let is_forced = self.settings.forced.is_some();
-        let first_stretch = if is_forced { GROWTH } else { FIRST_STRETCH };
-        let (mut low, mut stretch, whole) =
-            (range.low.clone(), first_stretch, range.approximate_width());
-        while range.high.as_ref().is_none_or(|high| low <= *high) {
-            let is_due = is_forced
-                || low > range.low && self.planners[it.id].is_due(stretch as f64, it.body.cost);
-            if is_due {
-                // After a gap the stretches start small again, since a sieve is set up for a whole one.
-                let next = self.asking(it, Goal::Search, |query, it| {
-                    plan::next_candidate(query, range, &low, it)
-                })?;
-                if next > &low + first_stretch {
-                    (low, stretch) = (next, first_stretch);
-                    continue;
-                }
-            }
-            let (end, before) = (&low + (stretch - 1), (&low - &range.low).to_f64().value());
-            let high = Some(range.high.as_ref().map_or(&end, |high| high.min(&end)).clone());
-            let part = Range { members: range.members, low, high };
-            let mut state = state.part(before / whole, part.approximate_width() / whole);
-            or_break!(match is_due {
-                true => self.run_planned(it, &part, state, sink),
-                false => self.run_feed(it, Feed::of_range(&part), &mut state, sink),
+    pub(super) fn run_schedule(
+        &mut self,
+        it: Loop,
+        mut schedule: Schedule,
+        sink: &mut dyn Sink,
+    ) -> Flow {
+        let (Body { clauses, item, frame, cost }, state) = (it.body, self.state());
+        let goal = Goal::new(sink.fold(), sink.needs_end());
+        let query =
+            Query { program: self.program, frame, slot: it.slot, clauses, item, cost, goal };
+        while !schedule.is_over() {
+            let mut planner = std::mem::take(&mut self.planners[it.id]);
+            let Stretch { range, progress: (start, share), choice } =
+                self.with_stack(|evaluator| schedule.next(&mut planner, &query, evaluator))?;
+            self.planners[it.id] = planner;
+            let mut state = state.part(start, share);
+            or_break!(match choice.and_then(|choice| choice.plan) {
+                Some(plan) => self.run_plan(it, plan, state, sink),
+                None => self.run_feed(it, Feed::of_range(&range), &mut state, sink),
             });
-            (low, stretch) = (end + 1, stretch.saturating_mul(GROWTH).min(LONGEST_STRETCH));
         }
         Ok(Continue(()))
     }
 
-    /// Puts a question about the loop to the planner.
-    fn asking<T>(
+    fn run_plan(
         &mut self,
         it: Loop,
-        goal: Goal,
-        ask: impl FnOnce(&Query, &mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let Body { clauses, item, frame, cost, .. } = it.body;
-        let slots = self.stack[frame..].to_vec();
-        let frame = &|slot: usize| slots.get(slot).cloned();
-        let query =
-            Query { program: self.program, slot: it.slot, clauses, item, cost, frame, goal };
-        self.with_stack(|evaluator| ask(&query, evaluator))
-    }
-
-    fn plan(&mut self, it: Loop, range: &Range, goal: Goal) -> Result<Option<Plan>> {
-        let (mut planner, forced) =
-            (std::mem::take(&mut self.planners[it.id]), self.settings.forced);
-        let plan =
-            self.asking(it, goal, |query, it| planner.choose(query, range, forced, it))?.plan;
-        self.planners[it.id] = planner;
-        for method in plan.iter().flat_map(Plan::methods) {
-            self.statistics.plans[method as usize] += 1;
-        }
-        Ok(plan)
-    }
-
-    /// The range is finite.
-    fn run_planned(
-        &mut self,
-        it: Loop,
-        range: &Range,
+        plan: Plan,
         mut state: LoopState,
         sink: &mut dyn Sink,
     ) -> Flow {
+        plan.methods().into_iter().for_each(|index| self.statistics.plans[index] += 1);
         let (start, share) = state.progress.unwrap_or_default();
         let control = self.work.control.part(start, share);
-        match self.plan(it, range, Goal::new(sink.fold(), sink.needs_end()))? {
-            None => self.run_feed(it, Feed::of_range(range), &mut state, sink),
-            Some(Plan::Total(total)) => {
-                let total = total.run(&mut self.work, &control)?;
-                sink.total(total).map(Continue)
-            }
-            Some(Plan::Windows(scheme)) => {
-                self.work.poll()?;
-                let windows = &scheme.start(&control.part(0.0, 0.0))?;
-                let blocks: Vec<_> =
-                    windows.numbers().into_iter().map(Block::of_integers).collect();
-                let mut feed = Feed::of_blocks(&blocks);
-                let cost = windows.scheme.cost / feed.expected.max(1.0);
-                let body = Body { clauses: &windows.scheme.residual, ..it.body };
-                let it =
-                    Loop { body, windows: Some((windows, cost * windows.sieving_share())), ..it };
-                state.is_planned = true;
-                self.holding(windows.bytes(), |evaluator| {
-                    or_break!(evaluator.share(it, &mut feed, cost, &mut state, sink));
-                    evaluator.run_feed(it, feed, &mut state, sink)
-                })
-            }
-        }
+        let windows = &match plan.run(&mut self.work, &control)? {
+            Outcome::Total(total) => return sink.total(total).map(Continue),
+            Outcome::Windows(windows) => windows,
+        };
+        let blocks: Vec<_> = windows.numbers().into_iter().map(Block::of_integers).collect();
+        let mut feed = Feed::of_blocks(&blocks);
+        let [cost, sieving_cost] =
+            [windows.cost, windows.sieving_cost].map(|it| it / feed.expected.max(1.0));
+        let body = Body { clauses: &windows.residual, ..it.body };
+        let it = Loop { body, windows: Some((windows, sieving_cost)), ..it };
+        state.is_planned = true;
+        self.holding(windows.bytes(), |evaluator| {
+            or_break!(evaluator.share(it, &mut feed, cost, &mut state, sink));
+            evaluator.run_feed(it, feed, &mut state, sink)
+        })
     }
 
     /// Runs the body on the candidates of one window.
@@ -158,10 +106,10 @@ impl Evaluator<'_> {
         number: i64,
         sink: &mut dyn Sink,
     ) -> Flow {
-        let (items, factored) = windows.open(number, &self.work.control.part(0.0, 0.0))?;
+        let window = windows.open(number, &self.work.control.part(0.0, 0.0))?;
         let outer = self.work.factored.len();
-        self.work.factored.extend(factored);
-        let flow = self.run_items(Loop { windows: None, ..it }, windows.origin(), items, sink);
+        self.work.factored.extend(window.factored);
+        let flow = self.run_items(Loop { windows: None, ..it }, window.origin, window.items, sink);
         self.work.factored.truncate(outer);
         flow
     }

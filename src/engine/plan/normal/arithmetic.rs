@@ -6,16 +6,16 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, RemEuclid, UnsignedAbs};
 
 use super::case::Split;
+use super::combination::{Atom, Combination};
 use super::execution::{Execution, Result};
-use super::symbol::Symbol;
-use super::{Combination, Polynomial};
+use super::polynomial::Polynomial;
+use super::symbol::{MAX_BITS, Symbol};
 use crate::lang::value::{Comparison, Number, Operator, Value};
 use crate::math::arithmetic::euclid::lcm_u64;
+use crate::math::arithmetic::functions::Factors;
 
-/// Far below the limit on digits, so that no integer that is followed can fail by its size.
-pub const MAX_BITS: usize = 1 << 16;
 const MAX_DEGREE: usize = 64;
-const MAX_FEATURED_TERMS: usize = 32;
+const MAX_PRODUCTS: usize = 32;
 /// Below this many bits, rounding a quotient to a real never takes it to the next integer.
 const FRACTION_BITS: usize = 52;
 
@@ -70,31 +70,31 @@ impl Execution<'_, '_> {
         Ok(exact.map_or(Symbol::Integer(bits), Symbol::from))
     }
 
-    /// None if it grows too large to follow.
+    /// Multiplies the factors. Returns None if the product grows too large to follow.
     fn product<'c>(
         &mut self,
         factors: impl Iterator<Item = &'c Combination>,
     ) -> Result<Option<Combination>> {
         let mut product = Combination::from(Polynomial::constant(1));
         for factor in factors {
-            let size = |it: &Combination| (it.degree() + 1) * (it.featured.len() + 1);
+            let size = |it: &Combination| (it.degree() + 1) * (it.products.len() + 1);
             self.charge(30 * size(&product) * size(factor))?;
             product = product.times(factor);
-            if product.degree() > MAX_DEGREE || product.featured.len() > MAX_FEATURED_TERMS {
+            if product.degree() > MAX_DEGREE || product.products.len() > MAX_PRODUCTS {
                 return Ok(None);
             }
         }
         Ok(Some(product))
     }
 
-    /// (-1)^exponent.
+    /// Executes (-1)^exponent.
     fn alternating_sign(&mut self, exponent: &Symbol) -> Result<Symbol> {
         let Some(exponent) = exponent.as_polynomial() else { return Ok(Symbol::Opaque) };
         let parity = self.remainder(&exponent, &2.into())?;
         Ok(parity.map_or(Symbol::Integer(1), |parity| Symbol::integer(1 - 2 * parity)))
     }
 
-    /// `/`, `//` or `%` of integers, whose result has at most `bits`.
+    /// Executes `/`, `//` or `%` on integers. The result has at most `bits` bits.
     fn division(
         &mut self,
         a: &Symbol,
@@ -103,6 +103,9 @@ impl Execution<'_, '_> {
         bits: usize,
     ) -> Result<Symbol> {
         self.estimate(1.0);
+        if let Some(cofactor) = self.cofactor(a, b) {
+            return Ok(if operator == Operator::Remainder { Symbol::integer(0) } else { cofactor });
+        }
         if self.compare(b, Comparison::NotEqual, &Symbol::integer(0))?.as_known()
             != Some(&Value::Bool(true))
         {
@@ -126,13 +129,25 @@ impl Execution<'_, '_> {
         })
     }
 
+    /// Returns X / d, if `d` is the variable of a loop over the divisors of `x`.
+    fn cofactor(&self, x: &Symbol, d: &Symbol) -> Option<Symbol> {
+        let (Symbol::Exact(d), one) = (d, &Polynomial::constant(1)) else { return None };
+        let [(atoms, coefficient)] = &d.products[..] else { return None };
+        let [Atom::Factor(inner)] = atoms[..] else { return None };
+        let (list, of) = &self.factor_loops[inner.index];
+        let is_variable = d.plain.is_zero() && coefficient == one;
+        (is_variable && *list == Factors::Divisors && x.as_polynomial()? == **of)
+            .then(|| Combination::term(&[Atom::Cofactor(inner)], one).into())
+    }
+
     /// The remainder, which has the sign of the divisor, if it is the same throughout the case.
     pub fn remainder(&mut self, dividend: &Polynomial, divisor: &IBig) -> Result<Option<IBig>> {
         let (step, magnitude) = (self.case.class.modulus, IBig::from(divisor.unsigned_abs()));
         self.charge(50 * dividend.degree().pow(2))?;
         let residue =
             |k| dividend.at(&(&self.ends[0] + IBig::from(step) * k)).rem_euclid(&magnitude);
-        // If so many values in a row agree, then all the differences are multiples of the divisor.
+        // If degree + 1 values in a row agree, then all the differences are multiples of the
+        // divisor.
         let first = residue(0);
         if (1..=dividend.degree()).all(|k| residue(k) == first) {
             let is_positive = *divisor > IBig::ZERO || first.is_zero();

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 
-use super::Polynomial;
 use super::class::{Class, Congruence};
+use super::polynomial::Polynomial;
 use crate::lang::value::{End, Members, integer};
 use crate::math::arithmetic::euclid::gcd_u64;
-use crate::math::arithmetic::functions::Feature;
+use crate::math::arithmetic::functions::OfPower;
 use crate::math::primality::is_prime;
 use crate::math::sums::min25::{self, Signature};
 
@@ -22,16 +22,16 @@ pub struct Case {
     pub excluded: Vec<Congruence>,
     /// Polynomials in n, and whether each is prime.
     pub primality: Vec<(Polynomial, bool)>,
-    /// Only for n from 2 to below 2^63.
+    /// Only a case whose n are from 2 to below 2^63 may assume a shape.
     pub shape: Shape,
 }
 
-/// What is assumed of the factorisation of n. None assumes nothing.
+/// What a case assumes about the factorisation of n. A field that is None assumes nothing.
 #[derive(Clone, Default)]
 pub struct Shape {
     pub signatures: Option<Arc<[Signature]>>,
-    least: Option<RangeInclusive<u64>>,
-    greatest: Option<RangeInclusive<u64>>,
+    pub least: Option<RangeInclusive<u64>>,
+    pub greatest: Option<RangeInclusive<u64>>,
 }
 
 impl Shape {
@@ -39,36 +39,36 @@ impl Shape {
         self.signatures.is_none() && self.least.is_none() && self.greatest.is_none()
     }
 
-    /// Where the least or the greatest prime factor lies.
+    /// The range in which the least or the greatest prime factor lies.
     pub fn factor(&self, end: End) -> RangeInclusive<u64> {
         let bounds = if end == End::First { &self.least } else { &self.greatest };
         bounds.clone().unwrap_or(2..=u64::MAX)
     }
 }
 
-/// What has to be known about n before its case can be taken further.
+/// A question about n that must be answered before execution can go on.
 pub enum Split {
-    /// Whether n is below this.
+    /// Is n below this?
     At(IBig),
-    /// The residue modulo this multiple of the present modulus.
+    /// What is n modulo this multiple of the present modulus?
     Modulus(u64),
-    /// Whether n meets this, for which the class can be narrowed.
+    /// Does n meet this congruence? The class must be able to narrow to it.
     Congruence(Congruence),
     Primality(Polynomial),
-    /// A feature of this power of n, which the signature of n decides.
-    Signature(Feature, u32),
-    /// Whether the least or the greatest prime factor is below this.
+    /// What is this function of n? The signature of n decides it.
+    Signature(OfPower),
+    /// Is the least or the greatest prime factor below this?
     Factor(End, u64),
 }
 
-/// A feature of a power of the numbers that have this signature.
-pub fn feature_of_signature(feature: Feature, signature: &Signature, power: u32) -> Option<i128> {
-    let factors: Vec<_> = signature.iter().map(|&times| (2, u32::from(times) * power)).collect();
-    feature.of(&factors)
+/// The value of a function that ignores the primes, at the numbers that have this signature.
+pub fn value_at_signature(function: OfPower, signature: &Signature) -> Option<IBig> {
+    let factors = signature.iter().map(|&times| (2, u32::from(times) * function.power));
+    function.function.of(&Vec::from_iter(factors))
 }
 
 impl Case {
-    /// The members of a range.
+    /// The case of all the members of a range.
     pub fn new(members: Members, low: IBig, high: IBig) -> Self {
         let offsets: &[i8] = match members {
             Members::Integers => &[],
@@ -101,7 +101,7 @@ impl Case {
         self.shape.signatures.clone().unwrap_or_else(all)
     }
 
-    /// Roughly how many members there are, by the prime number theorem.
+    /// Estimates the number of members, by the prime number theorem.
     pub fn expected(&self) -> f64 {
         let (first, last) = (self.class.first(), self.class.last());
         let chance = |(polynomial, _): &(Polynomial, bool)| {
@@ -127,7 +127,9 @@ impl Case {
         })
     }
 
-    fn with(&self, change: impl FnOnce(&mut Self)) -> Option<Self> {
+    /// A changed copy, without the assumptions that have become trivial. Returns None if it is
+    /// plainly empty.
+    pub fn with(&self, change: impl FnOnce(&mut Self)) -> Option<Self> {
         let mut part = self.clone();
         change(&mut part);
         let Self { class, excluded, primality, .. } = &mut part;
@@ -156,24 +158,7 @@ impl Case {
         holds.then_some(part)
     }
 
-    /// Cases that exclude nothing, and whether each is to be added or taken away to make this one.
-    /// Each that it makes takes one from `room`. None if that runs out.
-    pub fn without_exclusions(&self, room: &mut usize) -> Option<Vec<(Self, bool)>> {
-        let (mut open, mut done) = (vec![(self.clone(), true)], Vec::new());
-        while let Some((mut case, is_added)) = open.pop() {
-            let Some(congruence) = case.excluded.pop() else {
-                done.push((case, is_added));
-                continue;
-            };
-            *room = room.checked_sub(1)?;
-            let class = case.class.narrowed(congruence)?;
-            open.extend(case.with(|part| part.class = class).map(|part| (part, !is_added)));
-            open.push((case, is_added));
-        }
-        Some(done)
-    }
-
-    /// Disjoint cases that make up this one.
+    /// Splits the case into disjoint cases, one for each answer to the question.
     pub fn split(&self, split: Split) -> Vec<Self> {
         let Class { low, high, modulus, residue } = &self.class;
         let parts: Vec<_> = match split {
@@ -195,10 +180,10 @@ impl Case {
             Split::Primality(polynomial) => [false, true]
                 .map(|truth| self.with(|part| part.primality.push((polynomial.clone(), truth))))
                 .into(),
-            Split::Signature(feature, power) => {
+            Split::Signature(function) => {
                 let mut groups = BTreeMap::<_, Vec<_>>::new();
                 for signature in self.signatures().iter() {
-                    let value = feature_of_signature(feature, signature, power);
+                    let value = value_at_signature(function, signature);
                     groups.entry(value).or_default().push(signature.clone());
                 }
                 let part = |group: Vec<_>| self.with(|it| it.shape.signatures = Some(group.into()));

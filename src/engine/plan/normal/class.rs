@@ -1,9 +1,9 @@
-//! An interval's share of a residue class.
+//! The members of a residue class that lie in an interval.
 
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, RemEuclid};
 
-use super::Polynomial;
+use super::polynomial::Polynomial;
 use crate::math::arithmetic::euclid::{gcd_u64, invert_u64, lcm_u64};
 
 /// The integers that leave `residue` modulo `modulus`, which is below 2^63.
@@ -46,25 +46,26 @@ impl Class {
         ((self.last() - self.first()) / self.modulus + IBig::ONE).max(IBig::ZERO)
     }
 
-    /// The member that is k after the first, as a polynomial in k.
+    /// The member that comes k steps after the first, as a polynomial in k.
     pub fn member(&self) -> Polynomial {
         Polynomial::linear(self.modulus, self.first())
     }
 
-    /// Of the largest magnitude.
+    /// The bits of whichever end is larger in magnitude.
     pub fn bits(&self) -> usize {
         self.low.bit_len().max(self.high.bit_len())
     }
 
-    /// Whether all the members meet the congruence, or none does. None if just some do.
+    /// Says whether all the members meet the congruence, or none does. Returns None if only some
+    /// do.
     pub fn meets(&self, Congruence { modulus, residue }: Congruence) -> Option<bool> {
         let common = gcd_u64(self.modulus, modulus);
         let agrees = self.residue % common == residue % common;
         (!agrees || common == modulus).then_some(agrees)
     }
 
-    /// The members that meet a congruence which some do, by the Chinese remainder theorem. None if
-    /// the modulus does not fit.
+    /// Keeps the members that meet a congruence, by the Chinese remainder theorem. Some member must
+    /// meet it. Returns None if the new modulus does not fit.
     pub fn narrowed(&self, Congruence { modulus, residue }: Congruence) -> Option<Self> {
         let finer = lcm_u64(self.modulus, modulus)?;
         let distance = (residue + modulus - self.residue % modulus) % modulus;

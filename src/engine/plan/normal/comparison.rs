@@ -3,21 +3,22 @@
 use dashu_int::IBig;
 use dashu_int::ops::RemEuclid;
 
-use super::Polynomial;
-use super::arithmetic::MAX_BITS;
 use super::case::Split;
 use super::class::Congruence;
+use super::combination::Atom;
 use super::execution::{Execution, Result, pair};
-use super::symbol::Symbol;
+use super::polynomial::Polynomial;
+use super::symbol::{MAX_BITS, Symbol};
 use crate::lang::program::{Kind, Node};
 use crate::lang::value::{Comparison, End, Number, Operator, Value};
-use crate::math::arithmetic::functions::Feature;
+use crate::math::arithmetic::functions::ArithmeticFunction::{GreatestFactor, LeastFactor};
 
 /// The most congruences that a case excludes.
 const MAX_EXCLUDED: usize = 32;
 
 impl Execution<'_, '_> {
-    /// `X % M == R` asks about one class, where `X % M` alone would split the case into M of them.
+    /// Executes a comparison. `X % M == R` is taken as a whole, since that splits the case in two,
+    /// where `X % M` alone would split it in M.
     pub fn comparison(&mut self, sign: Comparison, [left, right]: &[Node; 2]) -> Result<Symbol> {
         for (side, other) in
             [(left, right), (right, left)].into_iter().filter(|_| !sign.needs_order())
@@ -49,8 +50,8 @@ impl Execution<'_, '_> {
         })
     }
 
-    /// Whether a linear dividend leaves this remainder. None if that is not known, or the operands
-    /// are of any other kind.
+    /// Says whether a linear dividend leaves this remainder. Returns None if that is not known, or
+    /// if the operands are of another kind.
     fn is_congruent(
         &mut self,
         dividend: &Symbol,
@@ -91,7 +92,7 @@ impl Execution<'_, '_> {
         Ok(meets)
     }
 
-    /// None if it differs within the case.
+    /// Says whether the polynomial is negative. Returns None if its sign varies within the case.
     pub fn is_negative(&mut self, polynomial: &Polynomial) -> Result<Option<bool>> {
         let [first, last] = &self.ends;
         match polynomial.sign_changes(first, last, self.speculator.work())?.into_iter().next() {
@@ -104,7 +105,8 @@ impl Execution<'_, '_> {
         Ok(self.is_less(symbol, &Symbol::integer(least))? == Some(false))
     }
 
-    /// Both are numbers, and one at least is an integer.
+    /// Says whether `a` is less than `b`, if that is known. Both must be numbers, and at least one
+    /// an integer.
     pub fn is_less(&mut self, a: &Symbol, b: &Symbol) -> Result<Option<bool>> {
         let rounded = |symbol: &Symbol, round: fn(&Number) -> IBig| match symbol {
             Symbol::Known(Value::Number(number)) => {
@@ -117,13 +119,16 @@ impl Execution<'_, '_> {
             return Ok(None);
         };
         let difference = a.minus(&b);
-        let end = match &difference.featured[..] {
+        let end = match &difference.products[..] {
             [] => return self.is_negative(&difference.plain),
-            [(features, _)] if features[..] == [Feature::LeastFactor] => End::First,
-            [(features, _)] if features[..] == [Feature::GreatestFactor] => End::Last,
+            [(atoms, _)] if let [Atom::Function(only)] = atoms[..] => match only.function {
+                LeastFactor => End::First,
+                GreatestFactor => End::Last,
+                _ => return Ok(None),
+            },
             _ => return Ok(None),
         };
-        let (slope, constant) = (&difference.featured[0].1, &difference.plain);
+        let (slope, constant) = (&difference.products[0].1, &difference.plain);
         if slope.degree() > 0 || constant.degree() > 0 {
             return Ok(None);
         }

@@ -1,28 +1,29 @@
-//! Executes a loop's body symbolically, in one case.
+//! Executes a loop's body symbolically, in one case. The sibling files add the operators, the
+//! built-ins and the sequences.
 
 use std::ops::ControlFlow::{self, Continue};
+use std::rc::Rc;
 
 use dashu_int::IBig;
 
-use super::arithmetic::MAX_BITS;
-use super::case::Split;
-use super::folds::copied;
-use super::symbol::Symbol;
-use super::{Case, Combination, Detail, Leaf, NormalForm, Polynomial};
+use super::case::{Case, Split};
+use super::combination::Combination;
+use super::form::{Costs, Detail, Factoring, Leaf, NormalForm};
+use super::polynomial::Polynomial;
+use super::symbol::{MAX_BITS, Symbol, Times};
 use crate::base::error::{Error, Span};
-use crate::engine::plan::{Goal, Query, Speculator};
+use crate::engine::plan::query::{Goal, Query, Speculator};
 use crate::lang::builtins::Fold;
 use crate::lang::program::{Clause, Conditional, Kind, Node, Nodes, Recursion};
 use crate::lang::value::{Operator, Value};
-use crate::math::arithmetic::functions::Feature;
+use crate::math::arithmetic::functions::Factors;
 
 /// The cost of executing one node symbolically.
 const COST_PER_NODE: usize = 150;
-/// Of nodes and clauses in each other, which keeps the execution within the stack's red zone.
+/// Nodes and clauses are followed this deep, which keeps the execution within the stack's reserve.
 pub const MAX_DEPTH: usize = 100;
 /// A guess at the cost of a call that cannot be followed.
 const COST_OF_RECURSION: f64 = 200.0;
-/// Of solving one pairing of Pig to 100.
 /// A guess at the share of the items that pass a condition that cannot be followed.
 const SHARE_THAT_PASSES: f64 = 0.3;
 
@@ -39,30 +40,6 @@ impl From<Error> for Stop {
 
 pub type Result<T> = std::result::Result<T, Stop>;
 
-/// The nanoseconds that the ordinary loop spends on one n.
-#[derive(Clone, Copy, Default)]
-pub struct Costs {
-    /// On `isprime` of the polynomials that the case has assumptions about.
-    pub testing: f64,
-    pub other: f64,
-}
-
-impl Costs {
-    pub fn total(self) -> f64 {
-        self.testing + self.other
-    }
-}
-
-/// A linear polynomial that the body factors.
-#[derive(Clone)]
-pub struct Factoring {
-    pub of: Polynomial,
-    /// None if the list of factors is needed.
-    pub feature: Option<Feature>,
-    /// Of factoring one value by itself. It is a part of [`Costs::other`].
-    pub cost: f64,
-}
-
 pub struct Execution<'e, 'a> {
     query: &'e Query<'e>,
     pub case: &'e Case,
@@ -71,20 +48,22 @@ pub struct Execution<'e, 'a> {
     pub speculator: &'e mut dyn Speculator<'a>,
     pub form: &'e mut NormalForm,
     pub detail: Detail,
-    /// How many more cases there may be.
+    /// How many more cases the normal form has room for.
     pub room: usize,
-    /// The cost at which to give up.
+    /// Execution gives up once the workspace's cost passes this.
     deadline: u64,
     depth: usize,
     /// The slots of the present frame that have been given symbols.
     slots: Vec<(usize, Symbol)>,
     pub may_fail: bool,
-    /// Whether it has used an assumption that something is not prime, or not in a class.
+    /// Whether a step has relied on a polynomial not being prime, or on n not being in a class.
     pub relies_on_negation: bool,
-    /// The share of the case's members that come this far.
+    /// The share of the case's members that get as far as the present step.
     pub reach: f64,
     pub costs: Costs,
     pub factorings: Vec<Factoring>,
+    /// The list that each [`super::combination::FactorLoop`] runs over.
+    pub factor_loops: Vec<(Factors, Rc<Polynomial>)>,
 }
 
 impl<'e, 'a> Execution<'e, 'a> {
@@ -116,6 +95,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             reach: 1.0,
             costs: Costs::default(),
             factorings: Vec::new(),
+            factor_loops: Vec::new(),
         }
     }
 
@@ -123,7 +103,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         Self { detail, room, ..self }
     }
 
-    /// The leaf, or else the costs of a case that surely yields nothing.
+    /// Executes the body. Returns the leaf, or only the costs if the case surely yields nothing.
     pub fn run(mut self) -> Result<std::result::Result<Leaf, Costs>> {
         let Query { clauses, goal, .. } = *self.query;
         let leading = clauses.iter().take_while(|it| !matches!(it, Clause::For { .. })).count();
@@ -140,51 +120,55 @@ impl<'e, 'a> Execution<'e, 'a> {
             }
             tested |= if self.costs.testing > testing { bit } else { 0 };
         }
-        // Only a total has any use for splits on the rest.
+        // Further splits only help to find a weight, and only a total needs one.
         if !(is_sure && goal.is_total()) {
             self.room = 0;
         }
-        let weight = self.weight(&clauses[leading..], is_sure)?;
+        let weight =
+            self.weight(&clauses[leading..], if is_sure { Times::Once } else { Times::Unknown })?;
         let Self { case, may_fail, costs, factorings, .. } = self;
         let weight = weight.filter(|_| !may_fail);
         Ok(Ok(Leaf { case: case.clone(), weight, proven, tested, costs, factorings }))
     }
 
-    /// What the rest of the clauses and the item add to the total, if the goal is one.
-    fn weight(&mut self, clauses: &[Clause], is_sure: bool) -> Result<Option<Combination>> {
+    /// What the remaining clauses and the item add to the total, if the goal is a total.
+    fn weight(&mut self, clauses: &[Clause], times: Times) -> Result<Option<Combination>> {
         let Query { item, goal, .. } = *self.query;
         let mut weight = Some(Combination::from(Polynomial::ZERO)).filter(|_| goal.is_total());
-        let mut add = |it: &mut Self, term: Symbol, is_sure: bool| {
+        let mut add = |it: &mut Self, term: Symbol, times: Times| {
+            let term = match times {
+                Times::ForEach(inner) if goal.is_total() => it.sum_over(inner, &term)?,
+                _ => term,
+            };
             let is_small = it.bits(&term).is_some_and(|bits| bits <= MAX_BITS);
             let term = is_small.then(|| term.as_combination()).flatten();
             if term.is_none() && goal.is_total() {
                 it.form.obstacle.get_or_insert(item.span);
             }
-            weight = weight.take().zip(term).filter(|_| is_sure).map(|(sum, term)| sum.plus(&term));
+            let term = term.filter(|_| times != Times::Unknown);
+            weight = weight.take().zip(term).map(|(sum, term)| sum.plus(&term));
             Ok(Continue(()))
         };
         let _ = match (copied(clauses, item), goal) {
             (Some(source), Goal::Sum | Goal::Count) => {
-                let total = self.fold_of_copy(
-                    if goal == Goal::Sum { Fold::Sum } else { Fold::Count },
-                    source,
-                )?;
-                add(self, total, is_sure)
+                let fold = if goal == Goal::Sum { Fold::Sum } else { Fold::Count };
+                let total = self.fold_of_copy(fold, source)?;
+                add(self, total, times)
             }
-            (_, Goal::Count) => self.each(clauses, item, is_sure, &mut |it, _, is_sure| {
-                add(it, Symbol::integer(1), is_sure)
-            }),
-            _ => self.each(clauses, item, is_sure, &mut add),
+            (_, Goal::Count) => self
+                .each(clauses, item, times, &mut |it, _, times| add(it, Symbol::integer(1), times)),
+            _ => self.each(clauses, item, times, &mut add),
         }?;
         Ok(weight)
     }
 
-    /// Asks for the split, if there is room for that many parts and a plan could still use them.
+    /// Stops to have the case split, if there is room for that many parts and nothing may have
+    /// failed.
     pub fn split(&self, parts: usize, split: impl FnOnce() -> Split) -> Result<()> {
         if parts <= self.room && !self.may_fail { Err(Stop::Split(split())) } else { Ok(()) }
     }
 
-    /// Binds a `for t in [EXPR]`, or tests a condition. None if the outcome is not known.
+    /// Binds a `for t in [EXPR]`, or tests a condition. Returns None if the outcome is not known.
     pub fn passes(&mut self, clause: &Clause) -> Result<Option<bool>> {
         match clause {
             Clause::If(condition) => self.truth(condition),
@@ -209,7 +193,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         if !self.form.reads.contains(&slot) {
             self.form.reads.push(slot);
         }
-        (self.query.frame)(slot).map_or(Symbol::Opaque, Symbol::Known)
+        self.speculator.slot(self.query.frame + slot).map_or(Symbol::Opaque, Symbol::Known)
     }
 
     /// Adds to the estimate of the ordinary loop's cost.
@@ -221,7 +205,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         Ok(self.speculator.work().charge(cost)?)
     }
 
-    /// Does the work one level deeper. None if it is too deep, or there is no cost left.
+    /// Does the work one level deeper. Returns None if that is too deep, or the budget is spent.
     pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
         self.charge(COST_PER_NODE)?;
         if self.depth == MAX_DEPTH || self.speculator.work().cost() > self.deadline {
@@ -240,7 +224,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         Ok(self.noted(symbol, node.span))
     }
 
-    /// Records what the symbol means for the case.
+    /// Records whether the symbol is an obstacle to planning, and whether it may fail.
     pub fn noted(&mut self, symbol: Symbol, span: Span) -> Symbol {
         if matches!(symbol, Symbol::Opaque | Symbol::Integer(_) | Symbol::Truth) {
             self.form.obstacle.get_or_insert(span);
@@ -313,7 +297,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         if let Symbol::Known(Value::Bool(truth)) = symbol { Some(*truth) } else { None }
     }
 
-    /// An operation on values that are all known, as the evaluator does it. Otherwise it is opaque.
+    /// Has the evaluator do an operation whose operands are all known. Any other one is opaque.
     pub fn speculate(
         &mut self,
         operands: &[Symbol],
@@ -329,7 +313,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         Ok(value.map_or(Symbol::Opaque, Symbol::Known))
     }
 
-    /// Takes in one operand of `and` or `or`, and breaks if it has the `decisive` truth.
+    /// Folds in one operand of `and` or `or`, and breaks if it has the `decisive` truth.
     pub fn decide(
         so_far: &mut Option<bool>,
         decisive: bool,
@@ -371,8 +355,8 @@ impl<'e, 'a> Execution<'e, 'a> {
     fn call(&mut self, index: u32, arguments: &[Node]) -> Result<Symbol> {
         let function = &self.query.program.functions[index as usize];
         let arguments = self.symbols(arguments)?;
-        // An argument is stored, which a long sequence cannot be.
-        self.may_fail |= arguments.iter().any(|it| matches!(it, Symbol::Many(_)));
+        // An argument has to be stored, and that fails for a sequence that is too long.
+        self.may_fail |= arguments.iter().any(|it| matches!(it, Symbol::Many(..)));
         if function.recursion != Recursion::None {
             self.estimate(COST_OF_RECURSION);
             return self
@@ -382,6 +366,14 @@ impl<'e, 'a> Execution<'e, 'a> {
         let result = self.symbol(&function.body);
         self.slots = slots;
         result
+    }
+}
+
+/// Returns S if the clauses and the item are those of `[x for x in S]`.
+pub fn copied<'n>(clauses: &'n [Clause], item: &Node) -> Option<&'n Node> {
+    match (clauses, &item.kind) {
+        ([Clause::For { slot, source, .. }], Kind::Slot(it)) if it == slot => Some(source),
+        _ => None,
     }
 }
 

@@ -2,30 +2,25 @@
 
 use dashu_int::IBig;
 
-use super::execution::{Execution, MAX_DEPTH, Result};
-use super::symbol::{Factors, Symbol};
-use super::{Polynomial, feature_of};
+use super::combination::{Atom, Combination, FactorLoop};
+use super::execution::{Execution, MAX_DEPTH, Result, copied};
+use super::functions::{arithmetic_function, function_of_fold};
+use super::polynomial::Polynomial;
+use super::symbol::{Symbol, Times};
 use crate::lang::builtins::Fold;
 use crate::lang::program::{Clause, Comprehension, Kind, Node};
 use crate::lang::value::{End, Operator};
-use crate::math::arithmetic::functions::Feature;
+use crate::math::arithmetic::functions::ArithmeticFunction::{self, GreatestFactor, LeastFactor};
+use crate::math::arithmetic::functions::{Definition, Factors};
 
-/// Bounds the bits of the length of a sequence, even for the deepest nest of loops.
+/// The length of a sequence has fewer bits than this, even for the deepest nest of loops.
 const MANY_BITS: usize = 64 * MAX_DEPTH;
-
-/// The S of `[x for x in S]`.
-pub fn copied<'n>(clauses: &'n [Clause], item: &Node) -> Option<&'n Node> {
-    match (clauses, &item.kind) {
-        ([Clause::For { slot, source, .. }], Kind::Slot(it)) if it == slot => Some(source),
-        _ => None,
-    }
-}
 
 impl Execution<'_, '_> {
     pub fn fold(&mut self, fold: Fold, operand: &Node) -> Result<Symbol> {
-        if let Some((feature, argument)) = feature_of(fold, operand) {
+        if let Some((function, argument)) = arithmetic_function(fold, operand) {
             let argument = self.symbol(argument)?;
-            return self.feature(feature, &argument);
+            return self.function(function, &argument);
         }
         let decisive = match (fold, &operand.kind) {
             (Fold::All | Fold::Any, Kind::List(items)) => {
@@ -53,25 +48,27 @@ impl Execution<'_, '_> {
             }
         };
         let mut result = Some(!decisive);
-        let _ = self.each_of(operand, &mut |it, item, is_sure| {
-            let truth = it.truth_of(&item).filter(|&truth| is_sure || truth != decisive);
+        let _ = self.each_of(operand, &mut |it, item, times| {
+            let truth =
+                it.truth_of(&item).filter(|&truth| times == Times::Once || truth != decisive);
             Ok(Self::decide(&mut result, decisive, truth))
         })?;
         Ok(Symbol::truth(result))
     }
 
-    /// The fold of `[x for x in source]`.
+    /// Executes the fold of `[x for x in source]`.
     pub fn fold_of_copy(&mut self, fold: Fold, source: &Node) -> Result<Symbol> {
         let known = self.factorings.len();
         let folded = self.deeper(|it| it.fold(fold, source))?.unwrap_or(Symbol::Opaque);
-        // The evaluator walks the list, even if its fold is a feature.
-        if feature_of(fold, source).is_some() {
-            self.factorings[known..].iter_mut().for_each(|factoring| factoring.feature = None);
+        // The evaluator iterates over the list here, so the factor sieve must supply the list.
+        if arithmetic_function(fold, source).is_some() {
+            self.factorings[known..].iter_mut().for_each(|factoring| factoring.function = None);
         }
         Ok(self.noted(folded, source.span))
     }
 
-    /// None unless the ends are polynomials, and it is known whether the range is empty.
+    /// The sum or the count of a range. Returns None unless its ends are polynomials, and it is
+    /// known whether it is empty.
     fn total_of_range(&mut self, fold: Fold, [low, high]: &[Node; 2]) -> Result<Option<Symbol>> {
         let (low, high) = (self.symbol(low)?, self.symbol(high)?);
         let (Some(first), Some(last)) = (low.as_polynomial(), high.as_polynomial()) else {
@@ -90,8 +87,8 @@ impl Execution<'_, '_> {
         })
     }
 
-    /// `all` or `any` of `[p <= BOUND for p in factor X]`, which the least or the greatest factor
-    /// decides. None for any other comprehension.
+    /// Executes `all` or `any` of `[p <= BOUND for p in factor X]`, which the least or the greatest
+    /// factor decides. Returns None for any other comprehension.
     fn bound_on_factors(&mut self, is_any: bool, code: &Comprehension) -> Result<Option<Symbol>> {
         let ([Clause::For { slot, source, .. }], Kind::Compare(sign, sides)) =
             (&code.clauses[..], &code.item.kind)
@@ -108,8 +105,7 @@ impl Execution<'_, '_> {
             [left, right] if is_other(left) && is_factor(right) => sign.is_lower_bound(),
             _ => return Ok(None),
         };
-        let feature =
-            if is_upper_bound == is_any { Feature::LeastFactor } else { Feature::GreatestFactor };
+        let function = if is_upper_bound == is_any { LeastFactor } else { GreatestFactor };
         let Symbol::Factors(Factors::Primes | Factors::DistinctPrimes, of) = self.symbol(source)?
         else {
             return Ok(None);
@@ -118,7 +114,7 @@ impl Execution<'_, '_> {
         if !self.is_at_least(&n, 2)? {
             return Ok(None);
         }
-        let factor = self.value_of_feature(feature, &n)?;
+        let factor = self.value_of(function, &n)?;
         self.bind(*slot, factor);
         self.symbol(&code.item).map(Some)
     }
@@ -131,8 +127,8 @@ impl Execution<'_, '_> {
             (Symbol::Items(items), _) => self.fold_of_items(fold, items),
             (Symbol::Factors(factors, of), _) => {
                 let n = Symbol::from(Polynomial::clone(of));
-                match (factors.feature(fold), factors, fold) {
-                    (Some(feature), ..) => self.value_of_feature(feature, &n),
+                match (function_of_fold(fold, *factors), factors, fold) {
+                    (Some(function), ..) => self.value_of(function, &n),
                     (_, Factors::Primes, Fold::Product) => Ok(n),
                     (_, Factors::Divisors, Fold::Max | Fold::Pick(End::Last)) => Ok(n),
                     (_, Factors::Divisors, Fold::Min | Fold::Pick(End::First)) => {
@@ -141,15 +137,49 @@ impl Execution<'_, '_> {
                     _ => Ok(Symbol::Opaque),
                 }
             }
-            (Symbol::Many(item), Fold::Count) if item.is_single() => Ok(Symbol::Integer(MANY_BITS)),
-            (Symbol::Many(item), Fold::Sum) if let Some(bits) = self.bits(item) => {
+            (&Symbol::Many(_, Times::ForEach(inner)), Fold::Count) => {
+                self.sum_over(inner, &Symbol::integer(1))
+            }
+            (&Symbol::Many(ref item, Times::ForEach(inner)), Fold::Sum) => {
+                self.sum_over(inner, item)
+            }
+            (Symbol::Many(item, _), Fold::Count) if item.is_single() => {
+                Ok(Symbol::Integer(MANY_BITS))
+            }
+            (Symbol::Many(item, _), Fold::Sum) if let Some(bits) = self.bits(item) => {
                 Ok(Symbol::Integer(bits + MANY_BITS))
             }
             _ => Ok(Symbol::Opaque),
         }
     }
 
-    /// There is at least one item, and one that is not known.
+    /// Adds up an item over a loop through the primes or the divisors d of some X. If the item is a
+    /// polynomial in d and X / d, the sum of each power is an arithmetic function of X, such as σ₂.
+    pub fn sum_over(&mut self, inner: FactorLoop, item: &Symbol) -> Result<Symbol> {
+        let unknown = self.bits(item).map_or(Symbol::Opaque, |it| Symbol::Integer(it + MANY_BITS));
+        let Some(item) = item.as_combination() else { return Ok(unknown) };
+        let (list, x) = self.factor_loops[inner.index].clone();
+        let (x, mut total) = (Symbol::from(Polynomial::clone(&x)), Symbol::integer(0));
+        let own = [Atom::Factor(inner), Atom::Cofactor(inner)];
+        for (atoms, coefficient) in item.terms().filter(|(_, it)| !it.is_zero()) {
+            let [i, j] = own.map(|atom| atoms.iter().filter(|&&it| it == atom).count());
+            // d times X / d is X, and X / d runs through the same divisors as d.
+            let definition = Definition::SumOf(list, i.abs_diff(j) as u32);
+            let Some(function) = ArithmeticFunction::defined_as(definition) else {
+                return Ok(unknown);
+            };
+            let others = Vec::from_iter(atoms.iter().copied().filter(|it| !own.contains(it)));
+            let (others, mut term) =
+                (Combination::term(&others, coefficient).into(), self.value_of(function, &x)?);
+            for factor in std::iter::repeat_n(&x, i.min(j)).chain([&others]) {
+                term = self.arithmetic(&term, Operator::Multiply, factor)?;
+            }
+            total = self.arithmetic(&total, Operator::Add, &term)?;
+        }
+        Ok(if self.bits(&total).is_some() { total } else { unknown })
+    }
+
+    /// Folds a short list, in which at least one item is not known.
     fn fold_of_items(&mut self, fold: Fold, items: &[Symbol]) -> Result<Symbol> {
         match fold {
             Fold::Count => return Ok(Symbol::integer(items.len())),

@@ -1,60 +1,51 @@
-//! The built-in functions of numbers, on symbols.
+//! Executes the built-in functions on symbols, from the [`Facts`] on their rows.
 
 use std::rc::Rc;
 
 use dashu_int::IBig;
 
-use super::case::{Split, feature_of_signature};
-use super::execution::{Execution, Factoring, Result};
-use super::symbol::{Factors, Symbol};
-use super::{Combination, Polynomial};
-use crate::lang::builtins::{
-    ABS, BINOMIAL, CEIL, DIGITS, FACTOR, FLOOR, Fold, Function, ISPRIME, ISQRT, MOEBIUS, POWMOD,
-    TOTIENT,
-};
+use super::case::{Split, value_at_signature};
+use super::combination::{Atom, Combination};
+use super::execution::{Execution, Result};
+use super::form::Factoring;
+use super::polynomial::Polynomial;
+use super::symbol::{Symbol, Times};
+use crate::lang::builtins::{Facts, Fold, Gives, Rounding};
 use crate::lang::program::{Apply, Kind, Node};
 use crate::lang::value::{End, Operator};
-use crate::math::arithmetic::functions::Feature;
+use crate::math::arithmetic::functions::{ArithmeticFunction, Definition, Factors, OfPower};
 
 /// The most polynomials that a case has assumptions about.
 const MAX_ASSUMPTIONS: usize = 30;
 /// The divisors of a larger number may be too many to list.
 const MAX_LISTED_BITS: usize = 80;
-/// Features of a higher power of n may not fit 128 bits.
-const MAX_POWER: usize = 8;
 /// A guess at the cost of a function that is not followed.
 const COST_OF_FUNCTION: f64 = 10.0;
 
-/// The feature that a fold spells, as `count factor n` does, and its argument.
-pub fn feature_of(fold: Fold, operand: &Node) -> Option<(Feature, &Node)> {
+/// The arithmetic function that a fold spells, as `count factor n` spells Ω, and its argument.
+pub fn arithmetic_function(fold: Fold, operand: &Node) -> Option<(ArithmeticFunction, &Node)> {
     fn factored(node: &Node) -> Option<&Node> {
         let Kind::Apply(apply) = &node.kind else { return None };
-        apply.function.is(&FACTOR).then(|| &apply.arguments[0])
+        (apply.function.facts == Facts::PrimeFactors).then(|| &apply.arguments[0])
     }
-    let (factors, argument) = match &operand.kind {
+    let (list, argument) = match &operand.kind {
         Kind::Divisors(n) => (Factors::Divisors, &**n),
         Kind::Unique(inner) => (Factors::DistinctPrimes, factored(inner)?),
         _ => (Factors::Primes, factored(operand)?),
     };
-    Some((factors.feature(fold)?, argument))
+    Some((function_of_fold(fold, list)?, argument))
 }
 
-impl Factors {
-    pub fn feature(self, fold: Fold) -> Option<Feature> {
-        Some(match (self, fold) {
-            (Self::Divisors, Fold::Count) => Feature::DivisorCount,
-            (Self::Divisors, Fold::Sum) => Feature::DivisorSum,
-            (Self::Divisors, _) => return None,
-            (Self::Primes, Fold::Count) => Feature::FactorCount,
-            (Self::Primes, Fold::Sum) => Feature::FactorSum,
-            (Self::DistinctPrimes, Fold::Count) => Feature::DistinctCount,
-            (Self::DistinctPrimes, Fold::Sum) => Feature::DistinctSum,
-            (Self::DistinctPrimes, Fold::Product) => Feature::Radical,
-            (_, Fold::Min | Fold::Pick(End::First)) => Feature::LeastFactor,
-            (_, Fold::Max | Fold::Pick(End::Last)) => Feature::GreatestFactor,
-            _ => return None,
-        })
-    }
+pub fn function_of_fold(fold: Fold, list: Factors) -> Option<ArithmeticFunction> {
+    ArithmeticFunction::defined_as(match fold {
+        Fold::Count => Definition::SumOf(list, 0),
+        Fold::Sum => Definition::SumOf(list, 1),
+        Fold::Product => Definition::ProductOf(list),
+        _ if list == Factors::Divisors => return None,
+        Fold::Min | Fold::Pick(End::First) => Definition::LeastPrime,
+        Fold::Max | Fold::Pick(End::Last) => Definition::GreatestPrime,
+        _ => return None,
+    })
 }
 
 fn cost_to_test(bits: usize, is_prime: bool) -> f64 {
@@ -70,71 +61,65 @@ fn cost_to_factor(bits: usize) -> f64 {
 
 impl Execution<'_, '_> {
     pub fn apply(&mut self, Apply { function, arguments }: &Apply) -> Result<Symbol> {
-        let arguments = self.symbols(arguments)?;
+        let arguments = &self.symbols(arguments)?;
         self.estimate(2.0);
-        match &arguments[..] {
-            all if all.iter().all(|it| it.as_known().is_some()) => {
-                self.apply_to_known(function, all)
-            }
-            [Symbol::Fraction(x)] if function.is(&FLOOR) => self.floor(x),
-            [Symbol::Fraction(x)] if function.is(&CEIL) => {
-                let floor = self.floor(&x.negated())?;
-                self.arithmetic(&Symbol::integer(0), Operator::Subtract, &floor)
-            }
-            [n] if let Some(bits) = self.bits(n) => self.of_an_integer(function, n, bits),
-            [n, k] if function.is(&BINOMIAL) && self.bits(n).is_some() => self.binomial(n, k),
-            [base, exponent, modulus]
-                if function.is(&POWMOD)
-                    && let [Some(_), Some(steps), Some(bits)] =
-                        [base, exponent, modulus].map(|it| self.bits(it)) =>
-            {
-                self.estimate(5.0 * steps as f64);
-                let is_defined = self.is_at_least(exponent, 0)? && self.is_at_least(modulus, 1)?;
-                Ok(if is_defined { Symbol::Integer(bits) } else { Symbol::Opaque })
-            }
-            _ => Ok(Symbol::Opaque),
+        if arguments.iter().all(|it| it.as_known().is_some()) {
+            let call = |nodes: Vec<_>| Apply { function, arguments: nodes.into() };
+            return self.speculate(arguments, |nodes| Kind::Apply(Box::new(call(nodes))));
         }
-    }
-
-    fn apply_to_known(
-        &mut self,
-        function: &'static Function,
-        arguments: &[Symbol],
-    ) -> Result<Symbol> {
-        self.speculate(arguments, |nodes| {
-            Kind::Apply(Box::new(Apply { function, arguments: nodes.into() }))
-        })
-    }
-
-    fn of_an_integer(&mut self, function: &Function, n: &Symbol, bits: usize) -> Result<Symbol> {
-        match function {
-            _ if function.is(&ISPRIME) => self.primality(n, bits),
-            _ if function.is(&TOTIENT) => self.feature(Feature::Totient, n),
-            _ if function.is(&MOEBIUS) => self.feature(Feature::Moebius, n),
-            _ if function.is(&FACTOR) => self.factors(Factors::Primes, n),
-            _ if function.is(&FLOOR) || function.is(&CEIL) => Ok(n.clone()),
-            _ if function.is(&ABS) => match self.is_less(n, &Symbol::integer(0))? {
+        if let (Facts::Rounds(rounding), [Symbol::Fraction(x)]) = (function.facts, &arguments[..]) {
+            return self.round(rounding, x);
+        }
+        let Some(bits) = arguments.iter().map(|it| self.bits(it)).collect::<Option<Vec<_>>>()
+        else {
+            return Ok(Symbol::Opaque);
+        };
+        match (function.facts, &arguments[..]) {
+            (Facts::Rounds(_), [n]) => Ok(n.clone()),
+            (Facts::Arithmetic(function), [n]) => self.function(function, n),
+            (Facts::PrimeFactors, [n]) => self.factors(Factors::Primes, n),
+            (Facts::Primality, [n]) => self.primality(n, bits[0]),
+            (Facts::Binomial, [n, k]) => self.binomial(n, k),
+            (Facts::AbsoluteValue, [n]) => match self.is_less(n, &Symbol::integer(0))? {
                 Some(true) => self.arithmetic(&Symbol::integer(0), Operator::Subtract, n),
                 Some(false) => Ok(n.clone()),
-                None => Ok(Symbol::Integer(bits)),
+                None => Ok(Symbol::Integer(bits[0])),
             },
+            (Facts::Total { least, gives }, _) => {
+                // A second argument is an exponent, which takes a step for each bit.
+                self.estimate(bits.get(1).map_or(COST_OF_FUNCTION, |&bits| 5.0 * bits as f64));
+                for (argument, least) in arguments.iter().zip(least) {
+                    if let Some(least) = *least
+                        && !self.is_at_least(argument, least)?
+                    {
+                        return Ok(Symbol::Opaque);
+                    }
+                }
+                Ok(match gives {
+                    Gives::AtMost(index) => Symbol::Integer(bits[index]),
+                    Gives::Digits => Symbol::Many(Rc::new(Symbol::Integer(4)), Times::Unknown),
+                })
+            }
             _ => {
                 self.estimate(COST_OF_FUNCTION);
-                Ok(match function {
-                    _ if function.is(&ISQRT) && self.is_at_least(n, 0)? => Symbol::Integer(bits),
-                    _ if function.is(&DIGITS) && self.is_at_least(n, 0)? => {
-                        Symbol::Many(Rc::new(Symbol::Integer(4)))
-                    }
-                    _ => Symbol::Opaque,
-                })
+                Ok(Symbol::Opaque)
             }
         }
     }
 
-    fn floor(&mut self, x: &Polynomial) -> Result<Symbol> {
-        let numerator = x.times(&Polynomial::constant(x.denominator().clone()));
-        let denominator = Symbol::integer(x.denominator().clone());
-        self.arithmetic(&numerator.into(), Operator::FloorDivide, &denominator)
+    /// Any rounding of a / m is (a + shift) // m, for some shift from 0 to m - 1.
+    fn round(&mut self, rounding: Rounding, x: &Polynomial) -> Result<Symbol> {
+        let m = x.denominator();
+        let shift = match rounding {
+            Rounding::Down => IBig::ZERO,
+            Rounding::Up => m - 1,
+            Rounding::Nearest => match self.is_negative(x)? {
+                Some(is_negative) => (m - u8::from(is_negative)) / 2,
+                None => return Ok(Symbol::Integer(x.bits(self.case.class.bits()) + 1)),
+            },
+        };
+        let dividend = x.times(&Polynomial::constant(m.clone())).shifted(shift);
+        self.arithmetic(&dividend.into(), Operator::FloorDivide, &Symbol::integer(m.clone()))
     }
 
     fn binomial(&mut self, n: &Symbol, k: &Symbol) -> Result<Symbol> {
@@ -188,87 +173,72 @@ impl Execution<'_, '_> {
         })
     }
 
-    fn note_factoring(&mut self, n: &Symbol, feature: Option<Feature>) {
+    fn note_factoring(&mut self, n: &Symbol, function: Option<ArithmeticFunction>) {
         let cost = cost_to_factor(self.bits(n).unwrap_or(0));
         self.estimate(cost);
         let cost = self.reach * cost;
         let linear = n.as_polynomial().filter(|it| it.degree() == 1);
-        self.factorings.extend(linear.map(|of| Factoring { of, feature, cost }));
+        self.factorings.extend(linear.map(|of| Factoring { of, function, cost }));
     }
 
-    /// A feature that the evaluator works out by itself, without a list of factors.
-    pub fn feature(&mut self, feature: Feature, n: &Symbol) -> Result<Symbol> {
-        self.note_factoring(n, Some(feature));
-        self.value_of_feature(feature, n)
+    /// Executes an arithmetic function that the evaluator works out without a list of factors.
+    pub fn function(&mut self, function: ArithmeticFunction, n: &Symbol) -> Result<Symbol> {
+        self.note_factoring(n, Some(function));
+        self.value_of(function, n)
     }
 
-    pub fn value_of_feature(&mut self, feature: Feature, n: &Symbol) -> Result<Symbol> {
+    pub fn value_of(&mut self, function: ArithmeticFunction, n: &Symbol) -> Result<Symbol> {
         if let Some(constant) = n.as_constant() {
             let Ok(word @ 1..) = u64::try_from(constant) else { return Ok(Symbol::Opaque) };
             self.charge(1000)?;
             let factors = self.speculator.work().engines.factorer.factor_u64(word);
-            return Ok(feature.of(&factors).map_or(Symbol::Opaque, Symbol::integer));
+            return Ok(function.of::<IBig>(&factors).map_or(Symbol::Opaque, Symbol::integer));
         }
-        let least =
-            if matches!(feature, Feature::LeastFactor | Feature::GreatestFactor) { 2 } else { 1 };
         let (Some(polynomial), Some(bits)) = (n.as_polynomial(), self.bits(n)) else {
             return Ok(Symbol::Opaque);
         };
         if self.case.is_prime(&polynomial) == Some(true) {
-            // Each feature is linear in a prime, so two primes tell which line it is.
-            let [of_2, of_3] = [2, 3].map(|prime| feature.of(&[(prime, 1)]).unwrap_or(0));
-            return Ok(Polynomial::linear(of_3 - of_2, 3 * of_2 - 2 * of_3).of(&polynomial).into());
+            return Ok(function.at(&polynomial, 1).into());
         }
-        if !self.is_at_least(n, least)? {
+        let is_defined_at_one = function.of::<i128>(&[]).is_some();
+        if !self.is_at_least(n, if is_defined_at_one { 1 } else { 2 })? {
             return Ok(Symbol::Opaque);
         }
-        let power = polynomial.as_power().filter(|&power| power <= MAX_POWER);
+        let power =
+            polynomial.as_power().map(|it| it as u32).filter(|&it| it <= OfPower::MAX_POWER);
         let followed = match power.filter(|_| self.case.class.bits() < 64 && !self.may_fail) {
-            Some(power) if self.detail.features => self.feature_of_power(feature, power)?,
+            Some(power) if self.detail.factorisation => {
+                self.of_power(OfPower { function, power })?
+            }
             Some(_) => {
-                self.form.missed.features |= self.room > 0;
+                self.form.missed.factorisation |= self.room > 0;
                 None
             }
             None => None,
         };
-        Ok(followed.unwrap_or(Symbol::Integer(2 * bits)))
+        Ok(followed.unwrap_or_else(|| Symbol::Integer(function.growth().bits(bits))))
     }
 
-    /// A feature of n^power, in the terms that the walk over factorisations knows.
-    fn feature_of_power(&mut self, feature: Feature, power: usize) -> Result<Option<Symbol>> {
+    /// A function of a power of n. It is a constant if the exponents of n decide it, and otherwise
+    /// an atom.
+    fn of_power(&mut self, function: OfPower) -> Result<Option<Symbol>> {
         if self.case.class.low < IBig::from(2) {
             if self.case.class.high >= IBig::from(2) {
                 self.split(2, || Split::At(2.into()))?;
             }
             return Ok(None);
         }
-        let coefficient = match feature {
-            Feature::Moebius
-            | Feature::DivisorCount
-            | Feature::FactorCount
-            | Feature::DistinctCount => {
-                let signatures = self.case.shape.signatures.as_deref().unwrap_or_default();
-                let mut values =
-                    signatures.iter().map(|it| feature_of_signature(feature, it, power as u32));
-                let value =
-                    values.next().flatten().filter(|&first| values.all(|it| it == Some(first)));
-                self.charge(30 * signatures.len())?;
-                if value.is_none() {
-                    self.split(2, || Split::Signature(feature, power as u32))?;
-                }
-                return Ok(value.map(Symbol::integer));
-            }
-            Feature::DivisorSum if power > 1 => return Ok(None),
-            Feature::Totient => {
-                (1..power).fold(Polynomial::constant(1), |it, _| it.times(&Polynomial::variable()))
-            }
-            Feature::FactorSum => Polynomial::constant(power),
-            Feature::DivisorSum
-            | Feature::DistinctSum
-            | Feature::Radical
-            | Feature::LeastFactor
-            | Feature::GreatestFactor => Polynomial::constant(1),
-        };
-        Ok(Some(Combination::term(feature, coefficient).into()))
+        if !function.growth().ignores_primes {
+            let atom = Combination::term(&[Atom::Function(function)], &Polynomial::constant(1));
+            return Ok(Some(atom.into()));
+        }
+        let signatures = self.case.shape.signatures.as_deref().unwrap_or_default();
+        let mut values = signatures.iter().map(|it| value_at_signature(function, it));
+        let value = values.next().filter(|first| values.all(|it| it == *first)).flatten();
+        self.charge(30 * signatures.len())?;
+        if value.is_none() {
+            self.split(2, || Split::Signature(function))?;
+        }
+        Ok(value.map(Symbol::integer))
     }
 }

@@ -1,17 +1,20 @@
 //! Polynomials in the loop's variable, with rational coefficients.
 
+use std::ops::{Add, Mul};
+
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivEuclid, Gcd};
 
 use crate::base::error::Result;
 use crate::lang::workspace::Workspace;
+use crate::math::arithmetic::functions::Ring;
 
-/// In lowest terms, so that equal polynomials are equal values.
+/// A polynomial is kept in lowest terms, so that equal polynomials compare equal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Polynomial {
-    /// The numerators, the constant first. The last is not zero.
+    /// The numerators, starting with the constant term. The last one is not zero.
     coefficients: Vec<IBig>,
-    /// Above zero.
+    /// The denominator is positive.
     denominator: IBig,
 }
 
@@ -56,7 +59,7 @@ impl Polynomial {
         self.coefficients.is_empty()
     }
 
-    /// The k for which this is n^k.
+    /// Returns k if the polynomial is n^k.
     pub fn as_power(&self) -> Option<usize> {
         let (leading, lower) = self.coefficients.split_last()?;
         (leading.is_one() && self.denominator.is_one() && lower.iter().all(IBig::is_zero))
@@ -110,12 +113,12 @@ impl Polynomial {
         Self::new(product, &self.denominator * &other.denominator)
     }
 
-    /// The divisor is not zero.
+    /// Divides by an integer that is not zero.
     pub fn over(&self, divisor: &IBig) -> Self {
         Self::new(self.coefficients.clone(), &self.denominator * divisor)
     }
 
-    /// With `inner` in place of the variable.
+    /// Substitutes `inner` for the variable.
     pub fn of(&self, inner: &Self) -> Self {
         let step =
             |value: Self, coefficient: &IBig| value.times(inner).shifted(coefficient.clone());
@@ -128,7 +131,8 @@ impl Polynomial {
         Self::linear(self.denominator.clone(), -constant).over(slope)
     }
 
-    /// The sum of `terms` values, `step` apart from `first` on, by Newton's forward differences.
+    /// Adds up the values at `terms` points, `step` apart from `first` on, by Newton's forward
+    /// differences.
     pub fn sum(&self, first: &IBig, step: u64, terms: &IBig) -> IBig {
         let value = |index| self.numerator_at(&(first + IBig::from(step) * index));
         let mut differences: Vec<_> = (0..self.coefficients.len()).map(value).collect();
@@ -143,7 +147,8 @@ impl Polynomial {
         total / &self.denominator
     }
 
-    /// Each n above `low`, and up to `high`, at which the value turns negative or stops being so.
+    /// Finds each n above `low`, and up to `high`, at which the value turns negative or stops being
+    /// so.
     pub fn sign_changes(&self, low: &IBig, high: &IBig, work: &mut Workspace) -> Result<Vec<IBig>> {
         if self.degree() == 0 || low >= high {
             return Ok(Vec::new());
@@ -174,6 +179,28 @@ impl Polynomial {
             changes.push(above);
         }
         Ok(changes)
+    }
+}
+
+impl Ring for Polynomial {
+    fn constant(n: i64) -> Self {
+        Self::constant(n)
+    }
+}
+
+impl Add for Polynomial {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.plus(&other)
+    }
+}
+
+impl Mul for Polynomial {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        self.times(&other)
     }
 }
 

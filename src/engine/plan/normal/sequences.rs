@@ -6,19 +6,22 @@ use std::sync::Arc;
 
 use dashu_int::ops::BitTest;
 
+use super::combination::{Atom, Combination, FactorLoop};
 use super::execution::{Execution, Result};
-use super::symbol::{Factors, Symbol};
+use super::polynomial::Polynomial;
+use super::symbol::{Symbol, Times};
 use crate::lang::builtins::Fold;
 use crate::lang::program::{Bounds, Clause, Kind, Node, Nodes};
 use crate::lang::value::{End, Members, Number, Range, Value};
+use crate::math::arithmetic::functions::Factors;
 
 const MAX_UNROLLED: usize = 64;
 /// A guess at the length of an inner loop that is not unrolled.
 const TYPICAL_LENGTH: f64 = 8.0;
 
-type Walk = Result<ControlFlow<()>>;
-/// Takes an item, and whether it surely comes, just once. If not, it stands for any number of them.
-type Visit<'v, 'e, 'a> = &'v mut dyn FnMut(&mut Execution<'e, 'a>, Symbol, bool) -> Walk;
+type Flow = Result<ControlFlow<()>>;
+/// A visitor takes an item, and how often it comes.
+type Visit<'v, 'e, 'a> = &'v mut dyn FnMut(&mut Execution<'e, 'a>, Symbol, Times) -> Flow;
 
 impl<'e, 'a> Execution<'e, 'a> {
     /// Visits the items that the clauses yield.
@@ -26,32 +29,35 @@ impl<'e, 'a> Execution<'e, 'a> {
         &mut self,
         clauses: &[Clause],
         item: &Node,
-        is_sure: bool,
+        times: Times,
         visit: Visit<'_, 'e, 'a>,
-    ) -> Walk {
-        let walk = self.deeper(|it| match clauses {
+    ) -> Flow {
+        let flow = self.deeper(|it| match clauses {
             [] => {
                 let item = it.item(item)?;
-                visit(it, item, is_sure)
+                visit(it, item, times)
             }
             [Clause::For { slot, source, .. }, rest @ ..] => {
-                it.each_of(source, &mut |it, value, is_one| {
+                it.each_of(source, &mut |it, value, inner| {
                     it.bind(*slot, value);
-                    it.each(rest, item, is_sure && is_one, visit)
+                    it.each(rest, item, times.and(inner), visit)
                 })
             }
             [step, rest @ ..] => match it.passes(step)? {
                 Some(false) => Ok(Continue(())),
-                passes => it.each(rest, item, is_sure && passes.is_some(), visit),
+                Some(true) => it.each(rest, item, times, visit),
+                None => it.each(rest, item, Times::Unknown, visit),
             },
         })?;
-        Ok(walk.unwrap_or(ControlFlow::Break(())))
+        Ok(flow.unwrap_or(ControlFlow::Break(())))
     }
 
     /// Visits the items of a sequence.
-    pub fn each_of(&mut self, sequence: &Node, visit: Visit<'_, 'e, 'a>) -> Walk {
+    pub fn each_of(&mut self, sequence: &Node, visit: Visit<'_, 'e, 'a>) -> Flow {
         let items = match &sequence.kind {
-            Kind::Comprehension(code) => return self.each(&code.clauses, &code.item, true, visit),
+            Kind::Comprehension(code) => {
+                return self.each(&code.clauses, &code.item, Times::Once, visit);
+            }
             // A loop works out its whole list before it starts.
             Kind::List(items) => {
                 items.0.iter().map(|item| self.item(item)).collect::<Result<_>>()?
@@ -59,16 +65,16 @@ impl<'e, 'a> Execution<'e, 'a> {
             _ => match self.symbol(sequence)? {
                 symbol if let Some(items) = self.short_items(&symbol)? => items,
                 symbol => {
-                    let any = self.any_item(&symbol);
+                    let (any, times) = self.variable_over(&symbol);
                     let (any, before) = (self.noted(any, sequence.span), self.costs.other);
-                    let walk = visit(self, any, false);
+                    let flow = visit(self, any, times);
                     self.costs.other += TYPICAL_LENGTH * (self.costs.other - before);
-                    return walk;
+                    return flow;
                 }
             },
         };
         for item in items {
-            if visit(self, item, true)?.is_break() {
+            if visit(self, item, Times::Once)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
@@ -91,12 +97,23 @@ impl<'e, 'a> Execution<'e, 'a> {
         })
     }
 
+    /// The symbol for the variable of a loop that is not unrolled, and how often the loop passes.
+    fn variable_over(&mut self, sequence: &Symbol) -> (Symbol, Times) {
+        let Symbol::Factors(list, of) = sequence else {
+            return (self.any_item(sequence), Times::Unknown);
+        };
+        let (index, bits) = (self.factor_loops.len(), of.bits(self.case.class.bits()));
+        self.factor_loops.push((*list, of.clone()));
+        let inner = FactorLoop { index, bits };
+        let variable = Combination::term(&[Atom::Factor(inner)], &Polynomial::constant(1));
+        (variable.into(), Times::ForEach(inner))
+    }
+
     /// A symbol that covers every item of a finite sequence.
     fn any_item(&self, sequence: &Symbol) -> Symbol {
         let bits = self.case.class.bits();
         match sequence {
-            Symbol::Many(item) => Symbol::clone(item),
-            Symbol::Factors(_, of) => Symbol::Integer(of.bits(bits)),
+            Symbol::Many(item, _) => item.either(item, bits),
             Symbol::Items(items) => {
                 items.iter().fold(items[0].clone(), |any, it| any.either(it, bits))
             }
@@ -107,7 +124,7 @@ impl<'e, 'a> Execution<'e, 'a> {
         }
     }
 
-    /// Something that a list can hold. A sequence has to make a row.
+    /// Executes an item of a list. An item that is itself a sequence must be short enough to store.
     pub fn item(&mut self, node: &Node) -> Result<Symbol> {
         let symbol = match self.symbol(node)? {
             Symbol::Known(Value::List(list))
@@ -118,28 +135,32 @@ impl<'e, 'a> Execution<'e, 'a> {
             range @ Symbol::Known(Value::Range(_)) => {
                 self.short_items(&range)?.map_or(Symbol::Opaque, Symbol::list)
             }
-            Symbol::Many(_) => Symbol::Opaque,
+            Symbol::Many(..) => Symbol::Opaque,
             symbol => symbol,
         };
         Ok(self.noted(symbol, node.span))
     }
 
-    /// A list or a comprehension.
+    /// Executes a list or a comprehension.
     pub fn list(&mut self, node: &Node) -> Result<Symbol> {
-        let (mut items, mut are_sure) = (Vec::new(), true);
-        let walk = self.each_of(node, &mut |_, item, is_sure| {
-            are_sure &= is_sure;
+        let (mut items, mut counts) = (Vec::new(), Vec::new());
+        let flow = self.each_of(node, &mut |_, item, times| {
+            counts.push(times);
             items.push(item);
             Ok(Continue(()))
         })?;
-        Ok(match items {
-            _ if walk.is_break() || !items.iter().all(Symbol::is_single) => Symbol::Opaque,
-            _ if are_sure => Symbol::list(items),
-            _ => Symbol::Many(Rc::new(self.any_item(&Symbol::Items(items.into())))),
+        Ok(match (&items[..], &counts[..]) {
+            _ if flow.is_break() || !items.iter().all(Symbol::is_single) => Symbol::Opaque,
+            _ if counts.iter().all(|&times| times == Times::Once) => Symbol::list(items),
+            ([item], &[times @ Times::ForEach(_)]) if self.bits(item).is_some() => {
+                Symbol::Many(Rc::new(item.clone()), times)
+            }
+            _ => Symbol::Many(Rc::new(self.any_item(&Symbol::Items(items.into()))), Times::Unknown),
         })
     }
 
-    /// A range's end: its value if that is known, and else a bound on its bits.
+    /// Executes one end of a range. Returns its value if that is known, and otherwise a bound on
+    /// its bits.
     fn bound(&mut self, node: &Node) -> Result<std::result::Result<Number, Option<usize>>> {
         Ok(match self.symbol(node)? {
             Symbol::Known(Value::Number(number)) => number.into_roundable().map_err(|_| None),
@@ -168,13 +189,13 @@ impl<'e, 'a> Execution<'e, 'a> {
                 Symbol::Known(Value::Range(range)) if range.members == Members::Integers => {
                     known_range(Range { members, ..Range::clone(&range) })
                 }
-                many @ Symbol::Many(_) if matches!(within.kind, Kind::Range(_)) => many,
+                many @ Symbol::Many(..) if matches!(within.kind, Kind::Range(_)) => many,
                 _ => Symbol::Opaque,
             },
         })
     }
 
-    /// `sort`, or else `unique`.
+    /// Executes `unique` if `is_unique` is set, and otherwise `sort`.
     pub fn rearranged(&mut self, operand: &Node, is_unique: bool) -> Result<Symbol> {
         Ok(match self.symbol(operand)? {
             Symbol::Factors(Factors::Primes, of) if is_unique => {
@@ -213,10 +234,11 @@ fn known_range(range: Range) -> Symbol {
     Symbol::Known(Value::Range(Arc::new(range)))
 }
 
-/// A range whose ends have at most so many bits. Up to 64, no count of its primes is refused.
+/// The symbol for a range whose ends have at most so many bits. Above 64 bits, counting its primes
+/// might be refused.
 fn some_range(bits: [Option<usize>; 2]) -> Symbol {
     match bits {
-        [Some(..=64), Some(..=64)] => Symbol::Many(Rc::new(Symbol::Integer(64))),
+        [Some(..=64), Some(..=64)] => Symbol::Many(Rc::new(Symbol::Integer(64)), Times::Unknown),
         _ => Symbol::Opaque,
     }
 }

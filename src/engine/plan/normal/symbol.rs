@@ -5,8 +5,13 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
-use super::{Combination, Polynomial};
+use super::combination::{Combination, FactorLoop};
+use super::polynomial::Polynomial;
 use crate::lang::value::{List, Value};
+use crate::math::arithmetic::functions::Factors;
+
+/// Integers are followed up to this size. It is far below the limit on digits, so none can fail.
+pub const MAX_BITS: usize = 1 << 16;
 
 #[derive(Clone)]
 pub enum Symbol {
@@ -14,27 +19,40 @@ pub enum Symbol {
     Known(Value),
     /// An integer that varies with n.
     Exact(Rc<Combination>),
-    /// A quotient that may not be whole, and is small enough to round as the true one does.
+    /// A quotient that may not be whole. It is small enough that the evaluator's real number rounds
+    /// as the exact fraction does.
     Fraction(Rc<Polynomial>),
     /// Some integer of at most this many bits.
     Integer(usize),
-    /// True or false.
+    /// Either true or false.
     Truth,
     /// A short list of single values.
     Items(Rc<[Symbol]>),
-    /// A list that is made from the factorisation of a polynomial, which is at least 1.
+    /// The primes or the divisors of a polynomial, whose value is at least 1.
     Factors(Factors, Rc<Polynomial>),
-    /// Some finite sequence of such items.
-    Many(Rc<Symbol>),
+    /// A finite sequence whose items this symbol covers.
+    Many(Rc<Symbol>, Times),
     /// Anything at all. Working it out may fail.
     Opaque,
 }
 
+/// How often an item comes in a sequence.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Factors {
-    Primes,
-    DistinctPrimes,
-    Divisors,
+pub enum Times {
+    Once,
+    /// The item comes once in each pass of this loop, and may depend on the loop's variable.
+    ForEach(FactorLoop),
+    Unknown,
+}
+
+impl Times {
+    /// How often an item comes if it comes `inner` times in each pass of a loop.
+    pub fn and(self, inner: Self) -> Self {
+        match (self, inner) {
+            (Self::Once, times) | (times, Self::Once) => times,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 impl From<Combination> for Symbol {
@@ -57,12 +75,12 @@ impl Symbol {
         Self::Known(value.into().into())
     }
 
-    /// None is a truth that is not known.
+    /// Makes a symbol for a truth value, where None stands for an unknown one.
     pub fn truth(truth: Option<bool>) -> Self {
         truth.map_or(Self::Truth, |truth| Self::Known(Value::Bool(truth)))
     }
 
-    /// The items are single values.
+    /// Makes a symbol for a list of single values.
     pub fn list(items: Vec<Self>) -> Self {
         match items.iter().map(|item| item.as_known().cloned()).collect() {
             Some(values) => Self::Known(Value::List(List::short(values))),
@@ -87,10 +105,10 @@ impl Symbol {
     }
 
     pub fn as_polynomial(&self) -> Option<Polynomial> {
-        self.as_combination().filter(|it| it.featured.is_empty()).map(|it| it.plain)
+        self.as_combination().filter(|it| it.products.is_empty()).map(|it| it.plain)
     }
 
-    /// For an integer, a bound on its bits.
+    /// A bound on the bits of the value. Returns None unless it is an integer.
     pub fn bits(&self, variable_bits: usize) -> Option<usize> {
         match self {
             Self::Exact(combination) => Some(combination.bits(variable_bits)),
@@ -108,11 +126,11 @@ impl Symbol {
         match self {
             Self::Known(value) => !value.is_sequence(),
             Self::Exact(_) | Self::Fraction(_) | Self::Integer(_) | Self::Truth => true,
-            Self::Items(_) | Self::Factors(..) | Self::Many(_) | Self::Opaque => false,
+            Self::Items(_) | Self::Factors(..) | Self::Many(..) | Self::Opaque => false,
         }
     }
 
-    /// A symbol that covers both.
+    /// Returns a symbol that covers the values of both.
     pub fn either(&self, other: &Self, variable_bits: usize) -> Self {
         match (self.bits(variable_bits), other.bits(variable_bits)) {
             (Some(a), Some(b)) => Self::Integer(a.max(b)),

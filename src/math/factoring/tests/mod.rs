@@ -8,7 +8,7 @@ use super::trial_division::small_primes;
 use super::*;
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::euclid;
-use crate::math::arithmetic::functions::Feature;
+use crate::math::arithmetic::functions::ArithmeticFunction;
 use crate::math::arithmetic::modular::{Montgomery64, powmod_u64};
 use crate::math::arithmetic::poll::never_stop;
 use crate::math::primality::tests::{oracle, random, random_prime, seeded, two_to};
@@ -53,7 +53,8 @@ fn check(n: &UBig) {
 fn small_numbers_factor_alike_while_the_table_grows() {
     let factorer = &mut Factorer::default();
     (1..300_000).chain(4_150_000..4_250_000).for_each(|n| check_word(factorer, n));
-    let totients = (2..=1_000_000).map(|n| Feature::Totient.of(&factorer.factor_u64(n)).unwrap());
+    let totients = (2..=1_000_000)
+        .map(|n| ArithmeticFunction::Totient.of::<i128>(&factorer.factor_u64(n)).unwrap());
     assert_eq!(totients.sum::<i128>(), 303_963_552_391);
 }
 

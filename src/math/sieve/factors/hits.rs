@@ -1,16 +1,17 @@
-//! Which prime powers divide which terms, a block at a time.
+//! Finds which prime powers divide which terms, a block at a time. Each such pair is a *hit*.
 //!
-//! The powers of a small prime are runs, each with a first hit and a stride. A large prime hits
-//! few terms of a block, so its hits are found once for the segment and filed in buckets.
+//! The hits of a power of a small prime form a *run*, with a first hit and a stride. A large prime
+//! hits few terms of a block, so its hits are found once for the segment and filed in buckets.
 
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::bits::inverse;
+use crate::math::arithmetic::estimate::reciprocal_sum;
 use crate::math::arithmetic::euclid::invert_u64;
 use crate::math::arithmetic::small_primes::{TRIAL_LIMIT, trial_primes};
 use crate::math::sieve::Sieve;
 
-/// The terms that are worked on in cache. This is 2⁴·3²·5·7, so the runs of those powers, which
-/// make half of all hits, are the same in every block.
+/// A block of this many terms is worked on in cache. It is 2⁴·3²·5·7, so the runs of those powers,
+/// which make half of all hits, are the same in every block.
 pub const BLOCK: usize = 5040;
 pub const SMALL_LIMIT: u64 = TRIAL_LIMIT;
 
@@ -62,14 +63,14 @@ pub struct Hit {
     pub exponent: u16,
 }
 
-/// Runs and hits both rise by prime and then by exponent.
+/// The hits of the current block. Runs and hits are both sorted by prime and then by exponent.
 pub struct Hits {
     /// Before the first `advance`, this is empty and the runs are those of the first block.
     pub block: Terms,
     pub runs: Vec<Run>,
     pub bucket: Vec<Hit>,
     later_buckets: std::vec::IntoIter<Vec<Hit>>,
-    /// The terms after this block.
+    /// The number of terms after this block.
     left: usize,
     pub len: usize,
 }
@@ -110,7 +111,7 @@ impl Hits {
 
 /// Adds a run for each power of a prime that divides some term.
 fn add_runs(terms: Terms, prime: u64, runs: &mut Vec<Run>) {
-    // The terms that the last power divides, each over that power, are `first + i * step`.
+    // Dividing the terms that the previous power hits by that power gives `first + i * step`.
     let Terms { mut first, mut step, .. } = terms;
     let (mut start, mut stride, len) = (0, 1, terms.len as u64);
     for exponent in 1.. {
@@ -120,7 +121,7 @@ fn add_runs(terms: Terms, prime: u64, runs: &mut Vec<Run>) {
             if start >= len {
                 return;
             }
-            // Any stride that passes the segment's end and no block's is as good as the true one.
+            // A stride past the segment's end never hits again, so it is capped to avoid overflow.
             (first, stride) = (first + skipped * step, (stride * prime).min(len + BLOCK as u64));
         } else if first % prime == 0 {
             step /= prime;
@@ -154,16 +155,15 @@ impl LargePrimes {
         size_of_val(&self.stored[..])
     }
 
-    /// The hits of the large primes up to `root`, by block.
+    /// Finds the hits of the large primes up to `root`, in a bucket for each block.
     fn buckets(
         &self,
         terms: Terms,
         root: u64,
         control: &Control,
     ) -> Result<Vec<Vec<Hit>>, Interrupt> {
-        // By Mertens, the sum of 1/p grows as ln ln p.
-        let a_term = ((root as f64).ln() / (SMALL_LIMIT as f64).ln()).max(1.0).ln();
-        let capacity = (1.1 * a_term * terms.len.min(BLOCK) as f64) as usize;
+        let per_term = reciprocal_sum(SMALL_LIMIT as f64, root as f64);
+        let capacity = (1.1 * per_term * terms.len.min(BLOCK) as f64) as usize;
         let mut buckets: Vec<_> =
             (0..terms.len.div_ceil(BLOCK)).map(|_| Vec::with_capacity(capacity)).collect();
         let needed = self.stored.partition_point(|&(prime, _)| u64::from(prime) <= root);
@@ -218,7 +218,7 @@ fn file_hits(terms: Terms, primes: &[LargePrime], buckets: &mut [Vec<Hit>]) {
             let mut quotient = terms.at(position).wrapping_mul(inverse);
             for exponent in 1.. {
                 bucket.push(Hit { prime, position: (position % BLOCK) as u16, exponent });
-                // Times the inverse is the exact quotient, or else too large to be one.
+                // The product with the inverse is the exact quotient, or else too large to be one.
                 quotient = quotient.wrapping_mul(inverse);
                 if quotient.checked_mul(p).is_none() {
                     break;

@@ -1,10 +1,11 @@
-//! Whole factorisations, end to end in one array. A first pass over the hits counts each term's
-//! primes, and a second puts them in place. The twos are left out: a term's low bits show them.
+//! Stores whole factorisations end to end in one array. A first pass over the hits counts each
+//! term's primes, and a second puts them in place. Twos are left out, since a term's low bits show
+//! them.
 
 use super::hits::Hits;
 
 pub struct Lists {
-    /// Where each term's sieved primes start, and lastly where they all end.
+    /// `starts[i]` is where the sieved primes of term i start. One more entry marks the end.
     starts: Vec<u32>,
     primes: Vec<u32>,
     /// What the sieve left of each term: 1, or its greatest prime.
@@ -23,7 +24,7 @@ impl Lists {
         self.cofactors.extend_from_slice(cofactors);
         let done = self.starts.len();
         self.starts.resize(done + cofactors.len(), 0);
-        // Each entry is its term's count, then its start, and at last its end.
+        // Each entry holds its term's count of primes, then their start, and finally their end.
         let block = &mut self.starts[done..];
         each_odd_hit(hits, block, |count, _| *count += 1);
         let mut end = self.primes.len();

@@ -3,24 +3,10 @@ use proptest::prelude::*;
 use super::*;
 use crate::math::factoring::Factorer;
 use crate::testing::seeded;
-use Feature::*;
-
-const FEATURES: [Feature; 11] = [
-    Totient,
-    Moebius,
-    DivisorCount,
-    DivisorSum,
-    FactorCount,
-    DistinctCount,
-    FactorSum,
-    DistinctSum,
-    Radical,
-    LeastFactor,
-    GreatestFactor,
-];
+use ArithmeticFunction::*;
 
 fn everything() -> Wanted {
-    Wanted { features: FEATURES.to_vec(), lists: true }
+    Wanted { functions: ArithmeticFunction::ALL.to_vec(), lists: true }
 }
 
 /// Compares a segment with the factorer. Only the primes up to `stored` are kept in a table.
@@ -38,10 +24,10 @@ fn check(first: u64, step: u64, len: usize, stored: u64) {
         factorer.each_prime(n, |prime| expected.push(prime));
         assert_eq!(listed, expected, "{n}");
         let factors = factorer.factor_u64(n);
-        for feature in FEATURES {
-            let value = factored.column(feature).map(|column| i128::from(column[position]));
-            let fits = feature != DivisorSum || last <= i64::MAX as u64 / GREATEST_ABUNDANCY;
-            assert_eq!(value, fits.then(|| feature.of(&factors).unwrap_or(0)), "{feature:?} {n}");
+        for &function in ArithmeticFunction::ALL {
+            let value = factored.column(function).map(|column| i128::from(column[position]));
+            let fits = last <= function.growth().most_in_i64;
+            assert_eq!(value, fits.then(|| function.of(&factors).unwrap_or(0)), "{function:?} {n}");
         }
     }
     let between = if step > 1 { first + step / 2 } else { 0 };
@@ -89,6 +75,7 @@ fn high_powers_and_terms_past_a_float_are_right() {
     }
     check(2053u64.pow(2), 2053u64.pow(3), 3000, 5000);
     check(3, 1 << 40, 5, 0);
+    check(DivisorSquareSum.growth().most_in_i64 - 99, 1, 100, 0);
 }
 
 #[test]
@@ -102,7 +89,7 @@ fn the_largest_terms_are_right() {
 #[test]
 fn only_what_is_wanted_is_kept_and_windows_add_up() {
     let (control, first) = (Control::default(), 10u64.pow(12));
-    let wanted = Wanted { features: vec![FactorCount, FactorCount], lists: false };
+    let wanted = Wanted { functions: vec![FactorCount, FactorCount], lists: false };
     let sieve = FactorSieve::new(1, first + 2_000_000, 2_000_001, wanted, &control).unwrap();
     let semiprimes = (0..=2_000_000).step_by(sieve.window() as usize).map(|done| {
         let len = sieve.window().min(2_000_001 - done) as usize;

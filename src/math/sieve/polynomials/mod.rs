@@ -1,8 +1,9 @@
 //! Finds the n at which several polynomials are all prime.
 //!
 //! This is the sieve of Eratosthenes on the arguments: a prime q strikes the n that are roots of
-//! some polynomial modulo q. It works only in the classes of a wheel that survive, and stops at
-//! the depth where testing the survivors is cheaper. `docs/planner-sieves.md` has the reasons.
+//! some polynomial modulo q. It works only in the classes of a wheel that survive, and stops at the
+//! *depth*, the largest sieving prime, beyond which testing the survivors is cheaper.
+//! `docs/internals/planner-sieves.md` has the reasons.
 
 mod plan;
 mod polynomial;
@@ -13,7 +14,7 @@ mod zones;
 
 use dashu_int::{IBig, UBig};
 
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt, REPORTED_COST};
 use crate::base::cpu::Cpu;
 use crate::math::primality::{is_prime_big, is_rough_prime};
 use crate::math::sieve::{self, Sieve, wheel::wheel_primes};
@@ -22,30 +23,28 @@ use polynomial::value;
 use tables::Tables;
 use zones::{Ceiling, Zone};
 
-/// The nanoseconds of work that repay starting threads.
-const THREAD_COST: f64 = 400_000.0;
-/// Each thread holds a strip of up to 1 MiB.
+/// Threads are limited because each holds a strip of up to 1 MiB.
 const MOST_THREADS: usize = 32;
-/// The cost above which a second plan is worth making.
+/// Above this cost, `count` makes a second plan that suits counting better than listing.
 const REPLANNED_COST: f64 = 5e6;
-/// `count` may build tables of its own beside those that are smaller than this.
+/// `count` builds a second set of tables only if the first takes fewer bytes than this.
 const REPLANNED_BYTES: usize = 16 << 20;
-/// Converts the costs of the sieve for primes to the units of this one.
+/// This factor converts the costs of the sieve for primes to the units of this one.
 const PRIME_SIEVE_SCALE: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
-    /// On one core, set-up included.
+    /// The time on one core, set-up included.
     pub nanoseconds: f64,
     /// The rough number of results.
     pub found: f64,
-    /// The largest number that is sieved by, or 0 if each n is tested by itself.
+    /// The largest sieving prime, or 0 if each n is tested by itself.
     pub depth: u64,
     pub tests_survivors: bool,
 }
 
-/// A polynomial is its coefficients, the constant first and the last not 0, and has degree 1 or
-/// more. A range includes both ends, which are below 2^62 in size.
+/// Each polynomial is a list of coefficients, with the constant first and the last not 0, and has
+/// degree 1 or more. A range includes both ends, which are below 2^62 in magnitude.
 pub struct PolynomialSieve {
     polynomials: Vec<Vec<IBig>>,
     plan: Plan,
@@ -56,7 +55,8 @@ pub struct PolynomialSieve {
 
 #[derive(Clone, Copy)]
 enum Method {
-    /// The one polynomial is n plus this, and its values fit a word.
+    /// The only polynomial is n plus this, and its values fit a word, so the sieve for primes
+    /// serves.
     Primes(i128),
     Roots,
 }
@@ -77,7 +77,8 @@ impl PolynomialSieve {
         let ceiling = Ceiling::find(polynomials);
         let (plan, method) = Self::choose(polynomials, lo, hi, ceiling.is_some());
         if plan.cost.nanoseconds > REPLANNED_COST {
-            // A curve may be below 2 for most of the range.
+            // A nonlinear polynomial may be below 2 for most of the range, which then needs no
+            // sieve.
             let zones = zones::zones(polynomials, (lo, hi), 0, None, control)?;
             let start = zones.first().map_or(hi, |zone| zone.lo);
             let end = zones.last().map_or(hi, |zone| zone.hi);
@@ -88,7 +89,7 @@ impl PolynomialSieve {
         Self::with_plan(polynomials, (lo, hi), plan, method, ceiling.as_ref(), control)
     }
 
-    /// The plan where at most a few n need a test.
+    /// The plan for a range in which at most a few n need a test.
     fn few() -> Plan {
         Plan::plain(2000.0, 1.0)
     }
@@ -114,7 +115,7 @@ impl PolynomialSieve {
         }
     }
 
-    /// A plan with a ceiling has the depth 0.
+    /// Sets up the sieve. If there is a ceiling, the plan's depth must be 0.
     fn with_plan(
         polynomials: &[Vec<IBig>],
         range: (i64, i64),
@@ -145,7 +146,7 @@ impl PolynomialSieve {
         }
     }
 
-    /// The rising results in a part of the range, found on this thread.
+    /// Lists the results in a part of the range in rising order, on this thread.
     pub fn list(&self, lo: i64, hi: i64, control: &Control) -> Result<Vec<i64>, Interrupt> {
         let mut found = Vec::new();
         for zone in &self.zones {
@@ -243,7 +244,8 @@ impl PolynomialSieve {
         Ok(count)
     }
 
-    /// The zone is `share` of all the work, of which `done` came before it.
+    /// Counts the results in a zone. The zone is `share` of all the work, and `done` came before
+    /// it.
     fn count_zone(
         &self,
         zone: Zone,
@@ -254,7 +256,7 @@ impl PolynomialSieve {
         let Tables { wheel, ref classes, .. } = self.tables;
         let cost = share * self.plan.cost.nanoseconds;
         let (team, width) = (team(cost, control), (zone.hi - zone.lo) as u64 + 1);
-        // The jobs must be countable in 32 bits too.
+        // The number of jobs must fit a `usize`, even one of 32 bits.
         let most_parts = (usize::MAX / 2 / classes.len().max(1)) as u64;
         let mut parts =
             width.div_ceil(self.plan.count_rows * wheel as u64).min(most_parts) as usize;
@@ -270,7 +272,7 @@ impl PolynomialSieve {
                 let (lo, hi) = (border(part), border(part + 1) - 1);
                 let Some(strip) = self.tables.strip(class, lo, hi) else { continue };
                 // Short work leaves its caller's progress alone.
-                if cost > THREAD_COST {
+                if cost > REPORTED_COST {
                     control.report(done + share * job as f64 / jobs as f64);
                 }
                 let (depth, tests_survivors) = self.depth(Zone { lo, hi, ..zone });
@@ -296,7 +298,8 @@ impl PolynomialSieve {
         (root.min(part.depth), root > part.depth)
     }
 
-    /// Appends the candidates at which all values are prime. None has a prime factor up to `depth`.
+    /// Appends the candidates at which all values are prime. No value may have a prime factor up to
+    /// `depth`.
     fn keep_if_prime(
         &self,
         candidates: impl Iterator<Item = i64>,
@@ -324,10 +327,9 @@ impl PolynomialSieve {
     }
 }
 
-/// A control with as many threads as work of this cost repays.
+/// Returns a control with as many threads as work of this cost is worth.
 fn team(cost: f64, control: &Control) -> Control {
-    let threads = if cost > THREAD_COST { control.threads().min(MOST_THREADS) } else { 1 };
-    control.clone().with_threads(threads)
+    control.clone().with_threads(control.threads_for(cost).min(MOST_THREADS))
 }
 
 fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {

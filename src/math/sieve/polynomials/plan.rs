@@ -1,7 +1,7 @@
 //! The cost model, which chooses the depth, the wheel and the length of a strip.
 //!
-//! A polynomial has one root a prime on average, so Mertens's theorems give the hits and the
-//! survivors, once the smallest primes are counted exactly. Costs are nanoseconds on one core.
+//! On average a polynomial has one root modulo each prime, so Mertens's theorems give the hits and
+//! the survivors, once the smallest primes are counted exactly. Costs are nanoseconds on one core.
 
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
@@ -10,23 +10,24 @@ use super::Cost;
 use super::polynomial::{LARGEST_TRIED, free_residues, value};
 use super::zones::SHALLOWEST;
 
-/// A wheel is made of the first few of these, less those that have no root.
+/// A wheel is made of the first few of these primes, except any modulo which there is no root.
 pub const WHEEL_PRIMES: [u64; 9] = [2, 3, 5, 7, 11, 13, 17, 19, 23];
 /// The most results that a window should have.
 pub const WINDOW_RESULTS: f64 = 400_000.0;
 
-/// The rows that fit the first-level cache, and the second.
+/// This many rows fit the first-level cache. The next constant is for the second-level cache.
 const SLICE: usize = 1 << 18;
 const LONGEST_STRIP: f64 = (1 << 23) as f64;
-/// The most bits that `list` merges the classes of a window into.
+/// `list` merges the classes of a window into a bitmap of at most this many bits.
 const WINDOW_BITS: f64 = (1 << 25) as f64;
-/// A root takes 12 bytes.
+/// The roots are limited because each takes 12 bytes.
 const MOST_ROOTS: f64 = 8e6;
 const MOST_CLASSES: f64 = 1e6;
-/// Plain testing has neither windows nor threads, so it is for short ranges.
+/// Testing each n uses neither windows nor threads, so it is chosen only for ranges up to this
+/// wide.
 const WIDEST_PLAIN: i64 = 4096;
 const LARGEST_PATTERN: f64 = 1024.0;
-/// What a window should cost, and the most that a larger wheel may raise that to.
+/// A window should cost about this much. A larger wheel may raise that to the next constant.
 const WINDOW_COST: f64 = 3e6;
 const LONG_WINDOW_COST: f64 = 2e7;
 
@@ -50,7 +51,7 @@ const MERTENS: f64 = 0.5615;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    /// 0 if each n is tested by itself, and otherwise at least [`SHALLOWEST`].
+    /// The depth is 0 if each n is tested by itself, and otherwise at least [`SHALLOWEST`].
     pub depth: u64,
     /// How many of [`WHEEL_PRIMES`] the wheel covers: at least one.
     pub wheel_primes: usize,
@@ -71,7 +72,7 @@ pub enum Purpose {
 }
 
 impl Plan {
-    /// Tests each n.
+    /// The plan that tests each n, with no sieve.
     pub fn plain(nanoseconds: f64, found: f64) -> Self {
         Self {
             depth: 0,
@@ -85,7 +86,7 @@ impl Plan {
         }
     }
 
-    /// The polynomials have no fixed divisor.
+    /// Finds the cheapest plan. No prime may divide a value at every n.
     pub fn choose(polynomials: &[Vec<IBig>], lo: i64, hi: i64, purpose: Purpose) -> Self {
         let model = Model::new(polynomials, lo, hi);
         // `is_prime` itself divides by the primes up to about e^5.
@@ -112,15 +113,15 @@ impl Plan {
 
 struct Model {
     width: f64,
-    /// The logarithm of each polynomial's largest value, as far as three samples show.
+    /// The logarithm of each polynomial's largest value, estimated from three samples.
     logarithms: Vec<f64>,
     full_depth: u64,
-    /// For each wheel: how many primes it covers, its size, and its classes.
+    /// Each wheel has the number of primes that it covers, its size, and its number of classes.
     wheels: Vec<(usize, f64, f64)>,
     /// The share of n that survive the primes up to x is this times (MERTENS / ln x)^polynomials.
     singular_series: f64,
     found: f64,
-    /// Finding the roots modulo q costs the first, and q times the second.
+    /// Finding the roots modulo q costs the first of these, plus q times the second.
     root_costs: (f64, f64),
 }
 
@@ -173,7 +174,7 @@ impl Model {
         cost
     }
 
-    /// The same where each polynomial is divided and tested before the next is looked at.
+    /// The cost of testing for each n, if each polynomial is tested in full before the next one.
     fn testing_in_turn(&self, ln_depth: f64) -> f64 {
         self.logarithms.iter().rev().fold(0.0, |later, &ln| {
             let test =
@@ -203,7 +204,8 @@ impl Model {
         let mut long_window = f64::INFINITY;
         for &(wheel_primes, wheel, classes) in &self.wheels {
             let (all_rows, a_row) = (self.width / wheel, sieving + testing * wheel / classes);
-            // Long enough to repay its start, and longer while that is quick and stays in cache.
+            // A strip is long enough to repay its set-up, and longer while that is quick and stays
+            // in cache.
             let rows_for = |cost: f64| {
                 (10.0 * a_strip / a_row).max((cost / a_row).min(SLICE as f64)).min(LONGEST_STRIP)
             };
@@ -236,7 +238,7 @@ impl Model {
     }
 }
 
-/// Testing a number near e^`ln`, which is prime with the given chance.
+/// The cost of testing a number near e^`ln`, which is prime with the given chance.
 fn test_cost(ln: f64, prime: f64) -> f64 {
     let bits = ln / std::f64::consts::LN_2;
     let limbs = bits / 64.0 + 0.5;

@@ -7,13 +7,14 @@ use crate::base::cpu::Cpu;
 use crate::math::arithmetic::euclid::invert_u64;
 use crate::math::arithmetic::modular::square_root;
 
-/// Trial holds a product of two residues in a float, and takes as many steps as the prime.
+/// Roots are found by trial only up to this prime. Trial holds a product of two residues in a
+/// float, and takes as many steps as the prime.
 pub const LARGEST_TRIED: u64 = 1 << 20;
-/// [`float_residue`] is exact for integers of a smaller size than this.
+/// [`float_residue`] is exact for integers below this in magnitude.
 pub const FLOAT_LIMIT: u64 = 1 << 51;
 /// Adding this to a float below [`FLOAT_LIMIT`] rounds it, and leaves the integer in the low bits.
 pub const ROUNDER: f64 = (3 * FLOAT_LIMIT) as f64;
-/// The arguments that are tried at once.
+/// This many arguments are tried at once.
 const LANES: usize = 32;
 
 pub fn value(f: &[IBig], n: i64) -> IBig {
@@ -34,14 +35,15 @@ pub fn residue(c: &IBig, q: u64) -> u64 {
     if size != 0 && *c < IBig::ZERO { q - size } else { size }
 }
 
-/// A number congruent to `x` and smaller in size than `q`, by operations that vectorise.
+/// Returns a number that is congruent to `x` and below `q` in magnitude, by operations that
+/// vectorise.
 #[inline(always)]
 pub fn float_residue(x: f64, q: f64, reciprocal: f64) -> f64 {
     x - (x * reciprocal + ROUNDER - ROUNDER) * q
 }
 
-/// Visits each root modulo the prime `q`, a double one perhaps twice. If `q` is above
-/// [`LARGEST_TRIED`], the degree is at most 2 and `q` does not divide every coefficient.
+/// Visits each root modulo the prime `q`. A double root may come twice. If `q` is above
+/// [`LARGEST_TRIED`], the degree must be at most 2, and `q` must not divide every coefficient.
 #[inline]
 pub fn each_root(f: &[IBig], q: u64, mut visit: impl FnMut(u64)) {
     let coefficient = |i| f.get(i).map_or(0, |c| residue(c, q));
@@ -59,7 +61,7 @@ pub fn each_root(f: &[IBig], q: u64, mut visit: impl FnMut(u64)) {
     }
 }
 
-/// `x / y` modulo `q`, by the inverse of the smaller of `y` and `-y`.
+/// Returns `x / y` modulo `q`. It inverts whichever of `y` and `-y` is smaller.
 #[inline]
 fn divide(x: u64, y: u64, q: u64) -> u64 {
     x * if 2 * y <= q { invert_u64(y, q) } else { q - invert_u64(q - y, q) } % q

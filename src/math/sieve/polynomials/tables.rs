@@ -14,11 +14,11 @@ use crate::math::arithmetic::euclid::invert_u64;
 use crate::math::arithmetic::small_primes::{TRIAL_LIMIT, trial_primes};
 use crate::math::sieve::Sieve;
 
-/// The words that stay in registers while every pattern is applied to them.
+/// A *stripe* of this many words stays in registers while every pattern is applied to it.
 const STRIPE: usize = 32;
-/// The roots whose first hits are computed together.
+/// The first hits of this many roots are computed together.
 const BATCH: usize = 256;
-/// Above the number of primes that may have a pattern.
+/// Fewer primes than this may have a pattern.
 const MOST_PATTERNS: usize = 320;
 
 #[derive(Default)]
@@ -30,26 +30,27 @@ pub struct Tables {
     patterned: Roots,
     patterns: Vec<Pattern>,
     pattern_bytes: Vec<u8>,
-    /// The other primes, rising.
+    /// The roots of the other primes, in rising order of the prime.
     chunks: Vec<Roots>,
-    /// The rows that the small primes work in, a multiple of 64.
+    /// The small primes sieve this many rows at a time. It is a multiple of 64.
     slice: usize,
 }
 
-/// The rows of class 0 that a prime q strikes: q bytes, which then repeat for one more stripe.
+/// A bitmap of the rows of class 0 that a prime q strikes. It has q bytes, which then repeat for
+/// one more stripe.
 struct Pattern {
     start: u32,
     /// The bytes of a stripe, modulo q.
     advance: u32,
 }
 
-/// One array for each property of the roots, so that loops over them vectorise.
+/// The roots are stored as one array for each property, so that loops over them vectorise.
 #[derive(Default)]
 struct Roots {
     primes: Vec<u32>,
     /// The first row of class 0 that the root strikes.
     rows: Vec<u32>,
-    /// The inverse of the wheel.
+    /// The inverse of the wheel modulo the root's prime.
     inverses: Vec<u32>,
 }
 
@@ -111,7 +112,7 @@ impl Tables {
         }
     }
 
-    /// Merges the roots of one odd prime.
+    /// Merges the roots of one odd prime into a pattern.
     fn add_pattern(&mut self, roots: &Roots) {
         let Some(&q) = roots.primes.first() else { return };
         let (bytes, period) = (&mut self.pattern_bytes, q as usize);
@@ -151,7 +152,7 @@ impl Tables {
         words: &mut Vec<u64>,
         control: &Control,
     ) -> Result<(), Interrupt> {
-        // Until the end, a set bit is a struck row.
+        // A set bit marks a struck row here. The bits are inverted at the end.
         words.resize(strip.rows.div_ceil(64).next_multiple_of(STRIPE), 0);
         let is_small =
             |chunk: &Roots| chunk.primes.last().is_none_or(|&q| q as usize <= self.slice / 8);
@@ -187,7 +188,8 @@ impl Tables {
         let offsets = &mut [0; MOST_PATTERNS][..primes.len()];
         self.patterned.first_hits(0, strip, offsets);
         for (offset, &q) in offsets.iter_mut().zip(primes) {
-            // Whole periods move the strip's first row to a byte's edge. q² is 1 modulo 8.
+            // Adding whole periods moves the strip's first row to a byte's edge, since q² is 1
+            // modulo 8.
             let bit = q - *offset;
             *offset = (bit + (bit * q).wrapping_neg() % 8 * q) / 8;
         }
@@ -230,7 +232,8 @@ impl Roots {
     ) -> Result<(), Interrupt> {
         let mut inverse = None;
         for f in polynomials {
-            // Trial is slow, and otherwise about one prime in 64 polls.
+            // This checks for an interrupt after each slow search by trial, and otherwise at about
+            // one prime in 64.
             if f.len() > 3 || q % 128 == 1 {
                 control.check()?;
             }
@@ -246,7 +249,8 @@ impl Roots {
         self.primes.partition_point(|&q| u64::from(q) <= depth)
     }
 
-    /// The first bit of the strip that each root from index `from` strikes, which is below its prime.
+    /// Finds the first bit of the strip that each root strikes, from the root at index `from` on.
+    /// That bit is below the root's prime.
     #[inline(always)]
     fn first_hits(&self, from: usize, strip: Strip, hits: &mut [u32]) {
         let Strip { class, first_row, .. } = strip;
@@ -268,8 +272,8 @@ impl Roots {
         }
     }
 
-    /// A prime q hits `rows / q` times for sure, a count that the processor predicts. The one more
-    /// hit that it may have is collected without a branch.
+    /// Strikes the hits of the roots. A prime q surely hits `rows / q` times, a count that the
+    /// processor predicts. The one more hit that it may have is collected without a branch.
     #[inline(always)]
     fn strike(&self, strip: Strip, depth: u64, words: &mut [u64]) {
         let (primes, rows) = (&self.primes[..self.up_to(depth)], strip.rows);

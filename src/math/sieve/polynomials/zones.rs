@@ -1,4 +1,4 @@
-//! Cuts a range, exactly, by the size of the polynomials' values.
+//! Cuts a range into zones by the size of the polynomials' values.
 //!
 //! A prime q may strike n only if no value at n is q itself. So each zone has a depth that all its
 //! values exceed, and the n with a value below 2 belong to no zone.
@@ -10,7 +10,7 @@ use super::polynomial::{residue, value};
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::small_primes::trial_primes;
 
-/// The least depth of a sieve, which covers the primes of any wheel.
+/// Every sieve goes at least this deep, which covers the primes of any wheel.
 pub const SHALLOWEST: u64 = 32;
 
 /// A range over which every polynomial is monotonic, at least 2, and above `depth`.
@@ -18,7 +18,7 @@ pub const SHALLOWEST: u64 = 32;
 pub struct Zone {
     pub lo: i64,
     pub hi: i64,
-    /// 0 if each n is to be tested by itself.
+    /// The depth is 0 if each n is to be tested by itself.
     pub depth: u64,
 }
 
@@ -29,7 +29,8 @@ pub struct Ceiling<'a> {
 }
 
 impl<'a> Ceiling<'a> {
-    /// Finds a divisor that every n has, or a quadratic that factors. Few n are then left.
+    /// Looks for a number that divides some value at every n, or for a quadratic that factors.
+    /// Either leaves few n to test.
     pub fn find(polynomials: &'a [Vec<IBig>]) -> Option<Self> {
         for f in polynomials {
             if let Some(level) = content(f).or_else(|| bound_if_factored(f)) {
@@ -76,7 +77,7 @@ pub fn clip(polynomials: &[Vec<IBig>], mut lo: i64, mut hi: i64) -> Option<(i64,
     Some((lo, hi))
 }
 
-/// The rising zones of a range, for a sieve of the given depth.
+/// Lists the zones of a range in rising order, for a sieve of the given depth.
 pub fn zones(
     polynomials: &[Vec<IBig>],
     (lo, hi): (i64, i64),

@@ -1,50 +1,29 @@
-//! Sums over all the integers up to a limit, grouped by prime signature, without listing them.
+//! The Min_25 sieve: sums of arithmetic functions up to a limit, in about N^(3/4) steps.
 //!
-//! Write n = m·p, where the prime p is above those of m. Every feature of n is constant or linear
-//! in p, so tables of prime sums give all the p at once, and only the m are walked: the second
-//! half of the sieve known as min_25's. `docs/planner-sums.md` shows how the parts fit.
+//! Write n = m·p, where the prime p is above those of m. An arithmetic function of n is then a
+//! polynomial in p, so tables of the sums of powers of primes cover all the p at once, and only the
+//! m are visited. `docs/internals/planner-sums.md` shows how the parts fit.
 
-mod census;
 mod expansion;
 mod outline;
+mod query;
+mod search;
 mod signatures;
+mod size;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod walker;
 
-use std::ops::RangeInclusive;
+use dashu_int::IBig;
 
-use dashu_int::UBig;
-
-use super::power_sums::progress::Progress;
 use super::power_sums::wide::{add_each, to_big};
-use crate::base::control::{Control, Interrupt};
-use crate::math::arithmetic::functions::Feature;
+use crate::base::control::{Control, Interrupt, Meter};
 use outline::Outline;
+pub use query::{Monomial, Query};
+use search::Search;
 use signatures::Automaton;
 pub use signatures::{Signature, signatures};
 use tables::Tables;
-use walker::Walker;
-
-/// A power of n times a product of its features. Those that the signature decides are not served.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Monomial {
-    pub power: u32,
-    pub features: Vec<Feature>,
-}
-
-/// The sum of each monomial over the n from 2 to `limit`, for each signature and residue.
-#[derive(Clone, Debug)]
-pub struct Query {
-    pub limit: u64,
-    /// Only the n whose primes all lie in here count.
-    pub primes: RangeInclusive<u64>,
-    pub modulus: u64,
-    /// Distinct.
-    pub signatures: Vec<Signature>,
-    pub monomials: Vec<Monomial>,
-}
 
 #[derive(Debug)]
 pub struct Totals {
@@ -55,15 +34,18 @@ pub struct Totals {
 }
 
 impl Totals {
-    /// `signature` and `monomial` are places in the query.
-    pub fn get(&self, signature: usize, residue: u64, monomial: usize) -> UBig {
+    /// `signature` and `monomial` are indexes into the query's lists.
+    pub fn get(&self, signature: usize, residue: u64, monomial: usize) -> IBig {
         let cell = (signature * self.modulus + residue as usize) * self.monomials + monomial;
-        to_big(&self.words[cell * self.words_each..][..self.words_each])
+        let words = &self.words[cell * self.words_each..][..self.words_each];
+        // The words are in two's complement.
+        to_big(words) - (IBig::from(words[words.len() - 1] >> 63) << (64 * words.len()))
     }
 }
 
 impl Query {
-    /// In nanoseconds on one core. None if the sums are too large, or need more `memory` bytes.
+    /// Estimates the nanoseconds on one core. Returns None if the sums are too large, or need more
+    /// than `memory` bytes.
     pub fn cost(&self, memory: usize) -> Option<f64> {
         Some(Outline::new(self, 1, memory)?.cost)
     }
@@ -72,31 +54,31 @@ impl Query {
     pub fn run(&self, memory: usize, control: &Control) -> Result<Totals, Interrupt> {
         control.check()?;
         let outline = Outline::new(self, 1, memory).expect("the query has a cost");
-        self.follow(&outline, &Progress::new(control, outline.cost))
+        self.follow(&outline, &Meter::open_ended(control, outline.cost))
     }
 
-    fn follow(&self, outline: &Outline, progress: &Progress) -> Result<Totals, Interrupt> {
+    fn follow(&self, outline: &Outline, progress: &Meter) -> Result<Totals, Interrupt> {
         let words = match outline.words {
-            1 => self.walk::<1>(outline, progress),
-            2 => self.walk::<2>(outline, progress),
-            _ => self.walk::<4>(outline, progress),
+            1 => self.sum::<1>(outline, progress),
+            2 => self.sum::<2>(outline, progress),
+            _ => self.sum::<4>(outline, progress),
         }?;
         let (modulus, monomials) = (self.modulus as usize, self.monomials.len());
         Ok(Totals { modulus, monomials, words_each: outline.words, words })
     }
 
-    fn walk<const L: usize>(
+    fn sum<const L: usize>(
         &self,
         outline: &Outline,
-        progress: &Progress,
+        progress: &Meter,
     ) -> Result<Vec<u64>, Interrupt> {
-        let automaton = Automaton::new(&self.signatures, self.limit, &mut progress.meter())?;
+        let automaton = Automaton::new(&self.signatures, self.limit, &mut progress.clone())?;
         let tables = Tables::<L>::new(outline, progress)?;
         let cells = self.signatures.len() * self.modulus as usize * self.monomials.len();
         let team = progress.team(outline.spare_memory, outline.totals_bytes);
-        // Only the walk itself finds out how many jobs there are.
+        // The number of jobs is not known until the search has met them all.
         let mut shares = team.share(usize::MAX, |jobs| {
-            Walker::walk(outline, &tables, &automaton, cells, jobs, progress.meter())
+            Search::run(outline, &tables, &automaton, cells, jobs, progress.clone())
         })?;
         let mut totals = shares.swap_remove(0);
         shares.into_iter().for_each(|share| add_each(&mut totals, &share));

@@ -1,29 +1,31 @@
-//! What a query needs before its walk can start: which tables, how wide, and at what cost.
+//! Works out, before the search starts, which tables a query needs, how many words its sums take,
+//! and what it will cost.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Query;
-use super::census::Census;
 use super::expansion::{Expansion, Expansions, Tail};
+use super::query::{Monomial, Query};
 use super::signatures::Automaton;
-use super::tables::SIEVE_BYTES;
-use crate::math::arithmetic::functions::Feature;
+use super::size::SizeEstimate;
+use crate::math::arithmetic::estimate::prime_count;
 use crate::math::sums::power_sums::classes::{Classes, prime_divisors};
-use crate::math::sums::power_sums::plan::{Plan, Shape, prime_count};
+use crate::math::sums::power_sums::plan::{Plan, Shape};
 use crate::math::sums::power_sums::wide::words_for;
 
-/// Keeps the coefficients of an expansion below 4^16.
-const MOST_FEATURES: usize = 16;
+/// A monomial with more functions than this would take long to expand.
+const MOST_FUNCTIONS: usize = 16;
+/// One thread's sieve of Eratosthenes up to N^(2/3) takes less memory than this.
+pub const SIEVE_BYTES: f64 = 2e6;
 
-/// How to build the table of one power.
+/// Says how to build the table of one power of the primes.
 pub struct Source {
     pub shape: Shape,
-    /// Squares need only the rows of the listed primes.
+    /// Whether the table has all its rows. Tails p² need only the rows of the listed primes.
     pub is_whole: bool,
-    /// For the highest quotients. A plain sieve gives the others.
+    /// The recurrence that gives the rows of the highest quotients. A plain sieve gives the others.
     pub highest: Option<Plan>,
-    /// For `floor` and `cap`, unless another row has them.
+    /// The recurrences that give the rows at `floor` and `cap`, unless other rows have those sums.
     pub ends: [Option<Plan>; 2],
 }
 
@@ -32,7 +34,7 @@ impl Source {
         6.0 + 0.5 * shape.row_bytes()
     }
 
-    /// For each prime from the plain sieve.
+    /// The nanoseconds that each prime from the plain sieve takes.
     pub fn prime_cost(shape: Shape) -> f64 {
         3.0 + shape.weight_cost()
     }
@@ -41,26 +43,26 @@ impl Source {
 pub struct Outline {
     pub limit: u64,
     pub modulus: u64,
-    /// The least and the greatest that a prime may be.
+    /// Every prime of a wanted n lies from `least` to `cap`.
     pub least: u64,
     pub cap: u64,
-    /// Primes up to here are taken one at a time, if at all, since rows leave some of them out.
-    /// At most `cap`.
+    /// The rows leave out some small primes, so the search takes the primes up to here one at a
+    /// time. It is at most `cap`.
     pub floor: u64,
-    /// The primes up to here are listed.
+    /// The primes up to here are kept in a list.
     pub listed: u64,
-    /// The i for which a row holds N / i: those where that is above `listed` and not above `cap`.
+    /// The i for which N / i has a row: those where it is above `listed` and not above `cap`.
     pub quotients: Range<u64>,
     pub expansions: Expansions,
-    /// By rising power.
+    /// The sources are sorted by their power.
     pub sources: Vec<Source>,
-    /// The words of each sum.
+    /// Each sum takes this many words.
     pub words: usize,
-    /// What the tables leave.
+    /// The bytes that are left once the tables are built.
     pub spare_memory: usize,
     /// The size of one thread's totals.
     pub totals_bytes: f64,
-    /// The nanoseconds for a node of the walk, and for a q of its pairs.
+    /// The nanoseconds for each node of the search, and for each q of its tails q·p.
     pub node_cost: f64,
     pub pair_cost: f64,
     pub cost: f64,
@@ -76,20 +78,20 @@ impl Outline {
         let floor = prime_divisors(30 * modulus).fold(least - 1, u64::max).min(cap);
         let words = words_for(result_bits(query, limit, cap)?)?.max(least_words);
 
-        let census = Census::new(&query.signatures);
-        // No prime above this is repeated, or has a greater one beside it.
-        let inner = census.greatest_inner_prime(limit);
+        let size = SizeEstimate::new(&query.signatures);
+        // No prime above this is repeated in a wanted n, or has a greater prime beside it.
+        let inner = size.greatest_inner_prime(limit);
         let inner = if least <= inner { inner } else { 0 };
-        let has_quotients = inner > 0 && census.has_single_beside_others;
+        let has_quotients = inner > 0 && size.has_single_prime;
         let set_aside = if floor < least { 2 } else { floor };
         let listed = if has_quotients { limit.isqrt() } else { inner }.max(set_aside).min(cap);
         let first = if cap == limit { 1 } else { limit / (cap + 1) + 1 };
         let last = if has_quotients { limit / (listed + 1) } else { 0 };
 
-        let expansions = Expansions::new(&query.monomials);
+        let expansions = Expansions::new(&query.monomials)?;
         let mut whole_by_power = BTreeMap::new();
         whole_by_power.extend(expansions.powers(Tail::Square).map(|power| (power, false)));
-        if census.has_exponent(1) {
+        if size.has_exponent(1) {
             let powers = expansions.powers(Tail::Prime).chain(expansions.powers(Tail::Pair));
             whole_by_power.extend(powers.map(|power| (power, true)));
         }
@@ -112,7 +114,7 @@ impl Outline {
         }
 
         let (node_cost, pair_cost) = step_costs(&expansions, shape(0));
-        let (nodes, pairs) = census.estimate(limit, least, cap.min(inner));
+        let (nodes, pairs) = size.estimate(limit, least, cap.min(inner));
         let cost = 1e4
             + nodes * node_cost
             + pairs * pair_cost
@@ -171,25 +173,20 @@ impl Outline {
     }
 }
 
-/// The binary logarithm of a bound on every total. None if a monomial is not served.
+/// A bound on the bits of every total, with its sign. Returns None if a monomial is too long.
 fn result_bits(query: &Query, limit: u64, cap: u64) -> Option<f64> {
-    let (n, p) = ((limit as f64).log2(), (cap as f64).log2());
-    let feature_bits = |feature: &Feature| match feature {
-        Feature::Totient | Feature::Radical => Some(n),
-        // By Robin's bound, σ(n) < 7n below 2^64.
-        Feature::DivisorSum => Some(n + 3.0),
-        Feature::FactorSum | Feature::DistinctSum => Some(n.min(p + 6.0)),
-        Feature::LeastFactor | Feature::GreatestFactor => Some(p),
-        _ => None,
+    let bits = |Monomial { power, functions }: &Monomial| {
+        let bounds = functions.iter().map(|function| function.bound(limit, cap));
+        let (degree, bits) =
+            bounds.fold((f64::from(*power), 0.0), |(d, b), it| (d + f64::from(it.0), b + it.1));
+        // The sum of n^d up to N is below (N + 1)^(d + 1) / (d + 1).
+        let sum = (limit as f64 + 1.0).log2() * (degree + 1.0) - (degree + 1.0).log2();
+        (functions.len() <= MOST_FUNCTIONS).then_some(1.0 + sum + bits)
     };
-    query.monomials.iter().try_fold(n, |most, monomial| {
-        let features: f64 = monomial.features.iter().map(feature_bits).sum::<Option<_>>()?;
-        let bits = n * (1.0 + f64::from(monomial.power)) + features;
-        (monomial.features.len() <= MOST_FEATURES).then_some(most.max(bits))
-    })
+    query.monomials.iter().try_fold(0.0, |most, monomial| Some(bits(monomial)?.max(most)))
 }
 
-/// The nanoseconds for a node, and for a q of its pairs.
+/// Returns [`Outline::node_cost`] and [`Outline::pair_cost`].
 fn step_costs(expansions: &Expansions, shape: Shape) -> (f64, f64) {
     let steps = |Expansion { moments, polynomials }: &Expansion| {
         moments.len() + polynomials.iter().map(|it| 1 + it.terms.len()).sum::<usize>()

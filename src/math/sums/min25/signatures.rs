@@ -3,23 +3,20 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::base::control::Interrupt;
-use crate::math::sums::power_sums::progress::Meter;
+use crate::base::control::{Interrupt, Meter};
+use crate::math::arithmetic::functions::FIRST_PRIMES;
 
-/// The exponents of a factorisation, falling.
+/// The exponents in a factorisation, from the greatest to the least.
 pub type Signature = Vec<u8>;
 
-/// Their product passes 2^64 at the last.
-const PRIMES: [u64; 16] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
-
-/// Those of all the integers from 2 to `limit`.
+/// Lists the signatures of all the integers from 2 to `limit`.
 pub fn signatures(limit: u64) -> Vec<Signature> {
     let mut all = Vec::new();
-    // Each signature comes with `limit` over its least integer.
+    // Each signature is paired with `limit` divided by the least integer that has it.
     let mut open = vec![(Signature::new(), limit)];
     while let Some((signature, mut room)) = open.pop() {
         for exponent in 1..=signature.last().copied().unwrap_or(u8::MAX) {
-            room /= PRIMES[signature.len()];
+            room /= FIRST_PRIMES[signature.len()];
             if room == 0 {
                 break;
             }
@@ -33,25 +30,25 @@ pub fn signatures(limit: u64) -> Vec<Signature> {
 
 /// Whether some integer from 2 to `limit` has this signature.
 fn occurs(signature: &[u8], limit: u64) -> bool {
-    let least = signature.iter().zip(PRIMES).try_fold(1u64, |n, (&exponent, p)| {
+    let least = signature.iter().zip(FIRST_PRIMES).try_fold(1u64, |n, (&exponent, p)| {
         n.checked_mul(p.checked_pow(exponent.into())?).filter(|_| exponent > 0)
     });
     least.is_some_and(|n| (2..=limit).contains(&n))
 }
 
-/// A part of some wanted signature.
+/// A state stands for a signature that more primes can extend to a wanted one.
 #[derive(Default)]
 pub struct State {
-    /// Its place in the query, if it is wanted itself.
+    /// The signature's index in the query, if it is wanted itself.
     pub wanted: Option<usize>,
     /// Bit j is set if j more prime factors, counted with their exponents, can make it wanted.
     completions: u64,
-    /// The state after a new prime with each exponent.
+    /// `next[e]` is the state after a new prime with the exponent e.
     next: Vec<u32>,
 }
 
 impl State {
-    /// The fewest further prime factors, but at least `least`, that can make it wanted.
+    /// The fewest further prime factors, but at least `least`, that can make the signature wanted.
     #[inline(always)]
     pub fn fewest_factors(&self, least: u32) -> Option<u32> {
         (self.completions >> least != 0)
@@ -59,7 +56,7 @@ impl State {
     }
 }
 
-/// State 0 leads to nothing wanted.
+/// State 0 is the dead end, from which no wanted signature can be reached.
 pub struct Automaton(Vec<State>);
 
 impl Automaton {
@@ -69,8 +66,8 @@ impl Automaton {
     pub fn new(wanted: &[Signature], limit: u64, meter: &mut Meter) -> Result<Self, Interrupt> {
         let mut states = vec![State::default(), State::default()];
         let mut places = HashMap::from([(Signature::new(), 1)]);
-        // The states of each length, since each passes its completions to shorter ones.
-        let mut by_length = vec![Vec::new(); PRIMES.len()];
+        // States are grouped by length, since each passes its completions on to shorter ones.
+        let mut by_length = vec![Vec::new(); FIRST_PRIMES.len()];
         let mut place_of = |signature: Signature, states: &mut Vec<_>, by_length: &mut [Vec<_>]| {
             *places.entry(signature).or_insert_with_key(|signature| {
                 by_length[signature.len()].push((signature.clone(), states.len()));
@@ -83,7 +80,7 @@ impl Automaton {
             let place = place_of(signature.clone(), &mut states, &mut by_length);
             states[place] = State { wanted: Some(index), completions: 1, next: Vec::new() };
         }
-        for length in (1..PRIMES.len()).rev() {
+        for length in (1..FIRST_PRIMES.len()).rev() {
             for (signature, place) in std::mem::take(&mut by_length[length]) {
                 for dropped in 0..length {
                     let mut shorter = signature.clone();
@@ -100,7 +97,7 @@ impl Automaton {
         Ok(Self(states))
     }
 
-    /// The state of 1.
+    /// The state of the number 1, which has no primes.
     pub fn start(&self) -> &State {
         &self.0[1]
     }

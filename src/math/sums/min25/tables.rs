@@ -1,4 +1,5 @@
-//! The rows of prime sums that the walk reads: a table for each power, all in one order.
+//! The sums of powers of primes that the search reads. Each power has a table, and all the tables
+//! have their rows in this order:
 //!
 //! | Rows | The primes up to |
 //! |---|---|
@@ -9,33 +10,30 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::outline::{Outline, Source};
-use crate::base::control::Interrupt;
+use super::outline::{Outline, SIEVE_BYTES, Source};
+use crate::base::control::{Interrupt, Meter};
 use crate::math::sieve::{Sieve, primes_up_to};
 use crate::math::sums::power_sums::classes::Classes;
-use crate::math::sums::power_sums::progress::Progress;
 use crate::math::sums::power_sums::recurrence;
 use crate::math::sums::power_sums::wide::{Wide, add_each, divide};
 
-/// Generous for a sieve to N^(2/3).
-pub const SIEVE_BYTES: f64 = 2e6;
 const BATCH_WORDS: usize = 128;
 
 pub struct Tables<'a, const L: usize> {
     outline: &'a Outline,
     pub classes: Classes,
-    /// All those up to `listed`.
+    /// All the primes up to `listed`.
     pub primes: Vec<u32>,
-    /// π(2i − 1), but for π(2) at i = 1.
+    /// `ranks[i]` is π(2i − 1), except that `ranks[1]` is π(2).
     ranks: Vec<u32>,
     pub floor_row: usize,
-    /// Empty for a power that is not needed.
+    /// The table of a power that is not needed is empty.
     pub by_power: Vec<Vec<Wide<L>>>,
 }
 
 impl<'a, const L: usize> Tables<'a, L> {
-    pub fn new(outline: &'a Outline, progress: &Progress) -> Result<Self, Interrupt> {
-        let mut meter = progress.meter();
+    pub fn new(outline: &'a Outline, progress: &Meter) -> Result<Self, Interrupt> {
+        let mut meter = progress.clone();
         let classes = Classes::new(outline.modulus, &mut meter)?;
         let primes = primes_up_to(outline.listed as u32, progress.control)?;
         let mut ranks = Vec::with_capacity(outline.listed as usize / 2 + 2);
@@ -61,7 +59,8 @@ impl<'a, const L: usize> Tables<'a, L> {
         self.ranks[(n as usize + 1) >> 1] as usize
     }
 
-    /// The row for the primes up to `quotient`, which is N / `m` and at least 2, or up to `cap`.
+    /// The row of the primes up to `quotient`, or up to `cap` if that is less. The quotient is N /
+    /// `m`, and at least 2.
     #[inline(always)]
     pub fn row(&self, quotient: u64, m: u64) -> usize {
         let Outline { listed, quotients, .. } = self.outline;
@@ -74,9 +73,9 @@ impl<'a, const L: usize> Tables<'a, L> {
         }
     }
 
-    fn build(&self, source: &Source, progress: &Progress) -> Result<Vec<Wide<L>>, Interrupt> {
+    fn build(&self, source: &Source, progress: &Meter) -> Result<Vec<Wide<L>>, Interrupt> {
         let (outline, classes, shape) = (self.outline, &self.classes, source.shape);
-        let (width, mut meter) = (classes.width(), progress.meter());
+        let (width, mut meter) = (classes.width(), progress.clone());
         let length = if source.is_whole { self.floor_row + 2 } else { self.primes.len() + 1 };
         let mut table = Vec::with_capacity(length * width);
         let mut row = vec![Wide::ZERO; width];
@@ -125,11 +124,11 @@ impl<'a, const L: usize> Tables<'a, L> {
         source: &Source,
         indexes: Range<u64>,
         mut rows: &mut [Wide<L>],
-        progress: &Progress,
+        progress: &Meter,
     ) -> Result<(), Interrupt> {
         let Outline { limit, listed, modulus, spare_memory, .. } = *self.outline;
         let (width, team) = (self.classes.width(), progress.team(spare_memory, SIEVE_BYTES));
-        // Pieces with equal spans of primes.
+        // Each thread gets an equally wide range of primes.
         let (count, mut start, mut pieces) = (team.threads() as u64, indexes.start, Vec::new());
         for left in (0..count).rev() {
             let end =
@@ -145,7 +144,7 @@ impl<'a, const L: usize> Tables<'a, L> {
         team.map(pieces.len(), |job| {
             let (Range { start, end }, rows) = &pieces[job];
             let mut rows = rows.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut meter = progress.meter();
+            let mut meter = progress.clone();
             let mut sieve = Sieve::new(listed.max(limit / end) + 1, limit / start);
             let mut batch = Vec::new();
             while let Some(segment) = sieve.next_segment(&team)? {

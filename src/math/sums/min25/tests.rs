@@ -1,17 +1,16 @@
 use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 
-use dashu_int::IBig;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::math::arithmetic::functions::Feature::*;
+use crate::math::arithmetic::functions::ArithmeticFunction::{self, *};
+use crate::math::arithmetic::functions::OfPower;
 use crate::math::sums::power_sums::plan::Plan;
 use crate::testing::seeded;
 
 const MEMORY: usize = 480 << 20;
-const FEATURES: [Feature; 7] =
-    [Totient, DivisorSum, FactorSum, DistinctSum, Radical, LeastFactor, GreatestFactor];
 
 type Factors = [(u64, u32)];
 
@@ -45,16 +44,19 @@ fn primes_in(range: &RangeInclusive<u64>, limit: u64) -> Vec<u64> {
     primes.into_iter().map(u64::from).filter(|p| range.contains(p)).collect()
 }
 
-/// Holds the totals to the definitions.
+/// Checks the totals against the definitions of the functions.
 fn check(query: &Query, totals: &Totals) {
     let places: HashMap<_, _> = query.signatures.iter().zip(0..).collect();
-    let mut expected = HashMap::<_, UBig>::new();
+    let mut expected = HashMap::<_, IBig>::new();
     let primes = primes_in(&query.primes, query.limit);
     each_product(query.limit, &primes, 1, &mut Vec::new(), &mut |n, factors| {
         let Some(&place) = places.get(&signature_of(factors)) else { return };
-        for (index, Monomial { power, features }) in query.monomials.iter().enumerate() {
-            let features = features.iter().map(|it| it.of(factors).unwrap() as u128);
-            let value = features.fold(UBig::from(n).pow(*power as usize), |all, it| all * it);
+        for (index, Monomial { power, functions }) in query.monomials.iter().enumerate() {
+            let functions = functions.iter().map(|it| {
+                let of_power: Vec<_> = factors.iter().map(|&(p, e)| (p, e * it.power)).collect();
+                it.function.of::<IBig>(&of_power).unwrap()
+            });
+            let value = functions.fold(IBig::from(n).pow(*power as usize), |all, it| all * it);
             *expected.entry((place, n % query.modulus, index)).or_default() += value;
         }
     });
@@ -72,21 +74,21 @@ fn check(query: &Query, totals: &Totals) {
     }
 }
 
-fn monomial(power: u32, features: &[Feature]) -> Monomial {
-    Monomial { power, features: features.to_vec() }
+fn monomial(power: u32, functions: &[ArithmeticFunction]) -> Monomial {
+    Monomial { power, functions: functions.iter().map(|&it| it.into()).collect() }
 }
 
 fn everything(limit: u64, monomials: Vec<Monomial>) -> Query {
     Query { limit, primes: 2..=u64::MAX, modulus: 1, signatures: signatures(limit), monomials }
 }
 
-/// The sum from 2 on of a product of features and a function of the signature.
-fn sum(limit: u64, features: &[Feature], weight: fn(&[u8]) -> i8) -> String {
-    let mut query = everything(limit, vec![monomial(0, features)]);
+/// Sums, from 2 on, a product of arithmetic functions and a function of the signature.
+fn sum(limit: u64, functions: &[ArithmeticFunction], weight: fn(&[u8]) -> i8) -> String {
+    let mut query = everything(limit, vec![monomial(0, functions)]);
     query.signatures.retain(|it| weight(it) != 0);
     let totals = query.run(MEMORY, &Control::default()).unwrap();
     let groups = query.signatures.iter().enumerate();
-    groups.map(|(i, it)| IBig::from(totals.get(i, 0, 0)) * weight(it)).sum::<IBig>().to_string()
+    groups.map(|(i, it)| totals.get(i, 0, 0) * weight(it)).sum::<IBig>().to_string()
 }
 
 fn moebius(signature: &[u8]) -> i8 {
@@ -99,8 +101,10 @@ fn queries() -> impl Strategy<Value = Query> {
     let end = || prop_oneof![0..14u64, 0..200u64, 0..20_000u64];
     let primes = (prop_oneof![Just(2), end()], prop_oneof![Just(u64::MAX), end()]);
     let moduli = prop_oneof![Just(1), 1..15u64, select(vec![30, 49, 77])];
-    let monomial = (0..3u32, prop::collection::vec(select(&FEATURES[..]), 0..4))
-        .prop_map(|(power, features)| Monomial { power, features });
+    let function = (select(ArithmeticFunction::ALL), select(vec![1, 1, 1, 2]))
+        .prop_map(|(function, power)| OfPower { function, power });
+    let monomial = (0..3u32, prop::collection::vec(function, 0..4))
+        .prop_map(|(power, functions)| Monomial { power, functions });
     let monomials = prop::collection::vec(monomial, 1..3);
     // Every signature is kept, or about one in 2, 4 or 16.
     let choice = (select(vec![0, 1, 3, 15]), any::<[u8; 32]>());
@@ -117,7 +121,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_walk_agrees_with_the_definitions(
+    fn the_sieve_agrees_with_the_definitions(
         query in queries(),
         least_words in select(vec![1, 2, 4]),
         bound in 0..60u64,
@@ -133,7 +137,7 @@ proptest! {
         }
         // So high a cost starts every thread.
         let control = Control::default().with_threads(threads);
-        check(&query, &query.follow(&outline, &Progress::new(&control, 1e12)).unwrap());
+        check(&query, &query.follow(&outline, &Meter::open_ended(&control, 1e12)).unwrap());
     }
 
     #[test]
@@ -169,6 +173,7 @@ fn published_values() {
     assert_eq!(sum(1_000_000_000, &[], moebius), "-223");
     assert_eq!(sum(10_000_000, &[Totient], |_| 1), "30396356427241");
     assert_eq!(sum(100_000_000, &[], |it| (it.iter().sum::<u8>() == 2).into()), "17427258");
+    assert_eq!(sum(1_000_000, &[Moebius], |_| 1), "211");
     // The fourth powers of the primes below 31623.
     assert_eq!(sum(10u64.pow(18), &[], |it| (it == [4]).into()), "3401");
 }
@@ -186,7 +191,7 @@ fn large_values() {
 
 #[test]
 #[ignore = "lists millions of factorisations"]
-fn long_walks_agree_with_the_definitions() {
+fn long_searches_agree_with_the_definitions() {
     let all = everything(3_000_017, vec![monomial(0, &[Totient, DistinctSum])]);
     for (primes, modulus) in [(2..=u64::MAX, 10), (11..=200_000, 21), (2..=1700, 1)] {
         let query = Query { primes, modulus, ..all.clone() };
@@ -199,7 +204,7 @@ fn what_does_not_fit_is_declined() {
     let cost = |limit, monomial| everything(limit, vec![monomial]).cost(MEMORY);
     assert!(cost(10u64.pow(11), monomial(1, &[Totient, DivisorSum])).is_some());
     assert_eq!(cost(10u64.pow(11), monomial(u32::MAX, &[])), None);
-    assert_eq!(cost(10u64.pow(11), monomial(0, &[Moebius])), None);
+    assert_eq!(cost(10u64.pow(11), monomial(0, &[DivisorSquareSum; 3])), None);
     assert_eq!(cost(u64::MAX, monomial(0, &[])), None);
 }
 

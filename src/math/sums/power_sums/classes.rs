@@ -1,8 +1,7 @@
 //! The residue classes prime to a modulus. A *row* holds one sum for each of them.
 
-use super::progress::Meter;
 use super::wide::Wide;
-use crate::base::control::Interrupt;
+use crate::base::control::{Interrupt, Meter};
 use crate::math::arithmetic::euclid::gcd_u64;
 
 const LARGEST_MODULUS: u64 = 1 << 15;
@@ -11,7 +10,7 @@ pub struct Classes {
     pub modulus: u64,
     /// The residue of each class.
     pub residues: Vec<u32>,
-    /// The class of each residue that has one.
+    /// The class of each residue that is prime to the modulus.
     by_residue: Vec<u16>,
     products: Vec<u16>,
     /// ⌈2^64 / modulus⌉, for Lemire's remainder by two multiplications.
@@ -19,7 +18,7 @@ pub struct Classes {
 }
 
 impl Classes {
-    /// How many there are. None for a modulus that is not served.
+    /// The number of classes. Returns None if the modulus is 0 or too large.
     pub fn count(modulus: u64) -> Option<usize> {
         let served = (1..=LARGEST_MODULUS).contains(&modulus);
         served.then(|| prime_divisors(modulus).fold(modulus, |n, p| n / p * (p - 1)) as usize)
@@ -65,14 +64,14 @@ impl Classes {
         prime <= 5 || (self.modulus as u32).is_multiple_of(prime)
     }
 
-    /// Where each class goes when it is multiplied by `class`.
+    /// Says which class each class becomes when it is multiplied by `class`.
     #[inline(always)]
     pub fn times(&self, class: usize) -> &[u16] {
         &self.products[class * self.width()..][..self.width()]
     }
 
-    /// Adds the row of some numbers to `sums`, each number having been multiplied by one of
-    /// this `class` and `weight`.
+    /// Takes the row of some numbers, and adds to `sums` the row of their products with one number,
+    /// which has this `class` and this `weight`.
     #[inline(always)]
     pub fn add_multiples<const L: usize>(
         &self,
@@ -86,7 +85,8 @@ impl Classes {
         }
     }
 
-    /// Adds the multiples of `row(j, width)` by `primes[j]`, which weighs its `power`, for every j.
+    /// For each j, takes the numbers that `row(j, width)` sums, and adds the row of their products
+    /// with `primes[j]`. That prime is weighed by its `power`.
     #[inline(always)]
     pub fn convolve<const L: usize, Row: Iterator<Item = Wide<L>>>(
         &self,

@@ -1,7 +1,8 @@
-//! Sums of a power of the integers that no prime set aside divides, by class: where sieving starts.
+//! The rows that the recurrence starts from: sums of a power of all the integers that are prime to
+//! 30 and to the modulus, by class.
 //!
-//! They form progressions with the step lcm(30, modulus). By Newton's forward formula, the first t
-//! terms of one add up to Σ C(t, j + 1)·Δʲ, where Δʲ is its j-th difference.
+//! Those integers form progressions with the step lcm(30, modulus). By Newton's forward formula,
+//! the first t terms of one add up to Σ C(t, j + 1)·Δʲ, where Δʲ is its j-th difference.
 
 use super::classes::Classes;
 use super::wide::Wide;
@@ -19,7 +20,7 @@ pub struct Integers<const L: usize> {
 }
 
 impl<const L: usize> Integers<L> {
-    /// For limits up to `greatest`.
+    /// Prepares the sums for any limit up to `greatest`.
     pub fn new(classes: &Classes, power: u32, greatest: u64) -> Self {
         let step = 30 / gcd_u64(30, classes.modulus) * classes.modulus;
         let coprime = (1..=step.min(greatest)).filter(|&n| gcd_u64(n, step) == 1);
@@ -40,11 +41,11 @@ impl<const L: usize> Integers<L> {
         Self { step, starts, differences, inverses, binomials }
     }
 
-    /// Adds those from 2 to `limit`, which is at least 1, to a row.
+    /// Adds the integers from 2 to `limit`, which is at least 1, to a row.
     pub fn add_to(&mut self, row: &mut [Wide<L>], limit: u64) {
         let (turns, rest) = (limit / self.step, limit % self.step);
         for (binomials, t) in self.binomials.iter_mut().zip([turns, turns + 1]) {
-            // Only odd numbers have inverses, so the twos are counted apart.
+            // Only odd numbers have inverses, so the factors of 2 are counted separately.
             let (mut odd, mut twos) = (Wide::ONE, 0);
             binomials.fill(Wide::ZERO);
             for ((binomial, &inverse), j) in binomials.iter_mut().zip(&self.inverses).zip(0..t) {

@@ -1,10 +1,9 @@
 //! Sums of powers of the primes in a range, by residue class, without listing the primes.
-//! `docs/planner-sums.md` shows how the parts fit.
+//! `docs/internals/planner-sums.md` shows how the parts fit.
 
 pub(super) mod classes;
 mod integers;
 pub(super) mod plan;
-pub(super) mod progress;
 pub(super) mod recurrence;
 mod segment;
 #[cfg(test)]
@@ -13,13 +12,12 @@ pub(super) mod wide;
 
 use dashu_int::UBig;
 
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt, Meter};
 use classes::{Classes, prime_divisors};
 use plan::{Plan, Shape};
-use progress::Progress;
 use wide::{to_big, words_for};
 
-/// The sum of each of the `powers` of the primes from `lo` to `hi`, for each residue.
+/// Asks for the sum of each of the `powers` of the primes from `lo` to `hi`, for each residue.
 #[derive(Clone, Debug)]
 pub struct Query {
     pub lo: u64,
@@ -36,16 +34,18 @@ struct Plans {
 }
 
 impl Query {
-    /// In nanoseconds on one core. None if the sums are too large, or need more `memory` bytes.
+    /// Estimates the nanoseconds on one core. Returns None if the sums are too large, or need more
+    /// than `memory` bytes.
     pub fn cost(&self, memory: usize) -> Option<f64> {
         Some(self.plans(memory)?.cost)
     }
 
-    /// The sums by power, then by residue. [`Query::cost`] must have accepted this `memory`.
+    /// Returns the sums by power, then by residue. [`Query::cost`] must have accepted this
+    /// `memory`.
     pub fn run(&self, memory: usize, control: &Control) -> Result<Vec<Vec<UBig>>, Interrupt> {
         control.check()?;
         let plans = self.plans(memory).expect("the query has a cost");
-        self.follow(&plans, &Progress::new(control, plans.cost))
+        self.follow(&plans, &Meter::open_ended(control, plans.cost))
     }
 
     fn plans(&self, memory: usize) -> Option<Plans> {
@@ -53,7 +53,7 @@ impl Query {
         let results = self.powers.len() * self.modulus as usize;
         let memory = memory.checked_sub(2 * width * width + 64 * results)?;
         let hi = self.hi.max(2) as f64;
-        // Rosser and Schoenfeld's bound on π(x).
+        // This is Rosser and Schoenfeld's upper bound on π(x).
         let count = 1.26 * hi / hi.ln();
         let ends = self.powers.iter().map(|&power| {
             let words = words_for(count.log2() + f64::from(power) * hi.log2())?;
@@ -65,8 +65,8 @@ impl Query {
         Some(Plans { ends, memory, cost: sums + (width * width + 30 * results) as f64 })
     }
 
-    fn follow(&self, plans: &Plans, progress: &Progress) -> Result<Vec<Vec<UBig>>, Interrupt> {
-        let classes = Classes::new(self.modulus, &mut progress.meter())?;
+    fn follow(&self, plans: &Plans, progress: &Meter) -> Result<Vec<Vec<UBig>>, Interrupt> {
+        let classes = Classes::new(self.modulus, &mut progress.clone())?;
         let row = |plan: &Plan| match plan.shape.words {
             1 => big_row::<1>(plan, &classes, plans.memory, progress),
             2 => big_row::<2>(plan, &classes, plans.memory, progress),
@@ -91,7 +91,7 @@ fn big_row<const L: usize>(
     plan: &Plan,
     classes: &Classes,
     memory: usize,
-    progress: &Progress,
+    progress: &Meter,
 ) -> Result<Vec<UBig>, Interrupt> {
     let row = recurrence::rows::<L>(plan, classes, memory, progress)?;
     Ok(row.iter().map(|sum| to_big(&sum.0)).collect())

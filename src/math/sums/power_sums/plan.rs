@@ -1,22 +1,18 @@
 //! Chooses where the recurrence hands over to the sieve, and estimates the time and the memory.
 
 use super::segment::Layout;
+use crate::math::arithmetic::estimate::prime_count;
 use crate::math::sieve::wheel::WORD_SPAN;
 
-/// Keeps every product in the sieve below 2^64.
+/// This limit keeps every product in the sieve below 2^64.
 const LARGEST_LIMIT: u64 = 1 << 62;
-
-/// About π(x), and not less.
-pub fn prime_count(x: f64) -> f64 {
-    if x < 30.0 { (x / 2.0).max(0.0) } else { x / (x.ln() - 1.12) }
-}
 
 /// What a row holds, which sets the nanoseconds that each step costs.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     /// The number of classes.
     pub width: usize,
-    /// The words of each sum.
+    /// The number of words in each sum.
     pub words: usize,
     pub power: u32,
 }
@@ -26,17 +22,17 @@ impl Shape {
         (8 * self.words * self.width) as f64
     }
 
-    /// Of adding a multiple of a row to another.
+    /// The cost of adding a multiple of one row to another.
     pub fn row_cost(self) -> f64 {
         self.width as f64 * (0.7 + 0.3 * self.words.pow(2) as f64)
     }
 
-    /// Of adding one number to a row.
+    /// The cost of adding one number to a row.
     pub fn weight_cost(self) -> f64 {
         1.2 + self.words as f64 * (0.3 + 0.25 * f64::from(self.power))
     }
 
-    /// For each integer sieved.
+    /// The cost of sieving one integer.
     pub fn sieve_cost(self) -> f64 {
         1.2 + 0.55 * self.weight_cost() + 0.015 * self.words as f64 * self.width.min(12) as f64
     }
@@ -60,7 +56,8 @@ pub struct Plan {
     pub limit: u64,
     pub first: u64,
     pub last: u64,
-    /// The recurrence is unrolled at `limit / i` for i up to here: from `last` to √`limit`.
+    /// The recurrence is unrolled at `limit / i` for each i up to this bound, which is from `last`
+    /// to √`limit`.
     pub bound: u64,
     pub shape: Shape,
     pub layout: Layout,
@@ -88,12 +85,12 @@ impl Plan {
         self.limit <= LARGEST_LIMIT && self.shared_bytes + self.thread_bytes <= memory as f64
     }
 
-    /// `last` is 1 or `bound`.
+    /// Estimates the time and the memory for a bound. `last` must be 1 or `bound`.
     pub fn new(limit: u64, first: u64, last: u64, bound: u64, shape: Shape) -> Self {
         let (n, i) = (limit as f64, bound as f64);
         let (height, log) = (n / (i + 1.0), (i + 8.0).ln());
         let (root_primes, sieving_primes) = (prime_count(n.sqrt()), prime_count(height.sqrt()));
-        // Σ π(√(n / t)) over the t from a to b.
+        // This approximates Σ π(√(n / t)) over the t from a to b.
         let leaves_under = |a: f64, b: f64| {
             2.0 * n.sqrt() * (b.sqrt() - a.sqrt()).max(0.0) / (height + 20.0).sqrt().ln()
         };
@@ -129,7 +126,7 @@ impl Plan {
         Self { limit, first, last, bound, shape, layout, cost, shared_bytes, thread_bytes }
     }
 
-    /// Of one sieving prime in one segment, besides its crossings and leaves.
+    /// The cost of one sieving prime in one segment, besides its crossings and its leaves.
     pub fn visit_cost(shape: Shape, layout: Layout) -> f64 {
         40.0 + (shape.width * shape.words) as f64 * (1.0 + 0.2 * layout.groups() as f64)
     }

@@ -1,4 +1,4 @@
-//! The rows of the primes up to N / t, for a range of t, in about N^(2/3) steps.
+//! Finds the rows of the primes up to N / t, for a range of *targets* t, in about N^(2/3) steps.
 //!
 //! Let S(v, p) be the row of the integers in 2..=v that the primes below p leave unstruck. Sieving
 //! by p takes away p^k·(S(v / p, p) − S(p − 1, p)) where p² ≤ v. As in the method of Lagarias,
@@ -10,57 +10,57 @@ use std::ops::Range;
 use super::classes::Classes;
 use super::integers::Integers;
 use super::plan::Plan;
-use super::progress::{Meter, Progress};
 use super::segment::Segment;
 use super::wide::{Wide, add_each, divide};
-use crate::base::control::Interrupt;
+use crate::base::control::{Interrupt, Meter};
 use crate::base::cpu::Cpu;
 use crate::math::sieve::primes_up_to;
 use crate::math::sieve::wheel::WORD_SPAN;
 
-/// The most easy leaves between two polls.
+/// At most this many easy leaves are summed between two checks for an interrupt.
 const BATCH: usize = 1 << 10;
 
 /// The term μ(d)·d^k·S(N / td, least prime of d) in the row of a target t.
 #[derive(Clone, Copy)]
 struct Node {
-    /// N / td.
+    /// The quotient N / td.
     quotient: u64,
-    /// td.
+    /// The product td.
     index: u32,
-    /// The place of t among the targets.
+    /// The index of t among the targets.
     target: u32,
     divisor: u32,
-    /// The primes before this place sieve the node.
+    /// The node is sieved by the primes before this index.
     end: u32,
-    /// The primes from this place on give *easy* leaves, which are below p², so only primes count.
+    /// The primes p from this index on give *easy* leaves. Those are below p², so only primes are
+    /// left in them.
     easy: u32,
     negative: bool,
 }
 
 /// The sum is linear in the integers sieved and in the nodes, so jobs that split either add up.
 enum Job {
-    /// The terms that need no sieve.
+    /// Add the terms that need no sieve.
     Interior,
-    /// What the integers in `range` give to every `step`-th node, from the `first`.
+    /// Add what the integers in `range` give to every `step`-th node, from the `first`.
     Leaves { range: Range<u64>, first: usize, step: usize },
 }
 
 struct Tree<'a> {
     plan: &'a Plan,
     classes: &'a Classes,
-    /// Those up to √N that are not set aside.
+    /// The primes up to √N, except for those that rows leave out.
     primes: Vec<u32>,
-    /// By rising index.
+    /// The nodes are sorted by their index.
     nodes: Vec<Node>,
 }
 
-/// The row of each of the plan's targets, without the primes that are set aside.
+/// Returns the row of each of the plan's targets, without the primes that rows leave out.
 pub fn rows<const L: usize>(
     plan: &Plan,
     classes: &Classes,
     memory: usize,
-    progress: &Progress,
+    progress: &Meter,
 ) -> Result<Vec<Wide<L>>, Interrupt> {
     let tree = Tree::new(plan, classes, progress)?;
     let team = progress.team(memory.saturating_sub(plan.shared_bytes as usize), plan.thread_bytes);
@@ -68,7 +68,7 @@ pub fn rows<const L: usize>(
     let zeros = || vec![Wide::ZERO; (plan.last + 1 - plan.first) as usize * classes.width()];
     let shares = team.share(jobs.len(), |queue| {
         let segment = Segment::new(classes, plan.shape.power, plan.layout);
-        let (row, meter) = (vec![Wide::ZERO; classes.width()], progress.meter());
+        let (row, meter) = (vec![Wide::ZERO; classes.width()], progress.clone());
         let mut worker = Worker { tree: &tree, segment, rows: zeros(), row, meter };
         while let Some(job) = queue.take() {
             match &jobs[job] {
@@ -99,13 +99,13 @@ fn jobs(end: u64, threads: usize) -> Vec<Job> {
 }
 
 impl<'a> Tree<'a> {
-    fn new(plan: &'a Plan, classes: &'a Classes, progress: &Progress) -> Result<Self, Interrupt> {
+    fn new(plan: &'a Plan, classes: &'a Classes, progress: &Meter) -> Result<Self, Interrupt> {
         let mut primes = primes_up_to(plan.limit.isqrt() as u32, progress.control)?;
         let small = primes.partition_point(|&p| u64::from(p) <= classes.modulus.max(5));
         primes.extract_if(..small, |&mut p| classes.sets_aside(p)).for_each(drop);
 
-        let (mut nodes, mut meter) = (Vec::new(), progress.meter());
-        // Squarefree divisors, with the place of their least prime.
+        let (mut nodes, mut meter) = (Vec::new(), progress.clone());
+        // Each entry is a squarefree d, the index of its least prime, and whether μ(d) is negative.
         let mut divisors = vec![(1, primes.len(), false)];
         while let Some((divisor, least, negative)) = divisors.pop() {
             let (below, most) = (&primes[..least], plan.bound / divisor);
@@ -135,7 +135,7 @@ impl<'a> Tree<'a> {
         Ok(Self { plan, classes, primes, nodes })
     }
 
-    /// No leaf is above this.
+    /// A bound on the argument of every leaf.
     fn height(&self) -> u64 {
         self.plan.limit / (self.plan.bound + 1)
     }
@@ -151,7 +151,7 @@ struct Worker<'a, const L: usize> {
 }
 
 impl<const L: usize> Worker<'_, L> {
-    /// Adds `self.row`, multiplied by `factor`, to a node, or takes it away.
+    /// Adds `self.row`, multiplied by `factor`, to the row of a node's target, or subtracts it.
     #[inline(always)]
     fn credit(&mut self, node: &Node, factor: u32, subtract: bool) {
         let Tree { plan, classes, .. } = self.tree;
@@ -187,11 +187,13 @@ impl<const L: usize> Worker<'_, L> {
         Ok(())
     }
 
-    /// Takes the survivors in `range` from the leaves of `nodes` that are in it or above it.
+    /// Subtracts the survivors in `range` from each leaf of `nodes` that lies in that range or
+    /// above it.
     fn leaves(&mut self, range: &Range<u64>, nodes: &[Node]) -> Result<(), Interrupt> {
         let Tree { plan, classes, primes, .. } = self.tree;
         let (width, height) = (classes.width(), self.tree.height());
-        // The survivors in earlier segments: before each sieving prime, and after them all.
+        // Rows carry over the survivors of earlier segments: one before each sieving prime, and one
+        // after them all.
         let sieving_primes = primes.partition_point(|&p| u64::from(p).pow(2) <= height);
         let mut before = Vec::with_capacity(sieving_primes * width);
         let mut finished = vec![Wide::ZERO; width];
@@ -235,7 +237,8 @@ impl<const L: usize> Worker<'_, L> {
         Ok(())
     }
 
-    /// The leaves from `low` to `high` of the prime p at `place` that are p² or more.
+    /// Sums the *hard* leaves, which are p² or more, from `low` to `high` for the prime p at
+    /// `place`.
     #[inline(always)]
     fn hard_leaves(
         &mut self,

@@ -1,12 +1,14 @@
-//! A piece of a sieve that knows, between two primes, the row of its survivors up to any point.
+//! A segment of a sieve. Between one sieving prime and the next, it can give the row of its
+//! survivors up to any point.
 //!
-//! It is a wheel bitmap with two levels of sums over blocks, so a crossing costs two subtractions.
+//! It is a wheel bitmap with two levels of sums over blocks, so crossing off a number costs two
+//! subtractions.
 
 use super::classes::{Classes, prime_divisors};
 use super::wide::{Wide, divide};
 use crate::math::sieve::wheel::{OFFSETS, RESIDUES, WORD_SPAN, bit_index};
 
-/// The bits of a word whose offsets are at most the index.
+/// Entry i has the bits of a word whose offsets are at most i.
 const BITS_THROUGH: [u64; WORD_SPAN as usize] = {
     let (mut masks, mut offset, mut bits) = ([0; WORD_SPAN as usize], 1, 0);
     while offset < masks.len() {
@@ -22,7 +24,7 @@ const BITS_THROUGH: [u64; WORD_SPAN as usize] = {
 /// The sizes of a segment's parts.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
-    /// A power of two.
+    /// The number of words, which is a power of two.
     pub words: usize,
     /// A block has 2^`block_shift` words, and a group 2^`group_shift` blocks.
     block_shift: u32,
@@ -52,16 +54,17 @@ pub struct Segment<'a, const L: usize> {
     classes: &'a Classes,
     power: u32,
     layout: Layout,
-    /// A multiple of 30.
+    /// The start of the segment, which is a multiple of 30.
     low: u64,
     low_residue: u32,
     /// The last offset from `low`. Nothing survives past it.
     extent: u32,
     words: Vec<u64>,
-    /// By class, then by place.
+    /// The sum of the survivors in each block, ordered by class and then by block.
     blocks: Vec<Wide<L>>,
     groups: Vec<Wide<L>>,
-    /// Once finished: the offsets of the primes, how many precede each word, and the rows.
+    /// These hold the offsets of the primes, how many precede each word, and their rows, once the
+    /// segment is finished.
     primes: Vec<u32>,
     ranks: Vec<u32>,
     rows: Vec<Wide<L>>,
@@ -86,7 +89,8 @@ impl<'a, const L: usize> Segment<'a, L> {
         }
     }
 
-    /// Starts with the integers above 1 in the range that no prime set aside divides.
+    /// Fills the segment with the integers above 1 in the range that are prime to 30 and to the
+    /// modulus.
     pub fn fill(&mut self, low: u64, high: u64) {
         (self.low, self.extent) = (low, (high - low) as u32);
         self.low_residue = (low % self.classes.modulus) as u32;
@@ -116,15 +120,16 @@ impl<'a, const L: usize> Segment<'a, L> {
         (class, Wide::power(self.low + u64::from(offset), self.power))
     }
 
-    /// Clears the multiples of `prime` from `least` times it, and visits the offsets of those that
-    /// were still there.
+    /// Clears the multiples of `prime`, starting at `least` times it, and visits the offset of each
+    /// that was still there.
     #[inline(always)]
     fn strike(&mut self, prime: u64, least: u64, mut visit: impl FnMut(&mut Self, u32)) {
         let before = (least - 1).max(divide(self.low.saturating_sub(1), prime));
         let mut turn = before / 30 * 8 + BITS_THROUGH[(before % 30) as usize].count_ones() as u64;
         let mut struck = [0; 64];
         loop {
-            // Whether a bit is set cannot be predicted, so those that are get gathered first.
+            // The processor cannot predict which bits are set, so those are gathered first without
+            // a branch.
             let (mut count, mut offset) = (0, 0);
             for _ in 0..struck.len() {
                 let factor = turn / 8 * 30 + u64::from(RESIDUES[turn as usize % 8]);
@@ -174,7 +179,7 @@ impl<'a, const L: usize> Segment<'a, L> {
         (word, self.words[word] & BITS_THROUGH[(offset % WORD_SPAN as u32) as usize])
     }
 
-    /// Sets `row` to `before` and the survivors up to `n`.
+    /// Sets `row` to `before` plus the survivors up to `n`.
     #[inline(always)]
     pub fn survivors_through(&self, n: u64, before: &[Wide<L>], row: &mut [Wide<L>]) {
         let Layout { block_shift, group_shift, .. } = self.layout;
@@ -198,8 +203,8 @@ impl<'a, const L: usize> Segment<'a, L> {
         }
     }
 
-    /// Once only primes are left, tabulates their rows, which start from `row`. Leaves the last
-    /// in `row`.
+    /// Tabulates the rows of the primes, once only primes are left. The rows start from `row`, and
+    /// the last one is left in it.
     #[inline(always)]
     pub fn finish(&mut self, row: &mut [Wide<L>]) {
         self.primes.clear();
@@ -221,14 +226,15 @@ impl<'a, const L: usize> Segment<'a, L> {
         }
     }
 
-    /// Once finished, the number of its primes up to `n`.
+    /// The number of primes up to `n` in a finished segment.
     #[inline(always)]
     fn rank(&self, n: u64) -> usize {
         let (word, bits) = self.locate(n);
         (self.ranks[word] + bits.count_ones()) as usize
     }
 
-    /// Once finished, adds the multiples by each of the `primes` p of the row at `x / p`.
+    /// For each of the `primes` p, adds the row of p times the primes up to `x / p`. The segment
+    /// must be finished.
     #[inline(always)]
     pub fn convolve(&self, sums: &mut [Wide<L>], x: u64, primes: &[u32]) {
         let row_shift = self.layout.row_shift;

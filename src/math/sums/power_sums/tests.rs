@@ -60,7 +60,7 @@ proptest! {
             plan.layout = Layout::new(1usize << segment_shift, plan.shape.width);
         }
         // So high a cost starts every thread.
-        prop_assert_eq!(query.follow(&plans, &Progress::new(&control, 1e12)).unwrap(), expected);
+        prop_assert_eq!(query.follow(&plans, &Meter::open_ended(&control, 1e12)).unwrap(), expected);
     }
 
     #[test]

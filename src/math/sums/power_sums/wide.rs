@@ -1,9 +1,12 @@
-//! Integers of a few words that wrap around. A result that fits is exact, whatever its terms did.
+//! Integers of a few words that wrap around. A result that fits is exact, even if steps on the way
+//! to it overflowed.
 
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use dashu_int::UBig;
+
+use crate::math::arithmetic::functions::Ring;
 
 /// An integer modulo 2^(64·L), with its lowest word first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +46,16 @@ impl<const L: usize> Wide<L> {
         self
     }
 
-    /// By Newton's method, where each step doubles the bits that are right.
+    /// Inverts an odd number by Newton's method, where each step doubles the bits that are right.
     pub fn inverse(odd: u64) -> Self {
         (0..6 + L.ilog2()).fold(Self::ONE, |inverse, _| inverse * (Self::of(2) - inverse * odd))
+    }
+}
+
+impl<const L: usize> Ring for Wide<L> {
+    #[inline(always)]
+    fn constant(n: i64) -> Self {
+        Self(std::array::from_fn(|word| if word == 0 { n } else { n >> 63 } as u64))
     }
 }
 
@@ -134,13 +144,13 @@ impl<'a, const L: usize> Sum<&'a Self> for Wide<L> {
     }
 }
 
-/// Adds `terms` to `sums`, one to each.
+/// Adds each term to the sum at the same index.
 #[inline(always)]
 pub fn add_each<const L: usize>(sums: &mut [Wide<L>], terms: &[Wide<L>]) {
     sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term);
 }
 
-/// `n / divisor`, in floating point where that is exact, since it is quicker.
+/// Returns `n / divisor`. It divides in floating point where that is exact, since that is quicker.
 #[inline(always)]
 pub fn divide(n: u64, divisor: u64) -> u64 {
     if n >= 1 << 52 {

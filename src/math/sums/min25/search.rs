@@ -1,59 +1,35 @@
-//! One thread's depth-first walk over the numbers m, which gain their primes in rising order.
+//! One thread's depth-first search over the numbers m, which gain their primes in rising order.
 
 use std::ops::Range;
 
-use super::Monomial;
-use super::expansion::Tail;
+use super::expansion::{Polynomial, Tail};
 use super::outline::Outline;
 use super::signatures::{Automaton, State};
 use super::tables::Tables;
-use crate::base::control::{Interrupt, Jobs};
-use crate::math::arithmetic::functions::Feature;
-use crate::math::sums::power_sums::progress::Meter;
+use crate::base::control::{Interrupt, Jobs, Meter};
+use crate::math::arithmetic::functions::{Combine, FIRST_PRIMES};
 use crate::math::sums::power_sums::wide::{Wide, divide};
 
-/// Every thread passes through the m up to here, and they share out what hangs from them.
+/// Every thread visits the m up to here. The subtrees below them are the jobs that threads share.
 const SHARED: u64 = 256;
-/// The most pairs whose rows are found at once.
+/// The rows for this many tails q·p are looked up at once.
 const BATCH: usize = 256;
 
-/// A number m and its features.
+/// A node of the search, which stands for a number m.
 #[derive(Clone, Copy)]
-struct Node<'a, const L: usize> {
+struct Node<'a> {
     value: u64,
-    /// N / m.
+    /// The limit divided by m.
     room: u64,
-    /// The place of the first prime that may follow.
+    /// The index of the first prime that may follow those of m.
     next: usize,
     state: &'a State,
     residue: u32,
-    totient: u64,
-    divisor_sum: Wide<L>,
-    factor_sum: u64,
-    distinct_sum: u64,
-    radical: u64,
-    least: u64,
-    greatest: u64,
+    /// Where the functions of m start in [`Search::values`].
+    values: usize,
 }
 
-impl<const L: usize> Node<'_, L> {
-    #[inline(always)]
-    fn evaluate(&self, monomial: &Monomial) -> Wide<L> {
-        let start = Wide::power(self.value, monomial.power);
-        monomial.features.iter().fold(start, |product, feature| match feature {
-            Feature::Totient => product * self.totient,
-            Feature::DivisorSum => product * self.divisor_sum,
-            Feature::FactorSum => product * self.factor_sum,
-            Feature::DistinctSum => product * self.distinct_sum,
-            Feature::Radical => product * self.radical,
-            Feature::LeastFactor => product * self.least,
-            Feature::GreatestFactor => product * self.greatest,
-            _ => unreachable!("the signature decides {feature:?}"),
-        })
-    }
-}
-
-pub struct Walker<'a, const L: usize> {
+pub struct Search<'a, const L: usize> {
     outline: &'a Outline,
     tables: &'a Tables<'a, L>,
     automaton: &'a Automaton,
@@ -62,18 +38,20 @@ pub struct Walker<'a, const L: usize> {
     jobs: &'a Jobs,
     jobs_met: usize,
     job_taken: Option<usize>,
-    /// The place of the first prime above `floor`.
+    /// The index of the first prime above `floor`.
     above_floor: usize,
-    /// A row for each moment of the tails at hand.
+    /// The values of the query's functions at each node from 1 down to the present one.
+    values: Vec<Wide<L>>,
+    /// One row for each moment of the tails that are being added.
     moments: Vec<Wide<L>>,
     rows: [usize; BATCH],
-    /// By signature, then residue, then monomial.
+    /// The totals are ordered by signature, then by residue, then by monomial.
     totals: Vec<Wide<L>>,
 }
 
-impl<'a, const L: usize> Walker<'a, L> {
-    /// This thread's part of the totals, which number `totals`.
-    pub fn walk(
+impl<'a, const L: usize> Search<'a, L> {
+    /// Returns this thread's part of each total. There are `totals` of them.
+    pub fn run(
         outline: &'a Outline,
         tables: &'a Tables<'a, L>,
         automaton: &'a Automaton,
@@ -82,7 +60,9 @@ impl<'a, const L: usize> Walker<'a, L> {
         meter: Meter<'a>,
     ) -> Result<Vec<Wide<L>>, Interrupt> {
         let primes_through = |n| tables.primes.partition_point(|&p| u64::from(p) <= n);
-        let mut walker = Self {
+        let functions = outline.expansions.functions.iter();
+        let of_one = functions.map(|it| Wide::of((it.function.combine() != Combine::Sum).into()));
+        let mut search = Self {
             outline,
             tables,
             automaton,
@@ -91,6 +71,7 @@ impl<'a, const L: usize> Walker<'a, L> {
             jobs_met: 0,
             job_taken: jobs.take(),
             above_floor: primes_through(outline.floor),
+            values: Vec::from_iter(of_one).repeat(FIRST_PRIMES.len()),
             moments: Vec::new(),
             rows: [0; BATCH],
             totals: vec![Wide::ZERO; totals],
@@ -101,19 +82,13 @@ impl<'a, const L: usize> Walker<'a, L> {
             next: primes_through(outline.least - 1),
             state: automaton.start(),
             residue: tables.classes.remainder(1),
-            totient: 1,
-            divisor_sum: Wide::ONE,
-            factor_sum: 0,
-            distinct_sum: 0,
-            radical: 1,
-            least: u64::MAX,
-            greatest: 1,
+            values: 0,
         };
-        walker.visit(&one, true)?;
-        Ok(walker.totals)
+        search.visit(&one, true)?;
+        Ok(search.totals)
     }
 
-    /// Whether the next job is this thread's. It takes another only once it has done its last.
+    /// Whether the next job is this thread's. A thread takes a job only once it has done its last.
     fn claims_job(&mut self) -> bool {
         if self.job_taken.is_some_and(|job| job < self.jobs_met) {
             self.job_taken = self.jobs.take();
@@ -122,8 +97,9 @@ impl<'a, const L: usize> Walker<'a, L> {
         self.job_taken == Some(self.jobs_met - 1)
     }
 
-    /// Adds every wanted n that is m times primes above those of m, but m·p only `with_primes`.
-    fn visit(&mut self, node: &Node<'a, L>, with_primes: bool) -> Result<(), Interrupt> {
+    /// Adds every wanted n that is m times primes above those of m. The n = m·p are left out unless
+    /// `with_primes` is set.
+    fn visit(&mut self, node: &Node<'a>, with_primes: bool) -> Result<(), Interrupt> {
         let is_mine = node.value > SHARED || self.claims_job();
         // Once q is too large for three more factors, only the tails are left.
         let depth = node.state.fewest_factors(3);
@@ -146,20 +122,14 @@ impl<'a, const L: usize> Walker<'a, L> {
         Ok(())
     }
 
-    /// Takes m times each power of the prime at `place`.
+    /// Visits m times each power of the prime with the index `place`.
     #[inline(always)]
-    fn branch(&mut self, node: &Node<'a, L>, place: usize, is_mine: bool) -> Result<(), Interrupt> {
+    fn branch(&mut self, node: &Node<'a>, place: usize, is_mine: bool) -> Result<(), Interrupt> {
         let (q, classes) = (u64::from(self.tables.primes[place]), &self.tables.classes);
         let q_residue = classes.remainder(q as u32);
-        let mut child = Node {
-            next: place + 1,
-            distinct_sum: node.distinct_sum + q,
-            radical: node.radical * q,
-            least: node.least.min(q),
-            greatest: q,
-            ..*node
-        };
-        // Whether m·q, m·q² and m·q·p are among the tails of m.
+        let values = node.values + self.outline.expansions.functions.len();
+        let mut child = Node { next: place + 1, values, ..*node };
+        // If so, the tails of m already cover m·q, m·q² and m·q·p.
         let is_in_tails = place >= self.above_floor;
         let mut exponent = 0;
         while child.room >= q {
@@ -168,46 +138,72 @@ impl<'a, const L: usize> Walker<'a, L> {
             child.room = divide(child.room, q);
             child.state = self.automaton.after(node.state, exponent);
             child.residue = classes.remainder(child.residue * q_residue);
-            child.totient *= q - u64::from(exponent == 1);
-            child.divisor_sum = child.divisor_sum * q + node.divisor_sum;
-            child.factor_sum += q;
-            if let Some(signature) = child.state.wanted
-                && is_mine
-                && (exponent > 2 || !is_in_tails)
-            {
-                self.add_one(&child, signature);
-            }
+            let wanted = child.state.wanted.filter(|_| is_mine && (exponent > 2 || !is_in_tails));
             let with_primes = exponent > 1 || !is_in_tails;
             let is_job = node.value <= SHARED && child.value > SHARED;
-            if child.room > q
+            let is_visited = child.room > q
                 && q < self.outline.cap
                 && child.state.fewest_factors(if with_primes { 1 } else { 2 }).is_some()
-                && (!is_job || self.claims_job())
-            {
+                && (!is_job || self.claims_job());
+            if wanted.is_some() || is_visited {
+                self.set_values(node, q, exponent);
+            }
+            if let Some(signature) = wanted {
+                self.add_one(&child, signature);
+            }
+            if is_visited {
                 self.visit(&child, with_primes)?;
             }
         }
         self.meter.charge(1.0)
     }
 
-    /// The totals of each monomial for a signature and a residue.
+    /// Works out the functions of m·q^exponent from those of m.
+    #[inline(always)]
+    fn set_values(&mut self, node: &Node, q: u64, exponent: u32) {
+        let functions = &self.outline.expansions.functions;
+        for (index, function) in (node.values..).zip(functions) {
+            let (of_m, of_power) = (self.values[index], function.at(&Wide::of(q), exponent));
+            self.values[index + functions.len()] = match function.function.combine() {
+                Combine::Product => of_m * of_power,
+                Combine::Sum => of_m + of_power,
+                Combine::Least if node.value > 1 => of_m,
+                Combine::Least | Combine::Greatest => of_power,
+            };
+        }
+    }
+
+    /// Multiplies `value` by some of the functions of m.
+    #[inline(always)]
+    fn times(&self, value: Wide<L>, node: &Node, functions: &[usize]) -> Wide<L> {
+        functions.iter().fold(value, |product, index| product * self.values[node.values + index])
+    }
+
+    /// The factor of a polynomial that depends only on m.
+    #[inline(always)]
+    fn scale(&self, node: &Node, polynomial: &Polynomial) -> Wide<L> {
+        self.times(Wide::power(node.value, polynomial.power), node, &polynomial.functions)
+    }
+
+    /// Where the totals for a signature and a residue start.
     #[inline(always)]
     fn cell(&self, signature: usize, residue: u32, monomials: usize) -> usize {
         (signature * self.outline.modulus as usize + residue as usize) * monomials
     }
 
     #[inline(always)]
-    fn add_one(&mut self, node: &Node<L>, signature: usize) {
+    fn add_one(&mut self, node: &Node, signature: usize) {
         let polynomials = &self.outline.expansions.of(Tail::Nothing, false).polynomials;
         let cell = self.cell(signature, node.residue, polynomials.len());
-        for (total, polynomial) in self.totals[cell..].iter_mut().zip(polynomials) {
-            *total += node.evaluate(&polynomial.scale);
+        for (index, polynomial) in polynomials.iter().enumerate() {
+            let value = self.scale(node, polynomial);
+            self.totals[cell + index] += value;
         }
     }
 
     /// Adds m·p for all the p above `floor` and the primes of m.
     #[inline(always)]
-    fn add_primes(&mut self, node: &Node<L>) {
+    fn add_primes(&mut self, node: &Node) {
         let Some(signature) = self.automaton.after(node.state, 1).wanted else { return };
         if node.room > self.outline.floor {
             let from = if node.next > self.above_floor { node.next } else { self.tables.floor_row };
@@ -218,7 +214,7 @@ impl<'a, const L: usize> Walker<'a, L> {
 
     /// Adds m·q² and m·q·p for all the q above `floor` and the primes of m.
     #[inline(always)]
-    fn add_squares_and_pairs(&mut self, node: &Node<L>) -> Result<(), Interrupt> {
+    fn add_squares_and_pairs(&mut self, node: &Node) -> Result<(), Interrupt> {
         let first = node.next.max(self.above_floor);
         let Self { outline, tables, automaton, .. } = *self;
         if tables.primes.get(first).is_none_or(|&q| u64::from(q).pow(2) > node.room) {
@@ -244,9 +240,10 @@ impl<'a, const L: usize> Walker<'a, L> {
         Ok(())
     }
 
-    /// For the q at a batch of `places`. Kept apart so that its loops have the registers.
+    /// Adds the moments of the tails q·p for a batch of q. It is not inlined, so that its loops
+    /// have the registers to themselves.
     #[inline(never)]
-    fn add_pair_moments(&mut self, node: &Node<L>, moments: &[(u32, u32)], places: Range<usize>) {
+    fn add_pair_moments(&mut self, node: &Node, moments: &[(u32, u32)], places: Range<usize>) {
         let (tables, Node { room, value, .. }) = (self.tables, *node);
         let primes = &tables.primes[places.clone()];
         let rows = &mut self.rows[..primes.len()];
@@ -270,9 +267,9 @@ impl<'a, const L: usize> Walker<'a, L> {
         }
     }
 
-    /// Adds the tails in one prime, which lies between two rows.
+    /// Adds the tails p or p², for the primes p between two rows.
     #[inline(always)]
-    fn add_interval(&mut self, node: &Node<L>, tail: Tail, signature: usize, rows: Range<usize>) {
+    fn add_interval(&mut self, node: &Node, tail: Tail, signature: usize, rows: Range<usize>) {
         let width = self.tables.classes.width();
         self.moments.clear();
         for &(_, power) in &self.outline.expansions.of(tail, node.value == 1).moments {
@@ -285,22 +282,19 @@ impl<'a, const L: usize> Walker<'a, L> {
         self.add_tails(node, tail, signature);
     }
 
-    /// Adds m times the tails whose moments are at hand.
+    /// Adds m times the tails whose moments are in `self.moments`.
     #[inline(always)]
-    fn add_tails(&mut self, node: &Node<L>, tail: Tail, signature: usize) {
+    fn add_tails(&mut self, node: &Node, tail: Tail, signature: usize) {
         let classes = &self.tables.classes;
         let polynomials = &self.outline.expansions.of(tail, node.value == 1).polynomials;
         for (index, polynomial) in polynomials.iter().enumerate() {
-            let scale = node.evaluate(&polynomial.scale);
+            let scale = self.scale(node, polynomial);
             for (class, &residue) in classes.residues.iter().enumerate() {
                 let mut sum = Wide::ZERO;
                 for term in &polynomial.terms {
-                    let mut value = self.moments[term.moment * classes.width() + class]
-                        * term.coefficient.unsigned_abs();
-                    if term.sums != [0, 0] {
-                        value = value.times_power(node.factor_sum, term.sums[0]);
-                        value = value.times_power(node.distinct_sum, term.sums[1]);
-                    }
+                    let moment = self.moments[term.moment * classes.width() + class];
+                    let value = moment * term.coefficient.unsigned_abs();
+                    let value = self.times(value, node, &term.functions);
                     sum = if term.coefficient < 0 { sum - value } else { sum + value };
                 }
                 let residue =

@@ -1,71 +1,65 @@
-//! Estimates the size of a walk, by counting its nodes on a logarithmic grid.
+//! Estimates how many nodes the search visits, by counting them on a logarithmic grid.
 
 use super::signatures::Signature;
-use crate::math::sums::power_sums::plan::prime_count;
+use crate::math::arithmetic::estimate::prime_count;
+use crate::math::arithmetic::functions::FIRST_PRIMES;
 
-/// The steps of the grid from 1 to the limit.
+/// The grid has this many steps from 1 to the limit.
 const STEPS: usize = 60;
 
-/// What the wanted signatures have in common.
-pub struct Census {
-    /// A bit for each exponent that occurs.
+/// The facts about the wanted signatures that decide the size of the search.
+pub struct SizeEstimate {
+    /// Bit e is set if some signature has the exponent e.
     exponents: u64,
     most_primes: usize,
-    /// The least power of a prime that bounds n from below, if it is repeated or not the greatest.
+    /// Every inner prime p of a wanted n has p^`inner_power` ≤ n. An *inner* prime is one that is
+    /// repeated, or is not the greatest.
     inner_power: Option<u32>,
-    /// Whether some signature has a 1 and something else.
-    pub has_single_beside_others: bool,
+    /// Whether some signature, other than that of a prime, has an exponent of 1.
+    pub has_single_prime: bool,
 }
 
-impl Census {
+impl SizeEstimate {
     pub fn new(signatures: &[Signature]) -> Self {
-        let mut census = Self {
-            exponents: 0,
-            most_primes: 0,
-            inner_power: None,
-            has_single_beside_others: false,
-        };
+        let mut size =
+            Self { exponents: 0, most_primes: 0, inner_power: None, has_single_prime: false };
         for signature in signatures {
-            census.exponents |=
+            size.exponents |=
                 signature.iter().fold(0, |bits, exponent| bits | 1 << exponent.min(&63));
-            census.most_primes = census.most_primes.max(signature.len());
+            size.most_primes = size.most_primes.max(signature.len());
             let inner_power = match signature[..] {
                 [] | [1] => continue,
                 [.., 1, 1] => 2,
                 [.., exponent, 1] | [.., exponent] => exponent.into(),
             };
-            census.inner_power = Some(inner_power.min(census.inner_power.unwrap_or(u32::MAX)));
-            census.has_single_beside_others |= signature.ends_with(&[1]);
+            size.inner_power = Some(inner_power.min(size.inner_power.unwrap_or(u32::MAX)));
+            size.has_single_prime |= signature.ends_with(&[1]);
         }
-        census
+        size
     }
 
     pub fn has_exponent(&self, exponent: usize) -> bool {
         self.exponents >> exponent & 1 == 1
     }
 
-    /// A bound on the primes of a wanted n that are repeated, or are not its greatest.
+    /// A bound on the inner primes of the wanted n.
     pub fn greatest_inner_prime(&self, limit: u64) -> u64 {
         let root = |power| (limit as f64).powf(1.0 / f64::from(power)) as u64 + 1;
         self.inner_power.map_or(0, root).min(limit.isqrt())
     }
 
-    /// About how many nodes there are, and how many q in all their pairs, if inner primes run from
-    /// `least` to `greatest`.
+    /// Estimates the number of nodes, and the number of primes q in all their tails q·p, if the
+    /// inner primes run from `least` to `greatest`.
     pub fn estimate(&self, limit: u64, least: u64, greatest: u64) -> (f64, f64) {
         let step = (limit as f64).ln() / STEPS as f64;
         let primes_through = |x: f64| {
             let x = x.min(greatest as f64).max((least - 1) as f64);
-            let small = [2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 19.0, 23.0, 29.0, 31.0, 37.0];
-            if x < 41.0 {
-                small.partition_point(|&p| p <= x) as f64
-            } else {
-                prime_count(x).max(13.0)
-            }
+            let listed = FIRST_PRIMES.partition_point(|&p| p as f64 <= x) as f64;
+            if x < 41.0 { listed } else { prime_count(x).max(13.0) }
         };
-        // The least exponent that the last prime can have.
+        // The last prime of n has at least this exponent.
         let last = self.exponents.trailing_zeros() as usize;
-        // The nodes m so far, by their number of primes and their logarithm.
+        // This counts the nodes m so far, by their number of primes and their logarithm.
         let mut counts = vec![[0.0; STEPS + 1]; self.most_primes.clamp(1, 15)];
         counts[0][0] = 1.0;
         let (mut nodes, mut pairs, mut before) = (1.0, 0.0, primes_through(0.0));

@@ -1,0 +1,59 @@
+//! The question that the evaluator puts to the planner, and what the planner may ask in return.
+
+use crate::base::error::Result;
+use crate::lang::builtins::Fold;
+use crate::lang::program::{Clause, Node, Program};
+use crate::lang::value::Value;
+use crate::lang::workspace::Workspace;
+
+/// A `for` clause over a range, with the clauses and the item that follow it.
+#[derive(Clone, Copy)]
+pub struct Query<'q> {
+    pub program: &'q Program<'q>,
+    /// Where the loop's frame starts among the slots of the [`Speculator`].
+    pub frame: usize,
+    /// The slot that holds the loop's variable.
+    pub slot: usize,
+    pub clauses: &'q [Clause],
+    pub item: &'q Node,
+    /// The plain evaluator's cost for one pass through the clauses and the item.
+    pub cost: usize,
+    pub goal: Goal,
+}
+
+/// What is wanted of a loop's items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Sum,
+    Count,
+    /// Every item is wanted, in order.
+    Every,
+    /// The items are wanted in order, until the sink has had enough.
+    Search,
+}
+
+impl Goal {
+    pub fn new(fold: Option<Fold>, needs_end: bool) -> Self {
+        match fold {
+            Some(Fold::Sum) => Self::Sum,
+            Some(Fold::Count) => Self::Count,
+            _ if needs_end => Self::Every,
+            _ => Self::Search,
+        }
+    }
+
+    pub fn is_total(self) -> bool {
+        matches!(self, Self::Sum | Self::Count)
+    }
+}
+
+/// What planning needs from the evaluator.
+pub trait Speculator<'a> {
+    fn work(&mut self) -> &mut Workspace<'a>;
+
+    /// The value in a slot, if it is known.
+    fn slot(&self, index: usize) -> Option<Value>;
+
+    /// Evaluates an expression with no variable in it. Returns None if it fails or would take long.
+    fn speculate(&mut self, node: &Node) -> Result<Option<Value>>;
+}
