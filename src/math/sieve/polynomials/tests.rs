@@ -64,7 +64,7 @@ fn plan() -> impl Strategy<Value = Plan> {
     let sizes = (1..6usize, 0..1500u64, 1..400usize, 1..5000u64, 1..5000u64);
     (depth, sizes).prop_map(
         |(depth, (wheel_primes, pattern_limit, words, count_rows, list_rows))| {
-            let (slice, set_up) = (64 * words, 2.0 * THREAD_COST);
+            let (slice, set_up) = (64 * words, 1e6);
             let plain = Plan::plain(REPLANNED_COST, 1.0);
             Plan {
                 depth,
