@@ -7,6 +7,7 @@ pub mod compile;
 pub mod names;
 pub mod program;
 pub mod reader;
+pub mod readings;
 pub mod special;
 pub mod syntax;
 pub mod value;

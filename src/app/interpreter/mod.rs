@@ -31,9 +31,10 @@ use crate::app::session::{GameKind, Session, Variable, file};
 use crate::base::control::Control;
 use crate::base::error::{Error, Place, Result, Span};
 use crate::engine::eval::Settings;
-use crate::lang::advice::{self, Situation};
+use crate::lang::advice;
 use crate::lang::names::ANS;
-use crate::lang::syntax::tree::{Kind, Statement};
+use crate::lang::readings::Situation;
+use crate::lang::syntax::tree::{Definition, Kind, Statement};
 use crate::lang::syntax::{self, Plain, Reply, Source};
 
 /// The files and the clock, which the program around the interpreter supplies.
@@ -95,33 +96,27 @@ impl Interpreter {
         };
         let effect = self.run_plain(&world).at(Span::new(0, plain.text.len()));
         effect.map_err(|error| {
-            self.advise(error, &plain.text).relocate(|span| plain.typed_span(span, source.text))
+            advice::advise(error, &plain.text, &self.situation())
+                .relocate(|span| plain.typed_span(span, source.text))
         })
     }
 
-    fn advise(&self, error: Error, text: &str) -> Error {
-        let parse = &|text: &str| match self.question {
-            None => syntax::statement(text, &self.control).map(drop),
-            Some(question) => syntax::reply(text, question.quantity(), &self.control).map(drop),
-        };
-        let Session { names, games } = &self.session;
-        advice::advise(
-            error,
-            text,
-            &Situation { names, control: &self.control, game: games.shown(), parse },
-        )
+    fn situation(&self) -> Situation<'_> {
+        Situation {
+            names: &self.session.names,
+            control: &self.control,
+            game: self.session.games.shown().map(GameKind::word),
+            asked: self.question.map(Question::quantity),
+        }
     }
 
     fn run_plain(&mut self, world: &World) -> Result<Effect> {
-        let text = world.text;
-        let statement = match self.question {
-            None => syntax::statement(text, &self.control)?,
-            Some(question) => match syntax::reply(text, question.quantity(), &self.control)? {
-                Reply::Answer(answer) => {
-                    return self.play(world, |play| play.answer(question, &answer));
-                }
-                Reply::Statement(statement) => statement,
-            },
+        let statement = match (self.situation().accept(world.text)?, self.question) {
+            (Reply::Statement(statement), _) => statement,
+            (Reply::Answer(answer), Some(question)) => {
+                return self.play(world, |play| play.answer(question, &answer));
+            }
+            (Reply::Answer(answer), None) => Statement::Show(answer),
         };
         self.question = None;
         self.execute(&statement, world)
@@ -159,10 +154,10 @@ impl Interpreter {
                 assignment =
                     Some((name.of(text), Variable::Strategy(context.player(strategy)?.strategy)));
             }
-            Statement::Define(whole) => {
+            Statement::Define(whole, _) => {
                 let definition =
                     syntax::definition(whole.of(text), &self.control).map_err(Error::unplaced)?;
-                self.session.names.define(Arc::new(definition))?;
+                self.session.names.define(Arc::new(Definition { is_typed: true, ..definition }))?;
                 return Ok(Effect::Changed);
             }
             Statement::Print(ref parts) => context.print(parts)?,

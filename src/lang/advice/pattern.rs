@@ -1,15 +1,14 @@
 //! Matches a row of the table against a statement, and fills in our spelling.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::Rewrite;
 use super::fitting::fit;
 use super::table::{Row, Scope, TABLE};
-use super::tokens::{JOINING_WORDS, Tokens, is_closer, is_number, is_opener, is_plain_name};
-use crate::app::session::GameKind;
+use super::tokens::{JOINING_WORDS, Tokens, is_plain_name};
 use crate::lang::builtins::Entry;
-use crate::lang::syntax::{self, is_name};
+use crate::lang::readings::with_inverses;
+use crate::lang::syntax::{self, Binding, is_closer, is_name, is_opener, starts_with_number};
 use crate::lang::words;
 
 enum Part {
@@ -27,10 +26,12 @@ fn is_hole(token: &str) -> bool {
     matches!(token.as_bytes(), [b'A'..=b'Z'])
 }
 
-/// `EulerPhi` and `euler_phi` are both `eulerphi`.
+/// `EulerPhi` and `euler_phi` are both spellings of `eulerphi`, and `**` is one of `^`.
 fn is_spelling_of(typed: &str, literal: &str) -> bool {
     let bare = typed.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase());
-    typed.eq_ignore_ascii_case(literal) || bare.eq(literal.bytes())
+    typed.eq_ignore_ascii_case(literal)
+        || bare.eq(literal.bytes())
+        || (typed, literal) == ("**", "^")
 }
 
 impl Part {
@@ -70,7 +71,7 @@ impl Pattern {
     }
 
     /// A quick test that rules out most rows: the game, and whether their words occur at all.
-    pub fn may_match(&self, tokens: &Tokens, game: Option<GameKind>) -> bool {
+    pub fn may_match(&self, tokens: &Tokens, game: Option<&str>) -> bool {
         let occurs = |part: &Part| match part {
             Part::Literal(_) if !part.opens() && !part.accepts(")") => {
                 tokens.iter().any(|it| part.accepts(it))
@@ -81,8 +82,12 @@ impl Pattern {
             && self.parts.iter().all(occurs)
     }
 
-    /// Whether the row is about a foreign function of this name.
-    pub fn is_call_of(&self, name: &str) -> bool {
+    /// Whether any row is about a foreign function of this name.
+    pub fn is_function(name: &str) -> bool {
+        Self::all().iter().any(|pattern| pattern.is_call_of(name))
+    }
+
+    fn is_call_of(&self, name: &str) -> bool {
         matches!(&self.parts[..], [head, bracket, ..] if head.accepts(name) && bracket.opens())
             && is_name(name)
             && !is_ours(name)
@@ -91,8 +96,9 @@ impl Pattern {
     /// The row in general terms, if it is about a foreign function of this name.
     pub fn describe(&self, name: &str) -> Option<String> {
         let Row { theirs, ours, note, .. } = self.row;
-        let arguments = &theirs
-            [theirs.find('(').filter(|_| theirs.ends_with(')') && self.is_call_of(name))?..];
+        let arguments = &theirs[theirs.find('(').filter(|_| {
+            theirs.ends_with(')') && self.is_call_of(name) && !self.row.is_special_case
+        })?..];
         match ours {
             Some(ours) => Some(format!("in place of `{name}{arguments}`, write `{ours}`")),
             None => note.map(|note| note.replace('$', name)),
@@ -110,14 +116,14 @@ impl Pattern {
         if is_whole && start > 0 {
             return None;
         }
-        let (mut at, mut holes, mut is_foreign) = (start, HashMap::new(), false);
+        let (mut at, mut holes, mut is_foreign) = (start, Vec::new(), false);
         // Mathematica's brackets and braces pass for parentheses, once a name has begun a call.
         let mut in_call = false;
         for (index, part) in self.parts.iter().enumerate() {
             let (token, next) = (tokens.get(at), self.parts.get(index + 1));
             if let Part::Hole(hole) = part {
                 let end = hole_end(hole, tokens, at, next, is_whole)?;
-                holes.insert(*hole, tokens.text_of(at..end));
+                holes.extend((end > at).then(|| (*hole, tokens.text_of(at..end).to_owned())));
                 at = end;
                 continue;
             }
@@ -146,13 +152,41 @@ impl Pattern {
         if is_whole && at < tokens.len() {
             return None;
         }
-        let ours = self.row.ours.map(|ours| match fill(ours, &holes, tokens) {
-            filled if is_whole || holes.is_empty() || syntax::rule(ours).is_err() => filled,
-            filled => fit(&filled, tokens.before(start), tokens.get(at)),
+        self.check_values(&mut holes)?;
+        let mut note = self.row.note.map(|note| note.replace('$', tokens.get(start)));
+        let ours = self.row.ours.map(|ours| {
+            let mut filled = fill(ours, &holes, tokens);
+            if self.row.is_modular {
+                (filled, note) = modular(filled);
+            }
+            let stands_as_it_is = is_whole || holes.is_empty() || syntax::rule(ours).is_err();
+            if stands_as_it_is {
+                filled
+            } else {
+                fit(&filled, tokens.before(start), tokens.get(at))
+            }
         });
-        let note = self.row.note.map(|note| note.replace('$', tokens.get(start)));
-        Some(Rewrite { tokens: start..at, ours, note, is_foreign })
+        Some(Rewrite { tokens: start..at, ours: Vec::from_iter(ours), note, is_foreign })
     }
+
+    /// Fails if the row does not hold for the literals in its holes.
+    fn check_values(&self, holes: &mut [(&str, String)]) -> Option<()> {
+        let estimate = |text: &str| syntax::rule(text).map_or(f64::NAN, |it| it.estimate(text));
+        let mut values: Vec<_> = holes.iter().map(|(_, text)| estimate(text)).collect();
+        if self.row.ignores_sign && values[0] < 0.0 {
+            (holes[0].1, values[0]) = (format!("abs({})", holes[0].1), -values[0]);
+        }
+        (self.row.holds)(&values).then_some(())
+    }
+}
+
+/// The remainder with inverses in place of its fractions, and a note if a `/` has gone.
+pub fn modular(remainder: String) -> (String, Option<String>) {
+    let divisions = remainder.matches('/').count();
+    let ours = with_inverses(remainder);
+    let note = "that divides by way of the modular inverse; for an ordinary quotient, keep the `/`";
+    let note = (ours.matches('/').count() < divisions).then(|| note.into());
+    (ours, note)
 }
 
 /// Whether the language itself has a use for the name before a bracket.
@@ -160,7 +194,7 @@ fn is_ours(name: &str) -> bool {
     words::is_reserved(name) || words::find(name).is_some_and(Entry::is_function)
 }
 
-/// The table says what each letter stands for.
+/// Where a hole that starts at `at` ends. The header of `table` says what each letter stands for.
 fn hole_end(
     hole: &str,
     tokens: &Tokens,
@@ -173,26 +207,29 @@ fn hole_end(
         |at| next.is_none() && !is_whole && words::is_among(tokens.get(at), &JOINING_WORDS);
     match hole {
         "M" | "N" => is_plain_name(tokens.get(at)).then_some(at + 1),
-        "K" | "L" => is_number(tokens.get(at)).then_some(at + 1),
-        "R" => (is_number(tokens.get(at)) && tokens.get(at).contains('.')).then_some(at + 1),
-        "T" | "U" => tokens.term_end(at),
+        "K" | "L" => starts_with_number(tokens.get(at)).then_some(at + 1),
+        "E" => tokens
+            .run_end(at, |at| tokens.get(at) == "," || leaves_phrase(at))
+            .is_none()
+            .then_some(at),
+        "T" => tokens.term_end(at),
+        "U" | "V" => tokens.unspaced_end(at),
         "A" | "B" | "C" => tokens.arithmetic_end(at),
-        "W" => tokens.arithmetic_end(at).or_else(|| tokens.word_end(at, is_next)),
+        "W" => tokens.number_end(at, is_next),
         "S" => tokens.run_end(at, is_next),
         _ => tokens.run_end(at, |at| is_next(at) || tokens.get(at) == "," || leaves_phrase(at)),
     }
 }
 
 /// Our spelling with the user's own text in its holes.
-fn fill(ours: &str, holes: &HashMap<&str, &str>, statement: &Tokens) -> String {
-    let is_unused = |name: &&str| statement.iter().all(|token| token != *name);
-    let variable = ["k", "i", "j", "m", "k2", "k3"].into_iter().find(is_unused).unwrap_or("k_");
+fn fill(ours: &str, holes: &[(&str, String)], statement: &Tokens) -> String {
+    let variable = syntax::unused_name(statement.text_of(0..statement.len()));
     let (template, mut filled, mut at) = (Tokens::new(ours), String::new(), 0);
     while at < template.len() {
         let (token, before) = (template.get(at), template.before(at));
         filled += template.gap(at);
         at += 1;
-        match holes.get(token) {
+        match holes.iter().find(|(hole, _)| *hole == token).map(|(_, typed)| typed) {
             None => filled += if token == "k" { variable } else { token },
             Some(items) if token == "S" => filled += items,
             Some(typed) => match (before, template.get(at), template.get(at + 1)) {
@@ -207,15 +244,11 @@ fn fill(ours: &str, holes: &HashMap<&str, &str>, statement: &Tokens) -> String {
     filled + template.gap(at)
 }
 
-/// So that `range(1, 101)` ends at `100`, and `range(1, n + 1)` at `n`.
+/// Subtracts 1 where that is simple, so that `range(1, 101)` ends at `100` and `range(n + 1)` at `n`.
 fn one_less(typed: &str) -> Option<String> {
     if let Ok(number) = typed.parse::<u64>() {
         return number.checked_sub(1).map(|less| less.to_string());
     }
-    let tokens = Tokens::new(typed);
-    let end = tokens.len().checked_sub(2).filter(|&end| end > 0)?;
-    let adds_one = (tokens.get(end), tokens.get(end + 1)) == ("+", "1")
-        && tokens.arithmetic_end(0) == Some(tokens.len())
-        && Tokens::new(tokens.text_of(0..end)).arithmetic_end(0) == Some(end);
-    adds_one.then(|| tokens.text_of(0..end).into())
+    let head = typed.strip_suffix('1')?.trim_end().strip_suffix('+')?.trim_end();
+    syntax::rule(head).is_ok_and(|it| it.binding() >= Binding::Sum).then(|| head.into())
 }

@@ -6,25 +6,38 @@
 //! | | |
 //! |---|---|
 //! | `K`, `L` | a number |
-//! | `R` | a number with a decimal point |
 //! | `M`, `N` | a name |
-//! | `T`, `U` | a number, a name, a call or a bracket |
+//! | `T` | a number, a name, a call or a bracket |
+//! | `U`, `V` | arithmetic with no spaces in it |
 //! | `A`, `B`, `C` | arithmetic |
-//! | `W` | arithmetic, or a word that gives a number |
+//! | `W` | arithmetic, which may end in a word that gives a number |
 //! | `X`, `Y`, `Z` | any expression |
 //! | `S` | anything, commas included |
+//! | `E` | nothing: the expression has to end here |
 //!
 //! `a|b` is either name, in any letter case and with any underscores. The parentheses of a call also
 //! match brackets and braces. In our spelling, `k` is a name that the statement does not use, and
 //! parentheses are added where they are needed. In a note, `$` is the name that was typed.
 
-use crate::app::session::GameKind::{self, Cannon, Pig, Primes};
+const PIG: &str = "pig";
+const CANNON: &str = "cannon";
+const PRIME_GAME: &str = "primes";
+
+/// A test of the values in a row's holes, in the order typed. What is not a literal is NaN.
+type Test = fn(&[f64]) -> bool;
 
 pub struct Row {
     pub theirs: &'static str,
     pub ours: Option<&'static str>,
     pub note: Option<&'static str>,
     pub scope: Scope,
+    pub holds: Test,
+    /// Whether a later row states the general rule.
+    pub is_special_case: bool,
+    /// Whether their function drops the sign of its first argument, where ours refuses it.
+    pub ignores_sign: bool,
+    /// Whether a division or a negative power stands for a modular inverse.
+    pub is_modular: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,19 +46,47 @@ pub enum Scope {
     /// The whole statement.
     Alone,
     /// The whole statement, while the prompt shows this game.
-    During(GameKind),
+    During(&'static str),
 }
 
 const fn row(theirs: &'static str, ours: &'static str) -> Row {
-    Row { theirs, ours: Some(ours), note: None, scope: Scope::Anywhere }
+    Row {
+        theirs,
+        ours: Some(ours),
+        note: None,
+        scope: Scope::Anywhere,
+        holds: |_| true,
+        is_special_case: false,
+        ignores_sign: false,
+        is_modular: false,
+    }
 }
 
-/// For what has no spelling here, or more than one.
+/// A row for what has no spelling here, or more than one.
 const fn note(theirs: &'static str, note: &'static str) -> Row {
-    Row { theirs, ours: None, note: Some(note), scope: Scope::Anywhere }
+    Row { ours: None, ..row(theirs, "").but(note) }
+}
+
+const fn modular(theirs: &'static str, ours: &'static str) -> Row {
+    Row { is_modular: true, ..row(theirs, ours) }
+}
+
+/// A row for a function of a positive integer, which elsewhere takes a negative one too.
+const fn unsigned(theirs: &'static str, ours: &'static str) -> Row {
+    Row { ignores_sign: true, ..row(theirs, ours).only(positive) }
 }
 
 impl Row {
+    /// Outside this domain our spelling would be refused, or wrong.
+    const fn only(self, holds: Test) -> Self {
+        Self { holds, ..self }
+    }
+
+    /// Marks a special case, which comes before the general row.
+    const fn when(self, holds: Test) -> Self {
+        Self { is_special_case: true, ..self.only(holds) }
+    }
+
     const fn but(self, note: &'static str) -> Self {
         Self { note: Some(note), ..self }
     }
@@ -54,7 +95,7 @@ impl Row {
         Self { scope: Scope::Alone, ..self }
     }
 
-    const fn during(self, game: GameKind) -> Self {
+    const fn during(self, game: &'static str) -> Self {
         Self { scope: Scope::During(game), ..self }
     }
 }
@@ -62,18 +103,40 @@ impl Row {
 pub static TABLE: [&[Row]; 7] =
     [PLAYERS, STATEMENTS, PRIMES, NUMBERS, SEQUENCES, OPERATORS, ENGLISH];
 
-const INEXACT: &str = "a quotient of logarithms may miss a whole number by its last digit";
+fn positive(values: &[f64]) -> bool {
+    values[0].is_nan() || values[0] >= 1.0
+}
+
+fn has_fraction(values: &[f64]) -> bool {
+    values.iter().any(|value| value.fract().abs() > 0.0)
+}
+
+fn is_whole_power(x: f64, k: f64) -> bool {
+    x.abs() < 1e15
+        && (x.abs().powf(1.0 / k).round() * x.signum()).powf(k) == x
+        && k >= 1.0
+        && k.fract() == 0.0
+}
+
+const ROUNDED: &str = "the rounding keeps a whole result from missing by its last digit";
+const EXACT_ROOT: &str = "`iroot(N, K)` is exact, and rounds down";
+const IN_DEGREES: &str = "for radians, leave out the `°`";
 
 static PRIMES: &[Row] = &[
-    row("factorint|factorinteger|factorize|factorise|ifactor|ifactors(X)", "factor X"),
-    row("primefactorization|primefactorisation|factorization|factorisation(X)", "factor X"),
-    row("primefactors|primedivisors(X)", "unique(factor X)").but("`factor` alone keeps repeats"),
-    row("factors(X)", "factor X").but("for all that divide a number, write `divisors`"),
+    row("factorint|factorinteger|factorize|factorise|ifactor|ifactors(X)", "factor X")
+        .only(positive),
+    row("primefactorization|primefactorisation|factorization|factorisation(X)", "factor X")
+        .only(positive),
+    unsigned("primefactors|primedivisors(X)", "unique(factor X)")
+        .but("`factor` alone keeps repeats"),
+    row("factors(X)", "factor X")
+        .but("for all that divide a number, write `divisors`")
+        .only(positive),
     row("primepi|pi|π|countprimes|primecount(X)", "count primes <= X"),
     row("nextprime(X)", "next prime X").but("unlike PARI/GP's, it never gives the number itself"),
     row("prevprime|previousprime(X)", "prev prime X"),
-    row("precprime(X)", "prev prime(X + 1)"),
-    row("prime|nthprime|ithprime(X)", "nth prime X"),
+    row("precprime(X)", "prev prime(X + 1)").only(|it| positive(&[it[0] - 1.0])),
+    row("prime|nthprime|ithprime(X)", "nth prime X").only(positive),
     row("is_prime|primeq|ispseudoprime|isprobableprime(X)", "isprime X"),
     row("compositeq|iscomposite(X)", "X > 1 and not isprime X"),
     row("primerange(X)", "primes < X"),
@@ -84,22 +147,22 @@ static PRIMES: &[Row] = &[
     row("sieve|primesupto|eratosthenes(X)", "primes <= X"),
     row("primorial(X)", "product first X primes")
         .but("for the primes up to N, write `product primes <= N`"),
-    row("phi|φ|ϕ|eulerphi|eulertotient(X)", "totient(X)"),
-    row("mu|μ|moebiusmu|mobiusmu(X)", "moebius(X)"),
-    row("numdiv|divisorcount|numberofdivisors|tau|τ(X)", "count divisors X"),
-    row("sigma|σ|divisorsigma|divisorsum|sumdivisors(X)", "sum divisors X"),
-    row("divisorsigma[Y, X]", "sum [k^Y for k in divisors X]"),
-    row("sigma|divisorsigma(X, Y)", "sum [k^Y for k in divisors X]"),
-    row("properdivisors(X)", "[k for k in divisors X if k < X]"),
-    row("sumdiv(X, N, Y)", "sum [Y for N in divisors X]"),
-    row("len|length(factorint|factorinteger(X))", "count unique(factor X)"),
-    row("omega|primenu(X)", "count unique(factor X)"),
-    row("bigomega|primeomega(X)", "count factor X"),
-    row("issquarefree|squarefreeq(X)", "moebius(X) != 0"),
+    unsigned("phi|φ|ϕ|eulerphi|eulertotient(X)", "totient(X)"),
+    unsigned("mu|μ|moebiusmu|mobiusmu(X)", "moebius(X)"),
+    unsigned("numdiv|divisorcount|numberofdivisors|tau|τ(X)", "count divisors X"),
+    unsigned("sigma|σ|divisorsigma|divisorsum|sumdivisors(X)", "sum divisors X"),
+    row("divisorsigma[Y, X]", "sum [k^Y for k in divisors X]").only(|it| positive(&it[1..])),
+    unsigned("sigma|divisorsigma(X, Y)", "sum [k^Y for k in divisors X]"),
+    unsigned("properdivisors(X)", "[k for k in divisors X if k < X]"),
+    unsigned("sumdiv(X, N, Y)", "sum [Y for N in divisors X]"),
+    row("len|length(factorint|factorinteger(X))", "count unique(factor X)").only(positive),
+    unsigned("omega|primenu(X)", "count unique(factor X)"),
+    unsigned("bigomega|primeomega(X)", "count factor X"),
+    unsigned("issquarefree|squarefreeq(X)", "moebius(X) != 0"),
     row("coprimeq|coprime(X, Y)", "gcd(X, Y) == 1"),
-    row(
+    unsigned(
         "valuation|integerexponent(X, Y)",
-        "count [k for k in 1..ln(X) / ln(Y) + 1 if X % Y^k == 0]",
+        "count [k for k in 1..ln(abs(X)) / ln(Y) + 1 if X % Y^k == 0]",
     ),
     row("forprime(N = X, Y, print(Z))", "[Z for N in primes X..Y]"),
 ];
@@ -108,11 +171,7 @@ static NUMBERS: &[Row] = &[
     row("pow|powermod|modpow|modexp(X, Y, Z)", "powmod(X, Y, Z)"),
     row("pow|power(X, Y)", "X^Y"),
     row("modinverse|modinv|modularinverse|invmod|inversemod|invert(X, Y)", "powmod(X, -1, Y)"),
-    row("1 / mod(X, Y)", "powmod(X, -1, Y)"),
-    row("mod(X, Y)^T^U", "powmod(X, T^U, Y)"),
-    row("mod(X, Y)^T", "powmod(X, T, Y)"),
-    row("mod(X, Y)^-T", "powmod(X, -T, Y)"),
-    row("mod(X, Y)", "X % Y").but("that is a plain number, so put `%` after any arithmetic"),
+    modular("mod(X, Y)", "X % Y"),
     row("lift(X)", "X"),
     row("divmod|divrem|quotientremainder(X, Y)", "[X // Y, X % Y]"),
     row("quotient|floordiv(X, Y)", "X // Y"),
@@ -128,17 +187,23 @@ static NUMBERS: &[Row] = &[
     row("catalan|catalannumber(X)", "binomial(2 * X, X) // (X + 1)"),
     row("sqrtint|integersqrt(X)", "isqrt(X)"),
     row("sqrtnint|integernthroot(X, Y)", "iroot(X, Y)"),
-    row("issquare(X)", "isqrt(X)^2 == X"),
+    row("issquare(X)", "isqrt(X)^2 == X").when(|it| it[0] >= 0.0),
+    row("issquare(X)", "isqrt(abs(X))^2 == X"),
     row("sqr|square(X)", "X^2"),
-    row("cbrt|cuberoot(X)", "X^(1/3)").but("`iroot(N, 3)` is exact, and rounds down"),
-    row("sqrtn|root|nthroot|surd(X, Y)", "X^(1 / Y)")
-        .but("`iroot(N, K)` is exact, and rounds down"),
+    row("cbrt|cuberoot(X)", "iroot(X, 3)").when(|it| is_whole_power(it[0], 3.0)),
+    row("cbrt|cuberoot(X)", "X^(1/3)").but(EXACT_ROOT).when(|it| it[0] >= 0.0),
+    row("cbrt|cuberoot(X)", "-abs(X)^(1/3)").but(EXACT_ROOT).when(|it| it[0] < 0.0),
+    row("cbrt|cuberoot(X)", "X^(1/3) if X >= 0 else -abs(X)^(1/3)").but(EXACT_ROOT),
+    row("sqrtn|root|nthroot|surd(X, Y)", "iroot(X, Y)").when(|it| is_whole_power(it[0], it[1])),
+    row("sqrtn|root|nthroot|surd(X, Y)", "X^(1 / Y)").but(EXACT_ROOT).when(|it| it[0] >= 0.0),
+    row("sqrtn|root|nthroot|surd(X, Y)", "-abs(X)^(1 / Y) if X < 0 and Y % 2 == 1 else X^(1 / Y)")
+        .but(EXACT_ROOT),
     row("hypot(X, Y)", "sqrt(X^2 + Y^2)"),
     row("log(X)", "ln(X)").but("for base 10, divide by `ln(10)`"),
-    row("log[Y, X]", "ln(X) / ln(Y)").but(INEXACT),
-    row("log(X, Y)", "ln(X) / ln(Y)").but(INEXACT),
-    row("log10(X)", "ln(X) / ln(10)").but(INEXACT),
-    row("log2(X)", "ln(X) / ln(2)").but(INEXACT),
+    row("log[Y, X]", "round(ln(X) / ln(Y), 13)").but(ROUNDED),
+    row("log(X, Y)", "round(ln(X) / ln(Y), 13)").but(ROUNDED),
+    row("log10(X)", "round(ln(X) / ln(10), 13)").but(ROUNDED),
+    row("log2(X)", "round(ln(X) / ln(2), 13)").but(ROUNDED),
     row("exp2(X)", "2^X"),
     row("arctan(X)", "atan(X)"),
     row("asin|arcsin(X)", "2 * atan(X / (1 + sqrt(1 - X^2)))"),
@@ -151,20 +216,22 @@ static NUMBERS: &[Row] = &[
     row("tanh(X)", "1 - 2 / (exp(2 * X) + 1)"),
     row("radians(X)", "X * pi / 180"),
     row("degrees(X)", "X * 180 / pi"),
-    row("sin K", "sin(K°)").but("for radians, leave out the `°`"),
-    row("cos K", "cos(K°)").but("for radians, leave out the `°`"),
-    row("tan K", "tan(K°)").but("for radians, leave out the `°`"),
+    row("sin V", "sin(V°)").but(IN_DEGREES).when(|it| it[0].is_finite()),
+    row("cos V", "cos(V°)").but(IN_DEGREES).when(|it| it[0].is_finite()),
+    row("tan V", "tan(V°)").but(IN_DEGREES).when(|it| it[0].is_finite()),
     row("fabs(X)", "abs(X)"),
     row("ceiling(X)", "ceil(X)"),
-    row("int|trunc|truncate|integerpart(X)", "floor(X)")
-        .but("below zero, `ceil` rounds towards zero"),
+    row("int|trunc|truncate|integerpart(X)", "floor(X)").when(|it| it[0] >= 0.0),
+    row("int|trunc|truncate|integerpart(X)", "ceil(X)").when(|it| it[0] < 0.0),
+    row("int|trunc|truncate|integerpart(sqrt(X))", "floor(sqrt(X))").when(|_| true),
+    row("int|trunc|truncate|integerpart(X)", "floor(X) if X >= 0 else ceil(X)"),
     row("frac(X)", "X - floor(X)"),
     row("sign|sgn|signum(X)", "1 if X > 0 else -1 if X < 0 else 0"),
-    row("len(str(X))", "count digits(X)"),
-    row("integerlength|numdigits(X)", "count digits(X)"),
+    row("len(str(X))", "count digits(X)").only(|it| positive(&[it[0] + 1.0])),
+    unsigned("integerlength|numdigits(X)", "count digits(X)"),
     row("map(int, str(X))", "digits(X)"),
-    row("integerdigits(X)", "digits(X)"),
-    row("sumdigits|digitsum(X)", "sum digits(X)"),
+    unsigned("integerdigits(X)", "digits(X)").only(|_| true),
+    unsigned("sumdigits|digitsum(X)", "sum digits(X)").only(|_| true),
     note("str(S)", "a number does not become text; `digits(N)` gives its digits"),
     note("fib|fibonacci(S)", "define it first: `$(n) = n if n < 2 else $(n - 1) + $(n - 2)`"),
     note("lucas|lucasl(S)", "define it first: `$(n) = 2 - n if n < 2 else $(n - 1) + $(n - 2)`"),
@@ -185,8 +252,6 @@ static NUMBERS: &[Row] = &[
     note("_", "the last number shown is `ans`"),
 ];
 
-const FROM_ONE: &str = "positions count from 1, so Python's `xs[i]` is `xs[i + 1]`";
-
 static SEQUENCES: &[Row] = &[
     row("len|length|size(X)", "count(X)"),
     row("total|vecsum|fsum(X)", "sum(X)"),
@@ -194,18 +259,21 @@ static SEQUENCES: &[Row] = &[
     row("vecmax|maximum(X)", "max(X)"),
     row("vecmin|minimum(X)", "min(X)"),
     row("mean|average|avg(X)", "sum(X) / count(X)"),
-    row("sorted(X)[K]", "sort(X)[K + 1]").but("positions count from 1"),
+    row("sorted(X)[K]", "sort(X)[K + 1]").but("positions count from 1").when(|_| true),
+    row("sorted(X)[-K]", "sort(X)[-K]").when(|_| true),
+    row("sorted(X)[Y]", "sort(X)[Y % count(X) + 1]").but("positions count from 1"),
     row("sorted|vecsort(X)", "sort(X)"),
     row("set|distinct|deleteduplicates(X)", "unique(X)"),
     row("union(X)", "sort(unique(X))"),
     row("list|tuple|vec(X)", "X"),
-    row("reversed|reverse|vecrev(T)", "[T[-k] for k in 1..count(T)]"),
+    row("reversed|reverse|vecrev(X)", "[X[-k] for k in 1..count(X)]"),
     row("range[X]", "1..X"),
+    row("range[X, Y]", "[X + k for k in 0..Y - X + 1e-9]").when(|it| has_fraction(&it[..1])),
     row("range[X, Y]", "X..Y"),
-    row("range[X, Y, R]", "[X + R * k for k in 0..(Y - X) / R + 1e-9]"),
-    row("range(len(X))", "0..count(X) - 1").but(FROM_ONE),
-    row("range(Y, len(X))", "Y..count(X) - 1").but(FROM_ONE),
+    row("range[X, Y, Z]", "[X + Z * k for k in 0..(Y - X) / Z + 1e-9]").when(has_fraction),
     row("range[X, Y, Z]", "[X + Z * k for k in 0..(Y - X) / Z]"),
+    row("arange(X)", "0..ceil(X) - 1").when(has_fraction),
+    row("arange(X, Y)", "[X + k for k in 0..ceil(Y - X) - 1]").when(has_fraction),
     row("range|xrange|arange(X)", "0..X - 1"),
     row("range|xrange|arange(X, Y)", "X..Y - 1"),
     row("range|xrange|arange(X, Y, Z)", "[X + Z * k for k in 0..ceil((Y - X) / Z) - 1]"),
@@ -213,7 +281,7 @@ static SEQUENCES: &[Row] = &[
         "primes A..B step|by",
         "to keep some of the primes, write `[p for p in primes 3..100 if p % 4 == 1]`",
     ),
-    row("A..B step|by R", "[A + R * k for k in 0..(B - A) / R + 1e-9]"),
+    row("A..B step|by C", "[A + C * k for k in 0..(B - A) / C + 1e-9]").when(has_fraction),
     row("A..B step|by C", "[A + C * k for k in 0..(B - A) / C]"),
     row("plot(X, (N, Y, Z))", "plot [[N, X] for k in 0..200 for N in [Y + (Z - Y) * k / 200]]")
         .alone(),
@@ -236,6 +304,8 @@ static SEQUENCES: &[Row] = &[
     row("(X for S)", "([X for S])"),
     row("{X for S}", "unique([X for S])"),
     row("{S}", "[S]"),
+    row("A in primes E", "isprime A"),
+    row("A not in primes E", "not isprime A"),
     row("A in X", "any [k == A for k in X]"),
     row("A not in X", "all [k != A for k in X]"),
     note("[X : S]", "a part is `xs[2..5]`: positions count from 1, and both ends are included"),
@@ -244,25 +314,23 @@ static SEQUENCES: &[Row] = &[
 ];
 
 static OPERATORS: &[Row] = &[
-    row("A ≡ B (mod C)", "(A - B) % C == 0"),
-    row("A == B (mod C)", "(A - B) % C == 0"),
-    row("A ≡ B mod C", "(A - B) % C == 0"),
-    row("A == B mod C", "(A - B) % C == 0"),
-    row("1 / T mod|modulo B", "powmod(T, -1, B)"),
-    row("A mod T + B mod U", "A % T + B % U"),
-    row("W mod|modulo 1e9 + 7", "W % (1e9 + 7)"),
-    row("W mod|modulo K^L + U", "W % (K^L + U)"),
-    row("W mod|modulo K^L - U", "W % (K^L - U)"),
-    row("W mod|modulo T^U", "W % T^U"),
-    row("W mod|modulo T", "W % T"),
-    row("K (mod B)", "K % B"),
-    row("K^L (mod B)", "K^L % B"),
+    modular("A ≡ B (mod C)", "(A - B) % C == 0"),
+    modular("A == B (mod C)", "(A - B) % C == 0"),
+    modular("A ≡ B mod C", "(A - B) % C == 0"),
+    modular("A == B mod C", "(A - B) % C == 0"),
+    modular("A mod U + B mod V", "A % U + B % V"),
+    modular("W mod|modulo 1e9 + K", "W % (1e9 + K)"),
+    modular("W mod|modulo K^L + T", "W % (K^L + T)"),
+    modular("W mod|modulo K^L - T", "W % (K^L - T)"),
+    modular("W mod|modulo U^V", "W % U^V"),
+    modular("W mod|modulo V", "W % V"),
+    modular("W (mod B)", "W % B"),
     row("div", "//"),
     row("\\", "//"),
-    row("T choose|ncr U", "binomial(T, U)"),
+    row("U choose|ncr V", "binomial(U, V)"),
     row("A << B", "A * 2^B"),
     row("A >> B", "A // 2^B"),
-    row("K % of A", "K * A / 100"),
+    row("T % of V", "T * V / 100"),
     note("T!!", "the double factorial of 9 is `product [9 - 2*k for k in 0..4]`"),
     row("T!", "factorial(T)"),
     row("√T", "sqrt(T)"),
@@ -319,24 +387,24 @@ const ROLL_OR_HOLD: &str = "`r` rolls again, and `h` holds";
 const ONE_MOVE: &str = "make one move at a time: `r` rolls again, and `h` holds";
 
 static PLAYERS: &[Row] = &[
-    row("rules|instructions", "help pig").during(Pig),
-    row("rules|instructions", "help cannon").during(Cannon),
-    row("rules|instructions", "help prime game").during(Primes),
+    row("rules|instructions", "help pig").during(PIG),
+    row("rules|instructions", "help cannon").during(CANNON),
+    row("rules|instructions", "help prime game").during(PRIME_GAME),
     row("rules|instructions|games", "help games").alone(),
     row("pig", "play pig").alone(),
     row("cannon|canon", "play cannon").alone(),
     row("play prime|primes K", "play primes to K").alone(),
     row("play prime|primes game", "play primes").alone(),
-    row("t|pick|choose|remove K", "take K").during(Primes),
-    row("take(X)", "take X").during(Primes),
+    row("t|pick|choose|remove K", "take K").during(PRIME_GAME),
+    row("take(X)", "take X").during(PRIME_GAME),
     row("plot cannon", "plot").alone(),
     row("plot pig", "plot optimal").alone(),
     row("start S", "play S").alone(),
     note("rr|rrr|rrrr|rrrrr|hh|rh|rrh|rrrh", ONE_MOVE).alone(),
-    note("r|h|roll S", ONE_MOVE).during(Pig),
+    note("r|h|roll S", ONE_MOVE).during(PIG),
     note("r r|h", ONE_MOVE).alone(),
-    note("y|n|yes|no|go|again|continue|more|throw", ROLL_OR_HOLD).during(Pig),
-    row("bank|stay|stand|stick|keep|pass", "hold").during(Pig),
+    note("y|n|yes|no|go|again|continue|more|throw", ROLL_OR_HOLD).during(PIG),
+    row("bank|stay|stand|stick|keep|pass", "hold").during(PIG),
     row("resign|forfeit|surrender|concede", "stop").alone(),
     row("give up", "stop").alone(),
     note("restart|replay|rematch|again|start", "`play` starts a game: see `help games`").alone(),
@@ -348,11 +416,11 @@ static PLAYERS: &[Row] = &[
     row("vs K", "vs hold K"),
     row("vs.", "vs "),
     row("versus|against|v", "vs"),
-    row("K L", "fire K L").during(Cannon),
-    row("K, L", "fire K L").during(Cannon),
-    row("K L kg", "fire K L").during(Cannon),
-    row("K° S", "fire K° S").during(Cannon),
-    row("f S", "fire S").during(Cannon),
+    row("K L", "fire K L").during(CANNON),
+    row("K, L", "fire K L").during(CANNON),
+    row("K L kg", "fire K L").during(CANNON),
+    row("K° S", "fire K° S").during(CANNON),
+    row("f S", "fire S").during(CANNON),
     row("shoot|shot|launch", "fire").alone(),
     row("shoot|shot|launch S", "fire S").alone(),
     row("fire(X, Y)", "fire X Y").alone(),
@@ -363,8 +431,8 @@ static PLAYERS: &[Row] = &[
 ];
 
 static ENGLISH: &[Row] = &[
-    row("K th|st|nd|rd prime number", "nth prime K"),
-    row("K th|st|nd|rd prime", "nth prime K"),
+    row("K th|st|nd|rd prime number", "nth prime K").only(positive),
+    row("K th|st|nd|rd prime", "nth prime K").only(positive),
     row("N-th prime", "nth prime N"),
     row("primes between A and B", "primes A..B").but("both ends are included"),
     row("primes up to", "primes <="),
@@ -377,7 +445,10 @@ static ENGLISH: &[Row] = &[
     row("primes from", "primes >="),
     row("primes in", "primes"),
     row("prime numbers", "primes"),
-    row("prime after|before", "prime"),
+    row("next|first prime after", "next prime"),
+    row("prime after", "next prime"),
+    row("prev|previous|last prime before", "prev prime"),
+    row("prime before", "prev prime"),
     row("previous prime", "prev prime"),
     row("is A prime", "isprime A"),
     row("is A a prime", "isprime A"),
@@ -387,14 +458,18 @@ static ENGLISH: &[Row] = &[
     row("factors of", "divisors").but("for the prime factors, write `factor`"),
     row("factorize|factorise|factorint A", "factor A"),
     row("divisors of", "divisors"),
+    row("sum of A and B", "A + B").alone(),
     row("sum of", "sum"),
+    row("product of A and B", "A * B").alone(),
     row("product of", "product"),
     row("number of", "count"),
     row("how many", "count"),
-    row("square root of T", "sqrt(T)"),
+    row("square root of V", "sqrt(V)"),
     row("from A to B", "A..B"),
     row("A to B", "A..B"),
+    row("K million", "round(K * 10^6)").when(has_fraction),
     row("K million", "K * 10^6"),
+    row("K billion", "round(K * 10^9)").when(has_fraction),
     row("K billion", "K * 10^9"),
     row("what is", ""),
     row("the", ""),

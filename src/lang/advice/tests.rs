@@ -1,7 +1,8 @@
 use super::table::TABLE;
 use super::*;
 use crate::Interpreter;
-use crate::lang::syntax;
+use crate::app::session::Names;
+use crate::base::control::Control;
 
 const SETUP: &str = "n = 6; xs = [3, 1, 2, 3]; twice(x) = 2 * x; odd(x) = x % 2 == 1";
 const PIG: &str = "dice [2, 2, 2]; play pig";
@@ -113,6 +114,23 @@ fn what_is_offered_runs_and_means_the_same() {
 }
 
 #[test]
+fn a_product_with_no_sign_after_a_division_is_offered_both_ways() {
+    for (theirs, values) in [
+        ("6/2n", ["0.5", "18"]),
+        ("6/2(1+2)", ["1", "9"]),
+        ("72/-(1+1)n^2 + 1", ["0", "-1295"]),
+        ("2^2n", ["4096", "24"]),
+        ("12 / 2n + 36 / 3n", ["3", "108"]),
+        ("phi(36) % 5*2", ["2", "4"]),
+    ] {
+        let (hint, mut interpreter) = hint(SETUP, theirs);
+        let outputs = hint.split('`').skip(1).step_by(2).map(|ours| run(&mut interpreter, ours));
+        let outputs: Vec<_> = outputs.map(|output| output.unwrap().trim().to_owned()).collect();
+        assert_eq!(outputs, values, "{theirs}: {hint}");
+    }
+}
+
+#[test]
 fn a_player_is_offered_the_command_and_it_runs() {
     for (setup, theirs, ours) in COMMANDS {
         let (hint, mut interpreter) = hint(setup, theirs);
@@ -169,6 +187,11 @@ fn what_has_no_spelling_gets_a_true_note() {
         (SETUP, "[xs[i] for i in range(1, len(xs))]", "count from 1"),
         ("", "min sort(1..1e12)", "`sort` has to hold every item"),
         ("", "[1, 2] + [3]", "[x + 1 for x in xs]"),
+        (SETUP, "divmod(7, 2)[1]", "count from 1"),
+        ("", "100-10%", "percentage"),
+        ("", "1/2x", "to multiply, write `*`"),
+        ("", "factorint(0)", "in place of `factorint(X)`"),
+        ("", "phi(9) + fibonacci(3)", "in place of `phi(9)`"),
         ("", "help mod", "write `X % Y`"),
         ("", "7 mod 2 + (", "in place of `7 mod 2`, write `7 % 2`"),
     ] {
@@ -189,7 +212,8 @@ fn no_advice_is_given_where_it_would_be_wrong() {
         ("", "fire 120 300", "120300"),
         ("", "factor 12 18", "1218"),
         ("", "3kg", "*"),
-        (SETUP, "1/2n", "*"),
+        ("", "sin 2pi", "sin(2°)"),
+        ("", "1.2.3", "123"),
         ("", "sqrt 4 + 5", "write"),
         ("", "num + 1", "sum"),
         ("", "atan2(1, 2)", "atan"),
@@ -215,20 +239,17 @@ fn a_long_statement_is_shown_only_where_it_changes() {
 /// Cases cut off, or with a token left out, and an error anywhere in them.
 #[test]
 fn broken_input_never_panics() {
-    let parse = &|text: &str| syntax::statement(text, &Control::default()).map(drop);
-    let situation = Situation {
-        names: &Names::default(),
-        control: &Control::default(),
-        game: Some(GameKind::Cannon),
-        parse,
-    };
+    let (names, control) = (&Names::default(), &Control::default());
+    let situation = Situation { names, control, game: Some("cannon"), asked: None };
     let mut advised = 0;
     for (theirs, _) in meanings().step_by(11) {
         let tokens = Tokens::new(theirs);
         for at in 0..tokens.len() {
             for text in [&tokens.splice(at..at + 1, "").0, tokens.text_of(0..at + 1)] {
-                let error =
-                    parse(text).err().unwrap_or(Error::new("").at(Span::new(0, text.len())));
+                let error = situation
+                    .accept(text)
+                    .err()
+                    .unwrap_or(Error::new("").at(Span::new(0, text.len())));
                 advised += usize::from(advise(error, text, &situation).hint().is_some());
             }
         }

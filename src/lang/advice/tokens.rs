@@ -1,39 +1,24 @@
-//! A statement as tokens, which unlike the grammar takes any text at all.
+//! Finds terms, brackets and arithmetic among the tokens of a statement that may not parse.
 
 use std::ops::Range;
 
 use crate::base::error::Span;
 use crate::lang::builtins::{Form, Role};
-use crate::lang::syntax::{is_name, is_name_character};
+use crate::lang::syntax::{
+    self, is_closer, is_name, is_name_character, is_opener, starts_with_number,
+};
 use crate::lang::words;
 
-/// The longer come first.
-const SYMBOLS: [&str; 25] = [
-    "..=", "...", "===", "..", "**", "//", "<=", ">=", "==", "!=", "&&", "||", "<>", "=<", "=>",
-    ":=", "+=", "-=", "*=", "/=", "<<", ">>", "++", "!!", "~=",
-];
 pub const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 pub const JOINING_WORDS: [&str; 5] = ["for", "if", "else", "and", "or"];
-const OPERATORS: [&str; 8] = ["+", "-", "*", "/", "//", "%", "^", "**"];
+pub const OPERATORS: [&str; 8] = ["+", "-", "*", "/", "//", "%", "^", "**"];
 
 pub struct Tokens<'a> {
     text: &'a str,
     spans: Vec<Range<usize>>,
 }
 
-pub fn is_opener(token: &str) -> bool {
-    matches!(token, "(" | "[" | "{")
-}
-
-pub fn is_closer(token: &str) -> bool {
-    matches!(token, ")" | "]" | "}")
-}
-
-pub fn is_number(token: &str) -> bool {
-    token.strip_prefix('.').unwrap_or(token).starts_with(|c: char| c.is_ascii_digit())
-}
-
-/// A name that could be a variable's.
+/// Whether the token could be a variable's name.
 pub fn is_plain_name(token: &str) -> bool {
     is_name(token)
         && !words::is_among(token, &JOINING_WORDS)
@@ -44,55 +29,21 @@ pub fn role(token: &str) -> Option<Role> {
     words::find(token).map(|entry| entry.role)
 }
 
-/// Outside brackets, a comma between digits is part of the number.
-fn number_length(text: &str, has_commas: bool) -> usize {
-    let digits = |from: usize| {
-        text.len() - text[from..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '_').len()
-    };
-    let mut end = digits(0);
-    let marks: &[&str] = &[",", ".", "e", "E", "e-", "e+", "E-", "E+"];
-    while let Some(mark) = marks[usize::from(!has_commas)..].iter().find(|mark| {
-        text[end..]
-            .strip_prefix(**mark)
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-    }) {
-        end = digits(end + mark.len());
-    }
-    end
-}
-
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        let (mut spans, mut depth) = (Vec::new(), 0usize);
-        let mut rest = text.trim_start();
-        while let Some(first) = rest.chars().next() {
-            let length = match first {
-                _ if is_number(rest) && !rest.starts_with("0x") => number_length(rest, depth == 0),
-                _ if is_name_character(first) => {
-                    rest.len() - rest.trim_start_matches(is_name_character).len()
-                }
-                '"' => rest[1..].find('"').map_or(rest.len(), |end| end + 2),
-                _ => (SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)))
-                    .map_or(first.len_utf8(), |symbol| symbol.len()),
-            };
-            let (token, start) = (&rest[..length], text.len() - rest.len());
-            depth = (depth + usize::from(is_opener(token))).saturating_sub(is_closer(token).into());
-            spans.push(start..start + length);
-            rest = rest[length..].trim_start();
-        }
-        Self { text, spans }
+        Self { text, spans: syntax::lex(text).map(|it| it.span.start()..it.span.end()).collect() }
     }
 
     pub fn len(&self) -> usize {
         self.spans.len()
     }
 
-    /// Empty past the end.
+    /// The token at an index, or "" past the end.
     pub fn get(&self, at: usize) -> &'a str {
         self.spans.get(at).map_or("", |span| &self.text[span.clone()])
     }
 
-    /// Empty at the start.
+    /// The token before an index, or "" at the start.
     pub fn before(&self, at: usize) -> &'a str {
         at.checked_sub(1).map_or("", |before| self.get(before))
     }
@@ -121,14 +72,14 @@ impl<'a> Tokens<'a> {
         &self.text[self.bytes(tokens)]
     }
 
-    /// The token after the last stands for the end of the text.
+    /// Whether the tokens and the span share a byte. The index after the last is the end of the text.
     pub fn overlap(&self, tokens: Range<usize>, span: Span) -> bool {
         let bytes = self.bytes(tokens);
         span.start() < bytes.end && span.end() > bytes.start
     }
 
-    /// The text with `ours` in place of some tokens, and where `ours` ends in it.
-    pub fn splice(&self, tokens: Range<usize>, ours: &str) -> (String, usize) {
+    /// The text with `ours` in place of some tokens, and the bytes of it that `ours` takes.
+    pub fn splice(&self, tokens: Range<usize>, ours: &str) -> (String, Range<usize>) {
         let bytes = self.bytes(tokens);
         let mut text = self.text[..bytes.start].to_owned();
         let append = |text: &mut String, piece: &str| {
@@ -141,7 +92,7 @@ impl<'a> Tokens<'a> {
         append(&mut text, ours);
         let end = text.len();
         append(&mut text, &self.text[bytes.end..]);
-        (text, end)
+        (text, bytes.start..end)
     }
 
     /// Whether the statement makes `name` a loop's variable, a function or a parameter.
@@ -158,7 +109,7 @@ impl<'a> Tokens<'a> {
         (0..at).rev().find(|&open| self.group_end(open).is_some_and(|end| end > at))
     }
 
-    /// Just past the bracket that closes the one at `at`.
+    /// The index just past the bracket that closes the one at `at`.
     pub fn group_end(&self, at: usize) -> Option<usize> {
         let mut depth = 0;
         let closes = |&next: &usize| {
@@ -175,7 +126,7 @@ impl<'a> Tokens<'a> {
         let mut end = match role(token) {
             Some(Role::Word(_)) => word_end(at + 1)?,
             Some(Role::Step(_)) => word_end(at + 2)?,
-            _ if is_number(token) || token.starts_with('"') => return Some(at + 1),
+            _ if starts_with_number(token) || token.starts_with('"') => return Some(at + 1),
             _ if is_plain_name(token) => at + 1,
             _ => self.group_end(at)?,
         };
@@ -198,8 +149,26 @@ impl<'a> Tokens<'a> {
         Some(end)
     }
 
-    /// The end of a word that gives a number, such as `sum primes < 10`, before a token that `stops`.
-    pub fn word_end(&self, at: usize, stops: impl Fn(usize) -> bool) -> Option<usize> {
+    /// The end of arithmetic with no blank in it outside brackets, such as `p*q` or `2n`.
+    pub fn unspaced_end(&self, at: usize) -> Option<usize> {
+        let is_operand =
+            |it| starts_with_number(it) || is_plain_name(it) || is_opener(it) || it == "!";
+        let goes_on = |next| {
+            let is_operator = OPERATORS.contains(&self.get(next)) && self.touches(next + 1);
+            (next == at || self.touches(next)) && (is_operator || is_operand(self.get(next)))
+        };
+        self.run_end(at, |next| !goes_on(next)).max(self.term_end(at))
+    }
+
+    /// The end of arithmetic whose last operand may be a word that gives a number, as in
+    /// `2 * sum primes < 10`. The word's operand ends before a token that `stops`.
+    pub fn number_end(&self, at: usize, stops: impl Fn(usize) -> bool) -> Option<usize> {
+        let arithmetic = self.arithmetic_end(at);
+        let at = match arithmetic {
+            Some(end) if OPERATORS.contains(&self.get(end)) => end + 1,
+            Some(end) => return Some(end),
+            None => at,
+        };
         let compares = |at| {
             COMPARISONS.contains(&self.get(at)) && !self.before(at).eq_ignore_ascii_case("primes")
         };
@@ -210,10 +179,13 @@ impl<'a> Tokens<'a> {
                 || words::is_among(self.get(at), &JOINING_WORDS)
         };
         matches!(role(self.get(at)), Some(Role::Word(Form::Fold(_)) | Role::Step(_)))
-            .then(|| self.run_end(at, ends))?
+            .then(|| self.run_end(at, ends))
+            .flatten()
+            .or(arithmetic)
     }
 
-    /// The end of at least one token: a closing bracket, or outside brackets a token that `stops`.
+    /// The end of one or more tokens. They end at a closing bracket, or at a token that `stops`
+    /// outside any bracket of their own.
     pub fn run_end(&self, at: usize, stops: impl Fn(usize) -> bool) -> Option<usize> {
         let mut end = at;
         while end < self.len() && !is_closer(self.get(end)) && !stops(end) {

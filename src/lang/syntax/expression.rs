@@ -75,11 +75,15 @@ impl<'a> Grammar<'a> {
         let Ok((rest, sign)) = comparison(rest) else { return Ok((rest, left)) };
         let (rest, right) = self.range(rest)?;
         if let Ok((after, _)) = comparison(rest) {
-            let (end, _) = self.range(after)?;
-            let (start, end) =
-                (left.span.to(right.span), self.between(right.span.start(), self.offset(end)));
+            let mut parts = vec![self.quote(left.span.to(right.span))];
+            let (mut remaining, mut previous) = (rest, right.span);
+            while let Ok((after, _)) = comparison(remaining) {
+                let (end, next) = self.range(after)?;
+                parts.push(self.quote(previous.to(next.span)));
+                (remaining, previous) = (end, next.span);
+            }
             let error = Error::new("comparisons do not chain")
-                .help(format!("write `{} and {end}`", self.quote(start)));
+                .help(format!("write `{}`", parts[..parts.len().min(8)].join(" and ")));
             return Err(error.at(self.span(rest, after)).into());
         }
         self.node(input, rest, Kind::Compare(sign, Box::new([left, right])))
@@ -123,8 +127,8 @@ impl<'a> Grammar<'a> {
     }
 
     fn ambiguous_step(self, step: Span, sign: Span, end: usize) -> Error {
-        let (word, tail) = (self.quote(step), self.between(sign.start(), end));
-        let head = self.between(step.end(), sign.start());
+        let (word, tail) = (self.quote(step), self.argument(sign.start(), end));
+        let head = self.argument(step.end(), sign.start());
         let message = format!("this `{}` could apply before or after `{word}`", self.quote(sign));
         ambiguous(message, &format!("{word}({head}) {tail}"), &format!("{word}({head} {tail})"))
             .at(sign)

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use nom::Parser;
 
 use super::budget::Budget;
+use super::lexer::as_argument;
 use super::token::{Miss, Parsed, symbol};
 use super::tree::{Expr, Kind};
 use crate::base::error::{Error, Place, Result, Span, clip};
@@ -94,6 +95,11 @@ impl<'a> Grammar<'a> {
     /// The text between two offsets, fit for a message.
     pub fn between(self, start: usize, end: usize) -> Cow<'a, str> {
         clip(self.text[start..end].trim_ascii())
+    }
+
+    /// The text between two offsets, fit to stand in the parentheses of a call in a hint.
+    pub fn argument(self, start: usize, end: usize) -> String {
+        as_argument(&self.between(start, end)).into()
     }
 
     pub fn quote(self, span: Span) -> Cow<'a, str> {

@@ -18,7 +18,7 @@ fn digits(input: &str) -> Parsed<'_, &str> {
     recognize((digit1, many0_count((char('_'), digit1)))).parse(input)
 }
 
-fn hexadecimal(input: &str) -> Parsed<'_, &str> {
+pub fn hexadecimal(input: &str) -> Parsed<'_, &str> {
     let digits = recognize((hex_digit1, many0_count((char('_'), hex_digit1))));
     preceded(tag_no_case("0x"), digits).parse(input)
 }
@@ -28,13 +28,40 @@ fn groups(input: &str, separator: char) -> Parsed<'_, Option<&str>> {
     opt(recognize(many1_count((char(separator), digit1)))).parse(input)
 }
 
+/// The parts of a decimal number as it was typed, before any of them is checked.
+pub struct Numeral<'a> {
+    whole: &'a str,
+    /// The end of `whole`, from its first comma.
+    thousands: Option<&'a str>,
+    fraction: Option<&'a str>,
+    exponent: Option<&'a str>,
+    /// Any further points and their digits.
+    points: Option<&'a str>,
+}
+
+/// nom's own float parsers will not do, since they read `3..100` as `3.` and `.100`.
+pub fn numeral(input: &str, takes_commas: bool) -> Parsed<'_, Numeral<'_>> {
+    let (rest, _) = opt(digits).parse(input)?;
+    let (rest, thousands) = if takes_commas { groups(rest, ',')? } else { (rest, None) };
+    let whole = &input[..input.len() - rest.len()];
+    let (rest, fraction) = opt(preceded(char('.'), digits)).parse(rest)?;
+    let (rest, exponent) =
+        opt(preceded(one_of("eE"), recognize((opt(one_of("+-")), digit1)))).parse(rest)?;
+    let (rest, points) = groups(rest, '.')?;
+    Ok((rest, Numeral { whole, thousands, fraction, exponent, points }))
+}
+
+/// What follows an opening quote, up to the closing one or the end of the line.
+pub fn quotation(input: &str) -> Parsed<'_, &str> {
+    take_till(|c| c == '"' || c == '\n').parse(input)
+}
+
 fn without(text: &str, separators: &[char]) -> String {
     clip(&text.replace(separators, "")).into_owned()
 }
 
 impl<'a> Grammar<'a> {
-    /// `input` starts with a digit, or with a point and a digit. nom's own float parsers would
-    /// read `3..100` as `3.` and `.100`.
+    /// `input` starts with a digit, or with a point and a digit.
     pub fn number(self, input: &'a str) -> Parsed<'a, Expr> {
         if let Ok((rest, digits)) = hexadecimal(input)
             && !rest.starts_with(is_name_character)
@@ -47,24 +74,20 @@ impl<'a> Grammar<'a> {
                 Kind::Constant(value.at(self.span(input, rest))?.into()),
             );
         }
-        let (rest, leading) = opt(digits).parse(input)?;
-        let (rest, thousands) =
-            if self.comma == Comma::Separator { (rest, None) } else { groups(rest, ',')? };
-        let whole = &input[..input.len() - rest.len()];
-        let (rest, fraction) = opt(preceded(char('.'), digits)).parse(rest)?;
-        let (rest, exponent) =
-            opt(preceded(one_of("eE"), recognize((opt(one_of("+-")), digit1)))).parse(rest)?;
-        let (rest, points) = groups(rest, '.')?;
+        let (rest, Numeral { whole, thousands, fraction, exponent, points }) =
+            numeral(input, self.comma != Comma::Separator)?;
         let (span, text) = (self.span(input, rest), &input[..input.len() - rest.len()]);
-        if points.is_some() {
-            let hint = exponent.is_none().then(|| format!("write `{}`", without(text, &['.'])));
+        if let Some(points) = points {
+            let in_threes = points.split('.').skip(1).chain(fraction).all(|it| it.len() == 3);
+            let hint = (in_threes && exponent.is_none())
+                .then(|| format!("write `{}`", without(text, &['.'])));
             return Err(Error::new("a number has at most one decimal point, before any exponent")
                 .maybe_help(hint)
                 .at(span)
                 .into());
         }
-        if let (Some(leading), Some(thousands)) = (leading, thousands) {
-            self.check_commas(text, leading, thousands).at(span)?;
+        if let Some(thousands) = thousands {
+            self.check_commas(text, &whole[..whole.len() - thousands.len()], thousands).at(span)?;
         } else if whole.len() > 1 && whole.starts_with('0') {
             return Err(self.leading_zero(input, text).at(span).into());
         }
@@ -75,8 +98,7 @@ impl<'a> Grammar<'a> {
     /// Quoted text; the span leaves the quotes out.
     pub fn text(self, input: &'a str) -> Parsed<'a, Span> {
         let (start, _) = symbol("\"").parse(input)?;
-        let (rest, (text, close)) =
-            (take_till(|c| c == '"' || c == '\n'), opt(char('"'))).parse(start)?;
+        let (rest, (text, close)) = (quotation, opt(char('"'))).parse(start)?;
         if close.is_none() {
             let error = Error::new("this quote is never closed")
                 .help("end the text with `\"` on the same line");

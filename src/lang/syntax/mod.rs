@@ -25,12 +25,14 @@
 //!
 //! The commands are in `statement`, `game`, `odds` and `plot`.
 
+mod arithmetic;
 mod atom;
 mod budget;
 mod definition;
 mod expression;
 mod game;
 mod grammar;
+mod lexer;
 mod list;
 mod literal;
 #[cfg(test)]
@@ -45,12 +47,14 @@ pub mod tree;
 mod unexpected;
 mod word;
 
+pub use arithmetic::{Binding, Link};
 pub use atom::wrong_arguments;
 use budget::Budget;
 use grammar::Grammar;
+pub use lexer::{as_argument, is_closer, is_opener, is_print, lex, unused_name};
 pub use plain::{Plain, Zone, is_blank};
 pub use split::{MAX_STATEMENT_BYTES, Source, Splitter, is_line_end};
-pub use token::{is_name, is_name_character};
+pub use token::{is_name, is_name_character, starts_with_number};
 use tree::{Definition, Expr, Quantity, Statement};
 
 use crate::base::control::Control;
@@ -63,7 +67,8 @@ pub fn statement(text: &str, control: &Control) -> Result<Statement> {
 pub fn definition(text: &str, control: &Control) -> Result<Definition> {
     let budget = Budget::new(control);
     let (name, parameters, body) = Grammar::new(text, &budget).whole(Grammar::definition)?;
-    Ok(Definition { text: text.into(), name, parameters, body, bytes: text.len() + budget.spent() })
+    let bytes = text.len() + budget.spent();
+    Ok(Definition { text: text.into(), name, parameters, body, bytes, is_typed: false })
 }
 
 /// The condition of a Pig rule.
@@ -75,6 +80,17 @@ pub fn rule(text: &str) -> Result<Expr> {
 pub enum Reply {
     Answer(Expr),
     Statement(Statement),
+}
+
+impl Reply {
+    /// The expressions that no other one contains.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        match self {
+            Self::Answer(answer) => vec![answer],
+            Self::Statement(statement) => statement.expressions(),
+        }
+        .into_iter()
+    }
 }
 
 pub fn reply(text: &str, asked: Quantity, control: &Control) -> Result<Reply> {

@@ -112,6 +112,8 @@ impl<'a> Plain<'a> {
                         .help("write `..` for a range, or `-` to subtract")
                         .at(Span::new(start, end)));
                 }
+                // The spaces keep `5≠120` from looking like a factorial.
+                '≠' if text.ends_with(|c: char| c.is_ascii_digit() || c == ')') => Some(" != "),
                 _ => plain_form(c),
             };
             text.push_str(form.unwrap_or(&typed[start..end]));

@@ -21,8 +21,8 @@ impl<'a> Grammar<'a> {
             return self.assignment(self.variable(self.span(input, rest))?, value);
         }
         if starts_definition(input) {
-            let (rest, _) = self.definition(input)?;
-            return Ok((rest, Statement::Define(self.span(input, rest))));
+            let (rest, (.., body)) = self.definition(input)?;
+            return Ok((rest, Statement::Define(self.span(input, rest), body)));
         }
         let alone = rest.trim_ascii_start().is_empty();
         let command = match first {

@@ -10,8 +10,8 @@ pub enum Statement {
     Show(Expr),
     Assign(Span, Expr),
     AssignStrategy(Span, Strategy),
-    /// The text of a [`Definition`].
-    Define(Span),
+    /// The text of a [`Definition`], and its body as part of the statement.
+    Define(Span, Expr),
     Print(Vec<Expr>),
     Assert(Expr),
     Explain(Expr),
@@ -27,6 +27,30 @@ pub enum Statement {
     Reset,
     Help(Option<Span>),
     Quit,
+}
+
+impl Statement {
+    /// The expressions that no other one contains.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Self::Show(expr)
+            | Self::Assign(_, expr)
+            | Self::Define(_, expr)
+            | Self::Assert(expr)
+            | Self::Explain(expr)
+            | Self::Winner { rounds: expr, .. } => vec![expr],
+            Self::AssignStrategy(_, strategy) => strategy.expression().into_iter().collect(),
+            Self::Print(parts) => parts.iter().collect(),
+            Self::Time(statement) => statement.expressions(),
+            Self::Game(statement) => statement.expressions(),
+            Self::Status
+            | Self::Save(_)
+            | Self::Load(_)
+            | Self::Reset
+            | Self::Help(_)
+            | Self::Quit => Vec::new(),
+        }
+    }
 }
 
 /// A statement that may roll the dice or change a game.
@@ -61,6 +85,41 @@ pub enum GameStatement {
     Hint,
     Review,
     Stop,
+}
+
+impl GameStatement {
+    fn expressions(&self) -> Vec<&Expr> {
+        let (strategies, numbers): (Vec<&Strategy>, Vec<&Expr>) = match self {
+            Self::Seed(expr)
+            | Self::Dice(expr)
+            | Self::Aim(_, expr)
+            | Self::Take(expr)
+            | Self::Plot { subject: Subject::Sequence(expr), .. } => return vec![expr],
+            Self::PlayPrimes(limit) => return limit.iter().collect(),
+            Self::Fire(shot) => return shot.iter().flatten().collect(),
+            Self::PlayCannon(it) => {
+                return [&it.target, &it.gravity, &it.wind].into_iter().flatten().collect();
+            }
+            Self::PlayPig(it) => {
+                (it.opponent.iter().collect(), it.scores.iter().flatten().chain(&it.goal).collect())
+            }
+            Self::Auto(strategy) => (strategy.iter().collect(), Vec::new()),
+            Self::Odds { strategies, goal } => (strategies.iter().collect(), goal.iter().collect()),
+            Self::Simulate { games, sides, goal } => {
+                (sides.iter().collect(), goal.iter().chain([games]).collect())
+            }
+            Self::Plot { subject: Subject::Strategy { strategy, against, goal }, .. } => {
+                (against.iter().chain([strategy]).collect(), goal.iter().collect())
+            }
+            Self::Plot { subject: Subject::Cannon, .. }
+            | Self::Roll
+            | Self::Hold
+            | Self::Hint
+            | Self::Review
+            | Self::Stop => return Vec::new(),
+        };
+        strategies.into_iter().filter_map(Strategy::expression).chain(numbers).collect()
+    }
 }
 
 /// What `plot` draws.
@@ -101,6 +160,15 @@ pub struct Strategy {
     pub kind: StrategyKind,
 }
 
+impl Strategy {
+    fn expression(&self) -> Option<&Expr> {
+        match &self.kind {
+            StrategyKind::Hold(expr) | StrategyKind::HoldWhen(expr) => Some(expr),
+            StrategyKind::Named => None,
+        }
+    }
+}
+
 pub enum StrategyKind {
     Hold(Expr),
     HoldWhen(Expr),
@@ -116,6 +184,8 @@ pub struct Definition {
     pub body: Expr,
     /// The memory that it takes, roughly.
     pub bytes: usize,
+    /// False if it comes from a saved session, where spellings with two readings are let through.
+    pub is_typed: bool,
 }
 
 impl Definition {
@@ -186,6 +256,13 @@ pub struct Conditional {
     pub otherwise: Expr,
 }
 
+impl Conditional {
+    /// The expressions that it may pick.
+    pub fn values(&self) -> impl Iterator<Item = &Expr> {
+        self.arms.iter().map(|[_, value]| value).chain([&self.otherwise])
+    }
+}
+
 pub struct Word {
     pub name: Span,
     pub form: Form,
@@ -238,6 +315,17 @@ impl Expr {
         }
     }
 
+    /// The name of the function that the expression calls, or may call, as `f[1, 2]` does.
+    pub fn callee<'t>(&self, text: &'t str) -> Option<&'t str> {
+        match &self.kind {
+            Kind::Call(call) => Some(call.name.of(text)),
+            Kind::Index(parts) if matches!(parts.0[0].kind, Kind::Name) => {
+                Some(parts.0[0].span.of(text))
+            }
+            _ => None,
+        }
+    }
+
     /// Visits the expressions that this one is made of.
     pub fn each_part<'e>(&'e self, mut visit: impl FnMut(&'e Self)) {
         match &self.kind {
@@ -268,11 +356,7 @@ impl Expr {
             Kind::Word(word) => visit(&word.operand),
             Kind::Call(call) => call.arguments.iter().for_each(visit),
             Kind::Odds(odds) => {
-                let inner = odds.sides.iter().filter_map(|side| match &side.kind {
-                    StrategyKind::Hold(inner) | StrategyKind::HoldWhen(inner) => Some(inner),
-                    StrategyKind::Named => None,
-                });
-                inner.chain(&odds.goal).for_each(visit)
+                odds.sides.iter().filter_map(Strategy::expression).chain(&odds.goal).for_each(visit)
             }
         }
     }

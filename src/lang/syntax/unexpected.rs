@@ -136,7 +136,11 @@ impl<'a> Grammar<'a> {
             _ if keyword_at_start(rest, "else") && before.contains('[') => {
                 "after `for`, a conditional needs parentheses"
             }
-            '(' if follows_number && self.command().is_none() => "to multiply, write `*`",
+            '(' | 'a'..='z'
+                if follows_number && span.of(self.text).len() == 1 && self.command().is_none() =>
+            {
+                "to multiply, write `*`"
+            }
             _ => return None,
         };
         Some(hint.into())

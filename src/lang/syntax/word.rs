@@ -2,6 +2,7 @@
 
 use nom::Parser;
 
+use super::arithmetic::Binding;
 use super::atom::wrong_arguments;
 use super::grammar::{Comma, Grammar, ambiguous};
 use super::token::{Parsed, additive, comparison, dots, keyword, multiplicative, power, symbol};
@@ -9,6 +10,7 @@ use super::tree::{Bounds, Expr, Items, Kind, Word};
 use crate::base::error::{Error, Result, Span};
 use crate::lang::builtins::{Entry, Fold, Form, Role};
 use crate::lang::value::{Comparison, Members, Number, Operator, Value};
+use crate::lang::words;
 
 const COUNT: &str = "the number of items";
 
@@ -29,7 +31,9 @@ impl<'a> Grammar<'a> {
             (rest, Kind::Word(Box::new(Word { name, form, operand, is_open: false })))
         } else {
             let step = if steps { Some(name) } else { self.step };
-            let inside = Self { word: self.word.or(Some(name)), step, left_end: None, ..self };
+            // A word that is about to be refused stands for itself in the hints of the words after it.
+            let outermost = self.word.filter(|_| self.left_end.is_none());
+            let inside = Self { word: outermost.or(Some(name)), step, left_end: None, ..self };
             let (rest, kind) = inside.deeper(rest)?.bare_operand(rest, form, name)?;
             self.check_reach(name, self.offset(rest))?;
             (rest, kind)
@@ -87,21 +91,20 @@ impl<'a> Grammar<'a> {
     fn check_reach(self, inner: Span, end: usize) -> Result<()> {
         let (Some(outer), Some(left_end)) = (self.word, self.left_end) else { return Ok(()) };
         let left_end = left_end as usize;
-        let (word, left) = (self.quote(outer), self.between(outer.end(), left_end));
-        let right = format!(
-            "{} {}({})",
-            self.between(left_end, inner.start()),
-            self.quote(inner),
-            self.between(inner.end(), end)
-        );
+        let (word, left) = (self.quote(outer), self.argument(outer.end(), left_end));
+        let sign = self.between(left_end, inner.start());
+        let right = format!("{sign} {}({})", self.quote(inner), self.argument(inner.end(), end));
         let message =
             format!("it is not clear whether `{word}` reaches over this `{}`", self.quote(inner));
-        Err(ambiguous(
-            message,
-            &format!("{word}({left}) {right}"),
-            &format!("{word}({left} {right})"),
-        )
-        .at(inner))
+        let mut hint = format!("write `{word}({left}) {right}`");
+        // In `sum xs / count xs`, the other reading would divide a sequence.
+        let is_fold =
+            matches!(words::find(&word).map(|it| it.role), Some(Role::Word(Form::Fold(_))));
+        let is_arithmetic = |it: Expr| it.binding() > Binding::Range;
+        if !(is_fold && super::rule(&left).is_ok_and(is_arithmetic)) {
+            hint += &format!(" or `{word}({left} {right})`");
+        }
+        Err(Error::new(message).help(hint).at(inner))
     }
 
     /// Refuses `first 3 -5..5`, which could take three items or start at -2.
@@ -174,6 +177,11 @@ impl<'a> Grammar<'a> {
         }
         let (end, other) = self.sum(after)?;
         let (low, high) = if sign.is_lower_bound() { (bound, &other) } else { (&other, bound) };
+        let rounded = |function, bound: &Expr| {
+            let text = self.argument(bound.span.start(), bound.span.end());
+            let may_be_real = text.contains(['/', '.', '(']);
+            if may_be_real { format!("{function}({text})") } else { text }
+        };
         let inward = |bound: &Expr, sign| match (&bound.kind, sign) {
             (Kind::Constant(Value::Number(n)), Comparison::Greater) => {
                 Number::from(n.floor() + 1).brief()
@@ -181,8 +189,8 @@ impl<'a> Grammar<'a> {
             (Kind::Constant(Value::Number(n)), Comparison::Less) => {
                 Number::from(n.ceil() - 1).brief()
             }
-            (_, Comparison::Greater) => format!("{} + 1", self.quote(bound.span)),
-            (_, Comparison::Less) => format!("{} - 1", self.quote(bound.span)),
+            (_, Comparison::Greater) => format!("{} + 1", rounded("floor", bound)),
+            (_, Comparison::Less) => format!("{} - 1", rounded("ceil", bound)),
             _ => self.quote(bound.span).into_owned(),
         };
         let (low, high) = (inward(low, low_sign), inward(high, high_sign));
@@ -191,7 +199,7 @@ impl<'a> Grammar<'a> {
             format!("write `{} {low}..{high}`", words.trim_end_matches(['<', '>', '=', ' ']));
         if let Some(word) = self.word {
             let (operand, tail) = (
-                self.between(word.end(), bound.span.end()),
+                self.argument(word.end(), bound.span.end()),
                 self.between(bound.span.end(), self.offset(end)),
             );
             hint += &format!(", or `{}({operand}) {tail}` to compare", self.quote(word));

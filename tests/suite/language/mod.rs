@@ -10,6 +10,7 @@ mod numbers;
 mod oracles;
 mod pig;
 mod planner;
+mod readings;
 mod refusals;
 mod sequences;
 mod words;

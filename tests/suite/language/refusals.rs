@@ -21,6 +21,11 @@ fn ambiguous_input_is_refused_with_spellings_that_run() {
         next prime 7 - 7 => `next prime(7) - 7` or `next prime(7 - 7)`
         nth prime 5 + 1 => `nth prime(5) + 1` or `nth prime(5 + 1)`
         sum 1..9 - sum 1..2 => `sum(1..9) - sum(1..2)` or `sum(1..9 - sum(1..2))`
+        sum digits(12) / count digits(12) => `sum(digits(12)) / count(digits(12))`
+        sum 1..2 + sum 1..3 + sum 1..4 => `sum(1..3) + sum(1..4)` or `sum(1..3 + sum(1..4))`
+        next prime 10,000 + 1 => `next prime(10_000) + 1` or `next prime(10_000 + 1)`
+        1 < 2 < 3 < 4 => `1 < 2 and 2 < 3 and 3 < 4`
+        primes > 13 / 2 < 9 => `primes floor(13 / 2) + 1..8`
         first 3 -5..5 => `first 3 (-5..5)` or `first 3 - 5..5`";
     let mut session = Session::default();
     for (text, spellings) in rows(table) {

@@ -10,6 +10,7 @@ mod pipes;
 #[cfg(unix)]
 mod prompt;
 mod reading;
+mod saved_spellings;
 mod scripts;
 mod session;
 mod session_safety;
