@@ -10,7 +10,9 @@ use crate::support::{Run, primeplay, run};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let manual = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let entries = ["docs", "docs/internals"].map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    let manual = entries.into_iter().flatten().map(|entry| entry.unwrap().path());
+    let manual = manual.filter(|path| path.is_file());
     let paths = manual.chain([root.join("README.md")]);
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }

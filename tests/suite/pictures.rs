@@ -157,18 +157,24 @@ fn the_users_text_stays_text() {
 }
 
 #[test]
-fn into_replaces_only_a_picture() {
+fn into_replaces_only_a_picture_of_ours_that_is_unedited() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("p.svg");
+    let (ours, released) = (svg("plot [2]"), include_str!("../data/picture-1.0.svg"));
+    let circled = |svg: &str| svg.replace("</svg>", "<circle r=\"9\"/>\n</svg>");
     for (earlier, is_replaced) in [
-        (&*svg("plot [2]"), true),
+        (&*ours, true),
+        (&ours.replace('\n', "\r\n"), true),
+        (&svg("plot [[\"data-primeplay=\", \"<a>\"], [1, 2]]"), true),
+        (released, true),
         ("", true),
-        (
-            "\u{feff}<?xml version=\"1.0\"?>\n<!-- a -->\n<!DOCTYPE svg PUBLIC \"\" \"\">\n<svg\n/>",
-            true,
-        ),
+        (&ours.replace("#fff", "#ffe"), false),
+        (&circled(&ours), false),
+        (&circled(released), false),
+        (&released.replace("</text>", "<tspan>!</tspan></text>"), false),
+        (&format!("<?xml version=\"1.0\"?>\n{released}"), false),
+        ("<svg xmlns=\"http://www.w3.org/2000/svg\"><circle r=\"9\"/></svg>\n", false),
         ("<html><svg/></html>", false),
-        ("notes on <svg >", false),
     ] {
         fs::write(&path, earlier).unwrap();
         let ran = in_folder(&folder, r#"plot [1] into "p.svg""#);

@@ -8,6 +8,7 @@ mod thinning;
 
 pub use map::Map;
 pub use scale::Scale;
+pub use svg::is_own_picture;
 pub use table::{Labels, Table};
 
 use crate::games::cannon::{Game, trajectory};

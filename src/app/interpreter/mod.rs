@@ -42,6 +42,11 @@ pub trait Environment {
     fn save(&mut self, name: &str, text: &str, control: &Control) -> Result<()>;
     fn load(&mut self, name: &str, control: &Control) -> Result<String>;
 
+    /// Keeps a copy of a lasting session that `reset` or `load` is about to replace.
+    fn back_up(&mut self, _session: &Session, _control: &Control) -> Result<()> {
+        Ok(())
+    }
+
     /// Writes a picture, for `into`.
     fn save_picture(&mut self, name: &str, svg: &str) -> Result<()>;
 
@@ -186,13 +191,10 @@ impl Interpreter {
                     world.environment.borrow_mut().load(name.of(text), world.control).at(name)?;
                 let read = file::read(&saved, world.control);
                 self.control.check()?;
-                self.session = read.map_err(|error| error.about(name.of(text)).at(name))?.0;
-                return Ok(Effect::Changed);
+                let (session, _) = read.map_err(|error| error.about(name.of(text)).at(name))?;
+                return self.replace_session(session, world);
             }
-            Statement::Reset => {
-                self.session = Session::default();
-                return Ok(Effect::Changed);
-            }
+            Statement::Reset => return self.replace_session(Session::default(), world),
             Statement::Game(ref statement) => {
                 return self.play(world, |play| play.execute(statement));
             }
@@ -208,6 +210,14 @@ impl Interpreter {
         let Some((name, variable)) = assignment else { return Ok(Effect::None) };
         self.control.check()?;
         self.session.names.set(name, variable)?;
+        Ok(Effect::Changed)
+    }
+
+    fn replace_session(&mut self, session: Session, world: &World) -> Result<Effect> {
+        if session != self.session {
+            world.environment.borrow_mut().back_up(&self.session, world.control)?;
+        }
+        self.session = session;
         Ok(Effect::Changed)
     }
 

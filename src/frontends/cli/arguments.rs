@@ -1,4 +1,4 @@
-//! The flags.
+//! The flags, the completion scripts and the man page.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -35,7 +35,7 @@ const STATUSES: [(&str, &str); 4] = [
     ("0", "all went well"),
     ("1", "a statement in a script failed, or the output or the session could not be written"),
     ("2", "bad usage, a script that cannot be read, or a session file that cannot be used"),
-    ("130", "Ctrl-C ended a script"),
+    ("130", "Ctrl-C ended a script: the program dies by SIGINT, which a shell reports as 130"),
 ];
 
 /// A prompt and script interpreter for primes and three classic games
@@ -161,7 +161,7 @@ fn write_man_page(out: &mut dyn Write) -> io::Result<()> {
     rest.to_writer(out)
 }
 
-/// clap prints the help or an error as soon as it meets the cause, which may come before `--color`.
+/// Finds `--color` ahead of clap, which may print the help or an error before it reaches that flag.
 fn colour_asked_for() -> ColorChoice {
     let (mut words, mut choice) = (std::env::args_os().skip(1), ColorChoice::Auto);
     while let Some(word) = words.next().filter(|word| word != "--") {

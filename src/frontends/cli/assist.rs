@@ -1,4 +1,4 @@
-//! Connects the help while typing to the terminal's line editor, and completes the names of files.
+//! Gives the line editor its completion, usage hints and colours, and completes file names.
 
 use std::borrow::Cow;
 use std::path::{MAIN_SEPARATOR, Path, is_separator};
@@ -30,8 +30,8 @@ impl Assistant {
     }
 }
 
-/// The last part of a path, and the names that it may begin. rustyline's own completer would put
-/// in a shell's backslashes, which a quote here does not have.
+/// Gives the last part of a path, and the file names that begin with it. rustyline's own completer
+/// escapes names with backslashes, which our quotes do not understand.
 fn file_names(path: &str) -> (&str, Vec<String>) {
     let (directory, typed) = path.split_at(path.rfind(is_separator).map_or(0, |at| at + 1));
     let entries = Path::new(".").join(directory).read_dir().into_iter().flatten().flatten();
@@ -62,7 +62,7 @@ impl Completer for Assistant {
     }
 }
 
-/// Shown beside the cursor, but never typed in for the user.
+/// A hint that is shown beside the cursor, but never typed in for the user.
 pub struct Usage(String);
 
 impl Hint for Usage {

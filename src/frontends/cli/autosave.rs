@@ -1,14 +1,14 @@
 //! Keeps a session in its file. Each statement adds what it changed to the file's journal, and
 //! the journal is folded into the document when that is cheap, overdue, or the run ends.
 
-use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::files;
 use super::store::Store;
 use crate::app::session::file::{self, Layout};
 use crate::app::session::{Changed, Session};
@@ -19,15 +19,17 @@ use crate::base::error::{Error, Result};
 const TICK: Duration = Duration::from_millis(100);
 /// How long a save goes on before it heeds a request to stop, so that a small one always ends.
 const GRACE: Duration = Duration::from_millis(200);
-/// So many bytes take no time worth saving.
+/// Writing fewer bytes than this takes too little time to be worth putting off.
 const SMALL: u64 = 32 << 10;
-/// A journal may grow to this, and to three times the session, before it is folded in.
+/// The journal is folded in once it exceeds three times the session's size by this many bytes.
 const JOURNAL_ALLOWANCE: u64 = 4 << 20;
 
-/// A handle that the statements, the clock and the signals share.
+/// A handle that the main thread, the timer thread and the signal handler share.
 #[derive(Clone)]
 pub struct Autosave {
-    /// None once it is closed.
+    /// The session's file, with symbolic links followed.
+    pub path: PathBuf,
+    /// This is None once the session is closed.
     keeper: Arc<Mutex<Option<Keeper>>>,
     control: Control,
     is_leaving: Arc<AtomicBool>,
@@ -35,7 +37,7 @@ pub struct Autosave {
 
 struct Keeper {
     store: Store,
-    /// As of the last finished statement. It shares its values with the interpreter's.
+    /// The session as of the last finished statement. It shares its values with the interpreter's.
     session: Session,
     unsaved: Unsaved,
     /// Whether the last save failed. Only a further change or the end tries it again.
@@ -58,15 +60,16 @@ struct Unsaved {
 /// How the run leaves the file.
 pub enum Closed {
     Saved,
-    /// Nothing is lost, but the journal is still there.
+    /// Everything is saved, but the journal could not be folded in.
     Untidy(Error),
     Unsaved,
 }
 
 impl Autosave {
-    /// `session` is the one that the store was opened with.
+    /// Starts to keep `session`, which must be the one that the store was opened with.
     pub fn start(store: Store, session: &mut Session, control: &Control) -> Self {
         session.names.take_changed();
+        let path = store.path.clone();
         let keeper = Keeper {
             store,
             session: session.clone(),
@@ -79,13 +82,13 @@ impl Autosave {
             time_saving: Duration::ZERO,
         };
         let keeper = Arc::new(Mutex::new(Some(keeper)));
-        let autosave = Self { keeper, control: control.clone(), is_leaving: Arc::default() };
-        let clock = autosave.clone();
+        let autosave = Self { path, keeper, control: control.clone(), is_leaving: Arc::default() };
+        let timer = autosave.clone();
         // Without the thread, every change is still written before input is awaited.
         let _ = thread::Builder::new().spawn(move || {
             loop {
                 thread::sleep(TICK);
-                clock.tick();
+                timer.tick();
             }
         });
         autosave
@@ -119,12 +122,10 @@ impl Autosave {
         keeper.map_or(Ok(()), |keeper| keeper.save(|| self.control.is_cancelled()))
     }
 
-    /// Writes the document for `save`, if `name` is this file.
-    pub fn save_as(&self, name: &Path, text: &str, control: &Control) -> Option<Result<()>> {
-        let mut keeper = self.keeper();
-        let keeper = keeper.as_mut().filter(|keeper| keeper.store.is_at(name))?;
-        let write = |out: &mut dyn Write| out.write_all(text.as_bytes());
-        Some(keeper.store.replace(write, || control.check().is_err()))
+    /// Lends the open store to `save`, if `name` is the session's own file.
+    pub fn with_store_at<T>(&self, name: &Path, work: impl FnOnce(&mut Store) -> T) -> Option<T> {
+        let is_own = files::resolve(name).is_ok_and(|path| path == self.path);
+        self.keeper().as_mut().filter(|_| is_own).map(|keeper| work(&mut keeper.store))
     }
 
     fn is_hurried(&self) -> bool {
@@ -134,7 +135,7 @@ impl Autosave {
     fn tick(&self) {
         let mut guard = self.keeper();
         let Some(keeper) = guard.as_mut().filter(|keeper| !keeper.has_failed) else { return };
-        // A failure is left for the next statement to meet, which can report it.
+        // This thread cannot report a failure, so the next statement retries and reports it.
         let _ = keeper.save(|| false);
         keeper.has_failed = false;
         let is_small = keeper.session.names.bytes() as u64 + keeper.games_bytes < SMALL;
@@ -142,18 +143,17 @@ impl Autosave {
             let _ = keeper.tidy(|| self.is_hurried());
         }
         if !std::mem::replace(&mut keeper.is_synced, true) {
-            let file = File::options().write(true).open(keeper.store.path());
             drop(guard);
-            let _ = file.and_then(|file| file.sync_data());
+            let _ = files::open_to_change(&self.path).and_then(|file| files::sync(&file));
         }
     }
 
-    /// Tries a failed save once more, and leaves one document unless that is cancelled.
+    /// Saves what is unsaved, and folds the journal in unless the user cancels that.
     pub fn close(&self) -> Closed {
         self.finish(&mut self.keeper(), || self.control.is_cancelled())
     }
 
-    /// Closes in haste, for a signal. No statement can finish while `leave` runs.
+    /// Closes the session quickly, for a signal. No statement can finish while `leave` runs.
     pub fn close_and(&self, leave: impl FnOnce()) {
         self.is_leaving.store(true, Relaxed);
         let mut keeper = self.keeper();
@@ -175,6 +175,7 @@ impl Autosave {
 }
 
 impl Keeper {
+    /// Copies the changes from the interpreter's session, and notes them as unsaved.
     fn follow(&mut self, session: &mut Session) -> Result<()> {
         self.last_change = Instant::now();
         let Some(changed) = session.names.take_changed() else {
@@ -193,8 +194,8 @@ impl Keeper {
         Ok(())
     }
 
-    /// The games are saved whole, so a script of very many moves that saved each would be
-    /// quadratic. Such saves get half a second, and then a fifth of the time.
+    /// The games are saved whole, so saving after each move of a long game takes quadratic time.
+    /// Such saves may take half a second in all, plus a fifth of the time that has passed.
     fn must_put_off(&self) -> bool {
         self.unsaved.games
             && self.games_bytes > SMALL

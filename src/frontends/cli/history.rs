@@ -5,31 +5,33 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::replace::{is_still_at, replace};
+use super::files::{is_still_at, is_unsupported, sync};
+use super::replace::replace;
 use crate::base::error::{Error, Result};
 
 pub const ENTRIES: usize = 10_000;
-/// The file may run over by this many, so that it is seldom replaced.
+/// The file may hold this many entries too many, so that it is seldom replaced.
 const SLACK: usize = 1000;
 const HEADER: &str = "#V2";
 
 pub struct History {
     path: PathBuf,
-    /// The entries in the file, leaving out what other windows have added.
+    /// How many entries the file holds, not counting those that other windows have added.
     saved: usize,
     /// The lines that could not be written yet.
     unsaved: String,
 }
 
 impl History {
-    /// Also gives the entries, oldest first. There is no file before the first run.
+    /// Opens the history, and gives its entries, oldest first. A missing file has none.
     pub fn open(path: PathBuf) -> (Self, Vec<String>) {
         let bytes = read(&path).unwrap_or_default();
         let entries: Vec<_> = lines(&bytes).map(unescape).collect();
         (Self { path, saved: entries.len(), unsaved: String::new() }, entries)
     }
 
-    /// Only the first of a run of failures is an error. Each entry tries the earlier ones again.
+    /// Saves the entry, with any that could not be saved before. Only the first failure in a row is
+    /// reported.
     pub fn add(&mut self, entry: &str) -> Result<()> {
         let was_failing = !self.unsaved.is_empty();
         self.unsaved += &(entry.replace('\\', r"\\").replace('\n', r"\n") + "\n");
@@ -63,7 +65,7 @@ impl History {
         Ok(())
     }
 
-    /// The file, which no other window writes while it is open.
+    /// Opens the file, and locks it against other windows if the file system can.
     fn locked(&self) -> io::Result<File> {
         let mut options = File::options();
         // Windows would not cut back a file that was opened to append.
@@ -72,9 +74,11 @@ impl History {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         loop {
             let file = options.open(&self.path)?;
-            file.lock()?;
-            if is_still_at(&file, &self.path) {
-                return Ok(file);
+            match file.lock() {
+                Err(error) if !is_unsupported(&error) => return Err(error),
+                // Another window has replaced the file meanwhile.
+                Ok(()) if !is_still_at(&file, &self.path) => {}
+                _ => return Ok(file),
             }
         }
     }
@@ -86,29 +90,30 @@ impl History {
         let lines: Vec<_> = lines(&bytes).collect();
         let kept = lines[lines.len().saturating_sub(ENTRIES)..].join("\n");
         let mut held = Some(file);
-        replace(&self.path, |draft| {
+        replace(&self.path, None, |draft| {
             writeln!(draft, "{HEADER}\n{kept}")?;
             if cfg!(windows) {
-                // On some of its file systems an open file cannot be replaced, so the lock goes
-                // at the last moment.
-                draft.sync_all()?;
+                // Some Windows file systems cannot replace an open file, so it is closed, and thus
+                // unlocked, at the last moment.
+                sync(draft)?;
                 held = None;
             }
             Ok(())
         })
+        .map(drop)
     }
 }
 
 fn read(path: &Path) -> io::Result<Vec<u8>> {
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     if cfg!(windows) {
-        // There, a read fails while another window holds the lock.
-        file.lock_shared()?;
+        // On Windows, a read fails while another window holds the lock.
+        let _ = file.lock_shared();
     }
     file.read_to_end(&mut bytes).map(|_| bytes)
 }
 
-/// A damaged line costs only itself.
+/// Splits the file into entries, and skips any that is not UTF-8.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &str> {
     let lines = bytes.split(|&byte| byte == b'\n').flat_map(str::from_utf8);
     lines.map(|line| line.trim_end_matches('\r')).filter(|line| !["", HEADER].contains(line))

@@ -9,10 +9,11 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use super::stdin::WholeLines;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 
-/// So much of a pipe is kept, for a later `read` of it to start from the beginning too.
+/// This much of a pipe is kept, so that a later `read` of it can start from the beginning.
 const KEPT_BYTES: usize = 64 << 20;
 const PIECE: usize = 1 << 16;
 
@@ -50,7 +51,7 @@ impl Inputs {
 
 struct Pipe {
     pieces: Receiver<io::Result<Vec<u8>>>,
-    /// What has come, from `start` on.
+    /// The bytes that have arrived, from the offset `start` on.
     kept: Vec<u8>,
     start: u64,
     failure: Option<String>,
@@ -62,7 +63,7 @@ impl Pipe {
         thread::Builder::new().spawn(move || {
             let copy = || {
                 let mut source: Box<dyn Read> =
-                    if name == "-" { Box::new(io::stdin()) } else { Box::new(File::open(&name)?) };
+                    if name == "-" { Box::new(WholeLines) } else { Box::new(File::open(&name)?) };
                 let mut piece = vec![0; PIECE];
                 while let length @ 1.. = source.read(&mut piece)?
                     && sender.send(Ok(piece[..length].to_vec())).is_ok()
@@ -94,7 +95,7 @@ impl Pipe {
     }
 }
 
-/// One pass over a pipe.
+/// A reader that goes through a pipe from its beginning.
 struct Replay {
     pipe: Rc<RefCell<Pipe>>,
     position: u64,

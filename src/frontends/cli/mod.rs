@@ -3,10 +3,11 @@
 mod arguments;
 mod assist;
 mod autosave;
+mod backups;
 mod disk;
+mod files;
 mod history;
 mod inputs;
-mod pictures;
 mod progress;
 mod prompt;
 mod replace;
@@ -14,9 +15,11 @@ mod runner;
 mod screen;
 mod script;
 mod signals;
+mod stdin;
 mod store;
 #[cfg(unix)]
 mod terminal;
+mod waiting;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::panic::resume_unwind;
@@ -42,7 +45,6 @@ use crate::output::{JsonOutput, Output, TextOutput};
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
-const INTERRUPTED: u8 = 130;
 
 /// The `primeplay` program. It is public only because the binary is a crate of its own.
 #[doc(hidden)]
@@ -50,7 +52,7 @@ pub fn main() -> ExitCode {
     if !cfg!(windows) {
         return run();
     }
-    // The main thread has 1 MiB of stack there, and 8 MiB elsewhere.
+    // The main thread has only 1 MiB of stack on Windows, and 8 MiB elsewhere.
     match thread::Builder::new().stack_size(8 << 20).spawn(run) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
         Err(_) => run(),
@@ -110,13 +112,17 @@ fn run() -> ExitCode {
         runner.interpreter.session.games.dice = Dice::seeded(seed);
         runner.record();
     }
-    let mut outcome = inputs.iter().try_for_each(|input| script::run(&mut runner, input));
-    if has_prompt && outcome.is_ok() {
+    let mut outcome = script::run_all(&mut runner, &inputs);
+    let opens_prompt = has_prompt && outcome.is_ok();
+    if opens_prompt {
         outcome = prompt::run(&mut runner, home().ok());
     }
     runner.close();
     match outcome {
-        Err(Stop::Interrupted) => INTERRUPTED.into(),
+        // Ctrl-C counts even if it came too late to cancel a statement.
+        _ if !opens_prompt && runner.interpreter.control.is_cancelled() => {
+            signals::exit_interrupted()
+        }
         Err(Stop::Unreadable) => BAD_USAGE.into(),
         Err(Stop::Unwritable) => FAILED.into(),
         _ if runner.failed => FAILED.into(),
@@ -146,7 +152,7 @@ fn open_session(
     Ok((None, Session::default()))
 }
 
-/// The directory of the prompt's session and history, made if it is missing.
+/// Gives the directory of the prompt's session and history, and makes it if it is missing.
 fn home() -> Result<PathBuf> {
     let home = match std::env::var_os("PRIMEPLAY_HOME").filter(|home| !home.is_empty()) {
         Some(home) => home.into(),

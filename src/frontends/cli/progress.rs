@@ -1,4 +1,4 @@
-//! The line that shows how long work is getting on, and how long it has still to go.
+//! The progress line of a long statement, and the estimate of its time left.
 
 use std::time::Duration;
 
@@ -11,10 +11,10 @@ const YEAR: f64 = 365.25 * 24.0 * HOUR;
 const MILLENNIUM: f64 = 1000.0 * YEAR;
 const NARROWEST_BAR: usize = 10;
 
-/// Extrapolates the share of the work that is done.
+/// Estimates the time left from the rate at which the work has advanced.
 #[derive(Default)]
 pub struct Forecast {
-    /// The first and the latest change that was seen: when, and the share done then.
+    /// The first and the latest sample, each a time and the share that was done by then.
     samples: Option<[(Duration, f64); 2]>,
 }
 
@@ -37,7 +37,7 @@ impl Forecast {
 
 pub struct Status {
     pub elapsed: Duration,
-    /// From 0 to 1; zero while it is unknown.
+    /// The share of the work that is done, from 0 to 1. It is 0 while it is unknown.
     pub done: f64,
     pub seconds_left: Option<f64>,
     /// Whether the work is a loop that goes item by item.
@@ -53,7 +53,7 @@ impl Status {
         wordings.find(|line| line.len() <= room).unwrap_or_default()
     }
 
-    /// The longest first.
+    /// Lists the possible wordings, longest first.
     fn wordings(&self, room: usize) -> Vec<String> {
         const CANCEL: &str = "Ctrl-C cancels";
         let (seconds, percent) = (self.elapsed.as_secs(), (100.0 * self.done) as u32);

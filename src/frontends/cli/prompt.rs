@@ -1,6 +1,8 @@
 //! The interactive prompt.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::SeqCst;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
@@ -17,9 +19,9 @@ use crate::lang::syntax::Splitter;
 use crate::output::status::{games_in_play, prompt_label};
 use crate::output::theme::{Page, Tone};
 
-/// `home` is the directory of the history.
+/// Runs the prompt until the user leaves. The history is kept in the directory `home`.
 pub fn run(runner: &mut Runner, home: Option<PathBuf>) -> Result<(), Stop> {
-    runner.screen.signals.enter_prompt();
+    runner.screen.waiting.is_at_prompt.store(true, SeqCst);
     runner.interpreter.question = None;
     converse(runner, home.map(|home| home.join("history"))).unwrap_or_else(|error| {
         runner.screen.notice("error", &Error::new(format!("cannot read the terminal: {error}")));
@@ -43,6 +45,8 @@ fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<
         editor.add_history_entry(entry)?;
     }
     let is_basic = is_basic_terminal();
+    #[cfg(unix)]
+    let mut keyboard = terminal::Keyboard::take()?;
     welcome(runner);
     loop {
         let interpreter = &mut runner.interpreter;
@@ -60,13 +64,13 @@ fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<
             #[cfg(unix)]
             true => {
                 runner.screen.ask(&prompt);
-                terminal::read_plainly(&interpreter.control)
+                keyboard.read_plainly(&interpreter.control)
             }
             _ => editor.readline(&(&prompt, theme.paint(Tone::Title, &prompt))),
         };
         interpreter.control.resume();
-        if is_basic && line.is_err() {
-            // Only the editor ends the prompt's line by itself.
+        if is_basic && matches!(line, Err(ReadlineError::Interrupted | ReadlineError::Eof)) {
+            // The editor ends the prompt's line after Ctrl-C and Ctrl-D, but the plain reader does not.
             runner.screen.ask("\n");
         }
         let line = match line {
@@ -76,7 +80,7 @@ fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<
                 continue;
             }
             Err(ReadlineError::Eof) => return Ok(Ok(())),
-            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+            Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::InvalidData => {
                 #[cfg(unix)]
                 terminal::discard_paste()?;
                 let error =
@@ -84,8 +88,14 @@ fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<
                 runner.screen.notice("error", &error);
                 continue;
             }
+            Err(ReadlineError::Io(error)) if error.kind() == ErrorKind::FileTooLarge => {
+                runner.screen.notice("error", &Error::new(error).help("enter it again"));
+                continue;
+            }
             Err(error) => return Err(error),
         };
+        #[cfg(unix)]
+        keyboard.retake()?;
         if !line.trim().is_empty()
             && editor.add_history_entry(line.trim_end())?
             && let Some(Err(error)) = history.as_mut().map(|history| history.add(line.trim_end()))
@@ -93,13 +103,13 @@ fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<
             runner.screen.notice("warning", &error);
         }
         runner.output.resize(terminal_width());
-        // A slip at the prompt is seen and mended there, so it does not count in the exit status.
+        // The user sees an error at the prompt at once, so it does not count in the exit status.
         let failed_before = runner.failed;
         let outcome = runner.run("", &mut Splitter::whole(&line));
         runner.failed = failed_before;
         runner.save();
         match outcome {
-            Err(Stop::Finished | Stop::Unwritable) => return Ok(outcome),
+            Err(Stop::Quit | Stop::PipeClosed | Stop::Unwritable) => return Ok(outcome),
             Err(Stop::Interrupted) => runner.interpreter.question = None,
             _ => {}
         }

@@ -1,20 +1,25 @@
 //! The one path that every statement takes, from the prompt, a pipe, a file or `-e`.
 
 use std::io::{self, ErrorKind};
+use std::path::Path;
 
 use super::autosave::{Autosave, Closed};
+use super::backups;
 use super::disk::Disk;
 use super::screen::Screen;
 use crate::app::interpreter::{Effect, Interpreter};
 use crate::base::error::{self, Cause, Error};
 use crate::lang::syntax::{Source, Splitter};
 use crate::output::Output;
+use crate::output::diagnostic::escape;
 
 /// Why no more statements are run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
-    /// `quit`, or the reader has closed the pipe.
-    Finished,
+    /// `quit` ends the script that it is in, or the prompt.
+    Quit,
+    /// The reader of the output has closed the pipe.
+    PipeClosed,
     FailedFast,
     Interrupted,
     Unreadable,
@@ -45,7 +50,7 @@ impl Runner {
         Ok(())
     }
 
-    /// Says whether the statement succeeded.
+    /// Runs one statement, and says whether it succeeded. The outer error is a failure of the output.
     fn statement(&mut self, file: &str, source: &Source) -> io::Result<Result<bool, Stop>> {
         self.output.begin(file, source)?;
         self.output.flush()?;
@@ -53,9 +58,12 @@ impl Runner {
             self.screen.working(|| self.interpreter.run(source, &mut *self.output, &mut self.disk));
         let outcome = match result {
             Ok(Effect::None) => Ok(true),
-            Ok(Effect::Quit) => Err(Stop::Finished),
+            Ok(Effect::Quit) => Err(Stop::Quit),
             Ok(Effect::Changed) => {
                 let is_saved = self.record();
+                if let Some(backup) = self.disk.new_backup.take() {
+                    self.announce(&backup, is_saved);
+                }
                 if self.fail_fast && !is_saved { Err(Stop::FailedFast) } else { Ok(true) }
             }
             Err(error) if matches!(error.cause(), Cause::Output(_)) => {
@@ -78,10 +86,21 @@ impl Runner {
         Ok(outcome)
     }
 
+    /// Tells a terminal how to get back the session that `reset` or `load` has replaced.
+    fn announce(&self, backup: &Path, is_saved: bool) {
+        let here = std::env::current_dir().unwrap_or_default();
+        let name = backup.strip_prefix(here).unwrap_or(backup).to_string_lossy();
+        self.screen.greet(&format!("To get the old session back: load \"{}\"\n", escape(&name)));
+        // Until the new session is saved, its only copy may be the old backup that it came from.
+        if let Some(autosave) = self.disk.autosave.as_ref().filter(|_| is_saved) {
+            backups::prune(&autosave.path);
+        }
+    }
+
     /// A reader that closes the pipe has all it wants; any other loss of the output is an error.
     fn lose_output(&self, error: Error) -> Stop {
         if error.cause() == Cause::Output(ErrorKind::BrokenPipe) {
-            return Stop::Finished;
+            return Stop::PipeClosed;
         }
         self.screen.notice("error", &error);
         Stop::Unwritable
@@ -107,7 +126,7 @@ impl Runner {
                 let hint = "nothing is lost, but the file ends with a journal of changes";
                 self.screen.notice("warning", &error.help(hint))
             }
-            // It has been reported already.
+            // The failure was reported when it first happened.
             Some(Closed::Unsaved) => self.failed = true,
         }
     }

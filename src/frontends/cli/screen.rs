@@ -1,4 +1,4 @@
-//! stdout and stderr, and the progress bar that has to keep out of their way.
+//! The output streams, and the progress line that must not get mixed up with them.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -10,7 +10,7 @@ use clap::ColorChoice;
 use console::Term;
 
 use super::progress::{Forecast, Status};
-use super::signals::Signals;
+use super::waiting::Waiting;
 use crate::base::control::Control;
 use crate::base::error::Error;
 use crate::lang::words;
@@ -21,18 +21,17 @@ const SILENCE_BEFORE_PROGRESS: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub struct Screen {
-    /// Of stdout, then of stderr.
+    /// The themes of stdout and of stderr.
     pub themes: [Theme; 2],
-    pub signals: Signals,
+    pub waiting: Waiting,
     progress: Arc<Mutex<Progress>>,
 }
 
 #[derive(Default)]
 struct Progress {
     /// When the running statement began, and when it began or last wrote.
-    began: Option<Instant>,
-    silent_since: Option<Instant>,
-    /// A bar would overwrite a line that the statement has begun.
+    running: Option<(Instant, Instant)>,
+    /// Whether the statement has left a line unfinished, which a bar would overwrite.
     mid_line: bool,
     is_shown: bool,
     forecast: Forecast,
@@ -41,7 +40,7 @@ struct Progress {
 impl Screen {
     pub fn new(colour: ColorChoice, control: &Control) -> Self {
         let theme = |term: Term, is_terminal: bool, detected: anstream::ColorChoice| {
-            // On Windows, asking is what turns on the console's processing of ANSI escapes.
+            // On Windows, this query also turns on the console's processing of ANSI escapes.
             let takes_ansi = is_terminal && (!cfg!(windows) || term.features().colors_supported());
             let is_wanted = colour == ColorChoice::Auto && detected != anstream::ColorChoice::Never;
             Theme {
@@ -54,10 +53,10 @@ impl Screen {
             theme(Term::stdout(), out.is_terminal(), AutoStream::choice(&out)),
             theme(Term::stderr(), err.is_terminal(), AutoStream::choice(&err)),
         ];
-        let screen = Self { themes, signals: Signals::default(), progress: Arc::default() };
+        let screen = Self { themes, waiting: Waiting::default(), progress: Arc::default() };
         if err.is_terminal() && !is_basic_terminal() {
             let (watcher, control) = (screen.clone(), control.clone());
-            // Progress is a courtesy: without the thread, there is none.
+            // If the thread cannot start, the program runs without a progress line.
             let _ = thread::Builder::new().spawn(move || {
                 loop {
                     thread::sleep(Duration::from_millis(100));
@@ -75,18 +74,18 @@ impl Screen {
     /// Runs a statement, showing progress if it takes long.
     pub fn working<T>(&self, work: impl FnOnce() -> T) -> T {
         let mut progress = self.progress();
-        progress.began = Some(Instant::now());
-        (progress.silent_since, progress.forecast) = (progress.began, Forecast::default());
+        let now = Instant::now();
+        (progress.running, progress.forecast) = (Some((now, now)), Forecast::default());
         drop(progress);
         let result = work();
         let mut progress = self.progress();
         progress.hide();
-        progress.silent_since = None;
+        progress.running = None;
         result
     }
 
-    /// Clears the progress line, and lets nothing more be written while the result lives. A write
-    /// that is blocked has cleared the line already.
+    /// Clears the progress line, and holds back all output until the guard is dropped. If a blocked
+    /// write has the lock, that write has cleared the line already.
     pub fn freeze(&self) -> Option<impl Sized> {
         let mut progress = self.progress.try_lock().ok()?;
         progress.hide();
@@ -122,9 +121,7 @@ impl Screen {
     /// Writes a prompt on whichever stream is the terminal.
     pub fn ask(&self, prompt: &str) {
         match self.themes[0].width {
-            Some(_) => {
-                _ = io::stdout().write_all(prompt.as_bytes()).and_then(|()| io::stdout().flush())
-            }
+            Some(_) => _ = write!(io::stdout(), "{prompt}").and_then(|()| io::stdout().flush()),
             None => self.greet(prompt),
         }
     }
@@ -147,7 +144,7 @@ pub fn is_basic_terminal() -> bool {
 
 impl Progress {
     fn show(&mut self, control: &Control) {
-        let (Some(began), Some(silent_since)) = (self.began, self.silent_since) else { return };
+        let Some((began, silent_since)) = self.running else { return };
         if silent_since.elapsed() < SILENCE_BEFORE_PROGRESS || self.mid_line {
             return;
         }
@@ -179,20 +176,15 @@ pub struct Stream<W> {
 
 impl<W: Write> Write for Stream<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut write = || self.inner.write_all(bytes).and_then(|()| self.inner.flush());
         if self.is_file {
-            return self
-                .inner
-                .write_all(bytes)
-                .and_then(|()| self.inner.flush())
-                .map(|()| bytes.len());
+            return write().map(|()| bytes.len());
         }
-        // Held throughout, so that no bar is drawn over a pager that has stopped reading.
+        // The lock is held throughout, so that no bar is drawn over a pager that has stopped reading.
         let mut progress = self.screen.progress();
         progress.hide();
-        self.screen
-            .signals
-            .waiting(|| self.inner.write_all(bytes).and_then(|()| self.inner.flush()))?;
-        progress.silent_since = progress.silent_since.map(|_| Instant::now());
+        self.screen.waiting.on(write)?;
+        progress.running = progress.running.map(|(began, _)| (began, Instant::now()));
         progress.mid_line = self.is_terminal && !bytes.ends_with(b"\n");
         Ok(bytes.len())
     }

@@ -8,6 +8,7 @@ use encoding_rs::UTF_8;
 
 use super::arguments::Input;
 use super::runner::{Runner, Stop};
+use super::stdin::WholeLines;
 use crate::base::control::Control;
 use crate::base::error::{Error, clip};
 use crate::lang::syntax::tree::Statement;
@@ -30,7 +31,8 @@ pub fn check(inputs: &[Input]) -> Result<(), Error> {
     Ok(())
 }
 
-/// A pipe is not opened, since that would wait for its writer, and closing it would lose its text.
+/// Checks that a file can be read. A pipe is not opened: that would wait for its writer, and closing
+/// it would lose its text.
 fn probe(path: &Path) -> io::Result<()> {
     match fs::metadata(path)? {
         metadata if metadata.is_dir() => Err(ErrorKind::IsADirectory.into()),
@@ -39,7 +41,7 @@ fn probe(path: &Path) -> io::Result<()> {
     }
 }
 
-/// What an argument that names no file may have been meant as.
+/// Gives a hint for an argument that names no file, but looks like a statement or a parameter.
 fn advice(argument: &str, follows_a_script: bool) -> Option<String> {
     let parsed = syntax::statement(argument, &Control::default());
     let is_number = argument.starts_with(|c: char| c.is_ascii_digit()) && parsed.is_ok();
@@ -61,33 +63,42 @@ fn advice(argument: &str, follows_a_script: bool) -> Option<String> {
     }
 }
 
-pub fn run(runner: &mut Runner, input: &Input) -> Result<(), Stop> {
-    let (name, outcome) = match input {
-        Input::Text(text) => ("-e".into(), read(runner, "-e", text.as_encoded_bytes())),
-        Input::Stdin => ("<stdin>".into(), read(runner, "<stdin>", io::stdin())),
-        Input::File(path) => {
-            let name = path.to_string_lossy();
-            let opened = runner.screen.signals.waiting(|| File::open(path));
-            (name.clone(), opened.and_then(|file| read(runner, &name, file)))
+/// Runs the scripts in order. A `quit` ends only the script that it is in.
+pub fn run_all(runner: &mut Runner, inputs: &[Input]) -> Result<(), Stop> {
+    // Stdin may be named twice, and what follows a `quit` in it must not run the second time.
+    let mut stdin_has_quit = false;
+    for input in inputs {
+        let (name, outcome) = match input {
+            Input::Text(text) => ("-e".into(), read(runner, "-e", text.as_encoded_bytes())),
+            Input::Stdin if stdin_has_quit => continue,
+            Input::Stdin => ("<stdin>".into(), read(runner, "<stdin>", WholeLines)),
+            Input::File(path) => {
+                let name = path.to_string_lossy();
+                let opened = runner.screen.waiting.on(|| File::open(path));
+                (name.clone(), opened.and_then(|file| read(runner, &name, file)))
+            }
+        };
+        match outcome {
+            Ok(Err(Stop::Quit)) => stdin_has_quit |= matches!(input, Input::Stdin),
+            Ok(outcome) => outcome?,
+            Err(error) => {
+                runner.screen.notice("error", &Error::unreadable(error).about(name));
+                return Err(Stop::Unreadable);
+            }
         }
-    };
-    outcome.unwrap_or_else(|error| {
-        runner.screen.notice("error", &Error::unreadable(error).about(name));
-        Err(Stop::Unreadable)
-    })
+    }
+    Ok(())
 }
 
 fn read(runner: &mut Runner, name: &str, mut source: impl Read) -> io::Result<Result<(), Stop>> {
     const PIECE: usize = 1 << 16;
-    // It follows a byte-order mark to UTF-16, and holds no short line back.
+    // The decoder switches to UTF-16 at a byte-order mark, and holds no complete line back.
     let mut decoder = UTF_8.new_decoder();
     let (mut bytes, mut splitter) = (vec![0; PIECE], Splitter::default());
     loop {
         let control = &runner.interpreter.control;
-        let Some(length) = runner
-            .screen
-            .signals
-            .waiting(|| (!control.is_cancelled()).then(|| source.read(&mut bytes)))
+        let Some(length) =
+            runner.screen.waiting.on(|| (!control.is_cancelled()).then(|| source.read(&mut bytes)))
         else {
             return Ok(Err(Stop::Interrupted));
         };

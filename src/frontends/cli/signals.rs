@@ -2,85 +2,21 @@
 //! while a script waits on one, Ctrl-C ends the process, as SIGTERM and SIGHUP always do.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
 
 #[cfg(unix)]
-use signal_hook::{consts::SIGINT, flag, low_level};
+pub use unix::{exit_interrupted, install};
+#[cfg(windows)]
+pub use windows::{exit_interrupted, install};
 
-use super::INTERRUPTED;
 use super::autosave::Autosave;
 use super::screen::Screen;
 use crate::base::control::Control;
 
-#[derive(Clone, Default)]
-pub struct Signals {
-    waiting: Arc<AtomicBool>,
-    at_prompt: Arc<AtomicBool>,
-}
-
-impl Signals {
-    /// From now on Ctrl-C only ever cancels a statement.
-    pub fn enter_prompt(&self) {
-        self.at_prompt.store(true, SeqCst);
-    }
-
-    /// Runs a read or a write that may block.
-    pub fn waiting<T>(&self, wait: impl FnOnce() -> T) -> T {
-        self.waiting.store(!self.at_prompt.load(SeqCst), SeqCst);
-        let result = wait();
-        self.waiting.store(false, SeqCst);
-        result
-    }
-}
-
-/// Without a handler a signal still ends the program, so a failure here needs no word.
-#[cfg(unix)]
-pub fn install(control: &Control, screen: &Screen, autosave: Option<&Autosave>, has_prompt: bool) {
-    let _ = flag::register(SIGINT, control.cancel_flag());
-    // Caught, a limit on file size is an error from the write rather than the end of the process.
-    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-    let has_affairs = autosave.is_some() || has_prompt || screen.themes[1].width.is_some();
-    if !has_affairs || watch(screen.clone(), autosave.cloned(), has_prompt).is_err() {
-        let waiting = Arc::clone(&screen.signals.waiting);
-        let _ = flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), waiting);
-    }
-}
-
-/// Ctrl-Break and the closing of the window always end the process. The C library's `signal` is not
-/// used, since it drops its handler for a moment at each Ctrl-C.
-#[cfg(windows)]
-pub fn install(control: &Control, screen: &Screen, autosave: Option<&Autosave>, _: bool) {
-    use std::sync::OnceLock;
-
-    const CTRL_C_EVENT: u32 = 0;
-    const TRUE: i32 = 1;
-    static AFFAIRS: OnceLock<(Arc<AtomicBool>, Screen, Option<Autosave>)> = OnceLock::new();
-
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        safe fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
-    }
-
-    /// Windows calls this on a thread of its own, so it may lock and write.
-    extern "system" fn handle(event: u32) -> i32 {
-        let Some((cancelled, screen, autosave)) = AFFAIRS.get() else { return 0 };
-        if event == CTRL_C_EVENT {
-            cancelled.store(true, SeqCst);
-        }
-        if event != CTRL_C_EVENT || screen.signals.waiting.load(SeqCst) {
-            close_and(autosave.as_ref(), screen, || std::process::exit(INTERRUPTED.into()));
-        }
-        TRUE
-    }
-
-    let _ = AFFAIRS.set((control.cancel_flag(), screen.clone(), autosave.cloned()));
-    SetConsoleCtrlHandler(handle, TRUE);
-}
-
 /// Closes the session and clears the progress line. Nothing more is written while `leave` runs.
 fn close_and(autosave: Option<&Autosave>, screen: &Screen, leave: impl FnOnce()) {
     let leave = || {
-        let _last_word = screen.freeze();
+        let _frozen = screen.freeze();
         leave();
     };
     match autosave {
@@ -89,39 +25,113 @@ fn close_and(autosave: Option<&Autosave>, screen: &Screen, leave: impl FnOnce())
     }
 }
 
-/// Starts a thread that closes the session and restores the terminal before a signal ends the
-/// process. It needs nothing of the main thread, which may be blocked.
 #[cfg(unix)]
-fn watch(screen: Screen, autosave: Option<Autosave>, has_prompt: bool) -> std::io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGTERM};
+mod unix {
+    use nix::libc::{SIG_IGN, sigaction};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::{flag, low_level};
 
-    let modes = has_prompt.then(super::terminal::Modes::current).and_then(Result::ok);
-    let endings = [SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
-    let mut signals = signal_hook::iterator::Signals::new(endings.chain([SIGINT]))?;
-    std::thread::Builder::new().spawn(move || {
-        let Signals { waiting, at_prompt } = &screen.signals;
-        let ending = signals.forever().find(|&signal| signal != SIGINT || waiting.load(SeqCst));
-        let Some(signal) = ending else { return };
-        close_and(autosave.as_ref(), &screen, || {
-            if let Some(modes) = modes.filter(|_| at_prompt.load(SeqCst)) {
-                modes.take_back_from_editor();
-            }
-            if signal != SIGINT {
-                let _ = low_level::emulate_default_handler(signal);
-            }
-            low_level::exit(INTERRUPTED.into())
-        });
-    })?;
-    Ok(())
+    use super::*;
+    use crate::frontends::cli::terminal::Modes;
+
+    /// A handler that cannot be installed is not reported: its signal still ends the program.
+    pub fn install(control: &Control, screen: &Screen, autosave: Option<&Autosave>, prompt: bool) {
+        // With a handler, a limit on file size fails the write and does not end the process.
+        let _ = flag::register(SIGXFSZ, Arc::default());
+        if !is_ignored(SIGINT) {
+            let _ = flag::register(SIGINT, control.cancel_flag());
+        }
+        let must_tidy_up = autosave.is_some() || prompt || screen.themes[1].width.is_some();
+        let is_watched =
+            (must_tidy_up || is_init()) && watch(screen.clone(), autosave.cloned(), prompt).is_ok();
+        if !is_watched && !is_ignored(SIGINT) {
+            let _ = flag::register_conditional_default(SIGINT, screen.waiting.is_blocked.clone());
+        }
+    }
+
+    /// A shell stops a loop only if the program died by SIGINT, and not if it exited with 130.
+    pub fn exit_interrupted() -> ! {
+        die_by(SIGINT)
+    }
+
+    fn die_by(signal: i32) -> ! {
+        if !is_init() {
+            let _ = low_level::emulate_default_handler(signal);
+        }
+        low_level::exit(128 + signal)
+    }
+
+    /// The first process of a container cannot die by a signal of its own.
+    fn is_init() -> bool {
+        std::process::id() == 1
+    }
+
+    /// Starts a thread that closes the session and restores the terminal before a signal ends the
+    /// process. It needs nothing of the main thread, which may be blocked.
+    fn watch(screen: Screen, autosave: Option<Autosave>, prompt: bool) -> std::io::Result<()> {
+        let modes = prompt.then(Modes::current).and_then(Result::ok);
+        let heeded = [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+        let mut signals = signal_hook::iterator::Signals::new(heeded)?;
+        std::thread::Builder::new().spawn(move || {
+            let ends = |&signal: &i32| signal != SIGINT || screen.waiting.is_blocked.load(SeqCst);
+            let Some(signal) = signals.forever().find(ends) else { return };
+            close_and(autosave.as_ref(), &screen, || {
+                if let Some(modes) = modes.filter(|_| screen.waiting.is_at_prompt.load(SeqCst)) {
+                    modes.restore_after_signal();
+                }
+                die_by(signal)
+            });
+        })?;
+        Ok(())
+    }
+
+    /// `nohup` ignores SIGHUP, and a shell script ignores SIGINT for the jobs that it starts with
+    /// `&`. Such a signal must stay ignored.
+    fn is_ignored(signal: i32) -> bool {
+        // SAFETY: All zeros are a valid `sigaction`. Given no new action, the call only fills it in.
+        unsafe {
+            let mut old: sigaction = std::mem::zeroed();
+            sigaction(signal, std::ptr::null(), &raw mut old) == 0 && old.sa_sigaction == SIG_IGN
+        }
+    }
 }
 
-/// `nohup` asks for SIGHUP to stay ignored.
-#[cfg(unix)]
-fn is_ignored(signal: i32) -> bool {
-    use nix::libc::{SIG_IGN, sigaction};
-    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
-    unsafe {
-        let mut action: sigaction = std::mem::zeroed();
-        sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == SIG_IGN
+#[cfg(windows)]
+mod windows {
+    use std::sync::OnceLock;
+    use std::sync::atomic::AtomicBool;
+
+    use super::*;
+
+    const CTRL_C_EVENT: u32 = 0;
+    const TRUE: i32 = 1;
+    static SHARED: OnceLock<(Arc<AtomicBool>, Screen, Option<Autosave>)> = OnceLock::new();
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        safe fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
+    }
+
+    /// The C library's `signal` is not used, since it drops its handler for a moment at each Ctrl-C.
+    pub fn install(control: &Control, screen: &Screen, autosave: Option<&Autosave>, _: bool) {
+        let _ = SHARED.set((control.cancel_flag(), screen.clone(), autosave.cloned()));
+        SetConsoleCtrlHandler(handle, TRUE);
+    }
+
+    pub fn exit_interrupted() -> ! {
+        std::process::exit(130)
+    }
+
+    /// Windows calls this on a thread of its own, so it may lock and write. Ctrl-Break and the
+    /// closing of the window always end the process.
+    extern "system" fn handle(event: u32) -> i32 {
+        let Some((cancelled, screen, autosave)) = SHARED.get() else { return 0 };
+        if event == CTRL_C_EVENT {
+            cancelled.store(true, SeqCst);
+        }
+        if event != CTRL_C_EVENT || screen.waiting.is_blocked.load(SeqCst) {
+            close_and(autosave.as_ref(), screen, || exit_interrupted());
+        }
+        TRUE
     }
 }

@@ -8,29 +8,30 @@ use std::time::SystemTime;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::replace::{check_regular, hidden_name, is_still_at, remove_drafts, replace, resolve};
+use super::files::{self, check_regular, hidden_name, is_still_at, is_unsupported, resolve, sync};
+use super::replace::{finish_copy, remove_drafts, replace};
 use crate::app::session::Session;
 use crate::app::session::file::{self, Layout};
 use crate::base::control::{Control, Polled};
 use crate::base::error::{Error, Result};
 
-/// A file's size and time, and whether it is read-only.
-type Stamp = (u64, SystemTime, bool);
+/// A file's size and time of change, which show whether another program has written it.
+type Stamp = (u64, SystemTime);
 
 pub struct Store {
-    /// As the user wrote it.
+    /// The file's name as the user wrote it.
     name: PathBuf,
-    /// With links followed, so that a link stays a link and two names share one lock.
-    path: PathBuf,
-    /// From when the file was last known to be a session.
+    /// The name with symbolic links followed, so that two names for a file share one lock.
+    pub path: PathBuf,
+    /// The file's stamp when it was last known to be a session.
     checked: Option<Stamp>,
-    /// None if the file does not hold our session in UTF-8, so that it must be replaced.
+    /// This is None if the file does not hold our session in UTF-8, and so must be replaced.
     layout: Option<Layout>,
     _lock: Lock,
 }
 
 impl Store {
-    /// A missing or empty file is a new session.
+    /// Locks and reads a session file. A missing or empty file is a new session.
     pub fn open(name: &Path, control: &Control) -> Result<(Self, Session)> {
         let open = || {
             let path =
@@ -39,31 +40,27 @@ impl Store {
             let lock = path.with_file_name(hidden_name(&path, "primeplay-lock"));
             let follows_a_kill = lock.exists();
             let _lock = Lock::take(lock)?;
-            if follows_a_kill {
-                remove_drafts(&path);
-            }
             let mut store = Self { name: name.into(), path, checked: None, layout: None, _lock };
+            let mut read = store.read(control);
+            if read.as_ref().is_err_and(Error::is_refusal) && finish_copy(&store.path).is_ok() {
+                read = store.read(control);
+            }
             let session;
-            (session, store.layout) = store.read(control)?;
+            (session, store.layout) = read?;
+            if follows_a_kill {
+                remove_drafts(&store.path);
+            }
             Ok((store, session))
         };
         open().map_err(|error: Error| error.about(name.display()))
     }
 
-    pub fn is_at(&self, name: &Path) -> bool {
-        resolve(name).is_ok_and(|path| path == self.path)
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// The lock keeps out other primeplays, but not an editor.
+    /// Whether the file is as we left it. The lock keeps out other primeplays, but not an editor.
     fn is_untouched(&self) -> bool {
         stamp(fs::metadata(&self.path)) == self.checked
     }
 
-    /// None if the file must be replaced before it is our session again.
+    /// Gives the file's layout, or None if the file must be replaced to hold our session again.
     pub fn layout(&self) -> Option<Layout> {
         self.layout.filter(|_| self.is_untouched())
     }
@@ -88,7 +85,7 @@ impl Store {
         Ok(read)
     }
 
-    /// `write` gives the document.
+    /// Replaces the file with the document that `write` writes.
     pub fn replace(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -98,41 +95,36 @@ impl Store {
             self.layout = None;
             self.read(&Control::default()).map_err(|error| error.about(self.name.display()))?;
         }
-        let mut written = None;
-        let replaced = replace(&self.path, |draft| {
+        let replaced = replace(&self.path, None, |draft| {
             write(&mut Polled::new(SyncedAsItGrows { file: draft, unsynced: 0 }, must_stop))?;
-            // Syncing is the slow part, so an editor has next to no time after this check.
-            draft.sync_all()?;
-            written = stamp_after_writing(draft);
+            // Syncing is the slow part, so an editor has next to no time after the check below.
+            sync(draft)?;
             let changed = || io::Error::other("another program changed it meanwhile");
             self.is_untouched().then_some(()).ok_or_else(changed)
         });
-        replaced.map_err(|error| self.unwritable(error))?;
-        (self.checked, self.layout) = (written, Some(Layout::Document));
+        let written = replaced.map_err(|error| self.unwritable(error))?;
+        (self.checked, self.layout) = (stamp(Ok(written)), Some(Layout::Document));
         Ok(())
     }
 
-    /// Adds an entry to the journal, if the layout allows, and gives its length. It outlasts a kill
-    /// at once, and a loss of power when the file has been synced.
+    /// Adds an entry to the journal, and gives its length. The caller checks that the layout allows
+    /// one. The entry survives a kill at once, and a power cut once the file has been synced.
     pub fn append(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
         must_stop: impl FnMut() -> bool,
     ) -> Result<u64> {
-        let length = |stamp: Option<Stamp>| stamp.map_or(0, |(length, ..)| length);
-        if self.checked.is_some_and(|(.., is_read_only)| is_read_only) {
-            return Err(self.unwritable(io::Error::other("it is read-only")));
-        }
+        let length = |stamp: Option<Stamp>| stamp.map_or(0, |(length, _)| length);
         let before = length(self.checked);
         // Windows would not cut back a file that was opened to append.
-        let file = File::options().write(true).open(&self.path);
+        let file = files::open_to_change(&self.path);
         let file = file.and_then(|mut file| file.seek(SeekFrom::End(0)).map(|_| file));
         let file = file.map_err(|error| self.unwritable(error))?;
         let written = write(&mut Polled::new(&file, must_stop));
         if written.is_err() && file.set_len(before).is_err() {
             self.layout = Some(Layout::Torn);
         }
-        self.checked = stamp_after_writing(&file);
+        self.checked = stamp(files::final_metadata(&file));
         written.map_err(|error| self.unwritable(error))?;
         let added = length(self.checked).saturating_sub(before);
         self.layout = Some(Layout::Journal(self.journal_bytes() + added));
@@ -146,15 +138,7 @@ impl Store {
 
 fn stamp(metadata: io::Result<Metadata>) -> Option<Stamp> {
     let metadata = metadata.ok()?;
-    Some((metadata.len(), metadata.modified().ok()?, metadata.permissions().readonly()))
-}
-
-fn stamp_after_writing(file: &File) -> Option<Stamp> {
-    if cfg!(windows) {
-        // Unless the time is set, it may change again when the file is closed.
-        let _ = file.set_modified(SystemTime::now());
-    }
-    stamp(file.metadata())
+    Some((metadata.len(), metadata.modified().ok()?))
 }
 
 /// A sync cannot be cancelled, so a long file is synced in pieces.
@@ -166,7 +150,7 @@ struct SyncedAsItGrows<'f> {
 impl Write for SyncedAsItGrows<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.unsynced > 16 << 20 {
-            self.file.sync_data()?;
+            sync(self.file)?;
             self.unsynced = 0;
         }
         self.file.write(bytes).inspect(|length| self.unsynced += length)
@@ -215,10 +199,13 @@ impl Lock {
             let file = options.open(&path).map_err(Error::unwritable)?;
             match file.try_lock() {
                 Ok(()) if is_still_at(&file, &path) => return Ok(Self { path, _file: file }),
-                // Its last holder removed it on leaving.
+                // The last holder removed the lock file after we had opened it.
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => {
                     return Err(Error::new("is in use by another primeplay"));
+                }
+                Err(TryLockError::Error(error)) if is_unsupported(&error) => {
+                    return Ok(Self { path, _file: file });
                 }
                 Err(TryLockError::Error(error)) => return Err(Error::unwritable(error)),
             }

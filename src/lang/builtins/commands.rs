@@ -306,7 +306,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Command(Command::Quit),
         group: Group::Session,
         usage: "quit",
-        summary: "Leave primeplay.",
+        summary: "Leave the prompt, or end the script that it is in.",
         example: "quit",
     },
     Entry {

@@ -1,4 +1,4 @@
-//! Reals that are correctly rounded, and so the same on every machine.
+//! Quotients, roots, powers and logarithms as reals, rounded only once.
 
 use std::cmp::Ordering;
 

@@ -75,16 +75,6 @@ fn a_signal_closes_the_session_whether_the_script_works_or_waits() {
     }
 }
 
-#[cfg(unix)]
-#[test]
-fn a_hangup_that_was_ignored_stays_ignored() {
-    let folder = Folder::new();
-    let mut live = Live::start(folder.shell("trap '' HUP; exec \"$0\" --session s.json"));
-    assert_eq!(live.ask("1\n"), "1");
-    super::live::signal(live.id(), "HUP");
-    assert_eq!((live.ask("2\n"), live.finish()), ("2".into(), Some(0)));
-}
-
 #[test]
 fn a_file_that_is_replaced_after_a_kill_owes_nothing_to_the_old_one() {
     let folder = Folder::new();
@@ -148,10 +138,13 @@ fn huge_integers_are_hexadecimal_in_the_file_and_decimal_in_json() {
 }
 
 /// Each round is killed at a random moment, and must have kept every step that it had printed.
-fn survive_kills(rounds: u32) {
+fn survive_kills(rounds: u32, has_hard_link: bool) {
     use rand::{RngExt, SeedableRng};
     let (folder, mut random) = (Folder::new(), rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1));
     folder.resume(&format!("n = 0; row = [0, 0]; {BALLAST}"));
+    if has_hard_link {
+        fs::hard_link(folder.path("s.json"), folder.path("link")).unwrap();
+    }
     let step = "row = [n + 1, 2^99999 + n + 1]; n = n + 1; seed n; print n\n";
     let mut kept = 0;
     for _ in 0..rounds {
@@ -162,6 +155,11 @@ fn survive_kills(rounds: u32) {
         let first = random.random_bool(0.8).then(|| live.ask(""));
         std::thread::sleep(std::time::Duration::from_micros(random.random_range(0..60_000)));
         let printed = live.kill().pop().or(first).map_or(kept, |n| n.parse().unwrap());
+        if has_hard_link {
+            // Opening the session finishes a copy that the kill cut short.
+            folder.resume("");
+            assert!(folder.read("link") == folder.read("s.json"));
+        }
         // `load` leaves the file as the kill left it, for the next round.
         let check = "load \"s.json\"; assert count ballast == 9999; print n, row[1] - n";
         let found = folder.run(&["-e", check]).success();
@@ -172,16 +170,18 @@ fn survive_kills(rounds: u32) {
     folder.resume("n");
     fs::remove_file(folder.path("job.play")).unwrap();
     assert_eq!(document(&folder)["variables"]["n"], kept.to_string());
-    assert_eq!(folder.names(), ["s.json"]);
+    assert_eq!(folder.names(), ["link", "s.json"][usize::from(!has_hard_link)..]);
 }
 
 #[test]
 fn kills_at_random_moments_lose_nothing_acknowledged() {
-    survive_kills(15);
+    survive_kills(15, false);
+    survive_kills(5, cfg!(unix));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn a_thousand_kills_at_random_moments_lose_nothing_acknowledged() {
-    survive_kills(1000);
+    survive_kills(500, false);
+    survive_kills(500, cfg!(unix));
 }

@@ -63,9 +63,20 @@ fn an_error_skips_the_rest_of_its_line_or_with_fail_fast_everything() {
 }
 
 #[test]
-fn quit_ends_every_script_and_keeps_the_status() {
-    assert_eq!(piped(&["-e", "1; quit; 2", "-e", "3"], "").success(), "1\n");
+fn quit_ends_only_its_own_script_and_keeps_the_status() {
+    let folder = Folder::new();
+    folder.write("answers.play", "x = 1; x\nquit; x = 2\nx = 3");
+    let ran = folder.run(&["answers.play", "-e", "assert x == 3", "answers.play"]);
+    assert_eq!(ran.failure(1, "the left side is 1"), "1\n1\n");
+    assert_eq!(piped(&["-e", "1; time quit; 2", "-e", "3"], "").stdout, "1\n3\n");
+    assert_eq!(piped(&["-i", "-e", "1; quit"], "2").success(), "1\n2\n");
     assert_eq!(piped(&[], "1/0\nexit\n2").failure(1, "division by zero"), "");
+}
+
+#[test]
+fn nothing_after_a_quit_on_stdin_runs_even_if_stdin_is_named_again() {
+    let stdin = format!("1\nquit\n{}", "2\n".repeat(100_000));
+    assert_eq!(piped(&["-i", "-", "-e", "3", "-"], stdin).success(), "1\n3\n");
 }
 
 #[test]
@@ -78,8 +89,10 @@ fn the_number_of_threads_changes_no_answer() {
 
 #[test]
 fn a_statement_past_the_time_limit_fails_alone() {
-    let ran = piped(&["--timeout", "0.5"], format!("x = 1\nx = {FOREVER}\nx"));
-    assert_eq!(ran.failure(1, "time limit of 0.5 s"), "1\n");
+    // The last statement reports its time only if neither it nor the first has met the limit.
+    let script = format!("x = 1\nx = {FOREVER}\ntime x");
+    let ran = Folder::new().run_out_of_time(&["-e", &script], "Time: ");
+    assert_eq!(ran.failure(1, "-e:2:5: error: the statement passed the time limit of "), "1\n");
 }
 
 #[test]

@@ -53,6 +53,13 @@ fn the_host_gets_what_a_pipe_gets() {
 }
 
 #[test]
+fn quit_ends_only_the_text_that_it_is_in() {
+    let mut interpreter = Interpreter::new();
+    assert_eq!(output(&mut interpreter, "x = 1; quit; x = 2; x"), "");
+    assert_eq!(output(&mut interpreter, "x"), "1\n");
+}
+
+#[test]
 fn a_run_stops_at_the_first_error_and_what_came_before_stands() {
     let mut interpreter = Interpreter::new();
     let error = interpreter.run("x = 1\nx = 1/0\nx = 3", &mut Vec::new()).unwrap_err();

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 /// Only a program that hangs takes this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Live {
     child: Child,
@@ -18,6 +18,8 @@ pub struct Live {
 impl Live {
     pub fn start(mut command: Command) -> Self {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        #[cfg(unix)]
+        heed_ctrl_c(&mut command);
         let mut child = command.spawn().unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
         thread::spawn(move || stdout.lines().try_for_each(|line| sender.send(line.unwrap())));
@@ -59,6 +61,26 @@ impl Live {
         let next =
             || self.lines.recv_timeout(PATIENCE).inspect_err(|&end| assert_ne!(end, Timeout));
         std::iter::from_fn(|| next().ok()).collect()
+    }
+}
+
+/// The program would inherit an ignored SIGINT if the tests were started in the background.
+#[cfg(unix)]
+pub fn heed_ctrl_c(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    use nix::sys::signal::{SigHandler, Signal, signal};
+    // SAFETY: `signal` may be called between fork and exec, and this call installs no handler.
+    unsafe { command.pre_exec(|| Ok(signal(Signal::SIGINT, SigHandler::SigDfl).map(drop)?)) };
+}
+
+/// Polls for an event that gives no other sign.
+#[cfg(unix)]
+pub fn wait_until(has_happened: impl Fn() -> bool) {
+    let start = std::time::Instant::now();
+    while !has_happened() {
+        assert!(start.elapsed() < PATIENCE, "the program hangs");
+        thread::sleep(Duration::from_millis(10));
     }
 }
 

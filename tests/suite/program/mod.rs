@@ -1,6 +1,7 @@
 //! The program around the language: flags, scripts, sessions, JSON and the prompt.
 
 mod autosave;
+mod backups;
 mod factoring;
 mod flags;
 mod json;
@@ -10,6 +11,8 @@ mod pipes;
 #[cfg(unix)]
 mod prompt;
 mod reading;
+#[cfg(unix)]
+mod replacing;
 mod saved_spellings;
 mod scripts;
 mod session;
@@ -79,6 +82,21 @@ impl Folder {
 
     fn run(&self, arguments: &[&str]) -> Run {
         run(&mut self.command(arguments), "")
+    }
+
+    /// Runs under a time limit. A busy machine may meet the limit too early in the script, so it is
+    /// doubled until the run gets as far as printing `reached` on stderr.
+    #[track_caller]
+    fn run_out_of_time(&self, arguments: &[&str], reached: &str) -> Run {
+        let mut seconds = 0.25;
+        loop {
+            let ran = self.run(&[&["--timeout", &*seconds.to_string()], arguments].concat());
+            if ran.stderr.contains(reached) {
+                return ran;
+            }
+            assert!(ran.stderr.contains("time limit") && seconds < 64.0, "{reached}: {ran:?}");
+            seconds *= 2.0;
+        }
     }
 
     /// The output of a text that succeeds against the session in `s.json`.

@@ -54,13 +54,32 @@ fn output_that_cannot_be_written_is_an_error() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_ends_a_script_that_works_or_waits_and_keeps_its_session() {
+fn a_script_that_works_or_waits_dies_by_ctrl_c_and_keeps_its_session() {
+    use std::os::unix::process::ExitStatusExt;
     for rest in [format!("x = {}\nx = 3; x\n", super::FOREVER), String::new()] {
         let folder = Folder::new();
-        let mut live = Live::start(folder.command(&["--session", "s.json"]));
-        assert_eq!(live.ask(&format!("x = 1; print x\n{rest}")), "1");
-        let (status, unread) = live.end_by("INT");
-        assert_eq!((status.code(), unread), (Some(130), vec![]));
+        for flags in [&[][..], &["--session", "s.json"]] {
+            let mut live = Live::start(folder.command(flags));
+            assert_eq!(live.ask(&format!("x = 1; print x\n{rest}")), "1");
+            let (status, unread) = live.end_by("INT");
+            assert_eq!((status.signal(), unread), (Some(2), vec![]));
+        }
+        assert_eq!(folder.names(), ["s.json"]);
         assert_eq!(folder.resume("x"), "1\n");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    for flags in ["", "--session s.json"] {
+        let folder = Folder::new();
+        let script = format!("trap '' INT HUP TERM; exec \"$0\" {flags}");
+        let mut live = Live::start(folder.shell(&script));
+        assert_eq!(live.ask("1\n"), "1");
+        for name in ["INT", "HUP", "TERM"] {
+            super::live::signal(live.id(), name);
+        }
+        assert_eq!((live.ask("2\n"), live.finish()), ("2".into(), Some(0)));
     }
 }

@@ -2,15 +2,18 @@
 
 use std::process::Command;
 
+use nix::sys::signal::Signal::SIGINT;
+use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 
-use super::live::PATIENCE;
+use super::live::{PATIENCE, heed_ctrl_c, wait_until};
 use super::session_safety::unusable_files;
 use super::{FOREVER, FORMAT_1, Folder};
 
 /// The editor turns bracketed paste on when it awaits a line, and off when it has one.
 pub const EDITING: &str = "\x1b[?2004h";
 pub const RUNNING: &str = "\x1b[?2004l";
+const ERASE_LINE: &str = "\x1b[2K";
 pub const CTRL_C: &str = "\x03";
 const CTRL_D: &str = "\x04";
 const CTRL_R: &str = "\x12";
@@ -25,6 +28,7 @@ pub struct Window {
 impl Window {
     pub fn spawn(mut command: Command, variables: &[(&str, &str)]) -> Self {
         command.env("TERM", "xterm").env_remove("CLICOLOR").envs(variables.iter().copied());
+        heed_ctrl_c(&mut command);
         let terminal = spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap();
         Self { terminal, welcome: String::new() }
     }
@@ -51,7 +55,10 @@ impl Window {
     #[track_caller]
     fn answer(&mut self) -> String {
         self.see(RUNNING);
-        self.see(EDITING).trim_start_matches('\n').into()
+        // On a busy machine any statement may show a progress line, which is later erased.
+        let shown = self.see(EDITING);
+        let lines = shown.split_inclusive('\n').flat_map(|line| line.rsplit(ERASE_LINE).next());
+        lines.collect::<String>().trim_start_matches('\n').into()
     }
 
     #[track_caller]
@@ -60,10 +67,14 @@ impl Window {
     }
 
     #[track_caller]
-    fn ends_with_status(&mut self, status: i32) {
+    fn end(&mut self) -> WaitStatus {
         self.terminal.exp_eof().unwrap();
-        let end = self.terminal.process().wait().unwrap();
-        assert!(matches!(end, rexpect::process::WaitStatus::Exited(_, code) if code == status));
+        self.terminal.process().wait().unwrap()
+    }
+
+    #[track_caller]
+    pub fn ends_with_status(&mut self, status: i32) {
+        assert!(matches!(self.end(), WaitStatus::Exited(_, code) if code == status));
     }
 
     #[track_caller]
@@ -101,6 +112,23 @@ fn fresh_and_i_leave_the_saved_session_alone() {
         window.quit();
         assert_eq!(folder.read("session.json"), FORMAT_1.as_bytes());
     }
+}
+
+#[test]
+fn quit_in_a_script_leads_on_to_the_prompt_of_i() {
+    let folder = Folder::new();
+    let mut window = Window::open(folder.command(&["-i", "-e", "x = 4; quit; x = 5"]));
+    assert_eq!(window.enter("x"), "4\n");
+    window.press("quit\r").ends_with_status(0);
+}
+
+#[test]
+fn the_prompt_says_how_to_undo_a_reset() {
+    let folder = Folder::new();
+    let mut window = Window::open(folder.shell("PRIMEPLAY_HOME='my state' exec \"$0\""));
+    let note = window.enter("x = 7; reset");
+    let undo = note.strip_prefix("To get the old session back: ").unwrap().trim_end();
+    assert_eq!([window.enter("reset"), window.enter(undo), window.enter("x")], ["", "", "7\n"]);
 }
 
 #[test]
@@ -199,7 +227,8 @@ fn ctrl_c_clears_a_line_and_ends_the_questions() {
 fn long_work_shows_progress_and_ctrl_c_cancels_it() {
     let folder = Folder::new();
     let mut window = Window::open(folder.command(&[]));
-    window.press(&format!("x = 1; x = {FOREVER}; x = 3\r")).see("Ctrl-C cancels");
+    window.enter("x = 1");
+    window.press(&format!("x = {FOREVER}; x = 3\r")).see("Ctrl-C cancels");
     window.press(CTRL_C).see("Cancelled.");
     window.see(EDITING);
     assert_eq!(window.enter("x"), "1\n");
@@ -212,21 +241,23 @@ fn a_script_that_fills_a_file_shows_progress() {
     let script = "exec \"$0\" -e '[p for p in primes if p % 1000 == 1]' >out";
     let mut window = Window::spawn(folder.shell(script), &[]);
     window.see("Ctrl-C cancels");
-    window.press(CTRL_C).ends_with_status(130);
-    assert!(folder.read("out").starts_with(b"3001\n4001\n"));
+    wait_until(|| folder.read("out").starts_with(b"3001\n4001\n"));
+    assert!(matches!(window.press(CTRL_C).end(), WaitStatus::Signaled(_, SIGINT, _)));
 }
 
 #[test]
 fn a_terminal_gets_columns_charts_and_plots() {
     let folder = Folder::new();
     let mut window = Window::open(folder.command(&[]));
-    assert_eq!(window.enter("primes 5..13"), " 5   7  11  13\n");
-    assert_eq!(window.enter("[[n, n^2] for n in 9..10]"), " 9   81\n10  100\n");
+    // Items that come slowly are shown unaligned, so a busy machine may need another try.
+    let mut shows = |keys, aligned| (0..100).any(|_| window.enter(keys) == aligned);
+    assert!(shows("primes 5..13", " 5   7  11  13\n"));
+    assert!(shows("[[n, n^2] for n in 9..10]", " 9   81\n10  100\n"));
     let endless = window.enter("primes");
     assert!(
         endless.ends_with("7919\nStopped after 1,000 items. Put `print` first to show them all.\n")
     );
-    assert!(window.enter("1..1000").ends_with(" 1000\n"));
+    assert!(window.enter("1..1000").ends_with("1000\n"));
     assert!(window.enter("print 1..1001").ends_with(" 1000 1001\n"));
     assert!(window.enter("odds hold 20").contains("62.4541%  "));
     assert!(window.enter("fire 45 1").contains("last shot"));

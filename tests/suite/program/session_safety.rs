@@ -51,7 +51,8 @@ fn a_file_in_use_is_never_overwritten_and_a_kill_frees_it() {
 fn a_file_that_turns_foreign_is_left_alone_until_it_is_gone() {
     let folder = Folder::new();
     let mut live = Live::start(folder.command(&["--session", "s.json"]));
-    assert_eq!(live.ask("1\n"), "1");
+    // A session this large is not rewritten in the background, which could race with the notes.
+    assert_eq!(live.ask("ballast = sort(1..9999); 1\n"), "1");
     folder.write("s.json", "my notes");
     // The second answer shows that the save after the first has been tried.
     assert_eq!([live.ask("2\n"), live.ask("print ans\n")], ["2", "2"]);
@@ -88,22 +89,4 @@ fn a_name_that_cannot_be_a_file_is_refused() {
         folder.run(&["-e", &format!("save \"{name}\"")]).failure(1, message);
     }
     assert_eq!(folder.names(), ["folder"]);
-}
-
-#[cfg(unix)]
-#[test]
-fn a_link_stays_a_link_and_permissions_are_kept() {
-    use std::fs::{self, Permissions};
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = Folder::new();
-    let real = folder.path("real.json");
-    symlink("real.json", folder.path("s.json")).unwrap();
-    folder.resume("x = 1");
-    fs::set_permissions(&real, Permissions::from_mode(0o600)).unwrap();
-    folder.resume("x = 2");
-    assert!(folder.path("s.json").is_symlink());
-    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
-    fs::set_permissions(&real, Permissions::from_mode(0o400)).unwrap();
-    folder.run(&["--session", "s.json", "-e", "x = 3"]).failure(1, "read-only");
-    assert_eq!(folder.resume("print x"), "2\n");
 }

@@ -1,16 +1,15 @@
-//! Statements that are slow to write out or to sum up, and threads and statements that are large.
+//! The time limit while output is written or a file is read, and the limits on memory.
 
 use super::Folder;
 
-/// Quick to make, but many seconds of work to put into decimal.
-const HUGE: &str = "x = 2^3000000; xs = [x + n for n in 1..300]";
+/// This list is quick to make, but takes many seconds to put into decimal.
+const HUGE: &str = "[x for x in [2^3000000] for n in 1..300]";
 
 #[test]
 fn a_row_of_huge_numbers_meets_the_time_limit_and_is_left_out_whole() {
-    for statement in ["[[1], xs]", "print 1, [xs]"] {
+    for statement in [format!("[[1], {HUGE}]"), format!("print 1, [{HUGE}]")] {
         for format in ["--color=never", "--json"] {
-            let script = format!("{HUGE}; {statement}");
-            let ran = Folder::new().run(&[format, "--timeout", "2", "-e", &script]);
+            let ran = Folder::new().run(&[format, "--timeout", "1", "-e", &statement]);
             assert!(ran.stdout.len() < 400 && ran.status == Some(1), "{statement}");
             if format == "--json" {
                 assert!(ran.stdout.lines().all(|line| line.parse::<serde_json::Value>().is_ok()));
@@ -29,8 +28,7 @@ fn status_assert_and_save_meet_the_time_limit() {
         ("y = 2^65000; ys = [y for n in 1..50000]".into(), "save \"s.json\""),
     ] {
         let (folder, script) = (Folder::new(), format!("x = 2^3000000; {setup}\n{statement}"));
-        let ran = folder.run(&["--timeout", "1", "-e", &script]);
-        assert!(ran.stderr.starts_with("-e:2:"), "{}", ran.stderr);
+        let ran = folder.run_out_of_time(&["--fail-fast", "-e", &script], "-e:2:");
         assert_eq!((ran.failure(1, "time limit"), folder.names()), (String::new(), vec![]));
     }
 }

@@ -24,15 +24,18 @@ fn send(folder: &Folder, name: &str) {
 
 #[test]
 fn no_part_of_a_paste_with_a_bad_byte_runs() {
-    for lines in [1, 2000] {
+    for lines in [1, 150] {
         let folder = Folder::new();
-        let mut window = Window::open(folder.command(&[]));
+        let mut window = Window::open(folder.shell(NOTED));
         window.enter("n = 0");
+        // A pause would end the paste, so all of it is sent while the program is stopped.
+        send(&folder, "STOP");
         let half = "n = n + 1\r".repeat(lines);
         let half = half.as_bytes();
         window.send_bytes(
             &[PASTE[0].as_bytes(), half, b"# caf\xe9\r", half, PASTE[1].as_bytes()].concat(),
         );
+        send(&folder, "CONT");
         window.see("none of it has run");
         window.see(EDITING);
         assert_eq!(window.enter("n"), "0\n");
@@ -76,6 +79,61 @@ fn ctrl_c_cancels_an_open_bracket_and_a_question_on_a_dumb_terminal() {
     window.press(CTRL_C).see("> ");
     window.press("6 * 7\n").see("42\r\n");
     window.quit();
+}
+
+/// A statement far longer than a terminal's line buffer. Its value is 10000.
+fn long_line() -> String {
+    format!("sum [1{}]\n", ",1".repeat(9999))
+}
+
+#[test]
+fn a_dumb_terminal_takes_long_lines_and_its_erasing_keys() {
+    let folder = Folder::new();
+    let script = "stty echo; stty -g >before; \"$0\"; stty -g >after";
+    let mut window = Window::spawn(folder.shell(script), &[("TERM", "dumb")]);
+    window.see("primeplay> ");
+    window.press(&long_line().repeat(2)).see("]\r\n");
+    window.see("10000\r\n");
+    window.see("10000\r\n");
+    window.press("oops\x156 * oops \x177é\x7f\x04\n").see("7é\x08 \x08\r\n");
+    assert!(!window.see("42\r\n").contains("error"));
+    window.quit();
+    assert_eq!(folder.read("after"), folder.read("before"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_line_that_is_typed_while_a_statement_runs_is_whole() {
+    for term in ["xterm", "dumb"] {
+        let folder = Folder::new();
+        let mut window = Window::spawn(folder.shell("mkfifo gate; exec \"$0\""), &[("TERM", term)]);
+        window.see("primeplay> ");
+        window.press("read(\"gate\")\n");
+        let gate = std::fs::File::create(folder.path("gate")).unwrap();
+        window.press(&format!("sum [1{}] + 500\n", ",1".repeat(2099)));
+        drop(gate);
+        window.see("2600\r\n");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_line_that_the_terminal_has_cut_is_refused() {
+    let folder = Folder::new();
+    for (arguments, status) in [("-", 2), ("-e 'sum read(\"-\")'", 1)] {
+        let mut window = Window::spawn(folder.shell(&format!("exec \"$0\" {arguments}")), &[]);
+        window.press(&format!("{}\n", "1".repeat(5000))).see("the terminal cut a line");
+        window.ends_with_status(status);
+    }
+    // The echo shows that the terminal has taken the line before the prompt opens.
+    let script = "stty echo; mkfifo gate; exec \"$0\" -i gate";
+    let mut window = Window::spawn(folder.shell(script), &[("TERM", "dumb")]);
+    super::live::wait_until(|| folder.path("gate").exists());
+    window.press(&format!("{}end", "1".repeat(5000))).see("end");
+    folder.write("gate", "");
+    window.see("primeplay> ");
+    window.press("\n").see("the terminal cut a line");
+    window.press("6 * 7\n").see("42\r\n");
 }
 
 #[test]

@@ -4,10 +4,13 @@
 //! blindness. Lines differ in their dashes too, for print.
 
 mod sheet;
+mod signature;
 
 use sheet::{
     Anchor, FONT_SIZE, HEIGHT, INK, Sheet, WIDTH, dots, polyline, rectangle, shortened, text_width,
 };
+
+pub use signature::is_own_picture;
 
 use super::{Arcs, Chart, Graph, Map, Point, Scale, Series};
 

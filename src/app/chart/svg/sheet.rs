@@ -94,7 +94,7 @@ impl Sheet {
     }
 
     pub fn finish(self) -> String {
-        self.0 + "</svg>\n"
+        super::signature::sign(&(self.0 + "</svg>\n"))
     }
 
     /// `at` is on the baseline.

@@ -163,8 +163,8 @@ fn endless_work_of_every_kind_meets_the_time_limit() {
         "factor 2^1277 - 1",
         "next prime(huge)",
         "powmod(3, huge, huge + 1)",
-        "spin(n) = spin(n + 1); spin(0)",
-        "spin(n) = spin(n + 0.5); spin(0)",
+        "spin(0)",
+        "drift(0)",
         "factorial(1e15) % (2^61 - 1)",
         "binomial(3e6, 15e5)",
         "winner 1..1e18",
@@ -173,7 +173,9 @@ fn endless_work_of_every_kind_meets_the_time_limit() {
     ] {
         let mut interpreter = hurried();
         let control = std::mem::take(&mut interpreter.control);
-        assert!(errors(&mut interpreter, "huge = 1e200000; wide = 1..huge").is_empty());
+        let setup =
+            "huge = 1e200000; wide = 1..huge; spin(n) = spin(n + 1); drift(n) = drift(n + 0.5)";
+        assert!(errors(&mut interpreter, setup).is_empty());
         interpreter.control = control;
         let causes: Vec<_> = errors(&mut interpreter, text).iter().map(Error::cause).collect();
         assert_eq!(causes, [Cause::TimedOut], "{text:.60}");
