@@ -17,19 +17,19 @@ use crate::lang::value::{Factorization, Value};
 pub trait Sink {
     fn emit(&mut self, event: Event) -> io::Result<()>;
 
-    /// Called before and during long work, so that what came before it is seen.
+    /// The interpreter calls this before and during long work, so that earlier output is seen.
     fn flush(&mut self) -> io::Result<()>;
 
     fn listing(&self) -> Listing;
 
-    /// Rows may follow, and `control` may stop one that is slow to turn into text.
+    /// Gives the sink a control with which to interrupt a row that is slow to format.
     fn watch(&mut self, _control: &Control) {}
 }
 
 /// How a sink takes a sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
-    /// Item by item, or as [`Event::Lines`] where that is faster.
+    /// The sink takes single items, or [`Event::Lines`] where that is faster.
     Lines,
     Items,
     AtMost(usize),
@@ -42,7 +42,7 @@ pub enum Event<'a> {
     Item(&'a Value),
     /// Many items, already in decimal and one a line.
     Lines(&'a [u8]),
-    /// Ends a sequence; `cut_short` if [`Listing::AtMost`] left items out.
+    /// Ends a sequence. `cut_short` is set if [`Listing::AtMost`] left items out.
     EndOfItems {
         cut_short: bool,
     },
@@ -55,10 +55,10 @@ pub enum Event<'a> {
     TerminalNote(TerminalNote<'a>),
 }
 
-/// Coaching and decoration, which only a terminal shows.
+/// Tips and drawings, which only a terminal shows.
 #[derive(Clone, Copy)]
 pub enum TerminalNote<'a> {
-    /// A game in play gives way to a new one.
+    /// A new game has replaced this one, which was still in play.
     Dropped(AnyGame<'a>),
     HowToShoot,
     /// A number was typed alone in the prime game.
@@ -70,13 +70,13 @@ pub enum TerminalNote<'a> {
     },
 }
 
-/// The events that are told in sentences.
+/// The events that have both a text form and fields in JSON.
 #[derive(Clone, Copy)]
 pub enum Report<'a> {
     Pig(PigReport<'a>),
     Cannon(CannonReport<'a>),
     Primes(PrimeReport<'a>),
-    /// With the file that it went into, if it did.
+    /// A chart, and the name of the file that it was written to, if any.
     Chart(&'a Chart, Option<&'a str>),
     Round {
         number: u64,
@@ -87,7 +87,7 @@ pub enum Report<'a> {
         tally: prime_game::Tally,
         explained: bool,
     },
-    /// With each variable's value in brief.
+    /// The session, and a short form of each variable's value.
     Status(&'a Session, &'a [String]),
     Help(Help),
     Definition(&'a Definition),

@@ -10,12 +10,12 @@ pub struct Cpu(Level);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Portable,
-    /// NEON or WebAssembly SIMD, which a build either always has or never has
+    /// NEON or WebAssembly SIMD, which is fixed at compile time.
     Simd128,
-    /// `avx2,fma,popcnt,bmi1,bmi2,lzcnt`
+    /// The features `avx2,fma,popcnt,bmi1,bmi2,lzcnt`.
     #[cfg(target_arch = "x86_64")]
     Avx2,
-    /// All of `Avx2`, and `avx512f,avx512dq,avx512bw,avx512vl`
+    /// The features of `Avx2`, and `avx512f,avx512dq,avx512bw,avx512vl`.
     #[cfg(target_arch = "x86_64")]
     Avx512,
 }
@@ -54,7 +54,7 @@ impl Cpu {
         vec![Self(Level::Portable)]
     }
 
-    /// Runs `work`, which has to be inlined, compiled for 256-bit vectors if this level has them.
+    /// Runs `work` with AVX2 enabled if this level has it. Only code inlined into `work` gains.
     #[inline(always)]
     pub fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "x86_64")]

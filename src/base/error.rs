@@ -13,7 +13,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Span {
     start: u32,
     end: u32,
-    /// 0 for the statement, and otherwise one more than the definition's place in the program.
+    /// The text that the span is in: 0 for the statement, or 1 plus a definition's index.
     source: u32,
 }
 
@@ -23,7 +23,8 @@ impl Span {
         Self { start: start as u32, end: end as u32, source: 0 }
     }
 
-    /// The same bytes of the program's definition number `index`, or of the statement.
+    /// Moves the span into the program's definition number `index`, or with None into the
+    /// statement.
     pub fn within(self, index: Option<usize>) -> Self {
         Self { source: index.map_or(0, |index| index as u32 + 1), ..self }
     }
@@ -49,7 +50,7 @@ impl Span {
     }
 }
 
-/// Boxed, so that results stay small in the evaluator's inner loops.
+/// An error is boxed, so that results stay small in the evaluator's inner loops.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -58,9 +59,10 @@ struct Details {
     cause: Cause,
     message: String,
     hint: Option<String>,
-    /// In the statement.
+    /// The error's place in the statement.
     span: Option<Span>,
-    /// In a definition, if the error arose there; `span` is then the call that led to it.
+    /// The error's place in a definition, if it arose there. `span` is then the call that led to
+    /// it.
     origin: Option<Span>,
     origin_text: Option<String>,
     /// The loop variables whose values the message gives.
@@ -91,12 +93,12 @@ impl Error {
         Self::caused(Cause::TooLong, message.into())
     }
 
-    /// For a file, whose name [`Error::about`] puts first.
+    /// An error about a file, whose name [`Error::about`] puts before the message.
     pub fn unreadable(error: io::Error) -> Self {
         Self::new(format!("cannot be read: {error}"))
     }
 
-    /// For a file, whose name [`Error::about`] puts first.
+    /// An error about a file, whose name [`Error::about`] puts before the message.
     pub fn unwritable(error: io::Error) -> Self {
         Self::new(format!("cannot be written: {error}"))
     }
@@ -106,7 +108,7 @@ impl Error {
         Self(Box::new(Details { cause, message, hint, span, origin, origin_text, variables }))
     }
 
-    /// Adds the fix.
+    /// Adds a hint that says how to fix the error.
     pub fn help(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
         self
@@ -116,7 +118,7 @@ impl Error {
         hint.into_iter().fold(self, Self::help)
     }
 
-    /// Places the error, unless a narrower place is already known.
+    /// Sets the error's span, unless it already has one, which is narrower.
     #[cold]
     pub fn at(mut self, span: Span) -> Self {
         match span.definition() {
@@ -127,7 +129,7 @@ impl Error {
         self
     }
 
-    /// Keeps the text of the definition that the error arose in, given its place in the program.
+    /// Stores the text of the definition that the error arose in. `text_of` finds it by its index.
     pub fn quoting<'a>(mut self, text_of: impl FnOnce(usize) -> &'a str) -> Self {
         if let (true, None) = (self.is_refusal(), &self.0.origin_text) {
             self.0.origin_text =
@@ -159,18 +161,18 @@ impl Error {
         self
     }
 
-    /// Carries the place over to another text.
+    /// Translates the error's span into the positions of another text.
     pub fn relocate(mut self, translate: impl FnOnce(Span) -> Span) -> Self {
         self.0.span = self.0.span.map(translate);
         self
     }
 
-    /// Says what was being done when a refusal came.
+    /// Starts the message with what was being done, unless the statement was stopped from outside.
     pub fn during(self, activity: impl Display) -> Self {
         if self.is_refusal() { self.after(format_args!("{activity}:")) } else { self }
     }
 
-    /// Completes a message that goes on from a file's name.
+    /// Puts a file's name before a message such as "cannot be read".
     pub fn about(self, file: impl Display) -> Self {
         self.after(format_args!("`{file}`"))
     }
@@ -181,7 +183,7 @@ impl Error {
         self
     }
 
-    /// A stream that was cancelled fails like any other, so the cancellation comes first.
+    /// Prefers a pending interrupt to this error, since a cancelled stream fails with an I/O error.
     #[cold]
     pub fn unless_stopped(self, control: &Control) -> Self {
         control.check().map_or_else(Self::from, |()| self)
@@ -256,7 +258,7 @@ pub fn clip(text: &str) -> Cow<'_, str> {
     Cow::Owned(format!("{head} ... {tail}"))
 }
 
-/// "1 shot", "2 shots".
+/// Joins a count and its noun, as in "1 shot" and "2 shots".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

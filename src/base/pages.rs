@@ -1,9 +1,9 @@
-//! Hints to the system about memory. Nothing depends on their being taken.
+//! Hints to the system about memory, which affect only speed.
 
 use std::sync::Once;
 
-/// A large table that will be read at random. On Linux it asks for huge pages, which spare most
-/// page faults and TLB misses.
+/// Allocates a large table that will be read at random. On Linux it asks for huge pages, which
+/// avoid most page faults and TLB misses.
 pub fn zeroed<T: Copy + Default>(len: usize) -> Vec<T> {
     let table = vec![T::default(); len];
     #[cfg(target_os = "linux")]
@@ -25,8 +25,8 @@ pub fn zeroed<T: Copy + Default>(len: usize) -> Vec<T> {
     table
 }
 
-/// glibc returns free memory to the system beyond 128 KiB, so each batch would fault its columns
-/// in again. It raises that threshold to twice the largest block that it has seen freed.
+/// Stops glibc from returning free memory beyond 128 KiB to the system, which would cost every
+/// batch new page faults. Freeing one large block raises that threshold to twice the block's size.
 pub fn keep_freed_memory() {
     static RAISED: Once = Once::new();
     RAISED.call_once(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20))));

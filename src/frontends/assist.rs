@@ -6,10 +6,10 @@ use crate::lang::syntax::{Zone, is_name_character};
 use crate::lang::words;
 use crate::output::theme::Tone;
 
-/// More variables or definitions than this are not offered, so that a vast session keeps a quick prompt.
+/// At most this many variables, and as many definitions, are offered, to keep the prompt quick.
 const MAX_NAMES: usize = 10_000;
 
-/// The user's own names, each list in order.
+/// The user's own names. Both lists are sorted.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Vocabulary {
     variables: Vec<String>,
@@ -24,7 +24,7 @@ impl Vocabulary {
         }
     }
 
-    /// Where the name that `line` ends with starts, and what may take its place.
+    /// Returns the start of the name that `line` ends with, and the completions of that name.
     pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
         let start = line.trim_end_matches(is_name_character).len();
         let typed = &line[start..];
@@ -54,7 +54,7 @@ impl Vocabulary {
         (start, found)
     }
 
-    /// What may come after the names that a statement has so far.
+    /// The words that may follow the `earlier` names of a statement.
     fn candidates(&self, earlier: &[&str]) -> Vec<&str> {
         let variables = self.variables.iter().map(String::as_str);
         let functions = self.functions.iter().map(String::as_str);
@@ -126,7 +126,7 @@ pub fn can_be_quoted(text: &str) -> bool {
     text.chars().all(|c| !c.is_control() && Zone::Quote.after(c) == Zone::Quote)
 }
 
-/// How to use the word that `line` ends with.
+/// The usage line of the word that `line` ends with.
 pub fn usage(line: &str) -> Option<&'static str> {
     Some(word_at_end(&current_statement(line)?)?.usage)
 }

@@ -88,7 +88,8 @@ impl Interpreter {
     /// A statement that fails changes nothing; those before it stand.
     pub fn run(&mut self, text: &str, host: &mut dyn Host) -> Result<(), Error> {
         let host = RefCell::new(host);
-        // Each line goes out at once, so that a host's error comes before the statement's change.
+        // Each line is written at once, so a host's error fails a statement before it changes the
+        // session.
         let mut output = TextOutput::new(
             io::LineWriter::new(Shared(&host)),
             io::sink(),
@@ -141,7 +142,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// One host in two roles: the output and the files.
+/// Lets one host serve as both the output stream and the file system.
 struct Shared<'a, 'h>(&'a RefCell<&'h mut dyn Host>);
 
 impl io::Write for Shared<'_, '_> {

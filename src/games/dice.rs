@@ -22,7 +22,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// Random rolls, after any that were queued.
+/// A die that gives any queued rolls first, and then random ones.
 #[derive(Clone, Debug)]
 pub(crate) struct Dice {
     state: [u64; 4],

@@ -1,4 +1,4 @@
-//! The cannon game, told in sentences and tables.
+//! The cannon game's reports as text.
 
 use serde_json::Value as Json;
 
@@ -12,12 +12,12 @@ use crate::app::event::{Attempt, CannonReport};
 use crate::app::session::GameKind;
 use crate::games::cannon::{Game, Shot};
 
-/// To the centimetre, and never "-0.00".
+/// Formats a distance to the centimetre, and never as "-0.00".
 fn metres(distance: f64) -> String {
     format!("{:.2}", if distance.abs() < 0.005 { 0.0 } else { distance })
 }
 
-/// A miss is more than 1 m, so it gets the decimals that show it to be.
+/// Describes a miss. It adds decimals where "1.00 m" would look like a hit.
 fn miss(shot: Shot) -> String {
     let size = |decimals| format!("{:.decimals$}", shot.miss.abs());
     let size = (2..17)
@@ -52,7 +52,7 @@ pub fn tell(page: &mut Page, report: CannonReport) {
     match report {
         CannonReport::Start(game) => {
             page.line(Tone::Title, format!("The target is {} m away.", metres(game.target())));
-            // A transcript has the options just above, in the statement itself.
+            // A pipe does not get the conditions, since its transcript shows them in the statement.
             game.conditions().describe().into_iter().for_each(|sentence| page.coach(sentence));
         }
         CannonReport::Shot(game, shot) => {

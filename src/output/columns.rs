@@ -28,7 +28,7 @@ impl Columns {
         Self { width, held: Vec::new(), held_bytes: 0, since: Instant::now() }
     }
 
-    /// Fails if `control` stops it, and then holds none of the row.
+    /// Holds an item for later. If `control` interrupts a row, none of that row is kept.
     pub fn push(&mut self, item: &Value, control: &Control) -> io::Result<()> {
         let polled =
             |value| control.check().map(|()| cell(value)).map_err(|_| io::ErrorKind::Other);
@@ -59,7 +59,7 @@ impl Columns {
             Some(width) if !stacked => ((self.width + GAP) / (width + GAP)).max(1),
             _ => 1,
         };
-        // Tens are easy to count.
+        // A line has a multiple of ten items where it can, which makes them easy to count.
         for line in self.held.chunks(if across > 10 { across / 10 * 10 } else { across }) {
             let cells = line.iter().flat_map(|(cells, _)| cells.iter().zip(&widths));
             let padded: Vec<_> = cells.map(|(cell, &width)| format!("{cell:>width$}")).collect();

@@ -9,7 +9,7 @@ use super::theme::{Page, Theme, Tone};
 use crate::base::error::{Cause, Error, Span};
 use crate::lang::syntax::Source;
 
-/// How many characters of a long line are quoted: before the error, of it, and after it.
+/// A long line is quoted with at most this many characters before, in and after the error's span.
 const NEAR: usize = 60;
 const HELP: &str = "  = help: ";
 
@@ -24,7 +24,8 @@ pub fn position(error: &Error, source: &Source) -> (usize, usize) {
     }
 }
 
-/// What is typed at the prompt has no `file`, and needs no place beyond the caret.
+/// Formats an error with its source line. `file` is empty at the prompt, where no position is
+/// given.
 pub fn render(error: &Error, file: &str, source: &Source, theme: Theme) -> String {
     if error.cause() == Cause::Cancelled && theme.width.is_some() {
         // The terminal has echoed ^C, and the user knows what was running.
@@ -38,7 +39,8 @@ pub fn render(error: &Error, file: &str, source: &Source, theme: Theme) -> Strin
             AnnotationKind::Primary.span(left.len()..left.len() + marked.len()).label(label);
         Snippet::source(left + &marked + &right).line_start(line).annotation(caret)
     };
-    // The library would count the column in the excerpt, which is wrong for a long line.
+    // The position goes in the label, as annotate-snippets would count columns from the excerpt's
+    // start.
     let label = match file {
         "" => "error".into(),
         _ => format!("{}:{line}:{column}: error", escape(file)),
@@ -59,7 +61,7 @@ pub fn render(error: &Error, file: &str, source: &Source, theme: Theme) -> Strin
     renderer.term_width(theme.width.unwrap_or(4 * NEAR).max(30)).render(&[group])
 }
 
-/// A message that has no place in a script.
+/// Formats an error that belongs to no statement, and so has no source line.
 pub fn notice(label: &str, error: &Error, theme: Theme) -> String {
     let message = beside(&format!("{label}: "), error.message(), theme);
     format!("{}: {message}{}", theme.paint(Tone::Bad, label), help_line(error, theme))
@@ -74,12 +76,13 @@ fn beside(label: &str, text: &str, theme: Theme) -> String {
     folded(text, label, theme).replace('\n', &format!("\n{}", " ".repeat(label.len())))
 }
 
-/// The statement has succeeded by now, so a stream that cannot take its time does not fail it.
+/// Writes the time that a statement took. A failed write is ignored, as the statement has
+/// succeeded.
 pub fn elapsed(err: &mut impl Write, time: Duration, theme: Theme) {
     let _ = writeln!(err, "{}", theme.paint(Tone::Quiet, &format!("Time: {time:.2?}")));
 }
 
-/// The text in lines that fit the terminal beside `label`.
+/// Wraps the text to fit the terminal beside `label`.
 fn folded(text: &str, label: &str, theme: Theme) -> String {
     let mut page = Page::new(Theme::default());
     page.fold(
@@ -91,7 +94,7 @@ fn folded(text: &str, label: &str, theme: Theme) -> String {
     page.text.trim_end().to_owned()
 }
 
-/// A span's line in three parts: before it, the part to blame, and after it.
+/// Splits a span's line into the text before the span, the span itself, and the text after it.
 fn excerpt(span: Span, source: &Source) -> [String; 3] {
     let in_line = |c: &char| *c != '\n';
     let leftwards =

@@ -6,7 +6,7 @@ use super::diagnostic::escape;
 use super::theme::{Page, Tone};
 use crate::engine::plan::Explained;
 
-/// Deeper loops are indented no further.
+/// Loops that are nested deeper than this get no further indent.
 const MAX_INDENTED: usize = 6;
 
 pub fn tell(page: &mut Page, loops: &[Explained]) {

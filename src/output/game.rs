@@ -5,11 +5,11 @@ use serde_json::Value as Json;
 use super::theme::Page;
 use crate::app::session::{AnyGame, GameKind};
 
-/// A game that is in play.
+/// How a game in play is described.
 pub trait Summary {
     fn sentence(&self) -> String;
 
-    /// What the prompt shows before `>`.
+    /// The text that the prompt shows before `>`.
     fn label(&self) -> String;
 
     /// Its part of `status` in JSON.

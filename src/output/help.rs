@@ -1,4 +1,4 @@
-//! `help`, drawn from the table of words.
+//! The text of `help`, made from the table of built-ins.
 
 use super::diagnostic::escape;
 use super::theme::{Page, Tone};
@@ -44,7 +44,7 @@ fn meaning(page: &mut Page, entry: &Entry) {
 fn entry(page: &mut Page, entry: &Entry) {
     meaning(page, entry);
     page.line(Tone::Word, format!("Example: {}", entry.example));
-    // `primes`, `pig` and `cannon` are headings too.
+    // `primes`, `pig` and `cannon` also name groups, so their help lists the rest of the group.
     if entry.group.title().eq_ignore_ascii_case(entry.name) {
         let others: Vec<_> = entry.group.entries().skip(1).map(|other| other.name).collect();
         page.line(Tone::Quiet, format!("See also: {}", others.join(" ")));

@@ -20,15 +20,15 @@ pub struct JsonOutput<O, E> {
     out: O,
     err: E,
     echo: bool,
-    /// The running statement's file, in quotes, and its line.
+    /// The name of the running statement's file, as a JSON string.
     quoted_file: String,
     line: usize,
-    /// Whether a `print` object is open, inside its `text`.
+    /// Whether a `print` object has been started, and its `text` string is still open.
     in_print: bool,
     row: RowBuffer,
 }
 
-/// The primes, each as often as it divides the number.
+/// Serialises a factorisation as its primes, each as often as it divides the number.
 struct Repeated<'a>(&'a Factorization);
 
 impl Serialize for Repeated<'_> {

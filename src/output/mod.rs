@@ -1,4 +1,5 @@
-//! Turns events and errors into text or JSON Lines. It writes to streams and knows no terminal.
+//! Turns events and errors into text or JSON Lines. It writes to streams, never to a terminal
+//! itself.
 
 mod cannon;
 mod chart;

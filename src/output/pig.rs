@@ -1,4 +1,4 @@
-//! Pig, told in sentences and tables.
+//! Pig's reports as text.
 
 use serde_json::{Value as Json, json};
 
@@ -13,7 +13,7 @@ use crate::games::pig::{
     Choice, Decision, Event, Game, Mistake, OpeningTurn, Opponent, Position, Seat, Standing,
 };
 
-/// How the sentences speak of a seat.
+/// The name by which the output refers to a seat.
 pub fn name(seat: Seat, opponent: Opponent) -> &'static str {
     match (seat, opponent) {
         (Seat::First, Opponent::Computer) => "You",
@@ -23,7 +23,7 @@ pub fn name(seat: Seat, opponent: Opponent) -> &'static str {
     }
 }
 
-/// The name, and the ending of a verb that agrees with it.
+/// Returns a seat's name and the verb ending that agrees with it: "You roll", "Computer rolls".
 fn subject(seat: Seat, opponent: Opponent) -> (&'static str, &'static str) {
     (
         name(seat, opponent),
@@ -204,7 +204,7 @@ fn review(page: &mut Page, game: &Game, mistakes: &[Mistake]) {
     }
 }
 
-/// A difference between two chances, in percentage points.
+/// Formats a difference between two chances in percentage points.
 fn points(loss: f64) -> String {
     if loss < 0.000_05 { "under 0.01 points".into() } else { format!("{:.2} points", 100.0 * loss) }
 }
@@ -224,7 +224,7 @@ fn standings(page: &mut Page, names: &[&str], table: &[Standing], disqualified: 
     }
 }
 
-/// Strategies that are level share a rank.
+/// The rank of each row. Strategies with equal win shares get the same rank.
 pub fn ranks(table: &[Standing]) -> impl Iterator<Item = usize> {
     table.iter().map(|row| 1 + table.iter().filter(|other| other.share > row.share + 1e-12).count())
 }

@@ -1,4 +1,4 @@
-//! The prime game, told in sentences.
+//! The prime game's reports as text.
 
 use serde_json::{Value as Json, json};
 
@@ -100,7 +100,7 @@ fn board_or_end(page: &mut Page, game: &Game) {
     );
 }
 
-/// Finding the primes is the player's part, so they are not marked.
+/// Draws the numbers that are left. The primes are not marked, as finding them is the player's job.
 fn board(page: &mut Page, game: &Game) {
     let Some(width) = page.theme.width else { return };
     let digits = game.size().to_string().len();

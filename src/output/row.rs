@@ -1,5 +1,5 @@
-//! A row of huge numbers takes seconds to turn into text. That is done aside, where it can be
-//! cancelled, so that the row is written whole or not at all.
+//! A row of huge numbers takes seconds to turn into text. It is formatted in a buffer first, so
+//! that a cancelled row is not written in part.
 
 use std::io::{self, Write};
 
@@ -12,7 +12,7 @@ pub struct RowBuffer {
 }
 
 impl RowBuffer {
-    /// What `write` writes.
+    /// Runs `write` on the emptied buffer, and returns the bytes that it wrote.
     pub fn render(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

@@ -18,7 +18,7 @@ fn record(page: &mut Page, record: Record) {
         let (title, fewest_shots) = match kind {
             GameKind::Pig => ("Pig", None),
             GameKind::Cannon => ("Cannon", record.fewest_shots),
-            // A script that never plays it has a transcript without this line.
+            // The prime game is listed only once a game of it has ended.
             GameKind::Primes if wins == 0 && losses == 0 => continue,
             GameKind::Primes => ("Prime game", None),
         };

@@ -1,4 +1,4 @@
-//! What only a person at a terminal is shown.
+//! Tips and drawings that only a terminal shows.
 
 use super::game::summary;
 use super::pig::name;
@@ -14,7 +14,7 @@ const FACES: [[&str; 3]; 5] = [
     ["●   ●", "  ●  ", "●   ●"],
     ["●   ●", "●   ●", "●   ●"],
 ];
-/// The columns of a line of the race that are not its track.
+/// The width of a progress line in Pig, without its bar.
 const BESIDE_TRACK: usize = "|* * *| Computer |100 +100".len() + 1;
 const LONGEST_TRACK: usize = 50;
 
@@ -34,7 +34,7 @@ pub fn tell(note: TerminalNote, theme: Theme) -> Page {
     page
 }
 
-/// The die, and beside it how far each side has come.
+/// Draws the die, and beside it a bar of each side's progress to the goal.
 fn race(page: &mut Page, die: u8, state: &State, width: usize) {
     let (goal, theme) = (state.goal.get(), page.theme);
     let track = width.saturating_sub(BESIDE_TRACK).min(LONGEST_TRACK);
@@ -43,7 +43,7 @@ fn race(page: &mut Page, die: u8, state: &State, width: usize) {
         let (score, turn) =
             (state.scores[seat.index()], if seat == state.mover { state.turn } else { 0 });
         let (banked, reached) = (cells(score), cells(score.saturating_add(turn)));
-        // What is at stake shows, however little.
+        // A turn total always gets at least one cell of the bar.
         let reached = reached.max(banked + usize::from(turn > 0)).min(track);
         format!(
             "{:8} {}{}{}│{score}{}",

@@ -17,9 +17,9 @@ const TERMINAL_ITEMS: usize = 1000;
 pub struct TextOutput<O, E> {
     out: O,
     err: E,
-    /// Of `out`, then of `err`.
+    /// The themes of `out` and of `err`, in that order.
     themes: [Theme; 2],
-    /// Whether `out` is a transcript, with statements, questions and errors in place.
+    /// Whether `out` also gets the statements, questions and errors, to make a transcript.
     echo: bool,
     columns: Option<Columns>,
     in_print: bool,
@@ -52,7 +52,7 @@ impl<O: Write, E: Write> TextOutput<O, E> {
         self.out.write_all(cells)
     }
 
-    /// Writes what a statement has left unfinished.
+    /// Ends an open `print` line, and writes any items that are held back for alignment.
     fn finish_lines(&mut self) -> io::Result<()> {
         if std::mem::take(&mut self.in_print) {
             writeln!(self.out)?;
@@ -155,7 +155,7 @@ impl<O: Write, E: Write> Output for TextOutput<O, E> {
                 diagnostic::render(error, file, source, self.themes[0])
             );
         }
-        // Flushed first to keep the order, but a closed stdout must not swallow the error.
+        // Flushing stdout first keeps the order. If that fails, the error must still be shown.
         let flushed = self.out.flush();
         let _ = self
             .err

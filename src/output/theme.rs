@@ -8,7 +8,7 @@ use owo_colors::{OwoColorize, Style};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Theme {
     pub colour: bool,
-    /// The terminal's; None for a pipe, whose lines are never folded.
+    /// The terminal's width. It is None for a pipe, whose lines are never wrapped.
     pub width: Option<usize>,
 }
 
@@ -40,7 +40,7 @@ impl Theme {
         text.style(style).to_string().into()
     }
 
-    /// The width for a drawing, which a pipe needs too.
+    /// The width that a drawing may take: the terminal's, or 80 columns in a pipe.
     pub fn drawing_width(self) -> usize {
         self.width.unwrap_or(80)
     }
@@ -57,21 +57,21 @@ impl Page {
         Self { theme, text: String::new() }
     }
 
-    /// Adds a line, which a terminal gets folded between words.
+    /// Adds a line, which is wrapped between words on a terminal.
     pub fn line(&mut self, tone: Tone, line: impl AsRef<str>) {
         let line = line.as_ref();
         let indent = line.len() - line.trim_start_matches(' ').len();
         self.fold(tone, line, indent + 2, self.theme.width.unwrap_or(usize::MAX));
     }
 
-    /// Adds a line of coaching, which a pipe does not get.
+    /// Adds a tip on what to type next, which only a terminal shows.
     pub fn coach(&mut self, line: impl AsRef<str>) {
         if self.theme.width.is_some() {
             self.line(Tone::Quiet, line);
         }
     }
 
-    /// Adds a line folded at `width`, each later part indented by `hang`.
+    /// Adds a line wrapped at `width`, with a hanging indent of `hang` columns.
     pub fn fold(&mut self, tone: Tone, mut line: &str, hang: usize, width: usize) {
         let mut indent = 0;
         loop {
@@ -105,7 +105,7 @@ fn break_before(line: &str, limit: usize) -> Option<usize> {
         .or_else(|| line[room.len()..].find(' ').map(|at| room.len() + at))
 }
 
-/// Code in backquotes, a remark in parentheses, and a number with its unit each read as one.
+/// Whether a break here leaves backquoted code, parentheses, and a number with its unit whole.
 fn is_between_phrases((before, after): (&str, &str)) -> bool {
     let next_word = after.trim_start().split([' ', '.', ',', ':', '/']).next();
     before.matches('`').count() % 2 == 0

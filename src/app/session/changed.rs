@@ -7,7 +7,7 @@ use super::{Names, Variable};
 use crate::lang::names::Lookup;
 use crate::lang::syntax::tree::Definition;
 
-/// No name is ever removed, except with the whole session.
+/// The names that were set. Removals need no record, since only `load` and `reset` remove names.
 #[derive(Clone, Debug, Default)]
 pub struct Changed {
     pub(super) variables: BTreeSet<String>,

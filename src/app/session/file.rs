@@ -1,6 +1,6 @@
-//! The session file: one JSON document and, while it is in use, a journal of changes after that.
-//! Its types are apart from the session's own, so that those can change while every released
-//! format still opens.
+//! The session file: one JSON document, followed by a journal of changes while the file is in use.
+//! The stored types are separate from the session's own, so that those can change while every
+//! released format still opens.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufReader, Write};
@@ -21,7 +21,7 @@ const VERSION: u64 = 2;
 /// How each entry of the journal begins.
 const ENTRY_START: &[u8] = br#"{"change":"#;
 
-/// What every version has in common.
+/// The fields that every version of the format has.
 #[derive(Deserialize)]
 struct Header {
     format: String,
@@ -56,19 +56,19 @@ struct Change {
     games: Option<StoredGames>,
 }
 
-/// What a file holds beside the session's contents.
+/// How a file is laid out, which decides whether a journal entry may be appended to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     Document,
-    /// The document is followed by so many bytes of journal.
+    /// The document is followed by a journal of this many bytes.
     Journal(u64),
-    /// No entry may follow a document of an older format.
+    /// The document has an older format, so no entry may be appended.
     OlderFormat,
-    /// No entry may follow one that a kill has cut short.
+    /// The last write was cut short, so no entry may be appended.
     Torn,
 }
 
-/// The document, which is the whole of a file at rest.
+/// Writes the whole session as one document, with no journal.
 pub fn write_document(session: &Session, out: impl Write) -> io::Result<()> {
     let (variables, strategies) = stored(session.names.variables());
     let stored = StoredSession {
@@ -82,7 +82,7 @@ pub fn write_document(session: &Session, out: impl Write) -> io::Result<()> {
     write_line(&stored, out)
 }
 
-/// An entry of the journal, with these names and perhaps the games.
+/// Writes a journal entry with the `changed` names and, if asked, the games.
 pub fn write_change(
     session: &Session,
     changed: &Changed,
@@ -99,7 +99,7 @@ pub fn write_change(
     write_line(&Entry { change }, out)
 }
 
-/// The document, for `save`.
+/// Returns the document as text, for `save`.
 pub fn write(session: &Session, control: &Control) -> Result<String> {
     let mut text = Vec::new();
     let written = write_document(session, Polled::new(&mut text, || control.check().is_err()));
@@ -130,14 +130,14 @@ fn stored<'v>(
     (variables, strategies)
 }
 
-/// A refusal's message goes on from the file's name: "... is damaged".
+/// Reads a session. An error's message is written to follow the file's name: "... is damaged".
 pub fn read(text: &str, control: &Control) -> Result<(Session, Layout)> {
     let read = read_session(text, control);
     control.check()?;
     read.map_err(|error| explain(text, &error))
 }
 
-/// Why a file cannot be opened: it may not be ours, or not for this release, before it is damaged.
+/// Says why a file cannot be opened: it is from a newer release, damaged, or not a session at all.
 fn explain(text: &str, error: &Error) -> Error {
     match Header::deserialize(&mut serde_json::Deserializer::from_str(text)) {
         Ok(Header { format, version }) if format == FORMAT && version > VERSION => {

@@ -14,7 +14,7 @@ pub enum GameKind {
 impl GameKind {
     pub const ALL: [Self; 3] = [Self::Pig, Self::Cannon, Self::Primes];
 
-    /// What follows `play`, and stands for the game in JSON and in a session's file.
+    /// The word after `play`, which also names the game in JSON and in a session's file.
     pub fn word(self) -> &'static str {
         match self {
             Self::Pig => "pig",
@@ -42,7 +42,8 @@ impl AnyGame<'_> {
     }
 }
 
-/// Cheap to clone, so a statement works on a copy that is kept only if it succeeds.
+/// The games and the dice. They are cheap to clone, so a statement works on a copy, which is kept
+/// only if the statement succeeds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Games {
     pub dice: Dice,
@@ -84,7 +85,7 @@ impl Games {
 pub struct Record {
     /// The wins and the losses in each kind of game. Pig counts only games against the computer.
     results: [[u64; 2]; GameKind::ALL.len()],
-    /// To hit the cannon's target.
+    /// The fewest shots that have hit the cannon's target.
     pub fewest_shots: Option<u64>,
 }
 
@@ -94,7 +95,7 @@ impl Record {
         Self { results, fewest_shots }
     }
 
-    /// The wins, then the losses.
+    /// The wins and the losses in one kind of game.
     pub fn of(&self, kind: GameKind) -> [u64; 2] {
         self.results[kind as usize]
     }

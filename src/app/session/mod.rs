@@ -26,6 +26,6 @@ pub struct Session {
 #[derive(Clone, Debug, PartialEq)]
 pub struct PigGame {
     pub game: pig::Game,
-    /// None against a second human.
+    /// The computer's strategy, or None in a game of two humans.
     pub computer: Option<Player>,
 }

@@ -63,7 +63,7 @@ fn read(text: &str) -> Option<Session> {
     file::read(text, &Control::default()).ok().map(|(session, _)| session)
 }
 
-/// A file with a journal, and its length and session before the first entry and after each.
+/// Returns a file with a journal, and the file's length and session at each entry's boundary.
 pub fn journalled() -> (String, Vec<(usize, Session)>) {
     let (mut text, mut session) = (ORIGINAL.as_bytes().to_vec(), read(ORIGINAL).unwrap());
     let mut stages = vec![(text.len(), session.clone())];

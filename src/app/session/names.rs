@@ -1,4 +1,4 @@
-//! The variables and the definitions, which have separate names and share the limit on memory.
+//! The variables and the definitions, which have separate namespaces and share one memory limit.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use crate::lang::names::{Captured, Found, Lookup, Strategy};
 use crate::lang::syntax::tree::Definition;
 use crate::lang::value::{MAX_BYTES, Value, too_many_bytes};
 
-/// Enough for any person, while a script with a million names stays linear.
+/// Spelling suggestions look at this many names, so a script with a million still takes linear
+/// time.
 const SUGGESTED: usize = 1000;
 
 #[derive(Clone, Debug, Default)]
@@ -17,7 +18,7 @@ pub struct Names {
     variables: BTreeMap<String, Variable>,
     definitions: BTreeMap<String, Arc<Definition>>,
     bytes: usize,
-    /// None until it is first taken, so that a session that nobody saves keeps no account.
+    /// Changes are tracked only after the first `take_changed`, so an unsaved session pays nothing.
     changed: Option<Changed>,
 }
 
@@ -28,8 +29,8 @@ impl PartialEq for Names {
 }
 
 impl Names {
-    /// What has been set since the last call. None at the first, when everything is new, as it is
-    /// after `load` and `reset`.
+    /// Returns the names set since the last call. None means that every name is new: at the first
+    /// call, and after `load` or `reset`.
     pub fn take_changed(&mut self) -> Option<Changed> {
         self.changed.replace(Changed::default())
     }
@@ -38,12 +39,12 @@ impl Names {
         self.variables.get(name)
     }
 
-    /// In the order of their names.
+    /// Iterates in the order of the names.
     pub fn variables(&self) -> impl Iterator<Item = (&str, &Variable)> {
         self.variables.iter().map(|(name, variable)| (name.as_str(), variable))
     }
 
-    /// In the order of their names.
+    /// Iterates in the order of the names.
     pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
         self.definitions.values()
     }
@@ -52,7 +53,7 @@ impl Names {
         self.bytes
     }
 
-    /// Changes nothing if that would pass the limit on memory.
+    /// Fails, and changes nothing, if the session would pass the limit on memory.
     pub fn set(&mut self, name: &str, variable: Variable) -> Result<()> {
         let size = |variable: &Variable| name.len() + variable.bytes();
         self.exchange(self.variable(name).map_or(0, size), size(&variable))?;
@@ -61,7 +62,7 @@ impl Names {
         Ok(())
     }
 
-    /// Changes nothing if that would pass the limit on memory.
+    /// Fails, and changes nothing, if the session would pass the limit on memory.
     pub fn define(&mut self, definition: Arc<Definition>) -> Result<()> {
         self.exchange(
             self.definition(definition.name()).map_or(0, |old| old.bytes),
@@ -73,8 +74,8 @@ impl Names {
         Ok(())
     }
 
-    /// Repeats the work of several statements, whose order is not known, so that only the end
-    /// must be within the limit on memory. It does not count as a change.
+    /// Restores saved names, without marking them as changed. The order in which they were set is
+    /// not known, so the limit on memory is checked only at the end.
     pub fn set_all(
         &mut self,
         variables: impl IntoIterator<Item = (String, Variable)>,

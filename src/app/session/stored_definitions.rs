@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::lang::syntax::tree::Definition;
 use crate::lang::syntax::{self, MAX_STATEMENT_BYTES};
 
-/// None where the field is missing.
+/// The definitions' texts, or None if the file lacks the field.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct StoredDefinitions(Option<Vec<String>>);
@@ -24,7 +24,7 @@ impl StoredDefinitions {
         self.parse(version, &Control::default())
     }
 
-    /// Format 1 had no definitions, which is all that its migration has to make up for.
+    /// Parses the texts. A file in format 1 has no definitions, and so must lack the field.
     pub fn parse(
         self,
         version: u64,

@@ -19,7 +19,7 @@ use crate::lang::syntax;
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StoredGames {
-    /// Decimal strings, which no JSON tool rounds.
+    /// The generator's state as decimal strings, which no JSON tool rounds.
     generator: [String; 4],
     dice: Vec<u8>,
     // Without `deserialize_with`, a missing field would pass for null and a game be lost.
@@ -27,7 +27,7 @@ pub struct StoredGames {
     pig: Option<StoredPig>,
     #[serde(deserialize_with = "Option::deserialize")]
     cannon: Option<StoredCannon>,
-    /// Format 1 has none.
+    /// This field is missing in format 1.
     primes: Option<StoredPrimes>,
     #[serde(deserialize_with = "Option::deserialize")]
     played_last: Option<String>,
@@ -262,7 +262,7 @@ struct StoredCannon {
     gravity: f64,
     air: bool,
     wind: f64,
-    /// Each an angle and an amount of powder.
+    /// Each shot is an angle and an amount of powder.
     shots: Vec<[f64; 2]>,
     over: bool,
 }
@@ -307,7 +307,7 @@ struct StoredPrimes {
 #[serde(deny_unknown_fields)]
 struct StoredPrimeGame {
     n: u64,
-    /// Maria's primes. Ben's follow from them.
+    /// The primes that Maria took. Ben's moves follow from them.
     taken: Vec<u64>,
     resigned: bool,
 }

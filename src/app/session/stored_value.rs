@@ -1,5 +1,5 @@
-//! Values in JSON, for the session file and for `--json`. Nothing is derived, so that a list of
-//! millions is not copied on the way out and meets the limits on the way in.
+//! Values in JSON, for the session file and for `--json`. The serde traits are written by hand, so
+//! that a long list is written without a copy, and is checked against the limits as it is read.
 
 use std::fmt;
 use std::sync::Arc;
@@ -13,13 +13,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::base::error::{Error, Result};
 use crate::lang::value::{Allowance, ListBuilder, Members, Number, Range, Value, integer};
 
-/// The file has longer integers in hexadecimal, which takes linear time to write and to read.
+/// Longer integers are stored in hexadecimal, which takes linear time to write and to read.
 const MOST_BITS_IN_DECIMAL: usize = 1 << 16;
 
-/// An integer is a string, a real a number, a list an array, and text and a range objects.
+/// A value in JSON. Integers are strings, reals are numbers, lists are arrays, and text and ranges
+/// are objects.
 pub struct StoredValue(pub Value);
 
-/// A [`StoredValue`] on its way out.
+/// A borrowed value that serialises as a [`StoredValue`] does.
 #[derive(Clone, Copy)]
 pub struct JsonValue<'v> {
     value: &'v Value,
@@ -27,7 +28,7 @@ pub struct JsonValue<'v> {
 }
 
 impl<'v> JsonValue<'v> {
-    /// For `--json`.
+    /// Writes every integer in decimal, as `--json` promises.
     pub fn decimal(value: &'v Value) -> Self {
         Self { value, most_bits_in_decimal: usize::MAX }
     }
@@ -176,7 +177,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
 }
 
 fn parse_integer(digits: &str) -> Result<IBig> {
-    // Room for a sign, and for the bound of `primes > N`, which is N + 1.
+    // The two extra characters allow a sign, and the bound N + 1 of `primes > N`.
     if digits.len() > integer::MAX_DIGITS + 2 {
         return Err(integer::too_many_digits());
     }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Control, Interrupt};
 
-/// Work of fewer nanoseconds than this reports nothing, so its caller's progress stays on show.
+/// Work of fewer nanoseconds than this reports no progress, which leaves its caller's in place.
 pub(crate) const REPORTED_COST: f64 = 5e7;
 /// A meter checks for an interrupt after this many nanoseconds of work.
 pub(crate) const POLL_COST: f64 = 1e6;

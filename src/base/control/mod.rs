@@ -27,17 +27,18 @@ pub(crate) enum Interrupt {
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     cancelled: Arc<AtomicBool>,
-    /// For a worker: one of these is set once its results are no longer wanted.
+    /// A worker counts as cancelled once any of these is set, as its results are no longer wanted.
     abandoned: Vec<Abandon>,
-    /// The bits of an `f32` from 0 to 1; zero while the share done is unknown.
+    /// The share of the work that is done, as the bits of an `f32`. It is zero while unknown.
     progress: Arc<AtomicU32>,
     /// Whether the progress is that of a loop that takes every item in turn.
     is_looping: Arc<AtomicBool>,
     /// What the work is doing, in words, if it has stages.
     stage: Arc<Mutex<Option<String>>>,
-    /// For a part of the work: the share that comes before it, and its own.
+    /// If this controls a part of the work, the share of the whole before that part, and its own
+    /// share.
     part: Option<(f64, f64)>,
-    /// Filled on first use, since counting cores reads several files.
+    /// The thread budget. It is filled on first use, since counting cores reads several files.
     threads: OnceLock<usize>,
     time_limit: Option<Duration>,
     deadline: Option<Instant>,
@@ -78,7 +79,7 @@ impl Control {
         self.cancelled.load(Relaxed) || self.abandoned.iter().any(|it| it.0.load(Relaxed))
     }
 
-    /// Forgets a cancellation that has had its effect.
+    /// Clears a cancellation, so that the next statement can run.
     pub(crate) fn resume(&self) {
         self.cancelled.store(false, Relaxed);
     }
@@ -89,7 +90,8 @@ impl Control {
         self.deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
     }
 
-    /// Long work calls this every few milliseconds. It reads the clock, so not once an item.
+    /// Fails if the work must stop. This reads the clock, so long work calls it every few
+    /// milliseconds, and not for every item.
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Interrupt> {
         #[cfg(target_arch = "wasm32")]
@@ -109,7 +111,8 @@ impl Control {
         }
     }
 
-    /// The control of this share of the work, from `start` on. One with no share reports nothing.
+    /// A control whose progress from 0 to 1 fills `share` of this one's, from `start` on. With a
+    /// share of 0 it reports no progress.
     pub(crate) fn part(&self, start: f64, share: f64) -> Self {
         let (before, whole) = self.part.unwrap_or((0.0, 1.0));
         let part = Some((before + whole * start, whole * share));
@@ -187,7 +190,7 @@ impl Control {
     }
 }
 
-/// See [`Control::abandonable`].
+/// The handle that cancels a control made by [`Control::abandonable`].
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Abandon(Arc<AtomicBool>);
 

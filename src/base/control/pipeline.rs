@@ -1,4 +1,5 @@
-//! Jobs done on several threads, whose results are taken in the order that they were given out.
+//! An ordered thread pool. The calling thread, the leader, submits jobs to worker threads and takes
+//! their results in the same order.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -13,7 +14,7 @@ const WAIT: Duration = Duration::from_millis(20);
 
 type Order<J, R> = (J, SyncSender<R>);
 
-/// The leader's end.
+/// The leader's end of the pool, which submits jobs and takes results.
 pub(crate) struct Pipeline<J, R> {
     orders: Sender<Order<J, R>>,
     pending: VecDeque<Receiver<R>>,
@@ -21,10 +22,10 @@ pub(crate) struct Pipeline<J, R> {
     abandoned: Abandon,
 }
 
-/// The workers' end.
+/// The workers' end of the pool: a shared queue of jobs.
 pub(crate) struct Orders<J, R>(Mutex<Receiver<Order<J, R>>>);
 
-/// The oldest job that the leader has not taken.
+/// The state of the oldest job whose result the leader has not taken.
 pub(crate) enum Oldest<R> {
     Done(R),
     Running,
@@ -32,8 +33,8 @@ pub(crate) enum Oldest<R> {
 }
 
 impl Control {
-    /// Runs `worker` on each thread and `leader` on this one. A worker's control allows it one
-    /// thread, and is cancelled once the leader returns. None if no thread can be started.
+    /// Runs `worker` on each new thread and `leader` on this one. A worker's control allows it one
+    /// thread, and is cancelled once the leader returns. Returns None if no thread can be started.
     pub(crate) fn pipeline<J: Send, R: Send, T>(
         &self,
         worker: impl Fn(&Control, &Orders<J, R>) + Sync,

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 const BYTES_BETWEEN_POLLS: usize = 1 << 16;
 
-/// Fails once `must_stop` says so. The caller then asks its `Control` for the reason.
+/// A stream that fails once `must_stop` is true. The caller then asks its `Control` for the reason.
 pub(crate) struct Polled<S, F> {
     stream: S,
     must_stop: F,
@@ -16,7 +16,7 @@ impl<S, F: FnMut() -> bool> Polled<S, F> {
         Self { stream, must_stop, unpolled: 0 }
     }
 
-    /// How many of the bytes may pass now.
+    /// Polls if that is due, and returns how many of the bytes may be read or written in one call.
     #[inline]
     fn admit(&mut self, bytes: usize) -> io::Result<usize> {
         if self.unpolled >= BYTES_BETWEEN_POLLS {

@@ -4,13 +4,13 @@ use std::sync::{MutexGuard, PoisonError};
 
 use super::Control;
 
-/// Keeps a stage named until it is dropped.
+/// A guard that clears the stage's name when it is dropped.
 pub(crate) struct Entered<'a>(&'a Control);
 
 impl Control {
     /// Names a stage, and returns the control for its work. Within a loop that is showing its own
-    /// progress, a stage shows nothing. The web page stops work without warning, so it needs the
-    /// `findings` in advance.
+    /// progress, a stage shows nothing. `findings` describes the results so far. The web page needs
+    /// that in advance, because it cancels by ending the worker.
     #[cfg_attr(not(target_arch = "wasm32"), expect(unused_variables))]
     pub(crate) fn enter(
         &self,

@@ -11,7 +11,7 @@ use super::game::Game;
 use super::rules::{Aim, Error, MAX_ANGLE, MAX_POWDER, check_angle, check_powder, is_hit};
 use crate::base::control::Control;
 
-/// Tried in turn by [`hint`]: flatter shots carry farther in air, steeper ones in a tailwind.
+/// [`hint`] tries these in turn: flatter shots carry farther in air, steeper ones in a tailwind.
 const HINT_ANGLES: [f64; 6] = [45.0, 30.0, 20.0, 10.0, 5.0, 60.0];
 
 /// No shot of the kind asked for hits.
@@ -54,7 +54,7 @@ fn powder_for(game: &Game, angle: f64, control: &Control) -> Result<Aim, OutOfRe
 }
 
 fn angles_for(game: &Game, powder: f64, control: &Control) -> Result<Vec<Aim>, OutOfReach> {
-    // Into a gale, only the very flattest shots land in front of the gun.
+    // Small angles are sampled densely, as in a strong headwind only they land in front of the gun.
     let flat = [0.0].into_iter().chain(halvings(3.0, 20));
     let samples = flat.chain((1..30).map(|step| 3.0 * f64::from(step)));
     search(game, control, samples.chain([MAX_ANGLE - 0.01, MAX_ANGLE]), |angle| Aim {
@@ -63,7 +63,7 @@ fn angles_for(game: &Game, powder: f64, control: &Control) -> Result<Vec<Aim>, O
     })
 }
 
-/// `top` halved `count` times, and so on up to `top` halved once.
+/// The rising sequence top / 2^count, ..., top / 4, top / 2.
 fn halvings(top: f64, count: u32) -> impl Iterator<Item = f64> {
     (1..=count).rev().map(move |times| top / f64::from(1 << times))
 }
@@ -108,8 +108,8 @@ fn search(
     Ok(aims)
 }
 
-/// `exact` to four decimals, five and so on, and at last as it is. Where it rounds to zero, which
-/// is no charge at all, the smallest step up is offered too.
+/// Yields `exact` rounded to 4, 5, ..., 12 decimals, and then unrounded. Zero is not a valid
+/// charge, so a value that rounds to zero is followed by the least one with as many decimals.
 fn roundings(exact: f64) -> impl Iterator<Item = f64> {
     let scales = (4..=12).map(|decimals| 10u64.pow(decimals) as f64);
     let rounded = scales.map(move |scale| ((exact * scale).round(), scale));

@@ -12,17 +12,18 @@ const AIR_DENSITY: f64 = 1.225;
 const DRAG_COEFFICIENT: f64 = 0.47;
 const BALL_DIAMETER: f64 = 0.113;
 const BALL_MASS: f64 = 5.4;
-/// K, per metre.
+/// The drag constant K, per metre.
 pub(super) const DRAG: f64 =
     AIR_DENSITY * DRAG_COEFFICIENT * PI * BALL_DIAMETER * BALL_DIAMETER / (8.0 * BALL_MASS);
 
 /// The error allowed in one step's velocity, as a share of the speed.
 const TOLERANCE: f64 = 1e-11;
 
-/// In seconds: a flight so brief that drag cannot matter, and its steps might round to zero.
+/// A flight of fewer seconds than this is treated as in a vacuum: drag cannot matter, and the
+/// integrator's steps might round to zero.
 const INSTANT: f64 = 1e-12;
 
-/// In metres and seconds. The distance is negative behind the gun.
+/// The outcome of a shot, in metres and seconds. The distance is negative behind the gun.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Flight {
     pub(crate) distance: f64,
@@ -69,7 +70,7 @@ pub(super) fn bisect(mut from: f64, mut to: f64, holds: impl Fn(f64) -> bool) ->
     from
 }
 
-/// The position and the velocity over the ground, at these indices.
+/// A ball's position and its velocity over the ground, indexed by the four constants below.
 type Motion = [f64; 4];
 const DISTANCE: usize = 0;
 const HEIGHT: usize = 1;
@@ -92,7 +93,8 @@ impl Ball {
         Self { conditions, motion: [0.0, 0.0, forward, up], time: 0.0, longest_step }
     }
 
-    /// Flies on to the moment when `going` turns false, and shows `visit` each step before it.
+    /// Integrates up to the moment when `going` turns false, and calls `visit` after each earlier
+    /// step.
     fn fly_while(mut self, going: impl Fn(&Self) -> bool, mut visit: impl FnMut(&Self)) -> Self {
         let mut step = self.longest_step.min(1e-3);
         while going(&self) {
@@ -109,7 +111,7 @@ impl Ball {
         self
     }
 
-    /// The ball `step` seconds on, and the step's error as a share of the error allowed.
+    /// Returns the ball after `step` seconds, and the step's error as a share of the error allowed.
     fn advance(&self, step: f64) -> (Self, f64) {
         let coarse = self.runge_kutta(self.motion, step);
         let fine = self.runge_kutta(self.runge_kutta(self.motion, step / 2.0), step / 2.0);

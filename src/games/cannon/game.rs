@@ -8,7 +8,7 @@ use crate::games::log::Log;
 pub(crate) struct Shot {
     pub(crate) aim: Aim,
     pub(crate) flight: Flight,
-    /// In metres: positive if long, negative if short.
+    /// The metres by which the ball passed the target, negative if it fell short.
     pub(crate) miss: f64,
     pub(crate) hit: bool,
 }
@@ -42,7 +42,7 @@ impl Game {
         Ok(game)
     }
 
-    /// A hit ends the game.
+    /// Fires a shot. A hit ends the game.
     pub(crate) fn fire(&mut self, aim: Aim) -> Result<Shot, Error> {
         if self.over {
             return Err(Error::GameOver);
@@ -67,7 +67,7 @@ impl Game {
         self.conditions
     }
 
-    /// The earliest first.
+    /// The shots, in the order that they were fired.
     pub(crate) fn shots(&self) -> impl DoubleEndedIterator<Item = &Shot> {
         self.shots.iter()
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// In m/s².
+/// Gravity on Earth, in m/s².
 pub(crate) const EARTH_GRAVITY: f64 = 9.81;
 
 /// The muzzle speed, in m/s, that each kilogram of powder gives.
@@ -86,7 +86,7 @@ impl Aim {
     }
 }
 
-/// What the ball flies through.
+/// The gravity, air and wind of a game.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Conditions {
     gravity: f64,
@@ -98,7 +98,7 @@ impl Conditions {
     /// A vacuum on Earth.
     pub(crate) const STANDARD: Self = Self { gravity: EARTH_GRAVITY, air: false, wind: 0.0 };
 
-    /// `wind` is in m/s, positive towards the target. Any but 0 implies `air`.
+    /// `wind` is in m/s, positive towards the target. A wind other than 0 implies `air`.
     pub(crate) fn new(gravity: f64, air: bool, wind: f64) -> Result<Self, Error> {
         let (gravity, wind) = (check_gravity(gravity)?, check_wind(wind)?);
         Ok(Self { gravity, air: air || wind != 0.0, wind })
@@ -116,7 +116,7 @@ impl Conditions {
         self.wind
     }
 
-    /// A sentence, or None in a vacuum on Earth.
+    /// Describes the conditions in a sentence, unless they are a vacuum on Earth.
     pub(crate) fn describe(self) -> Option<String> {
         let air = match self.wind {
             _ if !self.air => "no air".into(),

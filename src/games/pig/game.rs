@@ -47,16 +47,16 @@ pub(crate) struct Decision {
     pub(crate) choice: Choice,
 }
 
-/// What a move brings about. `scores` are by seat, as they stand after the event.
+/// Something that happens in a move. `scores` are indexed by seat, and are those after the event.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
-    /// A 2 to 6, and the turn total that it makes.
+    /// A roll of 2 to 6, and the new turn total.
     Roll {
         seat: Seat,
         die: u8,
         turn: u32,
     },
-    /// A 1.
+    /// A roll of 1, which loses the turn total.
     Bust {
         seat: Seat,
         scores: [u32; 2],
@@ -73,19 +73,19 @@ pub(crate) enum Event {
         points: u32,
         scores: [u32; 2],
     },
-    /// Follows the `Hold` or `Turn` that reaches the goal.
+    /// The game is won. This follows the `Hold` or `Turn` that reaches the goal.
     End {
         winner: Seat,
         scores: [u32; 2],
     },
 }
 
-/// All of a game but its decisions.
+/// The state of a game, without its history of decisions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct State {
     pub(crate) goal: Goal,
     pub(crate) opponent: Opponent,
-    /// By seat.
+    /// The scores, indexed by seat.
     pub(crate) scores: [u32; 2],
     pub(crate) mover: Seat,
     pub(crate) turn: u32,
@@ -108,7 +108,7 @@ impl State {
     }
 }
 
-/// Each move takes the `computer`'s policy for the game's goal; a game of two humans ignores it.
+/// A game of Pig. Its methods take the `computer`'s policy, which a game of two humans ignores.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Game {
     state: State,

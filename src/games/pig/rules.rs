@@ -1,4 +1,4 @@
-//! The rules of a turn, and the terms that the rest of Pig shares.
+//! The rules of a turn, and the types that the rest of Pig shares.
 
 use std::fmt;
 
@@ -17,7 +17,7 @@ pub(crate) enum Error {
     StartingScore(Goal),
     GameOver,
     ImpossibleState,
-    /// `best` has no fixed strategy to answer.
+    /// `best` was used without a fixed opponent to respond to.
     BestUnopposed,
     RuleGoal,
     LeagueSize,
@@ -73,7 +73,7 @@ impl Goal {
         (self.0 * self.0) as usize
     }
 
-    /// Where a pair of scores lies in a table.
+    /// The index of a pair of scores in a table that has an entry for every pair.
     pub(super) fn index(self, me: u32, opp: u32) -> usize {
         (me * self.0 + opp) as usize
     }

@@ -1,4 +1,4 @@
-//! Plays many games with real dice.
+//! Monte Carlo simulation of many games.
 //!
 //! A loop over single rolls mispredicts a branch in most turns. Here one random draw gives eight
 //! dice, one in each byte of a word. A multiplication forms all eight running totals, and the
@@ -20,7 +20,7 @@ const TURNS_PER_CHECK: u64 = 1 << 18;
 const EACH_BYTE: u64 = u64::MAX / 0xff;
 const FLAGS: u64 = 0x80 * EACH_BYTE;
 
-/// Every throw of four dice, a byte each. A 1 is a flag with no points.
+/// Every throw of four dice, a byte each. A 1 is stored as the byte's top bit, with no points.
 static THROWS: [u32; 1296] = {
     let mut throws = [0; 1296];
     let mut die = 0;
@@ -102,7 +102,7 @@ fn play_batch(
             b_score += b.turn(goal.index(b_score, a_score), &mut generator);
             turns += 2;
         }
-        // Two reckless players need tens of thousands of turns for one game.
+        // Two players who hardly ever hold need tens of thousands of turns for one game.
         if turns >= TURNS_PER_CHECK {
             control.check()?;
             turns = 0;
@@ -111,10 +111,11 @@ fn play_batch(
     Ok(wins)
 }
 
-/// A policy laid out by pair of scores.
+/// A policy as tables, indexed by the pair of scores.
 struct Player {
     plans: Vec<Plan>,
-    /// 128 less the lowest total that holds: added to a total, it carries into the byte's flag.
+    /// 128 minus the lowest total that holds. Adding it to a total that high sets the byte's top
+    /// bit.
     headroom: Vec<u8>,
 }
 

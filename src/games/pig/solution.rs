@@ -1,10 +1,10 @@
 //! Exact winning chances, without value iteration.
 //!
 //! Scores never fall, so pairs of scores are solved from the top down, keeping only the chance at
-//! the start of each turn. Within a pair, one backward pass over the turn totals prices a turn.
-//! The only cycle, both players rolling a 1, is a 2×2 linear system. A side that chooses freely
-//! picks its plan for an estimate of the chances, and again only if the answer lies far enough from
-//! the estimate to change a choice.
+//! the start of each turn. Within a pair, one backward pass over the turn totals evaluates a turn.
+//! The only cycle, both players rolling a 1, is a 2×2 linear system. A side with no fixed policy
+//! chooses its plan from an estimate of the chances. It chooses again only if the solved chances
+//! are far enough from the estimate to change a choice.
 //!
 //! Only `+ - * /` are used, in a fixed order, so every platform makes the same choices.
 
@@ -33,12 +33,12 @@ impl Chances {
     }
 }
 
-/// How the rest of a turn goes.
+/// The probabilities for the rest of a turn.
 #[derive(Clone, Copy)]
 struct Prospect {
-    /// The chance that it ends in a hold.
+    /// The chance that the turn ends in a hold.
     banks: f64,
-    /// The chance that it ends in a hold and the game is then won.
+    /// The chance that the turn ends in a hold and the game is then won.
     wins: f64,
 }
 
@@ -47,8 +47,8 @@ impl Prospect {
         Self { banks: 1.0, wins }
     }
 
-    /// One more roll, given the prospects after a 2 to 6. The nearest is added last, since it is
-    /// the one that the processor is still waiting for.
+    /// The prospect of rolling, given those after a 2 to 6. The one after a 2 was computed most
+    /// recently, so it is added last to shorten the dependency chain.
     #[inline]
     fn rolling([two, three, four, five, six]: [Self; 5]) -> Self {
         Self {
@@ -69,14 +69,14 @@ impl Prospect {
     }
 }
 
-/// A plan for one turn, and where it leads.
+/// A plan for one turn, and the prospect of following it.
 #[derive(Clone, Copy)]
 struct Turn {
     plan: Plan,
     prospect: Prospect,
     /// The chance after a bust that the plan was chosen for.
     after_bust: f64,
-    /// How far that chance can move before any choice changes.
+    /// How far `after_bust` can change before any choice in the plan does.
     margin: f64,
 }
 
@@ -129,12 +129,12 @@ fn price(
     Prospect::rolling(after_die)
 }
 
-/// A game solved for two sides, "mine" and "theirs".
+/// A game solved for two sides. The names here call side 0 "my" and side 1 "their".
 pub(super) struct Solution {
     goal: Goal,
     /// For each side, its chance at the start of its turn, indexed by its score and the other's.
     starts: [Vec<f64>; 2],
-    /// My plans, if I choose freely.
+    /// The best plans of side 0. This is empty if that side follows a policy.
     my_plans: Arc<Vec<Plan>>,
 }
 
@@ -180,17 +180,17 @@ impl Solution {
         Ok(Self { goal, starts, my_plans: Arc::new(my_plans) })
     }
 
-    /// My chance to win a whole game moving first, and moving second.
+    /// The chance that side 0 wins a whole game, moving first and moving second.
     pub(super) fn opening(&self) -> [f64; 2] {
         [self.starts[0][0], 1.0 - self.starts[1][0]]
     }
 
-    /// How I play, for a solution in which I choose freely.
+    /// The best policy for side 0, which must have been solved without one.
     pub(super) fn my_policy(&self) -> Policy {
         Policy::Table(RuleTable { goal: self.goal, plans: Arc::clone(&self.my_plans) })
     }
 
-    /// My chances at a position, for a solution in which I choose freely.
+    /// The chances of side 0 at a position. That side must have been solved without a policy.
     pub(super) fn chances(&self, at: Position) -> Chances {
         let replies = replies(self.goal, &self.starts[1], (at.me, at.opp));
         let after_bust = 1.0 - replies[0];
@@ -202,12 +202,12 @@ impl Solution {
     }
 }
 
-/// The opponent's chance after I bank 0, 1, 2 and so on, up to where banking wins.
+/// The opponent's chances after the mover banks 0, 1, 2 and so on, up to where banking wins.
 fn replies(goal: Goal, their_starts: &[f64], (me, opp): (u32, u32)) -> &[f64] {
     &their_starts[goal.index(opp, me)..goal.index(opp, goal.get())]
 }
 
-/// A chance that is not solved yet, extrapolated from three neighbours. Only speed depends on it.
+/// Extrapolates an unsolved chance from three neighbours. A poor estimate costs only time.
 fn estimate(goal: Goal, starts: &[f64], me: u32, opp: u32) -> f64 {
     if me.max(opp) + 1 == goal.get() {
         return 0.5;
@@ -216,7 +216,8 @@ fn estimate(goal: Goal, starts: &[f64], me: u32, opp: u32) -> f64 {
     at(me + 1, opp) + at(me, opp + 1) - at(me + 1, opp + 1)
 }
 
-/// Each side's chance when it starts a turn at one pair of scores, once neither would change plan.
+/// Improves both plans for a pair of scores until neither changes, and returns each side's chance
+/// at the start of its turn.
 fn settle(turns: &mut [Turn; 2], replies: [&[f64]; 2]) -> [f64; 2] {
     let mut chances = [0.0; 2];
     for _ in 0..MAX_ROUNDS {

@@ -1,4 +1,4 @@
-//! The questions that exact play answers, over a small cache of solved games.
+//! Exact odds, leagues, hints and reviews, from a small cache of solved games.
 
 use std::sync::Arc;
 
@@ -8,39 +8,39 @@ use super::solution::{Chances, Solution};
 use super::strategy::{Policy, Strategy};
 use crate::base::control::{Control, Interrupt};
 
-/// An entry takes up to 5 MB, at goal 250.
+/// A cached solution takes up to 5 MB, at goal 250.
 const CACHED_SOLUTIONS: usize = 6;
 
-/// A smaller difference between two chances is rounding.
+/// Two chances that differ by less than this count as equal.
 const ROUNDING: f64 = 1e-12;
 
 /// One strategy's chance to beat another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Odds {
-    /// When it moves first.
+    /// The chance when the strategy moves first.
     pub(crate) first: f64,
-    /// When it moves second.
+    /// The chance when the strategy moves second.
     pub(crate) second: f64,
 }
 
 /// A row of a league table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Standing {
-    /// The strategy's place in the list given.
+    /// The strategy's index among the entrants.
     pub(crate) entrant: usize,
-    /// Its share of the wins against all the others, over both seats.
+    /// The strategy's share of the wins against all the others, over both seats.
     pub(crate) share: f64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct League {
-    /// The strongest first. Level ones keep their order.
+    /// The standings, strongest first. Tied entrants keep their order.
     pub(crate) table: Vec<Standing>,
-    /// Two places in the list given, and the first one's chances against the second.
+    /// The indices of two entrants, and the first one's chances against the second.
     pub(crate) pairings: Vec<([usize; 2], Odds)>,
 }
 
-/// What the first turn of a game banks.
+/// The distribution of the points that a game's first turn banks.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct OpeningTurn {
     /// Each possible number of points with its chance, from 0 points up.
@@ -59,7 +59,7 @@ pub(crate) struct Mistake {
 /// Solves games on demand.
 #[derive(Clone, Default)]
 pub(crate) struct Solver {
-    /// Best play to a goal against a policy, or against best play; the least recently used first.
+    /// Solutions by goal and opponent, where None is minimax. The least recently used comes first.
     cache: Vec<(Goal, Option<Policy>, Arc<Solution>)>,
 }
 
@@ -97,7 +97,7 @@ impl Solver {
         Ok(duel(&a_policy, &b_policy, goal, control)?)
     }
 
-    /// Plays every entrant against every other. One alone wins by default.
+    /// Plays every entrant against every other. A lone entrant gets a share of 1.
     pub(crate) fn league(
         &mut self,
         entrants: &[Strategy],

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::rules::{Choice, Goal, Position};
 
-/// A way to play. Each rolls at turn total 0 and holds when holding wins.
+/// A way to play. Every strategy rolls at turn total 0, and holds when holding wins.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Strategy {
     /// Holds at this turn total or more.
     Hold(u32),
-    /// Minimax.
+    /// Plays by minimax.
     Optimal,
     /// Keeps pace with the opponent, and races for the goal near the end.
     Pace,
@@ -38,18 +38,19 @@ impl Plan {
         self.0.get(turn as usize / 64).is_none_or(|word| word >> (turn % 64) & 1 == 1)
     }
 
-    /// Whether a turn with fewer than 64 `points` is over, where 0 is a bust. It has no branch.
+    /// Whether a turn ends at `points`, which must be below 64; 0 means a bust. The test is
+    /// branch-free.
     pub(super) fn ends_short_turn(&self, points: u32) -> bool {
         (self.0[0] | 1) >> points & 1 == 1
     }
 
-    /// The lowest total that holds.
+    /// The lowest turn total at which the plan holds.
     pub(super) fn first_hold(&self) -> u32 {
         let word = self.0.iter().position(|&word| word != 0).unwrap_or(3);
         64 * word as u32 + self.0[word].trailing_zeros()
     }
 
-    /// The total from which every total holds.
+    /// The turn total from which the plan always holds.
     pub(super) fn always_holds_from(&self) -> u32 {
         let word = self.0.iter().rposition(|&word| word != u64::MAX).unwrap_or(0);
         64 * (word as u32 + 1) - self.0[word].leading_ones()
@@ -60,7 +61,7 @@ impl Plan {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RuleTable {
     pub(super) goal: Goal,
-    /// In the order of [`Goal::index`].
+    /// One plan for each pair of scores, in the order of [`Goal::index`].
     pub(super) plans: Arc<Vec<Plan>>,
 }
 
@@ -112,7 +113,7 @@ impl Policy {
         Plan::from_limit(limit.clamp(1, needed))
     }
 
-    /// The least turn total at which it holds. That is at most the points needed to win.
+    /// The least turn total at which the policy holds, which is at most the points needed to win.
     pub(crate) fn first_hold(&self, goal: Goal, me: u32, opp: u32) -> u32 {
         self.plan(goal, me, opp).first_hold()
     }

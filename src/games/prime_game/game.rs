@@ -15,12 +15,12 @@ pub(crate) enum Error {
     OffTheBoard {
         size: u64,
     },
-    /// With its least prime factor, unless it is 1.
+    /// `factor` is the number's least prime factor, or None for 1.
     NotPrime {
         number: u64,
         factor: Option<u64>,
     },
-    /// With the prime that took it along, which may be the number itself.
+    /// `player` has removed the number by taking `prime`, which may be the number itself.
     Gone {
         number: u64,
         player: Player,
@@ -56,7 +56,7 @@ impl fmt::Display for Error {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Game {
     size: u64,
-    /// Rising.
+    /// The numbers still on the board, in rising order.
     left: Vec<u64>,
     moves: Vec<Move>,
     resigned: bool,
@@ -67,7 +67,7 @@ fn least_factor(number: u64) -> Option<u64> {
 }
 
 impl Game {
-    /// Lays out 1 to `size`.
+    /// Starts a game on the numbers 1 to `size`.
     pub(crate) fn start(size: u64) -> Result<Self, Error> {
         if !(1..=MAX_SIZE).contains(&size) {
             return Err(Error::Size);
@@ -141,12 +141,12 @@ impl Game {
         self.primes_left().next()
     }
 
-    /// The primes that the board began with.
+    /// How many primes the board began with.
     pub(crate) fn prime_count(&self) -> u64 {
         (self.moves.len() + self.primes_left().count()) as u64
     }
 
-    /// The earliest first.
+    /// The moves, in the order that they were made.
     pub(crate) fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -155,7 +155,7 @@ impl Game {
         self.resigned
     }
 
-    /// None while the game is in play.
+    /// The winner, or None while the game is in play.
     pub(crate) fn winner(&self) -> Option<Player> {
         let last_mover = self.moves.last().map_or(Player::Ben, |last| last.player);
         (self.resigned || self.least_prime().is_none()).then_some(last_mover)

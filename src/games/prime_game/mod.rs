@@ -1,6 +1,6 @@
-//! The prime game: from 1..n, Maria and then Ben take turns removing a prime and its multiples,
-//! and who cannot move loses. Every move removes exactly one prime, so no choice matters and the
-//! parity of the prime count decides the round.
+//! The prime game: from 1..n, Maria and then Ben take turns removing a prime and its multiples, and
+//! the player who cannot move loses. Every move removes exactly one prime, so no choice matters and
+//! the parity of the prime count decides the round.
 
 mod game;
 
