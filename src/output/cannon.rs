@@ -1,15 +1,12 @@
 //! The cannon game's reports as text.
 
-use serde_json::Value as Json;
-
 use super::chart::arcs::{self, Frame};
-use super::counted;
 use super::game::{Summary, offer_another};
-use super::json_report::cannon_game;
 use super::theme::{Page, Tone};
 use crate::app::chart::Arcs;
 use crate::app::event::{Attempt, CannonReport};
 use crate::app::session::GameKind;
+use crate::base::error::counted;
 use crate::games::cannon::{Game, Shot};
 
 /// Formats a distance to the centimetre, and never as "-0.00".
@@ -39,12 +36,6 @@ impl Summary for Game {
 
     fn label(&self) -> String {
         format!("cannon {} m", metres(self.target()))
-    }
-
-    fn fields(&self) -> Json {
-        let mut fields = cannon_game(self);
-        fields["shots"] = self.shot_count().into();
-        fields
     }
 }
 

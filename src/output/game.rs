@@ -1,7 +1,5 @@
 //! What `status`, the prompt and the welcome need to say about a game of any kind.
 
-use serde_json::Value as Json;
-
 use super::theme::Page;
 use crate::app::session::{AnyGame, GameKind};
 
@@ -11,9 +9,6 @@ pub trait Summary {
 
     /// The text that the prompt shows before `>`.
     fn label(&self) -> String;
-
-    /// Its part of `status` in JSON.
-    fn fields(&self) -> Json;
 }
 
 pub fn summary(game: AnyGame<'_>) -> &dyn Summary {

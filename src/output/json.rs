@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::row::RowBuffer;
 use super::theme::Theme;
-use super::{Output, diagnostic, json_report, tell};
+use super::{Output, diagnostic, json_report, report};
 use crate::app::event::{Event, Listing, Sink};
 use crate::app::session::stored_value::JsonValue;
 use crate::base::control::Control;
@@ -124,7 +124,7 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
             }
             Event::Report(report) => {
                 let (kind, mut fields) = json_report::describe(report);
-                fields["text"] = tell(report, Theme::default()).text.trim_end().into();
+                fields["text"] = report::tell(report, Theme::default()).text.trim_end().into();
                 self.object(kind, &fields)
             }
         }

@@ -2,14 +2,12 @@
 
 use serde_json::{Value as Json, json};
 
-use super::chart;
-use super::game::{Summary, summary};
-use super::pig::ranks;
+use super::{chart, explanation, pig};
 use crate::app::event::{CannonReport, Help, PigReport, PrimeReport, Report};
-use crate::app::session::{GameKind, PigGame, Session};
+use crate::app::session::{AnyGame, GameKind, PigGame, Session};
 use crate::games::cannon::{self, Aim, Shot};
 use crate::games::pig::{Choice, Event, League, Mistake, Odds, Opponent, Seat};
-use crate::games::prime_game::{Move, Player, round_winner};
+use crate::games::prime_game::{self, Move, Player, round_winner};
 
 pub fn describe(report: Report) -> (&'static str, Json) {
     match report {
@@ -32,7 +30,7 @@ pub fn describe(report: Report) -> (&'static str, Json) {
         }
         Report::Help(Help::Entry(entry)) => ("help", json!({ "word": entry.name })),
         Report::Definition(definition) => ("help", json!({ "word": definition.name() })),
-        Report::Plan(loops) => ("plan", super::explanation::describe(loops)),
+        Report::Plan(loops) => ("plan", explanation::describe(loops)),
     }
 }
 
@@ -44,11 +42,34 @@ fn status(Session { names, games }: &Session) -> Json {
     });
     for kind in GameKind::ALL {
         let (word, [wins, losses]) = (kind.word(), games.record.of(kind));
-        fields[word] = games.in_play(kind).map(|game| summary(game).fields()).into();
+        fields[word] = games.in_play(kind).map(in_play).into();
         (fields[format!("{word}_wins")], fields[format!("{word}_losses")]) =
             (wins.into(), losses.into());
     }
     fields
+}
+
+/// A game's part of `status`.
+fn in_play(game: AnyGame) -> Json {
+    match game {
+        AnyGame::Pig(pig) => {
+            let (mut fields, state) = (pig_game(pig), pig.game.state());
+            fields["scores"] = json!(state.scores);
+            fields["turn"] = state.turn.into();
+            fields["player"] = player(state.mover, state.opponent).into();
+            fields
+        }
+        AnyGame::Cannon(game) => {
+            let mut fields = cannon_game(game);
+            fields["shots"] = game.shot_count().into();
+            fields
+        }
+        AnyGame::Primes(game) => prime_game(game),
+    }
+}
+
+fn prime_game(game: &prime_game::Game) -> Json {
+    json!({ "n": game.size(), "left": game.left(), "winner": game.winner().map(Player::name) })
 }
 
 fn describe_primes(report: PrimeReport) -> (&'static str, Json) {
@@ -58,9 +79,9 @@ fn describe_primes(report: PrimeReport) -> (&'static str, Json) {
         )
     };
     match report {
-        PrimeReport::Start(game) => ("primes", game.fields()),
+        PrimeReport::Start(game) => ("primes", prime_game(game)),
         PrimeReport::Moves(game, made) => {
-            let mut fields = game.fields();
+            let mut fields = prime_game(game);
             fields["moves"] = moves(made);
             ("take", fields)
         }
@@ -79,15 +100,15 @@ fn describe_primes(report: PrimeReport) -> (&'static str, Json) {
     }
 }
 
-pub fn player(seat: Seat, opponent: Opponent) -> String {
-    super::pig::name(seat, opponent).to_lowercase()
+fn player(seat: Seat, opponent: Opponent) -> String {
+    pig::name(seat, opponent).to_lowercase()
 }
 
 fn choice(choice: Choice) -> &'static str {
     if choice == Choice::Roll { "roll" } else { "hold" }
 }
 
-pub fn pig_game(PigGame { game, computer }: &PigGame) -> Json {
+fn pig_game(PigGame { game, computer }: &PigGame) -> Json {
     json!({ "goal": game.state().goal.get(), "computer": computer.as_ref().map(|player| &*player.name) })
 }
 
@@ -140,7 +161,7 @@ fn describe_pig(report: PigReport) -> (&'static str, Json) {
         }
         PigReport::Odds { names, odds } => ("odds", chances(names, odds)),
         PigReport::League { names, league: League { table, pairings }, disqualified } => {
-            let rows = ranks(table).zip(table).map(|(rank, row)| json!({ "rank": rank, "strategy": names[row.entrant], "share": row.share }));
+            let rows = pig::ranks(table).zip(table).map(|(rank, row)| json!({ "rank": rank, "strategy": names[row.entrant], "share": row.share }));
             let pairings =
                 pairings.iter().map(|(sides, odds)| chances(sides.map(|side| names[side]), *odds));
             let disqualified =
@@ -169,7 +190,7 @@ fn describe_pig(report: PigReport) -> (&'static str, Json) {
     }
 }
 
-pub fn cannon_game(game: &cannon::Game) -> Json {
+fn cannon_game(game: &cannon::Game) -> Json {
     let conditions = game.conditions();
     json!({ "target": game.target(), "gravity": conditions.gravity(), "air": conditions.air(), "wind": conditions.wind() })
 }

@@ -1,14 +1,11 @@
 //! Pig's reports as text.
 
-use serde_json::{Value as Json, json};
-
 use super::diagnostic::escape;
 use super::game::{Summary, offer_another};
-use super::json_report::{pig_game, player};
 use super::theme::{Page, Tone};
-use super::{counted, percent};
 use crate::app::event::{Disqualified, PigReport};
 use crate::app::session::{GameKind, PigGame};
+use crate::base::error::counted;
 use crate::games::pig::{
     Choice, Decision, Event, Game, Mistake, OpeningTurn, Opponent, Position, Seat, Standing,
 };
@@ -69,13 +66,6 @@ impl Summary for PigGame {
         };
         format!("pig {}:{}{mover} +{}", state.scores[0], state.scores[1], state.turn)
     }
-
-    fn fields(&self) -> Json {
-        let (mut fields, state) = (pig_game(self), self.game.state());
-        (fields["scores"], fields["turn"], fields["player"]) =
-            (json!(state.scores), json!(state.turn), player(state.mover, state.opponent).into());
-        fields
-    }
 }
 
 pub fn tell(page: &mut Page, report: PigReport) {
@@ -94,11 +84,8 @@ pub fn tell(page: &mut Page, report: PigReport) {
         }
         PigReport::Hint(chances) => {
             let (hold, roll) = (percent(chances.hold, 2), percent(chances.roll, 2));
-            let advice = match chances.best() {
-                Choice::Hold => format!("Hold. Chance to win: hold {hold}, roll {roll}."),
-                Choice::Roll => format!("Roll. Chance to win: hold {hold}, roll {roll}."),
-            };
-            page.line(Tone::Advice, advice);
+            let best = if chances.best() == Choice::Hold { "Hold" } else { "Roll" };
+            page.line(Tone::Advice, format!("{best}. Chance to win: hold {hold}, roll {roll}."));
         }
         PigReport::Review { game, mistakes } => review(page, game, mistakes),
         PigReport::Odds { names: [name, _], odds } => {
@@ -202,6 +189,10 @@ fn review(page: &mut Page, game: &Game, mistakes: &[Mistake]) {
             format!("{some} of {all} lost winning chance, {} in all.", points(lost)),
         ),
     }
+}
+
+fn percent(chance: f64, decimals: usize) -> String {
+    format!("{:.decimals$}%", 100.0 * chance.clamp(0.0, 1.0))
 }
 
 /// Formats a difference between two chances in percentage points.

@@ -1,12 +1,10 @@
 //! The prime game's reports as text.
 
-use serde_json::{Value as Json, json};
-
-use super::counted;
 use super::game::{Summary, offer_another};
 use super::theme::{Page, Tone};
 use crate::app::event::PrimeReport;
 use crate::app::session::GameKind;
+use crate::base::error::counted;
 use crate::games::prime_game::{Game, Move, Player, Tally, moves, round_winner};
 
 fn told(made: &Move) -> String {
@@ -45,10 +43,6 @@ impl Summary for Game {
 
     fn label(&self) -> String {
         format!("primes 1..{}", self.size())
-    }
-
-    fn fields(&self) -> Json {
-        json!({ "n": self.size(), "left": self.left(), "winner": self.winner().map(Player::name) })
     }
 }
 

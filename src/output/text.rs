@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::columns::Columns;
 use super::row::RowBuffer;
 use super::theme::{Page, Theme, Tone};
-use super::{Output, diagnostic, tell, terminal_note};
+use super::{Output, diagnostic, report, terminal_note};
 use crate::app::event::{Event, Listing, Sink};
 use crate::base::control::Control;
 use crate::base::error::Error;
@@ -103,7 +103,7 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
                 self.out.write_all(terminal_note::tell(it, self.themes[0]).text.as_bytes())
             }
             Event::Report(report) => {
-                self.out.write_all(tell(report, self.themes[0]).text.as_bytes())
+                self.out.write_all(report::tell(report, self.themes[0]).text.as_bytes())
             }
         }
     }

@@ -1,0 +1,22 @@
+//! A report as text, which is also the `text` field of its JSON.
+
+use super::theme::{Page, Theme};
+use super::{cannon, chart, explanation, help, pig, prime_game, status};
+use crate::app::event::Report;
+
+pub fn tell(report: Report, theme: Theme) -> Page {
+    let mut page = Page::new(theme);
+    match report {
+        Report::Pig(report) => pig::tell(&mut page, report),
+        Report::Cannon(report) => cannon::tell(&mut page, report),
+        Report::Primes(report) => prime_game::tell(&mut page, report),
+        Report::Chart(drawn, into) => chart::tell(&mut page, drawn, into),
+        Report::Round { number, n, primes } => prime_game::round(&mut page, number, n, primes),
+        Report::Winner { tally, explained } => prime_game::winner(&mut page, tally, explained),
+        Report::Status(session, values) => status::status(&mut page, session, values),
+        Report::Help(topic) => help::tell(&mut page, topic),
+        Report::Definition(definition) => help::definition(&mut page, definition),
+        Report::Plan(loops) => explanation::tell(&mut page, loops),
+    }
+    page
+}
