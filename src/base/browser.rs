@@ -1,4 +1,4 @@
-//! What WebAssembly lacks and the web page supplies. `web/src/core.ts` is the other side.
+//! The functions that the web page supplies to WebAssembly. `web/src/core.ts` defines them.
 
 use std::time::Duration;
 
@@ -10,13 +10,13 @@ unsafe extern "C" {
 
     pub safe fn entropy() -> u64;
 
-    /// The share of the running statement that is done, or zero while that is unknown.
+    /// Reports the share of the running statement that is done, or zero while that is unknown.
     pub safe fn progress(done: f32);
 
     fn deliver(header: *const u8, header_len: usize, body: *const u8, body_len: usize);
 
-    /// Copies up to `len` bytes of a file, from `offset` on. Returns their number, or below zero
-    /// for a file that can no longer be read.
+    /// Copies up to `len` bytes of a file, from `offset` on. Returns how many, or a negative
+    /// number for a file that can no longer be read.
     pub fn read_file(
         name: *const u8,
         name_len: usize,
@@ -26,19 +26,19 @@ unsafe extern "C" {
     ) -> isize;
 }
 
-/// Gives the page a message.
+/// Sends the page a message.
 pub fn send(header: Json, body: impl AsRef<[u8]>) {
     let (header, body) = (header.to_string(), body.as_ref());
     // SAFETY: both ranges are live, and the page only copies them before it returns.
     unsafe { deliver(header.as_ptr(), header.len(), body.as_ptr(), body.len()) }
 }
 
-/// Names what the work is doing, and what to tell a user who stops it now. Both may be empty.
+/// Reports the stage of the work, and the findings to show if the user stops it. Both may be empty.
 pub fn stage(name: &str, findings: &str) {
     send(json!({ "kind": "stage", "name": name, "findings": findings }), []);
 }
 
-/// Stands in for the standard library's, which panics here.
+/// Replaces `std::time::Instant`, which panics in WebAssembly.
 #[derive(Clone, Copy)]
 pub struct Instant(f64);
 

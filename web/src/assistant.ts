@@ -5,7 +5,7 @@ import { type Core, instantiate } from "./core.ts";
 import { html } from "./dom.ts";
 import type { Request, Vocabulary } from "./protocol.ts";
 
-/** A longer text is a paste, and is not worth colouring at every key. */
+/** Text longer than this is not coloured, since that would be slow at every key. */
 const MAX_HIGHLIGHTED = 20_000;
 
 export interface Completion {

@@ -1,4 +1,4 @@
-// The core colours text as for a terminal. This turns those codes into the page's classes.
+// The core colours text as for a terminal. This file turns those codes into the page's classes.
 
 import { html } from "./dom.ts";
 

@@ -1,4 +1,4 @@
-// One instance of the WebAssembly module. src/browser.rs in the crate declares its imports.
+// One instance of the WebAssembly module. src/base/browser.rs in the crate declares its imports.
 
 import type { Bytes, Header, Message, Request } from "./protocol.ts";
 

@@ -34,12 +34,12 @@ export function find<E extends Element = HTMLElement>(selector: string, within: 
   return element;
 }
 
-/** On a touch screen that would cover half the page with a keyboard. */
+/** Does nothing on a touch screen, where the keyboard would cover half the page. */
 export function focusUnlessTouch(element: HTMLElement): void {
-  if (!matchMedia("(pointer: coarse)").matches) element.focus();
+  if (!matchMedia("(pointer: coarse)").matches) element.focus({ preventScroll: true });
 }
 
-/** Tells a screen reader. */
+/** Has a screen reader read the text out. */
 export function announce(text: string): void {
   find("#announcer").textContent = text;
 }

@@ -1,86 +1,114 @@
-// Has a worker run statements, one job after another. Whatever ends a worker, the next one starts
-// from the session after the last statement that finished.
+// Runs statements in a worker, one job after another. Whatever ends a worker, the next one starts
+// from the session as it was after the last statement that finished.
 
-import type { Message, Order, Piece, Request, View } from "./protocol.ts";
+import type { Message, Order, Request, View } from "./protocol.ts";
 import type { Store } from "./store.ts";
+import type { Outcome, Thread } from "./thread.ts";
+
+export interface Job {
+  text: string;
+  /** With a width in characters the text runs as at a terminal, and without as a script. */
+  width: number | null;
+  seed?: string;
+  /** Asked just before the job runs, once the view is up to date. */
+  isWanted?(): boolean;
+}
 
 export interface Listener {
   show(message: Message): void;
-  update(view: View): void;
+  /** `job` is the one that led to this view, unless the session has only been restored. */
+  update(view: View, job?: Job): void;
   setBusy(isBusy: boolean): void;
-  stopped(): void;
+  setWaiting(jobs: Job[]): void;
+  setWaitingForTab(isWaiting: boolean): void;
+  stopped(dropped: Job[]): void;
   failed(reason: string): void;
   /** The stored session cannot be opened. */
   refused(reason: string, file: Blob): void;
 }
 
-type Outcome = { kind: "done"; view: View } | { kind: "abandoned"; reason: string } | { kind: "stopped" };
-
 export class Engine {
-  private worker: Worker | undefined;
-  private settle: ((outcome: Outcome) => void) | undefined;
   private queue = Promise.resolve();
-  private jobs = 0;
-  /** A job that was queued before the latest stop is dropped. */
-  private stops = 0;
+  private queueLength = 0;
+  private waiting: Job[] = [];
+  private isRefreshQueued = false;
+  /** Stop aborts this, which drops every job that was queued before. */
+  private stopper = new AbortController();
 
   constructor(
-    private readonly module: WebAssembly.Module,
+    private readonly thread: Thread,
     private readonly store: Store,
     private readonly files: Map<string, Blob>,
     private readonly listener: Listener,
   ) {}
 
-  /** With a width in characters it runs as at a terminal, and without as a script. */
-  run(text: string, width: number | null): Promise<void> {
-    const stops = this.stops;
-    return this.enqueue(async () => {
-      if (stops !== this.stops || !(await this.prepare()) || stops !== this.stops) return;
-      const outcome = await this.exchange({ kind: "run", width, files: [...this.files.keys()] }, text);
-      if (outcome.kind === "abandoned") this.listener.failed(outcome.reason);
-      if (outcome.kind !== "done") await this.prepare();
+  run(job: Job): Promise<void> {
+    const { signal } = this.stopper;
+    const stopWaiting = () => this.setWaiting(this.waiting.filter((other) => other !== job));
+    this.setWaiting([...this.waiting, job]);
+    return this.enqueue(() => {
+      this.listener.setWaitingForTab(true);
+      const turn = this.store.exclusively(signal, async () => {
+        this.listener.setWaitingForTab(false);
+        if (signal.aborted || !(await this.prepare()) || signal.aborted) return;
+        stopWaiting();
+        if (job.isWanted?.() ?? true) await this.execute(job);
+      });
+      return turn.finally(stopWaiting);
     });
   }
 
   /** Shows the session as it is stored now. */
   refresh(): Promise<void> {
-    return this.enqueue(() => this.prepare());
+    if (this.isRefreshQueued) return this.queue;
+    this.isRefreshQueued = true;
+    return this.enqueue(() => {
+      this.isRefreshQueued = false;
+      return this.prepare();
+    });
   }
 
-  /** Goes on with an empty session. Only for one that is not persisted. */
+  /** Goes on with an empty session. Use it only on a session that the browser does not keep. */
   forget(): void {
-    this.enqueue(() => this.exchange({ kind: "restore" }, ""));
+    this.enqueue(() => this.restore(""));
   }
 
-  /** A question is no part of the session, so restoring that ends it. */
+  /** Ends the questions of `fire` by restoring the session, which does not hold them. */
   endQuestions(): void {
-    this.enqueue(() => this.exchange({ kind: "restore" }, this.store.file()));
+    this.enqueue(() => this.restore(this.store.file()));
   }
 
   stop(): void {
-    if (this.jobs === 0) return;
-    this.stops += 1;
-    this.settle?.({ kind: "stopped" });
-    this.listener.stopped();
+    if (this.queueLength === 0) return;
+    this.stopper.abort();
+    this.stopper = new AbortController();
+    this.thread.stop();
+    this.listener.stopped(this.waiting);
+    this.setWaiting([]);
   }
 
-  private enqueue(job: () => Promise<unknown>): Promise<void> {
-    if (this.jobs++ === 0) this.listener.setBusy(true);
+  private setWaiting(jobs: Job[]): void {
+    this.waiting = jobs;
+    this.listener.setWaiting(jobs);
+  }
+
+  private enqueue(work: () => Promise<unknown>): Promise<void> {
+    if (this.queueLength++ === 0) this.listener.setBusy(true);
     this.queue = this.queue
-      .then(job)
+      .then(work)
       .catch((error) => this.listener.failed(String(error)))
       .then(() => this.store.written())
       .then(() => {
-        if (--this.jobs === 0) this.listener.setBusy(false);
+        if (--this.queueLength === 0) this.listener.setBusy(false);
       });
     return this.queue;
   }
 
-  /** Says whether a worker now has the stored session. */
+  /** Gives a worker the stored session, unless it has it. Returns false if the user stops that. */
   private async prepare(): Promise<boolean> {
-    if (!(await this.store.refresh()) && this.worker) return true;
+    if (!(await this.store.refresh()) && this.thread.isAlive) return true;
     const file = this.store.file();
-    const outcome = await this.exchange({ kind: "restore" }, file);
+    const outcome = await this.restore(file);
     if (outcome.kind !== "abandoned") return outcome.kind === "done";
     if (file.size === 0) throw outcome.reason;
     this.store.setAside();
@@ -88,44 +116,26 @@ export class Engine {
     return this.prepare();
   }
 
-  private exchange(request: Request, body: Order["body"]): Promise<Outcome> {
-    this.worker ??= new Worker(new URL("worker.js", import.meta.url));
-    const worker = this.worker;
-    return new Promise((resolve, reject) => {
-      const end = (keepsWorker: boolean) => {
-        this.settle = undefined;
-        worker.onmessage = null;
-        if (keepsWorker) return;
-        worker.terminate();
-        this.worker = undefined;
-      };
-      const settle = (outcome: Outcome) => {
-        end(outcome.kind === "done");
-        resolve(outcome);
-        if (outcome.kind === "done") this.listener.update(outcome.view);
-      };
-      const record = (kind: Piece, { body }: Message) => this.store.record(kind, body);
-      this.settle = settle;
-      worker.onerror = () => {
-        end(false);
-        reject("the page's worker did not start; check the connection");
-      };
-      worker.onmessage = ({ data }: MessageEvent<Message>) => {
-        switch (data.kind) {
-          case "done":
-          case "abandoned":
-            return settle(data);
-          case "document":
-            // Only a statement may replace what another tab has stored meanwhile.
-            return record(request.kind === "run" ? "document" : "compacted", data);
-          case "change":
-          case "compacted":
-            return record(data.kind, data);
-          default:
-            return this.listener.show(data);
-        }
-      };
-      worker.postMessage({ module: this.module, request, body, files: this.files } satisfies Order);
+  private async restore(file: Order["body"]): Promise<Outcome> {
+    const outcome = await this.thread.exchange({ kind: "restore" }, file, ({ kind, body }) => {
+      if (kind === "compacted") this.store.rewrite(body);
     });
+    if (outcome.kind === "done") this.listener.update(outcome.view);
+    return outcome;
+  }
+
+  private async execute(job: Job): Promise<void> {
+    const request: Request = { kind: "run", width: job.width, seed: job.seed, files: [...this.files.keys()] };
+    const outcome = await this.thread.exchange(request, job.text, (message) => {
+      const { kind, body } = message;
+      if (kind === "replacement") this.store.retire(message.before);
+      if (kind === "replacement" || kind === "compacted" || kind === "change") {
+        this.store.record(body, kind === "change");
+      }
+      this.listener.show(message);
+    });
+    if (outcome.kind === "done") return this.listener.update(outcome.view, job);
+    if (outcome.kind === "abandoned") this.listener.failed(outcome.reason);
+    await this.prepare();
   }
 }

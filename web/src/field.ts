@@ -3,8 +3,10 @@
 
 import type { Assistant, Completion } from "./assistant.ts";
 import { announce, find, html } from "./dom.ts";
+import { isComposing } from "./keys.ts";
 
 const MAX_SUGGESTIONS = 12;
+const WORD_START = /^[\p{L}\p{N}_]*/u;
 
 function commonPrefix([first = "", ...others]: string[]): string {
   const letters = [...first];
@@ -35,7 +37,7 @@ export class Field {
     });
     this.input.addEventListener("keydown", (event) => this.onKey(event));
     this.input.addEventListener("click", () => this.dismiss());
-    // The text area keeps the focus, and a phone its keyboard.
+    // The text area keeps the focus, so that a phone keeps its keyboard open.
     this.suggestions.addEventListener("mousedown", (event) => event.preventDefault());
     this.paint();
   }
@@ -54,6 +56,13 @@ export class Field {
     return this.text.slice(0, this.input.selectionStart);
   }
 
+  /** The text up to the end of the word that the cursor is in, since a word is completed whole. */
+  private get throughWord(): string {
+    const before = this.beforeCursor;
+    const isInWord = WORD_START.exec(before.slice(-1))?.[0];
+    return before + ((isInWord && WORD_START.exec(this.text.slice(before.length))?.[0]) ?? "");
+  }
+
   private paint(): void {
     // Without the space, an empty last line would have no height.
     this.copy.replaceChildren(this.assistant.highlight(this.text), " ");
@@ -65,7 +74,7 @@ export class Field {
   }
 
   private suggest(): void {
-    const { typed, candidates } = this.cycle ?? this.assistant.complete(this.beforeCursor);
+    const { typed, candidates } = this.cycle ?? this.assistant.complete(this.throughWord);
     const { usage, isUnfinished } = this.assistant.inspect(this.beforeCursor);
     const isFew = candidates.length <= MAX_SUGGESTIONS;
     const offered = this.cycle ? candidates : typed || isFew ? candidates.filter((it) => it !== typed) : [];
@@ -85,14 +94,16 @@ export class Field {
   }
 
   private replace(typed: string, candidate: string): void {
-    const end = this.input.selectionStart;
+    const end = this.cycle ? this.input.selectionStart : this.throughWord.length;
+    const hasBracket = candidate.endsWith("(") && !typed.endsWith("(") && this.text[end] === "(";
     this.input.focus();
-    this.input.setSelectionRange(end - typed.length, end);
+    this.input.setSelectionRange(end - typed.length, hasBracket ? end + 1 : end);
     // Unlike setRangeText, this can be undone.
     document.execCommand("insertText", false, candidate);
   }
 
   private onKey(event: KeyboardEvent): void {
+    if (isComposing(event)) return;
     if (event.key === "Tab" && !event.shiftKey && !this.isReleased && this.complete()) {
       event.preventDefault();
       return;
@@ -105,11 +116,11 @@ export class Field {
   private complete(): boolean {
     const { selectionStart, selectionEnd } = this.input;
     if (selectionStart !== selectionEnd || /(^|\n)\s*$/.test(this.beforeCursor)) return false;
-    const { typed, candidates } = this.cycle ?? this.assistant.complete(this.beforeCursor);
+    const { typed, candidates } = this.cycle ?? this.assistant.complete(this.throughWord);
     const common = commonPrefix(candidates);
     const isExtended = !this.cycle && (common.length > typed.length || candidates.length === 1);
     const next = isExtended ? common : candidates[(candidates.indexOf(typed) + 1) % candidates.length];
-    if (next === undefined || next === typed) return false;
+    if (next === undefined || (next === typed && this.throughWord === this.beforeCursor)) return false;
     this.replace(typed, next);
     if (!isExtended) this.cycle = { typed: next, candidates };
     this.suggest();

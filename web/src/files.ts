@@ -1,15 +1,18 @@
-// The Files menu. A picked file is read where it lies, and stays known until the tab is closed.
+// The Files menu. A picked file is not copied, and stays available until the tab is closed.
 
-import { find } from "./dom.ts";
+import { find, html } from "./dom.ts";
+import type { Backup } from "./store.ts";
 
 export interface FileActions {
   saveSession(): void;
   openSession(name: string): void;
   addedData(names: string[]): void;
   script(): string;
+  backups(): Promise<Backup[]>;
+  bringBack(backup: Backup): void;
 }
 
-/** A statement names a file between quotes, which have no escapes. */
+/** Replaces the characters that a statement cannot hold between quotes. */
 function quotable(name: string): string {
   return name.replace(/["“”„\p{Cc}\p{Zl}\p{Zp}]/gu, "_");
 }
@@ -26,7 +29,7 @@ export function connectFiles(files: Map<string, Blob>, actions: FileActions): vo
     input.onchange = () => {
       const picked = [...(input.files ?? [])];
       for (const file of picked) files.set(quotable(file.name), file);
-      // Otherwise the same file could not be picked again.
+      // Without this, the same file could not be picked again.
       input.value = "";
       use(picked.map((file) => quotable(file.name)));
     };
@@ -34,6 +37,18 @@ export function connectFiles(files: Map<string, Blob>, actions: FileActions): vo
   onPick("add-data", (names) => names.length && actions.addedData(names));
   onPick("open-session", ([name]) => name && actions.openSession(name));
   find("#save-session").onclick = () => actions.saveSession();
+
+  menu.addEventListener("beforetoggle", async ({ newState }) => {
+    if (newState !== "open") return;
+    const buttons = (await actions.backups()).map((backup) => {
+      const time = new Date(backup.time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
+      const details = html("small", {}, `${time}: ${backup.label}`);
+      const button = html("button", { type: "button" }, "Bring back a replaced session ", details);
+      button.onclick = () => actions.bringBack(backup);
+      return button;
+    });
+    find("#backups").replaceChildren(...buttons);
+  });
 
   const script = find<HTMLAnchorElement>("#save-script");
   script.onclick = () => {

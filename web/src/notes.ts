@@ -1,6 +1,10 @@
 // The history and the drafts of scripts, which the browser keeps if it can.
 
-const PREFIX = "primeplay.";
+import { STORAGE_NAME } from "./database.ts";
+
+const PREFIX = `${STORAGE_NAME} `;
+/** Release 1.0 kept its notes under this prefix, whatever the page's path. */
+const RELEASE_1_PREFIX = "primeplay.";
 
 export class Notes {
   private readonly unkept = new Map<string, string>();
@@ -8,8 +12,9 @@ export class Notes {
   constructor(private readonly isKept: boolean) {}
 
   get(key: string): string | null {
+    if (this.unkept.has(key) || !this.isKept) return this.unkept.get(key) ?? null;
     try {
-      return this.unkept.get(key) ?? (this.isKept ? localStorage.getItem(PREFIX + key) : null);
+      return localStorage.getItem(PREFIX + key) ?? localStorage.getItem(RELEASE_1_PREFIX + key);
     } catch {
       return null;
     }
@@ -17,7 +22,8 @@ export class Notes {
 
   /** Calls `listener` with the key of each note that another tab sets. */
   watch(listener: (key: string) => void): void {
-    if (this.isKept) addEventListener("storage", ({ key }) => key && listener(key.slice(PREFIX.length)));
+    if (this.isKept)
+      addEventListener("storage", ({ key }) => key?.startsWith(PREFIX) && listener(key.slice(PREFIX.length)));
   }
 
   set(key: string, value: string): void {

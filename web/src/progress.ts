@@ -1,8 +1,8 @@
-// The bar that shows long work, with its Stop button.
+// The bar that shows long work, with its Stop button and the statements that wait.
 
-import { find } from "./dom.ts";
+import { find, html } from "./dom.ts";
 
-/** Quicker work would only make it flicker. */
+/** The bar appears after this long, so that quick work does not make it flicker. */
 const DELAY_MS = 300;
 /** The rate is measured over at least this long. */
 const SHORTEST_SAMPLE_MS = 2000;
@@ -25,9 +25,17 @@ export class Progress {
   private began = 0;
   private done = 0;
   private stage = "";
-  /** The first report of the present work. */
+  /** The first progress report of this stage, from which the rate is measured. */
   private first = { at: 0, done: 0 };
   private secondsLeft = 0;
+
+  get isShown(): boolean {
+    return !this.box.hidden;
+  }
+
+  listWaiting(statements: string[]): void {
+    find("#waiting").replaceChildren(...statements.map((text) => html("li", {}, `Waiting: ${text}`)));
+  }
 
   setBusy(isBusy: boolean): void {
     find("#transcript").ariaBusy = String(isBusy);
@@ -37,10 +45,10 @@ export class Progress {
     if (isBusy) this.timer = window.setInterval(() => this.show(), DELAY_MS);
   }
 
-  /** Another statement has started. */
-  begin(): void {
+  /** Restarts the clock for another statement. */
+  begin(stage = ""): void {
     this.began = performance.now();
-    this.enter("");
+    this.enter(stage);
   }
 
   /** The work has reached a stage, which may have no name. */
@@ -49,7 +57,7 @@ export class Progress {
     this.report(0);
   }
 
-  /** The share that is done, or zero while it is unknown. */
+  /** `done` is the share of the work that is done, or zero while that is unknown. */
   report(done: number): void {
     const at = performance.now();
     if (this.done === 0 || done < this.done) {

@@ -3,6 +3,7 @@
 import type { Assistant } from "./assistant.ts";
 import { find, focusUnlessTouch } from "./dom.ts";
 import { Field } from "./field.ts";
+import { isComposing } from "./keys.ts";
 import type { Notes } from "./notes.ts";
 
 const MAX_ENTRIES = 1000;
@@ -11,8 +12,9 @@ const MAX_ENTRY_LENGTH = 10_000;
 export class Prompt {
   private readonly form = find<HTMLFormElement>("#prompt");
   private readonly field: Field;
-  /** While the history is gone through: what was typed, then the entries that begin with it, latest first. */
+  /** The lines that Up and Down step through: what was typed, then the entries that begin with it. */
   private recalled: { lines: string[]; index: number } | undefined;
+  private offered = "";
 
   constructor(
     private readonly assistant: Assistant,
@@ -40,7 +42,9 @@ export class Prompt {
 
   /** Puts text at the prompt without running it, unless the user has begun a statement. */
   offer(text: string): void {
-    this.replace(this.field.text || text);
+    const typed = this.field.text === this.offered ? "" : this.field.text;
+    this.offered = text;
+    this.replace(typed || text);
   }
 
   private replace(text: string): void {
@@ -59,13 +63,13 @@ export class Prompt {
     this.notes.set("history", JSON.stringify(entries.slice(0, MAX_ENTRIES)));
   }
 
-  /** Read afresh each time, since another tab may have added to it. */
+  /** Reads the history afresh each time, since another tab may have added to it. */
   private history(): string[] {
     return JSON.parse(this.notes.get("history") ?? "[]");
   }
 
   private onKey(event: KeyboardEvent): void {
-    if (event.isComposing || event.shiftKey) return;
+    if (isComposing(event) || event.shiftKey) return;
     const { text, beforeCursor } = this.field;
     const isAtEnd = beforeCursor === text;
     if (event.key === "Enter" && !this.assistant.inspect(text).isUnfinished) this.form.requestSubmit();

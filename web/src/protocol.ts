@@ -11,7 +11,7 @@ export interface Vocabulary {
 
 export type Request =
   | { kind: "restore" }
-  | { kind: "run"; width: number | null; files: string[] }
+  | { kind: "run"; width: number | null; seed?: string; files: string[] }
   | { kind: "highlight" | "inspect" }
   | { kind: "complete"; vocabulary: Vocabulary; files: string[] };
 
@@ -22,7 +22,6 @@ interface AnyGameView {
 }
 
 export interface PigView extends AnyGameView {
-  kind: "pig";
   goal: number;
   names: [string, string];
   scores: [number, number];
@@ -32,49 +31,73 @@ export interface PigView extends AnyGameView {
 }
 
 export interface CannonView extends AnyGameView {
-  kind: "cannon";
   target: number;
   conditions: string | null;
   shots: number;
   last: { angle: number; powder: number; miss: number; hit: boolean } | null;
-  /** In metres, the latest first. */
+  /** The shots' arcs in metres, the latest first. */
   arcs: Point[][];
 }
 
 export interface PrimesView extends AnyGameView {
-  kind: "primes";
   size: number;
   moves: { player: string; taken: number[] }[];
   winner: string | null;
 }
 
-export type GameView = PigView | CannonView | PrimesView;
+/** The last game of each kind. */
+export interface Games {
+  pig: PigView | null;
+  cannon: CannonView | null;
+  primes: PrimesView | null;
+}
+
+export type GameKind = keyof Games;
 
 export interface View {
   prompt: string;
   /** Whether the prompt is one of the questions that `fire` asks. */
   isAsking: boolean;
   vocabulary: Vocabulary;
-  game: GameView | null;
+  games: Games;
+  /** The game that was played last. */
+  latest: GameKind | null;
 }
 
-export type Dice = { kind: "deal" } | { kind: "dice"; seat: Seat; faces: number[]; endsTurn: boolean };
+export interface Dice {
+  seat: Seat;
+  faces: number[];
+  endsTurn: boolean;
+}
 
-/** A whole session, an entry for its journal, or the document that those add up to. */
-export type Piece = "document" | "change" | "compacted";
+export interface Picture {
+  /** The name that follows `into`. */
+  name: string | null;
+  title: string;
+  /** The program's drawing in characters. */
+  text: string;
+  /** The SVG for a narrow screen. The message's body is the SVG for a slide. */
+  narrow: string;
+}
 
 export type Header =
-  | { kind: "statement" }
-  | { kind: "text" }
-  | { kind: "picture"; name: string | null; title: string; text: string }
+  | { kind: "statement" | "text" | "diagnostic" }
+  | { kind: "failure"; line: number; reason: string }
+  | ({ kind: "picture" } & Picture)
   | { kind: "file"; name: string }
-  | { kind: Piece }
-  | Dice
+  // The body is an entry for the journal.
+  | { kind: "change" }
+  // The body is a document that stands for all the pieces so far.
+  | { kind: "compacted" }
+  // The body is the document after `reset` or `load`, and `before` lists what the session held.
+  | { kind: "replacement"; before: string[] }
+  | { kind: "deal" }
+  | ({ kind: "dice" } & Dice)
   | { kind: "progress"; done: number }
   | { kind: "stage"; name: string; findings: string }
   | { kind: "done"; view: View }
   | { kind: "abandoned"; reason: string }
-  | { kind: "panic" }
+  | { kind: "panic"; place: string | null }
   | { kind: "answer"; value: unknown };
 
 export type Message = Header & { body: Bytes };

@@ -3,17 +3,28 @@
 import type { Assistant } from "./assistant.ts";
 import { coloured } from "./colours.ts";
 import { find, html } from "./dom.ts";
+import type { Bytes, Picture } from "./protocol.ts";
 
-/** Past either, the oldest entries are dropped, so that the page stays quick. */
+/** Past either of these limits, the oldest entries are dropped, so that the page stays quick. */
 const MAX_ENTRIES = 2000;
 const MAX_CHARACTERS = 3_000_000;
 const NARROWEST = 30;
 const WIDEST = 100;
+/** In fewer pixels than this, a slide's lettering is too small to read. */
+const NARROWEST_SLIDE = 560;
+/** A run of the lines in which an error quotes a statement, each with a `|` in its coloured margin. */
+const EXCERPT = /((?:^(?:\p{Cc}\[[\d;]*m|[ \d])+\|.*\n)+)/mu;
 
 interface Entry {
   element: HTMLElement;
   characters: number;
   urls: string[];
+}
+
+/** Makes a file's name from a picture's title. */
+function pictureName(title: string): string {
+  const words = title.match(/[\p{L}\p{N}]+/gu) ?? ["plot"];
+  return `${words.join("-").slice(0, 60)}.svg`;
 }
 
 export class Transcript {
@@ -24,14 +35,20 @@ export class Transcript {
   private isFollowing = false;
 
   constructor(private readonly assistant: Assistant) {
-    let top = 0;
+    let [top, size] = [0, ""];
+    const currentSize = () => `${this.scroller.clientWidth} ${this.scroller.clientHeight}`;
     this.scroller.addEventListener("scroll", () => {
       const { scrollTop, scrollHeight, clientHeight } = this.scroller;
       if (scrollHeight - scrollTop - clientHeight < 8) this.isFollowing = true;
-      else if (scrollTop < top) this.isFollowing = false;
+      // Opening a pane scrolls the transcript too, which is not the user scrolling up.
+      else if (scrollTop < top && size === currentSize()) this.isFollowing = false;
       top = scrollTop;
     });
-    const resizes = new ResizeObserver(() => this.isFollowing && this.follow());
+    const resizes = new ResizeObserver(() => {
+      size = currentSize();
+      if (this.isFollowing) this.follow();
+      top = this.scroller.scrollTop;
+    });
     resizes.observe(this.log);
     resizes.observe(this.scroller);
   }
@@ -41,7 +58,7 @@ export class Transcript {
     const ruler = find("#ruler");
     const characters =
       (this.log.clientWidth * ruler.textContent.length) / ruler.getBoundingClientRect().width;
-    // One is spare for the margin that a scroll bar may take.
+    // One character is left spare for a scroll bar.
     return Math.max(NARROWEST, Math.min(WIDEST, Math.floor(characters) - 1));
   }
 
@@ -58,20 +75,35 @@ export class Transcript {
   }
 
   text(text: string): void {
-    const last = this.current.element.lastElementChild;
-    // Text may arrive in the middle of a line.
-    const block = last?.className === "output" ? last : html("pre", { class: "output" });
-    block.append(coloured(text));
-    this.add(block, text.length);
+    this.addOutput(coloured(text), text.length);
   }
 
-  picture(svg: Blob, name: string, title: string, text: string): void {
-    const link = this.link(svg, name);
+  /** Shows an error. The lines that it quotes scroll instead of wrapping, so that its caret is true. */
+  diagnostic(text: string): void {
+    for (const [index, part] of text.split(EXCERPT).entries()) {
+      if (index % 2 === 0) {
+        this.text(part);
+        continue;
+      }
+      const excerpt = html("span", { class: "excerpt" }, coloured(part));
+      this.addOutput(excerpt, part.length);
+      const caret = [...excerpt.querySelectorAll("span")].findLast((it) => it.textContent.startsWith("^"));
+      const end = caret ? caret.offsetLeft + Math.min(caret.offsetWidth, excerpt.clientWidth / 2) : 0;
+      if (end > excerpt.clientWidth) excerpt.scrollLeft = end - 0.75 * excerpt.clientWidth;
+    }
+  }
+
+  picture({ name, title, text, narrow }: Picture, slide: Bytes): void {
+    const svg = (content: BlobPart) => new Blob([content], { type: "image/svg+xml" });
+    const link = this.link(svg(slide), name ?? pictureName(title));
     const caption = html("figcaption", {}, link);
     if (text)
       caption.append(html("details", {}, html("summary", {}, "As text"), html("pre", { tabindex: 0 }, text)));
-    const image = html("img", { src: link.href, alt: `Plot: ${title}`, width: 1280, height: 720 });
-    this.add(html("figure", {}, image, caption), svg.size);
+    const source: Record<string, string | number> =
+      this.log.clientWidth < NARROWEST_SLIDE
+        ? { src: this.addressOf(svg(narrow)), class: "narrow" }
+        : { src: link.href, width: 1280, height: 720 };
+    this.add(html("figure", {}, html("img", { ...source, alt: `Plot: ${title}` }), caption), slide.length);
   }
 
   file(file: Blob, name: string): HTMLAnchorElement {
@@ -80,16 +112,34 @@ export class Transcript {
     return link;
   }
 
-  /** A message from the page, and not from a statement. */
-  notice(tone: "bad" | "advice" | "quiet", text: string): void {
-    this.add(html("p", { class: `notice ${tone}` }, text), text.length);
+  /** Shows a message from the page, and not from a statement. */
+  notice(tone: "bad" | "advice" | "quiet", text: string, ...controls: HTMLElement[]): void {
+    this.add(html("p", { class: `notice ${tone}` }, text, ...controls), text.length);
     this.follow();
   }
 
+  clear(): void {
+    while (this.entries.length > 0) this.dropOldest();
+    find("#trimmed").hidden = true;
+  }
+
+  /** Text may arrive in the middle of a line, so it continues the last block of output. */
+  private addOutput(content: Node, characters: number): void {
+    const last = this.current.element.lastElementChild;
+    const block = last?.className === "output" ? last : html("pre", { class: "output" });
+    block.append(content);
+    this.add(block, characters);
+  }
+
+  /** The address is valid for as long as the current entry is kept. */
+  private addressOf(file: Blob): string {
+    const url = URL.createObjectURL(file);
+    this.current.urls.push(url);
+    return url;
+  }
+
   private link(file: Blob, name: string): HTMLAnchorElement {
-    const href = URL.createObjectURL(file);
-    this.current.urls.push(href);
-    return html("a", { href, download: name, class: "download" }, `Download ${name}`);
+    return html("a", { href: this.addressOf(file), download: name, class: "download" }, `Download ${name}`);
   }
 
   private get current(): Entry {
@@ -111,11 +161,15 @@ export class Transcript {
       this.entries.length > MAX_ENTRIES ||
       (this.characters > MAX_CHARACTERS && this.entries.length > 1)
     ) {
-      const oldest = this.entries.shift() as Entry;
-      oldest.element.remove();
-      oldest.urls.forEach(URL.revokeObjectURL);
-      this.characters -= oldest.characters;
+      this.dropOldest();
       find("#trimmed").hidden = false;
     }
+  }
+
+  private dropOldest(): void {
+    const oldest = this.entries.shift() as Entry;
+    oldest.element.remove();
+    oldest.urls.forEach(URL.revokeObjectURL);
+    this.characters -= oldest.characters;
   }
 }

@@ -11,7 +11,7 @@ const PROGRESS_INTERVAL_MS = 100;
 
 let core: Core | undefined;
 let files = new Map<string, Blob>();
-let panic = "";
+let panic: { text: string; place: string | null } | undefined;
 let reportedAt = 0;
 
 function post(header: Header): void {
@@ -24,7 +24,7 @@ function bytesOf(blob: Blob) {
 
 function receive(message: Message): void {
   if (message.kind === "panic") {
-    panic = decode(message.body);
+    panic = { text: decode(message.body), place: message.place };
     return;
   }
   if (message.kind === "file") files.set(message.name, new Blob([message.body]));
@@ -44,15 +44,13 @@ function read(name: string, offset: number, length: number): Uint8Array {
   return bytesOf(file.slice(offset, offset + length));
 }
 
-/** Rust traps without a panic when an allocation fails. */
 function explain(error: unknown): string {
-  if (/call stack|recursion/i.test(String(error))) return "the calls nest too deep for the browser's stack";
-  const isOutOfMemory = panic
-    ? panic.includes("capacity overflow")
-    : /unreachable|out of memory/i.test(String(error));
-  return isOutOfMemory
-    ? "out of memory: the page has at most 1 GiB"
-    : `primeplay has a bug: ${panic || error}`;
+  const text = panic?.text ?? String(error);
+  if (!panic && /call stack|recursion/i.test(text)) return "the calls nest too deep for the browser's stack";
+  // When an allocation fails, Rust traps without a panic, and libraries panic in their own words.
+  const isOutOfMemory = /memory$|alloc|capacity overflow/i.test(text) || (!panic && /unreachable/.test(text));
+  if (isOutOfMemory) return "out of memory: the page has at most 1 GiB";
+  return `primeplay has a bug: ${text}${panic?.place ? `, at ${panic.place}` : ""}`;
 }
 
 addEventListener("message", async ({ data }: MessageEvent<Order>) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { examples } from "../tools/paths.ts";
-import { idle, press, run, statements, visit } from "./support.ts";
+import { idle, press, run, statements, url, visit } from "./support.ts";
 
 const transcripts = examples(".out");
 assert.deepEqual(Object.keys(transcripts), Object.keys(examples(".play")));
@@ -24,6 +24,26 @@ visit("everything on the first screen runs", async (page) => {
   }
   assert.deepEqual(await statements(page), await buttons.allTextContents());
   assert.doesNotMatch(await page.innerText("#transcript"), /error/);
+  assert.match(await page.innerText("#transcript"), /> sum primes <= 2000000\s+142913828922.* for n in /s);
+});
+
+visit("the first screen links the manual, whose own links all lead somewhere", async (page) => {
+  const start = await page
+    .getByRole("link", { name: "the manual" })
+    .evaluate((it: HTMLAnchorElement) => it.href);
+  await page.goto(start);
+  await page.getByRole("link", { name: "Tour", exact: true }).click();
+  await page.waitForURL(`${url}manual/docs/tour.html`);
+  const addresses = new Set([start]);
+  for (const address of addresses) {
+    const response = await fetch(address);
+    assert(response.ok, address);
+    for (const [, href = ""] of (await response.text()).matchAll(/<(?:a href|img src)="([^"#]+)/g)) {
+      const target = new URL(href, address).href;
+      if (target.startsWith(url)) addresses.add(target);
+    }
+  }
+  assert(addresses.has(`${url}manual/docs/web.html`));
 });
 
 visit("numbers past 32 bits are right", async (page) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { lastOutput, PHONE, press, run, statements, visit } from "./support.ts";
+import { idle, lastOutput, PHONE, press, reload, run, statements, visit } from "./support.ts";
 
 async function assertFits(page: Page): Promise<void> {
   const wide = await page.$$eval(
@@ -93,11 +93,12 @@ visit("the colours follow the system's light or dark", async (page) => {
   assert.notEqual(await background(), light);
 });
 
-visit("another game keeps the opponent, the goal and the conditions", async (page) => {
+visit("another game keeps the opponent, the goal, the size and the conditions", async (page) => {
   for (const start of [
     "play pig to 50 vs human",
     "play pig to 100 vs optimal",
     "play pig to 100 vs hold when turn >= 9 or me > 90",
+    "play primes to 17",
     "play cannon",
     "play cannon air",
     "play cannon gravity 1.625 wind -15",
@@ -107,4 +108,52 @@ visit("another game keeps the opponent, the goal and the conditions", async (pag
     assert.equal((await statements(page)).at(-1), start);
     assert.doesNotMatch(await lastOutput(page), /error/);
   }
+});
+
+visit("a game's button leads back to the game in play, and drops nothing", async (page) => {
+  await run(page, "dice [3, 6, 2]; play pig; roll; play cannon");
+  await press(page, "Pig");
+  // Give up would go to the cannon until Pig has been moved in.
+  assert(await page.getByRole("button", { name: "Give up" }).isHidden());
+  await press(page, "Roll");
+  assert.equal(await lastOutput(page), "You roll 2. Turn total 11.");
+  assert(await page.getByRole("button", { name: "Give up" }).isVisible());
+  await reload(page);
+  await press(page, "play cannon");
+  assert(await page.isVisible("#field"));
+  await press(page, "play pig");
+  assert.equal(await page.innerText("#hold"), "Hold 11");
+  assert.deepEqual(await statements(page), []);
+});
+
+for (const [setup, button, sent] of [
+  ["dice [3, 1, 5]; play pig", "Hold 3", "hold"],
+  ["dice [6]; play pig to 5", "Hold 6", "hold"],
+  ["play cannon at 500; fire 45 2", "Fire", "fire 45 2.3345"],
+] as const) {
+  visit(`a double tap on ${button} counts once`, async (page) => {
+    await page.clock.install({ time: 0 });
+    await reload(page);
+    await run(page, setup);
+    if (button === "Fire") await page.fill("#powder-box", "2.3345");
+    const control = page.getByRole("button", { name: button });
+    await control.hover();
+    const { x, y, width, height } = (await control.boundingBox()) ?? assert.fail();
+    // With the clock stopped, the second tap is soon after the first however slow the machine is.
+    await page.clock.pauseAt(1e7);
+    const before = (await statements(page)).length;
+    for (let tap = 0; tap < 2; tap++) {
+      await page.mouse.click(x + width / 2, y + height / 2);
+      await idle(page);
+    }
+    assert.deepEqual((await statements(page)).slice(before), [sent]);
+  });
+}
+
+visit("Pig's panel drops its dice when another session is opened", async (page) => {
+  await run(page, 'dice [3, 6]; play pig; save "early.json"; roll');
+  assert.equal(await page.locator(".die").count(), 2);
+  await run(page, 'load "early.json"');
+  assert.equal(await page.locator(".die").count(), 0);
+  assert.equal(await page.innerText("#hold"), "Hold 3");
 });

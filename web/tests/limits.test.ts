@@ -4,7 +4,7 @@ import type { Page } from "playwright-core";
 import { launch } from "../tools/browser.ts";
 import { lastOutput, press, reload, run, runScript, submit, visit } from "./support.ts";
 
-/** As on a device that has only 128 MiB to spare. */
+/** In Chromium, this flag stands for a device that has only 128 MiB to spare. */
 const smallDevice = await launch("--js-flags=--wasm-max-mem-pages=2048");
 after(() => smallDevice.close());
 
@@ -21,11 +21,15 @@ visit("long work shows progress, leaves the prompt alive, and stops", async (pag
   await submit(page, `${SETUP}; x = count primes <= 1e17; x = 3`);
   await page.waitForSelector("#working progress[value]");
   await submit(page, "x = 4");
+  assert.equal(await page.innerText("#waiting"), "Waiting: x = 4");
   await page.keyboard.type("toti");
   await page.keyboard.press("Tab");
   assert.equal(await page.inputValue("#statement"), "totient(");
   await press(page, "Stop");
-  assert.equal(await lastOutput(page), "Stopped. The session is as it was.");
+  assert.deepEqual(await page.locator(".notice:visible").allTextContents(), [
+    "Stopped. The session is as it was.",
+    "Not run: x = 4",
+  ]);
   await assertAsItWas(page);
 });
 
@@ -59,7 +63,10 @@ visit("Escape closes a menu, and leaves the work running", async (page) => {
 visit(
   "running out of memory leaves the session",
   async (page) => {
-    assert.match(await run(page, `${SETUP}; x = [2^8000 + n for n in 1..300000]`), /out of memory/);
+    await run(page, SETUP);
+    for (const list of ["[2^8000 + n for n in 1..300000]", "[2^1000000 + n for n in 1..1500]"]) {
+      assert.match(await run(page, `x = ${list}`), /^error: out of memory/);
+    }
     await assertAsItWas(page);
   },
   {},
@@ -87,6 +94,26 @@ visit("too deep a recursion leaves the session", async (page) => {
 visit("the deepest statement that the grammar takes fits the browser's stack", async (page) => {
   assert.equal(await run(page, `${"abs(".repeat(99)}7${")".repeat(99)}`), "7");
   assert.match(await run(page, `${"(".repeat(200)}7${")".repeat(200)}`), /at most 100 deep/);
+});
+
+visit("the limit on output never cuts a number", async (page) => {
+  const cut = await run(page, "print primes 1..1e15");
+  const [, before, last] =
+    /(\d+) (\d+)\s+error: .* at most 1 MB/.exec(cut.slice(-400)) ?? assert.fail(cut.slice(-400));
+  assert.equal(await run(page, `next prime ${before}`), last);
+  await runScript(page, "[10^600000, 10^600000]");
+  assert.match(await lastOutput(page), /^10{600000}\s+script:1:1: error: .* at most 1 MB/);
+});
+
+visit("Ctrl-C on text that is selected at the prompt leaves the work running", async (page) => {
+  await submit(page, "spin(n) = spin(n + 1); spin(0)");
+  await page.waitForSelector("#working");
+  await page.fill("#statement", "to copy");
+  await page.locator("#statement").selectText();
+  // Older Firefox reports no selection when it is inside a field.
+  await page.evaluate("getSelection = () => ''");
+  await page.keyboard.press("Control+c");
+  assert.doesNotMatch(await page.innerText("#transcript"), /Stopped/);
 });
 
 visit("endless output ends, and the transcript stays bounded", async (page) => {

@@ -72,6 +72,9 @@ visit("a plot is a picture that can be downloaded", async (page) => {
   const { name, text } = await download(page, "figure a");
   assert.equal(name, "slide.svg");
   assert.match(text, /^<svg .*<title>primes &lt;= 100<\/title>/s);
+  assert.equal(await lastOutput(page), "Download slide.svg");
+  await run(page, "plot primes <= 50");
+  assert.equal((await download(page, ".entry:last-child a")).name, "primes-50.svg");
 });
 
 visit("whatever a script prints stays text", async (page) => {
@@ -88,20 +91,27 @@ visit("whatever a script prints stays text", async (page) => {
   assert.equal(await page.locator(".entry:last-child .output span").count(), 0);
 });
 
-visit("a draft outlives another example and a reload, and can be saved or reverted", async (page) => {
-  await runScript(page, "6 * 7");
-  await page.selectOption("#script-choice", "pig");
-  const original = await page.inputValue("#editor textarea");
-  await page.fill("#editor textarea", "changed");
-  await reload(page);
-  await press(page, "Script");
-  assert.equal(await page.inputValue("#editor textarea"), "changed");
-  await press(page, "Revert");
-  assert.equal(await page.inputValue("#editor textarea"), original);
-  await page.selectOption("#script-choice", "My script");
-  await press(page, "Files");
-  assert.deepEqual(await download(page, "#save-script"), { name: "script.play", text: "6 * 7" });
-});
+visit(
+  "a draft outlives another example and a reload, and can be saved, reverted and brought back",
+  async (page) => {
+    await runScript(page, "6 * 7");
+    await page.selectOption("#script-choice", "pig");
+    const original = await page.inputValue("#editor textarea");
+    await page.fill("#editor textarea", "changed");
+    await reload(page);
+    await press(page, "Script");
+    assert.equal(await page.inputValue("#editor textarea"), "changed");
+    await press(page, "Revert");
+    assert.equal(await page.inputValue("#editor textarea"), original);
+    await reload(page);
+    await press(page, "Script");
+    await press(page, "Undo revert");
+    assert.equal(await page.inputValue("#editor textarea"), "changed");
+    await page.selectOption("#script-choice", "My script");
+    await press(page, "Files");
+    assert.deepEqual(await download(page, "#save-script"), { name: "script.play", text: "6 * 7" });
+  },
+);
 
 visit("the keyboard alone reaches the editor and the games, and no field traps it", async (page) => {
   const reach = async (selector: string, key = "Tab") => {
@@ -142,4 +152,52 @@ visit("every control and picture has a name for a screen reader", async (page) =
   await press(page, "Script");
   await press(page, "Files");
   await assertNamed();
+});
+
+visit("Tab inside a word completes the whole word", async (page) => {
+  for (const [text, cursor, completed] of [
+    ["count primes", 3, "count primes"],
+    ["1 + totie", 6, "1 + totient("],
+    ["totient(9)", 4, "totient(9)"],
+  ] as const) {
+    await page.fill("#statement", text);
+    await page.$eval("#statement", (it: HTMLTextAreaElement, at) => it.setSelectionRange(at, at), cursor);
+    await page.keyboard.press("Tab");
+    assert.equal(await page.inputValue("#statement"), completed);
+  }
+});
+
+visit("Ctrl-L and the menu clear the transcript, and keep the session", async (page) => {
+  assert.match(await run(page, "x = 5; clear"), /Ctrl-L/);
+  await page.keyboard.press("Control+l");
+  assert.deepEqual(await statements(page), []);
+  assert.equal(await run(page, "x"), "5");
+  await press(page, "Files");
+  await page.getByRole("button", { name: "Clear the transcript" }).click();
+  assert.deepEqual(await statements(page), []);
+});
+
+visit("typing after a click or a selection in the transcript goes to the prompt", async (page) => {
+  await run(page, "12345");
+  await page.click(".output");
+  await page.keyboard.type("6 * ");
+  await page.dblclick(".output", { position: { x: 10, y: 10 } });
+  assert.match(await page.evaluate(() => String(getSelection())), /^12345/);
+  await page.keyboard.type("7\n");
+  assert.equal(await lastOutput(page), "42");
+});
+
+visit("the Enter that ends a composition in Safari does not run the line", async (page) => {
+  await page.fill("#statement", "1 + 1");
+  const enter = (keyCode: number) =>
+    page.$eval(
+      "#statement",
+      (it, keyCode) =>
+        it.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", keyCode, bubbles: true })),
+      keyCode,
+    );
+  await enter(229);
+  assert.deepEqual(await statements(page), []);
+  await enter(13);
+  assert.deepEqual(await statements(page), ["1 + 1"]);
 });

@@ -3,41 +3,10 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Page } from "playwright-core";
 import { ROOT } from "../tools/paths.ts";
-import {
-  download,
-  idle,
-  lastOutput,
-  openTab,
-  pick,
-  press,
-  reload,
-  run,
-  runScript,
-  statements,
-  submit,
-  url,
-  visit,
-} from "./support.ts";
+import { download, idle, lastOutput, pick, press, reload, run, runScript, stored, visit } from "./support.ts";
 
 const PROGRAM = process.env.PRIMEPLAY ?? join(ROOT, "target/debug/primeplay");
-
-/** Everything that the browser keeps for the page. `replacement` then takes the session's place. */
-function stored(page: Page, replacement?: string): Promise<string> {
-  return page.evaluate(async (replacement) => {
-    const opening = indexedDB.open("primeplay");
-    await new Promise((resolve) => opening.addEventListener("success", resolve));
-    const table = opening.result.transaction("pieces", "readwrite").objectStore("pieces");
-    const reading = table.getAll();
-    if (replacement) {
-      table.clear();
-      table.add(new TextEncoder().encode(replacement));
-    }
-    await new Promise((resolve) => table.transaction.addEventListener("complete", resolve));
-    return (await new Blob(reading.result).text()) + JSON.stringify(Object.entries(localStorage).sort());
-  }, replacement);
-}
 
 visit("the session survives a reload, with its game", async (page) => {
   await run(page, "x = 2^70; f(n) = n + x; dice [3, 6]; play pig");
@@ -48,29 +17,6 @@ visit("the session survives a reload, with its game", async (page) => {
   await run(page, "reset");
   await reload(page);
   assert.match(await run(page, "x"), /^error/);
-});
-
-visit("two tabs share one session, even while one is busy", async (first) => {
-  const second = await openTab(first.context());
-  await run(first, "a = 1");
-  assert.equal(await run(second, "b = a + 1; b"), "2");
-  // The first tab then compacts its journal, which must not drop what the second has added.
-  await submit(first, "c = count primes <= 1e16; long = [n^2 for n in 1..30000]");
-  await first.waitForSelector("#working");
-  await run(second, "d = 4");
-  await idle(first);
-  await reload(second);
-  for (const page of [first, second]) {
-    assert.equal(await run(page, "print a, b, c, d, count long"), "1 2 279238341033925 4 30000");
-  }
-});
-
-visit("a draft that one tab writes reaches the other", async (first) => {
-  const second = await openTab(first.context());
-  await runScript(first, "6 * 7");
-  await second.waitForFunction(
-    () => document.querySelector<HTMLTextAreaElement>("#editor textarea")?.value === "6 * 7",
-  );
 });
 
 visit("the stored journal is compacted", async (page) => {
@@ -113,6 +59,8 @@ visit("a stored session that cannot be opened is left alone until a reset", asyn
   await run(page, "reset; x = 2");
   await reload(page);
   assert.equal(await run(page, "x"), "2");
+  await press(page, "Files");
+  await page.waitForSelector("#backups :text('could not be opened')");
 });
 
 visit("read works on a file that the user picks", async (page) => {
@@ -128,34 +76,49 @@ visit("read works on a file that the user picks", async (page) => {
   assert.match(await run(page, 'read("-")'), /this page has no stdin/);
 });
 
-visit("a link shows its script, repeats its dice, and leaves the visitor's session alone", async (page) => {
-  const script = "# 50% é & more +\nx\nreset\nx = 2";
-  const dice = "play cannon";
-  await run(page, "x = 1");
-  await runScript(page, dice);
-  await page.fill("#editor textarea", `${dice}\n${script}`);
-  await press(page, "Copy link");
-  const [link, seed] = [await page.inputValue("#link"), await page.inputValue("#seed")];
-  const target = (await run(page, `seed ${seed}; ${dice}`)).match(/The target is .*/)?.[0];
-  const before = await stored(page);
+visit("a second picked file takes the first one's place at the prompt", async (page) => {
+  await pick(page, "Add a data file", "first.txt", "1\n");
+  await pick(page, "Add a data file", "second.txt", "2\n");
+  assert.equal(await page.inputValue("#statement"), 'read("second.txt")');
+});
 
-  const visitor = await openTab(page.context(), link);
-  assert.equal(await visitor.inputValue("#editor textarea"), `${dice}\n${script}`);
-  assert.deepEqual(await statements(visitor), []);
-  await press(visitor, "Run script");
-  await press(visitor, "Run script");
-  const outputs = (await visitor.locator(".output").allTextContents()).map((text) => text.trim());
-  assert.equal(outputs[0], target);
-  assert.match(outputs[1] ?? "", /error: .*`x`/);
-  assert.deepEqual(outputs.slice(2), outputs.slice(0, 2));
-  assert.equal(await run(visitor, "x"), "2");
-  await runScript(visitor, "x = 3");
-  assert.equal(await stored(page), before);
+visit("save and plot replace only files of their own kind", async (page) => {
+  await pick(page, "Add a data file", "nums.txt", "1 2 3\n");
+  assert.match(await run(page, 'save "nums.txt"'), /is not a primeplay session, so it is not replaced/);
+  assert.equal(await run(page, 'sum read("nums.txt")'), "6");
+  assert.equal(await run(page, 'save "s.json"; x = 5; save "s.json"; x = 6; load "s.json"; x'), "5");
 
-  await visitor.click("text=Back to my session");
-  await visitor.waitForURL(url);
-  await idle(visitor);
-  assert.equal(await run(visitor, "x"), "1");
-  await Promise.all([visitor.waitForEvent("load"), visitor.goto(link)]);
-  await visitor.waitForSelector("#visiting");
+  await pick(page, "Add a data file", "art.svg", '<svg xmlns="http://www.w3.org/2000/svg"/>');
+  assert.match(await run(page, 'plot [1, 2] into "art.svg"'), /is not a picture that primeplay drew/);
+  await run(page, "plot [1, 2]");
+  await pick(page, "Add a data file", "ours.svg", (await download(page, "figure a")).text);
+  assert.equal(await run(page, 'plot [3, 4] into "ours.svg"'), "Download ours.svg");
+});
+
+visit("a session that reset, load or a picked file replaces can be brought back", async (page) => {
+  await run(page, 'y = 0; save "other.json"');
+  const other = (await download(page, ".download")).text;
+  const replacements = [
+    () => run(page, "reset"),
+    () => run(page, 'load "other.json"'),
+    () => pick(page, "Open a session", "picked.json", other),
+  ];
+  for (const [index, replace] of replacements.entries()) {
+    await run(page, `x = ${index}`);
+    await replace();
+    await page.locator(".entry:last-child").getByRole("button", { name: "Bring it back" }).click();
+    assert.equal(await run(page, "x"), String(index));
+  }
+});
+
+visit("backups outlive a reload and further resets, and the last ten are kept", async (page) => {
+  await run(page, "precious = 7; reset; reset; other = 1; reset");
+  await reload(page);
+  await press(page, "Files");
+  await page.getByRole("button", { name: /Bring back.*precious/ }).click();
+  assert.equal(await run(page, "precious"), "7");
+  await run(page, Array.from({ length: 12 }, (_, index) => `v${index} = 1; reset`).join("; "));
+  await press(page, "Files");
+  await page.waitForSelector("#backups :text('v11')");
+  assert.equal(await page.locator("#backups button").count(), 10);
 });

@@ -2,17 +2,17 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
 import type { BrowserContext, BrowserContextOptions, Page } from "playwright-core";
-import { idle, launch } from "../tools/browser.ts";
+import { IS_FIREFOX, idle, launch } from "../tools/browser.ts";
 import { serve } from "../tools/server.ts";
 
-export { idle, lastOutput, run, submit } from "../tools/browser.ts";
+export { IS_FIREFOX, idle, lastOutput, run, submit } from "../tools/browser.ts";
 
-export const PHONE = { viewport: { width: 360, height: 680 }, isMobile: true, hasTouch: true };
+export const PHONE = { viewport: { width: 320, height: 640 }, isMobile: true, hasTouch: true };
 
 const browser = await launch();
 const { server, url } = await serve(0);
 
-export { url };
+export { browser, url };
 
 after(async () => {
   await browser.close();
@@ -31,7 +31,7 @@ export async function reload(page: Page): Promise<void> {
   await idle(page);
 }
 
-/** A test with a new visitor. It also fails on any uncaught error, and any request to another place. */
+/** Defines a test with a new visitor. It also fails on any uncaught error or request to another place. */
 export function visit(
   name: string,
   body: (page: Page) => Promise<void>,
@@ -41,16 +41,16 @@ export function visit(
   test(name, async () => {
     const context = await using.newContext(options);
     context.setDefaultTimeout(60_000);
-    const faults: string[] = [];
-    context.on("weberror", (error) => faults.push(String(error.error())));
-    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    context.on(
-      "request",
-      (it) => it.url().startsWith(url) || it.url().startsWith("blob:") || faults.push(it.url()),
-    );
+    if (IS_FIREFOX) await context.addInitScript(NOTE_DOWNLOADS);
+    const errors: string[] = [];
+    context.on("weberror", (error) => errors.push(String(error.error())));
+    context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    const { origin } = new URL(url);
+    const isOurs = (address: string) => new URL(address).origin === origin || address.startsWith("data:");
+    context.on("request", (request) => isOurs(request.url()) || errors.push(request.url()));
     try {
       await body(await openTab(context));
-      assert.deepEqual(faults, []);
+      assert.deepEqual(errors, []);
     } finally {
       await context.close();
     }
@@ -83,7 +83,54 @@ export async function pick(page: Page, item: string, name: string, text: string)
   await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 }
 
+/** Playwright is not told of Firefox's downloads, so there this script notes what a clicked link holds. */
+const NOTE_DOWNLOADS = `{
+  const [blobs, create] = [new Map(), URL.createObjectURL];
+  URL.createObjectURL = (blob) => {
+    const address = create(blob);
+    blobs.set(address, blob);
+    return address;
+  };
+  addEventListener("click", async (event) => {
+    const link = event.target.closest("a[download]");
+    if (!link) return;
+    event.preventDefault();
+    window.downloaded = { name: link.download, text: await blobs.get(link.href).text() };
+  });
+}`;
+
 export async function download(page: Page, selector: string): Promise<{ name: string; text: string }> {
+  if (IS_FIREFOX) {
+    await page.evaluate("window.downloaded = null");
+    await page.click(selector);
+    await page.waitForFunction(() => Reflect.get(window, "downloaded"));
+    return page.evaluate("downloaded");
+  }
   const [file] = await Promise.all([page.waitForEvent("download"), page.click(selector)]);
   return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+}
+
+/** Waits until the first element that matches has exactly this text. */
+export async function waitForText(page: Page, selector: string, text: string): Promise<void> {
+  await page.waitForFunction(({ selector, text }) => document.querySelector(selector)?.textContent === text, {
+    selector,
+    text,
+  });
+}
+
+/** Returns all that the browser keeps for the page. `replacement` then takes the session's place. */
+export function stored(page: Page, replacement?: string): Promise<string> {
+  return page.evaluate(async (replacement) => {
+    const opening = indexedDB.open("primeplay:/primeplay/");
+    await new Promise((resolve) => opening.addEventListener("success", resolve));
+    const table = opening.result.transaction("pieces", "readwrite").objectStore("pieces");
+    opening.result.close();
+    const reading = table.getAll();
+    if (replacement) {
+      table.clear();
+      table.add(new TextEncoder().encode(replacement));
+    }
+    await new Promise((resolve) => table.transaction.addEventListener("complete", resolve));
+    return (await new Blob(reading.result).text()) + JSON.stringify(Object.entries(localStorage).sort());
+  }, replacement);
 }

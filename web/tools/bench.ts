@@ -31,7 +31,7 @@ try {
     const ran = spawnSync(path, ["--threads", "1", "-e", `time ${statement}`], { encoding: "utf8" });
     assert.ifError(ran.error);
     const native = parse(ran.stdout + ran.stderr);
-    // A new browser each time, so that no table or compiled code is left from the round before.
+    // Each round has a new browser, so that no table or compiled code is left from the round before.
     const browser = await launch();
     try {
       const page = await browser.newPage();

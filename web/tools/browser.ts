@@ -1,15 +1,28 @@
-// Drives the built page in Chromium, for the tests and the benchmark.
+// Drives the built page in a browser, for the tests and the benchmark.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, chromium, firefox, type Page } from "playwright-core";
 
-/** The one in $CHROMIUM, or else on the PATH. */
-export function launch(...flags: string[]): Promise<Browser> {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath) throw new Error("no chromium on the PATH: install it, or set CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", ...flags] });
+export const IS_FIREFOX = process.env.PRIMEPLAY_BROWSER === "firefox";
+
+/** Returns the path in the environment variable, or else finds one of the names on the PATH. */
+function locate(variable: string, ...names: string[]): string {
+  const directories = (process.env.PATH ?? "").split(delimiter);
+  const onPath = names.flatMap((name) => directories.map((directory) => join(directory, name)));
+  const path = process.env[variable] ?? onPath.find(existsSync);
+  if (!path) throw new Error(`no ${names[0]} on the PATH: install it, or set ${variable}`);
+  return path;
+}
+
+export function launch(...chromiumFlags: string[]): Promise<Browser> {
+  // This channel drives an ordinary Firefox, through WebDriver BiDi.
+  return IS_FIREFOX
+    ? firefox.launch({ channel: "moz-firefox", executablePath: locate("FIREFOX", "firefox-esr", "firefox") })
+    : chromium.launch({
+        executablePath: locate("CHROMIUM", "chromium"),
+        args: ["--disable-gpu", ...chromiumFlags],
+      });
 }
 
 /** Waits until the page has started, and has no work left. */
@@ -22,7 +35,7 @@ export async function submit(page: Page, text: string): Promise<void> {
   await page.press("#statement", "Enter");
 }
 
-/** What the latest statement gave, once the page is idle. */
+/** Returns what the latest statement gave, once the page is idle. */
 export async function lastOutput(page: Page): Promise<string> {
   await idle(page);
   return (await page.locator(".entry:last-child > :not(.statement)").allTextContents()).join("").trimEnd();

@@ -6,7 +6,7 @@ export const WEB = fileURLToPath(new URL("..", import.meta.url));
 export const ROOT = join(WEB, "..");
 export const DIST = join(WEB, "dist");
 
-/** The text of each file in examples/ that has this ending, by its name without it. */
+/** Returns the text of each file in examples/ that has this ending, by its name without it. */
 export function examples(ending: string): Record<string, string> {
   const directory = join(ROOT, "examples");
   const names = readdirSync(directory).filter((name) => name.endsWith(ending));

@@ -14,14 +14,18 @@ const TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
-/** The page is under a path, so that the tests show that it works under one. Port 0 is any free one. */
-export function serve(port: number): Promise<{ server: Server; url: string }> {
+/**
+ * The page is served under /primeplay/, and under any other folder as a second copy, so that the tests
+ * show that it works at any path. Port 0 is any free one.
+ */
+export function serve(port: number, directory = DIST): Promise<{ server: Server; url: string }> {
   const server = createServer(async ({ url = "" }, response) => {
     if (url === "/") return response.writeHead(302, { location: "/primeplay/" }).end();
     try {
-      const [, file] = /^\/primeplay\/([\w.]*)(?:\?|$)/.exec(url) as string[];
-      const name = file || "index.html";
-      const body = await readFile(join(DIST, name));
+      // Parsing the address removes any `..` from its path.
+      const { pathname } = new URL(url, "http://localhost");
+      const name = pathname.replace(/\/$/, "/index.html").replace(/^\/[^/]*/, "");
+      const body = await readFile(join(directory, name));
       return response.writeHead(200, { "content-type": TYPES[extname(name)] }).end(body);
     } catch {
       return response.writeHead(404).end();

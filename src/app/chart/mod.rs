@@ -8,6 +8,8 @@ mod thinning;
 
 pub use map::Map;
 pub use scale::Scale;
+#[cfg(target_arch = "wasm32")]
+pub use svg::Format;
 pub use svg::is_own_picture;
 pub use table::{Labels, Table};
 

@@ -5,16 +5,19 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use crate::app::chart::is_own_picture;
 use crate::app::interpreter::Environment;
 use crate::base::browser::{self, Instant, send};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 
-/// A read costs the browser about a millisecond, however small it is.
+/// Reads are large, since each costs the browser about a millisecond however small it is.
 const READ_BYTES: usize = 1 << 20;
+/// This much of a file tells whether primeplay wrote it: a session's start, or a whole picture.
+const HEAD_BYTES: u64 = 16 << 20;
 
 pub struct Files {
-    /// Those that the user has picked, or that `save` has made.
+    /// The names of the files that the user has picked, or that `save` has made.
     names: Vec<String>,
     started: Instant,
 }
@@ -23,10 +26,31 @@ impl Files {
     pub fn new(names: Vec<String>) -> Self {
         Self { names, started: Instant::now() }
     }
+
+    /// Fails if the name belongs to a file that is not `what`.
+    fn check_replaceable(&self, name: &str, what: &str, is_it: fn(&str) -> bool) -> Result<()> {
+        if !self.names.iter().any(|known| known == name) {
+            return Ok(());
+        }
+        let mut head = Vec::new();
+        let read = File { name: name.into(), offset: 0 }.take(HEAD_BYTES).read_to_end(&mut head);
+        read.map_err(|error| Error::unreadable(error).about(name))?;
+        if head.is_empty() || is_it(&String::from_utf8_lossy(&head)) {
+            return Ok(());
+        }
+        let error = Error::new(format!("is not {what}, so it is not replaced"));
+        Err(error.help("choose another name").about(name))
+    }
+}
+
+fn is_session(text: &str) -> bool {
+    let start: String = text.split_whitespace().take(8).collect();
+    start.starts_with(r#"{"format":"primeplaysession""#)
 }
 
 impl Environment for Files {
     fn save(&mut self, name: &str, text: &str, _: &Control) -> Result<()> {
+        self.check_replaceable(name, "a primeplay session", is_session)?;
         send(json!({ "kind": "file", "name": name }), text);
         self.names.push(name.into());
         Ok(())
@@ -39,9 +63,9 @@ impl Environment for Files {
         Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
-    /// The transcript shows every picture, and offers it under this name.
-    fn save_picture(&mut self, _: &str, _: &str) -> Result<()> {
-        Ok(())
+    /// Writes nothing, since the transcript shows every picture and offers it as a download.
+    fn save_picture(&mut self, name: &str, _: &str) -> Result<()> {
+        self.check_replaceable(name, "a picture that primeplay drew", is_own_picture)
     }
 
     fn open(&mut self, name: &str, _: &Control) -> Result<Box<dyn Read>> {

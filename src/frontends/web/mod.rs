@@ -1,7 +1,8 @@
 //! The exports of the WebAssembly module that the web page runs.
 //!
-//! The page writes a request where `reserve` says, calls `serve`, and is sent messages meanwhile.
-//! Each is a JSON header and a body of bytes; `web/src/protocol.ts` has their types.
+//! The page writes a request at the address that `reserve` returns, then calls `serve`, which sends
+//! messages back while it runs. A request or a message is a JSON header and a body of bytes.
+//! `web/src/protocol.ts` has their types.
 
 mod files;
 mod journal;
@@ -30,6 +31,8 @@ enum Request {
     /// The body is statements. With a `width` they run as at a terminal, and without as in a pipe.
     Run {
         width: Option<usize>,
+        /// A script's seed, in decimal, since a JavaScript number cannot hold 64 bits.
+        seed: Option<String>,
         files: Vec<String>,
     },
     Highlight,
@@ -54,14 +57,20 @@ extern "C" fn reserve(bytes: usize) -> *mut u8 {
 
 #[unsafe(no_mangle)]
 extern "C" fn serve(header_len: usize) {
-    // A panic is a trap like any other, so the page is told of it first.
-    std::panic::set_hook(Box::new(|panic| send(json!({ "kind": "panic" }), panic.to_string())));
+    // A panic reaches JavaScript as a trap with no message, so the message is sent first.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string);
+        send(json!({ "kind": "panic", "place": place }), panic.payload_as_str().unwrap_or_default())
+    }));
     let inbox = INBOX.take();
     let (header, body) = inbox.split_at(header_len);
     let text = &*String::from_utf8_lossy(body);
     match serde_json::from_slice(header).expect("the page sends well-formed requests") {
         Request::Restore => with_runner(|runner| runner.restore(text)),
-        Request::Run { width, files } => with_runner(|runner| runner.run(text, width, files)),
+        Request::Run { width, seed, files } => {
+            let seed = seed.map(|seed| seed.parse().expect("the page checks a seed"));
+            with_runner(|runner| runner.run(text, width, seed, files))
+        }
         Request::Highlight => answer(highlight(text)),
         Request::Complete { vocabulary, files } => answer(complete(text, &vocabulary, files)),
         Request::Inspect => answer(

@@ -1,4 +1,4 @@
-//! A statement's events as messages to the page: the program's own text, and pictures.
+//! Turns a statement's events into messages to the page: the program's own text, and pictures.
 
 use std::cell::RefCell;
 use std::io::{self, Write};
@@ -7,8 +7,8 @@ use std::rc::Rc;
 use serde_json::json;
 
 use super::view;
-use crate::app::chart::Chart;
-use crate::app::event::{CannonReport, Event, Listing, Report, Sink, TerminalNote};
+use crate::app::chart::{Chart, Format};
+use crate::app::event::{CannonReport, Event, Listing, PrimeReport, Report, Sink, TerminalNote};
 use crate::app::interpreter::Question;
 use crate::base::browser::send;
 use crate::base::control::Control;
@@ -17,12 +17,12 @@ use crate::lang::syntax::Source;
 use crate::output::theme::{Theme, Tone};
 use crate::output::{Output, TextOutput};
 
-/// Of one statement. This is what ends an endless sequence.
+/// The most that one statement may print. This limit is what ends an endless sequence.
 const MAX_BYTES: usize = 1_000_000;
 const ESCAPE: u8 = 0x1b;
 
 pub struct Transcript {
-    text: TextOutput<Stream, Stream>,
+    text: TextOutput<Stream, Diagnostics>,
     stream: Stream,
     theme: Theme,
 }
@@ -30,18 +30,18 @@ pub struct Transcript {
 impl Transcript {
     pub fn new(width: Option<usize>) -> Self {
         let (stream, theme) = (Stream::default(), Theme { colour: true, width });
-        let text = TextOutput::new(stream.clone(), stream.clone(), [theme; 2], false);
+        let text = TextOutput::new(stream.clone(), Diagnostics, [theme; 2], false);
         Self { text, stream, theme }
     }
 
-    /// What is typed at the prompt has no file.
+    /// The name that an error gives as its place. A statement at the prompt has none.
     fn file(&self) -> &'static str {
         if self.theme.width.is_some() { "" } else { "script" }
     }
 
     pub fn begin(&mut self, source: &Source) {
         send(json!({ "kind": "statement" }), &*source.echoed());
-        // With no echo, it writes nothing.
+        // This cannot fail, since without echo it writes nothing.
         let _ = self.text.begin(self.file(), source);
     }
 
@@ -51,13 +51,9 @@ impl Transcript {
                 .help("take a part with `first 100`, or use `count` or `sum`")
                 .at(error.span().unwrap_or_default());
         }
-        if self.stream.0.borrow().written == MAX_BYTES {
-            self.stream.0.borrow_mut().bytes.push(b'\n');
-        }
-        self.stream.begin_afresh();
-        // A row that was held back may pass the limit again; the error is still written.
+        send(json!({ "kind": "failure", "line": source.line, "reason": error.message() }), []);
+        // The first call fails if finishing the statement's last line passes the limit.
         if self.text.fail(&error, self.file(), source).is_err() {
-            self.stream.begin_afresh();
             let _ = self.text.fail(&error, self.file(), source);
         }
     }
@@ -77,9 +73,16 @@ impl Transcript {
             Chart::Map(map) => &map.title,
             Chart::Arcs(arcs) => &arcs.title,
         };
-        let text = rendered(Report::Chart(chart, name), Theme { colour: false, ..self.theme })?;
-        let text = String::from_utf8_lossy(&text);
-        send(json!({ "kind": "picture", "name": name, "title": title, "text": text }), chart.svg());
+        // For `into`, the program prints no drawing and says that it wrote the file.
+        let text = match name {
+            Some(_) => Vec::new(),
+            None => rendered(Report::Chart(chart, None), Theme { colour: false, ..self.theme })?,
+        };
+        let header = json!({
+            "kind": "picture", "name": name, "title": title, "text": String::from_utf8_lossy(&text),
+            "narrow": chart.svg_in(Format::Narrow),
+        });
+        send(header, chart.svg());
         Ok(())
     }
 }
@@ -99,12 +102,13 @@ impl Sink for Transcript {
         {
             send(dice, []);
         }
-        // The game's panel takes the place of a terminal's drawings of the die and the shot.
+        // The game's panel takes the place of a terminal's drawings of the die, the shot and the board.
         match event {
             Event::TerminalNote(TerminalNote::Race { .. }) => Ok(()),
-            Event::Report(shot @ Report::Cannon(CannonReport::Shot(..))) => {
-                self.stream.write_all(&rendered(shot, Theme { width: None, ..self.theme })?)
-            }
+            Event::Report(
+                drawn @ (Report::Cannon(CannonReport::Shot(..))
+                | Report::Primes(PrimeReport::Start(_) | PrimeReport::Moves(..))),
+            ) => self.stream.write_all(&rendered(drawn, Theme { width: None, ..self.theme })?),
             Event::Report(Report::Chart(chart, name)) => self.picture(chart, name),
             _ => self.text.emit(event),
         }
@@ -123,7 +127,21 @@ impl Sink for Transcript {
     }
 }
 
-/// Both the output and the errors, in order.
+/// The error stream. The page keeps its quoted lines from wrapping, so that a caret stays in place.
+struct Diagnostics;
+
+impl Write for Diagnostics {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        send(json!({ "kind": "diagnostic" }), bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The output stream, which is buffered and limited to [`MAX_BYTES`] for each statement.
 #[derive(Clone, Default)]
 struct Stream(Rc<RefCell<Pending>>);
 
@@ -132,7 +150,7 @@ struct Pending {
     bytes: Vec<u8>,
     /// Whether the user's own text is being written, which must not pass for a colour code.
     is_literal: bool,
-    /// Since the statement began.
+    /// The bytes written since the statement began.
     written: usize,
 }
 
@@ -158,18 +176,24 @@ impl Stream {
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let pending = &mut *self.0.borrow_mut();
-        let taken = &bytes[..bytes.len().min(MAX_BYTES - pending.written)];
-        if taken.is_empty() && !bytes.is_empty() {
+        let Some(room) = MAX_BYTES.checked_sub(pending.written) else {
             return Err(io::ErrorKind::QuotaExceeded.into());
-        }
-        pending.written += taken.len();
-        for &byte in taken {
+        };
+        pending.written += bytes.len();
+        for &byte in bytes.iter().take(room) {
             match byte {
                 ESCAPE if pending.is_literal => pending.bytes.extend("␛".as_bytes()),
                 _ => pending.bytes.push(byte),
             }
         }
-        Ok(taken.len())
+        if bytes.len() <= room {
+            return Ok(bytes.len());
+        }
+        // The last word is dropped, since part of a number would pass for a smaller one.
+        let end = pending.bytes.iter().rposition(u8::is_ascii_whitespace);
+        pending.bytes.truncate(end.unwrap_or(0));
+        pending.bytes.push(b'\n');
+        Err(io::ErrorKind::QuotaExceeded.into())
     }
 
     fn flush(&mut self) -> io::Result<()> {

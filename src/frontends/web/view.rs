@@ -5,17 +5,18 @@ use serde_json::{Value as Json, json};
 use crate::app::chart::Arcs;
 use crate::app::event::PigReport;
 use crate::app::interpreter::Interpreter;
-use crate::app::session::{AnyGame, PigGame};
+use crate::app::session::{GameKind, PigGame, Session};
 use crate::frontends::assist::Vocabulary;
 use crate::games::pig::{Event, Seat};
 use crate::games::{cannon, prime_game};
 use crate::output::seat_name;
 use crate::output::status::prompt_label;
 
+/// A backup's label lists at most this many names.
+const LISTED_NAMES: usize = 4;
+
 pub fn of(interpreter: &Interpreter) -> Json {
     let games = &interpreter.session.games;
-    // A game stays in view once it is over, even if the prompt has moved on to another.
-    let game = games.played_last.or(games.shown()).and_then(|kind| games.last(kind));
     json!({
         "prompt": match interpreter.question {
             Some(question) => question.text().into(),
@@ -23,12 +24,24 @@ pub fn of(interpreter: &Interpreter) -> Json {
         },
         "isAsking": interpreter.question.is_some(),
         "vocabulary": Vocabulary::of(&interpreter.session.names),
-        "game": game.map(|game| match game {
-            AnyGame::Pig(game) => pig(game),
-            AnyGame::Cannon(game) => cannon(game),
-            AnyGame::Primes(game) => primes(game),
-        }),
+        "games": {
+            "pig": games.pig.as_ref().map(pig),
+            "cannon": games.cannon.as_ref().map(cannon),
+            "primes": games.primes.as_ref().map(primes),
+        },
+        // A game stays in view once it is over, even if the prompt has moved on to another.
+        "latest": games.played_last.or(games.shown()).map(GameKind::word),
     })
+}
+
+/// Lists a session's first few names and its games. The list is empty for a new session.
+pub fn contents(Session { names, games }: &Session) -> Vec<String> {
+    let variables = names.variables().map(|(name, _)| name);
+    let mut all = variables.chain(names.definitions().map(|it| it.name()));
+    let mut listed: Vec<_> = all.by_ref().take(LISTED_NAMES).collect();
+    listed.extend(all.next().map(|_| "…"));
+    let played = GameKind::ALL.into_iter().filter(|&kind| games.last(kind).is_some());
+    listed.into_iter().map(String::from).chain(played.map(|kind| kind.word().into())).collect()
 }
 
 fn pig(PigGame { game, computer }: &PigGame) -> Json {
@@ -75,11 +88,11 @@ fn primes(game: &prime_game::Game) -> Json {
     json!({
         "kind": "primes", "isOver": game.winner().is_some(), "size": game.size(),
         "moves": Json::from_iter(moves), "winner": game.winner().map(prime_game::Player::name),
-        "again": "play primes",
+        "again": format!("play primes to {}", game.size()),
     })
 }
 
-/// The session does not keep the dice that were rolled, so the page is told as they fall.
+/// The session does not keep the dice that were rolled, so the page is told of each roll.
 pub fn dice(report: PigReport) -> Option<Json> {
     let (seat, faces, ends_turn) = match report {
         PigReport::Start(_) => return Some(json!({ "kind": "deal" })),

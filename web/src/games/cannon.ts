@@ -3,7 +3,7 @@
 import { find, setAttributes, svg } from "../dom.ts";
 import type { CannonView, Point } from "../protocol.ts";
 
-// In the units of the field's viewBox.
+// These lengths are in the units of the field's viewBox.
 const WIDTH = 400;
 const GROUND = 196;
 const MARGIN = 30;
@@ -46,7 +46,7 @@ class Setting {
   }
 }
 
-/** 1, 2 or 5 times a power of ten, so that about five ticks span `metres`. */
+/** Returns 1, 2 or 5 times a power of ten, so that about five ticks span `metres`. */
 function tickStep(metres: number): number {
   const power = 10 ** Math.floor(Math.log10(metres / 5));
   return power * ([1, 2, 5].find((times) => metres / (times * power) <= 6) ?? 10);

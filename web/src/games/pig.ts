@@ -39,16 +39,19 @@ class Lane {
 
 export class Pig {
   private readonly lanes = [new Lane(), new Lane()] as const;
+  /** Whether any dice have come since the last update. */
+  private hasRolled = false;
 
   constructor() {
     find("#lanes").append(...this.lanes.map((lane) => lane.element));
   }
 
+  clearDice(): void {
+    for (const lane of this.lanes) lane.dice.replaceChildren();
+  }
+
   roll(dice: Dice): void {
-    if (dice.kind === "deal") {
-      for (const lane of this.lanes) lane.dice.replaceChildren();
-      return;
-    }
+    this.hasRolled = true;
     const lane = this.lanes[dice.seat];
     if (lane.hasEndedTurn) lane.dice.replaceChildren();
     lane.hasEndedTurn = dice.endsTurn;
@@ -57,6 +60,9 @@ export class Pig {
   }
 
   update({ goal, names, scores, mover, turn, winner, isOver }: PigView): void {
+    // The dice on show do not belong to a game that has changed without them, as in another tab.
+    if (!this.hasRolled) this.clearDice();
+    this.hasRolled = false;
     const percent = (points: number) => `${(100 * Math.min(points, goal)) / goal}%`;
     for (const seat of [0, 1] as const) {
       const lane = this.lanes[seat];

@@ -3,7 +3,7 @@
 import { find, html } from "../dom.ts";
 import type { PrimesView } from "../protocol.ts";
 
-/** As in the style sheet. */
+/** The style sheet lays the board out in this many columns. */
 const COLUMNS = 10;
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
 
@@ -44,8 +44,9 @@ export class PrimeBoard {
       cell.ariaLabel = move ? `${number}, taken by ${move.player}` : `Take ${number}`;
       cell.ariaDisabled = String(isOver || move !== undefined);
     });
-    find("#primes-state").textContent = winner
-      ? `${winner} won.`
-      : "Take a prime, and its multiples go too. Who cannot move loses.";
+    // On a phone the transcript has little room beside the board, so Ben's move is told here too.
+    const last = moves.at(-1);
+    const news = last ? `${last.player} took ${last.taken[0]}.` : "Take a prime, and its multiples go too.";
+    find("#primes-state").textContent = winner ? `${winner} won.` : `${news} Who cannot move loses.`;
   }
 }

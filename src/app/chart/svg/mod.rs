@@ -1,4 +1,4 @@
-//! A chart as SVG, sized and lettered for a slide.
+//! A chart as SVG, sized and lettered for a slide or for a phone.
 //!
 //! Series have the colours of Okabe and Ito, and maps those of viridis; both survive colour
 //! blindness. Lines differ in their dashes too, for print.
@@ -6,9 +6,8 @@
 mod sheet;
 mod signature;
 
-use sheet::{
-    Anchor, FONT_SIZE, HEIGHT, INK, Sheet, WIDTH, dots, polyline, rectangle, shortened, text_width,
-};
+pub use sheet::Format;
+use sheet::{Anchor, FONT_SIZE, INK, Sheet, dots, polyline, rectangle, shortened, text_width};
 
 pub use signature::is_own_picture;
 
@@ -30,20 +29,24 @@ const VIRIDIS: [&str; 8] =
     ["#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725"];
 const FAINT: &str = "#e4e4e4";
 const FADED: &str = "#b0b0b0";
-/// A line through up to so many points also marks each.
+/// A line through at most this many points also marks each of them.
 const MARKED_POINTS: usize = 50;
-/// The arcs that have a colour and a name; earlier ones are grey.
+/// This many of the latest arcs have a colour and a name; earlier ones are grey.
 const NAMED_ARCS: usize = 6;
 const LINE_HEIGHT: f64 = 34.0;
 const BELOW_TITLE: f64 = 84.0;
-const BOTTOM: f64 = HEIGHT - 92.0;
+const BELOW_AXIS: f64 = 92.0;
 
 impl Chart {
     pub fn svg(&self) -> String {
+        self.svg_in(Format::Slide)
+    }
+
+    pub fn svg_in(&self, format: Format) -> String {
         match self {
-            Self::Graph(graph) => draw_graph(graph),
-            Self::Map(map) => draw_map(map),
-            Self::Arcs(arcs) => draw_arcs(arcs),
+            Self::Graph(graph) => draw_graph(graph, format),
+            Self::Map(map) => draw_map(map, format),
+            Self::Arcs(arcs) => draw_arcs(arcs, format),
         }
         .finish()
     }
@@ -93,12 +96,13 @@ fn legend(sheet: &mut Sheet, entries: &[(Mark, &str)]) -> f64 {
     const SAMPLE: f64 = 56.0;
     const GAP: f64 = 24.0;
     let width = |name: &str| SAMPLE + text_width(name, FONT_SIZE) + GAP;
-    let (mut rows, mut used): (Vec<Vec<(Mark, String)>>, f64) = (Vec::new(), WIDTH);
+    let (mut rows, mut used): (Vec<Vec<(Mark, String)>>, f64) = (Vec::new(), sheet.width);
+    let widest_entry = if sheet.format == Format::Slide { sheet.width / 2.0 } else { sheet.width };
     for &(mark, name) in entries {
-        let name = shortened(name, FONT_SIZE, WIDTH / 2.0 - SAMPLE - 2.0 * GAP);
+        let name = shortened(name, FONT_SIZE, widest_entry - SAMPLE - 2.0 * GAP);
         used += width(&name);
         match rows.last_mut() {
-            Some(row) if used <= WIDTH - 2.0 * GAP => row.push((mark, name)),
+            Some(row) if used <= sheet.width - 2.0 * GAP => row.push((mark, name)),
             _ => {
                 used = width(&name);
                 rows.push(vec![(mark, name)]);
@@ -107,7 +111,8 @@ fn legend(sheet: &mut Sheet, entries: &[(Mark, &str)]) -> f64 {
     }
     let mut y = BELOW_TITLE;
     for row in rows {
-        let mut x = (WIDTH + GAP - row.iter().map(|(_, name)| width(name)).sum::<f64>()) / 2.0;
+        let mut x =
+            (sheet.width + GAP - row.iter().map(|(_, name)| width(name)).sum::<f64>()) / 2.0;
         for (mark, name) in row {
             match mark {
                 Mark::Line { .. } => {
@@ -123,14 +128,18 @@ fn legend(sheet: &mut Sheet, entries: &[(Mark, &str)]) -> f64 {
         }
         y += LINE_HEIGHT;
     }
+    if sheet.format == Format::Narrow {
+        sheet.height += y - BELOW_TITLE;
+    }
     y + 8.0
 }
 
-/// The rectangle that the axes enclose. It ends at [`BOTTOM`].
+/// The rectangle that the axes enclose.
 struct Area {
     left: f64,
     right: f64,
     top: f64,
+    bottom: f64,
 }
 
 /// A tick's place along its axis, from 0 to 1, and its label.
@@ -145,7 +154,8 @@ impl Area {
     fn gridded(sheet: &mut Sheet, top: f64, [across, up]: [&Scale; 2], labels: [&str; 2]) -> Self {
         let room = |scale: &Scale| text_width(&"0".repeat(scale.longest_label()), FONT_SIZE);
         let left = (76.0 + room(up)).max(room(across) / 2.0);
-        let area = Self { left, right: WIDTH - 30.0 - room(across) / 2.0, top };
+        let right = sheet.width - 30.0 - room(across) / 2.0;
+        let area = Self { left, right, top, bottom: sheet.height - BELOW_AXIS };
         let (across, up) = (ticks(across), ticks(up));
         let upright = across.iter().map(|&(x, _)| [(x, 0.0), (x, 1.0)]);
         let level = up.iter().map(|&(y, _)| [(0.0, y), (1.0, y)]);
@@ -158,7 +168,7 @@ impl Area {
 
     /// The place of a point whose coordinates go from 0 to 1.
     fn at(&self, (x, y): Point) -> Point {
-        (self.left + x * (self.right - self.left), BOTTOM - y * (BOTTOM - self.top))
+        (self.left + x * (self.right - self.left), self.bottom - y * (self.bottom - self.top))
     }
 
     fn place(&self, points: &[Point], [across, up]: [&Scale; 2]) -> Vec<Point> {
@@ -183,29 +193,30 @@ impl Area {
         sheet.stroke(&lines, INK, 2.0, SOLID);
         let (x, y) = self.at((0.5, 0.5));
         sheet.text(
-            (x, BOTTOM + 70.0),
+            (x, self.bottom + 70.0),
             Anchor::Middle,
             &shortened(x_label, FONT_SIZE, self.right - self.left),
         );
         sheet.upright_text(
             (self.left - widest - 36.0, y),
-            &shortened(y_label, FONT_SIZE, BOTTOM - self.top),
+            &shortened(y_label, FONT_SIZE, self.bottom - self.top),
         );
     }
 }
 
-/// As many intervals as leave room for their labels.
-fn intervals_across(longest_label: usize) -> usize {
-    (70 / (longest_label + 2)).min(10)
+/// Returns the most intervals of the x axis that leave room for their labels.
+fn intervals_across(longest_label: usize, format: Format) -> usize {
+    let characters = if format == Format::Slide { 70 } else { 26 };
+    (characters / (longest_label + 2)).min(10)
 }
 
-fn draw_graph(graph: &Graph) -> Sheet {
-    let mut sheet = Sheet::new(&graph.title);
+fn draw_graph(graph: &Graph, format: Format) -> Sheet {
+    let mut sheet = Sheet::new(&graph.title, format);
     let marks: Vec<_> =
         graph.series.iter().zip(0..).map(|(it, index)| (Mark::of(it, index), &*it.name)).collect();
     let top = legend(&mut sheet, if marks.len() > 1 { &marks } else { &[] });
     let (across, up) =
-        (graph.across(intervals_across(graph.across(10).longest_label())), graph.up(8));
+        (graph.across(intervals_across(graph.across(10).longest_label(), format)), graph.up(8));
     let area = Area::gridded(&mut sheet, top, [&across, &up], [&graph.x_label, &graph.y_label]);
     for (series, (mark, _)) in graph.series.iter().zip(marks) {
         let points = area.place(&series.points, [&across, &up]);
@@ -217,8 +228,8 @@ fn draw_graph(graph: &Graph) -> Sheet {
     sheet
 }
 
-fn draw_arcs(Arcs { title, target, arcs }: &Arcs) -> Sheet {
-    let mut sheet = Sheet::new(title);
+fn draw_arcs(Arcs { title, target, arcs }: &Arcs, format: Format) -> Sheet {
+    let mut sheet = Sheet::new(title, format);
     let faded = Mark::Line { colour: FADED, dashes: SOLID };
     let mark = |age| if age < NAMED_ARCS { Mark::line(age) } else { faded };
     let mut entries: Vec<_> =
@@ -230,7 +241,8 @@ fn draw_arcs(Arcs { title, target, arcs }: &Arcs) -> Sheet {
     // Some height is always shown, so that a flat shot looks flat.
     let corners = [(0.0, 0.0), (target.max(5.0), target.max(5.0) / 10.0)];
     let points = arcs.iter().flat_map(|arc| &arc.points).chain(&corners);
-    let across = Scale::covering(points.clone().map(|point| point.0), 10);
+    let intervals = if format == Format::Slide { 10 } else { 4 };
+    let across = Scale::covering(points.clone().map(|point| point.0), intervals);
     let up = Scale::covering(points.map(|point| point.1.max(0.0)), 8);
     let area = Area::gridded(&mut sheet, top, [&across, &up], ["distance (m)", "height (m)"]);
     for (age, arc) in arcs.iter().enumerate().rev() {
@@ -240,16 +252,22 @@ fn draw_arcs(Arcs { title, target, arcs }: &Arcs) -> Sheet {
     sheet
 }
 
-fn draw_map(map: &Map) -> Sheet {
-    let (mut sheet, goal, side) = (Sheet::new(&map.title), map.goal(), BOTTOM - BELOW_TITLE);
-    let area = Area { left: 250.0, right: 250.0 + side, top: BELOW_TITLE };
+fn draw_map(map: &Map, format: Format) -> Sheet {
+    let (mut sheet, goal) = (Sheet::new(&map.title, format), map.goal());
+    let (top, bottom) = (BELOW_TITLE, sheet.height - BELOW_AXIS);
+    let side = bottom - top;
+    // The key stands beside the map on a slide, and under it on a narrow sheet.
+    let (left, (x, mut y), step) = match format {
+        Format::Slide => (250.0, (300.0 + side, top + 20.0), 44.0),
+        Format::Narrow => (120.0, (120.0, sheet.height + 24.0), LINE_HEIGHT),
+    };
+    let area = Area { left, right: left + side, top, bottom };
     let share = |score: usize| score as f64 / goal as f64;
     let bands =
         map.bands.iter().enumerate().map(|(index, band)| {
             (Some(index), VIRIDIS[map.shade(index, VIRIDIS.len())], band.label())
         });
     let key = bands.chain([(None, FAINT, Map::ONLY_TO_WIN.into())]).rev();
-    let (x, mut y) = (area.right + 50.0, area.top + 20.0);
     sheet.text((x, y), Anchor::Start, Map::KEY);
     for (band, colour, label) in key {
         let mut path = String::new();
@@ -257,16 +275,17 @@ fn draw_map(map: &Map) -> Sheet {
             let row: Vec<_> = (0..goal).collect();
             let runs = row.chunk_by(|&a, &b| map.band(a, opp) == map.band(b, opp));
             for run in runs.filter(|run| map.band(run[0], opp) == band) {
-                // Each overlaps its neighbours a little, so that rounding leaves no gap.
+                // Each rectangle overlaps its neighbours a little, so that rounding leaves no gap.
                 let size = (share(run.len()) * side + 0.05, share(1) * side + 0.05);
                 path += &rectangle(area.at((share(run[0]), share(opp + 1))), size);
             }
         }
         sheet.tile(&path, colour);
-        y += 44.0;
+        y += step;
         sheet.fill(&rectangle((x, y - 24.0), (44.0, 32.0)), colour);
         sheet.text((x + 58.0, y), Anchor::Start, &label);
     }
+    sheet.height = sheet.height.max(y + LINE_HEIGHT);
     let ticks: Vec<_> = map.ticks(6).map(|score| (share(score), score.to_string())).collect();
     area.axes(&mut sheet, [&ticks, &ticks], [Map::X_LABEL, Map::Y_LABEL]);
     sheet

@@ -1,15 +1,13 @@
-//! A slide of 16 by 9, and the few SVG elements that are drawn on it.
+//! The sheet that a picture is drawn on, and the few SVG elements that it uses.
 
 use std::fmt::Write;
 
 use crate::app::chart::Point;
 
-pub const WIDTH: f64 = 1280.0;
-pub const HEIGHT: f64 = 720.0;
 pub const INK: &str = "#222";
 pub const FONT_SIZE: f64 = 22.0;
-/// Of a character, as a share of the font's size. The viewer chooses the font, so this errs on the
-/// wide side.
+/// A character's width as a share of the font's size. The viewer chooses the font, so this errs on
+/// the wide side.
 const CHARACTER_WIDTH: f64 = 0.6;
 
 #[derive(Clone, Copy)]
@@ -19,7 +17,38 @@ pub enum Anchor {
     End,
 }
 
-pub struct Sheet(String);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Slide,
+    /// The same lettering on a smaller sheet, which stays readable at a phone's width.
+    Narrow,
+}
+
+impl Format {
+    fn size(self) -> Point {
+        match self {
+            Self::Slide => (1280.0, 720.0),
+            Self::Narrow => (540.0, 540.0),
+        }
+    }
+}
+
+pub struct Sheet {
+    pub format: Format,
+    pub width: f64,
+    /// A narrow sheet grows to make room for a legend.
+    pub height: f64,
+    title: String,
+    elements: String,
+}
+
+fn root_tag((width, height): Point) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {width} {height}\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" \
+         font-size=\"{FONT_SIZE}\" fill=\"{INK}\" stroke-linecap=\"round\" stroke-linejoin=\"round\">"
+    )
+}
 
 /// The room that a character takes, in ordinary characters. East Asian ones are square.
 fn columns(c: char) -> f64 {
@@ -72,20 +101,15 @@ pub fn rectangle((x, y): Point, (width, height): Point) -> String {
 }
 
 impl Sheet {
-    pub fn new(title: &str) -> Self {
-        let mut sheet = Self(format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{HEIGHT}\" \
-             viewBox=\"0 0 {WIDTH} {HEIGHT}\" role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" \
-             font-size=\"{FONT_SIZE}\" fill=\"{INK}\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
-             <title>{}</title>\n",
-            escape(title)
-        ));
-        sheet.fill(&rectangle((0.0, 0.0), (WIDTH, HEIGHT)), "#fff");
-        let room = WIDTH - 40.0;
+    pub fn new(title: &str, format: Format) -> Self {
+        let (width, height) = format.size();
+        let mut sheet =
+            Self { format, width, height, title: escape(title), elements: String::new() };
+        let room = width - 40.0;
         let size = (room / text_width(title, 1.0)).clamp(FONT_SIZE, 32.0).floor();
         let style = format!(" font-size=\"{size}\" font-weight=\"bold\"");
         sheet.styled_text(
-            (WIDTH / 2.0, 52.0),
+            (width / 2.0, 52.0),
             Anchor::Middle,
             &style,
             &shortened(title, size, room),
@@ -94,7 +118,11 @@ impl Sheet {
     }
 
     pub fn finish(self) -> String {
-        super::signature::sign(&(self.0 + "</svg>\n"))
+        let Self { width, height, title, elements, .. } = self;
+        let (root, paper) = (root_tag((width, height)), rectangle((0.0, 0.0), (width, height)));
+        super::signature::sign(&format!(
+            "{root}\n<title>{title}</title>\n<path fill=\"#fff\" d=\"{paper}\"/>\n{elements}</svg>\n"
+        ))
     }
 
     /// `at` is on the baseline.
@@ -112,7 +140,7 @@ impl Sheet {
         let (anchor, text) = (["start", "middle", "end"][anchor as usize], escape(text));
         if !text.is_empty() {
             let _ = writeln!(
-                self.0,
+                self.elements,
                 r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}"{style}>{text}</text>"#
             );
         }
@@ -121,18 +149,20 @@ impl Sheet {
     /// `dashes` is a value of `stroke-dasharray`.
     pub fn stroke(&mut self, path: &str, colour: &str, width: f64, dashes: &str) {
         let _ = writeln!(
-            self.0,
+            self.elements,
             r#"<path fill="none" stroke="{colour}" stroke-width="{width}" stroke-dasharray="{dashes}" d="{path}"/>"#
         );
     }
 
     pub fn fill(&mut self, path: &str, colour: &str) {
-        let _ = writeln!(self.0, r#"<path fill="{colour}" d="{path}"/>"#);
+        let _ = writeln!(self.elements, r#"<path fill="{colour}" d="{path}"/>"#);
     }
 
     /// Fills with no smoothing of the edges, which would show seams between neighbouring areas.
     pub fn tile(&mut self, path: &str, colour: &str) {
-        let _ =
-            writeln!(self.0, r#"<path fill="{colour}" shape-rendering="crispEdges" d="{path}"/>"#);
+        let _ = writeln!(
+            self.elements,
+            r#"<path fill="{colour}" shape-rendering="crispEdges" d="{path}"/>"#
+        );
     }
 }
