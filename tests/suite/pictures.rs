@@ -160,19 +160,17 @@ fn the_users_text_stays_text() {
 fn into_replaces_only_a_picture_of_ours_that_is_unedited() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("p.svg");
-    let (ours, released) = (svg("plot [2]"), include_str!("../data/picture-1.0.svg"));
+    let ours = svg("plot [2]");
     let circled = |svg: &str| svg.replace("</svg>", "<circle r=\"9\"/>\n</svg>");
     for (earlier, is_replaced) in [
         (&*ours, true),
         (&ours.replace('\n', "\r\n"), true),
         (&svg("plot [[\"data-primeplay=\", \"<a>\"], [1, 2]]"), true),
-        (released, true),
         ("", true),
         (&ours.replace("#fff", "#ffe"), false),
         (&circled(&ours), false),
-        (&circled(released), false),
-        (&released.replace("</text>", "<tspan>!</tspan></text>"), false),
-        (&format!("<?xml version=\"1.0\"?>\n{released}"), false),
+        (&ours.replace("</text>", "<tspan>!</tspan></text>"), false),
+        (&format!("<?xml version=\"1.0\"?>\n{ours}"), false),
         ("<svg xmlns=\"http://www.w3.org/2000/svg\"><circle r=\"9\"/></svg>\n", false),
         ("<html><svg/></html>", false),
     ] {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::reach::gives_a_number;
 use super::{Ambiguity, Checker};
-use crate::lang::builtins::{Fold, Form, ISPRIME};
+use crate::lang::builtins::{Facts, Fold, Form};
 use crate::lang::names::Found;
 use crate::lang::syntax::tree::{Clause, Comprehension, Expr, Kind};
 use crate::lang::syntax::{self, Binding};
@@ -128,7 +128,8 @@ impl Checker<'_> {
                 | Kind::Logic(_)
                 | Kind::Not(_)
                 | Kind::Constant(Value::Bool(_)) => return true,
-                Kind::Word(word) if matches!(word.form, Form::Numbers(it) if it.is(&ISPRIME)) => {
+                Kind::Word(word) if matches!(word.form, Form::Numbers(it) if it.facts == Facts::Primality) =>
+                {
                     return true;
                 }
                 Kind::Conditional(conditional) => {

@@ -2,7 +2,7 @@
 
 use super::{Ambiguity, Checker};
 use crate::base::error::{Span, clip};
-use crate::lang::builtins::{FACTOR, Fold, Form, ISPRIME};
+use crate::lang::builtins::{Facts, Fold, Form};
 use crate::lang::syntax::tree::{Bounds, Expr, Kind, Word};
 use crate::lang::syntax::{Link, as_argument};
 use crate::lang::value::Operator;
@@ -60,7 +60,9 @@ impl Checker<'_> {
 pub fn gives_a_number(form: Form) -> bool {
     match form {
         Form::Fold(fold) => !matches!(fold, Fold::All | Fold::Any),
-        Form::Numbers(function) => !function.is(&ISPRIME) && !function.is(&FACTOR),
+        Form::Numbers(function) => {
+            !matches!(function.facts, Facts::Primality | Facts::PrimeFactors)
+        }
         Form::Divisors | Form::Sort | Form::Unique | Form::Read | Form::Winner => false,
     }
 }

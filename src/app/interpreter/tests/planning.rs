@@ -180,7 +180,8 @@ fn agrees(name: &'static str, rule: &str) {
             Generator::new(QUERIES, seed).expand(&format!("{{{rule}}}"), 2 + seed as u32 % 3);
         let script = format!("{SETUP}{query}");
         let expected = plain_outcome(&script);
-        let settings = Settings { forced: Some(name), job_cost: 300 << (seed % 9), ..Settings::default() };
+        let settings =
+            Settings { forced: Some(name), job_cost: 300 << (seed % 9), ..Settings::default() };
         let (found, statistics) = outcome(&script, settings, 1 + seed as usize % 3);
         assert!(found == expected, "{name}: {query}\n{found:.2000}\n{expected:.2000}");
         ran += u64::from(statistics.plans[index] > 0);

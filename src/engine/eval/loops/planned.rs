@@ -52,7 +52,7 @@ impl Evaluator<'_> {
         mut schedule: Schedule,
         sink: &mut dyn Sink,
     ) -> Flow {
-        let (Body { clauses, item, frame, cost }, state) = (it.body, self.state());
+        let (Body { clauses, item, frame, cost, .. }, state) = (it.body, self.state());
         let goal = Goal::new(sink.fold(), sink.needs_end());
         let query =
             Query { program: self.program, frame, slot: it.slot, clauses, item, cost, goal };
