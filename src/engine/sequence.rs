@@ -1,4 +1,4 @@
-//! A sequence before it is walked: a description of its items, which the planner can read.
+//! A lazy sequence: a description of its items, which the planner can read.
 
 use std::ops;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub enum Sequence<'p> {
     Divisors(Arc<Divisors>),
     Comprehension(&'p Comprehension, Frame),
     File(Arc<Request>),
-    /// At most this many items.
+    /// The first items of another sequence, up to this number.
     First(Number, Box<Sequence<'p>>),
     Unique(Box<Sequence<'p>>),
 }
@@ -28,9 +28,9 @@ pub enum Sequence<'p> {
 /// Where a comprehension's slots are.
 #[derive(Clone)]
 pub enum Frame {
-    /// On the evaluator's stack, from this position.
+    /// The slots are on the evaluator's stack, from this position.
     Live(usize),
-    /// Copied from a call that has returned.
+    /// The slots were copied from a call that has returned.
     Captured(Arc<[Value]>),
 }
 
@@ -53,7 +53,7 @@ impl Sequence<'_> {
         Ok(Self::First(n, self.clone().wrapped()?))
     }
 
-    /// The sequence as the inner one of `first N` or `unique`.
+    /// Boxes the sequence for another to wrap, unless the wrappers are nested too deep.
     pub fn wrapped(self) -> Result<Box<Self>> {
         if std::iter::successors(Some(&self), |it| it.inner()).count() > MAX_WRAPPERS {
             let message = format!("`first` and `unique` may be nested at most {MAX_WRAPPERS} deep");
@@ -66,7 +66,7 @@ impl Sequence<'_> {
         if let Self::First(_, inner) | Self::Unique(inner) = self { Some(inner) } else { None }
     }
 
-    /// The frame of the comprehension that the items come from, if they do.
+    /// Returns the frame of the comprehension that the items come from, if there is one.
     pub fn frame_mut(&mut self) -> Option<&mut Frame> {
         match self {
             Self::Comprehension(_, frame) => Some(frame),
@@ -75,7 +75,7 @@ impl Sequence<'_> {
         }
     }
 
-    /// A comprehension is found to be endless only when it is walked.
+    /// Fails for an endless range. An endless comprehension is found out only when it is iterated.
     pub fn check_finite(&self) -> Result<()> {
         match self {
             Self::Range(range) if range.high.is_none() => Err(endless()),
@@ -84,7 +84,7 @@ impl Sequence<'_> {
         }
     }
 
-    /// A number of items that the sequence is known to have at least, without any work.
+    /// Returns a lower bound on the number of items, without doing any work.
     pub fn least_length(&self) -> u64 {
         match self {
             Self::List(_, part) => part.len() as u64,
@@ -102,7 +102,7 @@ impl Sequence<'_> {
         }
     }
 
-    /// The memory that no variable accounts for.
+    /// Returns the memory that is not already counted as a variable's.
     pub fn unshared_bytes(&self) -> usize {
         match self {
             Self::List(list, _) if Arc::strong_count(list) == 1 => list.bytes(),

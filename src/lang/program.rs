@@ -11,12 +11,12 @@ use crate::lang::workspace::Workspace;
 
 #[derive(Default)]
 pub struct Program<'t> {
-    /// The statement's.
+    /// The text of the statement.
     pub text: &'t str,
     pub roots: Vec<Node>,
     /// The size of the frame that the roots share.
     pub slots: usize,
-    /// Of one pass over the roots.
+    /// The estimated cost of evaluating the roots once.
     pub cost: usize,
     /// The definitions that the roots call, directly or not.
     pub functions: Vec<UserFunction>,
@@ -29,7 +29,8 @@ impl Program<'_> {
         span.of(span.definition().map_or(self.text, |index| &self.functions[index].definition.text))
     }
 
-    /// Makes an error that arose in a definition able to show it, once the program is gone.
+    /// Copies into an error the text of the definition that it arose in, so that it outlives the
+    /// program.
     pub fn explain(&self, error: Error) -> Error {
         error.quoting(|index| &self.functions[index].definition.text)
     }
@@ -62,7 +63,7 @@ pub struct Node {
     pub kind: Kind,
 }
 
-/// Its own tag byte is quicker to branch on than a niche in the constant.
+/// The explicit tag byte is quicker to branch on than the niche that the compiler would choose.
 #[derive(Clone)]
 #[repr(u8)]
 pub enum Kind {
@@ -73,7 +74,7 @@ pub enum Kind {
     Chain(Box<Chain>),
     /// `X % M`, where X may be reduced as it is worked out.
     Modulo(Box<[Node; 2]>),
-    /// The truth that ends the evaluation, which is true for `or`; and the operands.
+    /// `and` or `or`. The flag is the truth that stops the evaluation, so it is true for `or`.
     Logic(bool, Box<Nodes>),
     Compare(Comparison, Box<[Node; 2]>),
     Conditional(Box<Conditional>),
@@ -88,9 +89,9 @@ pub enum Kind {
     Divisors(Box<Node>),
     Sort(Box<Node>),
     Unique(Box<Node>),
-    /// The file, and perhaps the column.
+    /// The operands are the file and, optionally, the column.
     Read(Box<Nodes>),
-    /// A sequence, then each index in turn.
+    /// The operands are a sequence and then each index in turn.
     Index(Box<Nodes>),
     Call(u32, Box<Nodes>),
     Special(Box<Special>),
@@ -99,7 +100,7 @@ pub enum Kind {
 }
 
 impl Node {
-    /// The nodes directly inside, those of a comprehension included.
+    /// Lists the node's children, including those of a comprehension.
     fn parts(&self) -> Vec<&Node> {
         match &self.kind {
             Kind::Comprehension(code) => {
@@ -140,7 +141,7 @@ impl Node {
 }
 
 impl Kind {
-    /// The expressions directly inside, but for those of a comprehension.
+    /// Lists the children, except those of a comprehension, which have variables of their own.
     pub fn operands(&self) -> Vec<&Node> {
         match self {
             Self::Constant(_) | Self::Slot(_) | Self::Comprehension(_) | Self::Fail(_) => {
@@ -185,7 +186,7 @@ pub struct Chain {
 
 #[derive(Clone)]
 pub struct Conditional {
-    /// Each condition, and the value that it picks.
+    /// Each arm is a condition and the value that it picks.
     pub arms: Vec<[Node; 2]>,
     pub otherwise: Node,
 }
@@ -246,7 +247,7 @@ pub struct Apply {
 pub struct Comprehension {
     pub clauses: Vec<Clause>,
     pub item: Node,
-    /// Of one pass through the clauses and the item.
+    /// The estimated cost of one pass through the clauses and the item.
     pub cost: usize,
 }
 
@@ -254,7 +255,7 @@ pub struct Comprehension {
 pub enum Clause {
     /// `id` numbers the program's loops.
     For { id: usize, slot: usize, name: Span, source: Node },
-    /// `for t in [EXPR]`.
+    /// `for t in [EXPR]` only gives a value a name, so it is not a loop.
     Let { slot: usize, value: Node },
     /// Each operand of a condition's `and` is a clause of its own.
     If(Node),

@@ -1,5 +1,5 @@
-//! What all the work of a statement draws on: the prime engines, and the accounts of its cost
-//! and its memory.
+//! The resources of a running statement: the prime engines, and the accounts of its cost and
+//! memory.
 
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -17,7 +17,7 @@ use crate::math::sieve::factors::Factored;
 /// The cost between two polls: about a millisecond.
 const COST_BETWEEN_POLLS: u64 = 1 << 20;
 
-/// Kept from one statement to the next. A clone shares the tables that they build.
+/// The engines last from one statement to the next. A clone shares the tables that they build.
 #[derive(Clone, Default)]
 pub struct Engines {
     pub counter: Counter,
@@ -37,11 +37,12 @@ pub trait Outside {
 pub struct Workspace<'a> {
     pub control: &'a Control,
     pub engines: &'a mut Engines,
-    /// None on a worker thread.
+    /// A worker thread has no access to the outside.
     pub outside: Option<&'a dyn Outside>,
     /// The memory that the variables and the unfinished work take.
     held: Rc<Cell<usize>>,
-    /// What the open windows of planned loops have factored, the innermost last.
+    /// The factorisations that the enclosing planned loops have sieved. The innermost loop's come
+    /// last.
     pub factored: Vec<Arc<Factored>>,
     /// An estimate of the nanoseconds worked so far, which is the same on every machine.
     cost: u64,
@@ -66,7 +67,7 @@ impl<'a> Workspace<'a> {
         }
     }
 
-    /// A workspace for another program that runs within this one.
+    /// Makes a workspace for another program that runs within this one, such as a Pig rule.
     pub fn reborrow(&mut self) -> Workspace<'_> {
         let held = self.held();
         Workspace::new(self.control, self.engines, self.outside, held)

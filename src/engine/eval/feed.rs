@@ -1,4 +1,4 @@
-//! The items of a range or a list on demand, a block at a time.
+//! A feed gives the items of a range or a list on demand, a block at a time.
 
 use std::sync::Arc;
 
@@ -50,7 +50,7 @@ impl Block {
         }
     }
 
-    /// The first `lanes` items.
+    /// Copies the first `lanes` items into a column.
     pub fn column(&self, lanes: usize) -> Column {
         let start = self.extent.start;
         match &self.store {
@@ -79,7 +79,7 @@ impl Block {
 
 pub struct Feed {
     current: Block,
-    /// The blocks that come after the current one, the next last.
+    /// The blocks that come after the current one, in reverse order.
     returned: Vec<Block>,
     source: Source,
     /// How many more items the source may give.
@@ -95,7 +95,7 @@ enum Source {
 }
 
 impl Feed {
-    /// None for a sequence that can only push its items.
+    /// Returns None for a sequence that can only push its items to a sink.
     #[inline]
     pub fn new(work: &mut Workspace, sequence: &Sequence, needs_end: bool) -> Result<Option<Self>> {
         Ok(Some(match sequence {
@@ -158,7 +158,7 @@ impl Feed {
         Self { source, expected, ..Self::of_extent(Extent::new(0, 0)) }
     }
 
-    /// The block that holds the next item, if there is one.
+    /// Returns the block that holds the next item, if there is one.
     #[inline]
     pub fn block(&mut self, work: &mut Workspace) -> Result<Option<&mut Block>> {
         while self.current.len() == 0 {
@@ -172,7 +172,7 @@ impl Feed {
         Ok(self.block(work)?.map(|block| block.split_off(1).item(0)))
     }
 
-    /// Puts items that were taken, in this order, back in front.
+    /// Puts blocks that were taken back at the front, in the given order.
     pub fn give_back(&mut self, blocks: &[Block]) {
         self.returned.push(self.current.split_off(u64::MAX));
         self.returned.extend(blocks.iter().rev().cloned());

@@ -29,7 +29,7 @@ use crate::lang::program::Program;
 use crate::lang::value::{Number, Value};
 use crate::lang::workspace::Workspace;
 
-/// Whether a walk came to the end of its sequence, or its sink broke off.
+/// Says whether an iteration reached the end of its sequence, or its sink stopped it.
 pub type Flow = Result<ControlFlow<()>>;
 
 /// Leaves the function if the sink has had enough.
@@ -48,15 +48,15 @@ const MAX_CALLS: usize = 100_000;
 /// What a slot holds while its name has no value.
 const UNSET: Value = Value::Bool(false);
 
-/// The stack that the deepest nesting within one call or one walk may need.
+/// The stack that the deepest nesting within one call or one iteration may need.
 const RED_ZONE: usize = 1 << 20;
 const STACK_SEGMENT: usize = 16 << 20;
 const MAX_STACK_SEGMENTS: usize = 48;
 
-/// None of these changes a result.
+/// These settings change how a result is found, but never the result.
 #[derive(Clone, Copy)]
 pub struct Settings {
-    /// Off, the plain evaluator runs alone.
+    /// If this is off, the plain evaluator runs alone.
     pub optimise: bool,
     /// The cost of one job for a worker thread. A loop is shared once it has taken two.
     pub job_cost: u64,
@@ -110,15 +110,15 @@ pub struct Evaluator<'a> {
     pub statistics: Statistics,
     program: &'a Program<'a>,
     settings: Settings,
-    /// The frames, each a run of slots. That of the program's roots is at 0.
+    /// Each open call has a frame of slots on this stack. The statement's own frame starts at 0.
     stack: Vec<Value>,
     memo: Memo<'a>,
-    /// One for each of the program's loops.
+    /// Each of the program's loops has a sizer and a planner.
     sizers: Vec<BatchSizer>,
     planners: Vec<Planner>,
     /// The register machine is made when it is first needed.
     machine: Option<Box<Machine<'a>>>,
-    /// One for each of the program's functions.
+    /// Each of the program's functions has a profile.
     profiles: Vec<Profile>,
     calls: Calls<'a>,
     /// How often a value has been replaced by a congruent one. Code under a modulus compares two
@@ -150,12 +150,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// How each loop of the program's first root would run.
+    /// Describes how each loop of the program's first expression would run.
     pub fn explain(&mut self) -> Result<Vec<Explained>> {
         self.on_new_stack(|it| plan::explain(it.program, it.settings.optimise, it))
     }
 
-    /// Runs `work` with `bytes` less memory to spare.
+    /// Runs `work` while `bytes` count against the limit on memory.
     #[inline]
     pub fn holding<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> T) -> T {
         let _held = self.work.hold(bytes);

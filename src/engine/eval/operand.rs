@@ -1,9 +1,9 @@
-//! What an expression yields.
+//! The result of an expression: a value, or a sequence that has not been evaluated yet.
 
 use crate::engine::sequence::Sequence;
 use crate::lang::value::Value;
 
-/// Two words long, which the speed of the plain evaluator depends on.
+/// An operand is two words long. The speed of the plain evaluator depends on that.
 #[derive(Clone)]
 pub enum Operand<'p> {
     Value(Value),
@@ -19,7 +19,7 @@ impl<'p> Operand<'p> {
         }
     }
 
-    /// The sequence, or else the single value.
+    /// Returns the sequence, or else the single value as the error.
     #[inline]
     pub fn into_sequence(self) -> Result<Sequence<'p>, Value> {
         match self {
@@ -30,7 +30,7 @@ impl<'p> Operand<'p> {
         }
     }
 
-    /// The memory that no variable accounts for.
+    /// Returns the memory that is not already counted as a variable's.
     #[inline]
     pub fn unshared_bytes(&self) -> usize {
         match self {

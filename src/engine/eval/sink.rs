@@ -1,4 +1,4 @@
-//! What a walk pushes its items to.
+//! Sinks receive the items of a sequence as it is iterated, and may stop it.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -15,7 +15,7 @@ use crate::lang::workspace::{Held, Workspace};
 pub trait Sink {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow;
 
-    /// The same as each lane in turn. There are no fallbacks, and any rows are packed.
+    /// Receives each lane in turn. The column has no fallbacks, and any rows are packed.
     fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
         for lane in 0..items.lanes() {
             or_break!(self.item(evaluator, items.item(lane)));
@@ -23,22 +23,22 @@ pub trait Sink {
         Ok(Continue(()))
     }
 
-    /// Whether it wants every item. If so an endless sequence is refused, and if not a loop is
-    /// slow to work ahead.
+    /// Whether the sink needs every item. If so, an endless sequence is refused. If not, a loop
+    /// works only a little ahead.
     fn needs_end(&self) -> bool;
 
-    /// The fold that it is, which lets a worker thread condense the items before sending them.
+    /// If the sink is a fold, a worker thread can condense items before sending them.
     fn fold(&self) -> Option<Fold> {
         None
     }
 
-    /// The same as some integers that have this sum, or some items of this count, as its fold says.
+    /// Receives the sum or the count of some items, in place of the items.
     fn total(&mut self, _total: IBig) -> Result<()> {
         unreachable!("only a sum or a count is given totals")
     }
 }
 
-/// A closure as a sink.
+/// Makes a closure into a sink.
 pub struct Each<F> {
     pub needs_end: bool,
     pub item: F,
@@ -58,7 +58,7 @@ impl<F: FnMut(&mut Evaluator, Value) -> Flow> Sink for Each<F> {
 pub struct Limit<'c> {
     pub left: u64,
     pub next: &'c mut dyn Sink,
-    /// Whether it was `next` that broke off.
+    /// Whether `next` stopped the iteration before the limit did.
     pub next_is_done: bool,
 }
 
@@ -92,7 +92,7 @@ impl Sink for Limit<'_> {
 
 /// `unique`: passes on each item the first time that it comes.
 pub struct Distinct<'c> {
-    /// Machine integers, as a bitmap for each run of 64, so that neighbours share a cache line.
+    /// Each run of 64 machine integers has a bitmap, so that neighbours share a cache line.
     integers: HashMap<i64, u64>,
     others: HashSet<Value>,
     allowance: Allowance,

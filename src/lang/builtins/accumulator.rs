@@ -32,7 +32,7 @@ enum State {
         exact: Product,
         real: Option<ScaledReal>,
     },
-    /// The least, the greatest, the first or the last so far.
+    /// This holds the least, the greatest, the first or the last item so far.
     Item(Option<Value>),
     Gcd(Number),
     Lcm(Lcm),
@@ -102,7 +102,7 @@ impl Accumulator {
         Ok(Continue(()))
     }
 
-    /// [`Self::push`] for each lane in turn.
+    /// Does [`Self::push`] for each lane in turn.
     pub fn push_column(&mut self, work: &mut Workspace, items: &Column) -> Result<ControlFlow<()>> {
         let condensed = match (&mut self.state, items) {
             (State::Count { small, .. }, _) => {
@@ -130,7 +130,7 @@ impl Accumulator {
         Ok(Continue(()))
     }
 
-    /// Takes in the sum or the count of some items, in place of them.
+    /// Adds the sum or the count of some items that the planner has not had to produce.
     pub fn add(&mut self, total: IBig) {
         let (State::Sum { big, .. } | State::Count { big, .. }) = &mut self.state else {
             panic!("only a sum or a count has totals")
@@ -151,7 +151,7 @@ impl Accumulator {
         }
     }
 
-    /// None if the result is one of the items, and there were none.
+    /// Returns None for `min`, `max`, `first` or `last` of no items.
     pub fn finish(self, work: &mut Workspace) -> Result<Option<Value>> {
         Ok(Some(match self.state {
             State::Sum { small, big, real } => {
@@ -198,7 +198,7 @@ fn is_row_of_numbers(item: &Value) -> bool {
     matches!(item, Value::List(row) if row.items().iter().all(|cell| matches!(cell, Value::Number(_))))
 }
 
-/// The lane of the first least or greatest row, if all the cells are numbers.
+/// Finds the lane of the least or greatest row, if all the cells are numbers. The first wins a tie.
 fn best_row(fold: Fold, rows: &Rows) -> Option<usize> {
     if let Column::Ints(cells) = rows.packed_cells() {
         let row = |&lane: &usize| &cells[rows.extents[lane].positions()];

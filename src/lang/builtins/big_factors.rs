@@ -9,12 +9,12 @@ use crate::lang::value::Number;
 use crate::lang::workspace::Workspace;
 use crate::math::factoring::{Factoring, Part, SIEVE_DIGITS, Stage};
 
-/// A shorter number takes milliseconds, which is too soon for its stages to be read.
+/// The progress line names the stages only from this size. A shorter number takes milliseconds.
 const NAMED_FROM_BITS: usize = 129;
-/// Of more primes or parts than this, a message shows only some.
+/// A message shows at most this many primes or parts.
 const MOST_SHOWN: usize = 40;
 
-/// The primes of `n` in ascending order, with their exponents.
+/// Returns the primes of `n` in ascending order, with their exponents.
 pub fn factor_big(work: &mut Workspace, n: UBig) -> Result<Vec<(UBig, u32)>> {
     work.charge(1 << 20)?;
     let mut factoring = Factoring::new(n);
@@ -56,7 +56,7 @@ fn unfinished(factoring: &Factoring, interrupt: Interrupt) -> Error {
     error.help(hint)
 }
 
-/// The factors that are known, the size of the rest, and whether more time would finish it.
+/// Describes the factors that are known, the size of the rest, and whether more time would help.
 fn findings(Factoring { primes, parts, .. }: &Factoring) -> String {
     let powers = primes.iter().map(|(prime, times)| match Number::from(prime.clone()).brief() {
         prime if *times == 1 => prime,
@@ -75,7 +75,7 @@ fn findings(Factoring { primes, parts, .. }: &Factoring) -> String {
         [_] => format!("a power of a number of {sizes} digits"),
         _ => format!("in {} parts, of {sizes} digits", parts.len()),
     };
-    // The part that has least hope decides.
+    // The outlook is that of the hardest part.
     let beyond = parts.iter().filter(|part| !part.is_within_reach());
     let hopes = beyond.map(|part| (part.is_composite, part.is_examined_for_forms)).max();
     let outlook = hopes.map_or("That is within reach".into(), |(is_composite, is_examined)| {

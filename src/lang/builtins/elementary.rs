@@ -97,7 +97,7 @@ fn ln(number: &Number) -> Result<Number> {
     })
 }
 
-/// A function of one real. `$argument` turns any number into the real that it is applied to.
+/// Defines a function of one real. `$argument` converts any number to that real.
 macro_rules! of_a_real {
     ($function:expr, $argument:expr) => {
         Function::new(
@@ -110,7 +110,7 @@ macro_rules! of_a_real {
     };
 }
 
-/// One of an angle, in radians unless `°` follows it.
+/// Defines a function of an angle, which is in radians unless `°` follows it.
 macro_rules! of_an_angle {
     ($of_radians:expr, $of_degrees:expr) => {{
         static IN_DEGREES: Function = of_a_real!($of_degrees, within_a_turn);
@@ -124,7 +124,8 @@ pub static SIN: Function = of_an_angle!(pxfm::f_sin, degrees::sin);
 pub static COS: Function = of_an_angle!(pxfm::f_cos, degrees::cos);
 pub static TAN: Function = of_an_angle!(pxfm::f_tan, degrees::tan);
 
-/// For a function that has long reached its limit where the reals end.
+/// Clamps a huge number to the range of the reals, where `exp` and `atan` are at their limits
+/// anyway.
 fn saturated(number: &Number) -> Result<f64> {
     Ok(number.to_f64().unwrap_or(if number.is_negative() { f64::MIN } else { f64::MAX }))
 }
@@ -144,7 +145,8 @@ fn within_a_turn(degrees: &Number) -> Result<f64> {
     }
 }
 
-/// A function that rounds a real to an integer. `$round_short` does the same in vectors.
+/// Defines a function that rounds to an integer. `$round_short` is its form for vector
+/// instructions.
 macro_rules! rounding {
     ($round:expr, $round_short:expr) => {
         Function::new(
@@ -191,13 +193,13 @@ fn to_integer(x: Scalar, round: impl Fn(f64) -> i64) -> Scalar {
     }
 }
 
-/// An upper bound, rounded inward.
+/// Rounds an upper bound inward.
 #[inline]
 pub fn floor(x: Scalar) -> Scalar {
     to_integer(x, down)
 }
 
-/// A lower bound, rounded inward.
+/// Rounds a lower bound inward.
 #[inline]
 pub fn ceil(x: Scalar) -> Scalar {
     to_integer(x, up)
@@ -234,7 +236,7 @@ pub static ROUND: Function = Function {
 };
 
 fn round_to(number: &Number, places: &Number) -> Result<Number> {
-    // Beyond these, all digits stay or all go.
+    // With more places than this in either direction, the result no longer changes.
     let most = integer::MAX_DIGITS as i64 + 1;
     let places = places.clone().clamp(Number::Small(-most), Number::Small(most)).to_f64()? as i64;
     if let Number::Real(real) = number {

@@ -74,7 +74,7 @@ fn small_factors(work: &mut Workspace, n: u64) -> Result<SmallFactors> {
     Ok(factors)
 }
 
-/// The function of `n`. Returns None if it has no value there, or if the value might not fit.
+/// Evaluates the function at `n`. Returns None if it has no value there, or if that might not fit.
 #[inline]
 fn of_word(work: &mut Workspace, function: ArithmeticFunction, n: u64) -> Result<Option<i128>> {
     if n > function.growth().most_in_i128 {
@@ -83,7 +83,7 @@ fn of_word(work: &mut Workspace, function: ArithmeticFunction, n: u64) -> Result
     small_factors(work, n).map(|factors| function.of(&factors))
 }
 
-/// The function of each lane, from the factor sieve where a planned loop has run it.
+/// Evaluates the function in each lane, from the factor sieve if a planned loop has run one.
 pub fn arithmetic_column(
     work: &mut Workspace,
     wanted: ArithmeticFunction,

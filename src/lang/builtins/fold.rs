@@ -33,12 +33,12 @@ impl Fold {
         !matches!(self, Self::Pick(End::First) | Self::All | Self::Any)
     }
 
-    /// For `min` and `max`, how an item compares with the best so far if it is to replace it.
+    /// For `min` and `max`: an item replaces the best so far if it compares with it in this way.
     pub fn improvement(self) -> Ordering {
         if self == Self::Max { Ordering::Greater } else { Ordering::Less }
     }
 
-    /// The fold of two machine integers, if that is a machine integer too.
+    /// Folds two machine integers, if the result is a machine integer too.
     #[inline]
     pub fn of_words(self, a: i64, b: i64) -> Option<i64> {
         let gcd = || {
@@ -58,7 +58,7 @@ impl Fold {
         }
     }
 
-    /// The fold of two arguments, if there is a vector kernel for them.
+    /// Folds two columns lane by lane, if there is a vector kernel for their types.
     pub fn of_pair(self, a: &Column, b: &Column) -> Option<Column> {
         let (ints, reals) = (a.ints().zip(b.ints()), a.reals().zip(b.reals()));
         match self {
@@ -80,7 +80,7 @@ impl Fold {
         }
     }
 
-    /// The fold of each of the [packed](Rows::packed) rows.
+    /// Folds each of the rows, which are [packed](Rows::packed).
     pub fn of_rows(self, rows: &Rows) -> Column {
         let (lanes, fits) = (rows.extents.len(), |lane: usize| rows.extents[lane].fits());
         match rows.packed_cells() {
@@ -105,7 +105,7 @@ impl Fold {
         }
     }
 
-    /// Fewer items that leave an accumulator just as these would, its errors included.
+    /// Returns fewer items that have the same effect on an accumulator, errors included.
     pub fn condense(self, items: &Column) -> Option<Column> {
         let (lanes, scalars) = (items.lanes(), (0..items.lanes()).map(|lane| items.scalar(lane)));
         let folded = match (self, items) {
@@ -124,7 +124,7 @@ impl Fold {
             _ => return None,
         };
         Some(match self {
-            // It is the first that fails to compare with an earlier item of another kind.
+            // The first item stays, since the error names it if an earlier item has another type.
             Self::Min | Self::Max => Column::Mixed(vec![items.scalar(0), folded]),
             _ => Column::Same(folded, 1),
         })
@@ -146,15 +146,15 @@ impl Fold {
         folded.unwrap_or(Scalar::Fallback)
     }
 
-    /// None for a fallback.
+    /// Returns None if the lane must fall back.
     fn of_scalars(self, mut items: impl ExactSizeIterator<Item = Scalar>) -> Option<Scalar> {
         let word = |item: Scalar| u64::try_from(item.as_i128()?.unsigned_abs()).ok();
         let folded = match self {
             Self::Count => Scalar::Int(items.len() as i64),
             Self::Pick(End::First) => items.next()?,
             Self::Pick(End::Last) => items.last()?,
-            Self::Sum => apart(items, Operator::Add, 0)?,
-            Self::Product => apart(items, Operator::Multiply, 1)?,
+            Self::Sum => sum_or_product(items, Operator::Add, 0)?,
+            Self::Product => sum_or_product(items, Operator::Multiply, 1)?,
             Self::Min | Self::Max => {
                 let first = items.next()?;
                 items.try_fold(first, |best, item| {
@@ -178,7 +178,7 @@ impl Fold {
     }
 }
 
-/// The sums of the first 0, 1, 2, ... of up to [`MAX_CELLS`] cells, if they are surely small.
+/// Returns the prefix sums of up to [`MAX_CELLS`] cells, if they cannot overflow.
 fn running_totals(cells: &[i64]) -> Option<Vec<i64>> {
     kernel::map(cells, |cell| ((), cell.unsigned_abs() > i64::MAX as u64 / MAX_CELLS as u64))?;
     let (mut totals, mut total) = (vec![0; cells.len() + 1], 0);
@@ -191,7 +191,11 @@ fn running_totals(cells: &[i64]) -> Option<Vec<i64>> {
 
 /// Combines the integers exactly and the reals in order, and only then the two.
 #[inline(always)]
-fn apart(items: impl Iterator<Item = Scalar>, operator: Operator, unit: i64) -> Option<Scalar> {
+fn sum_or_product(
+    items: impl Iterator<Item = Scalar>,
+    operator: Operator,
+    unit: i64,
+) -> Option<Scalar> {
     let (mut exact, mut inexact) = (Scalar::Int(unit), None);
     let checked = |a: f64, b: f64| {
         let result = operator.on_reals(a, b);

@@ -68,7 +68,7 @@ pub static POWMOD: Function = Function::new(
 )
 .with(Facts::Total { least: &[None, Some(0), Some(1)], gives: Gives::AtMost(2) });
 
-/// All three are integers, and the modulus is above zero.
+/// The three arguments must be integers, and the modulus must be above zero.
 pub fn power_modulo(
     work: &mut Workspace,
     base: &Number,
@@ -125,7 +125,7 @@ pub static FACTORIAL: Function = Function {
         },
         Machine::Kernel(|_, arguments| {
             let mut product = 1;
-            // Those that fit in 128 bits.
+            // 33! is the last factorial that fits in 128 bits.
             let factorials: [i128; 34] = std::array::from_fn(|n| {
                 product *= n.max(1) as i128;
                 product
@@ -180,7 +180,8 @@ pub static BINOMIAL: Function = Function::new(
 )
 .with(Facts::Binomial);
 
-/// For k up to n / 2, where it overflows within 130 steps if it does at all.
+/// k is at most n / 2, so each step at least doubles the bound, and any overflow comes within 130
+/// steps.
 fn short_binomial(n: u64, k: u64) -> Option<i128> {
     (0..k).try_fold(1, |last: i128, i| Some(last.checked_mul((n - i).into())? / i128::from(i + 1)))
 }

@@ -27,7 +27,7 @@ pub use integers::{power_modulo, powers_modulo};
 
 use crate::lang::value::Members;
 
-/// Every row, in the order that `help` lists them within each group.
+/// Yields every entry, in the order that `help` lists them within each group.
 pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
     table::TABLE.iter().chain(commands::TABLE)
 }
@@ -43,28 +43,28 @@ pub struct Entry {
 
 #[derive(Clone, Copy)]
 pub enum Role {
-    /// Takes its operand with or without parentheses. Reserved.
+    /// A word takes its operand with or without parentheses. Its name is reserved.
     Word(Form),
     /// A word that is followed by `prime`.
     Step(&'static Function),
-    /// `primes` or `twin`, which have a grammar of their own. Reserved.
+    /// `primes` and `twin` have a grammar of their own. Their names are reserved.
     Primes(Members),
     Function(Form),
     Constant(f64),
-    /// Begins a statement. Reserved.
+    /// A command begins a statement. Its name is reserved.
     Command(Command),
-    /// Begins a statement, if an operand follows it. Anywhere else the name is free.
+    /// A move begins a statement if an operand follows it. Anywhere else its name is free.
     Move,
-    /// Only a page of help.
+    /// A topic is only a page of help.
     Topic,
 }
 
 /// What a word or a function does with its arguments.
 #[derive(Clone, Copy)]
 pub enum Form {
-    /// Numbers to a value.
+    /// It takes numbers, and gives a value.
     Numbers(&'static Function),
-    /// A sequence to a value.
+    /// It reduces a sequence to one value.
     Fold(Fold),
     Divisors,
     Sort,
@@ -74,7 +74,7 @@ pub enum Form {
 }
 
 impl Form {
-    /// The least and the most arguments.
+    /// Returns the least and the greatest number of arguments.
     pub fn arity(self) -> (usize, usize) {
         match self {
             Self::Numbers(function) => (function.required, function.parameters.len()),

@@ -10,7 +10,7 @@ use crate::math::counting::{IS_SHORT_OF_MEMORY, LIMIT, LIMIT_NAME, PRIMES_TO_LIM
 use crate::math::primality::{is_prime, is_prime_big};
 use crate::math::sieve::{BigCursor, Cursor};
 
-/// The bounds of the part from 0 to `most`, if there is one.
+/// Returns the bounds of the range's part from 0 to `most`, if it has one.
 fn part_up_to(range: &Range, most: u128) -> Option<(u128, u128)> {
     let low = if range.low < IBig::ZERO { 0 } else { u128::try_from(&range.low).ok()? };
     let high = match &range.high {
@@ -21,12 +21,12 @@ fn part_up_to(range: &Range, most: u128) -> Option<(u128, u128)> {
     (low <= high).then_some((low, high))
 }
 
-/// The bounds of the part below 2^64, if there is one.
+/// Returns the bounds of the range's part below 2^64, if it has one.
 pub fn lower_part(range: &Range) -> Option<(u64, u64)> {
     part_up_to(range, u64::MAX.into()).map(|(low, high)| (low as u64, high as u64))
 }
 
-/// The bounds of the part that the counter serves, if there is one.
+/// Returns the bounds of the part that is within the limit on counting, if there is one.
 pub fn counted_part(range: &Range) -> Option<(u128, u128)> {
     part_up_to(range, LIMIT)
 }
@@ -39,13 +39,13 @@ pub fn is_counted(range: &Range) -> bool {
         .is_some_and(|high| u128::try_from(high).map_or(*high < IBig::ZERO, |high| high <= LIMIT))
 }
 
-/// The part from 2^64 on, if there is one.
+/// Returns the range's part from 2^64 on, if it has one.
 pub fn upper_part(range: &Range) -> Option<Range> {
     let low = (&range.low).max(&IBig::from(1u128 << 64)).clone();
     range.high.as_ref().is_none_or(|high| *high >= low).then(|| Range { low, ..range.clone() })
 }
 
-/// A refusal that names the counter's limit.
+/// Builds the error for passing the limit on counting, which is lower on a 32-bit machine.
 pub fn at_the_limit(message: String) -> Error {
     match IS_SHORT_OF_MEMORY {
         true => Error::new(message).help("with 64-bit addresses, the limit is 1e24"),
@@ -59,7 +59,7 @@ pub fn beyond_the_counter() -> Error {
     ))
 }
 
-/// The prime at one end of the range.
+/// Finds the first or the last prime of the range.
 pub fn end_prime(work: &mut Workspace, range: &Range, end: End) -> Result<Option<Value>> {
     Ok(PrimeCursor::new(range, end).next(work)?.map(|found| match found {
         Found::Words(words) => words[0].into(),
@@ -75,14 +75,14 @@ pub struct PrimeCursor {
     upper: Option<BigCursor>,
 }
 
-/// The next members of a range: at least one.
+/// The next members of a range. There is at least one.
 pub enum Found {
     Words(Vec<u64>),
     Big(Number),
 }
 
 impl PrimeCursor {
-    /// A walk from the last end needs a range that has one.
+    /// Only a finite range can be iterated from its last end.
     pub fn new(range: &Range, from: End) -> Self {
         let lower = lower_part(range).map(|(low, high)| match from {
             End::First => Cursor::new(low, high),
@@ -140,7 +140,8 @@ impl PrimeCursor {
     }
 }
 
-/// Whether two more than the prime at `index` is prime; its neighbour in the batch usually tells.
+/// Tests whether p + 2 is prime, for the prime p at `index`. Its neighbour in the batch usually
+/// tells.
 fn has_twin(batch: &[u64], index: usize, from: End) -> bool {
     let next = if from == End::First { batch.get(index + 1) } else { batch[..index].last() };
     let twin = batch[index] + 2;

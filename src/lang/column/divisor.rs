@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy)]
 pub struct Divisor {
-    /// 2^(63 + shift) over the divisor, rounded up.
+    /// This is 2^(63 + shift) divided by the divisor, rounded up.
     reciprocal: u64,
     shift: u32,
 }

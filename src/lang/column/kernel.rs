@@ -6,7 +6,7 @@ use crate::base::cpu::Cpu;
 /// Before AVX-512, that is the only vector conversion between reals and 64-bit integers.
 const MAGIC: f64 = (3u64 << 51) as f64;
 
-/// Whether [`to_real`] takes the integer, with a bit to spare.
+/// An integer is *short* if it is within 2^50 of zero, so that [`to_real`] converts it exactly.
 #[inline(always)]
 pub fn is_short(n: i64) -> bool {
     (n.wrapping_add(1 << 50) as u64) >> 51 == 0
@@ -22,7 +22,7 @@ pub fn to_real(short: i64) -> f64 {
     f64::from_bits(MAGIC.to_bits().wrapping_add(short as u64)) - MAGIC
 }
 
-/// The nearest integer, with ties to even.
+/// Rounds to the nearest integer, with ties to even.
 #[inline(always)]
 pub fn to_int(short: f64) -> i64 {
     (short + MAGIC).to_bits().wrapping_sub(MAGIC.to_bits()) as i64
@@ -45,22 +45,23 @@ pub enum Side<'a, T> {
     Many(&'a [T]),
 }
 
-/// None if any result comes with a true, which says that it is unfit.
+/// Each result comes with a flag that rejects it. Returns None if any result is rejected.
 #[inline(always)]
 fn collect<U>(results: impl ExactSizeIterator<Item = (U, bool)>) -> Option<Vec<U>> {
-    let (mut all, mut written, mut any_unfit) = (Vec::with_capacity(results.len()), 0, 0u64);
-    for (place, (result, unfit)) in all.spare_capacity_mut().iter_mut().zip(results) {
+    let (mut all, mut written, mut any_rejected) = (Vec::with_capacity(results.len()), 0, 0u64);
+    for (place, (result, is_rejected)) in all.spare_capacity_mut().iter_mut().zip(results) {
         place.write(result);
         written += 1;
-        any_unfit |= u64::from(unfit);
+        any_rejected |= u64::from(is_rejected);
     }
     debug_assert!(written <= all.capacity());
     // SAFETY: the loop has initialised that many places. `collect` would keep the flag in memory.
     unsafe { all.set_len(written) };
-    (any_unfit == 0).then_some(all)
+    (any_rejected == 0).then_some(all)
 }
 
-/// Applies `function` to each lane. None if it says of any result that it is unfit.
+/// Applies `function` to each lane. It returns a result, and a flag that is true if the result is
+/// not valid, as after an overflow. Any such flag makes the whole map return None.
 #[inline(always)]
 pub fn map<T: Copy, U>(lanes: &[T], function: impl Fn(T) -> (U, bool)) -> Option<Vec<U>> {
     Cpu::best().vectorised(
@@ -69,7 +70,7 @@ pub fn map<T: Copy, U>(lanes: &[T], function: impl Fn(T) -> (U, bool)) -> Option
     )
 }
 
-/// [`map`] for pairs. None too if both sides are single values.
+/// Does [`map`] on pairs. It also returns None if both sides are single values.
 #[inline(always)]
 pub fn zip<T: Copy, U>(
     sides: (Side<T>, Side<T>),
@@ -100,7 +101,7 @@ static SET_BITS: [[u32; 8]; 256] = {
     table
 };
 
-/// The selection vector of the lanes that hold `wanted`, made eight lanes at a time.
+/// Lists the lanes that hold `wanted`, eight lanes at a time.
 pub fn select(truths: &[bool], wanted: bool) -> Vec<u32> {
     Cpu::best().vectorised(
         #[inline(always)]

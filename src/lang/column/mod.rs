@@ -17,13 +17,13 @@ use crate::lang::value::{List, Members, Value};
 
 #[derive(Clone, Debug)]
 pub enum Column {
-    /// One value, and the number of lanes.
+    /// Every lane has this value. The second field is the number of lanes.
     Same(Scalar, usize),
     Ints(Vec<i64>),
     Reals(Vec<f64>),
     Truths(Vec<bool>),
     Mixed(Vec<Scalar>),
-    /// A sequence in each lane.
+    /// Each lane holds a short sequence.
     Rows(Rows),
 }
 
@@ -32,7 +32,7 @@ impl Column {
         Self::Same(Scalar::Fallback, lanes)
     }
 
-    /// The value in every lane.
+    /// Makes a column with the value in every lane.
     pub fn repeat(value: &Value, lanes: usize) -> Self {
         let rows = |extent, store| Self::Rows(Rows { extents: vec![extent; lanes], store });
         match value {
@@ -50,7 +50,8 @@ impl Column {
         }
     }
 
-    /// Items of a list. Its rows are kept if the first item is one, and otherwise its single values.
+    /// Makes a column from items of a list. The first item decides whether it holds rows or single
+    /// values, and an item of the other kind becomes a fallback.
     pub fn of_items<'v>(lanes: usize, item: impl Fn(usize) -> &'v Value) -> Self {
         if lanes == 0 || !item(0).is_sequence() {
             return Self::from_fn(lanes, |lane| Scalar::of(item(lane)));
@@ -90,7 +91,8 @@ impl Column {
         Self::Mixed(mixed)
     }
 
-    /// [`Self::from_fn`] compiled once, for work that outweighs a call.
+    /// Does what [`Self::from_fn`] does without inlining, to keep the code small where a lane is
+    /// slow anyway.
     pub fn from_dyn(lanes: usize, scalar: &mut dyn FnMut(usize) -> Scalar) -> Self {
         Self::from_fn(lanes, scalar)
     }
@@ -105,13 +107,13 @@ impl Column {
         }
     }
 
-    /// A [`kernel::map`] of a column of integers.
+    /// Runs [`kernel::map`], if this is a column of integers.
     #[inline(always)]
     pub fn map_ints<U>(&self, function: impl Fn(i64) -> (U, bool)) -> Option<Vec<U>> {
         if let Self::Ints(all) = self { kernel::map(all, function) } else { None }
     }
 
-    /// A [`kernel::map`] of a column of reals.
+    /// Runs [`kernel::map`], if this is a column of reals.
     #[inline(always)]
     pub fn map_reals<U>(&self, function: impl Fn(f64) -> (U, bool)) -> Option<Vec<U>> {
         if let Self::Reals(all) = self { kernel::map(all, function) } else { None }
@@ -141,7 +143,8 @@ impl Column {
         }
     }
 
-    /// A lane that is no fallback, of a column whose rows are [packed](Rows::packed).
+    /// Returns a lane's value. The lane must not be a fallback, and rows must be
+    /// [packed](Rows::packed).
     #[inline]
     pub fn item(&self, lane: usize) -> Value {
         let value = |scalar: Scalar| scalar.value().expect("fallbacks go to the plain evaluator");
@@ -151,7 +154,7 @@ impl Column {
         }
     }
 
-    /// In rising order.
+    /// Lists the lanes that are fallbacks, in rising order.
     pub fn fallback_lanes(&self) -> Vec<u32> {
         let lanes = 0..self.lanes() as u32;
         match self {
@@ -164,7 +167,7 @@ impl Column {
         }
     }
 
-    /// The column with fallbacks in these lanes.
+    /// Turns these lanes into fallbacks.
     pub fn with_fallbacks(self, lanes: &[u32]) -> Self {
         match self {
             _ if lanes.is_empty() => self,
@@ -180,7 +183,7 @@ impl Column {
         }
     }
 
-    /// The given lanes, in the given order.
+    /// Copies the given lanes, in the given order.
     #[inline]
     pub fn gather(&self, lanes: impl ExactSizeIterator<Item = usize>) -> Self {
         match self {
@@ -199,7 +202,8 @@ impl Column {
         }
     }
 
-    /// Puts each part's values in the lanes that are listed beside it. A lane of no part is a fallback.
+    /// Puts each part's values in the lanes that are listed beside it. Any other lane is a
+    /// fallback.
     pub fn scatter(lanes: usize, parts: &[(&[u32], &Self)]) -> Self {
         fn typed<T: Copy + Default>(
             lanes: usize,
@@ -236,7 +240,7 @@ impl Column {
         Self::Mixed(all)
     }
 
-    /// The lanes that hold `wanted`.
+    /// Lists the lanes that hold `wanted`.
     pub fn lanes_where(&self, wanted: bool) -> Vec<u32> {
         let Self::Truths(truths) = self else {
             let lanes = 0..self.lanes() as u32;
@@ -255,7 +259,7 @@ impl Column {
         }
     }
 
-    /// The memory that the column takes, roughly.
+    /// Estimates the memory that the column takes.
     pub fn bytes(&self) -> usize {
         match self {
             Self::Same(..) => 0,

@@ -1,5 +1,5 @@
-//! Arithmetic and comparisons on columns. Each first tries kernels for the operands' types, and goes
-//! lane by lane only if some result is unfit for them all.
+//! Arithmetic and comparisons on columns. Each first tries the vector kernels for the operands'
+//! types, and goes lane by lane only if every kernel rejects some lane.
 
 use super::divisor::Divisor;
 use super::kernel::{self, Side, is_short, to_int, to_real, to_whole, zip};
@@ -46,7 +46,8 @@ impl Column {
         }
     }
 
-    /// The lanes as reals, if that is exact and quick. `converted` holds them if they were integers.
+    /// Returns the lanes as reals, if that is exact and quick. Converted integers go in
+    /// `converted`.
     fn as_reals<'a>(&'a self, converted: &'a mut Vec<f64>) -> Option<Side<'a, f64>> {
         match self {
             Self::Same(one, _) => one.as_exact_f64().map(Side::One),
@@ -107,7 +108,7 @@ impl Column {
         }
     }
 
-    /// The gcd in each lane, if both columns are short integers.
+    /// Returns the gcd in each lane, if both columns hold [short](is_short) integers.
     pub fn gcd(&self, other: &Self) -> Option<Self> {
         let reals = |column: &Self| match column.ints()? {
             Side::One(one) => is_short(one).then(|| vec![one as f64; column.lanes()]),
@@ -151,14 +152,14 @@ fn on_ints(operator: Operator, sides: (Side<i64>, Side<i64>)) -> Option<Vec<i64>
 }
 
 fn products(sides: (Side<i64>, Side<i64>)) -> Option<Vec<i64>> {
-    // Vectors multiply halves of words.
+    // Vector instructions multiply only 32-bit integers, so those are tried first.
     let half = |n: i64| i64::from(n as i32);
     let is_half = |n: i64| (n.wrapping_add(1 << 31) as u64) >> 32 == 0;
     zip(sides, |a, b| (half(a) * half(b), !(is_half(a) & is_half(b))))
         .or_else(|| zip(sides, i64::overflowing_mul))
 }
 
-/// The floor of a / b or its remainder, from a real quotient that is right to within a half.
+/// Finds the floor of a / b, or its remainder, from a real quotient that is right to within a half.
 #[inline(always)]
 fn short_division(a: i64, b: i64, quotient: f64, wants_remainder: bool) -> (i64, bool) {
     let (whole, divisor) = (to_whole(quotient), to_real(b));
@@ -200,7 +201,7 @@ fn quotients(sides: (Side<i64>, Side<i64>)) -> Option<Column> {
 }
 
 impl Column {
-    /// Short quotients or roots of integers, which are whole only where they are exact.
+    /// Makes the whole reals integers. They must be short, and whole only where they are exact.
     pub fn of_exact_reals(reals: Vec<f64>) -> Self {
         let is_whole = |real| to_whole(real) == real;
         if kernel::map(&reals, |real| ((), is_whole(real))).is_some() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Column, Scalar};
 use crate::lang::value::{List, Value};
 
-/// The most items that the sequences of one column are spelled out to.
+/// The most items that the sequences of one column may have in all, once they are copied out.
 pub const MAX_CELLS: usize = 1 << 15;
 
 #[derive(Clone, Debug)]
@@ -17,9 +17,9 @@ pub struct Rows {
 
 #[derive(Clone, Debug)]
 pub enum Store {
-    /// Each position holds itself.
+    /// Position n holds the integer n, so a range needs no memory.
     Integers,
-    /// No extent that fits covers a fallback.
+    /// A row that covers a fallback cell is itself marked as a fallback.
     Column(Arc<Column>),
     List(Arc<List>),
 }
@@ -27,7 +27,7 @@ pub enum Store {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Extent {
     pub start: i64,
-    /// Negative for a fallback.
+    /// A negative length marks a fallback.
     pub len: i64,
 }
 
@@ -51,7 +51,7 @@ impl Extent {
         self.len >= 0
     }
 
-    /// For a store that is a column or a list. A fallback's is empty.
+    /// Returns the row's positions in a column or a list. A fallback has none.
     #[inline]
     pub fn positions(self) -> Range<usize> {
         self.start as usize..(self.start + self.len.max(0)) as usize
@@ -80,7 +80,7 @@ impl Store {
 }
 
 impl Rows {
-    /// A row that covers a fallback becomes one.
+    /// Any row that covers a fallback cell becomes a fallback.
     pub fn new(mut extents: Vec<Extent>, cells: Column) -> Self {
         let fallbacks = cells.fallback_lanes();
         for extent in extents.iter_mut().filter(|_| !fallbacks.is_empty()) {
@@ -92,7 +92,7 @@ impl Rows {
         Self { extents, store: Store::Column(Arc::new(cells)) }
     }
 
-    /// `owners`, which rise, name the lane of each cell.
+    /// Groups cells into rows. `owners` gives the lane of each cell, in rising order.
     pub fn grouped(lanes: usize, owners: &[u32], cells: Column) -> Self {
         let mut ends = vec![0; lanes];
         owners.iter().zip(1..).for_each(|(&owner, end)| ends[owner as usize] = end);
@@ -105,7 +105,7 @@ impl Rows {
         Self::new(ends.into_iter().map(extent).collect(), cells)
     }
 
-    /// The rows that `fill` appends to the cells. One that it declines is a fallback.
+    /// Builds rows of integers. `fill` appends one lane's cells, or returns false for a fallback.
     #[inline]
     pub fn of_ints<E>(
         lanes: usize,
@@ -138,7 +138,7 @@ impl Rows {
         Self::new(extents, Column::from_fn(cells.len(), |cell| Scalar::of(cells[cell])))
     }
 
-    /// [`Column::scatter`], if all the parts are rows in one store.
+    /// Does [`Column::scatter`], if all the parts are rows in the same store.
     pub fn scatter(lanes: usize, parts: &[(&[u32], &Column)]) -> Option<Self> {
         let Column::Rows(Self { store, .. }) = parts.first()?.1 else { return None };
         let mut extents = vec![Extent::FALLBACK; lanes];
@@ -150,12 +150,12 @@ impl Rows {
         Some(Self { extents, store: store.clone() })
     }
 
-    /// How many items the rows have in all.
+    /// Counts the items of all the rows.
     pub fn total_len(&self) -> usize {
         self.extents.iter().fold(0, |sum, extent| sum.saturating_add(extent.len.max(0) as usize))
     }
 
-    /// The items of all the rows in turn, and the lane of each.
+    /// Returns the items of all the rows in turn, and the lane that each comes from.
     pub fn unnest(&self) -> (Column, Vec<u32>) {
         // Writing a fixed run and then stepping back avoids a branch on each row's length.
         const RUN: usize = 8;
@@ -186,7 +186,8 @@ impl Rows {
         (self.store.fetch(positions), owners)
     }
 
-    /// The same rows on a store of scalars. Those that hold anything else become fallbacks.
+    /// Rows are *packed* if their store is a column of scalars. This packs them, and a row that
+    /// holds anything else becomes a fallback.
     pub fn packed(&self) -> Self {
         if matches!(&self.store, Store::Column(cells) if !matches!(**cells, Column::Rows(_))) {
             return self.clone();
@@ -200,22 +201,22 @@ impl Rows {
         packed
     }
 
-    /// The store of [packed](Self::packed) rows.
+    /// Returns the cells of rows that are [packed](Self::packed).
     #[inline]
     pub fn packed_cells(&self) -> &Column {
         let Store::Column(cells) = &self.store else { panic!("the rows are not packed") };
         cells
     }
 
-    /// One of the [packed](Self::packed) rows.
+    /// Yields one lane's row. The rows must be [packed](Self::packed).
     #[inline]
     pub fn cells(&self, lane: usize) -> impl ExactSizeIterator<Item = Scalar> + Clone {
         let cells = self.packed_cells();
         self.extents[lane].positions().map(|at| cells.scalar(at))
     }
 
-    /// One item of each row, at the offset that `offset` gives for its lane and its length. Without
-    /// one the lane is a fallback.
+    /// Picks one item of each row. `offset` gets the lane and the row's length, and returns the
+    /// item's offset, or None for a fallback.
     #[inline]
     pub fn pick(&self, offset: impl Fn(usize, i64) -> Option<i64>) -> Column {
         let position = |(lane, extent): (usize, &Extent)| {
@@ -224,7 +225,7 @@ impl Rows {
                 .map(|at| extent.start + at)
         };
         let mut found = self.extents.iter().enumerate().map(position);
-        // A fallback's lane fetches a stand-in.
+        // A fallback lane fetches some valid item, and is marked afterwards.
         let Some(stand_in) = found.clone().flatten().next() else {
             return Column::fallbacks(self.extents.len());
         };
@@ -238,7 +239,7 @@ impl Rows {
         self.store.fetch(positions.collect()).with_fallbacks(&fallbacks)
     }
 
-    /// The rows with other extents in the same store.
+    /// Takes a part of each row, without copying its items.
     pub fn cut(&self, part: impl Fn(usize, Extent) -> Option<Extent>) -> Self {
         let cut = |(lane, &extent): (usize, &Extent)| {
             Some(extent)

@@ -8,12 +8,13 @@ use crate::lang::value::{Comparison, Number, Operator, Value, is_roundable};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar {
     Int(i64),
-    /// Never a value that `Int` can hold.
+    /// This is never a value that `Int` can hold.
     Wide(i128),
-    /// Finite, and never minus zero.
+    /// A real is finite, and never minus zero.
     Real(f64),
     Truth(bool),
-    /// Anything else, an error included. Like a NaN, it spreads to whatever uses it.
+    /// This stands for any other value, or for an error. Like a NaN, it spreads to whatever uses
+    /// it.
     Fallback,
 }
 
@@ -74,7 +75,7 @@ impl Scalar {
         self.as_i128()?.try_into().ok()
     }
 
-    /// The nearest real to any number.
+    /// Returns the real that is nearest to the number.
     #[inline(always)]
     pub fn to_f64(self) -> Option<f64> {
         match self {
@@ -85,7 +86,7 @@ impl Scalar {
         }
     }
 
-    /// The number as a real, if that loses nothing.
+    /// Returns the number as a real, if that is exact.
     #[inline(always)]
     pub fn as_exact_f64(self) -> Option<f64> {
         match self {
@@ -145,7 +146,7 @@ fn is_plain(integer: i64) -> bool {
     integer.unsigned_abs() < PLAIN_DIVISION
 }
 
-/// For a quotient or a root that is a whole real only when it is exact.
+/// Makes a whole real an integer. The real must be one that is whole only if it is exact.
 #[inline(always)]
 pub fn whole_or_real(real: f64) -> Scalar {
     if real as i64 as f64 == real { Int(real as i64) } else { Scalar::real(real) }

@@ -7,7 +7,7 @@ use crate::lang::program::{Chain, Kind, Node};
 use crate::lang::syntax::tree;
 use crate::lang::value::{Operator, Value};
 
-/// Each reducing `%` of a chain adds a level to the tree. Any after these are ordinary.
+/// Each `%` that reduces its left side adds a level to the tree, so only this many in a chain do.
 const MAX_REDUCTIONS: usize = 16;
 
 pub fn negation(operand: Node) -> Kind {
@@ -19,7 +19,7 @@ pub fn negation(operand: Node) -> Kind {
     }
 }
 
-/// The result, if both are constants and it is quick to find and no error.
+/// Applies the operator to two constants, unless that is slow or fails.
 fn folded(a: &Node, operator: Operator, b: &Node) -> Option<Value> {
     let (Kind::Constant(a), Kind::Constant(b)) = (&a.kind, &b.kind) else { return None };
     Scalar::of(a).apply(operator, Scalar::of(b)).value()

@@ -50,7 +50,7 @@ impl Compiler<'_, '_> {
         self.built_in(form, arguments)
     }
 
-    /// The number of arguments suits the form.
+    /// The caller has checked the number of arguments.
     fn built_in(&mut self, form: Form, arguments: &[Expr]) -> Result<Kind> {
         let first = &arguments[0];
         Ok(match form {

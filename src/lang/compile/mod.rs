@@ -34,8 +34,8 @@ pub struct Options {
     pub folds_constants: bool,
 }
 
-/// Also returns what was found in `names`. A definition that does not compile is left to fail when
-/// it is called.
+/// Compiles the expressions, and also returns the variables and definitions that they use. A
+/// definition that does not compile fails only when it is called.
 pub fn compile<'t>(
     text: &'t str,
     exprs: &[&Expr],
@@ -96,13 +96,13 @@ fn function(
     })
 }
 
-/// What the statement and the definitions that it calls have in common.
+/// The compiler's state, which the statement shares with the definitions that it calls.
 struct Shared<'a> {
     names: &'a dyn Lookup,
     control: &'a Control,
     options: Options,
     used: Captured,
-    /// The definitions, in the order of their functions.
+    /// The definitions that are called, in the order of `Program::functions`.
     called: Vec<Arc<Definition>>,
     numbers: HashMap<String, usize>,
     sites: Vec<CallSite>,
@@ -123,7 +123,7 @@ impl Compiler<'_, '_> {
         self.placed(expr, false)
     }
 
-    /// An expression whose value is that of the function.
+    /// Compiles an expression in tail position.
     fn tail(&mut self, expr: &Expr) -> Result<Node> {
         self.placed(expr, true)
     }
@@ -208,7 +208,8 @@ impl Compiler<'_, '_> {
                 Clause::If(Node { kind: Kind::Logic(false, operands), .. }) => {
                     clauses.extend(operands.0.into_iter().map(Clause::If))
                 }
-                // A loop over a comprehension is that one's clauses, and a name for its item.
+                // A loop over a comprehension is flattened into the inner clauses and a name for
+                // their item.
                 Clause::For {
                     slot, source: Node { kind: Kind::Comprehension(inner), .. }, ..
                 } => clauses.extend(
@@ -245,8 +246,8 @@ impl Compiler<'_, '_> {
         })
     }
 
-    /// A list of constants is one itself, unless making it fails. It keeps no node for an item,
-    /// since it may have millions.
+    /// A list of constants becomes one constant, since it may have millions of items. If making it
+    /// fails, the evaluator is left to report that.
     fn list(&mut self, items: &[Expr]) -> Result<Kind> {
         let mut list = ListBuilder::with_capacity(items.len(), Allowance::new(0));
         for (index, item) in items.iter().enumerate() {

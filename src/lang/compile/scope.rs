@@ -12,9 +12,9 @@ const RULE_HINT: &str = "a rule sees `me` and `opp`, the two scores, `turn`, the
 
 /// The slots of one frame.
 pub struct Scope<'a> {
-    /// The first slot of the four names that a Pig rule sees, in any letter case, if they are in sight.
+    /// Inside a Pig rule, this is the first of the slots for `me`, `opp`, `turn` and `goal`.
     pub rule: Option<usize>,
-    /// The parameters and the loop variables that are in sight, the innermost last.
+    /// The parameters and loop variables in scope, with their slots. The innermost comes last.
     bound: Vec<(&'a str, usize)>,
     pub slots: usize,
 }

@@ -10,7 +10,7 @@ use crate::lang::special::odds::{Condition, Odds, Side};
 use crate::lang::syntax::tree::{self, Expr, StrategyKind};
 use crate::lang::words;
 
-/// The strategy that a variable holds, or else the built-in one of that name.
+/// Finds the strategy that a variable holds, or else the built-in one of that name.
 pub fn named_player(name: &str, names: &dyn Lookup) -> Result<Player> {
     let hint = match (names.value(name), Strategy::built_in(name)) {
         (Found::Strategy(kept), _) => {

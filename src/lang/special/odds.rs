@@ -23,7 +23,8 @@ impl From<pig::Error> for Error {
     }
 }
 
-/// The first side's chance when it moves first. Each `usize` is a position among the operands.
+/// The form gives the first side's chance of winning when it moves first. Each `usize` is an index
+/// among the operands.
 pub struct Odds {
     pub sides: [Side; 2],
     pub goal: Option<usize>,

@@ -11,7 +11,7 @@ use crate::lang::value::Value;
 use crate::lang::workspace::Workspace;
 use crate::math::counting::{Counter, LIMIT, LIMIT_NAME};
 
-/// The cost of one short round that is counted by itself.
+/// The cost of counting one short round without a shared sieve.
 const ROUND_COST: usize = 1000;
 /// At most this many rounds share one sieve, so that memory stays bounded.
 const BATCH: usize = 1 << 20;

@@ -251,7 +251,7 @@ pub struct Odds {
 pub struct Items(pub Box<[Expr]>);
 
 pub struct Conditional {
-    /// Each condition, and the value that it picks.
+    /// Each arm is a condition and the value that it picks.
     pub arms: Vec<[Expr; 2]>,
     pub otherwise: Expr,
 }

@@ -73,7 +73,7 @@ impl Comparison {
 /// Defines the operators on one width of machine integer.
 macro_rules! on_machine_integers {
     ($name:ident, $int:ty) => {
-        /// The result, if it is an integer of the same width.
+        /// Returns the result, if it is an integer of the same width.
         #[inline(always)]
         pub fn $name(self, a: $int, b: $int) -> Option<$int> {
             let rounded_up = |remainder: $int| remainder != 0 && (remainder ^ b) < 0;
@@ -100,7 +100,7 @@ impl Operator {
     on_machine_integers!(on_small, i64);
     on_machine_integers!(on_wide, i128);
 
-    /// The result on reals. One that is not finite stands for a refusal.
+    /// Applies the operator to reals. A result that is not finite stands for an error.
     #[inline(always)]
     pub fn on_reals(self, a: f64, b: f64) -> f64 {
         match self {

@@ -12,7 +12,7 @@ const RADIANS_PER_DEGREE: Double = Double(0.017_453_292_519_943_295, 2.948_652_2
 const SCALE: f64 = (1u128 << 120) as f64;
 
 impl Double {
-    /// `high` is the larger in magnitude.
+    /// Adds two reals exactly. `high` must be the larger in magnitude.
     fn normalised(high: f64, low: f64) -> Self {
         let sum = high + low;
         Self(sum, low - (sum - high))
@@ -30,7 +30,7 @@ impl Double {
         Self::normalised(high, (self.0 - back.0 + (self.1 - back.1)) / other.0)
     }
 
-    /// 1 minus a number below 1.
+    /// Returns 1 minus the number, which must be below 1.
     fn complement(self) -> Self {
         let Self(high, low) = Self::normalised(1.0, -self.0);
         Self::normalised(high, low - self.1)
@@ -61,7 +61,7 @@ pub fn cos(degrees: f64) -> f64 {
     scaled_sine(degrees, 1).0 / SCALE
 }
 
-/// Not a number at an odd multiple of 90°.
+/// The result is NaN at an odd multiple of 90°.
 pub fn tan(degrees: f64) -> f64 {
     scaled_sine(degrees, 0).over(scaled_sine(degrees, 1)).0
 }

@@ -8,13 +8,13 @@ use super::{Number, Value};
 pub struct Factorization(pub Vec<(Number, u32)>);
 
 impl Factorization {
-    /// From the primes in rising order, each as often as it divides the number.
+    /// The primes are in rising order, and each comes as often as it divides the number.
     pub fn of_primes(primes: &[Value]) -> Self {
         let power = |run: &[Value]| Some((run[0].clone().into_integer().ok()?, run.len() as u32));
         Self(primes.chunk_by(Value::eq).filter_map(power).collect())
     }
 
-    /// Each prime, as often as it divides the number.
+    /// Yields each prime as often as it divides the number.
     pub fn primes(&self) -> impl Iterator<Item = &Number> {
         self.0.iter().flat_map(|(prime, times)| std::iter::repeat_n(prime, *times as usize))
     }

@@ -28,13 +28,13 @@ pub fn check_estimate(bits: f64) -> Result<()> {
     if bits > MAX_BITS + 1.0 { Err(too_many_digits()) } else { Ok(()) }
 }
 
-/// The binary logarithm of the magnitude, at any size.
+/// Returns the binary logarithm of the magnitude, even past the range of a real.
 pub fn log2(value: &IBig) -> f64 {
     let dropped = value.bit_len().saturating_sub(128);
     (value >> dropped).to_f64().value().abs().log2() + dropped as f64
 }
 
-/// The integer in full, or its two ends and its length, found without the digits between them.
+/// Formats a short integer in full, and a long one as its first and last digits and its length.
 pub fn brief(value: &IBig) -> String {
     const LONGEST: usize = 50;
     const END: usize = 12;
@@ -53,7 +53,7 @@ pub fn brief(value: &IBig) -> String {
 }
 
 pub fn bytes(value: &IBig) -> usize {
-    // The rest is the shared allocation that holds the digits.
+    // The 40 bytes are the header of the shared allocation.
     size_of_val(value.as_sign_words().1) + 40
 }
 

@@ -10,12 +10,12 @@ use foldhash::quality::FixedState;
 use super::Value;
 use crate::base::error::{Error, Result};
 
-/// In one list, counting each cell of its rows.
+/// The most items in one list. Each cell of a row counts as an item.
 pub const MAX_ITEMS: usize = 10_000_000;
-/// In all the values that are held at one time.
+/// The most memory that all the values may take at one time.
 pub const MAX_BYTES: usize = 512 << 20;
 
-/// What a list takes beside its items.
+/// The memory that a list takes apart from its items.
 const OWN_BYTES: usize = 48;
 
 const LAZY_HINT: &str =
@@ -29,12 +29,13 @@ pub fn too_many_bytes() -> Error {
     Error::new("the values held in memory may take at most 512 MiB").help(LAZY_HINT)
 }
 
-/// Single values and rows; a row is a list of single values.
+/// A list holds single values and rows. A row is a list of single values.
 #[derive(Debug)]
 pub struct List {
     items: Box<[Value]>,
     bytes: u32,
-    /// 0 until it is first asked for. A long list may be an argument of every call of a recursion.
+    /// The hash is cached, since a recursion may look up a long list at every call. 0 means
+    /// unknown.
     hash: AtomicU32,
 }
 
@@ -68,7 +69,7 @@ impl Hash for List {
 }
 
 impl List {
-    /// A list too short for the limits to matter.
+    /// Makes a list that is too short for the limits to matter.
     pub fn short(items: Box<[Value]>) -> Arc<Self> {
         let bytes = OWN_BYTES + items.iter().map(Value::bytes).sum::<usize>();
         Arc::new(Self { items, bytes: bytes as u32, hash: AtomicU32::new(0) })
@@ -142,7 +143,7 @@ impl ListBuilder {
         Self::with_capacity(0, allowance)
     }
 
-    /// Cutting each of millions of short rows down to size would leave as many holes in the heap.
+    /// An exact capacity saves shrinking the list, which fragments the heap if there are millions.
     pub fn with_capacity(capacity: usize, allowance: Allowance) -> Self {
         Self { items: Vec::with_capacity(capacity), allowance }
     }
@@ -158,7 +159,7 @@ impl ListBuilder {
         self.allowance.bytes
     }
 
-    /// For reading the items, or putting them in another order.
+    /// The items may be read or reordered, but not replaced: their memory is already counted.
     pub fn items_mut(&mut self) -> &mut [Value] {
         &mut self.items
     }

@@ -26,20 +26,20 @@ pub use range::{End, Members, Range};
 use crate::base::control::{Control, Interrupt};
 use crate::base::error::{Error, Result, clip};
 
-/// The derived order is that of [`Value::compare`] wherever that one is defined.
+/// The derived order agrees with [`Value::compare`] on every pair that the language can compare.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Number(Number),
     Bool(bool),
-    /// One line, with no double quote in it.
+    /// Text is one line, with no double quote in it.
     Text(Arc<String>),
-    /// As an item of another list, a row.
+    /// A list that is an item of another list is called a row.
     List(Arc<List>),
     Range(Arc<Range>),
 }
 
 impl Value {
-    /// The memory that the value takes, roughly.
+    /// Estimates the memory that the value takes.
     #[inline]
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
@@ -52,7 +52,7 @@ impl Value {
             }
     }
 
-    /// The memory that no other holder of the value accounts for.
+    /// Returns the value's memory, or 0 if the value is shared and so is counted elsewhere.
     #[inline]
     pub fn unshared_bytes(&self) -> usize {
         match self {
@@ -67,7 +67,7 @@ impl Value {
         matches!(self, Self::List(_) | Self::Range(_))
     }
 
-    /// How a message names the value.
+    /// Names the value for an error message.
     pub fn describe(&self) -> String {
         match self {
             Self::Number(number) => format!("the number {}", number.brief()),
@@ -111,7 +111,7 @@ impl Value {
     }
 }
 
-/// The refusal of a value that is not the kind of thing that is due.
+/// Builds the error for a value of the wrong type.
 pub fn mismatch(expected: &str, found: &str) -> Error {
     Error::new(format!("expected {expected}, found {found}"))
 }
@@ -137,7 +137,7 @@ impl<T: Into<Number>> From<T> for Value {
     }
 }
 
-/// The value as `print` shows it.
+/// Formats the value as `print` shows it.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -157,12 +157,12 @@ impl fmt::Display for Value {
 }
 
 impl Value {
-    /// The value as it would be typed, cut short for a message or a summary.
+    /// Formats the value as it would be typed, cut short for a message or a summary.
     pub fn brief(&self) -> String {
         self.brief_unless_stopped(&Control::default()).unwrap_or_default()
     }
 
-    /// Counting the digits of a huge number takes a while, and a list may show dozens.
+    /// Does what [`Self::brief`] does, but can be cancelled: a list of huge numbers takes a while.
     pub fn brief_unless_stopped(
         &self,
         control: &Control,

@@ -14,9 +14,9 @@ use crate::base::error::{Error, Result};
 #[derive(Clone, Debug)]
 pub enum Number {
     Small(i64),
-    /// Never a value that `Small` can hold.
+    /// This is never a value that `Small` can hold.
     Big(Arc<IBig>),
-    /// Finite, and never minus zero.
+    /// A real is finite, and never minus zero.
     Real(f64),
 }
 
@@ -31,7 +31,7 @@ impl Number {
         }
     }
 
-    /// An integer that may have passed the limit on digits.
+    /// Converts an integer, and fails if it is past the limit on digits.
     pub fn checked(value: IBig) -> Result<Self> {
         integer::check_digits(&value)?;
         Ok(value.into())
@@ -101,7 +101,7 @@ impl Number {
         }
     }
 
-    /// The greatest integer that is not above the number.
+    /// Returns the greatest integer that is not above the number.
     pub fn floor(&self) -> IBig {
         match self {
             Self::Small(small) => IBig::from(*small),
@@ -110,12 +110,12 @@ impl Number {
         }
     }
 
-    /// The least integer that is not below the number.
+    /// Returns the least integer that is not below the number.
     pub fn ceil(&self) -> IBig {
         self.floor() + u8::from(self.has_fraction())
     }
 
-    /// An integer without its sign.
+    /// Returns the absolute value of an integer.
     pub fn magnitude(&self) -> UBig {
         self.floor().into_parts().1
     }
@@ -144,7 +144,7 @@ impl Number {
         }
     }
 
-    /// The number for a message, where a page of digits would hide the point.
+    /// Formats the number for a message, with the middle of a long integer left out.
     pub fn brief(&self) -> String {
         if let Self::Big(big) = self { integer::brief(big) } else { self.to_string() }
     }

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 /// Multiplies integers of like size, so that a long product is not quadratic.
 #[derive(Default)]
 pub struct Product {
-    /// Falling in size.
+    /// The partial products are kept in falling order of size.
     partial: Vec<IBig>,
     bits: f64,
 }
@@ -39,7 +39,7 @@ impl Product {
         (self.bits / 8.0) as usize
     }
 
-    /// The product, which may be a digit past the limit.
+    /// Returns the product, which may be a digit past the limit.
     pub fn unchecked(self) -> IBig {
         self.partial.into_iter().rev().product()
     }
@@ -54,7 +54,7 @@ impl Product {
 /// A real with an exponent of 64 bits. It rounds each product just as a plain real does.
 #[derive(Clone, Copy)]
 pub struct ScaledReal {
-    /// Zero, or from 1 to 2 in magnitude.
+    /// The mantissa is zero, or from 1 to 2 in magnitude.
     mantissa: f64,
     exponent: i64,
 }

@@ -31,7 +31,7 @@ impl fmt::Display for End {
 pub struct Range {
     pub members: Members,
     pub low: IBig,
-    /// None if the range is endless.
+    /// An endless range has no upper bound.
     pub high: Option<IBig>,
 }
 
@@ -40,12 +40,12 @@ impl Range {
         Self { members: Members::Integers, low, high: Some(high) }
     }
 
-    /// All the primes, or all the twin primes.
+    /// Returns the range of all the primes, or of all the twin primes.
     pub fn primes(members: Members) -> Self {
         Self { members, low: 2.into(), high: None }
     }
 
-    /// The part of all the primes that compares so with the bound.
+    /// Restricts all the primes to those that satisfy the comparison, as in `primes < bound`.
     pub fn bounded(self, sign: Comparison, bound: &Number) -> Self {
         match sign {
             Comparison::Less => Self { high: Some(bound.ceil() - 1), ..self },
@@ -55,7 +55,7 @@ impl Range {
         }
     }
 
-    /// Infinite for an endless range.
+    /// The width of an endless range is infinite.
     #[inline]
     pub fn approximate_width(&self) -> f64 {
         match self.machine_bounds() {
@@ -64,12 +64,12 @@ impl Range {
         }
     }
 
-    /// How many integers lie between the bounds.
+    /// Counts the integers between the bounds.
     pub fn width(&self) -> Option<IBig> {
         self.high.as_ref().map(|high| (high - &self.low + IBig::ONE).max(IBig::ZERO))
     }
 
-    /// The bounds as machine integers, if both fit.
+    /// Returns the bounds as machine integers, if both fit.
     pub fn machine_bounds(&self) -> Option<(i64, i64)> {
         Some((i64::try_from(&self.low).ok()?, i64::try_from(self.high.as_ref()?).ok()?))
     }
@@ -78,7 +78,7 @@ impl Range {
         integer::bytes(&self.low) + self.high.as_ref().map_or(0, integer::bytes)
     }
 
-    /// The range for a message, with huge bounds cut short.
+    /// Formats the range for a message, with huge bounds cut short.
     pub fn brief(&self) -> String {
         self.spelled(integer::brief)
     }

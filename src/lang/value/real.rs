@@ -9,13 +9,13 @@ use dashu_int::{IBig, UBig};
 pub const EXACT_INTEGERS: u64 = 1 << 53;
 /// Below this, dividing two integers as reals lands on a half only if that is the true quotient.
 pub const PLAIN_DIVISION: u64 = 1 << 52;
-/// The same for the square root of an integer.
+/// Below this, the real square root of an integer lands on a half only if that is the true root.
 pub const PLAIN_ROOT: u64 = 1 << 50;
 /// From here on there is no real between one half and the next, so a real that looks whole may
 /// stand for a number that is not.
 pub const LARGE_REAL: f64 = (1u64 << 51) as f64;
 
-/// a / b, for any two integers that are not zero.
+/// Returns a / b as a real. The integers may have any size, but neither is zero.
 pub fn quotient(a: &IBig, b: &IBig) -> f64 {
     let sign = if a.sign() == b.sign() { 1.0 } else { -1.0 };
     let (a, b) = (a.unsigned_abs(), b.unsigned_abs());
@@ -43,7 +43,7 @@ fn off_the_halves((real, true_side): (f64, Ordering)) -> f64 {
     }
 }
 
-/// The real nearest to `mantissa * 2^exponent`, and on which side of it the true value lies.
+/// Returns the real nearest to `mantissa * 2^exponent`, and the side on which the true value lies.
 /// `sticky` says that the mantissa, which then has over 53 bits, was rounded down.
 pub fn nearest(mantissa: &UBig, sticky: bool, exponent: i64) -> (f64, Ordering) {
     const LEAST_EXPONENT: i64 = -1074;
@@ -56,12 +56,12 @@ pub fn nearest(mantissa: &UBig, sticky: bool, exponent: i64) -> (f64, Ordering) 
         (true, _) if rest || mantissa.bit(dropped) => (kept + 1.0, Ordering::Less),
         _ => (kept, Ordering::Greater),
     };
-    // Two steps, since the power of two alone may be out of range.
+    // The scaling takes two steps, since the power of two alone may be out of range.
     let exponent = (exponent + dropped as i64).min(2046);
     (kept * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2), true_side)
 }
 
-/// For an exponent from -1022 to 1023.
+/// The exponent must be from -1022 to 1023.
 pub fn power_of_two(exponent: i64) -> f64 {
     debug_assert!((-1022..=1023).contains(&exponent));
     f64::from_bits(((exponent + 1023) as u64) << 52)
@@ -76,11 +76,11 @@ pub fn power(base: f64, exponent: f64) -> f64 {
     }
 }
 
-/// The natural logarithm of an integer above zero, of any size.
+/// Returns the natural logarithm of a positive integer of any size.
 pub fn ln_of_integer(n: &UBig) -> f64 {
     const PLACES: usize = 192;
     let real = n.to_f64().value();
-    // Where the reals on either side have one logarithm, so does all between them.
+    // If the reals on either side of n have the same rounded logarithm, so does n.
     let log = pxfm::f_log(real.next_down());
     if real.is_finite() && log == pxfm::f_log(real.next_up()) {
         return log;
@@ -116,7 +116,7 @@ pub fn round_to_places(real: f64, places: i64) -> f64 {
         let unit = 10i64.pow(places as u32) as f64;
         let scaled = real * unit;
         let whole = scaled.round();
-        // Far enough from a half that the error in `scaled` cannot decide.
+        // The rounding error in `scaled` cannot matter this far from a half.
         if scaled.abs() < 1e12 && (scaled - whole).abs() < 0.499 {
             return whole / unit;
         }

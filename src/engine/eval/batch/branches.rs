@@ -7,7 +7,7 @@ use crate::lang::column::{Column, Scalar};
 use crate::lang::program::{Conditional, Kind, Node};
 use crate::lang::value::Operator;
 
-/// A condition's verdict on some of a batch's lanes. The fallbacks are in neither list.
+/// The lanes that a condition takes, and those that it leaves open. A fallback is in neither list.
 struct Split {
     taken: Vec<u32>,
     open: Vec<u32>,
@@ -55,7 +55,8 @@ impl BatchEvaluator<'_, '_> {
         Ok(Column::scatter(batch.lanes, &[(&decided, &decision), (&open, &rest)]))
     }
 
-    /// None if some operand is no truth in some lane, even one that does not reach it.
+    /// Evaluates every operand in every lane, with no short circuit. Returns None if any result is
+    /// not true or false.
     fn in_every_lane(
         &mut self,
         decisive: bool,

@@ -23,16 +23,17 @@ impl<'e> Item<'e> {
 
 /// What a batch yields.
 pub struct Yield {
-    /// In the order of the plain loop. Any rows are packed.
+    /// The items are in the order of the plain loop. Any rows are packed.
     pub items: Rc<Column>,
     /// The lane that each item comes from. None if each lane has one item.
     pub owners: Option<Vec<u32>>,
-    /// The lanes whose items are not to be trusted, in rising order.
+    /// The plain evaluator must do these lanes again. They are in rising order.
     pub fallbacks: Vec<u32>,
 }
 
 impl Yield {
-    /// From a batch that was picked by `lanes`, to the batch that it was picked from.
+    /// Translates a child batch's yield into its parent's lanes. `lanes` are those that the child
+    /// picked.
     fn lifted(self, lanes: Vec<u32>) -> Self {
         let mut fallbacks = composed(&lanes, self.fallbacks);
         fallbacks.dedup();
@@ -97,7 +98,7 @@ impl BatchEvaluator<'_, '_> {
         Ok(inner.lifted(kept).with_fallbacks(fallbacks))
     }
 
-    /// Something that a list can hold.
+    /// Evaluates an item of a list, and packs it if it is a row.
     fn item(&mut self, Item { node, modulus }: Item, batch: &Batch) -> Result<Rc<Column>> {
         let values = match modulus {
             Some(modulus) => self.reduced_if_need_be(

@@ -17,9 +17,9 @@ pub struct Batch<'b> {
 }
 
 enum Parent<'b> {
-    /// The plain evaluator's slots, which are the same in every lane.
+    /// The batch reads the plain evaluator's slots, which are the same in every lane.
     Frame(&'b [Value]),
-    /// With the parent's lane for each lane, unless they are the same.
+    /// The list gives the parent's lane for each lane. With no list, the lanes are the same.
     Batch(&'b Batch<'b>, Option<&'b [u32]>),
 }
 
@@ -28,7 +28,7 @@ impl<'b> Batch<'b> {
         Self { lanes, parent: Parent::Frame(frame), columns: columns.into() }
     }
 
-    /// These lanes of the batch. One may come more than once.
+    /// Makes a child batch of these lanes. A lane may come more than once.
     pub fn picked(&'b self, lanes: &'b [u32]) -> Self {
         Self {
             lanes: lanes.len(),
@@ -37,7 +37,7 @@ impl<'b> Batch<'b> {
         }
     }
 
-    /// Some of the lanes, each once and in order.
+    /// Makes a child batch of some of the lanes, which are distinct and in order.
     pub fn filtered(&'b self, lanes: &'b [u32]) -> Self {
         if lanes.len() == self.lanes { self.child() } else { self.picked(lanes) }
     }

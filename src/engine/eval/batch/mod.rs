@@ -1,8 +1,7 @@
-//! The fast evaluator: vectorised execution, as in MonetDB/X100 and DuckDB.
+//! The batch evaluator: vectorised execution, as in MonetDB/X100 and DuckDB.
 //!
-//! The tree is walked once for a batch of up to 1,024 items, and each node is a tight loop over a
+//! The tree is traversed once for a batch of up to 1,024 items, and each node is a tight loop over a
 //! column of machine numbers. Filters and conditionals narrow the batch; short inner loops widen it.
-//! A long recursion has no batch to offer, and runs on a register machine.
 //!
 //! Nothing here has an effect or reports an error, and a batch's cost is bounded. So it is safe
 //! to evaluate what the plain evaluator might never reach: a lane that goes wrong is a fallback, and
@@ -28,11 +27,11 @@ use crate::lang::column::{Column, Scalar};
 use crate::lang::program::{Clause, Kind, Node};
 use crate::lang::value::{Comparison, Operator, Value};
 
-/// About 30 ms.
+/// A batch is abandoned past this cost, which is about 30 ms.
 const MAX_BATCH_COST: u64 = 1 << 25;
-/// For each node, beside one unit for each lane.
+/// A node costs this much, plus one for each lane.
 const COST_PER_NODE: usize = 50;
-/// Of nodes and clauses in each other, which keeps a batch within the stack's red zone.
+/// Nodes and clauses may nest this deep, which keeps a batch within the stack's red zone.
 const MAX_DEPTH: usize = 200;
 
 enum Halt {
@@ -194,7 +193,8 @@ impl BatchEvaluator<'_, '_> {
     }
 }
 
-/// For each of `inner`, which are lanes of a batch that was picked by `outer`, its lane there.
+/// Translates lanes of a child batch into lanes of its parent. `outer` gives the parent's lane for
+/// each of the child's.
 fn composed(outer: &[u32], mut inner: Vec<u32>) -> Vec<u32> {
     inner.iter_mut().for_each(|lane| *lane = outer[*lane as usize]);
     inner

@@ -18,7 +18,7 @@ impl BatchEvaluator<'_, '_> {
         Ok(self.reduced_if_need_be(dividend, &modulus, batch)?.apply(Operator::Remainder, &modulus))
     }
 
-    /// The node's values, or where those do not fit, integers that are congruent to them.
+    /// Gives the node's values or, in the lanes where those do not fit, congruent integers.
     pub(super) fn reduced_if_need_be(
         &mut self,
         node: &Node,

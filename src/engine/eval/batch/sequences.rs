@@ -1,4 +1,4 @@
-//! Sequences in lanes: making them, and what consumes them.
+//! Makes, folds and indexes the short sequences that lanes hold.
 
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -23,7 +23,7 @@ static LISTED_PRIMES: LazyLock<Arc<Column>> = LazyLock::new(|| {
     Arc::new(Column::Ints(primes.into_iter().map(i64::from).collect()))
 });
 
-/// The primes within each range of integers.
+/// Replaces each range of integers by the primes within it.
 fn primes_within(ranges: &Rows) -> Column {
     let Column::Ints(primes) = &**LISTED_PRIMES else {
         unreachable!("they are listed as integers")
@@ -44,7 +44,7 @@ fn primes_within(ranges: &Rows) -> Column {
     Column::Rows(Rows { store: Store::Column(LISTED_PRIMES.clone()), ..rows })
 }
 
-/// The value in every lane.
+/// Makes a column with the value in every lane.
 pub fn constant(value: &Value, lanes: usize) -> Column {
     match value {
         Value::Range(range)
@@ -68,7 +68,7 @@ fn ranges(lanes: usize, bounds: impl Fn(usize) -> (Scalar, Scalar)) -> Rows {
     Rows { extents: (0..lanes).map(extent).collect(), store: Store::Integers }
 }
 
-/// The offset of an index in a sequence of `len` items, if it lies within.
+/// Converts an index to an offset in a sequence of `len` items, if it lies within.
 #[inline]
 fn offset(index: Scalar, len: i64) -> Option<i64> {
     let Scalar::Int(index) = index else { return None };
@@ -207,7 +207,7 @@ impl BatchEvaluator<'_, '_> {
         })))
     }
 
-    /// `sort` or `unique`, of rows of machine integers.
+    /// Does `sort` or `unique` on rows of machine integers.
     pub(super) fn rearranged(
         &mut self,
         operand: &Node,

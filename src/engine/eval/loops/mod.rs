@@ -1,5 +1,5 @@
-//! Runs the clauses of a comprehension. A loop gives its items to the fast evaluator in batches
-//! where it can, and to the plain one where it cannot, always with the plain loop's outcome.
+//! Runs the clauses of a comprehension. A loop gives its items to the batch evaluator where it can,
+//! and to the plain one where it cannot. The outcome is always that of the plain loop.
 
 mod planned;
 mod sharing;
@@ -46,8 +46,8 @@ struct Loop<'e> {
     id: usize,
     slot: usize,
     body: Body<'e>,
-    /// If so, the loop's items are the numbers of these windows, each of which takes this cost
-    /// to sieve.
+    /// If a plan cuts the range into windows, the loop runs over the windows' numbers. The second
+    /// field is the cost of sieving one window.
     windows: Option<(&'e Windows, f64)>,
 }
 
@@ -58,8 +58,8 @@ struct LoopState {
     /// Whether the loop around it has come far enough for full batches.
     is_under_way: bool,
     is_planned: bool,
-    /// For the outermost loop, which alone knows how far the statement is: the share of the work
-    /// that was done before this feed, and the feed's own.
+    /// Only the outermost loop reports progress. These are the shares of the whole work that come
+    /// before this feed and that are in it.
     progress: Option<(f64, f64)>,
 }
 
@@ -155,7 +155,7 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Of a loop that is about to start.
+    /// Returns the state of a loop that is about to start.
     fn state(&self) -> LoopState {
         LoopState { progress: (self.open_loops == 0).then_some((0.0, 1.0)), ..LoopState::default() }
     }
@@ -252,7 +252,7 @@ impl Evaluator<'_> {
             return Ok(Continue(()));
         };
         if 2 * fallbacks.len() > width {
-            self.sizers[it.id].rest();
+            self.sizers[it.id].back_off();
             return Ok(Continue(()));
         }
         self.sizers[it.id].succeed();
@@ -275,7 +275,7 @@ impl Evaluator<'_> {
         sink.column(self, &items.gather(next..owners.len()))
     }
 
-    /// A loop over a sequence that pushes its items.
+    /// Runs a loop over a sequence that has no feed, by making the loop its sink.
     fn push_through(&mut self, it: Loop, source: &Sequence, next: &mut dyn Sink) -> Flow {
         self.iterate(source, &mut Pushed { it, next, state: LoopState::default() })
     }

@@ -1,8 +1,8 @@
 //! Shares a long loop among threads.
 //!
-//! Workers run stretches of the loop and spool the items; the leader hands those to the sink
-//! in order. A worker's failure is never reported: the leader takes the stretch back and runs it
-//! itself, and so meets just the error that a plain loop would.
+//! Workers run parts of the loop and buffer the items in a *spool*. The statement's own thread, the
+//! *leader*, hands those to the sink in order. A worker's failure is never reported: the leader
+//! runs that part itself, and so meets exactly the error that a plain loop would.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow::Continue;
@@ -20,14 +20,15 @@ use crate::lang::column::Column;
 use crate::lang::value::{MAX_BYTES, Value, integer};
 use crate::lang::workspace::Workspace;
 
-/// For the spools of all the workers together.
+/// The most memory that the spools of all the workers may take together.
 const SPOOL_BYTES: usize = 128 << 20;
 /// A loop that feeds a shared loop may be shared too, but no more than that.
 const MAX_PIPELINES: usize = 2;
-/// An item of this many jobs' cost is better left to share its own inner loops, unless there are
-/// enough items for every thread.
+/// An item that costs this many jobs is heavy. Unless there are enough heavy items for every
+/// thread, it is better to share their inner loops.
 const HEAVY_ITEM: f64 = 50.0;
-/// How many waits the leader allows a job that holds items which the sink may stop at.
+/// A running job may already hold the item that the sink would stop at. After waiting this many
+/// times for such a job, the leader takes it back.
 const PATIENCE: u32 = 10;
 
 struct Job {

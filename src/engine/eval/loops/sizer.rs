@@ -1,4 +1,4 @@
-//! What a loop has learnt about how well its items suit the fast evaluator.
+//! Adapts the width of a loop's batches to how well they have worked so far.
 
 /// The most lanes in a batch: a column of them fills a quarter of a small first-level cache.
 pub const WIDEST: usize = 1024;
@@ -6,30 +6,31 @@ pub const WIDEST: usize = 1024;
 pub const NARROWEST: usize = 16;
 /// A narrowed loop widens again after this many good batches.
 const STREAK_TO_WIDEN: u32 = 16;
-const LONGEST_REST: u32 = 1 << 16;
+const LONGEST_BACK_OFF: u32 = 1 << 16;
 
 /// Each failure doubles the wait before the next try, so failures cost a small share of the time.
 #[derive(Clone, Copy)]
 pub struct BatchSizer {
     width: usize,
     streak: u32,
-    /// The items to go through the plain evaluator before the next batch.
-    rest: u32,
-    next_rest: u32,
+    /// The back-off: this many items go through the plain evaluator before the next batch is tried.
+    back_off: u32,
+    next_back_off: u32,
 }
 
 impl Default for BatchSizer {
     fn default() -> Self {
-        Self { width: WIDEST, streak: 0, rest: 0, next_rest: NARROWEST as u32 }
+        Self { width: WIDEST, streak: 0, back_off: 0, next_back_off: NARROWEST as u32 }
     }
 }
 
 impl BatchSizer {
-    /// The lanes for the next batch, out of `available`. None means one item, plainly.
+    /// Returns the width of the next batch, or None if the plain evaluator is to take the next
+    /// item.
     #[inline]
     pub fn next_width(&mut self, available: u64) -> Option<usize> {
-        if self.rest > 0 {
-            self.rest -= 1;
+        if self.back_off > 0 {
+            self.back_off -= 1;
             return None;
         }
         (available >= NARROWEST as u64).then(|| available.min(self.width as u64) as usize)
@@ -42,18 +43,18 @@ impl BatchSizer {
         }
     }
 
-    /// A batch of `lanes` had too much work in it.
+    /// Records that a batch of this width had too much work in it.
     pub fn narrow(&mut self, lanes: usize) {
         (self.width, self.streak) = ((lanes / 4).max(NARROWEST), 0);
         if lanes == NARROWEST {
-            self.rest();
+            self.back_off();
         }
     }
 
-    /// Most of a batch did not fit.
-    pub fn rest(&mut self) {
-        (self.rest, self.streak) = (self.next_rest, 0);
+    /// Records that most lanes of a batch fell back.
+    pub fn back_off(&mut self) {
+        (self.back_off, self.streak) = (self.next_back_off, 0);
         self.width = (self.width / 2).max(NARROWEST);
-        self.next_rest = (2 * self.next_rest).min(LONGEST_REST);
+        self.next_back_off = (2 * self.next_back_off).min(LONGEST_BACK_OFF);
     }
 }

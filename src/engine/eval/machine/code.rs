@@ -15,9 +15,10 @@ const MAX_DEPTH: usize = 100;
 
 /// A place in the frame. The function's slots come first.
 pub type Register = u8;
-/// With this many registers in sight, no register needs a bounds check.
+/// A frame always has this many registers allocated, so no register needs a bounds check.
 pub const WINDOW: usize = 256;
-/// A place in the code. While that is being written, the number of a label.
+/// A jump's target is a label's number while the code is being written, and then an index in the
+/// code.
 pub type Target = u32;
 
 #[derive(Clone, Copy)]
@@ -27,9 +28,9 @@ pub enum Instruction<'p> {
     Arithmetic(Operator, Register, Register, Register),
     ArithmeticWith(Operator, Register, Register, i64),
     AddWith(Register, Register, i64),
-    /// The fold, such as `gcd` or `max`, of the last two registers.
+    /// Applies a fold, such as `gcd` or `max`, to the last two registers.
     Combine(Fold, Register, Register, Register),
-    /// The product of the second and the third, modulo the fourth.
+    /// Sets the first register to the product of the second and the third, modulo the fourth.
     ProductModulo([Register; 4]),
     Jump(Target),
     /// Jumps if the two are in one of these orders.
@@ -49,13 +50,13 @@ pub enum Instruction<'p> {
     Apply(&'p Function, Register, u8),
     /// Leaves a node that makes no call to the plain evaluator.
     Evaluate(&'p Node, Register),
-    /// A result is an integer or a [`truth_word`]. Gives up unless it is a truth just if this says so.
+    /// Checks a result's type, and gives up if it is wrong. The flag asks for a [`truth_word`].
     Expect(Register, bool),
     Return(Register),
     GiveUp,
 }
 
-/// A set of orderings, a bit each.
+/// A set of orderings, with one bit for each.
 #[derive(Clone, Copy)]
 pub struct Orders(u8);
 
@@ -187,7 +188,7 @@ impl<'p> Writer<'p> {
         (self.next, self.depth) = (next, depth);
     }
 
-    /// Returns the node's value.
+    /// Writes code that returns the node's value.
     fn tail(&mut self, node: &'p Node, must_be_truth: bool) {
         self.nested(|it| match &node.kind {
             Kind::Conditional(conditional) => {
@@ -271,7 +272,7 @@ impl<'p> Writer<'p> {
         });
     }
 
-    /// A call or an index, whose result may be an integer or a truth.
+    /// Writes code for a call or an index, whose result may be an integer or a truth.
     fn result_of(&mut self, node: &'p Node) -> Register {
         let (first, instruction) = match &node.kind {
             _ if is_for_the_plain_evaluator(node) => {
@@ -304,7 +305,8 @@ impl<'p> Writer<'p> {
         first
     }
 
-    /// A register that holds the node's value, and that is not to be written to.
+    /// Writes code for an integer, and returns its register. That may be a slot, so it must not be
+    /// changed.
     fn integer(&mut self, node: &'p Node) -> Register {
         match node.kind {
             Kind::Slot(slot) => slot as Register,
@@ -321,7 +323,7 @@ impl<'p> Writer<'p> {
         }
     }
 
-    /// The node does not read the `result` register.
+    /// Writes code that puts an integer in `result`, which the node must not read.
     fn put(&mut self, result: Register, node: &'p Node) {
         self.nested(|it| match &node.kind {
             _ if let Some(n) = literal(node) => it.code.push(Set(result, n)),
@@ -385,7 +387,8 @@ impl<'p> Writer<'p> {
     }
 
     fn fold(&mut self, fold: Fold, total: Register, operand: &'p Node) {
-        // Values that no item can pass. If one is left in the end, the sequence may be empty.
+        // The total starts at the fold's identity. If `min` or `max` ends there, the sequence may
+        // be empty.
         let start = match fold {
             Fold::Min => i64::MAX,
             Fold::Max => i64::MIN,

@@ -20,7 +20,7 @@ const COST_PER_STEP: usize = 10;
 /// In a chain of calls that each make one other, only every so many are remembered. The rest are
 /// quicker to redo than to fetch from a large table.
 const CHECKPOINT_GAP: usize = 8;
-/// 64 MiB.
+/// This many registers take 64 MiB.
 const MAX_REGISTERS: usize = 8 << 20;
 /// A longer inner loop is better run in batches.
 const LONGEST_LOOP: u64 = 10_000;
@@ -41,7 +41,8 @@ struct Frame {
     function: u32,
     must_be_truth: bool,
     caller: u32,
-    /// The calls that the caller has made. A loop, a tail call or a function counts as several.
+    /// How many calls the caller has made, which decides whether its result is worth remembering. A
+    /// loop, a tail call or a built-in counts as two.
     caller_calls: u32,
     resume_at: u32,
     caller_base: u32,
@@ -52,7 +53,7 @@ struct Frame {
 #[derive(Clone, Copy)]
 pub struct Mode {
     pub remembers: bool,
-    /// For a call that the program may never reach: the cost at which to give up.
+    /// A batch may make a call that the program never reaches, so it gives up at this cost.
     pub deadline: Option<u64>,
 }
 
@@ -277,7 +278,7 @@ impl<'p> Machine<'p> {
 }
 
 /// Runs the instructions that need nothing but the frame, and returns the first that needs more.
-/// None if one gives up.
+/// Returns None if one gives up.
 #[inline(always)]
 fn run_straight<'p>(
     code: &[Instruction<'p>],
@@ -329,7 +330,7 @@ fn run_straight<'p>(
     }
 }
 
-/// The word at these positions in a list or a table.
+/// Returns the word at these positions in a list or a table.
 fn item(mut value: &Value, positions: &[i64]) -> Option<i64> {
     for &position in positions {
         let Value::List(list) = value else { return None };

@@ -21,7 +21,8 @@ const MIN_GENERATION_BYTES: usize = 4 << 20;
 /// The most arguments that the plain evaluator makes a key of words from.
 pub const MAX_WORDS: usize = 6;
 
-/// The least words stand for no result, false and true. Those integers are no words.
+/// A *word* is a result that is encoded in an `i64`. The three least values stand for no result,
+/// false and true, so those three integers cannot be encoded.
 pub fn truth_word(truth: bool) -> i64 {
     NO_RESULT + 1 + i64::from(truth)
 }
@@ -46,7 +47,7 @@ pub fn from_word(word: i64) -> Scalar {
 }
 
 pub struct Memo<'p> {
-    /// Each has the tables of every function.
+    /// Each generation has the tables of every function.
     young: Vec<Tables<'p>>,
     old: Vec<Tables<'p>>,
     young_bytes: usize,
@@ -54,12 +55,12 @@ pub struct Memo<'p> {
 
 #[derive(Clone, Default)]
 struct Tables<'p> {
-    /// For arguments and results that are all machine integers or truths.
+    /// This table serves the calls whose arguments and result are all machine integers or truths.
     words: WordTable,
     general: HashMap<Arguments, Operand<'p>>,
 }
 
-/// The arguments of a call, if they are a few machine integers. They are copied to `buffer`.
+/// Copies the arguments of a call to `buffer`, if they are a few machine integers.
 #[inline(always)]
 pub fn as_words<'b>(arguments: &[Value], buffer: &'b mut [i64; MAX_WORDS]) -> Option<&'b [i64]> {
     let words = buffer.get_mut(..arguments.len())?;
@@ -120,7 +121,7 @@ impl<'p> Memo<'p> {
         Self { young: vec![Tables::default(); functions], old: Vec::new(), young_bytes: 0 }
     }
 
-    /// A result that is a word, for arguments that are.
+    /// Looks up a call whose arguments and result are words.
     #[inline(always)]
     pub fn word(&self, function: usize, key: &[i64]) -> Option<i64> {
         match self.young[function].words.get(key) {
@@ -129,7 +130,7 @@ impl<'p> Memo<'p> {
         }
     }
 
-    /// A result that [`Self::word`] does not have.
+    /// Looks up any call that [`Self::word`] does not cover.
     #[inline(always)]
     pub fn general(
         &self,
@@ -157,7 +158,7 @@ impl<'p> Memo<'p> {
     }
 
     pub fn insert(&mut self, function: usize, key: Arguments, result: &Operand<'p>, held: usize) {
-        // A table is between half full and full.
+        // The entry counts twice, since the hash table may be half empty.
         let bytes = 2 * size_of::<(Arguments, Operand)>() + key.bytes + result.unshared_bytes();
         self.young[function].general.insert(key, result.clone());
         self.account(bytes, held);

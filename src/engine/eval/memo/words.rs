@@ -6,8 +6,8 @@
 
 use crate::base::pages;
 
-/// What an empty entry holds for a result. The cells keep results with this flipped, so that a new
-/// table is zeroed memory.
+/// This word marks an empty entry. Results are stored XORed with it, so that a new table is zeroed
+/// memory.
 pub const NO_RESULT: i64 = i64::MIN;
 
 const FIRST_CAPACITY: usize = 64;
@@ -29,10 +29,11 @@ macro_rules! unrolled {
 /// All the keys of a table have one length.
 #[derive(Clone, Default)]
 pub struct WordTable {
-    /// The cell of each single key from 0. The key may be in the hash table instead.
+    /// The results for the single keys 0, 1, 2 and so on. Such a key may be in the hash table
+    /// instead.
     array: Vec<i64>,
     in_array: usize,
-    /// Slots of a cell and then a key, a power of two of them, probed linearly.
+    /// The hash table, which is probed linearly. Each slot is a result followed by its key.
     slots: Vec<i64>,
     capacity: usize,
     in_slots: usize,
@@ -54,13 +55,13 @@ impl WordTable {
         8 * (self.array.len() + self.slots.len() + self.filter.len())
     }
 
-    /// The word and the mask of a hash's bit in the filter.
+    /// Locates a hash's bit in the filter, as an index and a mask.
     #[inline(always)]
     fn filter_bit(&self, hash: usize) -> (usize, u64) {
         ((hash >> 6) & self.filter.len().wrapping_sub(1), 1 << (hash & 63))
     }
 
-    /// The start of the key's slot, or of the empty one where it belongs.
+    /// Finds the start of the key's slot, or of the empty slot where it belongs.
     #[inline(always)]
     fn find(&self, key: &[i64], mut slot: usize) -> usize {
         loop {

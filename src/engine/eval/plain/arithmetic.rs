@@ -12,7 +12,7 @@ const LONG_FACTOR_BYTES: usize = 1024;
 type Link = (Operator, Node);
 
 impl Evaluator<'_> {
-    /// The result is a number.
+    /// Evaluates a chain, on machine integers for as long as they suffice.
     pub(super) fn chain<'e>(
         &mut self,
         first: &Node,
@@ -42,8 +42,8 @@ impl Evaluator<'_> {
         Ok(small!(total))
     }
 
-    /// The rest of a chain that has left the machine integers. `next` is the next link's operand,
-    /// if that has been evaluated.
+    /// Evaluates the rest of a chain on numbers of any kind. `next` is the next link's operand, if
+    /// that has been evaluated already.
     #[inline(never)]
     fn general_chain<'e>(
         &mut self,
@@ -53,7 +53,8 @@ impl Evaluator<'_> {
         rest: &[Link],
         frame: usize,
     ) -> Result<Operand<'e>> {
-        // Stands in for the total during a run of integer factors, which would be quadratic.
+        // A balanced product replaces the total during a run of integer factors, to avoid quadratic
+        // time.
         let mut product: Option<Product> = None;
         for (operator, operand) in rest {
             let bytes = total.heap_bytes() + product.as_ref().map_or(0, Product::bytes);

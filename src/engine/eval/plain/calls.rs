@@ -153,7 +153,7 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    /// Remembering a lazy sequence would save nothing, so its items are kept if they can be.
+    /// Stores a lazy result as a list if it fits, since remembering a lazy one would save no work.
     fn stored(&mut self, result: Operand<'a>) -> Result<Operand<'a>> {
         let Operand::Lazy(sequence) = &result else { return Ok(result) };
         match self.collect(sequence) {

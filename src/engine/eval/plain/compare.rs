@@ -78,20 +78,20 @@ impl Evaluator<'_> {
         if let Some(known) = self.shortcut(|work| plan::equality(work, left, right))? {
             return Ok(known);
         }
-        for (pulled, walked) in [(right, left), (left, right)] {
+        for (pulled, iterated) in [(right, left), (left, right)] {
             if let Some(feed) = Feed::new(&mut self.work, pulled, true)? {
-                return self.follows(walked, feed, true);
+                return self.follows(iterated, feed, true);
             }
         }
         // Neither gives its items on demand, so one has to be stored.
-        for (stored, walked, is_whole) in [
+        for (stored, iterated, is_whole) in [
             (left.first(PREFIX.into())?, right.first(PREFIX.into())?, false),
             (left.clone(), right.clone(), true),
         ] {
             let list = self.collect(&stored)?;
             let is_short = (list.items().len() as i64) < PREFIX;
             let is_same = self
-                .holding(list.bytes(), |it| it.follows(&walked, Feed::of_list(list), is_whole))?;
+                .holding(list.bytes(), |it| it.follows(&iterated, Feed::of_list(list), is_whole))?;
             if is_short || !is_same {
                 return Ok(is_same);
             }
@@ -99,7 +99,8 @@ impl Evaluator<'_> {
         Ok(true)
     }
 
-    /// Whether the sequence has just the items of the feed. It is walked to the first difference.
+    /// Tests whether the sequence has exactly the items of the feed, and stops at the first
+    /// difference.
     fn follows(&mut self, sequence: &Sequence, mut feed: Feed, needs_end: bool) -> Result<bool> {
         let item = |evaluator: &mut Evaluator, item| {
             evaluator.work.charge(20 + Value::bytes(&item) / 8)?;

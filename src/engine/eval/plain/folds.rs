@@ -104,7 +104,7 @@ impl Evaluator<'_> {
         self.accumulate(accumulator, |it, folding| it.iterate_modulo(sequence, modulus, folding))
     }
 
-    /// The first or the last item, if there is one.
+    /// Finds the first or the last item, if there is one.
     pub fn end_item(&mut self, end: End, sequence: &Sequence) -> Result<Option<Value>> {
         self.fold_sequence(Fold::Pick(end), sequence)
     }

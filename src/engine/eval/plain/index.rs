@@ -15,7 +15,7 @@ use crate::lang::value::{End, Members, Number, Range, Value, mismatch};
 struct Position(End, Number);
 
 impl Position {
-    /// Within a list of `len` items.
+    /// Returns the offset in a list of `len` items, if it lies within.
     fn offset(&self, len: usize) -> Option<usize> {
         let n = usize::try_from(self.1.as_u64()?).ok().filter(|&n| n <= len)?;
         Some(if self.0 == End::First { n - 1 } else { len - n })
@@ -42,7 +42,7 @@ impl<'a> Evaluator<'a> {
         Ok(operand)
     }
 
-    /// `span` is the sequence's.
+    /// `span` locates the sequence in the text, for errors.
     fn part_or_item<'e>(
         &mut self,
         sequence: &Sequence<'e>,

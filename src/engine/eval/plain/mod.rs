@@ -52,11 +52,11 @@ impl<'a> Evaluator<'a> {
             Kind::Fold(fold, operand) => {
                 self.fold(*fold, operand, frame).map(Operand::Value).at(node.span)
             }
-            _ => self.rarer(node, frame).at(node.span),
+            _ => self.evaluate_rare(node, frame).at(node.span),
         }
     }
 
-    /// [`Self::evaluate`], with machine integers read in place, which halves the calls.
+    /// Does [`Self::evaluate`], but reads a machine integer in place, which halves the calls.
     #[inline(always)]
     fn operand<'e>(&mut self, node: &'e Node, frame: usize) -> Result<Operand<'e>>
     where
@@ -79,9 +79,10 @@ impl<'a> Evaluator<'a> {
         if let Value::Number(Number::Small(n)) = leaf { Some(*n) } else { None }
     }
 
-    /// Apart from [`Self::evaluate`], whose frame on the stack it would enlarge.
+    /// Evaluates the less common nodes. Inlining them would enlarge the stack frame of
+    /// [`Self::evaluate`].
     #[inline(never)]
-    fn rarer<'e>(&mut self, node: &'e Node, frame: usize) -> Result<Operand<'e>>
+    fn evaluate_rare<'e>(&mut self, node: &'e Node, frame: usize) -> Result<Operand<'e>>
     where
         'a: 'e,
     {
@@ -137,7 +138,8 @@ impl<'a> Evaluator<'a> {
                 return self.evaluate(node, frame);
             }
         };
-        // Whatever is done with a huge number next takes time. A list is charged as it is walked.
+        // Any use of a huge number takes time, so it is charged here. A list is charged as it is
+        // iterated.
         match &value {
             Value::Number(number) => self.work.charge(8 * number.heap_bytes())?,
             Value::Range(range) => self.work.charge(range.bytes())?,
@@ -146,7 +148,7 @@ impl<'a> Evaluator<'a> {
         Ok(Operand::Value(value))
     }
 
-    /// The side that the conditions pick.
+    /// Returns the branch that the conditions pick.
     #[inline(always)]
     fn side<'e>(&mut self, conditional: &'e Conditional, frame: usize) -> Result<&'e Node> {
         for [condition, value] in &conditional.arms {
@@ -209,7 +211,7 @@ impl<'a> Evaluator<'a> {
         Ok(false)
     }
 
-    /// Something that a list can hold. A sequence becomes a row.
+    /// Evaluates an item of a list. A sequence becomes a row.
     #[inline]
     pub fn item(&mut self, node: &Node, frame: usize) -> Result<Value> {
         match self.operand(node, frame) {
@@ -229,7 +231,8 @@ impl<'a> Evaluator<'a> {
         Ok(Value::List(row))
     }
 
-    /// What a variable keeps: a range as its bounds, and any other sequence as its items.
+    /// Evaluates a node for a variable, which keeps a range as its bounds and any other sequence as
+    /// a list.
     pub fn kept(&mut self, node: &Node, frame: usize) -> Result<Value> {
         let operand = self.evaluate(node, frame)?;
         self.keep(operand).at(node.span)

@@ -189,7 +189,7 @@ impl<'a> Evaluator<'a> {
                 _ => None,
             });
         }
-        // So many integers in a row include a multiple of the modulus.
+        // Any M consecutive integers include a multiple of M.
         if let Sequence::Range(range) = &sequence
             && range.members == Members::Integers
             && range.width() >= Some(modulus.floor())

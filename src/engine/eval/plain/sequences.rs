@@ -1,4 +1,4 @@
-//! Making sequences, and walking them. Items are pushed to a sink, which can stop the walk.
+//! Makes sequences and iterates them. Items are pushed to a sink, which can stop the iteration.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow::{Break, Continue};
@@ -28,7 +28,7 @@ impl<'a> Evaluator<'a> {
             .map_err(|single| self.not_a_sequence(&single, node))
     }
 
-    /// A sequence that is not known to be endless.
+    /// Evaluates a sequence, and fails if it is known to be endless.
     pub fn finite<'e>(&mut self, node: &'e Node, frame: usize) -> Result<Sequence<'e>>
     where
         'a: 'e,
@@ -101,7 +101,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Walks until `item` breaks off.
+    /// Passes the items to a closure, until it breaks.
     pub fn each(
         &mut self,
         sequence: &Sequence,
@@ -110,7 +110,7 @@ impl<'a> Evaluator<'a> {
         self.iterate(sequence, &mut Each { needs_end: false, item })
     }
 
-    /// Walks a finite sequence to its end.
+    /// Passes every item of a finite sequence to a closure.
     pub fn all(
         &mut self,
         sequence: &Sequence,
@@ -128,7 +128,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The items in a list of their own.
+    /// Copies the items to a new list.
     fn gather(&mut self, sequence: &Sequence) -> Result<ListBuilder> {
         sequence.check_finite()?;
         if sequence.least_length() > MAX_ITEMS as u64 {
@@ -159,7 +159,7 @@ impl<'a> Evaluator<'a> {
         Ok(Value::List(list.finish()))
     }
 
-    /// `first N SEQUENCE` or `last N SEQUENCE`.
+    /// Evaluates `first N SEQUENCE` or `last N SEQUENCE`.
     pub(super) fn take<'e>(
         &mut self,
         end: End,
@@ -194,7 +194,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// `n` is at least 1.
+    /// Iterates the sequence and keeps its last `n` items. `n` is at least 1.
     pub(super) fn last_items<'e>(
         &mut self,
         n: &Number,

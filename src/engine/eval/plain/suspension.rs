@@ -28,7 +28,7 @@ pub struct Calls<'p> {
     resuming_levels: usize,
     /// The calls that have unwound so far, the innermost first.
     unwound: Vec<Suspended<'p>>,
-    /// What the call that is being resumed was waiting for.
+    /// The outcomes of the inner calls that the call being resumed was waiting for.
     finished: HashMap<Call, Outcome<'p>>,
 }
 
@@ -58,7 +58,6 @@ fn suspension() -> Error {
 impl Calls<'_> {
     pub fn new(max_levels: usize) -> Self {
         let (depth, levels, unwound, finished) = Default::default();
-
         Self { depth, levels, max_levels, resuming_levels: max_levels / 8, unwound, finished }
     }
 
