@@ -5,16 +5,18 @@ import { idle, press, run, statements, url, visit } from "./support.ts";
 const transcripts = examples(".out");
 assert.deepEqual(Object.keys(transcripts), Object.keys(examples(".play")));
 
-for (const [name, expected] of Object.entries(transcripts)) {
-  visit(`the example ${name} gives the program's text`, async (page) => {
-    await press(page, "Script");
+visit("every example gives the program's text", async (page) => {
+  await press(page, "Script");
+  for (const [name, expected] of Object.entries(transcripts)) {
     await page.selectOption("#script-choice", name);
     await press(page, "Run script");
     const text = (await page.locator("#transcript pre").allTextContents()).join("");
     // An error names where its statement came from.
     assert.equal(text, expected.replaceAll(/^<stdin>:/gm, "script:"));
-  });
-}
+    await run(page, "reset");
+    await page.keyboard.press("Control+l");
+  }
+});
 
 visit("everything on the first screen runs", async (page) => {
   const buttons = page.locator("#welcome button");
@@ -44,6 +46,13 @@ visit("the first screen links the manual, whose own links all lead somewhere", a
     }
   }
   assert(addresses.has(`${url}manual/docs/web.html`));
+});
+
+visit("the manual carries the third-party notices", async (page) => {
+  await page.goto(`${url}manual/`);
+  await page.locator("nav").getByRole("link", { name: "Third-party notices" }).click();
+  await page.waitForURL(/NOTICES/);
+  assert.match(await page.innerText("main"), /dashu-int .*Permission is hereby granted/s);
 });
 
 visit("numbers past 32 bits are right", async (page) => {

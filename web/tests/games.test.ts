@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { idle, lastOutput, PHONE, press, reload, run, statements, visit } from "./support.ts";
+import {
+  fillNumber,
+  IS_FIREFOX,
+  idle,
+  lastOutput,
+  PHONE,
+  press,
+  reload,
+  run,
+  statements,
+  visit,
+} from "./support.ts";
 
 async function assertFits(page: Page): Promise<void> {
   const wide = await page.$$eval(
@@ -43,12 +54,13 @@ for (const [device, options] of Object.entries({ desktop: {}, phone: PHONE })) {
       await page.getByRole("slider", { name: "Angle" }).fill("30");
       await press(page, "Fire");
       assert.equal(await lastOutput(page), "The ball lands at 317.81 m: 182.19 m short.");
-      await ("hasTouch" in options ? page.tap("#field") : page.click("#field"));
+      // Playwright cannot tap in Firefox.
+      await ("hasTouch" in options && !IS_FIREFOX ? page.tap("#field") : page.click("#field"));
       await press(page, "Fire");
       assert.match((await statements(page))[2] ?? "", /^fire 2\d 4\.\d+$/);
       await assertFits(page);
-      await page.fill("#angle-box", "45");
-      await page.fill("#powder-box", "2.3325");
+      await fillNumber(page, "#angle-box", "45");
+      await fillNumber(page, "#powder-box", "2.3325");
       await press(page, "A little more powder");
       await press(page, "Fire");
       assert.equal((await statements(page))[3], "fire 45 2.3345");
@@ -86,12 +98,15 @@ visit("the dice differ from one new session to the next", async (page) => {
   assert(targets.size > 1);
 });
 
-visit("the colours follow the system's light or dark", async (page) => {
-  const background = () => page.$eval("body", (body) => getComputedStyle(body).backgroundColor);
-  const light = await background();
-  await page.emulateMedia({ colorScheme: "dark" });
-  assert.notEqual(await background(), light);
-});
+// Playwright cannot change Firefox's colour scheme.
+if (!IS_FIREFOX) {
+  visit("the colours follow the system's light or dark", async (page) => {
+    const background = () => page.$eval("body", (body) => getComputedStyle(body).backgroundColor);
+    const light = await background();
+    await page.emulateMedia({ colorScheme: "dark" });
+    assert.notEqual(await background(), light);
+  });
+}
 
 visit("another game keeps the opponent, the goal, the size and the conditions", async (page) => {
   for (const start of [
@@ -135,7 +150,7 @@ for (const [setup, button, sent] of [
     await page.clock.install({ time: 0 });
     await reload(page);
     await run(page, setup);
-    if (button === "Fire") await page.fill("#powder-box", "2.3345");
+    if (button === "Fire") await fillNumber(page, "#powder-box", "2.3345");
     const control = page.getByRole("button", { name: button });
     await control.hover();
     const { x, y, width, height } = (await control.boundingBox()) ?? assert.fail();

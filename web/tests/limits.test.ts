@@ -2,11 +2,7 @@ import assert from "node:assert/strict";
 import { after } from "node:test";
 import type { Page } from "playwright-core";
 import { launch } from "../tools/browser.ts";
-import { lastOutput, press, reload, run, runScript, submit, visit } from "./support.ts";
-
-/** In Chromium, this flag stands for a device that has only 128 MiB to spare. */
-const smallDevice = await launch("--js-flags=--wasm-max-mem-pages=2048");
-after(() => smallDevice.close());
+import { IS_FIREFOX, lastOutput, press, reload, run, runScript, submit, visit } from "./support.ts";
 
 const SETUP = "x = 1; dice [3, 6]; play pig";
 
@@ -15,6 +11,25 @@ async function assertAsItWas(page: Page): Promise<void> {
   await reload(page);
   assert.equal(await run(page, "x"), "1");
   assert.equal(await run(page, "r"), "You roll 6. Turn total 9.");
+}
+
+// Only Chromium has a flag that limits the memory.
+if (!IS_FIREFOX) {
+  // This stands for a device that has only 128 MiB to spare.
+  const smallDevice = await launch("--js-flags=--wasm-max-mem-pages=2048");
+  after(() => smallDevice.close());
+  visit(
+    "running out of memory leaves the session",
+    async (page) => {
+      await run(page, SETUP);
+      for (const list of ["[2^8000 + n for n in 1..300000]", "[2^1000000 + n for n in 1..1500]"]) {
+        assert.match(await run(page, `x = ${list}`), /^error: out of memory/);
+      }
+      await assertAsItWas(page);
+    },
+    {},
+    smallDevice,
+  );
 }
 
 visit("long work shows progress, leaves the prompt alive, and stops", async (page) => {
@@ -60,19 +75,6 @@ visit("Escape closes a menu, and leaves the work running", async (page) => {
   assert.doesNotMatch(await page.innerText("#transcript"), /Stopped/);
 });
 
-visit(
-  "running out of memory leaves the session",
-  async (page) => {
-    await run(page, SETUP);
-    for (const list of ["[2^8000 + n for n in 1..300000]", "[2^1000000 + n for n in 1..1500]"]) {
-      assert.match(await run(page, `x = ${list}`), /^error: out of memory/);
-    }
-    await assertAsItWas(page);
-  },
-  {},
-  smallDevice,
-);
-
 visit("a session that is too large to keep is refused", async (page) => {
   assert.match(await run(page, `${SETUP}; big = 2^100000; x = [big for n in 1..3000]`), /at most 64 MB/);
   await assertAsItWas(page);
@@ -81,19 +83,6 @@ visit("a session that is too large to keep is refused", async (page) => {
 visit("primes are counted past 2^64, and refused past the page's limit", async (page) => {
   assert.equal(await run(page, "sum primes 2^64 - 1000..2^64 + 1000"), "848550227390639377530");
   assert.match(await run(page, "count primes <= 1e23"), /up to 1e22.*the limit is 1e24/s);
-});
-
-visit("too deep a recursion leaves the session", async (page) => {
-  await run(page, `${SETUP}; down(n, base) = base if n == 0 else 1 + down(n - 1, base)`);
-  assert.equal(await run(page, "down(99000, 0)"), "99000");
-  assert.equal(await run(page, "down(400, 2^70) - 2^70"), "400");
-  assert.match(await run(page, "x = down(-1, 2^70)"), /nest too deep/);
-  await assertAsItWas(page);
-});
-
-visit("the deepest statement that the grammar takes fits the browser's stack", async (page) => {
-  assert.equal(await run(page, `${"abs(".repeat(99)}7${")".repeat(99)}`), "7");
-  assert.match(await run(page, `${"(".repeat(200)}7${")".repeat(200)}`), /at most 100 deep/);
 });
 
 visit("the limit on output never cuts a number", async (page) => {

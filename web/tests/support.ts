@@ -31,7 +31,10 @@ export async function reload(page: Page): Promise<void> {
   await idle(page);
 }
 
-/** Defines a test with a new visitor. It also fails on any uncaught error or request to another place. */
+/**
+ * Defines a test with a new visitor. It also fails on any uncaught error or request to another place.
+ * The service worker would fetch the whole build for each visitor, so it runs only in hosting.test.ts.
+ */
 export function visit(
   name: string,
   body: (page: Page) => Promise<void>,
@@ -39,7 +42,7 @@ export function visit(
   using = browser,
 ): void {
   test(name, async () => {
-    const context = await using.newContext(options);
+    const context = await using.newContext({ serviceWorkers: "block", ...options });
     context.setDefaultTimeout(60_000);
     if (IS_FIREFOX) await context.addInitScript(NOTE_DOWNLOADS);
     const errors: string[] = [];
@@ -62,6 +65,12 @@ export async function press(page: Page, name: string): Promise<void> {
   await idle(page);
 }
 
+export async function fillNumber(page: Page, selector: string, value: string): Promise<void> {
+  // Firefox drops the selection that `fill` makes, unless the box has the focus already.
+  await page.focus(selector);
+  await page.fill(selector, value);
+}
+
 export async function runScript(page: Page, text: string): Promise<void> {
   if (await page.isHidden("#editor")) await press(page, "Script");
   await page.fill("#editor textarea", text);
@@ -75,7 +84,7 @@ export async function statements(page: Page): Promise<string[]> {
 
 /** Picks a file with an item of the Files menu. */
 export async function pick(page: Page, item: string, name: string, text: string): Promise<void> {
-  await press(page, "Files");
+  await page.getByRole("button", { name: "Files" }).click();
   const [chooser] = await Promise.all([
     page.waitForEvent("filechooser"),
     page.getByRole("button", { name: item }).click(),

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import {
+  download,
   idle,
   lastOutput,
   openTab,
+  pick,
   press,
   reload,
   run,
@@ -49,6 +51,20 @@ visit("tabs take turns, so that long work in one undoes nothing in another", asy
     assert.equal(await page.innerText("#hold"), "Hold 9");
     assert.match((await page.textContent("#cannon-state")) ?? "", /Hit with shot 1/);
   }
+});
+
+visit("long work in one tab does not undo a session that another opens", async (first) => {
+  await run(first, 'x = 1; save "kept.json"; x = 2');
+  const { text } = await download(first, ".download");
+  const second = await openTab(first.context());
+  const finish = await beginLongWork(first, "x = [n^2 for n in 1..30000]");
+  await pick(second, "Open a session", "kept.json", text);
+  await second.waitForSelector("#working :text('another tab')");
+  await finish();
+  await idle(second);
+  assert.equal(await run(first, "x"), "1");
+  await press(second, "Bring it back");
+  assert.equal(await run(first, "count x"), "30000");
 });
 
 visit("Stop gives up the wait for another tab, and leaves its work running", async (first) => {

@@ -20,7 +20,8 @@ export function launch(...chromiumFlags: string[]): Promise<Browser> {
   return IS_FIREFOX
     ? firefox.launch({ channel: "moz-firefox", executablePath: locate("FIREFOX", "firefox-esr", "firefox") })
     : chromium.launch({
-        executablePath: locate("CHROMIUM", "chromium"),
+        // The headless shell has no windows of its own to draw, so it opens a page much sooner.
+        executablePath: locate("CHROMIUM", "chromium-headless-shell", "chromium"),
         args: ["--disable-gpu", ...chromiumFlags],
       });
 }

@@ -5,6 +5,8 @@ import { join, posix } from "node:path";
 import { Marked } from "marked";
 import { ROOT } from "./paths.ts";
 
+const NOTICES = "THIRD-PARTY-NOTICES.md";
+
 function pageName(path: string): string {
   return path.replace(/README\.md(?=#|$)/, "index.html").replace(/\.md(?=#|$)/, ".html");
 }
@@ -41,7 +43,11 @@ function render(path: string, shipped: string[], style: string): string {
 <link rel="icon" href="data:,">
 <title>${title}</title>
 <style>${style}</style>
-<nav><a href="${top}/../">Open primeplay</a> <a href="${top}/">Manual</a></nav>
+<nav>
+<a href="${top}/../">Open primeplay</a>
+<a href="${top}/">Manual</a>
+<a href="${top}/${pageName(NOTICES)}">Third-party notices</a>
+</nav>
 <main>${body}</main>
 `;
 }
@@ -52,7 +58,7 @@ export function manual(style: string): [string, string | Uint8Array][] {
   const inDocs = docs
     .filter((path) => /\.(md|svg)$/.test(path))
     .map((it) => `docs/${it.replaceAll("\\", "/")}`);
-  const shipped = ["README.md", ...inDocs.sort()];
+  const shipped = ["README.md", NOTICES, ...inDocs.sort()];
   return shipped.map((path) =>
     path.endsWith(".md")
       ? [pageName(path), render(path, shipped, style)]
