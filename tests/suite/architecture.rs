@@ -15,7 +15,7 @@ fn sources(folder: &Path, module: &Module, found: &mut BTreeMap<Module, String>)
         let path = entry.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap();
         let inner = [&module[..], &[name.to_owned()]].concat();
-        if name.ends_with("tests") || ["testing", "mutations", "lib", "main"].contains(&name) {
+        if name.ends_with("tests") || ["testing", "lib", "main"].contains(&name) {
             continue;
         } else if path.is_dir() {
             sources(&path, &inner, found);

@@ -224,7 +224,7 @@ impl Change {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::session::mutations::{ORIGINAL, journalled};
+    use crate::app::session::fuzz_tests::{ORIGINAL, journalled};
 
     fn opened(text: &str) -> Result<(Session, Layout)> {
         read(text, &Control::default())

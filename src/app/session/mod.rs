@@ -2,9 +2,9 @@
 
 mod changed;
 pub mod file;
-mod games;
 #[cfg(test)]
-mod mutations;
+mod fuzz_tests;
+mod games;
 mod names;
 mod stored_definitions;
 mod stored_games;

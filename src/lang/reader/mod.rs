@@ -1,10 +1,10 @@
 //! `read`: the numbers in a file, a line at a time. What could be read in two ways is refused.
 
+#[cfg(test)]
+mod fuzz_tests;
 mod layout;
 mod lines;
 mod list;
-#[cfg(test)]
-mod mutations;
 mod number;
 mod rows;
 mod separators;

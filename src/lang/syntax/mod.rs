@@ -30,13 +30,13 @@ mod atom;
 mod budget;
 mod definition;
 mod expression;
+#[cfg(test)]
+mod fuzz_tests;
 mod game;
 mod grammar;
 mod lexer;
 mod list;
 mod literal;
-#[cfg(test)]
-mod mutations;
 mod odds;
 mod plain;
 mod plot;
