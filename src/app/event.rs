@@ -138,17 +138,9 @@ pub enum CannonReport<'a> {
     /// Shots that hit.
     Advice(&'a [cannon::Aim]),
     OutOfReach {
-        attempt: Attempt,
+        attempt: cannon::Attempt,
         target: f64,
         farthest: f64,
     },
     Review(&'a cannon::Game),
-}
-
-/// What was held fixed in the search for a hit.
-#[derive(Clone, Copy)]
-pub enum Attempt {
-    Any,
-    Angle(f64),
-    Powder(f64),
 }

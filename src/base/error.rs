@@ -6,7 +6,7 @@ use std::io;
 
 use crate::base::control::{Control, Interrupt};
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A range of bytes in the running statement, or in a definition that it calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,10 +51,10 @@ impl Span {
 }
 
 /// An error is boxed, so that results stay small in the evaluator's inner loops.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Details {
     cause: Cause,
     message: String,
@@ -240,7 +240,7 @@ pub trait Place<T> {
     fn at(self, span: Span) -> Result<T>;
 }
 
-impl<T, E: Into<Error>> Place<T> for std::result::Result<T, E> {
+impl<T, E: Into<Error>> Place<T> for Result<T, E> {
     #[inline]
     fn at(self, span: Span) -> Result<T> {
         self.map_err(|error| error.into().at(span))

@@ -1,26 +1,12 @@
 //! The session's source of chance. A seed gives the same rolls on every platform and in every
 //! release, so everything is derived here from raw 64-bit draws, never from rand's distributions.
 
-use std::fmt;
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Error {
-    Roll,
-    ZeroState,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Roll => "a roll must be 1 to 6",
-            Self::ZeroState => "the generator's state must not be all zeros",
-        })
-    }
-}
+use crate::base::error::{Error, Result};
 
 /// A die that gives any queued rolls first, and then random ones.
 #[derive(Clone, Debug)]
@@ -56,9 +42,9 @@ impl Dice {
     }
 
     /// The inverse of [`Dice::state`] and [`Dice::queued`].
-    pub(crate) fn restore(state: [u64; 4], queued: &[u8]) -> Result<Self, Error> {
+    pub(crate) fn restore(state: [u64; 4], queued: &[u8]) -> Result<Self> {
         if state == [0; 4] {
-            return Err(Error::ZeroState);
+            return Err(Error::new("the generator's state must not be all zeros"));
         }
         let mut dice = Self { state, queue: Arc::default(), used: 0 };
         dice.queue(queued)?;
@@ -70,9 +56,9 @@ impl Dice {
     }
 
     /// Fixes the next rolls, replacing any that are queued.
-    pub(crate) fn queue(&mut self, rolls: &[u8]) -> Result<(), Error> {
+    pub(crate) fn queue(&mut self, rolls: &[u8]) -> Result<()> {
         if !rolls.iter().all(|roll| (1..=6).contains(roll)) {
-            return Err(Error::Roll);
+            return Err(Error::new("a roll must be 1 to 6"));
         }
         (self.queue, self.used) = (rolls.into(), 0);
         Ok(())
@@ -185,8 +171,11 @@ mod tests {
         dice.roll();
         let mut restored = Dice::restore(dice.state(), dice.queued()).unwrap();
         assert_eq!(rolls(&mut restored, 20), rolls(&mut dice, 20));
-        assert_eq!(Dice::restore([0; 4], &[]), Err(Error::ZeroState));
-        assert_eq!(Dice::restore([1; 4], &[0]), Err(Error::Roll));
-        assert_eq!(Dice::restore([1; 4], &[7]), Err(Error::Roll));
+        assert_eq!(
+            Dice::restore([0; 4], &[]),
+            Err(Error::new("the generator's state must not be all zeros"))
+        );
+        assert_eq!(Dice::restore([1; 4], &[0]), Err(Error::new("a roll must be 1 to 6")));
+        assert_eq!(Dice::restore([1; 4], &[7]), Err(Error::new("a roll must be 1 to 6")));
     }
 }

@@ -5,3 +5,10 @@ pub(crate) mod dice;
 mod log;
 pub(crate) mod pig;
 pub(crate) mod prime_game;
+
+use crate::base::error::Error;
+
+/// The error for a move in a game that has ended. `word` is the game's word after `play`.
+fn over(game: &str, word: &str) -> Error {
+    Error::new(format!("{game} is over")).help(format!("start another with `play {word}`"))
+}

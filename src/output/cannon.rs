@@ -4,10 +4,10 @@ use super::chart::arcs::{self, Frame};
 use super::game::{Summary, offer_another};
 use super::theme::{Page, Tone};
 use crate::app::chart::Arcs;
-use crate::app::event::{Attempt, CannonReport};
+use crate::app::event::CannonReport;
 use crate::app::session::GameKind;
 use crate::base::error::counted;
-use crate::games::cannon::{Game, Shot};
+use crate::games::cannon::{Aim, Attempt, Game, Shot};
 
 /// Formats a distance to the centimetre, and never as "-0.00".
 fn metres(distance: f64) -> String {
@@ -24,14 +24,19 @@ fn miss(shot: Shot) -> String {
     format!("{size} m {}", if shot.miss > 0.0 { "long" } else { "short" })
 }
 
+fn shots(game: &Game) -> String {
+    counted(game.shot_count() as u64, "shot")
+}
+
+fn fire(aim: Aim) -> String {
+    format!("fire {} {}", aim.angle(), aim.powder())
+}
+
 impl Summary for Game {
     fn sentence(&self) -> String {
-        let (target, shots) = (metres(self.target()), counted(self.shot_count() as u64, "shot"));
-        let conditions = self.conditions().describe().map(|sentence| format!(" {sentence}"));
-        format!(
-            "Cannon: the target is {target} m away, {shots} fired.{}",
-            conditions.unwrap_or_default()
-        )
+        let (target, shots) = (metres(self.target()), shots(self));
+        let conditions = self.conditions().describe().map_or(String::new(), |it| format!(" {it}"));
+        format!("Cannon: the target is {target} m away, {shots} fired.{conditions}")
     }
 
     fn label(&self) -> String {
@@ -52,26 +57,18 @@ pub fn tell(page: &mut Page, report: CannonReport) {
             }
             let lands = format!("The ball lands at {} m", metres(shot.flight.distance));
             if shot.hit {
-                page.line(
-                    Tone::Good,
-                    format!("{lands}. Hit in {}!", counted(game.shot_count() as u64, "shot")),
-                );
+                page.line(Tone::Good, format!("{lands}. Hit in {}!", shots(game)));
                 offer_another(page, GameKind::Cannon);
             } else {
                 page.line(Tone::Plain, format!("{lands}: {}.", miss(shot)));
             }
         }
         CannonReport::Stopped(game) => {
-            page.line(
-                Tone::Bad,
-                format!("You give up after {}.", counted(game.shot_count() as u64, "shot")),
-            );
+            page.line(Tone::Bad, format!("You give up after {}.", shots(game)));
             offer_another(page, GameKind::Cannon);
         }
         CannonReport::Advice(aims) => {
-            aims.iter().for_each(|aim| {
-                page.line(Tone::Advice, format!("Try: fire {} {}", aim.angle(), aim.powder()))
-            });
+            aims.iter().for_each(|&aim| page.line(Tone::Advice, format!("Try: {}", fire(aim))));
         }
         CannonReport::OutOfReach { attempt, target, farthest } => {
             let subject = match attempt {
@@ -93,16 +90,8 @@ fn review(page: &mut Page, game: &Game) {
     for (number, &shot) in (1..).zip(game.shots()) {
         let (tone, result) =
             if shot.hit { (Tone::Good, "a hit".into()) } else { (Tone::Plain, miss(shot)) };
-        let (aim, flight) = (shot.aim, shot.flight);
-        let landing = format!(
-            "Shot {number}, fire {} {}: {} m, {result}.",
-            aim.angle(),
-            aim.powder(),
-            metres(flight.distance)
-        );
-        page.line(
-            tone,
-            format!("{landing} Flight {:.2} s, apex {} m.", flight.time, metres(flight.apex)),
-        );
+        let [distance, apex] = [shot.flight.distance, shot.flight.apex].map(metres);
+        let landing = format!("Shot {number}, {}: {distance} m, {result}.", fire(shot.aim));
+        page.line(tone, format!("{landing} Flight {:.2} s, apex {apex} m.", shot.flight.time));
     }
 }

@@ -13,17 +13,11 @@ pub fn tell(page: &mut Page, loops: &[Explained]) {
     if loops.is_empty() {
         page.line(Tone::Plain, "There is no loop here to plan.");
     }
-    let width = page.theme.drawing_width();
     for Explained { heading, depth, sentences, .. } in loops {
         let indent = 2 * depth.min(&MAX_INDENTED);
         page.line(Tone::Title, format!("{:indent$}{}", "", escape(heading)));
         for sentence in sentences {
-            page.fold(
-                Tone::Plain,
-                &format!("{:indent$}  {}", "", escape(sentence)),
-                indent + 2,
-                width,
-            );
+            page.paragraph(format!("{:indent$}  {}", "", escape(sentence)), indent + 2);
         }
     }
 }

@@ -19,18 +19,12 @@ pub fn tell(page: &mut Page, topic: Help) {
 
 fn overview(page: &mut Page) {
     const LABEL: usize = 11;
-    let width = page.theme.drawing_width();
     page.line(Tone::Title, "Try one of these:");
     FIRST_THINGS.iter().for_each(|example| page.line(Tone::Word, format!("  {example}")));
     page.line(Tone::Plain, "");
     for group in Group::ALL {
         let names: Vec<_> = group.entries().map(|entry| entry.name).collect();
-        page.fold(
-            Tone::Plain,
-            &format!("{:LABEL$}{}", group.title(), names.join(" ")),
-            LABEL,
-            width,
-        );
+        page.paragraph(format!("{:LABEL$}{}", group.title(), names.join(" ")), LABEL);
     }
     page.line(Tone::Plain, "");
     page.line(Tone::Quiet, "`help WORD` explains any of these, or all under a heading.");
@@ -38,7 +32,7 @@ fn overview(page: &mut Page) {
 
 fn meaning(page: &mut Page, entry: &Entry) {
     entry.usage.split(" | ").for_each(|form| page.line(Tone::Title, form));
-    page.fold(Tone::Plain, &format!("  {}", entry.summary), 2, page.theme.drawing_width());
+    page.paragraph(format!("  {}", entry.summary), 2);
 }
 
 fn entry(page: &mut Page, entry: &Entry) {

@@ -7,7 +7,7 @@ use crate::app::event::{Disqualified, PigReport};
 use crate::app::session::{GameKind, PigGame};
 use crate::base::error::counted;
 use crate::games::pig::{
-    Choice, Decision, Event, Game, Mistake, OpeningTurn, Opponent, Position, Seat, Standing,
+    Choice, Event, Game, Mistake, OpeningTurn, Opponent, Position, Seat, Standing, State,
 };
 
 /// The name by which the output refers to a seat.
@@ -22,10 +22,8 @@ pub fn name(seat: Seat, opponent: Opponent) -> &'static str {
 
 /// Returns a seat's name and the verb ending that agrees with it: "You roll", "Computer rolls".
 fn subject(seat: Seat, opponent: Opponent) -> (&'static str, &'static str) {
-    (
-        name(seat, opponent),
-        if (seat, opponent) == (Seat::First, Opponent::Computer) { "" } else { "s" },
-    )
+    let is_you = (seat, opponent) == (Seat::First, Opponent::Computer);
+    (name(seat, opponent), if is_you { "" } else { "s" })
 }
 
 fn score([first, second]: [u32; 2], opponent: Opponent) -> String {
@@ -45,26 +43,20 @@ fn title(PigGame { game, computer }: &PigGame) -> String {
 
 impl Summary for PigGame {
     fn sentence(&self) -> String {
-        let state = self.game.state();
-        let whose = match state.opponent {
-            Opponent::Human => format!(" for {}", name(state.mover, state.opponent).to_lowercase()),
+        let State { opponent, scores, mover, turn, .. } = *self.game.state();
+        let whose = match opponent {
+            Opponent::Human => format!(" for {}", name(mover, opponent).to_lowercase()),
             Opponent::Computer => String::new(),
         };
-        format!(
-            "{}: {} Turn total {}{whose}.",
-            title(self),
-            score(state.scores, state.opponent),
-            state.turn
-        )
+        format!("{}: {} Turn total {turn}{whose}.", title(self), score(scores, opponent))
     }
 
     fn label(&self) -> String {
-        let state = self.game.state();
-        let mover = match state.opponent {
-            Opponent::Human => format!(" P{}", state.mover.index() + 1),
-            Opponent::Computer => String::new(),
-        };
-        format!("pig {}:{}{mover} +{}", state.scores[0], state.scores[1], state.turn)
+        let State { opponent, scores: [first, second], mover, turn, .. } = *self.game.state();
+        match opponent {
+            Opponent::Human => format!("pig {first}:{second} P{} +{turn}", mover.index() + 1),
+            Opponent::Computer => format!("pig {first}:{second} +{turn}"),
+        }
     }
 }
 
@@ -74,12 +66,9 @@ pub fn tell(page: &mut Page, report: PigReport) {
             page.line(Tone::Title, format!("{}. r rolls again, h holds.", title(pig)))
         }
         PigReport::Move(opponent, event) => tell_move(page, opponent, event),
-        PigReport::Stopped(state) => {
-            let (who, s) = subject(state.mover, state.opponent);
-            page.line(
-                Tone::Bad,
-                format!("{who} give{s} up. {}", score(state.scores, state.opponent)),
-            );
+        PigReport::Stopped(&State { mover, opponent, scores, .. }) => {
+            let (who, s) = subject(mover, opponent);
+            page.line(Tone::Bad, format!("{who} give{s} up. {}", score(scores, opponent)));
             offer_another(page, GameKind::Pig);
         }
         PigReport::Hint(chances) => {
@@ -90,26 +79,19 @@ pub fn tell(page: &mut Page, report: PigReport) {
         PigReport::Review { game, mistakes } => review(page, game, mistakes),
         PigReport::Odds { names: [name, _], odds } => {
             let (first, second) = (percent(odds.first, 4), percent(odds.second, 4));
-            page.line(
-                Tone::Plain,
-                format!("{name} wins {first} moving first and {second} moving second."),
-            );
+            let sentence = format!("{name} wins {first} moving first and {second} moving second.");
+            page.line(Tone::Plain, sentence);
         }
         PigReport::League { names, league, disqualified } => {
             standings(page, names, &league.table, disqualified)
         }
         PigReport::OpeningTurn { name, turn } => opening_turn(page, name, turn),
         PigReport::Simulation { names: [name, _], result } => {
-            let (games, rate, (low, high)) =
-                (counted(result.games, "game"), percent(result.rate(), 2), result.interval());
-            let interval = format!("95% interval {} to {}", percent(low, 2), percent(high, 2));
-            page.line(
-                Tone::Plain,
-                format!(
-                    "{name} wins {} of {games} moving first: {rate} ({interval}).",
-                    result.wins
-                ),
-            );
+            let (low, high) = result.interval();
+            let [rate, low, high] = [result.rate(), low, high].map(|chance| percent(chance, 2));
+            let wins = format!("{name} wins {} of {}", result.wins, counted(result.games, "game"));
+            let interval = format!("95% interval {low} to {high}");
+            page.line(Tone::Plain, format!("{wins} moving first: {rate} ({interval})."));
         }
     }
 }
@@ -122,41 +104,32 @@ fn tell_move(page: &mut Page, opponent: Opponent, event: &Event) {
     | Event::End { winner: seat, .. }) = *event;
     let (who, s) = subject(seat, opponent);
     let is_computer = (seat, opponent) == (Seat::Second, Opponent::Computer);
-    let (tone, sentence) = match event {
+    let score = |scores: &[u32; 2]| score(*scores, opponent);
+    let ending = |points: u32| match points {
+        0 => format!("lose{s} the turn"),
+        _ => format!("hold{s} {points}"),
+    };
+    let (tone, action) = match event {
         Event::Roll { die, turn, .. } => {
-            (Tone::Plain, format!("{who} roll{s} {die}. Turn total {turn}."))
+            (Tone::Plain, format!("roll{s} {die}. Turn total {turn}."))
         }
-        Event::Bust { scores, .. } => (
-            Tone::Bad,
-            format!("{who} roll{s} 1 and lose{s} the turn. {}", score(*scores, opponent)),
-        ),
+        Event::Bust { scores, .. } => {
+            (Tone::Bad, format!("roll{s} 1 and {}. {}", ending(0), score(scores)))
+        }
         Event::Hold { points, scores, .. } => {
-            (Tone::Good, format!("{who} hold{s} {points}. {}", score(*scores, opponent)))
+            (Tone::Good, format!("{}. {}", ending(*points), score(scores)))
         }
         Event::Turn { rolls, points, scores, .. } => {
-            let rolls: Vec<_> = rolls.iter().map(u8::to_string).collect();
-            let end = if *points == 0 {
-                format!("lose{s} the turn")
-            } else {
-                format!("hold{s} {points}")
-            };
-            let sentence = format!(
-                "{who} roll{s} {} and {end}. {}",
-                rolls.join(", "),
-                score(*scores, opponent)
-            );
-            (if is_computer { Tone::Word } else { Tone::Plain }, sentence)
+            let rolls = Vec::from_iter(rolls.iter().map(u8::to_string)).join(", ");
+            let tone = if is_computer { Tone::Word } else { Tone::Plain };
+            (tone, format!("roll{s} {rolls} and {}. {}", ending(*points), score(scores)))
         }
         Event::End { scores, .. } => {
-            let sentence = format!(
-                "{who} win{s}, {} to {}.",
-                scores[seat.index()],
-                scores[seat.other().index()]
-            );
-            (if is_computer { Tone::Bad } else { Tone::Good }, sentence)
+            let [won, lost] = [seat, seat.other()].map(|seat| scores[seat.index()]);
+            (if is_computer { Tone::Bad } else { Tone::Good }, format!("win{s}, {won} to {lost}."))
         }
     };
-    page.line(tone, sentence);
+    page.line(tone, format!("{who} {action}"));
     if let Event::End { .. } = event {
         offer_another(page, GameKind::Pig);
     }
@@ -164,14 +137,10 @@ fn tell_move(page: &mut Page, opponent: Opponent, event: &Event) {
 
 fn review(page: &mut Page, game: &Game, mistakes: &[Mistake]) {
     let opponent = game.state().opponent;
-    for &Mistake {
-        decision: Decision { seat, position: Position { me, opp, turn }, choice },
-        chances,
-        loss,
-    } in mistakes
-    {
-        let who = name(seat, opponent).to_lowercase();
-        let (did, better, best) = match choice {
+    for &Mistake { decision, chances, loss } in mistakes {
+        let Position { me, opp, turn } = decision.position;
+        let who = name(decision.seat, opponent).to_lowercase();
+        let (did, better, best) = match decision.choice {
             Choice::Roll => ("rolled", "Holding", chances.hold),
             Choice::Hold => ("held", "Rolling", chances.roll),
         };

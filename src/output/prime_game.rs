@@ -12,20 +12,20 @@ fn told(made: &Move) -> String {
     format!("{} takes {}", made.player.name(), taken.join(", "))
 }
 
-fn parity(count: impl Into<u128>) -> &'static str {
-    if count.into() % 2 == 1 { "an odd number" } else { "an even number" }
+/// Says how many primes there are, as in "3 primes, an odd number". `how` follows the noun.
+fn parity(primes: u128, how: &str) -> String {
+    let noun = if primes == 1 { "prime" } else { "primes" };
+    format!("{primes} {noun}{how}, an {} number", if primes % 2 == 1 { "odd" } else { "even" })
 }
 
 pub fn round(page: &mut Page, number: u64, n: u128, primes: u128) {
     let story = match u64::try_from(n).ok().and_then(moves) {
-        None => format!("{primes} primes, {}", parity(primes)),
+        None => parity(primes, ""),
         Some(moves) if moves.is_empty() => "Maria has no move".into(),
         Some(moves) => moves.iter().map(told).collect::<Vec<_>>().join("; "),
     };
-    page.line(
-        Tone::Plain,
-        format!("Round {number}, n = {n}: {story}. {} wins.", round_winner(primes).name()),
-    );
+    let winner = round_winner(primes).name();
+    page.line(Tone::Plain, format!("Round {number}, n = {n}: {story}. {winner} wins."));
 }
 
 pub fn winner(page: &mut Page, tally: Tally, explained: bool) {
@@ -56,24 +56,19 @@ pub fn tell(page: &mut Page, report: PrimeReport) {
         }
         PrimeReport::Moves(game, moves) => {
             for made in moves {
-                page.line(
-                    if made.player == Player::Ben { Tone::Word } else { Tone::Plain },
-                    told(made) + ".",
-                );
+                let tone = if made.player == Player::Ben { Tone::Word } else { Tone::Plain };
+                page.line(tone, told(made) + ".");
             }
             board_or_end(page, game);
         }
         PrimeReport::Stopped(game) => board_or_end(page, game),
         PrimeReport::Hint(game) => {
-            let left = game.primes_left().count() as u64;
-            let (primes, winner) = (counted(left, "prime"), round_winner(left).name());
-            page.line(
-                Tone::Advice,
-                format!("With {primes} left, {}, {winner} wins whatever you take.", parity(left)),
-            );
-            game.least_prime()
-                .into_iter()
-                .for_each(|prime| page.line(Tone::Advice, format!("Try: take {prime}")));
+            let left = game.primes_left().count() as u128;
+            let (primes, winner) = (parity(left, " left"), round_winner(left).name());
+            page.line(Tone::Advice, format!("With {primes}, {winner} wins whatever you take."));
+            if let Some(prime) = game.least_prime() {
+                page.line(Tone::Advice, format!("Try: take {prime}"));
+            }
         }
         PrimeReport::Review(game) => review(page, game),
     }
@@ -88,10 +83,8 @@ fn board_or_end(page: &mut Page, game: &Game) {
     };
     page.line(Tone::Plain, ending);
     offer_another(page, GameKind::Primes);
-    page.line(
-        if winner == Player::Maria { Tone::Good } else { Tone::Bad },
-        format!("Winner: {}", winner.name()),
-    );
+    let tone = if winner == Player::Maria { Tone::Good } else { Tone::Bad };
+    page.line(tone, format!("Winner: {}", winner.name()));
 }
 
 /// Draws the numbers that are left. The primes are not marked, as finding them is the player's job.
@@ -120,14 +113,8 @@ fn review(page: &mut Page, game: &Game) {
         Tone::Plain,
         "Every move removes exactly one prime, since no prime is a multiple of another.",
     );
-    let (count, winner) = (counted(primes, "prime"), round_winner(primes).name());
+    let (count, winner) = (parity(primes.into(), ""), round_winner(primes).name());
     let condition = if game.is_resigned() { " if the game is played out" } else { "" };
-    page.line(
-        Tone::Advice,
-        format!(
-            "1 to {} has {count}, {}, so {winner} wins{condition}: no other move changes that.",
-            game.size(),
-            parity(primes)
-        ),
-    );
+    let verdict = format!("{winner} wins{condition}: no other move changes that");
+    page.line(Tone::Advice, format!("1 to {} has {count}, so {verdict}.", game.size()));
 }

@@ -133,13 +133,8 @@ impl<O: Write, E: Write> Output for TextOutput<O, E> {
         if !self.echo {
             return Ok(());
         }
-        let text = source.echoed();
-        writeln!(
-            self.out,
-            "{}{}",
-            self.themes[0].paint(Tone::Quiet, "> "),
-            self.themes[0].paint(Tone::Title, &diagnostic::escape_lines(&text))
-        )
+        let (theme, text) = (self.themes[0], diagnostic::escape_lines(&source.echoed()));
+        writeln!(self.out, "{}{}", theme.paint(Tone::Quiet, "> "), theme.paint(Tone::Title, &text))
     }
 
     fn ask(&mut self, question: &str) -> io::Result<()> {
@@ -148,18 +143,13 @@ impl<O: Write, E: Write> Output for TextOutput<O, E> {
 
     fn fail(&mut self, error: &Error, file: &str, source: &Source) -> io::Result<()> {
         self.finish_lines()?;
+        let shown = |theme| diagnostic::render(error, file, source, theme) + "\n";
         if self.echo {
-            return writeln!(
-                self.out,
-                "{}",
-                diagnostic::render(error, file, source, self.themes[0])
-            );
+            return self.out.write_all(shown(self.themes[0]).as_bytes());
         }
         // Flushing stdout first keeps the order. If that fails, the error must still be shown.
         let flushed = self.out.flush();
-        let _ = self
-            .err
-            .write_all((diagnostic::render(error, file, source, self.themes[1]) + "\n").as_bytes());
+        let _ = self.err.write_all(shown(self.themes[1]).as_bytes());
         flushed
     }
 

@@ -71,6 +71,11 @@ impl Page {
         }
     }
 
+    /// Adds a line that is wrapped even in a pipe, with a hanging indent of `hang` columns.
+    pub fn paragraph(&mut self, line: String, hang: usize) {
+        self.fold(Tone::Plain, &line, hang, self.theme.drawing_width());
+    }
+
     /// Adds a line wrapped at `width`, with a hanging indent of `hang` columns.
     pub fn fold(&mut self, tone: Tone, mut line: &str, hang: usize, width: usize) {
         let mut indent = 0;

@@ -13,3 +13,8 @@ pub fn seeded(cases: u32) -> Config {
 pub fn cases(default: u64) -> u64 {
     std::env::var("CASES").map_or(default, |cases| cases.parse().unwrap())
 }
+
+/// The message of the error that a call must end in.
+pub fn refusal<T: std::fmt::Debug>(result: crate::base::error::Result<T>) -> String {
+    result.unwrap_err().message().into()
+}

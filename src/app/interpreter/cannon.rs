@@ -1,22 +1,16 @@
 //! The statements of the cannon game.
 
-use super::play::{Play, Question, Shared, not_begun, over};
-use crate::app::event::{Attempt, CannonReport, Event, Report, TerminalNote};
+use super::play::{Play, Question, Shared, not_begun};
+use crate::app::event::{CannonReport, Event, Report, TerminalNote};
 use crate::app::session::GameKind;
-use crate::base::error::{Error, Place, Result};
+use crate::base::error::{Place, Result};
 use crate::games::cannon::{
-    self, Aim, Conditions, EARTH_GRAVITY, Game, OutOfReach, check_angle, check_powder,
+    self, Aim, Attempt, Conditions, EARTH_GRAVITY, Game, OutOfReach, check_angle, check_powder,
 };
 use crate::lang::syntax::tree::{CannonOptions, Expr, Quantity};
 
-impl From<cannon::Error> for Error {
-    fn from(error: cannon::Error) -> Self {
-        Self::new(error)
-    }
-}
-
 pub const SHARED: Shared = Shared {
-    hint: |play| play.cannon_hint(),
+    hint: |play| play.advise(&play.cannon_in_play()?, Attempt::Any),
     review: |play| play.tell(CannonReport::Review(&play.last_cannon()?)),
     stop: |play| play.stop_cannon(),
 };
@@ -27,11 +21,7 @@ impl Play<'_, '_> {
     }
 
     /// Evaluates a setting, and has `check` accept it.
-    fn setting<T>(
-        &mut self,
-        expr: &Expr,
-        check: impl FnOnce(f64) -> std::result::Result<T, cannon::Error>,
-    ) -> Result<T> {
+    fn setting<T>(&mut self, expr: &Expr, check: impl FnOnce(f64) -> Result<T>) -> Result<T> {
         check(self.context.real(expr)?).at(expr.span)
     }
 
@@ -73,10 +63,7 @@ impl Play<'_, '_> {
 
     fn cannon_in_play(&self) -> Result<Game> {
         let game = self.last_cannon()?;
-        if game.is_over() {
-            return Err(over(cannon::Error::GameOver, GameKind::Cannon));
-        }
-        Ok(game)
+        game.check_in_play().map(|()| game)
     }
 
     pub fn fire(&mut self, shot: Option<&[Expr; 2]>) -> Result<()> {
@@ -133,37 +120,17 @@ impl Play<'_, '_> {
         Ok(())
     }
 
-    fn cannon_hint(&mut self) -> Result<()> {
-        let game = self.cannon_in_play()?;
-        self.advise(
-            &game,
-            Attempt::Any,
-            cannon::hint(&game, self.context.control).map(|aim| vec![aim]),
-        )
-    }
-
     pub fn aim(&mut self, given: Quantity, amount: &Expr) -> Result<()> {
-        let (game, control) = (self.cannon_in_play()?, self.context.control);
-        let (attempt, found) = self.setting(amount, |amount| {
-            Ok(match given {
-                Quantity::Angle => (
-                    Attempt::Angle(amount),
-                    cannon::aim_angle(&game, amount, control)?.map(|aim| vec![aim]),
-                ),
-                Quantity::Powder => {
-                    (Attempt::Powder(amount), cannon::aim_powder(&game, amount, control)?)
-                }
-            })
-        })?;
-        self.advise(&game, attempt, found)
+        let game = self.cannon_in_play()?;
+        let attempt = match given {
+            Quantity::Angle => Attempt::Angle(self.setting(amount, check_angle)?),
+            Quantity::Powder => Attempt::Powder(self.setting(amount, check_powder)?),
+        };
+        self.advise(&game, attempt)
     }
 
-    fn advise(
-        &mut self,
-        game: &Game,
-        attempt: Attempt,
-        found: std::result::Result<Vec<Aim>, OutOfReach>,
-    ) -> Result<()> {
+    fn advise(&mut self, game: &Game, attempt: Attempt) -> Result<()> {
+        let found = cannon::aim(game, attempt, self.context.control);
         self.context.control.check()?;
         match found {
             Ok(aims) => self.tell(CannonReport::Advice(&aims)),

@@ -16,9 +16,7 @@ impl Play<'_, '_> {
         if matches!(typed, [alone] if self.is_word(alone, "all")) {
             return self.contest(goal);
         }
-        if typed.len() > pig::MAX_LEAGUE {
-            return Err(pig::Error::LeagueSize.into());
-        }
+        pig::check_league_size(typed.len())?;
         let entrants = typed.iter().map(|typed| self.entrant(typed, goal));
         let entrants: Vec<_> = entrants.collect::<Result<_>>().map_err(|error| {
             let is_league = typed.len() > 2 && error.is_refusal() && error.hint().is_none();
@@ -51,9 +49,7 @@ impl Play<'_, '_> {
             return Err(Error::new("`odds all` needs two or more variables that hold a strategy")
                 .help("enter each by name, as in `ada = hold 25` or `bob = hold when turn > 20 - me // 10`"));
         }
-        if players.len() > pig::MAX_LEAGUE {
-            return Err(pig::Error::LeagueSize.into());
-        }
+        pig::check_league_size(players.len())?;
         let (mut entrants, mut disqualified) = (Vec::new(), Vec::new());
         for player in players {
             let strategy = self.context.with_patience(&player, goal, CONTEST_PATIENCE);

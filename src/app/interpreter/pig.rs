@@ -1,6 +1,6 @@
 //! The statements of Pig: playing and coaching.
 
-use super::play::{Play, Shared, not_begun, over};
+use super::play::{Play, Shared, not_begun};
 use crate::app::event::{Event, PigReport, Report, TerminalNote};
 use crate::app::session::{GameKind, PigGame, Variable};
 use crate::base::error::{Place, Result};
@@ -43,12 +43,7 @@ impl Play<'_, '_> {
         against: Option<&pig::Strategy>,
         goal: Goal,
     ) -> Result<Policy> {
-        Ok(self.context.caches.engines.solver.policy(
-            strategy,
-            against,
-            goal,
-            self.context.control,
-        )?)
+        self.context.caches.engines.solver.policy(strategy, against, goal, self.context.control)
     }
 
     /// What the coach takes the opponent to play: a human counts as `optimal`.
@@ -114,11 +109,9 @@ impl Play<'_, '_> {
     }
 
     fn pig_in_play(&self) -> Result<(PigGame, Goal)> {
-        let pig = match &self.games.pig {
-            Some(pig) if pig.game.state().outcome.is_none() => pig.clone(),
-            Some(_) => return Err(over(pig::Error::GameOver, GameKind::Pig)),
-            None => return Err(not_begun("no game of Pig is in play", GameKind::Pig)),
-        };
+        let pig = self.games.pig.clone();
+        let pig = pig.ok_or_else(|| not_begun("no game of Pig is in play", GameKind::Pig))?;
+        pig.game.mover()?;
         let goal = pig.game.state().goal;
         Ok((pig, goal))
     }

@@ -1,7 +1,5 @@
 //! The statements that the games share: the dice, and those that go to one game or another.
 
-use std::fmt::Display;
-
 use super::context::Context;
 use super::{cannon, pig, prime_game};
 use crate::app::event::{Event, TerminalNote};
@@ -58,10 +56,6 @@ pub fn not_begun(message: &str, kind: GameKind) -> Error {
     Error::new(message).help(format!("start one with `play {}`", kind.word()))
 }
 
-pub fn over(message: impl Display, kind: GameKind) -> Error {
-    Error::new(message).help(format!("start another with `play {}`", kind.word()))
-}
-
 impl Play<'_, '_> {
     /// Says whether the statement is of a kind that changes the games.
     pub fn execute(&mut self, statement: &GameStatement) -> Result<bool> {
@@ -116,6 +110,6 @@ impl Play<'_, '_> {
         };
         let faces =
             list.items().iter().cloned().map(face).collect::<Result<Vec<_>>>().at(rolls.span)?;
-        self.games.dice.queue(&faces).map_err(Error::new).at(rolls.span)
+        self.games.dice.queue(&faces).at(rolls.span)
     }
 }

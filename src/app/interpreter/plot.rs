@@ -85,9 +85,7 @@ impl Play<'_, '_> {
         goal: Goal,
     ) -> Result<Chart> {
         if (strategy, against) == (&pig::Strategy::Best, None) {
-            return Err(
-                Error::new(pig::Error::BestUnopposed).help("name it, as in `plot best vs hold 20`")
-            );
+            return Err(pig::best_unopposed().help("name it, as in `plot best vs hold 20`"));
         }
         Ok(Chart::Map(Map::new(name, &self.policy(strategy, against, goal)?, goal)))
     }

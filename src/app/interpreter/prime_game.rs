@@ -1,11 +1,11 @@
 //! The statements of the prime game: playing it, `winner` and `explain winner`.
 
 use super::context::Context;
-use super::play::{Play, Shared, not_begun, over};
+use super::play::{Play, Shared, not_begun};
 use crate::app::event::{PrimeReport, Report};
 use crate::app::session::GameKind;
-use crate::base::error::{Error, Place, Result};
-use crate::games::prime_game::{self, Game, Player};
+use crate::base::error::{Place, Result};
+use crate::games::prime_game::{Game, Player};
 use crate::lang::special::winner::{Round, play_rounds};
 use crate::lang::syntax::tree::{Expr, Kind};
 
@@ -29,11 +29,7 @@ impl Play<'_, '_> {
 
     fn primes_in_play(&self) -> Result<Game> {
         let game = self.last_primes()?;
-        if game.winner().is_some() {
-            Err(over(prime_game::Error::GameOver, GameKind::Primes))
-        } else {
-            Ok(game)
-        }
+        game.check_in_play().map(|()| game)
     }
 
     /// Scores the game if it has just ended.
@@ -46,8 +42,8 @@ impl Play<'_, '_> {
 
     pub fn start_primes(&mut self, size: Option<&Expr>) -> Result<()> {
         let game = match size {
-            Some(size) => Game::start(self.option(size)?).map_err(Error::new).at(size.span)?,
-            None => Game::start(Game::draw_size(&mut self.games.dice)).map_err(Error::new)?,
+            Some(size) => Game::start(self.option(size)?).at(size.span)?,
+            None => Game::start(Game::draw_size(&mut self.games.dice))?,
         };
         self.replace(GameKind::Primes)?;
         self.narrate(PrimeReport::Start(&game))?;
@@ -62,7 +58,7 @@ impl Play<'_, '_> {
             let hint = game
                 .least_prime()
                 .map(|least| format!("take a prime that is left, such as {least}"));
-            Error::new(error).maybe_help(hint).at(prime.span)
+            error.maybe_help(hint).at(prime.span)
         })?;
         self.narrate(PrimeReport::Moves(&game, &game.moves()[earlier..]))?;
         self.keep_primes(game);
@@ -71,7 +67,7 @@ impl Play<'_, '_> {
 
     fn stop_primes(&mut self) -> Result<()> {
         let mut game = self.primes_in_play()?;
-        game.resign().map_err(Error::new)?;
+        game.resign()?;
         self.narrate(PrimeReport::Stopped(&game))?;
         self.keep_primes(game);
         Ok(())

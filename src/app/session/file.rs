@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::stored_definitions::StoredDefinitions;
 use super::stored_games::{StoredGames, StoredStrategy};
 use super::stored_value::StoredValue;
-use super::{Changed, Names, Session, Variable};
+use super::{Bindings, Games, Names, Session, Variable};
 use crate::base::control::{Control, Polled};
 use crate::base::error::{Error, Result, clip};
 use crate::lang::names::ANS;
@@ -70,33 +70,14 @@ pub enum Layout {
 
 /// Writes the whole session as one document, with no journal.
 pub fn write_document(session: &Session, out: impl Write) -> io::Result<()> {
-    let (variables, strategies) = stored(session.names.variables());
-    let stored = StoredSession {
-        format: FORMAT.into(),
-        version: VERSION,
-        variables,
-        definitions: StoredDefinitions::new(session.names.definitions()),
-        strategies,
-        games: (&session.games).into(),
-    };
-    write_line(&stored, out)
+    let Change { variables, definitions, strategies, .. } = Change::new(&session.names.all, None);
+    let (format, version, games) = (FORMAT.into(), VERSION, (&session.games).into());
+    write_line(&StoredSession { format, version, variables, definitions, strategies, games }, out)
 }
 
-/// Writes a journal entry with the `changed` names and, if asked, the games.
-pub fn write_change(
-    session: &Session,
-    changed: &Changed,
-    with_games: bool,
-    out: impl Write,
-) -> io::Result<()> {
-    let (variables, strategies) = stored(changed.variables(&session.names));
-    let change = Change {
-        variables,
-        definitions: StoredDefinitions::new(changed.definitions(&session.names)),
-        strategies,
-        games: with_games.then(|| (&session.games).into()),
-    };
-    write_line(&Entry { change }, out)
+/// Writes a journal entry with the names that were set, and with the games if they changed.
+pub fn write_change(names: &Bindings, games: Option<&Games>, out: impl Write) -> io::Result<()> {
+    write_line(&Entry { change: Change::new(names, games) }, out)
 }
 
 /// Returns the document as text, for `save`.
@@ -113,21 +94,6 @@ fn write_line(object: &impl Serialize, out: impl Write) -> io::Result<()> {
     serde_json::to_writer(&mut out, object)?;
     writeln!(out)?;
     out.flush()
-}
-
-fn stored<'v>(
-    all: impl Iterator<Item = (&'v str, &'v Variable)>,
-) -> (BTreeMap<String, StoredValue>, BTreeMap<String, StoredStrategy>) {
-    let (mut variables, mut strategies) = (BTreeMap::new(), BTreeMap::new());
-    for (name, variable) in all {
-        match variable {
-            Variable::Value(value) => {
-                variables.extend([(name.to_owned(), StoredValue(value.clone()))])
-            }
-            Variable::Strategy(strategy) => strategies.extend([(name.to_owned(), strategy.into())]),
-        }
-    }
-    (variables, strategies)
 }
 
 /// Reads a session. An error's message is written to follow the file's name: "... is damaged".
@@ -167,11 +133,8 @@ fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
         return Err(Error::new(format!("there is no format {version}")));
     }
     let mut session = Session { names: Names::default(), games: games.restore(version)? };
-    Change { variables, definitions, strategies, games: None }.apply(
-        version,
-        &mut session,
-        control,
-    )?;
+    let names = Change { variables, definitions, strategies, games: None };
+    names.apply(version, &mut session, control)?;
 
     let start = bytes.len() - bytes[documents.byte_offset()..].trim_ascii_start().len();
     let mut layout = if version == VERSION { Layout::Document } else { Layout::OlderFormat };
@@ -196,6 +159,18 @@ fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
 }
 
 impl Change {
+    fn new(names: &Bindings, games: Option<&Games>) -> Self {
+        let (mut variables, mut strategies) = (BTreeMap::new(), BTreeMap::new());
+        for (name, variable) in &names.variables {
+            match variable {
+                Variable::Value(it) => _ = variables.insert(name.clone(), StoredValue(it.clone())),
+                Variable::Strategy(it) => _ = strategies.insert(name.clone(), it.into()),
+            }
+        }
+        let definitions = StoredDefinitions::new(&names.definitions);
+        Self { variables, definitions, strategies, games: games.map(Into::into) }
+    }
+
     fn apply(self, version: u64, session: &mut Session, control: &Control) -> Result<()> {
         let mut variables = BTreeMap::new();
         let values =
@@ -211,9 +186,8 @@ impl Change {
             }
             variables.insert(name, variable?);
         }
-        session
-            .names
-            .set_all(variables, self.definitions.parse(version, control)?.into_values())?;
+        let definitions = self.definitions.parse(version, control)?;
+        session.names.set_all(Bindings { variables, definitions })?;
         if let Some(games) = self.games {
             session.games = games.restore(version)?;
         }

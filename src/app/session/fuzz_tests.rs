@@ -81,7 +81,7 @@ pub fn journalled() -> (String, Vec<(usize, Session)>) {
             _ => _ = session.games.dice.roll(),
         }
         let changed = session.names.take_changed().unwrap();
-        file::write_change(&session, &changed, step == 2, &mut text).unwrap();
+        file::write_change(&changed, (step == 2).then_some(&session.games), &mut text).unwrap();
         stages.push((text.len(), session.clone()));
     }
     (String::from_utf8(text).unwrap(), stages)

@@ -1,6 +1,5 @@
 //! What lasts from one statement to the next: variables, definitions, games and the dice.
 
-mod changed;
 pub mod file;
 #[cfg(test)]
 mod fuzz_tests;
@@ -10,9 +9,8 @@ mod stored_definitions;
 mod stored_games;
 pub mod stored_value;
 
-pub use changed::Changed;
 pub use games::{AnyGame, GameKind, Games, Record};
-pub use names::{Names, Variable};
+pub use names::{Bindings, Names, Variable};
 
 use crate::games::pig;
 use crate::lang::names::Player;

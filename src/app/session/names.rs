@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Changed;
 use crate::base::error::Result;
 use crate::lang::names::{Captured, Found, Lookup, Strategy};
 use crate::lang::syntax::tree::Definition;
@@ -13,40 +12,45 @@ use crate::lang::value::{MAX_BYTES, Value, too_many_bytes};
 /// time.
 const SUGGESTED: usize = 1000;
 
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bindings {
+    pub variables: BTreeMap<String, Variable>,
+    pub definitions: BTreeMap<String, Arc<Definition>>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    variables: BTreeMap<String, Variable>,
-    definitions: BTreeMap<String, Arc<Definition>>,
+    pub(super) all: Bindings,
     bytes: usize,
     /// Changes are tracked only after the first `take_changed`, so an unsaved session pays nothing.
-    changed: Option<Changed>,
+    changed: Option<Bindings>,
 }
 
 impl PartialEq for Names {
     fn eq(&self, other: &Self) -> bool {
-        self.variables == other.variables && self.definitions == other.definitions
+        self.all == other.all
     }
 }
 
 impl Names {
     /// Returns the names set since the last call. None means that every name is new: at the first
-    /// call, and after `load` or `reset`.
-    pub fn take_changed(&mut self) -> Option<Changed> {
-        self.changed.replace(Changed::default())
+    /// call, and after `load` or `reset`, which alone remove names.
+    pub fn take_changed(&mut self) -> Option<Bindings> {
+        self.changed.replace(Bindings::default())
     }
 
     pub fn variable(&self, name: &str) -> Option<&Variable> {
-        self.variables.get(name)
+        self.all.variables.get(name)
     }
 
     /// Iterates in the order of the names.
     pub fn variables(&self) -> impl Iterator<Item = (&str, &Variable)> {
-        self.variables.iter().map(|(name, variable)| (name.as_str(), variable))
+        self.all.variables.iter().map(|(name, variable)| (name.as_str(), variable))
     }
 
     /// Iterates in the order of the names.
     pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
-        self.definitions.values()
+        self.all.definitions.values()
     }
 
     pub fn bytes(&self) -> usize {
@@ -57,40 +61,33 @@ impl Names {
     pub fn set(&mut self, name: &str, variable: Variable) -> Result<()> {
         let size = |variable: &Variable| name.len() + variable.bytes();
         self.exchange(self.variable(name).map_or(0, size), size(&variable))?;
-        self.variables.insert(name.to_owned(), variable);
-        self.changed.iter_mut().for_each(|changed| _ = changed.variables.insert(name.into()));
+        for bindings in self.changed.iter_mut().chain([&mut self.all]) {
+            bindings.variables.insert(name.into(), variable.clone());
+        }
         Ok(())
     }
 
     /// Fails, and changes nothing, if the session would pass the limit on memory.
     pub fn define(&mut self, definition: Arc<Definition>) -> Result<()> {
-        self.exchange(
-            self.definition(definition.name()).map_or(0, |old| old.bytes),
-            definition.bytes,
-        )?;
-        let name = definition.name().to_owned();
-        self.changed.iter_mut().for_each(|changed| _ = changed.definitions.insert(name.clone()));
-        self.definitions.insert(name, definition);
+        let name = definition.name();
+        self.exchange(self.definition(name).map_or(0, |old| old.bytes), definition.bytes)?;
+        for bindings in self.changed.iter_mut().chain([&mut self.all]) {
+            bindings.definitions.insert(name.into(), definition.clone());
+        }
         Ok(())
     }
 
     /// Restores saved names, without marking them as changed. The order in which they were set is
     /// not known, so the limit on memory is checked only at the end.
-    pub fn set_all(
-        &mut self,
-        variables: impl IntoIterator<Item = (String, Variable)>,
-        definitions: impl IntoIterator<Item = Arc<Definition>>,
-    ) -> Result<()> {
-        for (name, variable) in variables {
-            let length = name.len();
-            self.bytes += length + variable.bytes();
-            self.bytes -=
-                self.variables.insert(name, variable).map_or(0, |old| length + old.bytes());
+    pub fn set_all(&mut self, saved: Bindings) -> Result<()> {
+        for (name, variable) in saved.variables {
+            let size = |variable: &Variable| name.len() + variable.bytes();
+            self.bytes = self.bytes + size(&variable) - self.variable(&name).map_or(0, size);
+            self.all.variables.insert(name, variable);
         }
-        for definition in definitions {
+        for (name, definition) in saved.definitions {
             self.bytes += definition.bytes;
-            let old = self.definitions.insert(definition.name().to_owned(), definition);
-            self.bytes -= old.map_or(0, |old| old.bytes);
+            self.bytes -= self.all.definitions.insert(name, definition).map_or(0, |old| old.bytes);
         }
         self.exchange(0, 0)
     }
@@ -115,15 +112,15 @@ impl Lookup for Names {
     }
 
     fn definition(&self, name: &str) -> Option<&Arc<Definition>> {
-        self.definitions.get(name)
+        self.all.definitions.get(name)
     }
 
     fn some_variables(&self) -> Vec<&str> {
-        self.variables.keys().take(SUGGESTED).map(String::as_str).collect()
+        self.all.variables.keys().take(SUGGESTED).map(String::as_str).collect()
     }
 
     fn some_definitions(&self) -> Vec<&str> {
-        self.definitions.keys().take(SUGGESTED).map(String::as_str).collect()
+        self.all.definitions.keys().take(SUGGESTED).map(String::as_str).collect()
     }
 }
 

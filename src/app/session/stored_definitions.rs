@@ -10,34 +10,21 @@ use crate::base::error::{Error, Result};
 use crate::lang::syntax::tree::Definition;
 use crate::lang::syntax::{self, MAX_STATEMENT_BYTES};
 
+type Definitions = BTreeMap<String, Arc<Definition>>;
+
 /// The definitions' texts, or None if the file lacks the field.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct StoredDefinitions(Option<Vec<String>>);
 
 impl StoredDefinitions {
-    pub fn new<'d>(definitions: impl Iterator<Item = &'d Arc<Definition>>) -> Self {
-        Self(Some(definitions.map(|definition| definition.text.clone()).collect()))
+    pub fn new(definitions: &Definitions) -> Self {
+        Self(Some(definitions.values().map(|definition| definition.text.clone()).collect()))
     }
 
-    pub fn restore(self, version: u64) -> Result<BTreeMap<String, Arc<Definition>>> {
-        self.parse(version, &Control::default())
-    }
-
-    /// Parses the texts. A file in format 1 has no definitions, and so must lack the field.
-    pub fn parse(
-        self,
-        version: u64,
-        control: &Control,
-    ) -> Result<BTreeMap<String, Arc<Definition>>> {
-        let texts = match (self.0, version) {
-            (None, 1) => Vec::new(),
-            (Some(_), 1) => return Err(Error::new("format 1 has no field `definitions`")),
-            (None, _) => return Err(Error::new("missing field `definitions`")),
-            (Some(texts), _) => texts,
-        };
+    pub fn parse(self, version: u64, control: &Control) -> Result<Definitions> {
         let mut definitions = BTreeMap::new();
-        for text in texts {
+        for text in since_format_2("definitions", self.0, version)? {
             if text.len() > MAX_STATEMENT_BYTES {
                 return Err(Error::new("a definition is longer than a statement may be"));
             }
@@ -49,5 +36,14 @@ impl StoredDefinitions {
             }
         }
         Ok(definitions)
+    }
+}
+
+/// The value of a field that format 1 must lack, and that later formats must have.
+pub fn since_format_2<T: Default>(field: &str, value: Option<T>, version: u64) -> Result<T> {
+    match (value, version) {
+        (Some(_), 1) => Err(Error::new(format!("format 1 has no field `{field}`"))),
+        (None, 1) => Ok(T::default()),
+        (value, _) => value.ok_or_else(|| Error::new(format!("missing field `{field}`"))),
     }
 }

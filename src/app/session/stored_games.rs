@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::stored_definitions::StoredDefinitions;
+use super::stored_definitions::{StoredDefinitions, since_format_2};
 use super::stored_value::StoredValue;
 use super::{GameKind, Games, PigGame, Record};
+use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::games::cannon::{self, Aim, Conditions};
 use crate::games::dice::Dice;
@@ -74,21 +75,16 @@ impl StoredGames {
                 .parse()
                 .map_err(|_| Error::new("the generator's state is not four 64-bit numbers"))?;
         }
-        let primes = match (self.primes, version) {
-            (None, 1) => StoredPrimes::default(),
-            (Some(_), 1) => return Err(Error::new("format 1 has no field `primes`")),
-            (None, _) => return Err(Error::new("missing field `primes`")),
-            (Some(primes), _) => primes,
-        };
+        let primes = since_format_2("primes", self.primes, version)?;
         let StoredRecord { pig_wins, pig_losses, cannon_wins, cannon_losses, fewest_shots } =
             self.record;
         let results =
             [[pig_wins, pig_losses], [cannon_wins, cannon_losses], [primes.wins, primes.losses]];
         let mut games = Games {
-            dice: Dice::restore(state, &self.dice).map_err(Error::new)?,
+            dice: Dice::restore(state, &self.dice)?,
             pig: self.pig.map(|pig| pig.restore(version)).transpose()?,
-            cannon: self.cannon.map(StoredCannon::restore).transpose().map_err(Error::new)?,
-            primes: primes.game.map(StoredPrimeGame::restore).transpose().map_err(Error::new)?,
+            cannon: self.cannon.map(StoredCannon::restore).transpose()?,
+            primes: primes.game.map(StoredPrimeGame::restore).transpose()?,
             played_last: None,
             record: Record::new(results, fewest_shots),
         };
@@ -133,7 +129,7 @@ impl From<&Strategy> for StoredStrategy {
                     .iter()
                     .map(|(name, value)| (name.clone(), StoredValue(value.clone())))
                     .collect(),
-                definitions: StoredDefinitions::new(rule.captured.definitions.values()),
+                definitions: StoredDefinitions::new(&rule.captured.definitions),
             },
         }
     }
@@ -149,7 +145,8 @@ impl StoredStrategy {
             Self::Rule { condition, captured, definitions } => {
                 syntax::rule(&condition).map_err(|error| error.during("in a rule"))?;
                 let variables = captured.into_iter().map(|(name, value)| (name, value.0)).collect();
-                let captured = Captured { variables, definitions: definitions.restore(version)? };
+                let definitions = definitions.parse(version, &Control::default())?;
+                let captured = Captured { variables, definitions };
                 Strategy::Rule(Arc::new(Rule { condition, captured }))
             }
         })
@@ -238,7 +235,7 @@ impl StoredPig {
             None => None,
         };
         let state = pig::State {
-            goal: Goal::new(goal).map_err(Error::new)?,
+            goal: Goal::new(goal)?,
             opponent: if computer.is_some() { Opponent::Computer } else { Opponent::Human },
             scores,
             mover,
@@ -251,7 +248,7 @@ impl StoredPig {
                 position: Position { me, opp, turn },
                 choice: if held { Choice::Hold } else { Choice::Roll },
             });
-        Ok(PigGame { game: pig::Game::restore(state, decisions).map_err(Error::new)?, computer })
+        Ok(PigGame { game: pig::Game::restore(state, decisions)?, computer })
     }
 }
 
@@ -282,15 +279,11 @@ impl From<&cannon::Game> for StoredCannon {
 }
 
 impl StoredCannon {
-    fn restore(self) -> std::result::Result<cannon::Game, cannon::Error> {
+    fn restore(self) -> Result<cannon::Game> {
         let aims = self.shots.into_iter().map(|[angle, powder]| Aim::new(angle, powder));
-        let aims = aims.collect::<std::result::Result<Vec<_>, _>>()?;
-        cannon::Game::restore(
-            self.target,
-            Conditions::new(self.gravity, self.air, self.wind)?,
-            aims,
-            self.over,
-        )
+        let aims = aims.collect::<Result<Vec<_>>>()?;
+        let conditions = Conditions::new(self.gravity, self.air, self.wind)?;
+        cannon::Game::restore(self.target, conditions, aims, self.over)
     }
 }
 
@@ -320,7 +313,7 @@ impl From<&prime_game::Game> for StoredPrimeGame {
 }
 
 impl StoredPrimeGame {
-    fn restore(self) -> std::result::Result<prime_game::Game, prime_game::Error> {
+    fn restore(self) -> Result<prime_game::Game> {
         prime_game::Game::restore(self.n, &self.taken, self.resigned)
     }
 }

@@ -75,14 +75,14 @@ enum StoredMembers {
 }
 
 impl Serialize for StoredValue {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         JsonValue { value: &self.0, most_bits_in_decimal: MOST_BITS_IN_DECIMAL }
             .serialize(serializer)
     }
 }
 
 impl Serialize for JsonValue<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.value {
             Value::Number(Number::Real(real)) => serializer.serialize_f64(*real),
             Value::Number(Number::Small(small)) => serializer.collect_str(small),
@@ -102,7 +102,7 @@ impl Serialize for JsonValue<'_> {
 }
 
 impl<'de> Deserialize<'de> for StoredValue {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(ValueVisitor).map(Self)
     }
 }
@@ -116,31 +116,31 @@ impl<'de> Visitor<'de> for ValueVisitor {
         f.write_str("an integer in quotes, a real, a boolean, text, a list or a range")
     }
 
-    fn visit_bool<E: de::Error>(self, truth: bool) -> std::result::Result<Value, E> {
+    fn visit_bool<E: de::Error>(self, truth: bool) -> Result<Value, E> {
         Ok(Value::Bool(truth))
     }
 
-    fn visit_f64<E: de::Error>(self, real: f64) -> std::result::Result<Value, E> {
+    fn visit_f64<E: de::Error>(self, real: f64) -> Result<Value, E> {
         Number::real(real).map(Value::Number).map_err(invalid)
     }
 
     /// Many JSON tools write `2.0` as `2`.
-    fn visit_i64<E: de::Error>(self, whole: i64) -> std::result::Result<Value, E> {
+    fn visit_i64<E: de::Error>(self, whole: i64) -> Result<Value, E> {
         self.visit_f64(whole as f64)
     }
 
-    fn visit_u64<E: de::Error>(self, whole: u64) -> std::result::Result<Value, E> {
+    fn visit_u64<E: de::Error>(self, whole: u64) -> Result<Value, E> {
         self.visit_f64(whole as f64)
     }
 
-    fn visit_str<E: de::Error>(self, digits: &str) -> std::result::Result<Value, E> {
+    fn visit_str<E: de::Error>(self, digits: &str) -> Result<Value, E> {
         if let Ok(small) = digits.parse() {
             return Ok(Value::Number(Number::Small(small)));
         }
         parse_integer(digits).and_then(Number::checked).map(Value::Number).map_err(invalid)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Value, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
         let mut list = ListBuilder::new(Allowance::new(0));
         while let Some(StoredValue(item)) = items.next_element()? {
             match &item {
@@ -155,7 +155,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
         Ok(Value::List(list.finish()))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> std::result::Result<Value, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Value, A::Error> {
         let StoredRange { of, low, high } =
             match Deserialize::deserialize(MapAccessDeserializer::new(fields))? {
                 StoredObject::Text(StoredText { text }) if text.contains(['"', '\n']) => {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::files;
 use super::store::Store;
 use crate::app::session::file::{self, Layout};
-use crate::app::session::{Changed, Session};
+use crate::app::session::{Bindings, Session};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 
@@ -53,7 +53,7 @@ struct Keeper {
 #[derive(Default)]
 struct Unsaved {
     everything: bool,
-    names: Changed,
+    names: Bindings,
     games: bool,
 }
 
@@ -182,15 +182,12 @@ impl Keeper {
             (self.session, self.unsaved.everything) = (session.clone(), true);
             return Ok(());
         };
-        let variables = changed.variables(&session.names);
-        self.session.names.set_all(
-            variables.map(|(name, variable)| (name.to_owned(), variable.clone())),
-            changed.definitions(&session.names).cloned(),
-        )?;
+        self.session.names.set_all(changed.clone())?;
         if self.session.games != session.games {
             (self.session.games, self.unsaved.games) = (session.games.clone(), true);
         }
-        self.unsaved.names.add(changed);
+        self.unsaved.names.variables.extend(changed.variables);
+        self.unsaved.names.definitions.extend(changed.definitions);
         Ok(())
     }
 
@@ -209,13 +206,13 @@ impl Keeper {
 
     fn save(&mut self, give_up: impl Fn() -> bool) -> Result<()> {
         let Unsaved { everything, ref names, games } = self.unsaved;
-        if !everything && names.is_empty() && !games {
+        if !everything && *names == Bindings::default() && !games {
             return Ok(());
         }
-        let (start, session) = (Instant::now(), &self.session);
+        let (start, new_games) = (Instant::now(), games.then_some(&self.session.games));
         let saved = match self.store.layout() {
             Some(Layout::Document | Layout::Journal(_)) if !everything => {
-                let write = |out: &mut dyn Write| file::write_change(session, names, games, out);
+                let write = |out: &mut dyn Write| file::write_change(names, new_games, out);
                 self.is_synced = false;
                 self.store.append(write, after_grace(give_up)).map(|bytes| {
                     self.games_bytes = if games { bytes } else { self.games_bytes };

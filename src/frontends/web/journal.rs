@@ -36,9 +36,9 @@ impl Journal {
             let header = json!({ "kind": "replacement", "before": before });
             return self.send_document(header, session).map(|()| true);
         };
-        let (with_games, mut entry) =
-            (self.games.as_ref() != Some(&session.games), Piece::default());
-        file::write_change(session, &changed, with_games, &mut entry)?;
+        let games = Some(&session.games).filter(|&games| self.games.as_ref() != Some(games));
+        let mut entry = Piece::default();
+        file::write_change(&changed, games, &mut entry)?;
         self.journal_bytes += entry.0.len();
         let is_long = self.journal_bytes > self.document_bytes.max(SHORT_JOURNAL_BYTES)
             || self.document_bytes + self.journal_bytes > MAX_BYTES;

@@ -8,10 +8,10 @@
 
 use super::flight::{bisect, fly};
 use super::game::Game;
-use super::rules::{Aim, Error, MAX_ANGLE, MAX_POWDER, check_angle, check_powder, is_hit};
+use super::rules::{Aim, MAX_ANGLE, MAX_POWDER, is_hit};
 use crate::base::control::Control;
 
-/// [`hint`] tries these in turn: flatter shots carry farther in air, steeper ones in a tailwind.
+/// A hint tries these in turn: flatter shots carry farther in air, steeper ones in a tailwind.
 const HINT_ANGLES: [f64; 6] = [45.0, 30.0, 20.0, 10.0, 5.0, 60.0];
 
 /// No shot of the kind asked for hits.
@@ -21,30 +21,33 @@ pub(crate) struct OutOfReach {
     pub(crate) farthest: f64,
 }
 
-/// A shot that hits, at 45 degrees if one does.
-pub(crate) fn hint(game: &Game, control: &Control) -> Result<Aim, OutOfReach> {
-    let at_round_angle =
-        HINT_ANGLES.iter().find_map(|&angle| powder_for(game, angle, control).ok());
-    at_round_angle.map_or_else(|| Ok(angles_for(game, MAX_POWDER, control)?[0]), Ok)
+/// What the player has fixed of a shot. The angle or the powder must be within its limits.
+#[derive(Clone, Copy)]
+pub(crate) enum Attempt {
+    /// Any shot will do, at 45 degrees if one hits there.
+    Any,
+    /// The answer is the shot with the least powder.
+    Angle(f64),
+    /// There are usually two answers, and the flatter comes first.
+    Powder(f64),
 }
 
-/// The shot at `angle` that hits with the least powder. The outer error is an invalid angle.
-pub(crate) fn aim_angle(
+/// The shots that hit: one at least.
+pub(crate) fn aim(
     game: &Game,
-    angle: f64,
+    attempt: Attempt,
     control: &Control,
-) -> Result<Result<Aim, OutOfReach>, Error> {
-    Ok(powder_for(game, check_angle(angle)?, control))
-}
-
-/// The shots with `powder` that hit, the flattest first: one at least, and usually two. The outer
-/// error is an invalid charge.
-pub(crate) fn aim_powder(
-    game: &Game,
-    powder: f64,
-    control: &Control,
-) -> Result<Result<Vec<Aim>, OutOfReach>, Error> {
-    Ok(angles_for(game, check_powder(powder)?, control))
+) -> Result<Vec<Aim>, OutOfReach> {
+    let aim = match attempt {
+        Attempt::Powder(powder) => return angles_for(game, powder, control),
+        Attempt::Angle(angle) => powder_for(game, angle, control)?,
+        Attempt::Any => match HINT_ANGLES.iter().find_map(|&it| powder_for(game, it, control).ok())
+        {
+            Some(aim) => aim,
+            None => angles_for(game, MAX_POWDER, control)?[0],
+        },
+    };
+    Ok(vec![aim])
 }
 
 fn powder_for(game: &Game, angle: f64, control: &Control) -> Result<Aim, OutOfReach> {
@@ -57,10 +60,8 @@ fn angles_for(game: &Game, powder: f64, control: &Control) -> Result<Vec<Aim>, O
     // Small angles are sampled densely, as in a strong headwind only they land in front of the gun.
     let flat = [0.0].into_iter().chain(halvings(3.0, 20));
     let samples = flat.chain((1..30).map(|step| 3.0 * f64::from(step)));
-    search(game, control, samples.chain([MAX_ANGLE - 0.01, MAX_ANGLE]), |angle| Aim {
-        angle,
-        powder,
-    })
+    let samples = samples.chain([MAX_ANGLE - 0.01, MAX_ANGLE]);
+    search(game, control, samples, |angle| Aim { angle, powder })
 }
 
 /// The rising sequence top / 2^count, ..., top / 4, top / 2.

@@ -1,8 +1,10 @@
 //! A cannon game in play.
 
 use super::flight::{Flight, fly};
-use super::rules::{Aim, Conditions, Error, check_target, is_hit};
+use super::rules::{Aim, Conditions, check_target, is_hit};
+use crate::base::error::Result;
 use crate::games::log::Log;
+use crate::games::over;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shot {
@@ -23,7 +25,7 @@ pub(crate) struct Game {
 
 impl Game {
     /// The `target` is in metres, and may be out of reach.
-    pub(crate) fn start(target: f64, conditions: Conditions) -> Result<Self, Error> {
+    pub(crate) fn start(target: f64, conditions: Conditions) -> Result<Self> {
         Ok(Self { target: check_target(target)?, conditions, shots: Log::new(), over: false })
     }
 
@@ -33,7 +35,7 @@ impl Game {
         conditions: Conditions,
         aims: impl IntoIterator<Item = Aim>,
         over: bool,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let mut game = Self::start(target, conditions)?;
         for aim in aims {
             game.fire(aim)?;
@@ -43,10 +45,8 @@ impl Game {
     }
 
     /// Fires a shot. A hit ends the game.
-    pub(crate) fn fire(&mut self, aim: Aim) -> Result<Shot, Error> {
-        if self.over {
-            return Err(Error::GameOver);
-        }
+    pub(crate) fn fire(&mut self, aim: Aim) -> Result<Shot> {
+        self.check_in_play()?;
         let flight = fly(aim, self.conditions);
         let hit = is_hit(flight.distance, self.target);
         let shot = Shot { aim, flight, miss: flight.distance - self.target, hit };
@@ -55,8 +55,14 @@ impl Game {
         Ok(shot)
     }
 
-    pub(crate) fn resign(&mut self) -> Result<(), Error> {
-        if std::mem::replace(&mut self.over, true) { Err(Error::GameOver) } else { Ok(()) }
+    pub(crate) fn resign(&mut self) -> Result<()> {
+        self.check_in_play()?;
+        self.over = true;
+        Ok(())
+    }
+
+    pub(crate) fn check_in_play(&self) -> Result<()> {
+        if self.over { Err(over("the cannon game", "cannon")) } else { Ok(()) }
     }
 
     pub(crate) fn target(&self) -> f64 {

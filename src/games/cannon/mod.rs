@@ -7,10 +7,10 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use aiming::{OutOfReach, aim_angle, aim_powder, hint};
+pub(crate) use aiming::{Attempt, OutOfReach, aim};
 pub(crate) use flight::{fly, trajectory};
 pub(crate) use game::{Game, Shot};
 pub(crate) use rules::{
-    Aim, Conditions, EARTH_GRAVITY, Error, check_angle, check_gravity, check_powder, check_wind,
+    Aim, Conditions, EARTH_GRAVITY, check_angle, check_gravity, check_powder, check_wind,
 };
 pub use rules::{calculate_distance, is_hit, place_target};

@@ -1,6 +1,6 @@
 //! The rules of the cannon game, and the limits within which every flight is finite and brief.
 
-use std::fmt;
+use crate::base::error::{Error, Result};
 
 /// Gravity on Earth, in m/s².
 pub(crate) const EARTH_GRAVITY: f64 = 9.81;
@@ -17,52 +17,34 @@ const MAX_GRAVITY: f64 = 1000.0;
 const MAX_WIND: f64 = 200.0;
 const MAX_TARGET: f64 = 1e9;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Error {
-    Angle,
-    Powder,
-    Gravity,
-    Wind,
-    Target,
-    GameOver,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Angle => write!(f, "the angle must be 0 to {MAX_ANGLE} degrees"),
-            Self::Powder => write!(f, "the powder must be above 0 and at most {MAX_POWDER} kg"),
-            Self::Gravity => write!(f, "gravity must be {MIN_GRAVITY} to {MAX_GRAVITY} m/s²"),
-            Self::Wind => write!(f, "the wind must be -{MAX_WIND} to {MAX_WIND} m/s"),
-            Self::Target => write!(f, "the target must be 0 to {MAX_TARGET:e} m away"),
-            Self::GameOver => f.write_str("the cannon game is over"),
-        }
-    }
-}
-
-fn within(value: f64, low: f64, high: f64, error: Error) -> Result<f64, Error> {
+fn within(value: f64, low: f64, high: f64) -> Option<f64> {
     // Adding zero turns -0.0 into 0.0.
-    if (low..=high).contains(&value) { Ok(value + 0.0) } else { Err(error) }
+    (low..=high).contains(&value).then_some(value + 0.0)
 }
 
-pub(crate) fn check_angle(angle: f64) -> Result<f64, Error> {
-    within(angle, 0.0, MAX_ANGLE, Error::Angle)
+pub(crate) fn check_angle(angle: f64) -> Result<f64> {
+    within(angle, 0.0, MAX_ANGLE)
+        .ok_or_else(|| Error::new(format!("the angle must be 0 to {MAX_ANGLE} degrees")))
 }
 
-pub(crate) fn check_powder(powder: f64) -> Result<f64, Error> {
-    within(powder, 0f64.next_up(), MAX_POWDER, Error::Powder)
+pub(crate) fn check_powder(powder: f64) -> Result<f64> {
+    let refusal = || Error::new(format!("the powder must be above 0 and at most {MAX_POWDER} kg"));
+    within(powder, 0f64.next_up(), MAX_POWDER).ok_or_else(refusal)
 }
 
-pub(crate) fn check_gravity(gravity: f64) -> Result<f64, Error> {
-    within(gravity, MIN_GRAVITY, MAX_GRAVITY, Error::Gravity)
+pub(crate) fn check_gravity(gravity: f64) -> Result<f64> {
+    within(gravity, MIN_GRAVITY, MAX_GRAVITY)
+        .ok_or_else(|| Error::new(format!("gravity must be {MIN_GRAVITY} to {MAX_GRAVITY} m/s²")))
 }
 
-pub(crate) fn check_wind(wind: f64) -> Result<f64, Error> {
-    within(wind, -MAX_WIND, MAX_WIND, Error::Wind)
+pub(crate) fn check_wind(wind: f64) -> Result<f64> {
+    within(wind, -MAX_WIND, MAX_WIND)
+        .ok_or_else(|| Error::new(format!("the wind must be -{MAX_WIND} to {MAX_WIND} m/s")))
 }
 
-pub(super) fn check_target(target: f64) -> Result<f64, Error> {
-    within(target, 0.0, MAX_TARGET, Error::Target)
+pub(super) fn check_target(target: f64) -> Result<f64> {
+    within(target, 0.0, MAX_TARGET)
+        .ok_or_else(|| Error::new(format!("the target must be 0 to {MAX_TARGET:e} m away")))
 }
 
 /// An angle in degrees and a charge of powder in kilograms, both within their limits.
@@ -73,7 +55,7 @@ pub(crate) struct Aim {
 }
 
 impl Aim {
-    pub(crate) fn new(angle: f64, powder: f64) -> Result<Self, Error> {
+    pub(crate) fn new(angle: f64, powder: f64) -> Result<Self> {
         Ok(Self { angle: check_angle(angle)?, powder: check_powder(powder)? })
     }
 
@@ -99,7 +81,7 @@ impl Conditions {
     pub(crate) const STANDARD: Self = Self { gravity: EARTH_GRAVITY, air: false, wind: 0.0 };
 
     /// `wind` is in m/s, positive towards the target. A wind other than 0 implies `air`.
-    pub(crate) fn new(gravity: f64, air: bool, wind: f64) -> Result<Self, Error> {
+    pub(crate) fn new(gravity: f64, air: bool, wind: f64) -> Result<Self> {
         let (gravity, wind) = (check_gravity(gravity)?, check_wind(wind)?);
         Ok(Self { gravity, air: air || wind != 0.0, wind })
     }

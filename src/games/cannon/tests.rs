@@ -2,22 +2,24 @@ use super::flight::Flight;
 use super::flight::{DRAG, fly};
 use super::*;
 use crate::base::control::Control;
+use crate::base::error::Error;
 use crate::games::dice::Dice;
+use crate::testing::refusal;
 
 fn aim(angle: f64, powder: f64) -> Aim {
     Aim::new(angle, powder).unwrap()
 }
 
 fn hint(game: &Game) -> Result<Aim, OutOfReach> {
-    super::hint(game, &Control::default())
+    Ok(super::aim(game, Attempt::Any, &Control::default())?[0])
 }
 
 fn aim_angle(game: &Game, angle: f64) -> Result<Result<Aim, OutOfReach>, Error> {
-    super::aim_angle(game, angle, &Control::default())
+    Ok(super::aim(game, Attempt::Angle(check_angle(angle)?), &Control::default()).map(|it| it[0]))
 }
 
 fn aim_powder(game: &Game, powder: f64) -> Result<Result<Vec<Aim>, OutOfReach>, Error> {
-    super::aim_powder(game, powder, &Control::default())
+    Ok(super::aim(game, Attempt::Powder(check_powder(powder)?), &Control::default()))
 }
 
 fn in_air(gravity: f64, wind: f64) -> Conditions {
@@ -93,14 +95,23 @@ fn extreme_flights_are_finite_and_their_arcs_end_at_the_landing() {
 #[test]
 fn values_beyond_the_limits_are_refused() {
     for bad in [-1e-9, 1e10, f64::NAN, f64::INFINITY] {
-        assert_eq!(Aim::new(bad, 1.0), Err(Error::Angle));
-        assert_eq!(Aim::new(45.0, bad), Err(Error::Powder));
-        assert_eq!(Conditions::new(bad, false, 0.0), Err(Error::Gravity));
-        assert_eq!(Conditions::new(1.0, false, bad - 200.0), Err(Error::Wind));
-        assert_eq!(Game::start(bad, Conditions::STANDARD), Err(Error::Target));
+        assert_eq!(refusal(Aim::new(bad, 1.0)), "the angle must be 0 to 90 degrees");
+        assert_eq!(refusal(Aim::new(45.0, bad)), "the powder must be above 0 and at most 1000 kg");
+        assert_eq!(refusal(Conditions::new(bad, false, 0.0)), "gravity must be 0.01 to 1000 m/s²");
+        assert_eq!(
+            refusal(Conditions::new(1.0, false, bad - 200.0)),
+            "the wind must be -200 to 200 m/s"
+        );
+        assert_eq!(
+            refusal(Game::start(bad, Conditions::STANDARD)),
+            "the target must be 0 to 1e9 m away"
+        );
     }
-    assert_eq!(aim_powder(&standard(1.0), 0.0), Err(Error::Powder));
-    assert_eq!(aim_angle(&standard(1.0), 90.1), Err(Error::Angle));
+    assert_eq!(
+        refusal(aim_powder(&standard(1.0), 0.0)),
+        "the powder must be above 0 and at most 1000 kg"
+    );
+    assert_eq!(refusal(aim_angle(&standard(1.0), 90.1)), "the angle must be 0 to 90 degrees");
 }
 
 #[test]
@@ -110,13 +121,14 @@ fn a_hit_within_a_metre_ends_the_game() {
     let mut game = standard(500.0);
     assert!((game.fire(aim(30.0, 2.0)).unwrap().miss + 182.19).abs() < 0.005);
     assert!(game.fire(aim(45.0, 2.3345)).unwrap().hit && game.is_over());
-    assert_eq!(
-        (game.fire(aim(1.0, 1.0)), game.resign()),
-        (Err(Error::GameOver), Err(Error::GameOver))
-    );
+    assert_eq!(refusal(game.fire(aim(1.0, 1.0))), "the cannon game is over");
+    assert_eq!(refusal(game.resign()), "the cannon game is over");
     let aims = || game.shots().map(|shot| shot.aim);
     assert_eq!(Game::restore(500.0, game.conditions(), aims(), true).as_ref(), Ok(&game));
-    assert_eq!(Game::restore(500.0, game.conditions(), aims().rev(), true), Err(Error::GameOver));
+    assert_eq!(
+        refusal(Game::restore(500.0, game.conditions(), aims().rev(), true)),
+        "the cannon game is over"
+    );
     assert_eq!(game.shot_count(), 2);
 }
 
@@ -177,5 +189,5 @@ fn a_hint_reaches_as_far_as_any_shot() {
 fn a_cancelled_search_flies_no_ball() {
     let (game, control) = (standard(500.0), Control::default());
     control.cancel();
-    assert_eq!(super::hint(&game, &control), Err(OutOfReach { farthest: 0.0 }));
+    assert_eq!(super::aim(&game, Attempt::Any, &control), Err(OutOfReach { farthest: 0.0 }));
 }

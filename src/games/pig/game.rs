@@ -1,9 +1,11 @@
 //! A game in play. Between moves it is either over or waiting for a human to roll or hold.
 
-use super::rules::{Choice, Error, Goal, Position, after_roll, computer_turn, human_turn};
+use super::rules::{Choice, Goal, Position, after_roll, computer_turn, human_turn};
 use super::strategy::Policy;
+use crate::base::error::{Error, Result};
 use crate::games::dice::Dice;
 use crate::games::log::Log;
+use crate::games::over;
 
 /// The first seat is the user's; the second is the opponent's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,9 +125,12 @@ impl Game {
         opponent: Opponent,
         computer: &Policy,
         dice: &mut Dice,
-    ) -> Result<(Self, Vec<Event>), Error> {
+    ) -> Result<(Self, Vec<Event>)> {
         if scores.iter().any(|&score| score >= goal.get()) {
-            return Err(Error::StartingScore(goal));
+            let most = goal.get() - 1;
+            return Err(Error::new(format!(
+                "a starting score must be 0 to {most}, below the goal"
+            )));
         }
         let state = State { goal, opponent, scores, mover: Seat::First, turn: 0, outcome: None };
         let mut game = Self { state, decisions: Log::new() };
@@ -138,7 +143,7 @@ impl Game {
     pub(crate) fn restore(
         state: State,
         decisions: impl IntoIterator<Item = Decision>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let at_goal = |seat: Seat| state.scores[seat.index()] >= state.goal.get();
         let waiting = state.can_decide(state.mover, state.position());
         let mut possible = match state.outcome {
@@ -153,7 +158,7 @@ impl Game {
             possible &= state.can_decide(decision.seat, decision.position);
             game.decisions.push(decision);
         }
-        if possible { Ok(game) } else { Err(Error::ImpossibleState) }
+        if possible { Ok(game) } else { Err(Error::new("no game of Pig reaches this position")) }
     }
 
     pub(crate) fn state(&self) -> &State {
@@ -171,7 +176,7 @@ impl Game {
         choice: Choice,
         computer: &Policy,
         dice: &mut Dice,
-    ) -> Result<Vec<Event>, Error> {
+    ) -> Result<Vec<Event>> {
         let seat = self.mover()?;
         self.decisions.push(Decision { seat, position: self.state.position(), choice });
         let mut events = Vec::new();
@@ -187,7 +192,7 @@ impl Game {
         policy: &Policy,
         computer: &Policy,
         dice: &mut Dice,
-    ) -> Result<Vec<Event>, Error> {
+    ) -> Result<Vec<Event>> {
         let seat = self.mover()?;
         let mut events = Vec::new();
         while self.state.turn > 0 {
@@ -198,13 +203,14 @@ impl Game {
     }
 
     /// The mover gives up.
-    pub(crate) fn resign(&mut self) -> Result<(), Error> {
+    pub(crate) fn resign(&mut self) -> Result<()> {
         self.state.outcome = Some(Outcome { winner: self.mover()?.other(), resigned: true });
         Ok(())
     }
 
-    fn mover(&self) -> Result<Seat, Error> {
-        if self.state.outcome.is_none() { Ok(self.state.mover) } else { Err(Error::GameOver) }
+    /// The seat that must decide. Fails if the game is over.
+    pub(crate) fn mover(&self) -> Result<Seat> {
+        self.state.outcome.map_or(Ok(self.state.mover), |_| Err(over("the game of Pig", "pig")))
     }
 
     fn play_on(

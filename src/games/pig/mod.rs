@@ -13,9 +13,10 @@ mod strategy;
 mod tests;
 
 pub(crate) use game::{Decision, Event, Game, Opponent, Outcome, Seat, State};
-pub(crate) use rules::{Choice, Error, Goal, MAX_LEAGUE, Position, STANDARD_HOLD};
+pub(crate) use rules::{Choice, Goal, Position, STANDARD_HOLD};
 pub use rules::{computer_turn, human_turn};
 pub(crate) use simulation::{Simulation, simulate};
 pub(crate) use solution::Chances;
 pub(crate) use solver::{League, Mistake, Odds, OpeningTurn, Solver, Standing};
+pub(crate) use solver::{best_unopposed, check_league_size};
 pub(crate) use strategy::{Policy, RuleTable, Strategy};

@@ -1,53 +1,11 @@
 //! The rules of a turn, and the types that the rest of Pig shares.
 
-use std::fmt;
-
-use crate::base::control::Interrupt;
+use crate::base::error::{Error, Result};
 
 /// The turn total at which the computer holds unless told otherwise.
 pub(crate) const STANDARD_HOLD: u32 = 20;
 
-pub(super) const MAX_GOAL: u32 = 250;
-pub(super) const MAX_SIMULATED: u64 = 1_000_000_000_000;
-pub(crate) const MAX_LEAGUE: usize = 100;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Error {
-    Goal,
-    StartingScore(Goal),
-    GameOver,
-    ImpossibleState,
-    /// `best` was used without a fixed opponent to respond to.
-    BestUnopposed,
-    RuleGoal,
-    LeagueSize,
-    GameCount,
-    Interrupted(Interrupt),
-}
-
-impl From<Interrupt> for Error {
-    fn from(interrupt: Interrupt) -> Self {
-        Self::Interrupted(interrupt)
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Goal => write!(f, "the goal must be 1 to {MAX_GOAL}"),
-            Self::StartingScore(goal) => {
-                write!(f, "a starting score must be 0 to {}, below the goal", goal.get() - 1)
-            }
-            Self::GameOver => f.write_str("the game of Pig is over"),
-            Self::ImpossibleState => f.write_str("no game of Pig reaches this position"),
-            Self::BestUnopposed => f.write_str("`best` needs one fixed strategy to answer"),
-            Self::RuleGoal => f.write_str("the rule was worked out for another goal"),
-            Self::LeagueSize => write!(f, "a league may have at most {MAX_LEAGUE} strategies"),
-            Self::GameCount => write!(f, "the number of games must be 1 to {MAX_SIMULATED:e}"),
-            Self::Interrupted(_) => f.write_str("the work was interrupted"),
-        }
-    }
-}
+const MAX_GOAL: u32 = 250;
 
 /// The score that wins: 1 to 250.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +14,9 @@ pub(crate) struct Goal(u32);
 impl Goal {
     pub(crate) const STANDARD: Self = Self(100);
 
-    pub(crate) fn new(goal: u32) -> Result<Self, Error> {
-        if (1..=MAX_GOAL).contains(&goal) { Ok(Self(goal)) } else { Err(Error::Goal) }
+    pub(crate) fn new(goal: u32) -> Result<Self> {
+        let goal = (1..=MAX_GOAL).contains(&goal).then_some(Self(goal));
+        goal.ok_or_else(|| Error::new(format!("the goal must be 1 to {MAX_GOAL}")))
     }
 
     pub(crate) fn get(self) -> u32 {

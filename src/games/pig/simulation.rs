@@ -8,11 +8,13 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::rules::{Error, Goal, MAX_SIMULATED, human_turn};
+use super::rules::{Goal, human_turn};
 use super::strategy::{Plan, Policy};
 use crate::base::control::{Control, Interrupt};
+use crate::base::error::{Error, Result};
 use crate::games::dice::{fair_digits, fair_roll};
 
+const MAX_GAMES: u64 = 1_000_000_000_000;
 /// Each batch has its own generator, so the result does not depend on which thread plays it.
 const GAMES_PER_BATCH: u64 = 4096;
 const TURNS_PER_CHECK: u64 = 1 << 18;
@@ -63,9 +65,9 @@ pub(crate) fn simulate(
     goal: Goal,
     seed: u64,
     control: &Control,
-) -> Result<Simulation, Error> {
-    if !(1..=MAX_SIMULATED).contains(&games) {
-        return Err(Error::GameCount);
+) -> Result<Simulation> {
+    if !(1..=MAX_GAMES).contains(&games) {
+        return Err(Error::new(format!("the number of games must be 1 to {MAX_GAMES:e}")));
     }
     let players = [a, b].map(|policy| Player::new(policy, goal));
     let wins = control.share(games.div_ceil(GAMES_PER_BATCH) as usize, |batches| {

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::game::{Decision, Game};
-use super::rules::{Choice, Error, Goal, MAX_LEAGUE, Position};
+use super::rules::{Choice, Goal, Position};
 use super::solution::{Chances, Solution};
 use super::strategy::{Policy, Strategy};
 use crate::base::control::{Control, Interrupt};
+use crate::base::error::{Error, Result};
 
+const MAX_LEAGUE: usize = 100;
 /// A cached solution takes up to 5 MB, at goal 250.
 const CACHED_SOLUTIONS: usize = 6;
 
@@ -71,15 +73,17 @@ impl Solver {
         against: Option<&Strategy>,
         goal: Goal,
         control: &Control,
-    ) -> Result<Policy, Error> {
+    ) -> Result<Policy> {
         Ok(match strategy {
             Strategy::Hold(limit) => Policy::Hold(*limit),
             Strategy::Pace => Policy::Pace,
             Strategy::Rule(table) if table.goal == goal => Policy::Table(table.clone()),
-            Strategy::Rule(_) => return Err(Error::RuleGoal),
+            Strategy::Rule(_) => {
+                return Err(Error::new("the rule was worked out for another goal"));
+            }
             Strategy::Optimal => self.best_play(strategy, goal, control)?.my_policy(),
             Strategy::Best => {
-                self.best_play(against.ok_or(Error::BestUnopposed)?, goal, control)?.my_policy()
+                self.best_play(against.ok_or_else(best_unopposed)?, goal, control)?.my_policy()
             }
         })
     }
@@ -91,7 +95,7 @@ impl Solver {
         b: &Strategy,
         goal: Goal,
         control: &Control,
-    ) -> Result<Odds, Error> {
+    ) -> Result<Odds> {
         let a_policy = self.policy(a, Some(b), goal, control)?;
         let b_policy = self.policy(b, Some(a), goal, control)?;
         Ok(duel(&a_policy, &b_policy, goal, control)?)
@@ -103,11 +107,9 @@ impl Solver {
         entrants: &[Strategy],
         goal: Goal,
         control: &Control,
-    ) -> Result<League, Error> {
+    ) -> Result<League> {
         let count = entrants.len();
-        if count > MAX_LEAGUE {
-            return Err(Error::LeagueSize);
-        }
+        check_league_size(count)?;
         let policies = entrants.iter().map(|strategy| self.policy(strategy, None, goal, control));
         let policies = policies.collect::<Result<Vec<_>, _>>()?;
         let pairings: Vec<_> = (0..count).flat_map(|b| (0..b).map(move |a| [a, b])).collect();
@@ -134,7 +136,7 @@ impl Solver {
         strategy: &Strategy,
         goal: Goal,
         control: &Control,
-    ) -> Result<OpeningTurn, Error> {
+    ) -> Result<OpeningTurn> {
         let plan = self.policy(strategy, None, goal, control)?.plan(goal, 0, 0);
         let mut reached = vec![0.0; goal.get() as usize + 6];
         reached[0] = 1.0;
@@ -152,17 +154,15 @@ impl Solver {
         Ok(OpeningTurn { outcomes, mean })
     }
 
-    /// The mover's chances against `opponent`, with best play afterwards.
+    /// The mover's chances against `opponent`, with best play afterwards. Both scores must be below
+    /// the goal.
     pub(crate) fn chances(
         &mut self,
         at: Position,
         opponent: &Strategy,
         goal: Goal,
         control: &Control,
-    ) -> Result<Chances, Error> {
-        if at.me.max(at.opp) >= goal.get() {
-            return Err(Error::GameOver);
-        }
+    ) -> Result<Chances> {
         Ok(self.best_play(opponent, goal, control)?.chances(at))
     }
 
@@ -172,7 +172,7 @@ impl Solver {
         game: &Game,
         opponent: &Strategy,
         control: &Control,
-    ) -> Result<Vec<Mistake>, Error> {
+    ) -> Result<Vec<Mistake>> {
         let solution = self.best_play(opponent, game.state().goal, control)?;
         let mut mistakes = Vec::new();
         for &decision in game.decisions() {
@@ -194,7 +194,7 @@ impl Solver {
         opponent: &Strategy,
         goal: Goal,
         control: &Control,
-    ) -> Result<Arc<Solution>, Error> {
+    ) -> Result<Arc<Solution>> {
         let opponent = match opponent {
             Strategy::Optimal => None,
             fixed => Some(self.policy(fixed, None, goal, control)?),
@@ -209,6 +209,16 @@ impl Solver {
         self.cache.push((goal, opponent, Arc::clone(&solution)));
         Ok(solution)
     }
+}
+
+pub(crate) fn check_league_size(entrants: usize) -> Result<()> {
+    let refusal = || Error::new(format!("a league may have at most {MAX_LEAGUE} strategies"));
+    (entrants <= MAX_LEAGUE).then_some(()).ok_or_else(refusal)
+}
+
+pub(crate) fn best_unopposed() -> Error {
+    Error::new("`best` needs one fixed strategy to answer")
+        .help("it cannot be both sides, the computer, or in a league: use `optimal` there")
 }
 
 fn duel(a: &Policy, b: &Policy, goal: Goal, control: &Control) -> Result<Odds, Interrupt> {

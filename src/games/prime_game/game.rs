@@ -1,57 +1,13 @@
 //! A prime game in play. Between moves it is either over or waiting for Maria.
 
-use std::fmt;
-
 use super::{Move, Player};
+use crate::base::error::{Error, Result};
 use crate::games::dice::{Dice, fair_digits};
+use crate::games::over;
 
 const MAX_SIZE: u64 = 200;
 const LEAST_DRAWN: u64 = 10;
 const MOST_DRAWN: u64 = 60;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Error {
-    Size,
-    OffTheBoard {
-        size: u64,
-    },
-    /// `factor` is the number's least prime factor, or None for 1.
-    NotPrime {
-        number: u64,
-        factor: Option<u64>,
-    },
-    /// `player` has removed the number by taking `prime`, which may be the number itself.
-    Gone {
-        number: u64,
-        player: Player,
-        prime: u64,
-    },
-    GameOver,
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Size => write!(f, "the prime game is played up to a number from 1 to {MAX_SIZE}"),
-            Self::OffTheBoard { size } => write!(f, "the board has only the numbers 1 to {size}"),
-            Self::NotPrime { number, factor: None } => write!(f, "{number} is not prime"),
-            Self::NotPrime { number, factor: Some(factor) } => {
-                write!(f, "{number} is not prime: it is {factor} * {}", number / factor)
-            }
-            Self::Gone { number, player, prime } if prime == number => {
-                write!(f, "{number} is gone: {} took it", player.name())
-            }
-            Self::Gone { number, player, prime } => {
-                write!(
-                    f,
-                    "{number} is gone, and is not prime: {} took it with {prime}",
-                    player.name()
-                )
-            }
-            Self::GameOver => f.write_str("the prime game is over"),
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Game {
@@ -68,9 +24,10 @@ fn least_factor(number: u64) -> Option<u64> {
 
 impl Game {
     /// Starts a game on the numbers 1 to `size`.
-    pub(crate) fn start(size: u64) -> Result<Self, Error> {
+    pub(crate) fn start(size: u64) -> Result<Self> {
         if !(1..=MAX_SIZE).contains(&size) {
-            return Err(Error::Size);
+            let message = format!("the prime game is played up to a number from 1 to {MAX_SIZE}");
+            return Err(Error::new(message));
         }
         Ok(Self { size, left: (1..=size).collect(), moves: Vec::new(), resigned: false })
     }
@@ -81,7 +38,7 @@ impl Game {
     }
 
     /// Rebuilds a game from the primes that Maria took.
-    pub(crate) fn restore(size: u64, primes: &[u64], resigned: bool) -> Result<Self, Error> {
+    pub(crate) fn restore(size: u64, primes: &[u64], resigned: bool) -> Result<Self> {
         let mut game = Self::start(size)?;
         primes.iter().try_for_each(|&prime| game.take(prime))?;
         if resigned {
@@ -91,18 +48,10 @@ impl Game {
     }
 
     /// Maria takes `number`, and Ben answers with the least prime left.
-    pub(crate) fn take(&mut self, number: u64) -> Result<(), Error> {
-        if self.winner().is_some() {
-            return Err(Error::GameOver);
-        }
-        if !(1..=self.size).contains(&number) {
-            return Err(Error::OffTheBoard { size: self.size });
-        }
-        if let Some(made) = self.moves.iter().find(|made| made.taken.contains(&number)) {
-            return Err(Error::Gone { number, player: made.player, prime: made.taken[0] });
-        }
-        if least_factor(number) != Some(number) {
-            return Err(Error::NotPrime { number, factor: least_factor(number) });
+    pub(crate) fn take(&mut self, number: u64) -> Result<()> {
+        self.check_in_play()?;
+        if let Some(objection) = self.objection(number) {
+            return Err(Error::new(objection));
         }
         self.remove(Player::Maria, number);
         if let Some(prime) = self.least_prime() {
@@ -111,16 +60,40 @@ impl Game {
         Ok(())
     }
 
+    /// Says why `number` cannot be taken, if it cannot.
+    fn objection(&self, number: u64) -> Option<String> {
+        if !(1..=self.size).contains(&number) {
+            return Some(format!("the board has only the numbers 1 to {}", self.size));
+        }
+        let taker = self.moves.iter().find(|made| made.taken.contains(&number));
+        let taker = taker.map(|made| (made.player.name(), made.taken[0]));
+        Some(match (taker, least_factor(number)) {
+            (Some((who, prime)), _) if prime == number => {
+                format!("{number} is gone: {who} took it")
+            }
+            (Some((who, prime)), _) => {
+                format!("{number} is gone, and is not prime: {who} took it with {prime}")
+            }
+            (None, None) => format!("{number} is not prime"),
+            (None, Some(factor)) if factor == number => return None,
+            (None, Some(factor)) => {
+                format!("{number} is not prime: it is {factor} * {}", number / factor)
+            }
+        })
+    }
+
+    pub(crate) fn check_in_play(&self) -> Result<()> {
+        self.winner().map_or(Ok(()), |_| Err(over("the prime game", "primes")))
+    }
+
     fn remove(&mut self, player: Player, prime: u64) {
         let taken = self.left.extract_if(.., |number| number.is_multiple_of(prime)).collect();
         self.moves.push(Move { player, taken });
     }
 
     /// Maria gives up.
-    pub(crate) fn resign(&mut self) -> Result<(), Error> {
-        if self.winner().is_some() {
-            return Err(Error::GameOver);
-        }
+    pub(crate) fn resign(&mut self) -> Result<()> {
+        self.check_in_play()?;
         self.resigned = true;
         Ok(())
     }

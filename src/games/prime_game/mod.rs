@@ -6,7 +6,7 @@ mod game;
 
 use std::cmp::Ordering;
 
-pub(crate) use game::{Error, Game};
+pub(crate) use game::Game;
 
 /// The largest round that is short enough to explain move by move.
 pub(crate) const MAX_EXPLAINED: u64 = 30;

@@ -264,10 +264,8 @@ pub static DISTANCE: Function = Function {
             let setting = |index| arguments.get(index).map(Number::to_f64).transpose();
             let (gravity, wind) = (setting(2)?.unwrap_or(EARTH_GRAVITY), setting(3)?);
             work.charge(if wind.is_some() { 100_000 } else { 50 })?;
-            let aim =
-                Aim::new(arguments[0].to_f64()?, arguments[1].to_f64()?).map_err(Error::new)?;
-            let conditions = Conditions::new(gravity, wind.is_some(), wind.unwrap_or(0.0))
-                .map_err(Error::new)?;
+            let aim = Aim::new(arguments[0].to_f64()?, arguments[1].to_f64()?)?;
+            let conditions = Conditions::new(gravity, wind.is_some(), wind.unwrap_or(0.0))?;
             Number::real(cannon::fly(aim, conditions).distance).map(Value::from)
         },
         Machine::General(EXACT_INTEGERS as f64),

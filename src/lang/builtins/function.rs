@@ -2,7 +2,6 @@
 //! the planner knows about it.
 
 use crate::base::error::{Error, Result};
-use crate::games::cannon;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::value::{Number, Value};
 use crate::lang::workspace::Workspace;
@@ -91,7 +90,7 @@ pub enum Parameter {
     /// An integer of at least this value. The text names the argument in the error.
     IntegerFrom(i64, &'static str),
     /// A setting of the cannon, and its check.
-    Setting(fn(f64) -> std::result::Result<f64, cannon::Error>),
+    Setting(fn(f64) -> Result<f64>),
 }
 
 impl Parameter {
@@ -108,7 +107,7 @@ impl Parameter {
                     integer.brief()
                 ))),
             },
-            Self::Setting(check) => Ok(Number::Real(check(number.to_f64()?).map_err(Error::new)?)),
+            Self::Setting(check) => Ok(Number::Real(check(number.to_f64()?)?)),
         }
     }
 }

@@ -12,17 +12,6 @@ use crate::lang::value::{Number, Value};
 /// Solving a game costs this much for each pair of scores.
 const COST_PER_PAIR: usize = 300;
 
-impl From<pig::Error> for Error {
-    fn from(error: pig::Error) -> Self {
-        match error {
-            pig::Error::Interrupted(interrupt) => interrupt.into(),
-            pig::Error::BestUnopposed => Self::new(error)
-                .help("it cannot be both sides, the computer, or in a league: use `optimal` there"),
-            _ => Self::new(error),
-        }
-    }
-}
-
 /// The form gives the first side's chance of winning when it moves first. Each `usize` is an index
 /// among the operands.
 pub struct Odds {

@@ -24,7 +24,7 @@ pub fn tally(
     tally: &mut Tally,
     counter: &mut Counter,
     control: &Control,
-) -> std::result::Result<Vec<u128>, Interrupt> {
+) -> Result<Vec<u128>, Interrupt> {
     let mut order: Vec<_> =
         rounds.iter().zip(0..).map(|(n, index)| n << INDEX_BITS | index).collect();
     order.sort_unstable();

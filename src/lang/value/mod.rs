@@ -163,10 +163,7 @@ impl Value {
     }
 
     /// Does what [`Self::brief`] does, but can be cancelled: a list of huge numbers takes a while.
-    pub fn brief_unless_stopped(
-        &self,
-        control: &Control,
-    ) -> std::result::Result<String, Interrupt> {
+    pub fn brief_unless_stopped(&self, control: &Control) -> Result<String, Interrupt> {
         const SHOWN: usize = 6;
         control.check()?;
         Ok(match self {
@@ -174,7 +171,7 @@ impl Value {
             Self::List(list) => {
                 let shown =
                     list.items().iter().take(SHOWN).map(|it| it.brief_unless_stopped(control));
-                let mut shown = shown.collect::<std::result::Result<Vec<_>, _>>()?;
+                let mut shown = shown.collect::<Result<Vec<_>, _>>()?;
                 if list.items().len() > SHOWN {
                     shown.push(format!("... {} items", list.items().len()));
                 }

@@ -75,12 +75,7 @@ fn caption(page: &mut Page, label: &str, [left, columns, _]: [usize; 3]) {
     let label = escape(label);
     let indent = (left + columns.div_ceil(2)).saturating_sub(label.chars().count().div_ceil(2));
     let fits = indent + label.chars().count() <= page.theme.drawing_width();
-    page.fold(
-        Tone::Plain,
-        &format!("{:1$}{label}", "", if fits { indent } else { 0 }),
-        0,
-        page.theme.drawing_width(),
-    );
+    page.paragraph(format!("{:1$}{label}", "", if fits { indent } else { 0 }), 0);
 }
 
 /// Each ink and its meaning, in as few lines as fit.
