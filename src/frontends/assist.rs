@@ -1,5 +1,7 @@
 //! Help while typing, for the terminal and the web page: completion, usage and highlighting.
 
+use std::collections::BTreeSet;
+
 use crate::app::session::{GameKind, Names};
 use crate::lang::builtins::{self, Entry};
 use crate::lang::syntax::{Zone, is_name_character};
@@ -28,30 +30,22 @@ impl Vocabulary {
     pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
         let start = line.trim_end_matches(is_name_character).len();
         let typed = &line[start..];
-        let mut found = Vec::new();
-        for candidate in current_statement(&line[..start])
-            .iter()
-            .flat_map(|statement| self.candidates(&names(statement)))
-        {
-            let is_variable =
-                self.variables.binary_search_by(|name| name.as_str().cmp(candidate)).is_ok();
-            let is_defined =
-                self.functions.binary_search_by(|name| name.as_str().cmp(candidate)).is_ok();
-            if candidate.starts_with(typed)
-                || !is_variable && !is_defined && candidate.starts_with(&typed.to_lowercase())
-            {
-                let is_function = !is_variable
-                    && (is_defined || words::find(candidate).is_some_and(Entry::is_function));
-                let asks_for_help = line.trim_start().starts_with("help");
-                found.push(format!(
-                    "{candidate}{}",
-                    if is_function && !asks_for_help { "(" } else { "" }
-                ));
-            }
-        }
-        found.sort();
-        found.dedup();
-        (start, found)
+        let has =
+            |all: &[String], name: &str| all.binary_search_by(|it| it.as_str().cmp(name)).is_ok();
+        let completion = |name: &str| {
+            let (is_variable, is_defined) =
+                (has(&self.variables, name), has(&self.functions, name));
+            // Only the language's own words may be typed in any letter case.
+            let matches = name.starts_with(typed)
+                || !is_variable && !is_defined && name.starts_with(&typed.to_lowercase());
+            let is_function = || is_defined || words::find(name).is_some_and(Entry::is_function);
+            let is_called =
+                || !is_variable && is_function() && !line.trim_start().starts_with("help");
+            matches.then(|| format!("{name}{}", if is_called() { "(" } else { "" }))
+        };
+        let candidates = current_statement(&line[..start]).map(|it| self.candidates(&names(&it)));
+        let found: BTreeSet<_> = candidates.into_iter().flatten().filter_map(completion).collect();
+        (start, found.into_iter().collect())
     }
 
     /// The words that may follow the `earlier` names of a statement.

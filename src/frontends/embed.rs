@@ -90,12 +90,8 @@ impl Interpreter {
         let host = RefCell::new(host);
         // Each line is written at once, so a host's error fails a statement before it changes the
         // session.
-        let mut output = TextOutput::new(
-            io::LineWriter::new(Shared(&host)),
-            io::sink(),
-            [Theme::default(); 2],
-            false,
-        );
+        let (lines, theme) = (io::LineWriter::new(Shared(&host)), Theme::default());
+        let mut output = TextOutput::new(lines, io::sink(), [theme; 2], false);
         let mut splitter = Splitter::whole(text);
         while let Some(source) = splitter.next() {
             let ran = self.0.run(&source, &mut output, &mut Shared(&host));
@@ -106,12 +102,7 @@ impl Interpreter {
                     self.0.control.resume();
                     // This ends a half-printed line; the error itself goes to the caller.
                     let _ = output.fail(&error, "<text>", &source);
-                    return Err(Error(diagnostic::render(
-                        &error,
-                        "<text>",
-                        &source,
-                        Theme::default(),
-                    )));
+                    return Err(Error(diagnostic::render(&error, "<text>", &source, theme)));
                 }
             }
         }
@@ -157,10 +148,8 @@ impl io::Write for Shared<'_, '_> {
 
 impl Environment for Shared<'_, '_> {
     fn save(&mut self, name: &str, text: &str, _: &Control) -> error::Result<()> {
-        self.0
-            .borrow_mut()
-            .save(name, text)
-            .map_err(|error| error::Error::unwritable(error).about(name))
+        let saved = self.0.borrow_mut().save(name, text);
+        saved.map_err(|error| error::Error::unwritable(error).about(name))
     }
 
     fn load(&mut self, name: &str, _: &Control) -> error::Result<String> {
@@ -173,9 +162,7 @@ impl Environment for Shared<'_, '_> {
     }
 
     fn open(&mut self, name: &str, _: &Control) -> error::Result<Box<dyn io::Read>> {
-        self.0
-            .borrow_mut()
-            .open_file(name)
-            .map_err(|error| error::Error::unreadable(error).about(name))
+        let opened = self.0.borrow_mut().open_file(name);
+        opened.map_err(|error| error::Error::unreadable(error).about(name))
     }
 }

@@ -2,6 +2,7 @@
 //! waits for one can still be cancelled.
 
 use std::cell::RefCell;
+use std::collections::hash_map::{Entry, HashMap};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::rc::Rc;
@@ -20,12 +21,12 @@ const PIECE: usize = 1 << 16;
 pub struct Inputs {
     stdin_is_script: bool,
     /// Stdin, and each named pipe or device, by the name that it was opened with.
-    pipes: Vec<(String, Rc<RefCell<Pipe>>)>,
+    pipes: HashMap<String, Rc<RefCell<Pipe>>>,
 }
 
 impl Inputs {
     pub fn new(stdin_is_script: bool) -> Self {
-        Self { stdin_is_script, pipes: Vec::new() }
+        Self { stdin_is_script, pipes: HashMap::new() }
     }
 
     pub fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>> {
@@ -37,15 +38,14 @@ impl Inputs {
         if name != "-" && fs::metadata(name).map_err(unreadable)?.is_file() {
             return Ok(Box::new(File::open(name).map_err(unreadable)?));
         }
-        let pipe = match self.pipes.iter().find(|(known, _)| known == name) {
-            Some((_, pipe)) => pipe.clone(),
-            None => {
-                let pipe = Rc::new(RefCell::new(Pipe::start(name.to_owned()).map_err(unreadable)?));
-                self.pipes.push((name.to_owned(), pipe.clone()));
-                pipe
-            }
-        };
-        Ok(Box::new(Replay { pipe, position: 0, control: control.clone() }))
+        if let Entry::Vacant(entry) = self.pipes.entry(name.into()) {
+            entry.insert(Rc::new(RefCell::new(Pipe::start(name.into()).map_err(unreadable)?)));
+        }
+        Ok(Box::new(Replay {
+            pipe: self.pipes[name].clone(),
+            position: 0,
+            control: control.clone(),
+        }))
     }
 }
 

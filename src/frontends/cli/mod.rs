@@ -117,14 +117,17 @@ fn run() -> ExitCode {
     if opens_prompt {
         outcome = prompt::run(&mut runner, home().ok());
     }
+    if let Err(Stop::Unreadable(error) | Stop::Unwritable(error)) = &outcome {
+        runner.screen.notice("error", error);
+    }
     runner.close();
     match outcome {
         // Ctrl-C counts even if it came too late to cancel a statement.
         _ if !opens_prompt && runner.interpreter.control.is_cancelled() => {
             signals::exit_interrupted()
         }
-        Err(Stop::Unreadable) => BAD_USAGE.into(),
-        Err(Stop::Unwritable) => FAILED.into(),
+        Err(Stop::Unreadable(_)) => BAD_USAGE.into(),
+        Err(Stop::Unwritable(_)) => FAILED.into(),
         _ if runner.failed => FAILED.into(),
         _ => ExitCode::SUCCESS,
     }

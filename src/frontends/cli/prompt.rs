@@ -23,10 +23,9 @@ use crate::output::theme::{Page, Tone};
 pub fn run(runner: &mut Runner, home: Option<PathBuf>) -> Result<(), Stop> {
     runner.screen.waiting.is_at_prompt.store(true, SeqCst);
     runner.interpreter.question = None;
-    converse(runner, home.map(|home| home.join("history"))).unwrap_or_else(|error| {
-        runner.screen.notice("error", &Error::new(format!("cannot read the terminal: {error}")));
-        Err(Stop::Unreadable)
-    })
+    converse(runner, home.map(|home| home.join("history"))).map_err(|error| {
+        Stop::Unreadable(Error::new(format!("cannot read the terminal: {error}")))
+    })?
 }
 
 fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<Result<(), Stop>> {
@@ -54,11 +53,8 @@ fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<
             Some(question) => format!("{} ", question.text()),
             None => format!("{}> ", prompt_label(&interpreter.session.games)),
         };
-        editor.set_helper(Some(Assistant::new(
-            theme,
-            &interpreter.session.names,
-            prompt.chars().count(),
-        )));
+        let names = &interpreter.session.names;
+        editor.set_helper(Some(Assistant::new(theme, names, prompt.chars().count())));
         interpreter.control.resume();
         let line = match is_basic {
             #[cfg(unix)]
@@ -109,7 +105,7 @@ fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<
         runner.failed = failed_before;
         runner.save();
         match outcome {
-            Err(Stop::Quit | Stop::PipeClosed | Stop::Unwritable) => return Ok(outcome),
+            Err(Stop::Quit | Stop::PipeClosed | Stop::Unwritable(_)) => return Ok(outcome),
             Err(Stop::Interrupted) => runner.interpreter.question = None,
             _ => {}
         }

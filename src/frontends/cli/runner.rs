@@ -1,6 +1,6 @@
 //! The one path that every statement takes, from the prompt, a pipe, a file or `-e`.
 
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::Path;
 
 use super::autosave::{Autosave, Closed};
@@ -8,13 +8,12 @@ use super::backups;
 use super::disk::Disk;
 use super::screen::Screen;
 use crate::app::interpreter::{Effect, Interpreter};
-use crate::base::error::{self, Cause, Error};
+use crate::base::error::{Cause, Error, Result};
 use crate::lang::syntax::{Source, Splitter};
 use crate::output::Output;
 use crate::output::diagnostic::escape;
 
 /// Why no more statements are run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     /// `quit` ends the script that it is in, or the prompt.
     Quit,
@@ -22,8 +21,18 @@ pub enum Stop {
     PipeClosed,
     FailedFast,
     Interrupted,
-    Unreadable,
-    Unwritable,
+    Unreadable(Error),
+    Unwritable(Error),
+}
+
+impl Stop {
+    /// A reader that closes the pipe has all it wants; any other loss of the output is an error.
+    fn lost_output(error: impl Into<Error>) -> Self {
+        match error.into() {
+            error if error.cause() == Cause::Output(ErrorKind::BrokenPipe) => Self::PipeClosed,
+            error => Self::Unwritable(error),
+        }
+    }
 }
 
 pub struct Runner {
@@ -39,10 +48,7 @@ impl Runner {
     /// Runs every statement that has arrived, and saves the session.
     pub fn run(&mut self, file: &str, splitter: &mut Splitter) -> Result<(), Stop> {
         while let Some(source) = splitter.next() {
-            let outcome = self
-                .statement(file, &source)
-                .unwrap_or_else(|error| Err(self.lose_output(error.into())));
-            if !outcome? {
+            if !self.statement(file, &source)? {
                 splitter.skip_line();
             }
         }
@@ -50,10 +56,12 @@ impl Runner {
         Ok(())
     }
 
-    /// Runs one statement, and says whether it succeeded. The outer error is a failure of the output.
-    fn statement(&mut self, file: &str, source: &Source) -> io::Result<Result<bool, Stop>> {
-        self.output.begin(file, source)?;
-        self.output.flush()?;
+    /// Runs one statement, and says whether it succeeded.
+    fn statement(&mut self, file: &str, source: &Source) -> Result<bool, Stop> {
+        self.output
+            .begin(file, source)
+            .and_then(|()| self.output.flush())
+            .map_err(Stop::lost_output)?;
         let result =
             self.screen.working(|| self.interpreter.run(source, &mut *self.output, &mut self.disk));
         let outcome = match result {
@@ -67,11 +75,11 @@ impl Runner {
                 if self.fail_fast && !is_saved { Err(Stop::FailedFast) } else { Ok(true) }
             }
             Err(error) if matches!(error.cause(), Cause::Output(_)) => {
-                return Ok(Err(self.lose_output(error)));
+                return Err(Stop::lost_output(error));
             }
             Err(error) => {
                 self.failed = true;
-                self.output.fail(&error, file, source)?;
+                self.output.fail(&error, file, source).map_err(Stop::lost_output)?;
                 match error.cause() {
                     Cause::Cancelled => Err(Stop::Interrupted),
                     _ if self.fail_fast => Err(Stop::FailedFast),
@@ -79,11 +87,10 @@ impl Runner {
                 }
             }
         };
-        if let (Ok(_), Some(question)) = (outcome, self.interpreter.question) {
-            self.output.ask(question.text())?;
+        if let (Ok(_), Some(question)) = (&outcome, self.interpreter.question) {
+            self.output.ask(question.text()).map_err(Stop::lost_output)?;
         }
-        self.output.flush()?;
-        Ok(outcome)
+        self.output.flush().map_err(Stop::lost_output).and(outcome)
     }
 
     /// Tells a terminal how to get back the session that `reset` or `load` has replaced.
@@ -95,15 +102,6 @@ impl Runner {
         if let Some(autosave) = self.disk.autosave.as_ref().filter(|_| is_saved) {
             backups::prune(&autosave.path);
         }
-    }
-
-    /// A reader that closes the pipe has all it wants; any other loss of the output is an error.
-    fn lose_output(&self, error: Error) -> Stop {
-        if error.cause() == Cause::Output(ErrorKind::BrokenPipe) {
-            return Stop::PipeClosed;
-        }
-        self.screen.notice("error", &error);
-        Stop::Unwritable
     }
 
     /// Saves the change that has just been made, and says whether that went well.
@@ -131,7 +129,7 @@ impl Runner {
         }
     }
 
-    fn report(&mut self, saved: error::Result<()>) -> bool {
+    fn report(&mut self, saved: Result<()>) -> bool {
         if let Err(error) = &saved {
             self.screen.notice("error", error);
             self.failed = true;

@@ -93,22 +93,16 @@ impl Screen {
     }
 
     pub fn stdout(&self) -> Stream<io::Stdout> {
-        Stream {
-            inner: io::stdout(),
-            screen: self.clone(),
-            is_terminal: self.themes[0].width.is_some(),
-            is_file: cfg!(unix)
-                && std::fs::metadata("/dev/stdout").is_ok_and(|stdout| stdout.is_file()),
-        }
+        let is_file = cfg!(unix) && std::fs::metadata("/dev/stdout").is_ok_and(|it| it.is_file());
+        Stream { is_file, ..self.stream(io::stdout(), self.themes[0]) }
     }
 
     pub fn stderr(&self) -> Stream<io::Stderr> {
-        Stream {
-            inner: io::stderr(),
-            screen: self.clone(),
-            is_terminal: self.themes[1].width.is_some(),
-            is_file: false,
-        }
+        self.stream(io::stderr(), self.themes[1])
+    }
+
+    fn stream<W>(&self, inner: W, theme: Theme) -> Stream<W> {
+        Stream { inner, screen: self.clone(), is_terminal: theme.width.is_some(), is_file: false }
     }
 
     /// Writes what is meant only for a person at a terminal.

@@ -68,50 +68,42 @@ pub fn run_all(runner: &mut Runner, inputs: &[Input]) -> Result<(), Stop> {
     // Stdin may be named twice, and what follows a `quit` in it must not run the second time.
     let mut stdin_has_quit = false;
     for input in inputs {
-        let (name, outcome) = match input {
-            Input::Text(text) => ("-e".into(), read(runner, "-e", text.as_encoded_bytes())),
+        let outcome = match input {
+            Input::Text(text) => read(runner, "-e", Ok(text.as_encoded_bytes())),
             Input::Stdin if stdin_has_quit => continue,
-            Input::Stdin => ("<stdin>".into(), read(runner, "<stdin>", WholeLines)),
+            Input::Stdin => read(runner, "<stdin>", Ok(WholeLines)),
             Input::File(path) => {
-                let name = path.to_string_lossy();
                 let opened = runner.screen.waiting.on(|| File::open(path));
-                (name.clone(), opened.and_then(|file| read(runner, &name, file)))
+                read(runner, &path.to_string_lossy(), opened)
             }
         };
         match outcome {
-            Ok(Err(Stop::Quit)) => stdin_has_quit |= matches!(input, Input::Stdin),
-            Ok(outcome) => outcome?,
-            Err(error) => {
-                runner.screen.notice("error", &Error::unreadable(error).about(name));
-                return Err(Stop::Unreadable);
-            }
+            Err(Stop::Quit) => stdin_has_quit |= matches!(input, Input::Stdin),
+            outcome => outcome?,
         }
     }
     Ok(())
 }
 
-fn read(runner: &mut Runner, name: &str, mut source: impl Read) -> io::Result<Result<(), Stop>> {
+fn read(runner: &mut Runner, name: &str, opened: io::Result<impl Read>) -> Result<(), Stop> {
     const PIECE: usize = 1 << 16;
+    let unreadable = |error| Stop::Unreadable(Error::unreadable(error).about(name));
     // The decoder switches to UTF-16 at a byte-order mark, and holds no complete line back.
-    let mut decoder = UTF_8.new_decoder();
+    let (mut source, mut decoder) = (opened.map_err(unreadable)?, UTF_8.new_decoder());
     let (mut bytes, mut splitter) = (vec![0; PIECE], Splitter::default());
     loop {
-        let control = &runner.interpreter.control;
-        let Some(length) =
-            runner.screen.waiting.on(|| (!control.is_cancelled()).then(|| source.read(&mut bytes)))
-        else {
-            return Ok(Err(Stop::Interrupted));
-        };
-        let (length, mut text) = (length?, String::new());
-        text.reserve(decoder.max_utf8_buffer_length(length).unwrap_or_default());
+        let length =
+            runner.screen.waiting.on(|| match runner.interpreter.control.is_cancelled() {
+                true => Err(Stop::Interrupted),
+                false => source.read(&mut bytes).map_err(unreadable),
+            })?;
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(length).unwrap_or(0));
         let _ = decoder.decode_to_string(&bytes[..length], &mut text, length == 0);
         splitter.feed(&text);
         if length == 0 {
             splitter.end();
+            return runner.run(name, &mut splitter);
         }
-        let outcome = runner.run(name, &mut splitter);
-        if length == 0 || outcome.is_err() {
-            return Ok(outcome);
-        }
+        runner.run(name, &mut splitter)?;
     }
 }

@@ -44,7 +44,7 @@ pub fn advise(error: Error, text: &str, situation: &Situation) -> Error {
     let place = error.origin().or(error.span().map(|span| (text, span)));
     let hint = place
         .filter(|(text, _)| error.is_refusal() && text.len() <= MAX_BYTES)
-        .and_then(|(text, span)| Adviser { situation }.hint(text, span));
+        .and_then(|(text, span)| situation.hint(text, span));
     // A search that was cut short may have left the statement half mended.
     error.maybe_help(hint.filter(|_| situation.control.check().is_ok()))
 }
@@ -54,10 +54,6 @@ pub fn about(name: &str) -> Option<String> {
     Pattern::all().iter().find_map(|pattern| pattern.describe(name))
 }
 
-struct Adviser<'a> {
-    situation: &'a Situation<'a>,
-}
-
 /// The state of the search for one reading of a statement.
 struct Search {
     reading: Reading,
@@ -65,7 +61,7 @@ struct Search {
     notes: Vec<String>,
 }
 
-impl Adviser<'_> {
+impl Situation<'_> {
     fn hint(&self, text: &str, error: Span) -> Option<String> {
         let (tokens, parses) = (Tokens::new(text), self.parse_error(text).is_none());
         let mut searches = [Reading::Likely, Reading::Literal].map(|reading| Search {
@@ -74,9 +70,9 @@ impl Adviser<'_> {
             notes: Vec::new(),
         });
         // A statement that was refused for its two readings may hold foreign words as well.
-        if parses && text.len() <= MAX_SHOWN && self.resolve(text, Reading::Likely) != text {
+        if parses && text.len() <= MAX_SHOWN && self.spelled_out(text, Reading::Likely) != text {
             let [a, b] =
-                searches.each_mut().map(|it| self.mend(&self.resolve(text, it.reading), it));
+                searches.each_mut().map(|it| self.mend(&self.spelled_out(text, it.reading), it));
             return Some(offer([a?, b?]));
         }
         let name = error.of(text);
@@ -116,8 +112,7 @@ impl Adviser<'_> {
         let ours = rewrite.ours.get(search.reading as usize).or(rewrite.ours.first())?;
         let (changed, bytes) = tokens.splice(rewrite.tokens.clone(), ours);
         // Our own operators mean what the grammar says, whatever they have landed next to.
-        let mended =
-            self.mend(&self.situation.resolve(&changed, bytes, Reading::Literal), search)?;
+        let mended = self.mend(&self.resolve(&changed, bytes, Reading::Literal), search)?;
         search.notes.extend(rewrite.note.clone());
         Some(mended)
     }
@@ -136,25 +131,21 @@ impl Adviser<'_> {
                     && self.is_free(&tokens, name)
             };
             let is_ours = error.is_none() && !(0..tokens.len()).any(is_foreign_call);
-            is_ours.then(|| self.resolve(text, search.reading))
+            is_ours.then(|| self.spelled_out(text, search.reading))
         })
     }
 
-    fn resolve(&self, text: &str, reading: Reading) -> String {
-        self.situation.resolve(text, 0..text.len(), reading)
-    }
-
     fn parse_error(&self, text: &str) -> Option<Span> {
-        self.situation.parse(text).err().map(|error| error.span().unwrap_or_default())
+        self.parse(text).err().map(|error| error.span().unwrap_or_default())
     }
 
     /// The changes that bear on the error, or all of them if there is none; the leftmost first.
     fn rewrites(&self, tokens: &Tokens, error: Option<Span>, parses: bool) -> Vec<Rewrite> {
         let is_free = |name: &str| self.is_free(tokens, name);
         let rows: Vec<_> =
-            Pattern::all().iter().filter(|it| it.may_match(tokens, self.situation.game)).collect();
+            Pattern::all().iter().filter(|it| it.may_match(tokens, self.game)).collect();
         let mut found = Vec::new();
-        for start in (0..tokens.len()).take_while(|_| self.situation.control.check().is_ok()) {
+        for start in (0..tokens.len()).take_while(|_| self.control.check().is_ok()) {
             found.extend(slips::residues(tokens, start, &is_free));
             found.extend(rows.iter().filter_map(|row| row.rewrite(tokens, start, &is_free)));
             found.extend(slips::rewrite(tokens, start, &is_free));
@@ -169,7 +160,7 @@ impl Adviser<'_> {
 
     /// Whether the user has given the name no meaning, in the session or in this statement.
     fn is_free(&self, tokens: &Tokens, name: &str) -> bool {
-        let names = self.situation.names;
+        let names = self.names;
         matches!(names.value(name), Found::Nothing)
             && names.definition(name).is_none()
             && !tokens.binds(name)

@@ -95,6 +95,11 @@ impl Situation<'_> {
         text
     }
 
+    /// Spells out one reading of every ambiguity in the text.
+    pub fn spelled_out(&self, text: &str, reading: Reading) -> String {
+        self.resolve(text, 0..text.len(), reading)
+    }
+
     fn ambiguity(
         &self,
         text: &str,
@@ -107,9 +112,7 @@ impl Situation<'_> {
 
     fn refusal(&self, text: &str, ambiguity: Ambiguity) -> Error {
         let hint = if text.len() <= MAX_SHOWN {
-            offer(
-                [Reading::Likely, Reading::Literal].map(|it| self.resolve(text, 0..text.len(), it)),
-            )
+            offer([Reading::Likely, Reading::Literal].map(|it| self.spelled_out(text, it)))
         } else {
             let spellings = ambiguity.spellings.iter().map(|spelling| clip(spelling).into());
             format!("in place of `{}`, {}", clip(ambiguity.replaced.of(text)), offer(spellings))
