@@ -105,7 +105,7 @@ fn list(evaluator: &mut Evaluator, mut sequence: Sequence, world: &World) -> Res
     {
         write_lines(low, high, world.control, &mut |lines| {
             world.sink.borrow_mut().emit(Event::Lines(lines))
-        })??;
+        })?;
         let Some(rest) = upper_part(range) else { return Ok(()) };
         sequence = Sequence::range(rest);
     }

@@ -27,8 +27,9 @@ pub(crate) enum Interrupt {
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     cancelled: Arc<AtomicBool>,
-    /// A worker counts as cancelled once any of these is set, as its results are no longer wanted.
-    abandoned: Vec<Abandon>,
+    /// The flags of the controls that this one is a child of, the outermost first. Each of them
+    /// cancels it too.
+    ancestors: Vec<Arc<AtomicBool>>,
     /// The share of the work that is done, as the bits of an `f32`. It is zero while unknown.
     progress: Arc<AtomicU32>,
     /// Whether the progress is that of a loop that takes every item in turn.
@@ -76,7 +77,7 @@ impl Control {
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed) || self.abandoned.iter().any(|it| it.0.load(Relaxed))
+        self.cancelled.load(Relaxed) || self.ancestors.iter().any(|it| it.load(Relaxed))
     }
 
     /// Clears a cancellation, so that the next statement can run.
@@ -98,7 +99,7 @@ impl Control {
         crate::base::browser::progress(self.progress());
         #[cfg(test)]
         if self.checks_left.as_ref().is_some_and(|left| left.fetch_sub(1, Relaxed) == 0) {
-            self.cancel();
+            self.ancestors.first().unwrap_or(&self.cancelled).store(true, Relaxed);
         }
         if self.is_cancelled() {
             return Err(Interrupt::Cancelled);
@@ -119,11 +120,11 @@ impl Control {
         Self { part, threads: self.threads().into(), ..self.clone() }
     }
 
-    /// A control for work whose results may become unwanted, and the handle that then cancels it.
-    pub(crate) fn abandonable(&self) -> (Self, Abandon) {
-        let (mut control, handle) = (self.part(0.0, 1.0), Abandon::default());
-        control.abandoned.push(handle.clone());
-        (control, handle)
+    /// A control for work whose results may become unwanted. Cancelling it leaves this one running.
+    pub(crate) fn child(&self) -> Self {
+        let mut child = self.part(0.0, 1.0);
+        child.ancestors.push(std::mem::take(&mut child.cancelled));
+        child
     }
 
     /// Records the share of the work that is done, from 0 to 1.
@@ -187,16 +188,6 @@ impl Control {
         let mut results: Vec<_> = shares.into_iter().flatten().collect();
         results.sort_unstable_by_key(|&(job, _)| job);
         Ok(results.into_iter().map(|(_, result)| result).collect())
-    }
-}
-
-/// The handle that cancels a control made by [`Control::abandonable`].
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Abandon(Arc<AtomicBool>);
-
-impl Abandon {
-    pub(crate) fn abandon(&self) {
-        self.0.store(true, Relaxed);
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-use super::{Abandon, Control};
+use super::Control;
 
 /// How long the leader waits for a result before it gets the chance to poll.
 const WAIT: Duration = Duration::from_millis(20);
@@ -19,7 +19,7 @@ pub(crate) struct Pipeline<J, R> {
     orders: Sender<Order<J, R>>,
     pending: VecDeque<Receiver<R>>,
     workers: usize,
-    abandoned: Abandon,
+    of_workers: Control,
 }
 
 /// The workers' end of the pool: a shared queue of jobs.
@@ -42,12 +42,13 @@ impl Control {
     ) -> Option<T> {
         let (orders, received) = mpsc::channel();
         let received = Orders(Mutex::new(received));
-        let (control, abandoned) = self.part(0.0, 0.0).with_threads(1).abandonable();
+        let control = self.part(0.0, 0.0).with_threads(1).child();
         thread::scope(|scope| {
             let start =
                 |_| thread::Builder::new().spawn_scoped(scope, || worker(&control, &received)).ok();
             let workers = (0..self.threads()).map_while(start).count();
-            let mut pipeline = Pipeline { orders, pending: VecDeque::new(), workers, abandoned };
+            let (pending, of_workers) = (VecDeque::new(), control.clone());
+            let mut pipeline = Pipeline { orders, pending, workers, of_workers };
             (workers > 0).then(|| leader(&mut pipeline))
         })
     }
@@ -80,7 +81,7 @@ impl<J, R> Pipeline<J, R> {
 
 impl<J, R> Drop for Pipeline<J, R> {
     fn drop(&mut self) {
-        self.abandoned.abandon();
+        self.of_workers.cancel();
     }
 }
 

@@ -16,11 +16,13 @@ pub fn reciprocal_sum(above: f64, most: f64) -> f64 {
     (most.ln() / above.ln()).max(1.0).ln()
 }
 
-/// About the share of all integers that have no prime factor up to `depth`: e^-γ / ln(depth), by
-/// Mertens's third theorem.
+/// The constant e^-γ of Mertens's third theorem.
+pub const MERTENS: f64 = 0.5615;
+
+/// About the share of all integers that have no prime factor up to `depth`.
 #[inline]
 pub fn surviving_share(depth: f64) -> f64 {
-    0.5615 / depth.ln()
+    MERTENS / depth.ln()
 }
 
 /// Up to 1e24, π(x) and [`riemann_count`] differ by less than this. Büthe (2016) showed that

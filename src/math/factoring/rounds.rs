@@ -39,7 +39,7 @@ pub fn round(n: &UBig, round: u32, control: &Control) -> Result<Option<UBig>, In
     let ecm = Ecm::new(b1, b1 * CURVE_RATIO, control)?;
     let first_curve: usize = (0..round).map(|round| bound_and_curves(round).1).sum();
     let bound = p_minus_one_bound(round);
-    let (found, (racer, end_race)) = (OnceLock::new(), control.abandonable());
+    let (found, racer) = (OnceLock::new(), control.child());
     let race = control.share(curves + usize::from(bound.is_some()), |jobs| {
         let poll = &mut poller(n, None, &racer);
         while let Some(job) = jobs.take() {
@@ -52,7 +52,7 @@ pub fn round(n: &UBig, round: u32, control: &Control) -> Result<Option<UBig>, In
             };
             if let Some(divisor) = divisor {
                 _ = found.set(divisor);
-                end_race.abandon();
+                racer.cancel();
             }
             racer.check()?;
         }

@@ -3,23 +3,25 @@
 //! Neighbouring primes share all but their last four digits. So one line is copied many times, and
 //! each prime then costs only a table look-up and a store.
 //!
-//! The calling thread does the first, small windows itself. Worker threads then take the windows in
-//! rotation, and each queues a bounded amount of text for the calling thread to write.
+//! The calling thread does the first, small windows itself. Worker threads then take one window
+//! each at a time, and queue a bounded amount of its text for the calling thread to write.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
 use super::cost_model::cost;
 use super::eratosthenes::BATCH_WORDS;
 use super::wheel::wheel_primes;
 use super::windows::{Bitmap, Windows};
-use crate::base::control::{Control, Interrupt};
+use crate::base::control::{Control, Interrupt, Oldest, Orders};
+use crate::base::error::Result;
 
 /// The sink gets text in chunks of about this many bytes.
 const CHUNK_BYTES: usize = 128 << 10;
-/// A worker may be this many chunks ahead of the sink.
+/// This many chunks of one window may wait for the sink.
 const QUEUED_CHUNKS: usize = 8;
 /// More workers than this would only wait for the sink.
 const MOST_WORKERS: usize = 8;
@@ -28,143 +30,77 @@ const WORKER_COST: f64 = 200_000.0;
 /// The calling thread checks for an interrupt this often while it waits for text.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-type Sink<'a> = dyn FnMut(&[u8]) -> io::Result<()> + 'a;
-
-enum Stop {
-    Interrupt(Interrupt),
-    Sink(io::Error),
-}
-
-impl From<Interrupt> for Stop {
-    fn from(interrupt: Interrupt) -> Self {
-        Self::Interrupt(interrupt)
-    }
-}
+/// The least and the greatest integer of a window.
+type Window = (u64, u64);
 
 /// Gives the range's primes to `sink`, on this thread, in order and in chunks of whole lines.
-/// The sink's first error ends the work and is the inner result.
+/// The sink's first error ends the work.
 pub fn write_lines(
     lo: u64,
     hi: u64,
     control: &Control,
-    sink: &mut Sink,
-) -> Result<io::Result<()>, Interrupt> {
-    let mut windows = Windows::new(lo, hi, false).peekable();
-    let mut output = Output { lo, hi, control, sink };
-    let small = std::iter::from_fn(|| windows.next_if(|&(lo, hi)| cost(lo, hi) < WORKER_COST));
-    match output.write_alone(small).and_then(|()| output.write_with_workers(windows)) {
-        Ok(()) => Ok(Ok(())),
-        Err(Stop::Sink(error)) => Ok(Err(error)),
-        Err(Stop::Interrupt(interrupt)) => Err(interrupt),
+    sink: &mut dyn FnMut(&[u8]) -> io::Result<()>,
+) -> Result<()> {
+    let mut write = |text: &[u8], (start, _): Window| -> Result<()> {
+        control.check()?;
+        control.report((start - lo) as f64 / ((hi - lo) as f64 + 1.0));
+        Ok(sink(text)?)
+    };
+    let (mut windows, mut printer) = (Windows::new(lo, hi, false).peekable(), Printer::default());
+    while let Some(&window @ (first, last)) = windows.peek() {
+        let is_shared = cost(first, last) >= WORKER_COST && last < hi && control.threads() > 1;
+        if is_shared && let Some(written) = write_with_workers(&mut windows, control, &mut write) {
+            return written;
+        }
+        printer.print(window, control, |text| write(text, window))?;
+        windows.next();
     }
+    Ok(())
 }
 
-/// The sink and the range, which the calling thread keeps.
-struct Output<'a, 'sink> {
-    lo: u64,
-    hi: u64,
-    control: &'a Control,
-    sink: &'a mut Sink<'sink>,
-}
-
-impl Output<'_, '_> {
-    fn write(&mut self, text: &[u8]) -> Result<(), Stop> {
-        self.control.check()?;
-        (self.sink)(text).map_err(Stop::Sink)
-    }
-
-    fn report(&self, reached: u64) {
-        self.control.report((reached - self.lo) as f64 / ((self.hi - self.lo) as f64 + 1.0));
-    }
-
-    fn write_alone(&mut self, windows: impl Iterator<Item = (u64, u64)>) -> Result<(), Stop> {
+/// Returns None, and takes no window, if no thread can be started.
+fn write_with_workers(
+    windows: &mut impl Iterator<Item = Window>,
+    control: &Control,
+    write: &mut impl FnMut(&[u8], Window) -> Result<()>,
+) -> Option<Result<()>> {
+    // The buffers that have been written go back to the workers for reuse.
+    let (recycle, recycled) = mpsc::channel();
+    let recycled = Mutex::new(recycled);
+    let spare = || recycled.lock().ok().and_then(|it| it.try_recv().ok()).unwrap_or_default();
+    let worker = |control: &Control, orders: &Orders<(Window, SyncSender<Vec<u8>>), _>| {
         let mut printer = Printer::default();
-        for window in windows {
-            printer.print(window, self.control, |text| self.write(text))?;
-            self.report(window.1);
-        }
-        Ok(())
-    }
-
-    fn write_with_workers(
-        &mut self,
-        windows: impl Iterator<Item = (u64, u64)> + Clone + Send,
-    ) -> Result<(), Stop> {
-        if windows.clone().nth(1).is_none() || self.control.threads() == 1 {
-            return self.write_alone(windows);
-        }
-        let count = self.control.threads().min(MOST_WORKERS);
-        // The workers have their own control, so that a failed sink can stop them without
-        // cancelling the caller.
-        let worker_control = &Control::default();
-        thread::scope(|scope| {
-            let _stop_workers = CancelOnDrop(worker_control);
-            let workers: io::Result<Vec<_>> = (0..count)
-                .map(|first| {
-                    Worker::start(scope, windows.clone().skip(first).step_by(count), worker_control)
-                })
-                .collect();
-            let Ok(workers) = workers else { return self.write_alone(windows) };
-            for (window, worker) in windows.zip(workers.iter().cycle()) {
-                while let Some(text) = worker.receive(self.control)? {
-                    self.write(&text)?;
-                    // Sending the buffer back fails if the worker has finished, which does no harm.
-                    worker.recycle.send(text).ok();
-                }
-                self.report(window.1);
-            }
-            Ok(())
-        })
-    }
-}
-
-struct CancelOnDrop<'a>(&'a Control);
-
-impl Drop for CancelOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
-/// The calling thread's ends of the channels to a worker.
-struct Worker {
-    /// This carries chunks of text, with `None` after each window.
-    printed: Receiver<Option<Vec<u8>>>,
-    /// This returns written buffers to the worker for reuse.
-    recycle: mpsc::Sender<Vec<u8>>,
-}
-
-impl Worker {
-    fn start<'scope>(
-        scope: &'scope thread::Scope<'scope, '_>,
-        mut windows: impl Iterator<Item = (u64, u64)> + Send + 'scope,
-        worker_control: &'scope Control,
-    ) -> io::Result<Self> {
-        let (queue, printed) = mpsc::sync_channel(QUEUED_CHUNKS);
-        let (recycle, recycled) = mpsc::channel();
-        thread::Builder::new().spawn_scoped(scope, move || {
-            let send = |text| queue.send(text).map_err(|_| Interrupt::Cancelled);
-            let mut printer = Printer::default();
-            windows.try_for_each(|window| {
-                printer.print(window, worker_control, |text| {
-                    send(Some(std::mem::replace(text, recycled.try_recv().unwrap_or_default())))
-                })?;
-                send(None)
+        orders.serve(|(window, queue)| {
+            printer.print(window, control, |text| {
+                queue.send(std::mem::replace(text, spare())).map_err(|_| Interrupt::Cancelled)
             })
-        })?;
-        Ok(Self { printed, recycle })
-    }
-
-    fn receive(&self, control: &Control) -> Result<Option<Vec<u8>>, Interrupt> {
+        })
+    };
+    let team = control.clone().with_threads(control.threads().min(MOST_WORKERS));
+    team.pipeline(worker, |pipeline| {
+        let mut queues = VecDeque::new();
         loop {
-            match self.printed.recv_timeout(POLL_INTERVAL) {
-                Ok(text) => return Ok(text),
+            while pipeline.has_room()
+                && let Some(window) = windows.next()
+            {
+                let (queue, chunks) = mpsc::sync_channel(QUEUED_CHUNKS);
+                pipeline.submit((window, queue));
+                queues.push_back((window, chunks));
+            }
+            let Some((window, chunks)) = queues.front() else { return Ok(()) };
+            match chunks.recv_timeout(POLL_INTERVAL) {
+                Ok(text) => write(&text, *window).map(|()| _ = recycle.send(text))?,
                 Err(RecvTimeoutError::Timeout) => control.check()?,
-                // Only a panic ends a worker early, and the scope passes it on.
-                Err(RecvTimeoutError::Disconnected) => return Err(Interrupt::Cancelled),
+                // The worker has left the window, and its result says whether it reached the end.
+                Err(RecvTimeoutError::Disconnected) => {
+                    if let Oldest::Done(printed) = pipeline.oldest() {
+                        printed?;
+                        queues.pop_front();
+                    }
+                }
             }
         }
-    }
+    })
 }
 
 /// Turns windows into text, keeping its buffers from one to the next.
@@ -180,7 +116,7 @@ impl Printer {
     /// which a worker can do while the sink is still busy with earlier windows.
     fn print<E: From<Interrupt>>(
         &mut self,
-        (lo, hi): (u64, u64),
+        (lo, hi): Window,
         control: &Control,
         mut emit: impl FnMut(&mut Vec<u8>) -> Result<(), E>,
     ) -> Result<(), E> {

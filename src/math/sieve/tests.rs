@@ -45,7 +45,7 @@ fn written(lo: u64, hi: u64, control: &Control) -> String {
         text.extend_from_slice(chunk);
         Ok(())
     };
-    write_lines(lo, hi, control, &mut sink).unwrap().unwrap();
+    write_lines(lo, hi, control, &mut sink).unwrap();
     String::from_utf8(text).unwrap()
 }
 
@@ -243,7 +243,7 @@ fn a_failed_sink_ends_an_endless_listing() {
             calls += 1;
             if calls < chunks { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
         });
-        assert_eq!(result.unwrap().unwrap_err().kind(), io::ErrorKind::BrokenPipe);
+        assert_eq!(result, Err(io::Error::from(io::ErrorKind::BrokenPipe).into()));
         assert_eq!((calls, control.check()), (chunks, Ok(())));
     }
 }
@@ -259,7 +259,7 @@ fn cancelling_ends_endless_work() {
         }
         Ok(())
     });
-    assert_eq!((listing.err(), calls), (Some(Interrupt::Cancelled), 30));
+    assert_eq!((listing.err(), calls), (Some(Interrupt::Cancelled.into()), 30));
     assert_eq!(sum(0, u64::MAX, &control), Err(Interrupt::Cancelled));
     assert_eq!(count_twins(0, u64::MAX, &control), Err(Interrupt::Cancelled));
     assert_eq!(primes_up_to(1 << 20, &control), Err(Interrupt::Cancelled));

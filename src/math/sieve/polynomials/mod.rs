@@ -14,7 +14,7 @@ mod zones;
 
 use dashu_int::{IBig, UBig};
 
-use crate::base::control::{Control, Interrupt, REPORTED_COST};
+use crate::base::control::{Control, Interrupt, REPORTED_COST, Steps};
 use crate::base::cpu::Cpu;
 use crate::math::primality::{is_prime_big, is_rough_prime};
 use crate::math::sieve::{self, Sieve, wheel::wheel_primes};
@@ -232,29 +232,20 @@ impl PolynomialSieve {
     fn count_zones(&self, control: &Control) -> Result<u64, Interrupt> {
         let width = |zone: &Zone| (zone.hi - zone.lo) as u64 + 1;
         let total = self.zones.iter().map(width).sum::<u64>() as f64;
-        let (mut count, mut done) = (0, 0.0);
-        for zone in &self.zones {
-            let share = width(zone) as f64 / total;
-            count += match zone.depth {
-                0 => self.list(zone.lo, zone.hi, control)?.len() as u64,
-                _ => self.count_zone(*zone, done, share, control)?,
-            };
-            done += share;
-        }
-        Ok(count)
+        let mut steps = Steps::new(control, self.plan.cost.nanoseconds);
+        let count = |&zone: &Zone| {
+            let cost = width(&zone) as f64 / total * self.plan.cost.nanoseconds;
+            match (zone.depth, steps.next(cost)) {
+                (0, _) => Ok(self.list(zone.lo, zone.hi, control)?.len() as u64),
+                (_, control) => self.count_zone(zone, cost, &control),
+            }
+        };
+        self.zones.iter().map(count).sum()
     }
 
-    /// Counts the results in a zone. The zone is `share` of all the work, and `done` came before
-    /// it.
-    fn count_zone(
-        &self,
-        zone: Zone,
-        done: f64,
-        share: f64,
-        control: &Control,
-    ) -> Result<u64, Interrupt> {
+    /// Counts the results in a zone, which is estimated to take `cost` nanoseconds.
+    fn count_zone(&self, zone: Zone, cost: f64, control: &Control) -> Result<u64, Interrupt> {
         let Tables { wheel, ref classes, .. } = self.tables;
-        let cost = share * self.plan.cost.nanoseconds;
         let (team, width) = (team(cost, control), (zone.hi - zone.lo) as u64 + 1);
         // The number of jobs must fit a `usize`, even one of 32 bits.
         let most_parts = (usize::MAX / 2 / classes.len().max(1)) as u64;
@@ -273,7 +264,7 @@ impl PolynomialSieve {
                 let Some(strip) = self.tables.strip(class, lo, hi) else { continue };
                 // Short work leaves its caller's progress alone.
                 if cost > REPORTED_COST {
-                    control.report(done + share * job as f64 / jobs as f64);
+                    control.report(job as f64 / jobs as f64);
                 }
                 let (depth, tests_survivors) = self.depth(Zone { lo, hi, ..zone });
                 self.tables.sieve(strip, depth, &mut words, control)?;

@@ -9,6 +9,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use super::Cost;
 use super::polynomial::{LARGEST_TRIED, free_residues, value};
 use super::zones::SHALLOWEST;
+use crate::math::arithmetic::estimate::MERTENS;
 
 /// A wheel is made of the first few of these primes, except any modulo which there is no root.
 pub const WHEEL_PRIMES: [u64; 9] = [2, 3, 5, 7, 11, 13, 17, 19, 23];
@@ -45,9 +46,6 @@ const HIT_COST: f64 = 0.45;
 const RESULT_COST: f64 = 4.0;
 /// A prime takes this many times as long to test as a composite.
 const PRIME_TEST_RATIO: f64 = 2.5;
-
-/// By Mertens, the share of integers with no prime factor up to x is this over ln x.
-const MERTENS: f64 = 0.5615;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {

@@ -4,6 +4,7 @@ use dashu_int::IBig;
 use dashu_int::ops::UnsignedAbs;
 
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::bits::ROUNDER;
 use crate::math::arithmetic::euclid::invert_u64;
 use crate::math::arithmetic::modular::square_root;
 
@@ -12,8 +13,6 @@ use crate::math::arithmetic::modular::square_root;
 pub const LARGEST_TRIED: u64 = 1 << 20;
 /// [`float_residue`] is exact for integers below this in magnitude.
 pub const FLOAT_LIMIT: u64 = 1 << 51;
-/// Adding this to a float below [`FLOAT_LIMIT`] rounds it, and leaves the integer in the low bits.
-pub const ROUNDER: f64 = (3 * FLOAT_LIMIT) as f64;
 /// This many arguments are tried at once.
 const LANES: usize = 32;
 

@@ -7,9 +7,10 @@
 use dashu_int::IBig;
 
 use super::plan::{Plan, WHEEL_PRIMES};
-use super::polynomial::{FLOAT_LIMIT, ROUNDER, each_root, float_residue, free_residues};
+use super::polynomial::{FLOAT_LIMIT, each_root, float_residue, free_residues};
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
+use crate::math::arithmetic::bits::ROUNDER;
 use crate::math::arithmetic::euclid::invert_u64;
 use crate::math::arithmetic::small_primes::{TRIAL_LIMIT, trial_primes};
 use crate::math::sieve::Sieve;
