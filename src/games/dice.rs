@@ -25,7 +25,8 @@ impl PartialEq for Dice {
 
 impl Dice {
     pub(crate) fn seeded(seed: u64) -> Self {
-        Self::from_generator(Xoshiro256PlusPlus::seed_from_u64(seed))
+        let state = next_state(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        Self { state, queue: Arc::default(), used: 0 }
     }
 
     pub(crate) fn from_entropy() -> Self {
@@ -35,10 +36,6 @@ impl Dice {
         #[cfg(target_arch = "wasm32")]
         let seed = crate::base::browser::entropy();
         Self::seeded(seed)
-    }
-
-    fn from_generator(mut generator: Xoshiro256PlusPlus) -> Self {
-        Self { state: next_state(&mut generator), queue: Arc::default(), used: 0 }
     }
 
     /// The inverse of [`Dice::state`] and [`Dice::queued`].

@@ -85,12 +85,8 @@ pub fn elapsed(err: &mut impl Write, time: Duration, theme: Theme) {
 /// Wraps the text to fit the terminal beside `label`.
 fn folded(text: &str, label: &str, theme: Theme) -> String {
     let mut page = Page::new(Theme::default());
-    page.fold(
-        Tone::Plain,
-        &escape(text),
-        0,
-        theme.width.map_or(usize::MAX, |width| width.saturating_sub(label.len()).max(20)),
-    );
+    let room = theme.width.map_or(usize::MAX, |width| width.saturating_sub(label.len()).max(20));
+    page.fold(Tone::Plain, &escape(text), 0, room);
     page.text.trim_end().to_owned()
 }
 

@@ -61,11 +61,9 @@ impl<O: Write, E: Write> JsonOutput<O, E> {
 
     fn object(&mut self, kind: &str, fields: &Json) -> io::Result<()> {
         self.open(kind)?;
-        fields
-            .as_object()
-            .into_iter()
-            .flatten()
-            .try_for_each(|(name, value)| self.field(name, value))?;
+        for (name, value) in fields.as_object().into_iter().flatten() {
+            self.field(name, value)?;
+        }
         writeln!(self.out, "}}")
     }
 

@@ -8,7 +8,7 @@ use dashu_int::ops::DivEuclid;
 use super::normal::{Class, Polynomial};
 use super::window_sieve::{Items, Window, WindowSieve};
 use crate::base::control::{Control, Interrupt};
-use crate::math::sieve::polynomials::PolynomialSieve;
+use crate::math::sieve::polynomials::{Cost, PolynomialSieve};
 
 /// The sieve's positions stay below this.
 pub const MAX_POSITION: i64 = 1 << 62;
@@ -28,12 +28,8 @@ pub struct Candidates {
     pub last_position: i64,
     /// The coefficients of each polynomial, as a polynomial in the position.
     in_position: Vec<Vec<IBig>>,
-    /// The estimated nanoseconds of finding the candidates.
-    pub cost: f64,
-    pub expected: f64,
-    /// The largest sieving prime, or 0 if each n is tested by itself.
-    pub depth: u64,
-    pub tests_survivors: bool,
+    /// What finding the candidates is estimated to take, and how many there are.
+    pub cost: Cost,
 }
 
 impl Candidates {
@@ -45,25 +41,13 @@ impl Candidates {
             debug_assert!(polynomial.denominator().is_one());
             polynomial.numerators().to_vec()
         };
-        let (in_position, members): (Vec<_>, _) =
-            (primes.iter().map(in_position).collect(), last_position as f64 + 1.0);
-        let (cost, expected, depth, tests_survivors) = match primes.is_empty() {
-            true => (members, members, 0, false),
-            false => {
-                let cost = PolynomialSieve::cost(&in_position, 0, last_position);
-                (cost.nanoseconds, cost.found, cost.depth, cost.tests_survivors)
-            }
+        let in_position: Vec<_> = primes.iter().map(in_position).collect();
+        let members = last_position as f64 + 1.0;
+        let cost = match primes.is_empty() {
+            true => Cost { nanoseconds: members, found: members, depth: 0, tests_survivors: false },
+            false => PolynomialSieve::cost(&in_position, 0, last_position),
         };
-        Some(Self {
-            class,
-            primes,
-            last_position,
-            in_position,
-            cost,
-            expected,
-            depth,
-            tests_survivors,
-        })
+        Some(Self { class, primes, last_position, in_position, cost })
     }
 
     /// Sets up the sieve. Returns None if every member of the class is a candidate.
@@ -88,7 +72,7 @@ impl Listing {
     pub fn cost(sets: &[Candidates]) -> f64 {
         let wide = sets.iter().filter(|set| set.last_position > 0).count();
         let merging = if wide > 1 { COST_TO_MERGE } else { 0.0 };
-        sets.iter().map(|set| COST_PER_SET + set.cost + merging * set.expected).sum()
+        sets.iter().map(|set| COST_PER_SET + set.cost.nanoseconds + merging * set.cost.found).sum()
     }
 
     pub fn new(sets: Vec<Candidates>, control: &Control) -> Result<Self, Interrupt> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 
 use super::method::{Limits, Run};
 use super::methods::Step;
@@ -53,8 +54,8 @@ impl Plan {
         self.windows.as_ref().map_or_else(of_steps, |windows| windows.cost)
     }
 
-    /// The indexes of the plan's methods in the list of methods, sorted and distinct. A loop by
-    /// windows always has a step that lists its items, so a minor one counts only if it is alone.
+    /// The indexes of the plan's methods in the list of methods, sorted and distinct. Every loop by
+    /// windows lists its items, so a listing with no sieve is named only if it is the only step.
     pub fn methods(&self) -> Vec<usize> {
         let counts = |it: &&Step| !it.is_minor || self.windows.is_none() || self.steps.len() == 1;
         let mut methods: Vec<_> = self.steps.iter().filter(counts).map(|it| it.index).collect();
@@ -63,7 +64,7 @@ impl Plan {
         methods
     }
 
-    /// A total reports its progress to `control`.
+    /// Works out a total, whose progress goes to `control`, or sets up the sieves of the windows.
     pub fn run(self, work: &mut Workspace, control: &Control) -> Result<Outcome> {
         let (is_total, silent) = (self.windows.is_none(), control.part(0.0, 0.0));
         if is_total { work.charge(self.cost().min(1e9) as usize) } else { work.poll() }?;
@@ -143,13 +144,13 @@ pub fn next_candidate(
 impl Forms {
     fn new(
         query: &Query,
-        whole: Case,
         members: Members,
+        [low, high]: [IBig; 2],
         cost: Option<f64>,
         speculator: &mut dyn Speculator,
     ) -> Result<Self> {
-        let is_forced = cost.is_none();
-        let budget = budget(cost) as u64;
+        let (is_forced, budget) = (cost.is_none(), budget(cost) as u64);
+        let whole = Case::new(members, low.clone(), high.clone());
         let mut form = |classes, factorisation| -> Result<_> {
             let detail = Detail { classes, factorisation };
             Ok((detail, NormalForm::new(query, whole.clone(), detail, budget, speculator)?))
@@ -166,14 +167,7 @@ impl Forms {
         }
         let reads = forms.iter().flat_map(|(_, form)| &form.reads);
         let values = reads.map(|&slot| (slot, speculator.slot(query.frame + slot))).collect();
-        Ok(Self {
-            members,
-            low: whole.class.low,
-            high: whole.class.high,
-            goal: query.goal,
-            values,
-            forms,
-        })
+        Ok(Self { members, low, high, goal: query.goal, values, forms })
     }
 
     /// Whether the forms were made for the same query, apart from its bounds.
@@ -256,29 +250,25 @@ impl Planner {
         let Range { members, low, high: Some(high) } = range else {
             panic!("the range is endless")
         };
-        let case = |low: IBig, high: IBig| Case::new(*members, low, high);
-        if case(low.clone(), high.clone()).class.bits() > MAX_BOUND_BITS || high < low {
-            return Ok(Choice {
-                cost_of_loop: width(low, high) * query.cost as f64,
-                ..Choice::default()
-            });
+        let cost_of_loop = width(low, high) * query.cost as f64;
+        if low.bit_len().max(high.bit_len()) > MAX_BOUND_BITS || high < low {
+            return Ok(Choice { cost_of_loop, ..Choice::default() });
         }
-        let start = speculator.work().cost();
-        let cost = forced.is_none().then(|| width(low, high) * query.cost as f64);
+        let (start, cost) = (speculator.work().cost(), forced.is_none().then_some(cost_of_loop));
         let forms = match self.last.take().filter(|last| last.is_for(query, *members, speculator)) {
             Some(last) if last.low <= *low && *high <= last.high => last,
             last => {
-                let (whole, cost) = match last {
-                    None => (case(low.clone(), high.clone()), cost),
+                let (ends, cost) = match last {
+                    None => ([low.clone(), high.clone()], cost),
                     // A range that has grown may grow again, so the new forms reach well past it.
                     Some(last) => {
                         let reach = 4 * (high.max(&last.high) - low.min(&last.low));
                         let low = if *low < last.low { low - &reach } else { last.low };
                         let high = if *high > last.high { high + &reach } else { last.high };
-                        (case(low, high), cost.map(|it| 4.0 * it))
+                        ([low, high], cost.map(|it| 4.0 * it))
                     }
                 };
-                Box::new(Forms::new(query, whole, *members, cost, speculator)?)
+                Box::new(Forms::new(query, *members, ends, cost, speculator)?)
             }
         };
         let work = speculator.work();

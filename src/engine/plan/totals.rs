@@ -18,7 +18,7 @@ pub fn plan_total(form: &NormalForm, limits: Limits) -> Option<Vec<Step>> {
     });
     let (mut weights, mut factorisations) = (BTreeMap::new(), Vec::new());
     for sum in rewrite(sums.collect(), limits.budget)? {
-        // No task can say what is checked here, so a sum that no rewrite has rid of it has no plan.
+        // No method takes an excluded class or a "not prime", so the rewrites must have removed them.
         sum.case.excluded.is_empty().then_some(())?;
         if sum.needs_factorisation() {
             factorisations.push(sum.is_one_sided().then_some(sum)?);

@@ -97,7 +97,7 @@ impl Windows {
         });
         let sieving_cost: f64 = steps.iter().map(|step| step.method.cost()).sum();
         let saving: f64 = steps.iter().map(|step| step.method.saving()).sum();
-        let candidates: f64 = sets.iter().map(|set| set.expected).sum();
+        let candidates: f64 = sets.iter().map(|set| set.cost.found).sum();
         let correction = if is_sieved { candidates / form.expected().max(1.0) } else { 1.0 };
 
         let offset = |n: IBig| i64::try_from(n - &hull.low).expect("the hull is narrow enough");

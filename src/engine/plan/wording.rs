@@ -47,13 +47,8 @@ pub fn several(count: f64, noun: &str) -> String {
 
 impl Wording<'_> {
     fn polynomial(&self, polynomial: &Polynomial) -> String {
-        let mut terms: Vec<_> = polynomial
-            .numerators()
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| !it.is_zero())
-            .rev()
-            .collect();
+        let terms = polynomial.numerators().iter().enumerate().rev();
+        let mut terms: Vec<_> = terms.filter(|(_, it)| !it.is_zero()).collect();
         // `100 - p` reads better than `-p + 100`.
         let first_positive = terms.iter().position(|(_, it)| **it > IBig::ZERO).unwrap_or(0);
         terms[..=first_positive].rotate_right(1);

@@ -1,4 +1,4 @@
-//! The habits that no row of the table can state, since they hold for many names or any length.
+//! Mends the mistakes that no pattern in the table can match, since they take any name or length.
 
 use super::Rewrite;
 use super::fitting::fit;
@@ -79,7 +79,7 @@ fn spaced_numbers(tokens: &Tokens, start: usize) -> Option<Rewrite> {
         (None, true) => (joined, Some("a number has no spaces in it".into())),
         (None, false) => return None,
     };
-    // The grammar blames a function's name for what follows it.
+    // The parser puts the error on a function's name, so the rewrite has to include that name.
     let rewrite = match role(before) {
         Some(Role::Function(_)) => respelled(start - 1..end, format!("{before}({ours})")),
         _ => respelled(start..end, ours),

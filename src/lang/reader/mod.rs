@@ -55,7 +55,7 @@ impl Reader<'_> {
         })
     }
 
-    /// An error's message goes on from the file's name.
+    /// An error's message is written to follow the file's name, as in "... has no numbers".
     fn read(&mut self, work: &mut Workspace) -> Result<Option<Vec<Number>>> {
         if let (Some(column), None) = (&self.request.column, &self.table) {
             self.table = Some(table::Table::new(&mut self.lines, column, work)?);

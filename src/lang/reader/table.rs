@@ -38,7 +38,7 @@ impl Table {
         let rows = sample[top..].iter().filter(|row| !row.is_comment());
         let (mut marks, summary) = <(Marks, _)>::default();
         rows.clone().for_each(|row| marks.observe(row.cell(index)));
-        // Asking for a later column says that the delimiter separates, if nothing else does.
+        // Asking for a later column shows that commas separate the cells, unless a row has spaces.
         let commas = index > 0 && rows.clone().all(|row| !row.text.contains(' '));
         let is_in_doubt = !has_headings && [' ', ','].contains(&splitter.delimiter);
         let separators = is_in_doubt.then_some(Separators { commas, spaces: index > 0 });

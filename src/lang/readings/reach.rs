@@ -71,7 +71,7 @@ fn takes_a_sequence(form: Form) -> bool {
     !matches!(form, Form::Numbers(_) | Form::Divisors)
 }
 
-/// The arithmetic that ends an operand outside any bracket, and whether a sequence is due there.
+/// The arithmetic that ends an operand outside any bracket, and whether it must be a sequence.
 fn last_arithmetic(operand: &Expr, is_sequence: bool) -> Option<(&Expr, bool)> {
     let (last, is_sequence) = match &operand.kind {
         Kind::Chain(_) => return Some((operand, is_sequence)),

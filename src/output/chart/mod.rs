@@ -58,14 +58,12 @@ fn axes(
     (0..rows).for_each(|row| canvas.write((left, row), "│"));
     canvas.write((left, rows), &format!("└{}", "─".repeat(columns)));
     for (rise, label) in up {
-        canvas.write(
-            (0, rows - rise),
-            &format!("{:>left$}{}", label + " ", if rise == 0 { '┴' } else { '┤' }),
-        );
+        let tick = if rise == 0 { '┴' } else { '┤' };
+        canvas.write((0, rows - rise), &format!("{:>left$}{tick}", label + " "));
     }
-    across
-        .iter()
-        .for_each(|&(run, _)| canvas.write((left + run, rows), if run == 0 { "┼" } else { "┬" }));
+    for &(run, _) in &across {
+        canvas.write((left + run, rows), if run == 0 { "┼" } else { "┬" });
+    }
     canvas.label(rows + 1, across.into_iter().map(|(run, label)| (left + run, label)));
     canvas
 }

@@ -47,12 +47,16 @@ impl Method for Sieved {
 
     fn describe(&self, wording: &Wording) -> String {
         let sieved = self.sets.iter().filter(|set| !set.primes.is_empty());
-        let set = sieved.max_by(|a, b| a.cost.total_cmp(&b.cost)).expect("some set is sieved");
-        let (name, depth) = (wording.0, roughly(set.depth as f64));
-        let [all, any] = ["and", "or"].map(|conjunction| wording.list(&set.primes, conjunction));
-        let rest =
-            if set.tests_survivors { "tests the few that are left" } else { "needs no other test" };
-        match set.depth {
+        let set = sieved.max_by(|a, b| a.cost.nanoseconds.total_cmp(&b.cost.nanoseconds));
+        let Candidates { primes, cost, .. } = set.expect("some set is sieved");
+        let (name, depth) = (wording.0, roughly(cost.depth as f64));
+        let [all, any] = ["and", "or"].map(|conjunction| wording.list(primes, conjunction));
+        let rest = if cost.tests_survivors {
+            "tests the few that are left"
+        } else {
+            "needs no other test"
+        };
+        match cost.depth {
             0 => format!(
                 "Polynomial sieve: only a few {name} can make {all} prime, and it tests just those."
             ),
@@ -77,7 +81,7 @@ impl Method for Sieved {
 }
 
 fn cost_of_total((set, weight): (&Candidates, &Polynomial)) -> f64 {
-    set.cost + set.expected * COST_TO_WEIGH * weight.degree() as f64
+    set.cost.nanoseconds + set.cost.found * COST_TO_WEIGH * weight.degree() as f64
 }
 
 fn total(set: &Candidates, weight: &Polynomial, control: &Control) -> Result<IBig, Interrupt> {

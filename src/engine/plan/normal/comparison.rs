@@ -69,11 +69,8 @@ impl Execution<'_, '_> {
         let reduced = |it: IBig| {
             u64::try_from(it.rem_euclid(IBig::from(modulus))).expect("it is below a word")
         };
-        let solutions = Congruence::solve(
-            reduced(slope.clone()),
-            reduced(remainder - constant),
-            modulus as u64,
-        );
+        let (slope, residue) = (reduced(slope.clone()), reduced(remainder - constant));
+        let solutions = Congruence::solve(slope, residue, modulus as u64);
         let Some(congruence) = solutions.filter(|_| (0..modulus).contains(&remainder)) else {
             return Ok(Some(false));
         };

@@ -38,7 +38,7 @@ impl From<Error> for Stop {
     }
 }
 
-pub type Result<T> = std::result::Result<T, Stop>;
+pub type Result<T, E = Stop> = std::result::Result<T, E>;
 
 pub struct Execution<'e, 'a> {
     query: &'e Query<'e>,
@@ -104,7 +104,7 @@ impl<'e, 'a> Execution<'e, 'a> {
     }
 
     /// Executes the body. Returns the leaf, or only the costs if the case surely yields nothing.
-    pub fn run(mut self) -> Result<std::result::Result<Leaf, Costs>> {
+    pub fn run(mut self) -> Result<Result<Leaf, Costs>> {
         let Query { clauses, goal, .. } = *self.query;
         let leading = clauses.iter().take_while(|it| !matches!(it, Clause::For { .. })).count();
         let (mut proven, mut tested, mut is_sure) = (0, 0, true);

@@ -209,10 +209,8 @@ impl Execution<'_, '_> {
             && modulus != IBig::ZERO
             && let Some(remainder) = self.remainder(&varying, &modulus)?
         {
-            return self.fold_of(
-                Fold::Gcd,
-                &Symbol::list(vec![Symbol::integer(remainder), constant.clone()]),
-            );
+            let known = Symbol::list(vec![Symbol::integer(remainder), constant.clone()]);
+            return self.fold_of(Fold::Gcd, &known);
         }
         Ok(a.either(b, self.case.class.bits()))
     }

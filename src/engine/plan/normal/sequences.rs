@@ -161,7 +161,7 @@ impl<'e, 'a> Execution<'e, 'a> {
 
     /// Executes one end of a range. Returns its value if that is known, and otherwise a bound on
     /// its bits.
-    fn bound(&mut self, node: &Node) -> Result<std::result::Result<Number, Option<usize>>> {
+    fn bound(&mut self, node: &Node) -> Result<Result<Number, Option<usize>>> {
         Ok(match self.symbol(node)? {
             Symbol::Known(Value::Number(number)) => number.into_roundable().map_err(|_| None),
             other => Err(self.bits(&other)),

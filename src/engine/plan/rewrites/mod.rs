@@ -10,7 +10,7 @@ use super::sums::Sum;
 const REWRITES: &[&dyn Rewrite] =
     &[&excluded_class::ExcludedClass, &not_prime::NotPrime, &split_range::SplitRange];
 
-/// Rewriting may always take the first of these many nanoseconds, and never more than the second.
+/// The budget for rewriting is kept between these bounds, in nanoseconds.
 const LEAST_BUDGET: f64 = 2e5;
 const MOST_BUDGET: f64 = 4e8;
 

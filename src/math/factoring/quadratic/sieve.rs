@@ -63,12 +63,8 @@ impl<'a> Sieve<'a> {
         let count = self.base.primes.len();
         for from in (0..count).step_by(PRIMES_BETWEEN_POLLS) {
             control.check()?;
-            self.roots.start(
-                self.cpu,
-                self.base,
-                family,
-                from..count.min(from + PRIMES_BETWEEN_POLLS),
-            );
+            let columns = from..count.min(from + PRIMES_BETWEEN_POLLS);
+            self.roots.start(self.cpu, self.base, family, columns);
         }
         self.medium.start_family(self.base, family);
         Ok(())

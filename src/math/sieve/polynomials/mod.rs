@@ -55,8 +55,7 @@ pub struct PolynomialSieve {
 
 #[derive(Clone, Copy)]
 enum Method {
-    /// The only polynomial is n plus this, and its values fit a word, so the sieve for primes
-    /// serves.
+    /// The only polynomial is n plus this shift, so the ordinary sieve lists its prime values.
     Primes(i128),
     Roots,
 }

@@ -16,7 +16,7 @@ pub const WHEEL_PRIMES: [u64; 9] = [2, 3, 5, 7, 11, 13, 17, 19, 23];
 /// The most results that a window should have.
 pub const WINDOW_RESULTS: f64 = 400_000.0;
 
-/// This many rows fit the first-level cache. The next constant is for the second-level cache.
+/// The rows of a slice fit the L1 cache, and those of the longest strip fit the L2 cache.
 const SLICE: usize = 1 << 18;
 const LONGEST_STRIP: f64 = (1 << 23) as f64;
 /// `list` merges the classes of a window into a bitmap of at most this many bits.
@@ -28,7 +28,7 @@ const MOST_CLASSES: f64 = 1e6;
 /// wide.
 const WIDEST_PLAIN: i64 = 4096;
 const LARGEST_PATTERN: f64 = 1024.0;
-/// A window should cost about this much. A larger wheel may raise that to the next constant.
+/// A window should cost about `WINDOW_COST`. A larger wheel may raise that to `LONG_WINDOW_COST`.
 const WINDOW_COST: f64 = 3e6;
 const LONG_WINDOW_COST: f64 = 2e7;
 

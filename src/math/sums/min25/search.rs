@@ -129,7 +129,7 @@ impl<'a, const L: usize> Search<'a, L> {
         let q_residue = classes.remainder(q as u32);
         let values = node.values + self.outline.expansions.functions.len();
         let mut child = Node { next: place + 1, values, ..*node };
-        // If so, the tails of m already cover m·q, m·q² and m·q·p.
+        // For a q above `floor`, the tails of m already cover m·q, m·q² and m·q·p.
         let is_in_tails = place >= self.above_floor;
         let mut exponent = 0;
         while child.room >= q {
