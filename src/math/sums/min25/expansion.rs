@@ -96,6 +96,8 @@ impl Expansion {
                 let index = known.get_index_of(function)?;
                 let mut values = prime_powers.iter().map(|&(prime, e)| function.at(prime, e));
                 let factor = match function.function.combine() {
+                    // With no tail, every function is a function of m alone.
+                    _ if tail == Tail::Nothing => None,
                     Combine::Sum => Some(values.fold(Formal::term((0, 0), vec![index]), Add::add)),
                     Combine::Product => {
                         of_m.push(index);
