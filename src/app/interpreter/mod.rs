@@ -5,6 +5,7 @@ mod assert;
 mod cannon;
 mod context;
 mod difference;
+mod dispatch;
 mod help;
 mod odds;
 mod pig;

@@ -1,14 +1,10 @@
-//! The statements that the games share: the dice, and those that go to one game or another.
+//! The state of a game statement while it runs, and what the games' statements have in common.
 
 use super::context::Context;
-use super::{cannon, pig, prime_game};
 use crate::app::event::{Event, TerminalNote};
 use crate::app::session::{GameKind, Games};
-use crate::base::error::{Error, Place, Result};
-use crate::games::dice::Dice;
-use crate::games::pig::Choice;
-use crate::lang::syntax::tree::{Expr, GameStatement, Quantity};
-use crate::lang::value::Value;
+use crate::base::error::{Error, Result};
+use crate::lang::syntax::tree::Quantity;
 
 /// What `fire` is waiting to be told.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,74 +38,16 @@ pub struct Shared {
     pub stop: fn(&mut Play) -> Result<()>,
 }
 
-fn shared(kind: Option<GameKind>) -> Result<Shared> {
-    match kind {
-        Some(GameKind::Pig) => Ok(pig::SHARED),
-        Some(GameKind::Cannon) => Ok(cannon::SHARED),
-        Some(GameKind::Primes) => Ok(prime_game::SHARED),
-        None => Err(Error::new("no game has been played")
-            .help("start one with `play pig`, `play cannon` or `play primes`")),
-    }
-}
-
 pub fn not_begun(message: &str, kind: GameKind) -> Error {
     Error::new(message).help(format!("start one with `play {}`", kind.word()))
 }
 
 impl Play<'_, '_> {
-    /// Says whether the statement is of a kind that changes the games.
-    pub fn execute(&mut self, statement: &GameStatement) -> Result<bool> {
-        use GameStatement as S;
-        let (shown, played_last) = (self.games.shown(), self.games.played_last);
-        match statement {
-            S::Seed(seed) => self.seed(seed),
-            S::Dice(rolls) => self.queue(rolls),
-            S::PlayPig(options) => self.start_pig(options),
-            S::Roll => self.move_pig(Choice::Roll),
-            S::Hold => self.move_pig(Choice::Hold),
-            S::Auto(strategy) => self.auto(strategy.as_ref()),
-            S::Odds { strategies, goal } => self.odds(strategies, goal.as_ref()),
-            S::Simulate { games, sides, goal } => self.simulate(games, sides, goal.as_ref()),
-            S::PlayCannon(options) => self.play_cannon(options),
-            S::Fire(shot) => self.fire(shot.as_ref()),
-            S::Aim(quantity, amount) => self.aim(*quantity, amount),
-            S::PlayPrimes(size) => self.start_primes(size.as_ref()),
-            S::Take(prime) => self.take(prime),
-            S::Plot { subject, into } => self.plot(subject, *into),
-            S::Hint => (shared(shown.or(played_last))?.hint)(self),
-            S::Stop => (shared(shown.or(played_last))?.stop)(self),
-            // A game is reviewed as soon as it ends, though the prompt has moved on to another.
-            S::Review => (shared(played_last)?.review)(self),
-        }?;
-        Ok(!matches!(statement, S::Odds { .. } | S::Aim(..) | S::Plot { .. } | S::Hint | S::Review))
-    }
-
     /// Tells a player that a new game drops one of its kind that is in play.
     pub fn replace(&self, kind: GameKind) -> Result<()> {
         let dropped = self.games.in_play(kind);
         dropped.map_or(Ok(()), |game| {
             self.context.world.emit(Event::TerminalNote(TerminalNote::Dropped(game)))
         })
-    }
-
-    fn seed(&mut self, seed: &Expr) -> Result<()> {
-        let value = self.context.integer(seed)?.as_u64();
-        self.games.dice = Dice::seeded(
-            value.ok_or_else(|| Error::new("a seed must be 0 to 2^64 - 1")).at(seed.span)?,
-        );
-        Ok(())
-    }
-
-    fn queue(&mut self, rolls: &Expr) -> Result<()> {
-        let list = self.context.evaluate(rolls, |evaluator, node| {
-            let sequence = evaluator.sequence(node, 0)?;
-            evaluator.collect(&sequence)
-        })?;
-        let face = |item: Value| {
-            Ok(item.into_integer()?.as_u64().and_then(|face| u8::try_from(face).ok()).unwrap_or(0))
-        };
-        let faces =
-            list.items().iter().cloned().map(face).collect::<Result<Vec<_>>>().at(rolls.span)?;
-        self.games.dice.queue(&faces).at(rolls.span)
     }
 }

@@ -8,7 +8,7 @@ use nom::branch::alt;
 use nom::character::complete::{anychar, char};
 use nom::combinator::{opt, recognize};
 
-use super::literal::{hexadecimal, numeral, quotation};
+use super::literal_text::{hexadecimal, numeral, quotation};
 use super::token::{comparison, dots, multiplicative, name, power, starts_with_number};
 use crate::base::error::Span;
 

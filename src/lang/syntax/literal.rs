@@ -2,59 +2,15 @@
 
 use dashu_int::IBig;
 use nom::Parser;
-use nom::bytes::complete::{tag_no_case, take_till};
-use nom::character::complete::{char, digit1, hex_digit1, one_of};
-use nom::combinator::{opt, recognize};
-use nom::multi::{many0_count, many1_count};
-use nom::sequence::preceded;
+use nom::character::complete::char;
+use nom::combinator::opt;
 
 use super::grammar::{Comma, Grammar, ambiguous};
+use super::literal_text::{Numeral, hexadecimal, numeral, quotation};
 use super::token::{Parsed, is_name_character, starts_with_digit, symbol};
 use super::tree::{Expr, Kind};
 use crate::base::error::{Error, Place, Result, Span, clip};
 use crate::lang::value::{Number, Operator, Value};
-
-fn digits(input: &str) -> Parsed<'_, &str> {
-    recognize((digit1, many0_count((char('_'), digit1)))).parse(input)
-}
-
-pub fn hexadecimal(input: &str) -> Parsed<'_, &str> {
-    let digits = recognize((hex_digit1, many0_count((char('_'), hex_digit1))));
-    preceded(tag_no_case("0x"), digits).parse(input)
-}
-
-/// Further runs of digits, each after `separator`.
-fn groups(input: &str, separator: char) -> Parsed<'_, Option<&str>> {
-    opt(recognize(many1_count((char(separator), digit1)))).parse(input)
-}
-
-/// The parts of a decimal number as it was typed, before any of them is checked.
-pub struct Numeral<'a> {
-    whole: &'a str,
-    /// The end of `whole`, from its first comma.
-    thousands: Option<&'a str>,
-    fraction: Option<&'a str>,
-    exponent: Option<&'a str>,
-    /// Any further points and their digits.
-    points: Option<&'a str>,
-}
-
-/// nom's own float parsers will not do, since they read `3..100` as `3.` and `.100`.
-pub fn numeral(input: &str, takes_commas: bool) -> Parsed<'_, Numeral<'_>> {
-    let (rest, _) = opt(digits).parse(input)?;
-    let (rest, thousands) = if takes_commas { groups(rest, ',')? } else { (rest, None) };
-    let whole = &input[..input.len() - rest.len()];
-    let (rest, fraction) = opt(preceded(char('.'), digits)).parse(rest)?;
-    let (rest, exponent) =
-        opt(preceded(one_of("eE"), recognize((opt(one_of("+-")), digit1)))).parse(rest)?;
-    let (rest, points) = groups(rest, '.')?;
-    Ok((rest, Numeral { whole, thousands, fraction, exponent, points }))
-}
-
-/// What follows an opening quote, up to the closing one or the end of the line.
-pub fn quotation(input: &str) -> Parsed<'_, &str> {
-    take_till(|c| c == '"' || c == '\n').parse(input)
-}
 
 fn without(text: &str, separators: &[char]) -> String {
     clip(&text.replace(separators, "")).into_owned()

@@ -37,6 +37,7 @@ mod grammar;
 mod lexer;
 mod list;
 mod literal;
+mod literal_text;
 mod odds;
 mod plain;
 mod plot;
