@@ -97,12 +97,13 @@ fn a_remainder_reduces_as_it_goes() {
         sum [n^(n * 1e6) for n in 1..100] % 101; sum(2^1e9, 1) % 7; product [2^1e9, 3] % 7 => 100 3 6
         product [2^(n * 1e7) for n in 1..3] % 7; (1 + sum [factorial(n) for n in 1e6..1e6]) % 7 => 1 1
         x = 10^999999; x * x % (x + 1); 6 / 2 * 2^1e9 % 7 => 1 6
-        (2^200 - 2^200 + 0.5) % 2; 2^200 * 0.5 % 3; (2^200)^-1 % 1 > 0; 7 * 3 % 2.5 => 0.5 2.0 true 1.0
-        sum [2^200 if n == 1 else 0.5 * n for n in 1..2] % 3; product [2^200, 0.25] % 3 => 1.0 1.0",
+        (2^200 - 2^200 + 0.5) % 2; 2^200 * 0.5^160 % 3; (2^200)^-1 % 1 > 0; 7 * 3 % 2.5 => 0.5 1.0 true 1.0
+        sum [2^40 if n == 1 else 0.5 * n for n in 1..2] % 3; product [2^200, 0.25^80] % 3 => 2.0 1.0",
     );
     refuses(
         "",
-        "2^1e9 % 0 => 1,000,000 digits\n2 * 3 % 0 => division by zero\n2^1e9 // 2 % 7 => 1,000,000 digits",
+        "2^1e9 % 0 => 1,000,000 digits\n2 * 3 % 0 => division by zero\n2^1e9 // 2 % 7 => 1,000,000 digits
+        2^200 * 0.5 % 3 => 2^51\nsum [2^200 if n == 1 else 0.5 * n for n in 1..2] % 3 => 2^51",
     );
 }
 

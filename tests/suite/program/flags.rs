@@ -92,7 +92,7 @@ fn a_statement_past_the_time_limit_fails_alone() {
     // The last statement reports its time only if neither it nor the first has met the limit.
     let script = format!("x = 1\nx = {FOREVER}\ntime x");
     let ran = Folder::new().run_out_of_time(&["-e", &script], "Time: ");
-    assert_eq!(ran.failure(1, "-e:2:5: error: the statement passed the time limit of "), "1\n");
+    assert_eq!(ran.failure(1, "-e:2:9: error: the statement passed the time limit of "), "1\n");
 }
 
 #[test]

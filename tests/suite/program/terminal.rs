@@ -95,7 +95,8 @@ fn a_dumb_terminal_takes_long_lines_and_its_erasing_keys() {
     window.press(&long_line().repeat(2)).see("]\r\n");
     window.see("10000\r\n");
     window.see("10000\r\n");
-    window.press("oops\x156 * oops \x177é\x7f\x04\n").see("7é\x08 \x08\r\n");
+    // The test's terminal shows each byte as a character, so `é` comes back as `Ã©`.
+    window.press("oops\x156 * oops \x177é\x7f\x04\n").see("7Ã©\x08 \x08\r\n");
     assert!(!window.see("42\r\n").contains("error"));
     window.quit();
     assert_eq!(folder.read("after"), folder.read("before"));

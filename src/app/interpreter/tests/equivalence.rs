@@ -198,13 +198,14 @@ const CONGRUENCES: &[Rule] = &[
         | sum [{ring} * j for j in 1..20] | product [{ring} + j for j in 1..n % 4] | product(n..2 * n)
         | sum(upto(n)) | sum(powers(n)) | ({ring} // 3 * {ring}) | ({ring} % {modulus} * {ring}) | {odd}",
     ),
-    ("odd", "(n * 0.5) | (n / 2 * 2) | (1 + n % 2)^(-1) | mixed(n) | 1 // (n - 30) | sum [n, 0.25]", ""),
+    ("odd", "(n * 0.5) | (n / 2 * 2) | reciprocal(1 + n % 2) | mixed(n) | 1 // (n - 30) | sum [n, 0.25]", ""),
     ("modulus", "7 | 1 | 1000003 | (-11) | 2^64 | 10^25 | n | (n + 2^61) | (n - 35)", ""),
 ];
 
 #[test]
 fn a_modulus_gives_the_remainder_of_the_exact_value() {
-    const DEFINITIONS: &str = "power(k) = 5^(3 * k); powers(k) = [j^k for j in 1..20]
+    const DEFINITIONS: &str =
+        "power(k) = 5^(3 * k); powers(k) = [j^k for j in 1..20]; reciprocal(k) = k^-1
         tower(k) = 2^40 if k == 0 else tower(k - 1)^2 + k; mixed(k) = 3^k if k < 25 else 0.5 * k\n";
     let first_lines = |text: &str| text.split("error").next().unwrap().to_owned();
     for seed in 0..cases(400) {

@@ -31,7 +31,7 @@ const QUERIES: &[Rule] = &[
         | ceil({piecewise} / {modulus}) | round({piecewise} / {modulus}) | round({piecewise}) | ceil({piecewise})
         | min({piecewise}, {piecewise}) | max({piecewise}, {small}, n) | gcd({piecewise}, 12)
         | xs[{piecewise} % 6 + 1] | fib(n % 7) | binomial(abs(n), 3) | pick({periodic}, {piecewise}, {piecewise})
-        | sum({polynomial}..{polynomial}) | count(1..{piecewise}) | sum [j for j in 3..n % 9]
+        | sum(n + {small}..n + 9) | count(n - 5..n + {piecewise} % 12) | sum [j for j in 3..n % 9]
         | count [j for j in 2..5 if {periodic} or n % j == 1] | {polynomial} | {rare}",
     ),
     (
@@ -113,7 +113,8 @@ const QUERIES: &[Rule] = &[
         "formula",
         "{total} [{piecewise} {outer} for n in {integers} if {periodic}] | sum [{piecewise} for k in [4] for n in {integers}]
         | sum [{polynomial}^2 {outer} for n in {integers} for t in [{piecewise}] if t % 2 == 0] % 1009
-        | [{total} [{piecewise} for n in 7 - m..m * m if {periodic}] for k in [3] for m in 1..12]",
+        | [{total} [{piecewise} for n in 7 - m..m * m if {periodic}] for k in [3] for m in 1..12]
+        | {total} [sum(n + {small}..n * n) - count(1..{small} * n) {outer} for n in -20..40 if {periodic}]",
         "",
     ),
     ("stride", "{sink} [{rare} {outer} for n in {integers} if {periodic} and {rare} != 2]", ""),
