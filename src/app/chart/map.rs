@@ -1,4 +1,4 @@
-//! The least turn total at which a Pig strategy holds, over both scores.
+//! A map of a Pig strategy: for each pair of scores, the least turn total at which it holds.
 
 use std::ops::RangeInclusive;
 
@@ -8,9 +8,9 @@ const MAX_BANDS: usize = 8;
 
 pub struct Map {
     pub title: String,
-    /// By the player's own score, then the opponent's. Its length is the goal.
+    /// The totals are indexed by the player's score and then the opponent's, each below the goal.
     pub totals: Vec<Vec<u32>>,
-    /// Rising. Each has a colour of its own.
+    /// The ranges of totals that share a colour, in rising order.
     pub bands: Vec<Band>,
 }
 
@@ -44,19 +44,19 @@ impl Map {
         self.totals.len()
     }
 
-    /// The band's place among the bands; None where the strategy holds only to win.
+    /// Returns the index of the band for these scores, or None if the strategy holds only to win.
     pub fn band(&self, me: usize, opp: usize) -> Option<usize> {
         let total = self.totals[me][opp];
         let is_short = me + (total as usize) < self.goal();
         self.bands.iter().position(|band| band.0.contains(&total)).filter(|_| is_short)
     }
 
-    /// A band's place in a ramp of so many shades, all of which the bands span.
+    /// Picks one of `shades` colours for a band, so that the bands spread over all of them.
     pub fn shade(&self, band: usize, shades: usize) -> usize {
         (band * (shades - 1)).checked_div(self.bands.len() - 1).unwrap_or(shades / 2)
     }
 
-    /// The scores to label, from 0.
+    /// Returns the scores that get a label on an axis, starting at 0.
     pub fn ticks(&self, most: usize) -> impl Iterator<Item = usize> {
         let step =
             [1, 2, 5, 10, 20, 25, 50, 100].into_iter().find(|step| self.goal() / step <= most);
@@ -64,8 +64,8 @@ impl Map {
     }
 }
 
-/// Bands of one width over the bulk of the totals. The two outermost also take in the rare
-/// extremes, which would otherwise use up most of the colours.
+/// Divides the common totals into bands of equal width. The first and the last band also take the
+/// outliers, which would otherwise use up most of the colours.
 fn bands(mut totals: Vec<u32>) -> Vec<Band> {
     totals.sort_unstable();
     let (Some(&least), Some(&most)) = (totals.first(), totals.last()) else { return Vec::new() };

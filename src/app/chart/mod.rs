@@ -1,4 +1,4 @@
-//! What a picture shows, apart from how: one model for text, JSON and SVG.
+//! The contents of a chart. The text, JSON and SVG outputs all draw from this one model.
 
 mod map;
 mod scale;
@@ -15,11 +15,11 @@ pub use table::{Labels, Table};
 
 use crate::games::cannon::{Game, trajectory};
 
-/// More arcs than this only fill the picture.
+/// Only this many of the latest shots are drawn, since more would clutter the picture.
 const MAX_ARCS: usize = 20;
-/// Up to so many points are always joined, if they come in order.
+/// A series of up to this many points is always drawn as a line, if they come in order of x.
 const FEW_POINTS: usize = 100;
-/// A line that rises and falls by more than so many times its height is a scribble.
+/// A longer series is drawn as dots if its rises and falls total over this many times its height.
 const MAX_VARIATION: f64 = 30.0;
 
 pub type Point = (f64, f64);
@@ -49,22 +49,22 @@ pub struct Series {
 pub struct Arcs {
     pub title: String,
     pub target: f64,
-    /// The latest first.
+    /// The latest shot comes first.
     pub arcs: Vec<Series>,
 }
 
-/// The least and the greatest.
+/// Returns the least and the greatest of the values.
 fn extent(values: impl Iterator<Item = f64>) -> (f64, f64) {
     values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)))
 }
 
 impl Graph {
-    /// A scale for x, with at most so many intervals.
+    /// Returns a scale for x, with at most `intervals` intervals.
     pub fn across(&self, intervals: usize) -> Scale {
         Scale::covering(self.points().map(|point| point.0), intervals)
     }
 
-    /// A scale for y, with at most so many intervals.
+    /// Returns a scale for y, with at most `intervals` intervals.
     pub fn up(&self, intervals: usize) -> Scale {
         Scale::covering(self.points().map(|point| point.1), intervals)
     }
@@ -79,7 +79,7 @@ impl Graph {
 }
 
 impl Series {
-    /// Whether the points are best joined by a line, and not left as a cloud.
+    /// Whether to join the points by a line, or else draw them as dots.
     pub fn is_line(&self) -> bool {
         let steps = || self.points.array_windows().map(|[a, b]| (b.0 - a.0, b.1 - a.1));
         let is_ordered = steps().all(|step| step.0 > 0.0) || steps().all(|step| step.0 < 0.0);

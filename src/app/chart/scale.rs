@@ -2,7 +2,7 @@
 
 use super::extent;
 
-/// Ticks closer than this share of their size would have labels that differ only by rounding.
+/// The least step, relative to the values. Labels of closer ticks would differ only by rounding.
 const FINEST: f64 = 2e-15;
 /// A narrower range is drawn as if it were this wide, so that no step underflows.
 const NARROWEST: f64 = 1e-290;
@@ -18,13 +18,14 @@ pub struct Scale {
     high: f64,
 }
 
-/// Correctly rounded, which a product of reals is not: 3 × 0.1 would be labelled 0.30000000000000004.
+/// Returns `digits` × 10^`exponent`, correctly rounded. Multiplying 3 by 0.1 would not give 0.3.
 fn decimal(digits: i64, exponent: i32) -> f64 {
     format!("{digits}e{exponent}").parse().expect("digits and an exponent are a real")
 }
 
 impl Scale {
-    /// The finest with at most so many intervals, or two. There is a value, and all are within ±1e300.
+    /// Returns the finest scale that covers the values in `intervals` intervals, or in two if that
+    /// is more. There must be at least one value, and all must lie within ±1e300.
     pub fn covering(values: impl Iterator<Item = f64> + Clone, intervals: usize) -> Self {
         let (mut low, mut high) = extent(values.clone());
         let size = low.abs().max(high.abs());
@@ -66,7 +67,7 @@ impl Scale {
         (value - self.low) / (self.high - self.low)
     }
 
-    /// From the first tick to the last.
+    /// Returns the label of each tick, from the first to the last.
     pub fn labels(&self) -> Vec<String> {
         let is_plain = (1e-4..1e7).contains(&self.low.abs().max(self.high.abs()));
         let label =

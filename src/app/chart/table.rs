@@ -5,13 +5,13 @@ use super::{Graph, Series};
 use crate::base::error::{Error, Result, clip, counted};
 use crate::lang::value::{Value, mismatch};
 
-/// There are no more colours that everyone can tell apart.
+/// The palette for colour-blind readers has only this many colours.
 const MAX_SERIES: usize = 8;
 const MAX_ITEMS: u64 = 100_000_000;
-/// Beyond this, the distance between two values might not be a real.
+/// Beyond this, the difference of two values might overflow.
 const MAX_VALUE: f64 = 1e300;
 
-/// What the statement itself says about the items, for want of a row of headings.
+/// Labels taken from the statement's text, which are used if there is no row of headings.
 pub struct Labels {
     pub sequence: String,
     /// How each cell of an item is written, if a comprehension makes them.
@@ -21,7 +21,7 @@ pub struct Labels {
 #[derive(Default)]
 pub struct Table {
     headings: Option<Vec<String>>,
-    /// Of the first item. A number counts as one cell.
+    /// The number of cells in the first item. A number counts as one cell.
     width: Option<usize>,
     series: Vec<Thinner>,
     count: u64,
@@ -132,7 +132,7 @@ impl Table {
     }
 }
 
-/// The `m` of `vacuum (m)` and `air (m)`.
+/// Returns the unit that all the names end in, such as `m` for `vacuum (m)` and `air (m)`.
 fn shared_unit(names: &[String]) -> Option<&str> {
     let mut units = names.iter().map(|name| Some(name.strip_suffix(')')?.rsplit_once(" (")?.1));
     let first = units.next()??;

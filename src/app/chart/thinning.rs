@@ -1,15 +1,15 @@
 //! Thins a stream of points to what a picture can show, in bounded memory.
 //!
-//! A grid is laid over the points so far, and each cell keeps its first, so a cloud keeps its shape.
+//! Each cell of a grid over the points keeps its first point, so a scatter plot keeps its shape.
 //! Each column also keeps its highest and lowest point, as in M4 aggregation, so no extreme is lost.
 
 use super::{Point, extent};
 
-/// Up to so many points are left as they are.
+/// A series of up to this many points is not thinned.
 const UNTHINNED: usize = 10_000;
 const COLUMNS: usize = 400;
 const ROWS: usize = 200;
-/// Well above what one thinning can leave, so that each point is looked at about once.
+/// The buffer holds far more than one thinning leaves, so each point is examined about once.
 const BUFFER: usize = 4 * COLUMNS * ROWS;
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Thinner {
         }
     }
 
-    /// The points that are kept, in their order.
+    /// Returns the points that are kept, in their original order.
     pub fn finish(mut self) -> Vec<Point> {
         if self.count > UNTHINNED {
             self.thin();
@@ -40,7 +40,7 @@ impl Thinner {
         let points = &self.points;
         let (left, right) = extent(points.iter().map(|point| point.0));
         let (bottom, top) = extent(points.iter().map(|point| point.1));
-        // With no extent the share is NaN, which the cast makes cell 0.
+        // If the coordinates are all equal, the share is NaN, which the cast turns into cell 0.
         let cell = |share: f64, cells: usize| ((share * cells as f64) as usize).min(cells - 1);
         let (mut is_kept, mut is_filled) = (vec![false; points.len()], vec![false; COLUMNS * ROWS]);
         let mut extremes: Vec<Option<[usize; 2]>> = vec![None; COLUMNS];

@@ -37,7 +37,7 @@ impl Context<'_, '_> {
     }
 }
 
-/// Long integers may differ only in the digits that a preview leaves out.
+/// Gives the difference of two numbers, since long ones may differ only where a preview is cut.
 fn excess(left: &Operand, right: &Operand) -> Option<String> {
     let (Operand::Value(Value::Number(left)), Operand::Value(Value::Number(right))) = (left, right)
     else {

@@ -85,7 +85,7 @@ impl Play<'_, '_> {
         }
     }
 
-    /// Says whether a shot was fired.
+    /// Takes the answer to a question of `fire`, and returns whether a shot was fired.
     pub fn answer(&mut self, question: Question, answer: &Expr) -> Result<bool> {
         let Question::Powder { angle } = question else {
             self.question = Some(Question::Powder { angle: self.setting(answer, check_angle)? });

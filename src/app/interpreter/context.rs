@@ -1,4 +1,4 @@
-//! What one statement has at hand while it runs, and its way to the evaluator.
+//! The state that a running statement can use, and the helpers that evaluate its expressions.
 
 use std::cell::RefCell;
 use std::io::{self, Read};
@@ -17,7 +17,7 @@ use crate::lang::syntax::tree::Expr;
 use crate::lang::value::Number;
 use crate::lang::workspace::{Engines, Outside, Workspace};
 
-/// Work kept from one statement to the next. It changes no result, so a failure need not undo it.
+/// These caches outlive a statement. They change no result, so a failure need not undo them.
 #[derive(Default)]
 pub struct Caches {
     pub engines: Engines,
@@ -25,7 +25,7 @@ pub struct Caches {
     pub statistics: Statistics,
 }
 
-/// The statement's text and the program around it, which the evaluator and its sinks share.
+/// The statement's text, output and files, which the interpreter and the evaluator share.
 pub struct World<'a> {
     /// The statement's plain text, which its spans point into.
     pub text: &'a str,
@@ -51,7 +51,7 @@ impl World<'_> {
         self.stream(event)
     }
 
-    /// One of many events, from a walk that polls by itself.
+    /// Reports an event with no check for cancellation, for a loop that makes its own checks.
     #[inline]
     pub fn stream(&self, event: Event) -> Result<()> {
         let emitted = self.sink.borrow_mut().emit(event);

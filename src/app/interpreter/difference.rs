@@ -1,4 +1,4 @@
-//! Where two long sequences first differ, for a failed `assert`.
+//! Finds where two long sequences first differ, for a failed `assert`.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -10,7 +10,7 @@ use crate::lang::value::{MAX_ITEMS, Value};
 /// Sequences of up to this many items are short enough to show whole.
 pub const SHOWN: usize = 20;
 
-/// None unless both sides are sequences, and one is long. They are known to differ.
+/// The sides must differ. Returns None unless both are sequences, and one of them is long.
 pub fn describe(evaluator: &mut Evaluator, sides: [&Operand; 2]) -> Result<Option<String>> {
     let [Ok(left), Ok(right)] = sides.map(|side| side.clone().into_sequence()) else {
         return Ok(None);
@@ -43,8 +43,8 @@ pub fn describe(evaluator: &mut Evaluator, sides: [&Operand; 2]) -> Result<Optio
     Ok(Some(format!("the sides differ, but only after their first {agreed} items")))
 }
 
-/// Up to `length` items, and whether they are all. An item past the difference, which the
-/// comparison never reached, may fail: the items before it are then enough.
+/// Returns up to `length` items, and whether the sequence ends there. An item past the difference
+/// may fail, since the comparison never reached it. The items before it are then enough.
 fn start(evaluator: &mut Evaluator, side: &Sequence, length: usize) -> Result<(Vec<Value>, bool)> {
     let (mut items, mut allowance) = (Vec::new(), evaluator.work.allowance());
     let flow = evaluator.each(side, |evaluator, item| {

@@ -20,7 +20,7 @@ fn shared(kind: Option<GameKind>) -> Result<Shared> {
 }
 
 impl Play<'_, '_> {
-    /// Says whether the statement is of a kind that changes the games.
+    /// Runs the statement, and returns whether it is of a kind that changes the games.
     pub fn execute(&mut self, statement: &GameStatement) -> Result<bool> {
         use GameStatement as S;
         let (shown, played_last) = (self.games.shown(), self.games.played_last);
@@ -41,7 +41,7 @@ impl Play<'_, '_> {
             S::Plot { subject, into } => self.plot(subject, *into),
             S::Hint => (shared(shown.or(played_last))?.hint)(self),
             S::Stop => (shared(shown.or(played_last))?.stop)(self),
-            // A game is reviewed as soon as it ends, though the prompt has moved on to another.
+            // `review` takes the game played last, even if it is over and the prompt shows another.
             S::Review => (shared(played_last)?.review)(self),
         }?;
         Ok(!matches!(statement, S::Odds { .. } | S::Aim(..) | S::Plot { .. } | S::Hint | S::Review))

@@ -1,5 +1,5 @@
-//! Runs statements against a session. Each works out its change on the side and makes it as its
-//! last step, so one that fails or is cancelled changes nothing.
+//! Runs statements against a session. A statement changes the session only as its last step, so
+//! one that fails or is cancelled changes nothing.
 
 mod assert;
 mod cannon;
@@ -51,7 +51,7 @@ pub trait Environment {
     /// Writes a picture, for `into`.
     fn save_picture(&mut self, name: &str, svg: &str) -> Result<()>;
 
-    /// A file for `read`.
+    /// Opens a file for `read`.
     fn open(&mut self, name: &str, control: &Control) -> Result<Box<dyn Read>>;
 
     /// The time since any fixed moment, for `time`.

@@ -39,7 +39,7 @@ impl Play<'_, '_> {
         }
     }
 
-    /// `odds all`, which one broken rule does not stop.
+    /// Runs `odds all`. A rule that fails is disqualified, and the others still play.
     fn contest(&mut self, goal: Goal) -> Result<()> {
         let names = self.context.names;
         let entered = names.variables().filter(|(_, it)| matches!(it, Variable::Strategy(_)));

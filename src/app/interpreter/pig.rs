@@ -22,7 +22,7 @@ impl Play<'_, '_> {
         self.context.world.report(Report::Pig(report))
     }
 
-    /// An integer option. One out of range becomes the greatest value, which every check refuses.
+    /// Evaluates an integer option. One outside u64 becomes u64::MAX, which every caller refuses.
     pub fn option(&mut self, expr: &Expr) -> Result<u64> {
         Ok(self.context.integer(expr)?.as_u64().unwrap_or(u64::MAX))
     }
@@ -46,19 +46,19 @@ impl Play<'_, '_> {
         self.context.caches.engines.solver.policy(strategy, against, goal, self.context.control)
     }
 
-    /// What the coach takes the opponent to play: a human counts as `optimal`.
+    /// The opponent's strategy, for hints and reviews. A human is assumed to play `optimal`.
     fn opponent(&mut self, computer: Option<&Player>, goal: Goal) -> Result<pig::Strategy> {
         computer.map_or(Ok(pig::Strategy::Optimal), |player| self.context.for_goal(player, goal))
     }
 
     fn computer_policy(&mut self, computer: Option<&Player>, goal: Goal) -> Result<Policy> {
-        // Two humans never consult it, so there is no need to solve the game for them.
+        // A game of two humans never uses the policy, so it gets one that needs no solving.
         let Some(player) = computer else { return Ok(Policy::Pace) };
         let strategy = self.context.for_goal(player, goal)?;
         self.policy(&strategy, None, goal)
     }
 
-    /// Whether `word` stands in a strategy's place, and no variable of that name holds one.
+    /// Whether the strategy as typed is `word`, such as `human`, and no variable shadows that.
     pub fn is_word(&self, typed: &tree::Strategy, word: &str) -> bool {
         let name = typed.span.of(self.context.text);
         name.eq_ignore_ascii_case(word)
@@ -92,7 +92,7 @@ impl Play<'_, '_> {
         self.keep_pig(pig, &events)
     }
 
-    /// Tells what happened, and scores the game if that ended it.
+    /// Reports the events and stores the game. If it has ended, the result goes into the record.
     fn keep_pig(&mut self, pig: PigGame, events: &[pig::Event]) -> Result<()> {
         let state = pig.game.state();
         events.iter().try_for_each(|event| self.say(PigReport::Move(state.opponent, event)))?;

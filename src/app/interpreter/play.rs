@@ -23,15 +23,15 @@ impl Question {
     }
 }
 
-/// A game statement at work on its own copy of the games.
+/// A running game statement. It changes a copy of the games, which is stored if it succeeds.
 pub struct Play<'c, 'a> {
     pub context: Context<'c, 'a>,
     pub games: Games,
-    /// What to ask next.
+    /// The question that `fire` asks next, if any.
     pub question: Option<Question>,
 }
 
-/// What a game does for the commands that all games share.
+/// One game's handlers for the commands that every game has.
 pub struct Shared {
     pub hint: fn(&mut Play) -> Result<()>,
     pub review: fn(&mut Play) -> Result<()>,
@@ -43,7 +43,7 @@ pub fn not_begun(message: &str, kind: GameKind) -> Error {
 }
 
 impl Play<'_, '_> {
-    /// Tells a player that a new game drops one of its kind that is in play.
+    /// Tells the player if a new game is about to replace an unfinished one of the same kind.
     pub fn replace(&self, kind: GameKind) -> Result<()> {
         let dropped = self.games.in_play(kind);
         dropped.map_or(Ok(()), |game| {

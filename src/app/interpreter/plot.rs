@@ -99,7 +99,7 @@ impl Context<'_, '_> {
         named_player(name, self.names).ok().filter(|_| !is_value)
     }
 
-    /// The hint for `plot x^2`, where `x` has no value.
+    /// Adds a hint to the error of a statement such as `plot x^2`, where `x` has no value.
     fn as_formula(&self, expr: &Expr, error: Error) -> Error {
         let is_formula = matches!(expr.kind, Kind::Chain(_) | Kind::Call(_));
         let is_unknown = error.span().is_some_and(|span| span.of(self.text) == "x")

@@ -32,7 +32,7 @@ impl Play<'_, '_> {
         game.check_in_play().map(|()| game)
     }
 
-    /// Scores the game if it has just ended.
+    /// Stores the game. If it has just ended, the result goes into the record.
     fn keep_primes(&mut self, game: Game) {
         if let Some(winner) = game.winner() {
             self.games.record.add(GameKind::Primes, winner == Player::Maria);

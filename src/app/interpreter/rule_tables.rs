@@ -1,4 +1,4 @@
-//! The tables of the Pig rules used last, so that a game's moves do not each work them out again.
+//! Caches the decision tables of recent Pig rules, so that each move need not compute one again.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
@@ -6,10 +6,10 @@ use std::sync::{Arc, Weak};
 use crate::games::pig::{Goal, RuleTable};
 use crate::lang::names::Rule;
 
-/// Each takes up to 2 MB.
+/// The cache holds this many tables, each of up to 2 MB.
 const KEPT: usize = 8;
 
-/// A rule is known by its allocation, which a weak pointer keeps from being used for another.
+/// The key is the rule's address. The weak pointer stops another rule from reusing that address.
 #[derive(Default)]
 pub struct RuleTables(VecDeque<(Weak<Rule>, Goal, RuleTable)>);
 

@@ -1,4 +1,4 @@
-//! What becomes of an expression's value: shown, printed or kept in a variable.
+//! Shows an expression's value, prints it, or stores it in a variable.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -16,7 +16,7 @@ use crate::lang::syntax::tree::{Expr, Kind};
 use crate::lang::value::{Factorization, Members, Number, Value};
 use crate::math::sieve::write_lines;
 
-/// A value as it is shown, where `factor N` has a form of its own.
+/// A value that is ready to show. The result of `factor N` is shown as a product of powers.
 enum Shown<'e> {
     Single(Value),
     Factors(Factorization),
@@ -73,7 +73,7 @@ impl Context<'_, '_> {
         })
     }
 
-    /// Each variable's value, for `status`.
+    /// Describes each variable's value briefly, for `status`.
     pub fn brief_values(&self) -> Result<Vec<String>> {
         let brief = |(_, variable): (_, &Variable)| match variable {
             Variable::Value(value) => Ok(value.brief_unless_stopped(self.control)?),
@@ -82,7 +82,7 @@ impl Context<'_, '_> {
         self.names.variables().map(brief).collect()
     }
 
-    /// What `NAME = expr` keeps.
+    /// Evaluates the right side of `NAME = expr`, which may be a value or a strategy.
     pub fn variable(&mut self, expr: &Expr) -> Result<Variable> {
         if let Kind::Name = expr.kind {
             let name = expr.span.of(self.text);

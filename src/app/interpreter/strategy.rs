@@ -1,4 +1,4 @@
-//! Pig strategies: from what was typed to what the solver plays.
+//! Turns a Pig strategy as it was typed into one that the solver can play.
 
 use std::cell::Cell;
 use std::io::{self, Read};
@@ -16,10 +16,12 @@ use crate::lang::special::odds;
 use crate::lang::syntax::tree::{self, Expr, StrategyKind};
 use crate::lang::workspace::{Outside, Workspace};
 
-/// In a contest, the polls that a rule may take over one position: about a quarter of a second.
+/// In `odds all`, a rule may poll for cancellation this often in one position, which takes about a
+/// quarter of a second.
 pub const CONTEST_PATIENCE: u64 = 250;
 
-/// Counts polls, which come by cost and not by the clock, so every machine judges alike.
+/// Limits a rule's work by counting its polls. The evaluator polls after a fixed cost, and not
+/// after a fixed time, so every machine disqualifies the same rules.
 struct Referee<'a> {
     outside: &'a dyn Outside,
     patience: u64,
@@ -66,12 +68,12 @@ impl Context<'_, '_> {
         }))
     }
 
-    /// The strategy as the solver knows it, with a rule worked out for every position.
+    /// Converts a strategy for the solver. A rule is evaluated at every position of the game.
     pub fn for_goal(&mut self, player: &Player, goal: Goal) -> Result<pig::Strategy> {
         self.with_patience(player, goal, u64::MAX)
     }
 
-    /// The same, but a rule fails if it polls more than `patience` times in one position.
+    /// Like [`Self::for_goal`], but a rule fails if it polls over `patience` times in one position.
     pub fn with_patience(
         &mut self,
         player: &Player,

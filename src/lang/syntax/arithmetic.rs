@@ -1,4 +1,4 @@
-//! What a tree's arithmetic shows before it runs: its operators, its binding and its rough value.
+//! Inspects arithmetic without running it: its operators, its precedence and its rough value.
 
 use std::iter;
 
@@ -9,7 +9,7 @@ use crate::lang::value::{Operator, Value};
 /// Longer arithmetic gets no estimate, so that estimating inside a loop over a tree stays linear.
 const MAX_ESTIMATED_BYTES: usize = 100;
 
-/// How tightly an expression holds together, the loosest first.
+/// The precedence of an expression's outermost operator, from the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Binding {
     Conditional,
@@ -55,12 +55,12 @@ impl Chain {
 }
 
 impl Link<'_> {
-    /// The operator and all that it applies to.
+    /// The span of the operator and both of its whole operands.
     pub fn span(&self) -> Span {
         self.chain.first.span.to(self.right.span)
     }
 
-    /// The operator alone.
+    /// The span of the operator's symbol.
     pub fn sign(&self, text: &str) -> Span {
         let gap = &text[self.left.span.end()..self.right.span.start()];
         let start = self.right.span.start() - gap.trim_ascii_start().len();
@@ -105,7 +105,7 @@ impl Expr {
             Kind::Range(_) | Kind::Primes(..) | Kind::Take(..) => Binding::Range,
             Kind::Word(word) if word.is_open => Binding::Range,
             Kind::Negate(_) => Binding::Sum,
-            // A group with no closing parenthesis stands for a `+` sign.
+            // A unary `+` is parsed as a group, which then has no closing parenthesis.
             Kind::Group(inner) if inner.span.end() == self.span.end() => Binding::Sum,
             Kind::Chain(chain) if chain.rest.iter().any(rounds) => Binding::Remainder,
             Kind::Chain(chain) => Binding::of(chain.rest[0].0),

@@ -1,4 +1,4 @@
-//! What operators join: literals, names, parentheses, calls and indexes.
+//! Parses the operands of operators: literals, names, parentheses, calls and indexes.
 
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ impl<'a> Grammar<'a> {
 
     pub fn atom(self, input: &'a str) -> Parsed<'a, Expr> {
         let start = input.trim_ascii_start();
-        // Unoptimised, the deepest nesting takes more stack than a thread has.
+        // In a debug build, the deepest nesting needs more stack than a thread starts with.
         let (mut rest, operand) = match self.depth {
             ..16 => self.unindexed(start),
             _ => stacker::maybe_grow(1 << 20, 4 << 20, || self.unindexed(start)),
@@ -140,7 +140,7 @@ impl<'a> Grammar<'a> {
         self.node(start, inside.close(opening, rest, ")")?, Kind::Call(Box::new(call)))
     }
 
-    /// Checks a name that is about to be given a meaning, as `what`.
+    /// Refuses a reserved name as the name of `what`, such as a variable or a function.
     pub fn free_name(self, name: Span, what: &str) -> Result<Span> {
         let typed = name.of(self.text);
         if words::is_reserved(typed) {

@@ -1,4 +1,4 @@
-//! Keeps the parsing of a long statement open to cancellation, and its literals within memory.
+//! Lets the user cancel the parsing of a long statement, and limits the memory of its literals.
 
 use std::cell::Cell;
 
@@ -22,7 +22,7 @@ impl<'a> Budget<'a> {
         self.bytes.get()
     }
 
-    /// Accounts for a piece of the tree: `1e999999` is short to write, but slow and large to make.
+    /// Charges for a node by its size, since a short literal such as `1e999999` can be huge.
     pub fn charge(&self, bytes: usize) -> Result<()> {
         let before = self.bytes.replace(self.bytes.get() + bytes);
         if (before + bytes) / BYTES_BETWEEN_POLLS == before / BYTES_BETWEEN_POLLS {

@@ -1,4 +1,4 @@
-//! `NAME(A, ...) = EXPR`.
+//! Parses the definition of a function, `NAME(A, ...) = EXPR`.
 
 use nom::Parser;
 use nom::bytes::complete::take_till;
@@ -12,14 +12,14 @@ use crate::base::error::{Error, Span};
 
 const MAX_PARAMETERS: usize = 100;
 
-/// Looks ahead for the `=`, which nothing but a definition has there.
+/// Looks ahead for an `=` after the parentheses, which only a definition has.
 pub fn starts_definition(input: &str) -> bool {
     let parameters = take_till(|c| matches!(c, '(' | ')' | '"'));
     (name, symbol("("), parameters, symbol(")"), symbol("="), not(char('='))).parse(input).is_ok()
 }
 
 impl<'a> Grammar<'a> {
-    /// The name, the parameters and the body.
+    /// Returns the name, the parameters and the body.
     pub fn definition(self, input: &'a str) -> Parsed<'a, (Span, Vec<Span>, Expr)> {
         let (rest, _) = self.expect(input, "a name", name)?;
         let function = self.free_name(self.span(input, rest), "a function")?;

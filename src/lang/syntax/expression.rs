@@ -1,4 +1,4 @@
-//! The operators, from the loosest to the tightest.
+//! Parses the operators, with one rule for each level of precedence, the loosest first.
 
 use nom::Parser;
 use nom::combinator::opt;
@@ -94,7 +94,7 @@ impl<'a> Grammar<'a> {
         self.range_from(input, before, low)
     }
 
-    /// The rest of a range whose `low` end was read from `input` up to `before`, if it is one.
+    /// Parses `..` and an upper end, if they follow. `low` was read from `input` up to `before`.
     pub fn range_from(self, input: &'a str, before: &'a str, low: Expr) -> Parsed<'a, Expr> {
         let Ok((rest, sign)) = dots(before) else { return Ok((before, low)) };
         if sign == "..." {
@@ -139,7 +139,7 @@ impl<'a> Grammar<'a> {
         self.chain(input, rest, first, multiplicative, Self::signed)
     }
 
-    /// The operators of one level that follow `first`, which was read from `input` up to `rest`.
+    /// Parses the operators of one level after `first`, which was read from `input` up to `rest`.
     fn chain(
         self,
         input: &'a str,
@@ -182,7 +182,7 @@ impl<'a> Grammar<'a> {
         )
     }
 
-    /// An operand that cannot run into the one after it.
+    /// Parses a term: an operand so simple that another may follow it after only a space.
     pub fn term(self, input: &'a str, what: &str) -> Parsed<'a, Expr> {
         let (rest, term) = self.lone_term(input, what)?;
         if self.in_odds {

@@ -29,7 +29,7 @@ const SYMBOLS: &str = "(|)|[|]|[[1], [-2]]|,|;|=|==|!=|<=|>|..|..=|...|+|-|*|/|/
     | |\t|.|_|0|00|7|1,000| 000|.000|1e|e-|0x|1e400|1e-400|18446744073709551616|°|kg|≤|≠|−|–|×|ﬁ|“|é|π|²|İ\
     |\u{a0}|\u{ad}|\u{301}|\u{2028}|\u{feff}|\u{1b}|🎲| if | else | for x in | vs | to | when |f(";
 
-/// The error from compiling, if the statement parses.
+/// Fails if the statement does not parse. Otherwise it returns any error from compiling.
 fn parse_and_compile(text: &str, control: &Control) -> Result<Option<Error>> {
     let (Statement::Show(expr) | Statement::Assign(_, expr) | Statement::Assert(expr)) =
         super::statement(text, control)?

@@ -118,7 +118,7 @@ impl<'a> Grammar<'a> {
         Ok((rest, GameStatement::PlayCannon(options)))
     }
 
-    /// Options in any order, each at most once. `read` takes what follows an option's name.
+    /// Parses options in any order, each at most once. `read` parses what follows an option's name.
     fn options(
         self,
         mut input: &'a str,
@@ -149,7 +149,7 @@ impl<'a> Grammar<'a> {
         Ok((input, ()))
     }
 
-    /// Two operands with a space or a comma between them.
+    /// Parses two operands with a space or a comma between them.
     fn pair(
         self,
         input: &'a str,
@@ -164,7 +164,7 @@ impl<'a> Grammar<'a> {
         operand(grammar, rest, true).map(|(rest, second)| (rest, [first, second]))
     }
 
-    /// An angle or an amount of powder, with its unit if it has one.
+    /// Parses an angle or an amount of powder, with its unit if it has one.
     pub fn measure(self, input: &'a str, quantity: Quantity) -> Parsed<'a, Expr> {
         let what = if quantity == Quantity::Angle { "the angle" } else { "the powder" };
         let (before, amount) = Self { comma: Comma::Refused, ..self }.term(input, what)?;

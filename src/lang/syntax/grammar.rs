@@ -1,4 +1,4 @@
-//! What every rule knows about its surroundings, and the helpers that the rules share.
+//! The context that is passed to every rule of the grammar, and the helpers that the rules share.
 
 use std::borrow::Cow;
 
@@ -18,30 +18,30 @@ const MAX_DEPTH: u8 = 100;
 pub enum Comma {
     Thousands,
     Separator,
-    /// Between the operands of `fire`, where it could be either, or a decimal comma.
+    /// The comma is an error. In `fire`, it could mark thousands, decimals or the next operand.
     Refused,
 }
 
-/// Passed down by value, so that what a rule changes ends with the rule.
+/// The parser's context. It is passed by value, so a rule's changes to it end with that rule.
 #[derive(Clone, Copy)]
 pub struct Grammar<'a> {
     pub text: &'a str,
     pub budget: &'a Budget<'a>,
     pub depth: u8,
-    /// Where the innermost level begins.
+    /// The offset at which the innermost level of nesting begins.
     pub level_start: Option<u32>,
     pub comma: Comma,
     /// In a Pig rule, `vs`, `to` and `from` end the expression.
     pub in_rule: bool,
-    /// In `odds` as a value, which has its own words for arithmetic after a term.
+    /// Inside `odds` as a value, arithmetic after a term gets an error message of its own.
     pub in_odds: bool,
-    /// Between `if` and `else`, which then ends an operand.
+    /// Between `if` and `else`, the word `else` ends an operand.
     pub in_condition: bool,
-    /// In what may be the N of `first` or `last`, where a bracket begins the sequence.
+    /// In what may be the N of `first` or `last`, a bracket begins the sequence and is no index.
     pub in_count: bool,
-    /// The outermost word whose operand this is, with no bracket in between.
+    /// The outermost word, such as `sum`, whose operand is being parsed. A bracket clears it.
     pub word: Option<Span>,
-    /// The same for `nth prime`, `next prime` and `prev prime`.
+    /// Like `word`, but for `nth prime`, `next prime` and `prev prime`.
     pub step: Option<Span>,
     /// Where the left operand ends, if this is the right operand of an arithmetic operator.
     pub left_end: Option<u32>,
@@ -79,7 +79,7 @@ impl<'a> Grammar<'a> {
         self.text.len() - rest.len()
     }
 
-    /// What was read between `input` and `rest`, less the blanks before it.
+    /// The span of what was read between `input` and `rest`, without leading blanks.
     pub fn span(self, input: &str, rest: &str) -> Span {
         let end = self.offset(rest);
         Span::new(self.offset(input.trim_ascii_start()).min(end), end)
@@ -92,12 +92,12 @@ impl<'a> Grammar<'a> {
         Ok((rest, Expr { span, kind }))
     }
 
-    /// The text between two offsets, fit for a message.
+    /// The text between two offsets, trimmed and shortened for a message.
     pub fn between(self, start: usize, end: usize) -> Cow<'a, str> {
         clip(self.text[start..end].trim_ascii())
     }
 
-    /// The text between two offsets, fit to stand in the parentheses of a call in a hint.
+    /// The text between two offsets, respelled so that a hint can use it as a call's argument.
     pub fn argument(self, start: usize, end: usize) -> String {
         as_argument(&self.between(start, end)).into()
     }
@@ -106,7 +106,7 @@ impl<'a> Grammar<'a> {
         self.between(span.start(), span.end())
     }
 
-    /// The surroundings of the operand at `input`, one level further in.
+    /// Returns the context for the operand at `input`, which is nested one level deeper.
     pub fn deeper(self, input: &str) -> Result<Self> {
         if self.depth == MAX_DEPTH {
             let error = Error::new(format!("a statement may be nested at most {MAX_DEPTH} deep"));
@@ -116,8 +116,8 @@ impl<'a> Grammar<'a> {
         Ok(Self { depth: self.depth + 1, level_start, ..self })
     }
 
-    /// The surroundings inside the bracket that opens at `input`. One that begins an operand, as
-    /// in `-(1)` and `sum [1]`, shares that operand's level.
+    /// Returns the context inside the bracket that opens at `input`. A bracket that begins an
+    /// operand, as in `-(1)` and `sum [1]`, adds no level of nesting.
     pub fn bracketed(self, input: &str, comma: Comma) -> Result<Self> {
         let shares_level = self.level_start == Some(self.offset(input) as u32);
         let inside = if shares_level { self } else { self.deeper(input)? };
@@ -150,7 +150,7 @@ impl<'a> Grammar<'a> {
         let open = self.next_token(opening);
         let unclosed = Error::new(format!("this `{}` is never closed", self.quote(open)))
             .help(format!("add `{bracket}`"));
-        // A forgotten bracket swallows the lines after it, so the error is not where they stop fitting.
+        // An unclosed bracket takes in the lines after it, so the error points at the bracket.
         let swallowed = input[..input.len() - input.trim_ascii_start().len()].contains('\n')
             && !input.contains(bracket);
         if input.trim_ascii_start().is_empty() || swallowed {
@@ -165,7 +165,7 @@ impl<'a> Grammar<'a> {
     }
 }
 
-/// The refusal of input that has two readings.
+/// Makes the error for input that has two readings, with a spelling for each.
 pub fn ambiguous(message: impl std::fmt::Display, one: &str, other: &str) -> Error {
     Error::new(message).help(format!("write `{one}` or `{other}`"))
 }

@@ -60,7 +60,7 @@ pub fn is_print(mut text: &str) -> bool {
     false
 }
 
-/// An expression as it has to be written in a call or a list, where `10,000` would be two items.
+/// Respells `10,000` as `10_000`, since in a call or a list the comma would separate two items.
 pub fn as_argument(expression: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(expression);
     for Token { span, .. } in lex(expression) {

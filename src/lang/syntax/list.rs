@@ -1,4 +1,4 @@
-//! What square brackets hold: a list, a range or a comprehension.
+//! Parses what square brackets hold: a list, a range or a comprehension.
 
 use nom::Parser;
 use nom::combinator::opt;
@@ -9,7 +9,7 @@ use super::tree::{Clause, Comprehension, Expr, Items, Kind};
 use crate::lang::value::{List, Value};
 
 impl<'a> Grammar<'a> {
-    /// Expressions between commas, with one allowed after the last.
+    /// Parses expressions between commas. A trailing comma is allowed.
     pub fn items(self, mut input: &'a str) -> Parsed<'a, Vec<Expr>> {
         let mut items = Vec::with_capacity(1);
         while !matches!(input.trim_ascii_start().chars().next(), None | Some(')' | ']')) {
@@ -47,7 +47,7 @@ impl<'a> Grammar<'a> {
         let mut clauses = Vec::new();
         loop {
             let (rest, clause) = if let Ok((rest, _)) = keyword("for").parse(input) {
-                // Each loop runs inside the one before it.
+                // Each `for` after the first counts as a level of nesting.
                 if !clauses.is_empty() {
                     self = self.deeper(input)?;
                 }
@@ -79,8 +79,8 @@ fn literal(expr: &Expr) -> Option<Value> {
     }
 }
 
-/// A row of literals becomes a value as soon as it is read, since its tree is as large again and
-/// a table may have millions. The limits on a statement keep it within those on a value.
+/// Turns a row of literals into a constant at once, since a table may have millions of rows and
+/// their trees would double its memory. No statement is long enough to pass a value's limits.
 fn folded_row(item: Expr) -> Expr {
     let Kind::List(cells) = &item.kind else { return item };
     let mut row = Vec::with_capacity(cells.0.len());

@@ -1,4 +1,4 @@
-//! Literals, and the refusal of numbers that read differently from country to country.
+//! Parses literals, and refuses numbers that read differently from country to country.
 
 use dashu_int::IBig;
 use nom::Parser;
@@ -51,7 +51,7 @@ impl<'a> Grammar<'a> {
         self.node(input, rest, Kind::Constant(value.into()))
     }
 
-    /// Quoted text; the span leaves the quotes out.
+    /// Parses quoted text, and returns its span without the quotes.
     pub fn text(self, input: &'a str) -> Parsed<'a, Span> {
         let (start, _) = symbol("\"").parse(input)?;
         let (rest, (text, close)) = (quotation, opt(char('"'))).parse(start)?;
@@ -130,7 +130,7 @@ impl<'a> Grammar<'a> {
             .then(|| without(number, &SEPARATORS))
     }
 
-    /// Refuses `10.000` where a bound or a count is due, since half the world reads it as 10000.
+    /// Refuses `10.000` as a bound or a count, since many countries read it as 10000.
     pub fn check_bound(self, bound: &Expr) -> Result<()> {
         match &bound.kind {
             Kind::Negate(inner) | Kind::Group(inner) => self.check_bound(inner),

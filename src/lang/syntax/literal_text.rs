@@ -18,7 +18,7 @@ pub fn hexadecimal(input: &str) -> Parsed<'_, &str> {
     preceded(tag_no_case("0x"), digits).parse(input)
 }
 
-/// Further runs of digits, each after `separator`.
+/// Recognises further runs of digits, each after `separator`.
 fn groups(input: &str, separator: char) -> Parsed<'_, Option<&str>> {
     opt(recognize(many1_count((char(separator), digit1)))).parse(input)
 }
@@ -34,7 +34,7 @@ pub struct Numeral<'a> {
     pub points: Option<&'a str>,
 }
 
-/// nom's own float parsers will not do, since they read `3..100` as `3.` and `.100`.
+/// Recognises a decimal number. nom's own float parsers would read `3..100` as `3.` and `.100`.
 pub fn numeral(input: &str, takes_commas: bool) -> Parsed<'_, Numeral<'_>> {
     let (rest, _) = opt(digits).parse(input)?;
     let (rest, thousands) = if takes_commas { groups(rest, ',')? } else { (rest, None) };
@@ -46,7 +46,7 @@ pub fn numeral(input: &str, takes_commas: bool) -> Parsed<'_, Numeral<'_>> {
     Ok((rest, Numeral { whole, thousands, fraction, exponent, points }))
 }
 
-/// What follows an opening quote, up to the closing one or the end of the line.
+/// Recognises what follows an opening quote, up to the closing one or the end of the line.
 pub fn quotation(input: &str) -> Parsed<'_, &str> {
     take_till(|c| c == '"' || c == '\n').parse(input)
 }

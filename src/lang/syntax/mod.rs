@@ -72,19 +72,19 @@ pub fn definition(text: &str, control: &Control) -> Result<Definition> {
     Ok(Definition { text: text.into(), name, parameters, body, bytes, is_typed: false })
 }
 
-/// The condition of a Pig rule.
+/// Parses the condition of a Pig rule.
 pub fn rule(text: &str) -> Result<Expr> {
     Grammar::new(text, &Budget::new(&Control::default())).whole(Grammar::expression)
 }
 
-/// What follows a question of `fire`.
+/// The input after a question of `fire`, which is an answer or a new statement.
 pub enum Reply {
     Answer(Expr),
     Statement(Statement),
 }
 
 impl Reply {
-    /// The expressions that no other one contains.
+    /// Lists the top-level expressions.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         match self {
             Self::Answer(answer) => vec![answer],
@@ -98,7 +98,7 @@ pub fn reply(text: &str, asked: Quantity, control: &Control) -> Result<Reply> {
     let budget = Budget::new(control);
     let answer = Grammar::new(text, &budget).whole(|grammar, input| grammar.measure(input, asked));
     match (answer, statement(text, control)) {
-        // `r` and `h` are names too.
+        // `r` and `h` also parse as variables, but here they are Pig moves.
         (_, Ok(game @ Statement::Game(_))) => Ok(Reply::Statement(game)),
         (Ok(answer), _) => Ok(Reply::Answer(answer)),
         (_, Ok(other)) => Ok(Reply::Statement(other)),

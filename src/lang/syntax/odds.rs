@@ -1,4 +1,4 @@
-//! `odds A vs B` inside an expression.
+//! Parses `odds A vs B` inside an expression.
 
 use nom::Parser;
 

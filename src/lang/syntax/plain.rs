@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use crate::base::error::{Error, Result, Span};
 
-/// What a character is part of. Quotes and comments both end with their line, unless a
-/// backslash outside a comment joins it to the next.
+/// Whether a character is in code, quotes or a comment. Quotes and comments end with their line,
+/// unless a backslash outside a comment joins it to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Zone {
     #[default]
@@ -31,7 +31,7 @@ fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„')
 }
 
-/// Spaces of any width, stray byte-order marks, and the end-of-file mark of old editors.
+/// Blanks are spaces of any width, stray byte-order marks, and the end-of-file mark of old editors.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || is_invisible(c)
 }
@@ -63,10 +63,10 @@ fn plain_form(c: char) -> Option<&'static str> {
     })
 }
 
-/// A statement without comments or typographic forms, and the way back to what was typed.
+/// A statement without comments or typographic characters, with a map back to the typed text.
 pub struct Plain<'a> {
     pub text: Cow<'a, str>,
-    /// Pairs of offsets, plain and typed, just after each change of length.
+    /// After each replacement that changes the length, this has the plain and the typed offset.
     anchors: Vec<(u32, u32)>,
 }
 

@@ -1,4 +1,4 @@
-//! `plot`, and where its picture goes.
+//! Parses `plot`, and the `into "FILE"` that may end it.
 
 use nom::Parser;
 use nom::combinator::{opt, peek};
@@ -9,7 +9,7 @@ use super::token::{Parsed, keyword, name, symbol};
 use super::tree::{GameStatement, Subject};
 use crate::lang::words;
 
-/// What follows `into`, if that is next and has a quote after it. Anywhere else `into` is a name.
+/// Returns the text after `into`, if `into` and a quote come next. Otherwise `into` is a name.
 pub fn destination(input: &str) -> Option<&str> {
     (keyword("into"), peek(symbol("\""))).parse(input).ok().map(|(rest, _)| rest)
 }

@@ -17,17 +17,17 @@ pub fn is_line_end(c: char) -> bool {
 #[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
     pub text: &'a str,
-    /// What precedes the statement on its first line; at least the nearest part of it.
+    /// The text before the statement on its first line. A long one may have lost its start.
     pub before: &'a str,
-    /// What has arrived after the statement.
+    /// The text that has arrived so far after the statement.
     pub after: &'a str,
     pub line: usize,
-    /// Counted in characters, from 1.
+    /// The column is counted in characters, from 1.
     pub column: usize,
 }
 
 impl Source<'_> {
-    /// The statement for a transcript: whole, unless it is past the limit.
+    /// Returns the statement for a transcript. It is shortened only if it is past the length limit.
     pub fn echoed(&self) -> Cow<'_, str> {
         if self.check_length().is_ok() { self.text.into() } else { clip(self.text) }
     }
@@ -44,7 +44,7 @@ impl Source<'_> {
 struct Mark {
     offset: usize,
     line_start: usize,
-    /// Both from 0.
+    /// The line and the column are counted from 0.
     line: usize,
     column: usize,
 }
@@ -53,7 +53,7 @@ struct Mark {
 pub struct Splitter {
     buffer: String,
     scanned: Mark,
-    /// The first character of the statement under way, and the offset after its last so far.
+    /// Where the unfinished statement starts, and the offset after its last character so far.
     statement: Option<(Mark, usize)>,
     zone: Zone,
     open_brackets: usize,
@@ -93,7 +93,7 @@ impl Splitter {
         }
     }
 
-    /// No more text will come, so the last statement needs no line end.
+    /// Marks the end of the input, so that the last statement needs no line end.
     pub fn end(&mut self) {
         self.ended = true;
     }
@@ -103,7 +103,7 @@ impl Splitter {
         self.skipping |= self.scanned.column > 0 || self.open_brackets > 0;
     }
 
-    /// The next complete statement. One that is too long comes as soon as that is known.
+    /// Returns the next complete statement. One that is too long is returned before it ends.
     pub fn next(&mut self) -> Option<Source<'_>> {
         let (start, end) = self.scan()?;
         Some(Source {

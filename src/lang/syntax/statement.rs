@@ -30,7 +30,7 @@ impl<'a> Grammar<'a> {
             "h" | "H" if alone => Command::Game(GameCommand::Hold),
             _ => match words::find(first).map(|entry| entry.role) {
                 Some(Role::Command(command)) => command,
-                // `take - 1` and `take(1)` have other meanings.
+                // In `take - 1` and `take(1)`, `take` is a variable or a function, and not the move.
                 Some(Role::Move) if rest.starts_with(' ') && self.starts_operand(rest) => {
                     let (rest, prime) = self.expression(rest)?;
                     return Ok((rest, Statement::Game(GameStatement::Take(prime))));

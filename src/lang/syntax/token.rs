@@ -1,5 +1,5 @@
-//! Names and symbols. Each parser skips the blanks before its token and none after it, so that the
-//! rule that follows can tell whether it touches.
+//! Parses names and symbols. Each parser skips the blanks before its token but not those after it,
+//! so that the next rule can tell whether a space separates the two tokens.
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while};

@@ -30,7 +30,7 @@ pub enum Statement {
 }
 
 impl Statement {
-    /// The expressions that no other one contains.
+    /// Lists the statement's top-level expressions.
     pub fn expressions(&self) -> Vec<&Expr> {
         match self {
             Self::Show(expr)
@@ -71,7 +71,7 @@ pub enum GameStatement {
         goal: Option<Expr>,
     },
     PlayCannon(CannonOptions),
-    /// The angle and the powder; None asks for them.
+    /// This holds the angle and the powder. With None, `fire` asks for them.
     Fire(Option<[Expr; 2]>),
     Aim(Quantity, Expr),
     Plot {
@@ -79,7 +79,7 @@ pub enum GameStatement {
         /// The file's name.
         into: Option<Span>,
     },
-    /// With the greatest number on the board.
+    /// This holds the greatest number on the board, if it is given.
     PlayPrimes(Option<Expr>),
     Take(Expr),
     Hint,
@@ -125,7 +125,7 @@ impl GameStatement {
 /// What `plot` draws.
 pub enum Subject {
     Cannon,
-    /// A lone name may turn out to be a strategy's.
+    /// If this is a lone name, the interpreter may find that it names a strategy.
     Sequence(Expr),
     Strategy {
         strategy: Strategy,
@@ -184,7 +184,7 @@ pub struct Definition {
     pub body: Expr,
     /// The memory that it takes, roughly.
     pub bytes: usize,
-    /// False if it comes from a saved session, where spellings with two readings are let through.
+    /// This is false for a definition from a saved session, which may have ambiguous spellings.
     pub is_typed: bool,
 }
 
@@ -211,7 +211,7 @@ impl fmt::Debug for Definition {
     }
 }
 
-/// Kept small, since a statement may hold eight million.
+/// An expression. The type is kept small, since one statement may hold eight million of them.
 pub struct Expr {
     pub span: Span,
     pub kind: Kind,
@@ -223,7 +223,7 @@ pub enum Kind {
     Group(Box<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
-    /// Flat, so that a long chain is not a deep tree.
+    /// Operators of one precedence are stored in a flat list, so a long sum is not a deep tree.
     Chain(Box<Chain>),
     Logic(Box<Logic>),
     Compare(Comparison, Box<[Expr; 2]>),
@@ -257,7 +257,7 @@ pub struct Conditional {
 }
 
 impl Conditional {
-    /// The expressions that it may pick.
+    /// Lists the expressions that the conditional may pick.
     pub fn values(&self) -> impl Iterator<Item = &Expr> {
         self.arms.iter().map(|[_, value]| value).chain([&self.otherwise])
     }
@@ -267,7 +267,7 @@ pub struct Word {
     pub name: Span,
     pub form: Form,
     pub operand: Expr,
-    /// Whether the operand reaches over all the arithmetic that follows.
+    /// Whether the operand takes all the arithmetic that follows, as it does with no brackets.
     pub is_open: bool,
 }
 
@@ -284,7 +284,7 @@ pub struct Chain {
 }
 
 pub struct Logic {
-    /// The truth that ends the evaluation: true for `or`, false for `and`.
+    /// The value that short-circuits the evaluation: true for `or`, false for `and`.
     pub decisive: bool,
     pub operands: Vec<Expr>,
 }

@@ -9,7 +9,7 @@ use crate::lang::words;
 const RANGE_HINT: &str = "a range is `3..100`, with both ends included; `primes >= 3` is endless";
 
 impl<'a> Grammar<'a> {
-    /// A run of letters and digits, or else one character.
+    /// The next token for an error to mark: a run of letters and digits, or else one character.
     pub fn next_token(self, input: &str) -> Span {
         let start = input.trim_ascii_start();
         let run = start.len() - start.trim_start_matches(is_name_character).len();
@@ -42,7 +42,7 @@ impl<'a> Grammar<'a> {
         Span::new(before.trim_end_matches(is_name_character).len(), before.len())
     }
 
-    /// A name with an operand after it was meant as a word or a function: `prmes 3..100`, `sqrt 4`.
+    /// Explains a name that an operand follows, as in `prmes 3..100` or `sqrt 4`.
     fn misused_name(self, next: Span) -> Option<Error> {
         let rest = &self.text[next.start()..];
         if !self.starts_operand(rest) && !rest.starts_with('"') {
@@ -71,7 +71,7 @@ impl<'a> Grammar<'a> {
                     }
                     None => {
                         let suggestion = words::suggest(typed, words::names());
-                        // In `n mod 3`, the stranger is the second name.
+                        // In `n mod 3`, the name to blame is the second one.
                         let begins_statement = span == first
                             && span == self.previous_token(next)
                             && !name(rest).is_ok_and(|(_, next)| words::find(next).is_none());
@@ -86,7 +86,7 @@ impl<'a> Grammar<'a> {
             })
     }
 
-    /// The fix for something that is usual in another language, or on paper.
+    /// Returns a hint for a spelling that is usual in another language, or on paper.
     fn habit(self, span: Span) -> Option<String> {
         let rest = &self.text[span.start()..];
         let before = &self.text[..span.start()];
@@ -157,7 +157,7 @@ impl<'a> Grammar<'a> {
         game.or(Some(entry))
     }
 
-    /// How the word just before `span`, or else the statement's first word, is used.
+    /// Returns the usage of the word just before `span`, or else of the statement's first word.
     fn usage(self, span: Span) -> Option<String> {
         let previous = words::find(self.previous_token(span).of(self.text))
             .filter(|entry| entry.is_reserved() && entry.is_operand());

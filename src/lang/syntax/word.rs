@@ -1,4 +1,4 @@
-//! Words such as `sum` and `primes`: how far their operands reach, and when that is in doubt.
+//! Parses words such as `sum` and `primes`, and refuses an operand whose end is ambiguous.
 
 use nom::Parser;
 
@@ -31,7 +31,7 @@ impl<'a> Grammar<'a> {
             (rest, Kind::Word(Box::new(Word { name, form, operand, is_open: false })))
         } else {
             let step = if steps { Some(name) } else { self.step };
-            // A word that is about to be refused stands for itself in the hints of the words after it.
+            // After an operator, this word counts as the outermost, so that later hints quote it.
             let outermost = self.word.filter(|_| self.left_end.is_none());
             let inside = Self { word: outermost.or(Some(name)), step, left_end: None, ..self };
             let (rest, kind) = inside.deeper(rest)?.bare_operand(rest, form, name)?;

@@ -8,13 +8,13 @@ use crate::lang::builtins::{Entry, Role, entries};
 /// Other spellings of a built-in's name.
 const ALIASES: [(&str, &str); 3] = [("mobius", "moebius"), ("möbius", "moebius"), ("π", "pi")];
 
-/// Reserved, beside the words and the commands.
+/// These names are reserved, as are those of the words and the commands.
 pub const KEYWORDS: [&str; 9] = ["for", "in", "if", "and", "or", "not", "true", "false", "ans"];
 
 pub const STRATEGIES: [&str; 4] = ["hold", "optimal", "best", "pace"];
 pub const PIG_OPTIONS: [&str; 3] = ["vs", "to", "from"];
 pub const CANNON_OPTIONS: [&str; 4] = ["at", "gravity", "air", "wind"];
-/// What a Pig rule can see.
+/// The variables that a Pig rule is given.
 pub const RULE_NAMES: [&str; 4] = ["me", "opp", "turn", "goal"];
 
 pub fn find(name: &str) -> Option<&'static Entry> {
@@ -31,7 +31,7 @@ pub fn is_among(name: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(name))
 }
 
-/// Everything that can be typed, topics aside.
+/// Lists every built-in name, apart from those that are only topics of `help`.
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {
     entries().filter(|entry| !matches!(entry.role, Role::Topic)).map(|entry| entry.name)
 }
@@ -66,7 +66,7 @@ pub fn entry_for(name: &str) -> Option<&'static Entry> {
     })
 }
 
-/// "did you mean ...?", if one of the candidates is a slip or two away from `typed`.
+/// Returns "did you mean ...?" if a candidate is within a typing mistake or two of `typed`.
 pub fn suggest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let allowed = match typed.len() {
         ..=2 => 0,

@@ -1,7 +1,7 @@
-//! A chart as SVG, sized and lettered for a slide or for a phone.
+//! Draws a chart as SVG, in a size for a slide or for a phone.
 //!
-//! Series have the colours of Okabe and Ito, and maps those of viridis; both survive colour
-//! blindness. Lines differ in their dashes too, for print.
+//! Series use the Okabe-Ito palette, and maps use viridis. Colour-blind readers can tell the
+//! colours of both apart. Lines also differ in their dashes, for printing in black and white.
 
 mod sheet;
 mod signature;
@@ -142,7 +142,7 @@ struct Area {
     bottom: f64,
 }
 
-/// A tick's place along its axis, from 0 to 1, and its label.
+/// A tick's position along its axis, from 0 to 1, and its label.
 type Tick = (f64, String);
 
 fn ticks(scale: &Scale) -> Vec<Tick> {
@@ -150,7 +150,7 @@ fn ticks(scale: &Scale) -> Vec<Tick> {
 }
 
 impl Area {
-    /// Takes the room that is left under `top`, and draws a grid and the axes in it.
+    /// Makes an area of the sheet below `top`, and draws a grid and the axes in it.
     fn gridded(sheet: &mut Sheet, top: f64, [across, up]: [&Scale; 2], labels: [&str; 2]) -> Self {
         let room = |scale: &Scale| text_width(&"0".repeat(scale.longest_label()), FONT_SIZE);
         let left = (76.0 + room(up)).max(room(across) / 2.0);
@@ -166,7 +166,7 @@ impl Area {
         area
     }
 
-    /// The place of a point whose coordinates go from 0 to 1.
+    /// Converts coordinates from 0 to 1 into a position on the sheet.
     fn at(&self, (x, y): Point) -> Point {
         (self.left + x * (self.right - self.left), self.bottom - y * (self.bottom - self.top))
     }
@@ -238,7 +238,7 @@ fn draw_arcs(Arcs { title, target, arcs }: &Arcs, format: Format) -> Sheet {
     entries.reverse();
     entries.push((Mark::Target, "target"));
     let top = legend(&mut sheet, &entries);
-    // Some height is always shown, so that a flat shot looks flat.
+    // The y axis has a least height, so that a flat shot is not stretched to fill it.
     let corners = [(0.0, 0.0), (target.max(5.0), target.max(5.0) / 10.0)];
     let points = arcs.iter().flat_map(|arc| &arc.points).chain(&corners);
     let intervals = if format == Format::Slide { 10 } else { 4 };

@@ -20,7 +20,7 @@ pub enum Anchor {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Slide,
-    /// The same lettering on a smaller sheet, which stays readable at a phone's width.
+    /// A smaller sheet with the same font sizes, so that the text stays readable on a phone.
     Narrow,
 }
 
@@ -50,7 +50,7 @@ fn root_tag((width, height): Point) -> String {
     )
 }
 
-/// The room that a character takes, in ordinary characters. East Asian ones are square.
+/// The width of a character, relative to a Latin one. East Asian characters are wider.
 fn columns(c: char) -> f64 {
     if c < '\u{2e80}' { 1.0 } else { 1.0 / CHARACTER_WIDTH }
 }
@@ -69,7 +69,7 @@ pub fn shortened(text: &str, size: f64, room: f64) -> String {
     kept
 }
 
-/// Markup stays text, and what XML cannot hold at all becomes a replacement character.
+/// Escapes markup. A character that XML forbids becomes the replacement character.
 fn escape(text: &str) -> String {
     let safe = |c: char| match c {
         '&' => "&amp;".into(),
@@ -84,18 +84,18 @@ fn escape(text: &str) -> String {
     text.chars().map(safe).collect()
 }
 
-/// The data of a path through the points.
+/// Returns SVG path data for a line through the points.
 pub fn polyline(points: impl IntoIterator<Item = Point>) -> String {
     let commands = std::iter::once('M').chain(std::iter::repeat('L'));
     commands.zip(points).map(|(command, (x, y))| format!("{command}{x:.1} {y:.1}")).collect()
 }
 
-/// The data of a path that has a dot at each point, once it is stroked.
+/// Returns SVG path data that shows a dot at each point when it is stroked.
 pub fn dots(points: impl IntoIterator<Item = Point>) -> String {
     points.into_iter().map(|(x, y)| format!("M{x:.1} {y:.1}h.01")).collect()
 }
 
-/// The data of a path round a rectangle.
+/// Returns SVG path data for a rectangle.
 pub fn rectangle((x, y): Point, (width, height): Point) -> String {
     format!("M{x:.2} {y:.2}h{width:.2}v{height:.2}H{x:.2}z")
 }
@@ -125,12 +125,12 @@ impl Sheet {
         ))
     }
 
-    /// `at` is on the baseline.
+    /// Writes text with its baseline through `at`.
     pub fn text(&mut self, at: Point, anchor: Anchor, text: &str) {
         self.styled_text(at, anchor, "", text);
     }
 
-    /// Centred on `at`, and reading upwards.
+    /// Writes text that is centred on `at` and reads upwards.
     pub fn upright_text(&mut self, at: Point, text: &str) {
         let turn = format!(" transform=\"rotate(-90 {:.1} {:.1})\"", at.0, at.1);
         self.styled_text(at, Anchor::Middle, &turn, text);
@@ -158,7 +158,7 @@ impl Sheet {
         let _ = writeln!(self.elements, r#"<path fill="{colour}" d="{path}"/>"#);
     }
 
-    /// Fills with no smoothing of the edges, which would show seams between neighbouring areas.
+    /// Fills a path without anti-aliasing, which would show seams between neighbouring areas.
     pub fn tile(&mut self, path: &str, colour: &str) {
         let _ = writeln!(
             self.elements,
