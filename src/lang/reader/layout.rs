@@ -50,9 +50,13 @@ fn by_heading(sample: &[Row], heading: &str, width: usize) -> Result<(usize, boo
         Some(_) => "several columns",
         None => "no column",
     };
-    let top = sample.iter().find(|row| !is_narrow(row)).map_or("", |row| &row.text);
-    Err(Error::new(format!("has {cause} headed `{}`", clip(heading)))
-        .help(format!("the table starts with `{}`; a column's number works too", clip(top))))
+    let hint = match sample.iter().find(|row| !is_narrow(row)) {
+        Some(top) => {
+            format!("the table starts with `{}`; a column's number works too", clip(&top.text))
+        }
+        None => "it holds no rows of numbers".into(),
+    };
+    Err(Error::new(format!("has {cause} headed `{}`", clip(heading))).help(hint))
 }
 
 /// Refuses a top line such as `Team,2024` or `Round,1,2,3`, which is unlike the row below it.

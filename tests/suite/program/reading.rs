@@ -256,3 +256,12 @@ fn waiting_for_a_pipe_meets_the_time_limit() {
     let script = "mkfifo p; \"$0\" --timeout 0.1 -e 'sum read(\"p\")'";
     run(&mut Folder::new().shell(script), "").failure(1, "time limit");
 }
+
+#[test]
+fn a_missing_heading_in_a_file_with_no_rows_says_so() {
+    for contents in ["", "Team,Points\n"] {
+        let stderr = read(contents, "\"Score\"").stderr;
+        assert!(stderr.contains("no column headed `Score`"), "{stderr}");
+        assert!(stderr.contains("it holds no rows of numbers"), "{stderr}");
+    }
+}
