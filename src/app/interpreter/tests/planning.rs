@@ -156,9 +156,14 @@ const QUERIES: &[Rule] = &[
         | ({of_divisor} * {feature}) | ({of_divisor} if {periodic} else {of_divisor}) | sum [d * e - e for e in {list}]
         | count [e for e in divisors n if e - d == 0] | (d % 3) | (2 * n // d) | (n // (2 * d)) | (12 // (d - 7))",
     ),
+    ("quadratic", "d | d^2 | square(d) + {small} | (n // d)^2 - d | n * d | (d + {small}) * (d - 1) | {small} * (n // d)", ""),
     (
         "over_divisors",
         "sum [sum [{of_divisor} for d in {list}] {outer} for n in {naturals}]
+        | sum [sum [{quadratic} for d in divisors n] {outer} for n in {naturals}]
+        | sum [{quadratic} {outer} for n in {naturals} for d in divisors n]
+        | sum [{quadratic} + {quadratic} {outer} for n in {naturals} if n % {modulus} == 1 for d in divisors n]
+        | sum [sum [{quadratic} for d in divisors n] * {signature} {outer} for n in {naturals}]
         | {total} [{of_divisor} {outer} for n in {naturals} if {periodic} for d in {list}]
         | sum [{of_divisor} {outer} for n in {naturals} for d in {list} for j in 1..2]
         | sum [{total}(squares(n)) * {feature} {outer} for n in {naturals}]
