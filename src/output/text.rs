@@ -67,6 +67,16 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
             Event::Value(Value::Text(text)) if self.themes[0].width.is_some() => {
                 writeln!(self.out, "{}", diagnostic::escape(text))
             }
+            Event::Value(Value::Number(number))
+                if self.themes[0].width.is_some()
+                    && let Some(exact) = number.exact_form() =>
+            {
+                writeln!(
+                    self.out,
+                    "{number}{}",
+                    self.themes[0].paint(Tone::Quiet, &format!(" = {exact}"))
+                )
+            }
             Event::Value(value) => writeln!(self.out, "{value}"),
             Event::Factors(factors) => writeln!(self.out, "{factors}"),
             Event::Item(item) => self.item(item),

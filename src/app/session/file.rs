@@ -17,7 +17,7 @@ use crate::lang::names::ANS;
 use crate::lang::{syntax, words};
 
 const FORMAT: &str = "primeplay session";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 /// How each entry of the journal begins.
 const ENTRY_START: &[u8] = br#"{"change":"#;
 
@@ -141,7 +141,8 @@ fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
     let mut entries = stream(start).into_iter::<Entry>();
     loop {
         let rest = bytes[start + entries.byte_offset()..].trim_ascii_start();
-        if version < VERSION && !rest.is_empty()
+        // Format 1 had no journal.
+        if version == 1 && !rest.is_empty()
             || !ENTRY_START.starts_with(&rest[..rest.len().min(ENTRY_START.len())])
         {
             return Err(Error::new("other text follows the session"));
@@ -154,7 +155,9 @@ fn read_session(text: &str, control: &Control) -> Result<(Session, Layout)> {
             }
             _ => return Ok((session, Layout::Torn)),
         }
-        layout = Layout::Journal((bytes.len() - start) as u64);
+        if version == VERSION {
+            layout = Layout::Journal((bytes.len() - start) as u64);
+        }
     }
 }
 

@@ -8,15 +8,17 @@ use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use serde_json::value::RawValue;
 
 use crate::base::error::{Error, Result};
+use crate::lang::value::fraction::is_within_limit;
 use crate::lang::value::{Allowance, ListBuilder, Members, Number, Range, Value, integer};
 
 /// Longer integers are stored in hexadecimal, which takes linear time to write and to read.
 const MOST_BITS_IN_DECIMAL: usize = 1 << 16;
 
-/// A value in JSON. Integers are strings, reals are numbers, lists are arrays, and text and ranges
+/// A value in JSON. Exact numbers are strings, reals are numbers, lists are arrays, and text and ranges
 /// are objects.
 pub struct StoredValue(pub Value);
 
@@ -24,17 +26,17 @@ pub struct StoredValue(pub Value);
 #[derive(Clone, Copy)]
 pub struct JsonValue<'v> {
     value: &'v Value,
-    most_bits_in_decimal: usize,
+    is_for_session: bool,
 }
 
 impl<'v> JsonValue<'v> {
-    /// Writes every integer in decimal, as `--json` promises.
+    /// Writes every integer in decimal and a fraction as a number, as `--json` promises.
     pub fn decimal(value: &'v Value) -> Self {
-        Self { value, most_bits_in_decimal: usize::MAX }
+        Self { value, is_for_session: false }
     }
 
     fn digits(self, integer: &IBig) -> String {
-        if integer.bit_len() > self.most_bits_in_decimal {
+        if self.is_for_session && integer.bit_len() > MOST_BITS_IN_DECIMAL {
             format!("{integer:#x}")
         } else {
             integer.to_string()
@@ -76,8 +78,7 @@ enum StoredMembers {
 
 impl Serialize for StoredValue {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        JsonValue { value: &self.0, most_bits_in_decimal: MOST_BITS_IN_DECIMAL }
-            .serialize(serializer)
+        JsonValue { value: &self.0, is_for_session: true }.serialize(serializer)
     }
 }
 
@@ -87,6 +88,20 @@ impl Serialize for JsonValue<'_> {
             Value::Number(Number::Real(real)) => serializer.serialize_f64(*real),
             Value::Number(Number::Small(small)) => serializer.collect_str(small),
             Value::Number(Number::Big(big)) => serializer.serialize_str(&self.digits(big)),
+            Value::Number(fraction) if self.is_for_session => {
+                let ratio = fraction.to_ratio();
+                serializer.collect_str(&format_args!(
+                    "{}/{}",
+                    self.digits(ratio.numerator()),
+                    ratio.denominator()
+                ))
+            }
+            Value::Number(fraction) => match fraction.rounded_fraction() {
+                Some(real) => serializer.serialize_f64(real),
+                None => RawValue::from_string(fraction.to_string())
+                    .map_err(ser::Error::custom)?
+                    .serialize(serializer),
+            },
             Value::Bool(truth) => serializer.serialize_bool(*truth),
             Value::Text(text) => StoredText { text: text.to_string() }.serialize(serializer),
             Value::List(list) => {
@@ -113,7 +128,9 @@ impl<'de> Visitor<'de> for ValueVisitor {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an integer in quotes, a real, a boolean, text, a list or a range")
+        f.write_str(
+            "an integer or a fraction in quotes, a real, a boolean, text, a list or a range",
+        )
     }
 
     fn visit_bool<E: de::Error>(self, truth: bool) -> Result<Value, E> {
@@ -137,7 +154,7 @@ impl<'de> Visitor<'de> for ValueVisitor {
         if let Ok(small) = digits.parse() {
             return Ok(Value::Number(Number::Small(small)));
         }
-        parse_integer(digits).and_then(Number::checked).map(Value::Number).map_err(invalid)
+        parse_exact(digits).map(Value::Number).map_err(invalid)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
@@ -164,15 +181,24 @@ impl<'de> Visitor<'de> for ValueVisitor {
                 StoredObject::Text(StoredText { text }) => return Ok(Value::Text(Arc::new(text))),
                 StoredObject::Range(range) => range,
             };
-        if of == Members::Integers && high.is_none() {
-            return Err(de::Error::custom("a range of integers needs both ends"));
-        }
         let high = high.as_deref().map(parse_integer).transpose().map_err(invalid)?;
         Ok(Value::Range(Arc::new(Range {
             members: of,
             low: parse_integer(&low).map_err(invalid)?,
             high,
         })))
+    }
+}
+
+fn parse_exact(text: &str) -> Result<Number> {
+    let Some((above, below)) = text.split_once('/') else {
+        return Number::checked(parse_integer(text)?);
+    };
+    match parse_integer(below)? {
+        below if below.as_ubig().is_some_and(|it| !it.is_zero() && is_within_limit(it)) => {
+            Number::quotient(&parse_integer(above)?, &below)
+        }
+        _ => Err(Error::new("a denominator must be above zero, with at most 1,000 digits")),
     }
 }
 

@@ -7,9 +7,10 @@ use dashu_int::IBig;
 
 use super::Fold;
 use super::common::{Lcm, gcd};
+use super::totals::{Multiplication, Sum};
 use crate::base::error::{Error, Result};
-use crate::lang::column::{Column, Rows, Scalar};
-use crate::lang::value::{End, Number, Operator, Product, ScaledReal, Value, integer, mismatch};
+use crate::lang::column::{Column, Rows, Scalar, kernel};
+use crate::lang::value::{End, Number, Value, mismatch};
 use crate::lang::workspace::Workspace;
 
 pub struct Accumulator {
@@ -18,20 +19,12 @@ pub struct Accumulator {
 }
 
 enum State {
-    /// 128 bits cannot overflow in fewer than 2^64 steps.
-    Sum {
-        small: i128,
-        big: IBig,
-        real: Option<f64>,
-    },
+    Sum(Sum),
     Count {
         small: u64,
         big: IBig,
     },
-    Product {
-        exact: Product,
-        real: Option<ScaledReal>,
-    },
+    Product(Multiplication),
     /// This holds the least, the greatest, the first or the last item so far.
     Item(Option<Value>),
     Gcd(Number),
@@ -42,9 +35,9 @@ enum State {
 impl Accumulator {
     pub fn new(fold: Fold) -> Self {
         let state = match fold {
-            Fold::Sum => State::Sum { small: 0, big: IBig::ZERO, real: None },
+            Fold::Sum => State::Sum(Sum::default()),
             Fold::Count => State::Count { small: 0, big: IBig::ZERO },
-            Fold::Product => State::Product { exact: Product::default(), real: None },
+            Fold::Product => State::Product(Multiplication::default()),
             Fold::Min | Fold::Max | Fold::Pick(_) => State::Item(None),
             Fold::Gcd => State::Gcd(Number::Small(0)),
             Fold::Lcm => State::Lcm(Lcm::default()),
@@ -55,8 +48,8 @@ impl Accumulator {
 
     /// Says that a real is among the items, so that the integers before it may pass their limit.
     pub fn expect_a_real(&mut self) {
-        if let State::Product { real, .. } = &mut self.state {
-            real.get_or_insert(ScaledReal::ONE);
+        if let State::Product(product) = &mut self.state {
+            product.is_inexact = true;
         }
     }
 
@@ -65,17 +58,13 @@ impl Accumulator {
     pub fn push(&mut self, work: &mut Workspace, item: Value) -> Result<ControlFlow<()>> {
         match (&mut self.state, item) {
             (State::Count { small, .. }, _) => *small += 1,
-            (State::Sum { small, big, real }, Value::Number(number)) => match number {
-                Number::Small(n) => *small += i128::from(n),
-                Number::Big(n) => *big += &*n,
-                Number::Real(x) => *real.get_or_insert(0.0) += x,
-            },
-            (State::Product { exact, real }, Value::Number(number)) => {
-                multiply(exact, real, &number)?;
-                work.charge(if number.is_real() { 5 } else { 500 })?;
+            (State::Sum(sum), Value::Number(number)) => sum.add(&number),
+            (State::Product(product), Value::Number(number)) => {
+                product.multiply(&number)?;
+                work.charge(if product.is_inexact && !number.is_integer() { 5 } else { 500 })?;
             }
-            (State::Sum { .. }, other) => return Err(not_a_number("sum", &other)),
-            (State::Product { .. }, other) => return Err(not_a_number("product", &other)),
+            (State::Sum(_), other) => return Err(not_a_number("sum", &other)),
+            (State::Product(_), other) => return Err(not_a_number("product", &other)),
             (State::Item(Some(best)), item) if matches!(self.fold, Fold::Min | Fold::Max) => {
                 if item.compare(best)? == self.fold.improvement() {
                     *best = item;
@@ -109,9 +98,19 @@ impl Accumulator {
                 *small += items.lanes() as u64;
                 return Ok(Continue(()));
             }
-            (State::Sum { real, .. }, Column::Reals(reals)) if !reals.is_empty() => {
-                *real = Some(reals.iter().fold(real.unwrap_or(0.0), |sum, x| sum + x));
+            (State::Sum(sum), Column::Reals(reals)) => {
+                sum.add_reals(reals);
                 return Ok(Continue(()));
+            }
+            (State::Sum(sum), Column::Fractions(all)) if let Some(reals) = all.to_reals() => {
+                match sum.is_inexact && kernel::none_is_whole(&reals) {
+                    true => sum.add_reals(&reals),
+                    false => sum.add_fractions(all, &reals),
+                }
+                return Ok(Continue(()));
+            }
+            (State::Product(product), Column::Fractions(all)) if product.is_inexact => {
+                all.to_reals().map(Column::of_exact_reals)
             }
             (State::Item(best), Column::Rows(rows))
                 if matches!(self.fold, Fold::Min | Fold::Max) =>
@@ -132,7 +131,7 @@ impl Accumulator {
 
     /// Adds the sum or the count of some items that the planner has not had to produce.
     pub fn add(&mut self, total: IBig) {
-        let (State::Sum { big, .. } | State::Count { big, .. }) = &mut self.state else {
+        let (State::Sum(Sum { big, .. }) | State::Count { big, .. }) = &mut self.state else {
             panic!("only a sum or a count has totals")
         };
         *big += total;
@@ -142,8 +141,8 @@ impl Accumulator {
     #[inline]
     pub fn bytes(&self) -> usize {
         match &self.state {
-            State::Sum { big, .. } => integer::bytes(big),
-            State::Product { exact, .. } => exact.bytes(),
+            State::Sum(sum) => sum.bytes(),
+            State::Product(product) => product.bytes(),
             State::Item(item) => item.as_ref().map_or(0, Value::unshared_bytes),
             State::Gcd(total) => total.heap_bytes(),
             State::Lcm(total) => total.bytes(),
@@ -154,37 +153,15 @@ impl Accumulator {
     /// Returns None for `min`, `max`, `first` or `last` of no items.
     pub fn finish(self, work: &mut Workspace) -> Result<Option<Value>> {
         Ok(Some(match self.state {
-            State::Sum { small, big, real } => {
-                let exact =
-                    if big.is_zero() { small.into() } else { Number::checked(big + small)? };
-                match real {
-                    Some(real) => Operator::Add.apply(&exact, &Number::real(real)?)?.into(),
-                    None => exact.into(),
-                }
-            }
+            State::Sum(sum) => sum.finish()?.into(),
             State::Count { small, big } => (big + small).into(),
-            State::Product { exact, real: None } => exact.finish()?.into(),
-            State::Product { exact, real: Some(real) } => {
-                ScaledReal::of_integer(&exact.unchecked()).times(real).finish()?.into()
-            }
+            State::Product(product) => product.finish()?.into(),
             State::Item(item) => return Ok(item),
             State::Gcd(total) => total.into(),
             State::Lcm(total) => total.finish(work)?.into(),
             State::Truth(truth) => Value::Bool(truth),
         }))
     }
-}
-
-fn multiply(exact: &mut Product, real: &mut Option<ScaledReal>, factor: &Number) -> Result<()> {
-    if let Number::Real(factor) = *factor {
-        *real = Some(real.unwrap_or(ScaledReal::ONE).times(ScaledReal::new(factor)));
-    } else if let Err(too_large) = exact.multiply(factor.floor()) {
-        // The result will be a real, so the integers so far may as well be one.
-        let so_far = ScaledReal::of_integer(&std::mem::take(exact).unchecked());
-        *real = Some(real.ok_or(too_large)?.times(so_far));
-        exact.multiply(factor.floor())?;
-    }
-    Ok(())
 }
 
 fn not_a_number(word: &str, item: &Value) -> Error {

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 
 use crate::lang::column::kernel::{self, zip};
 use crate::lang::column::{Column, MAX_CELLS, Rows, Scalar};
+use crate::lang::value::fraction::MAX_DENOMINATOR_BITS;
 use crate::lang::value::{End, Operator};
 use crate::math::arithmetic::euclid::gcd_u64;
 
@@ -116,9 +117,9 @@ impl Fold {
             (Self::Sum, Column::Same(Scalar::Int(int), _)) => {
                 Scalar::wide(i128::from(*int) * lanes as i128)
             }
-            // The order in which reals are added shows in the last bits.
-            (Self::Sum, Column::Mixed(_)) => {
-                self.of_scalars(scalars).filter(|it| it.as_i128().is_some())?
+            // Only integers are condensed: the order of the others may show in the last bits.
+            (Self::Sum, Column::Mixed(all)) if all.iter().all(|it| it.as_i128().is_some()) => {
+                self.of_scalars(scalars)?
             }
             (Self::Min | Self::Max | Self::All | Self::Any, _) => self.of_scalars(scalars)?,
             _ => return None,
@@ -189,14 +190,16 @@ fn running_totals(cells: &[i64]) -> Option<Vec<i64>> {
     Some(totals)
 }
 
-/// Combines the integers exactly and the reals in order, and only then the two.
+/// Sums or multiplies a short row as [`super::totals`] does.
 #[inline(always)]
 fn sum_or_product(
     items: impl Iterator<Item = Scalar>,
     operator: Operator,
     unit: i64,
 ) -> Option<Scalar> {
-    let (mut exact, mut inexact) = (Scalar::Int(unit), None);
+    let (mut integers, mut fractions, mut reals) =
+        (Scalar::Int(unit), Scalar::Int(unit), unit as f64);
+    let (mut has_real, mut denominator_bits) = (false, 0);
     let checked = |a: f64, b: f64| {
         let result = operator.on_reals(a, b);
         // The general product has a wider exponent.
@@ -204,9 +207,19 @@ fn sum_or_product(
     };
     for item in items {
         match item {
-            Scalar::Real(real) => inexact = Some(checked(inexact.unwrap_or(unit as f64), real)?),
-            _ => exact = exact.apply(operator, item),
+            Scalar::Real(real) => (reals, has_real) = (checked(reals, real)?, true),
+            Scalar::Fraction(_, denominator) => {
+                (reals, fractions) =
+                    (checked(reals, item.to_f64()?)?, fractions.apply(operator, item));
+                denominator_bits += denominator.ilog2() as usize + 1;
+            }
+            _ => integers = integers.apply(operator, item),
         }
     }
-    inexact.map_or(Some(exact), |real| Some(Scalar::real(checked(exact.to_f64()?, real)?)))
+    match denominator_bits {
+        _ if has_real => Some(Scalar::real(checked(integers.to_f64()?, reals)?)),
+        0 => Some(integers),
+        ..MAX_DENOMINATOR_BITS => Some(integers.apply(operator, fractions)),
+        _ => None,
+    }
 }

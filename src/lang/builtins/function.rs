@@ -3,7 +3,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, Scalar};
-use crate::lang::value::{Number, Value};
+use crate::lang::value::{Number, Value, mismatch};
 use crate::lang::workspace::Workspace;
 use crate::math::arithmetic::functions::ArithmeticFunction;
 
@@ -41,6 +41,7 @@ pub enum Facts {
     Binomial,
     Primality,
     PrimeFactors,
+    Valuation,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +57,7 @@ pub enum Rounding {
 pub enum Gives {
     /// The result is an integer that is no larger in magnitude than the argument with this index.
     AtMost(usize),
-    /// The result is a list of integers below 16.
+    /// The result is a list of integers below the second argument, or below 10 if there is none.
     Digits,
 }
 
@@ -86,6 +87,8 @@ pub enum Parameter {
     Number,
     /// A number that has not lost the digits that rounding it needs.
     Roundable,
+    /// An integer or a fraction.
+    Exact,
     Integer,
     /// An integer of at least this value. The text names the argument in the error.
     IntegerFrom(i64, &'static str),
@@ -99,6 +102,11 @@ impl Parameter {
         match self {
             Self::Number => Ok(number),
             Self::Roundable => number.into_roundable(),
+            Self::Exact if number.is_real() => {
+                Err(mismatch("an integer or a fraction", &format!("the real number {number}"))
+                    .help("a real is only near the true value, so it has no lowest terms"))
+            }
+            Self::Exact => Ok(number),
             Self::Integer => Value::from(number).into_integer(),
             Self::IntegerFrom(least, what) => match Value::from(number).into_integer()? {
                 integer if integer >= Number::Small(least) => Ok(integer),
@@ -198,4 +206,26 @@ pub fn each_lane(lanes: usize, mut scalar: impl FnMut(usize) -> Result<Scalar>) 
             None => Scalar::Fallback,
         });
     interrupt.map_or(Ok(column), Err)
+}
+
+/// Makes a form on columns that applies a function to each lane, unless a vector kernel serves.
+macro_rules! lanewise {
+    ($function:expr $(, |$column:ident| $vectorised:expr)?) => {
+        Machine::Kernel(|_, arguments| {
+            $(
+                let $column = arguments[0];
+                if let Some(results) = $vectorised {
+                    return Ok(results);
+                }
+            )?
+            Ok(arguments[0].map($function))
+        })
+    };
+}
+pub(super) use lanewise;
+
+/// Applies a function of any number to one lane.
+#[inline(never)]
+pub fn in_general(x: Scalar, function: impl Fn(&Number) -> Result<Number>) -> Scalar {
+    x.number().and_then(|x| function(&x).ok()).map_or(Scalar::Fallback, |y| Scalar::of(&y.into()))
 }

@@ -11,19 +11,24 @@ mod common;
 mod elementary;
 mod factors;
 mod fold;
+mod fractions;
 mod function;
 mod integers;
+mod logarithms;
 mod primality;
 pub mod prime_range;
+mod rounding;
 mod table;
+mod totals;
 
 pub use accumulator::Accumulator;
 pub use commands::{Command, GameCommand};
-pub use elementary::{ceil, floor};
 pub use factors::{Divisors, FACTOR, arithmetic_column};
 pub use fold::Fold;
 pub use function::{Degrees, Facts, Function, Gives, Parameter, Rounding, each_lane};
 pub use integers::{power_modulo, powers_modulo};
+pub use logarithms::{LN, LOG};
+pub use rounding::{ceil, floor};
 
 use crate::lang::value::Members;
 

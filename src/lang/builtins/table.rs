@@ -1,6 +1,9 @@
 //! The rows of the built-in words, functions and constants.
 
-use super::{Entry, Fold, Form, Group, Role, elementary, factors, integers, primality};
+use super::{
+    Entry, Fold, Form, Group, Role, elementary, factors, fractions, integers, logarithms,
+    primality, rounding,
+};
 use crate::lang::value::{End, Members};
 
 pub static TABLE: &[Entry] = &[
@@ -177,7 +180,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Function(Form::Numbers(&elementary::SQRT)),
         group: Group::Functions,
         usage: "sqrt(X)",
-        summary: "The square root, exact if it is whole.",
+        summary: "The square root, exact if it is an integer or a fraction.",
         example: "sqrt(2)",
     },
     Entry {
@@ -198,11 +201,27 @@ pub static TABLE: &[Entry] = &[
     },
     Entry {
         name: "ln",
-        role: Role::Function(Form::Numbers(&elementary::LN)),
+        role: Role::Function(Form::Numbers(&logarithms::LN)),
         group: Group::Functions,
         usage: "ln(X)",
         summary: "The natural logarithm.",
         example: "1e6 / ln(1e6)",
+    },
+    Entry {
+        name: "log",
+        role: Role::Function(Form::Numbers(&logarithms::LOG)),
+        group: Group::Functions,
+        usage: "log(X, BASE)",
+        summary: "The logarithm, exact if X is a whole power of BASE.",
+        example: "log(1000, 10)",
+    },
+    Entry {
+        name: "li",
+        role: Role::Function(Form::Numbers(&logarithms::LI)),
+        group: Group::Functions,
+        usage: "li(X)",
+        summary: "The logarithmic integral from 0, which estimates the count of the primes up to X.",
+        example: "li(1e6)",
     },
     Entry {
         name: "exp",
@@ -237,6 +256,22 @@ pub static TABLE: &[Entry] = &[
         example: "tan(45°)",
     },
     Entry {
+        name: "asin",
+        role: Role::Function(Form::Numbers(&elementary::ASIN)),
+        group: Group::Functions,
+        usage: "asin(X)",
+        summary: "The angle whose sine is X, in radians.",
+        example: "asin(1)",
+    },
+    Entry {
+        name: "acos",
+        role: Role::Function(Form::Numbers(&elementary::ACOS)),
+        group: Group::Functions,
+        usage: "acos(X)",
+        summary: "The angle whose cosine is X, in radians.",
+        example: "acos(0)",
+    },
+    Entry {
         name: "atan",
         role: Role::Function(Form::Numbers(&elementary::ATAN)),
         group: Group::Functions,
@@ -254,7 +289,7 @@ pub static TABLE: &[Entry] = &[
     },
     Entry {
         name: "floor",
-        role: Role::Function(Form::Numbers(&elementary::FLOOR)),
+        role: Role::Function(Form::Numbers(&rounding::FLOOR)),
         group: Group::Functions,
         usage: "floor(X)",
         summary: "X rounded down to an integer.",
@@ -262,7 +297,7 @@ pub static TABLE: &[Entry] = &[
     },
     Entry {
         name: "ceil",
-        role: Role::Function(Form::Numbers(&elementary::CEIL)),
+        role: Role::Function(Form::Numbers(&rounding::CEIL)),
         group: Group::Functions,
         usage: "ceil(X)",
         summary: "X rounded up to an integer.",
@@ -270,11 +305,35 @@ pub static TABLE: &[Entry] = &[
     },
     Entry {
         name: "round",
-        role: Role::Function(Form::Numbers(&elementary::ROUND)),
+        role: Role::Function(Form::Numbers(&rounding::ROUND)),
         group: Group::Functions,
         usage: "round(X) | round(X, PLACES)",
         summary: "The nearest integer, or X to that many decimals. Halves go away from zero.",
         example: "round(2 / 3, 2)",
+    },
+    Entry {
+        name: "fraction",
+        role: Role::Function(Form::Numbers(&fractions::FRACTION)),
+        group: Group::Functions,
+        usage: "fraction(X)",
+        summary: "An exact number in lowest terms, as text.",
+        example: "fraction(1 - (5/6)^4)",
+    },
+    Entry {
+        name: "numerator",
+        role: Role::Function(Form::Numbers(&fractions::NUMERATOR)),
+        group: Group::Functions,
+        usage: "numerator(X)",
+        summary: "The numerator of an exact number in lowest terms. It has the sign.",
+        example: "numerator(0.75)",
+    },
+    Entry {
+        name: "denominator",
+        role: Role::Function(Form::Numbers(&fractions::DENOMINATOR)),
+        group: Group::Functions,
+        usage: "denominator(X)",
+        summary: "The denominator of an exact number in lowest terms.",
+        example: "denominator(0.75)",
     },
     Entry {
         name: "powmod",

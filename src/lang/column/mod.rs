@@ -4,11 +4,13 @@
 //! is an error, or does not fit, holds [`Scalar::Fallback`].
 
 mod divisor;
+mod fractions;
 pub mod kernel;
 mod operators;
 mod rows;
 mod scalar;
 
+pub use fractions::Fractions;
 use kernel::Side;
 pub use rows::{Extent, MAX_CELLS, Rows, Store};
 pub use scalar::{Scalar, whole_or_real};
@@ -20,6 +22,7 @@ pub enum Column {
     /// Every lane has this value. The second field is the number of lanes.
     Same(Scalar, usize),
     Ints(Vec<i64>),
+    Fractions(Box<Fractions>),
     Reals(Vec<f64>),
     Truths(Vec<bool>),
     Mixed(Vec<Scalar>),
@@ -123,6 +126,7 @@ impl Column {
         match self {
             Self::Same(_, lanes) => *lanes,
             Self::Ints(all) => all.len(),
+            Self::Fractions(all) => all.lanes(),
             Self::Reals(all) => all.len(),
             Self::Truths(all) => all.len(),
             Self::Mixed(all) => all.len(),
@@ -136,6 +140,7 @@ impl Column {
         match self {
             Self::Same(scalar, _) => *scalar,
             Self::Ints(all) => Scalar::Int(all[lane]),
+            Self::Fractions(all) => all.scalar(lane),
             Self::Reals(all) => Scalar::Real(all[lane]),
             Self::Truths(all) => Scalar::Truth(all[lane]),
             Self::Mixed(all) => all[lane],
@@ -163,7 +168,7 @@ impl Column {
                 lanes.filter(|&lane| all[lane as usize] == Scalar::Fallback).collect()
             }
             Self::Rows(rows) => lanes.filter(|&lane| !rows.extents[lane as usize].fits()).collect(),
-            Self::Same(..) | Self::Ints(_) | Self::Reals(_) | Self::Truths(_) => Vec::new(),
+            _ => Vec::new(),
         }
     }
 
@@ -189,6 +194,7 @@ impl Column {
         match self {
             Self::Same(scalar, _) => Self::Same(*scalar, lanes.len()),
             Self::Ints(all) => Self::Ints(lanes.map(|lane| all[lane]).collect()),
+            Self::Fractions(all) => all.gather(&lanes.collect::<Vec<_>>()),
             Self::Reals(all) => Self::Reals(lanes.map(|lane| all[lane]).collect()),
             Self::Truths(all) => Self::Truths(lanes.map(|lane| all[lane]).collect()),
             Self::Mixed(all) => {
@@ -264,6 +270,7 @@ impl Column {
         match self {
             Self::Same(..) => 0,
             Self::Ints(_) | Self::Reals(_) | Self::Truths(_) => 8 * self.lanes(),
+            Self::Fractions(all) => all.bytes(),
             Self::Mixed(all) => size_of_val(&all[..]),
             Self::Rows(Rows { extents, store }) => {
                 let cells = if let Store::Column(cells) = store { cells.bytes() } else { 0 };

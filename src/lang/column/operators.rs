@@ -4,7 +4,8 @@
 use super::divisor::Divisor;
 use super::kernel::{self, Side, is_short, to_int, to_real, to_whole, zip};
 use super::{Column, Scalar};
-use crate::lang::value::{Comparison, Operator, is_roundable};
+use crate::lang::value::real::PLAIN_ROOT;
+use crate::lang::value::{Comparison, Operator, is_roundable, power};
 
 /// Evaluates `$body` with `$name` a constant, so that each operator gets a loop of its own.
 macro_rules! for_each_operator {
@@ -50,9 +51,13 @@ impl Column {
     /// `converted`.
     fn as_reals<'a>(&'a self, converted: &'a mut Vec<f64>) -> Option<Side<'a, f64>> {
         match self {
-            Self::Same(one, _) => one.as_exact_f64().map(Side::One),
+            Self::Same(one, _) => one.as_real().map(Side::One),
             Self::Ints(many) => {
                 *converted = kernel::map(many, |n| (to_real(n), !is_short(n)))?;
+                Some(Side::Many(converted))
+            }
+            Self::Fractions(many) => {
+                *converted = many.to_reals()?;
                 Some(Side::Many(converted))
             }
             _ => self.reals(),
@@ -65,14 +70,20 @@ impl Column {
         if let (Self::Same(a, _), Self::Same(b, _)) = (self, other) {
             return Self::Same(a.apply(operator, *b), lanes);
         }
-        let typed = match self.ints().zip(other.ints()) {
-            Some(sides) if operator == Operator::Divide => quotients(sides),
-            Some(sides) => on_ints(operator, sides).map(Self::Ints),
-            None => self
+        let typed = match self.reals().or(other.reals()) {
+            Some(_) => self
                 .as_reals(&mut Vec::new())
                 .zip(other.as_reals(&mut Vec::new()))
                 .and_then(|sides| on_reals(operator, sides))
                 .map(Self::Reals),
+            None => match (operator, other) {
+                (Operator::Power, Self::Same(Scalar::Fraction(1, 2), _)) => self.square_roots(),
+                (Operator::Divide, _) | (Operator::Power, Self::Same(Scalar::Int(..0), _)) => {
+                    self.on_fractions(operator, other)
+                }
+                _ if self.ints().and(other.ints()).is_some() => self.on_integers(operator, other),
+                _ => self.on_fractions(operator, other),
+            },
         };
         typed.unwrap_or_else(|| {
             for_each_operator!(operator, OPERATOR => {
@@ -81,12 +92,51 @@ impl Column {
         })
     }
 
+    /// Returns None unless both columns, and all the results, are machine integers.
+    pub(super) fn on_integers(&self, operator: Operator, other: &Self) -> Option<Self> {
+        match self.ints().zip(other.ints())? {
+            (Side::One(a), Side::One(b)) => {
+                Some(Self::Same(Scalar::Int(operator.on_small(a, b)?), self.lanes()))
+            }
+            sides => on_ints(operator, sides).map(Self::Ints),
+        }
+    }
+
+    /// Returns the square roots, if a vector kernel can tell which of them are exact.
+    pub fn square_roots(&self) -> Option<Self> {
+        match self {
+            Self::Ints(all) => kernel::map(all, |n| (to_real(n).sqrt(), n as u64 >= PLAIN_ROOT))
+                .map(Self::of_exact_reals),
+            Self::Reals(all) => kernel::map(all, |x| (x.sqrt(), x < 0.0)).map(Self::Reals),
+            Self::Fractions(all) => {
+                let reals = all.to_reals()?;
+                Some(Self::from_fn(reals.len(), |lane| {
+                    // a / b is a square only if a * b is.
+                    let (a, b) = all.terms(lane);
+                    let root = to_int((a as f64 * b as f64).sqrt());
+                    match power::estimate(reals[lane], 0.5) {
+                        Some(real) if root.wrapping_mul(root) != a.wrapping_mul(b) => {
+                            Scalar::Real(real)
+                        }
+                        _ => all.scalar(lane).apply(Operator::Power, Scalar::Fraction(1, 2)),
+                    }
+                }))
+            }
+            _ => None,
+        }
+    }
+
     pub fn compare(&self, sign: Comparison, other: &Self) -> Self {
         let lanes = self.lanes();
         let typed = match (self, other) {
             (Self::Same(a, _), Self::Same(b, _)) => return Self::Same(a.compare(sign, *b), lanes),
             _ if let Some(sides) = self.ints().zip(other.ints()) => ordered(sign, sides),
-            (exact, reals) | (reals, exact) if exact.ints().is_some() && reals.has_large_real() => {
+            _ if self.reals().or(other.reals()).is_none() => self
+                .cross_multiplied(other)
+                .and_then(|[a, b]| ordered(sign, a.ints().zip(b.ints())?)),
+            (exact, reals) | (reals, exact)
+                if exact.reals().is_none() && reals.has_large_real() =>
+            {
                 None
             }
             _ => self
@@ -193,18 +243,11 @@ fn by_one_divisor(wants_remainder: bool, dividends: &[i64], b: i64) -> Option<Ve
     })
 }
 
-/// `/` on short integers, whose result is an integer in the lanes where it is whole.
-fn quotients(sides: (Side<i64>, Side<i64>)) -> Option<Column> {
-    let reals =
-        zip(sides, |a, b| (to_real(a) / to_real(b), !(is_short(a) & is_short(b) & (b != 0))))?;
-    Some(Column::of_exact_reals(reals))
-}
-
 impl Column {
     /// Makes the whole reals integers. They must be short, and whole only where they are exact.
     pub fn of_exact_reals(reals: Vec<f64>) -> Self {
         let is_whole = |real| to_whole(real) == real;
-        if kernel::map(&reals, |real| ((), is_whole(real))).is_some() {
+        if kernel::none_is_whole(&reals) {
             return Self::Reals(reals);
         }
         let scalar = |&real: &f64| {

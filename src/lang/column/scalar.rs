@@ -2,7 +2,9 @@
 
 use std::cmp::Ordering;
 
-use crate::lang::value::real::{EXACT_INTEGERS, PLAIN_DIVISION};
+use crate::lang::value::fraction::Words;
+use crate::lang::value::power::power_of_words;
+use crate::lang::value::real::{EXACT_INTEGERS, nearest_to_words};
 use crate::lang::value::{Comparison, Number, Operator, Value, is_roundable};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,6 +12,8 @@ pub enum Scalar {
     Int(i64),
     /// This is never a value that `Int` can hold.
     Wide(i128),
+    /// The terms are the lowest, and the denominator is above 1.
+    Fraction(i64, i64),
     /// A real is finite, and never minus zero.
     Real(f64),
     Truth(bool),
@@ -18,7 +22,7 @@ pub enum Scalar {
     Fallback,
 }
 
-use Scalar::{Fallback, Int, Real, Truth, Wide};
+use Scalar::{Fallback, Fraction, Int, Real, Truth, Wide};
 
 impl Scalar {
     #[inline(always)]
@@ -31,12 +35,19 @@ impl Scalar {
         i64::try_from(integer).map_or(Wide(integer), Int)
     }
 
+    /// The words must be in lowest terms.
+    #[inline(always)]
+    pub fn of_words((a, b): Words) -> Self {
+        if b == 1 { Int(a) } else { Fraction(a, b) }
+    }
+
     #[inline]
     pub fn of(value: &Value) -> Self {
         match value {
             Value::Number(Number::Small(small)) => Int(*small),
             Value::Number(Number::Real(real)) => Real(*real),
             Value::Number(Number::Big(big)) => i128::try_from(&**big).map_or(Fallback, Wide),
+            Value::Number(fraction) => fraction.as_words().map_or(Fallback, Self::of_words),
             Value::Bool(truth) => Truth(*truth),
             Value::Text(_) | Value::List(_) | Value::Range(_) => Fallback,
         }
@@ -47,6 +58,7 @@ impl Scalar {
         match self {
             Int(small) => Some(Number::Small(small)),
             Wide(wide) => Some(wide.into()),
+            Fraction(a, b) => Some(Number::of_words((a, b))),
             Real(real) => Some(Number::Real(real)),
             Truth(_) | Fallback => None,
         }
@@ -66,7 +78,16 @@ impl Scalar {
         match self {
             Int(small) => Some(small.into()),
             Wide(wide) => Some(wide),
-            Real(_) | Truth(_) | Fallback => None,
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn as_words(self) -> Option<Words> {
+        match self {
+            Int(small) => Some((small, 1)),
+            Fraction(a, b) => Some((a, b)),
+            _ => None,
         }
     }
 
@@ -81,16 +102,18 @@ impl Scalar {
         match self {
             Int(small) => Some(small as f64),
             Wide(wide) => Some(wide as f64),
+            Fraction(a, b) => Some(nearest_to_words(a, b)),
             Real(real) => Some(real),
             Truth(_) | Fallback => None,
         }
     }
 
-    /// Returns the number as a real, if that is exact.
+    /// Returns the nearest real, unless that could differ in its whole part.
     #[inline(always)]
-    pub fn as_exact_f64(self) -> Option<f64> {
+    pub fn as_real(self) -> Option<f64> {
         match self {
             Int(small) if small.unsigned_abs() <= EXACT_INTEGERS => Some(small as f64),
+            Fraction(a, b) => Some(nearest_to_words(a, b)).filter(|&real| is_roundable(real)),
             Real(real) => Some(real),
             _ => None,
         }
@@ -99,28 +122,34 @@ impl Scalar {
     #[inline(always)]
     pub fn apply(self, operator: Operator, other: Self) -> Self {
         match (self, other) {
-            (Int(a), Int(b)) if operator == Operator::Divide && is_plain(a) && is_plain(b) => {
-                whole_or_real(a as f64 / b as f64)
-            }
             (Int(a), Int(b)) if let Some(small) = operator.on_small(a, b) => Int(small),
             (Real(_), _) | (_, Real(_)) => match (self.to_f64(), other.to_f64()) {
                 (Some(a), Some(b)) => Self::real(operator.on_reals(a, b)),
                 _ => Fallback,
             },
             _ => match (self.as_i128(), other.as_i128()) {
-                (Some(a), Some(b)) => on_wide(operator, a, b).unwrap_or(Fallback),
-                _ => Fallback,
+                (Some(a), Some(b)) if let Some(wide) = operator.on_wide(a, b) => Self::wide(wide),
+                // Only `/` and a negative power give a fraction. The others have overflowed.
+                (Some(_), Some(b))
+                    if operator != Operator::Divide && (operator != Operator::Power || b >= 0) =>
+                {
+                    Fallback
+                }
+                _ => on_fractions(self, operator, other).unwrap_or(Fallback),
             },
         }
     }
 
-    /// The exact order of two numbers.
+    /// Orders two numbers as [`Number::compare`] does.
     #[inline(always)]
     pub fn order(self, other: Self) -> Option<Ordering> {
         if let (Some(a), Some(b)) = (self.as_i128(), other.as_i128()) {
             return Some(a.cmp(&b));
         }
-        match (self.as_exact_f64(), other.as_exact_f64()) {
+        if let (Some((a, b)), Some((c, d))) = (self.as_words(), other.as_words()) {
+            return Some((i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b))));
+        }
+        match (self.as_real(), other.as_real()) {
             (Some(a), Some(b)) => a.partial_cmp(&b),
             _ => order_in_general(self, other),
         }
@@ -130,7 +159,8 @@ impl Scalar {
     pub fn compare(self, sign: Comparison, other: Self) -> Self {
         match (self, other) {
             (Truth(a), Truth(b)) if !sign.needs_order() => Truth(sign.holds(a.cmp(&b))),
-            (Real(real), Int(_) | Wide(_)) | (Int(_) | Wide(_), Real(real))
+            (Real(real), Int(_) | Wide(_) | Fraction(..))
+            | (Int(_) | Wide(_) | Fraction(..), Real(real))
                 if !is_roundable(real)
                     && (!sign.needs_order() || self.order(other) == Some(Ordering::Equal)) =>
             {
@@ -141,11 +171,6 @@ impl Scalar {
     }
 }
 
-#[inline(always)]
-fn is_plain(integer: i64) -> bool {
-    integer.unsigned_abs() < PLAIN_DIVISION
-}
-
 /// Makes a whole real an integer. The real must be one that is whole only if it is exact.
 #[inline(always)]
 pub fn whole_or_real(real: f64) -> Scalar {
@@ -153,16 +178,26 @@ pub fn whole_or_real(real: f64) -> Scalar {
 }
 
 fn order_in_general(a: Scalar, b: Scalar) -> Option<Ordering> {
-    Some(a.number()?.cmp(&b.number()?))
+    Some(a.number()?.compare(&b.number()?))
 }
 
-#[inline]
-fn on_wide(operator: Operator, a: i128, b: i128) -> Option<Scalar> {
-    match operator.on_wide(a, b) {
-        // These two give a number of another kind, where the others have overflowed.
-        None if operator == Operator::Divide || operator == Operator::Power && b < 0 => {
-            Some(Scalar::of(&operator.apply(&a.into(), &b.into()).ok()?.into()))
+#[inline(never)]
+fn on_fractions(a: Scalar, operator: Operator, b: Scalar) -> Option<Scalar> {
+    if let (Some(x), Some(y)) = (a.as_words(), b.as_words()) {
+        match operator.on_words(x, y) {
+            Some(words) => return Some(Scalar::of_words(words)),
+            None if operator != Operator::Power => {}
+            None if y.1 > 1
+                && let Some(real) = power_of_words(x, y) =>
+            {
+                return Some(Real(real));
+            }
+            // A large exponent may make a huge number, which is slow and would not fit.
+            None if (y.0 / y.1).unsigned_abs() > 128 => return None,
+            None => {}
         }
-        result => result.map(Scalar::wide),
+    } else if operator == Operator::Power && b.to_f64()?.abs() > 128.0 {
+        return None;
     }
+    Some(Scalar::of(&operator.apply(&a.number()?, &b.number()?).ok()?.into()))
 }

@@ -1,12 +1,15 @@
-//! Operators on numbers: exact on integers wherever the result is whole.
+//! Operators on numbers: exact on integers and fractions, and on reals once either operand is one.
 
 use std::cmp::Ordering;
 
-use dashu_int::ops::{BitTest, DivRem, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
+use dashu_int::ops::DivRem;
+use dashu_ratio::RBig;
 
-use super::real::{self, LARGE_REAL, PLAIN_DIVISION};
-use super::{Number, Value, integer};
+use super::fraction::{Words, narrowed};
+use super::power::power;
+use super::real::{self, LARGE_REAL};
+use super::{Number, Value};
 use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,6 +103,23 @@ impl Operator {
     on_machine_integers!(on_small, i64);
     on_machine_integers!(on_wide, i128);
 
+    /// Applies the operator to fractions in lowest terms, if the result is one that fits in words.
+    #[inline]
+    pub fn on_words(self, (a, b): Words, (c, d): Words) -> Option<Words> {
+        let [a, b, c, d] = [a, b, c, d].map(i128::from);
+        match self {
+            Self::Add | Self::Subtract | Self::Remainder => {
+                narrowed(self.on_wide(a * d, c * b)?, b * d)
+            }
+            Self::Multiply => narrowed(a * c, b * d),
+            Self::Divide => narrowed(a * d, b * c),
+            Self::FloorDivide => narrowed(self.on_wide(a * d, c * b)?, 1),
+            Self::Power if d > 1 => None,
+            Self::Power if c < 0 => narrowed(self.on_wide(b, -c)?, self.on_wide(a, -c)?),
+            Self::Power => narrowed(self.on_wide(a, c)?, self.on_wide(b, c)?),
+        }
+    }
+
     /// Applies the operator to reals. A result that is not finite stands for an error.
     #[inline(always)]
     pub fn on_reals(self, a: f64, b: f64) -> f64 {
@@ -172,14 +192,21 @@ impl Operator {
         if by_zero {
             return Err(Error::new("division by zero"));
         }
-        let is_plain =
-            |n: &Number| matches!(n, Number::Small(n) if n.unsigned_abs() < PLAIN_DIVISION);
-        // Such a quotient is not whole, or it would have been small.
-        if !(self == Self::Divide && is_plain(a) && is_plain(b))
-            && let (Some(a), Some(b)) = (a.as_integer(), b.as_integer())
-        {
+        if a.is_real() || b.is_real() {
+            return self.with_a_real(a, b);
+        }
+        let keeps_integers = !matches!(self, Self::Divide | Self::Power);
+        if keeps_integers && let (Some(a), Some(b)) = (a.as_integer(), b.as_integer()) {
             return self.on_integers(&a, &b);
         }
+        match a.as_words().zip(b.as_words()).and_then(|(a, b)| self.on_words(a, b)) {
+            Some(words) => Ok(Number::of_words(words)),
+            None if self == Self::Power => power(a, b),
+            None => self.on_ratios(&a.to_ratio(), &b.to_ratio()),
+        }
+    }
+
+    fn with_a_real(self, a: &Number, b: &Number) -> Result<Number> {
         if !matches!(self, Self::FloorDivide | Self::Remainder) {
             return Number::real(self.on_reals(a.to_f64()?, b.to_f64()?));
         }
@@ -193,14 +220,27 @@ impl Operator {
 
     fn on_integers(self, a: &IBig, b: &IBig) -> Result<Number> {
         match self {
-            Self::Add | Self::Subtract | Self::Multiply => Number::checked(self.in_ring(a, b)),
-            Self::Divide => match a.div_rem(b) {
-                (quotient, remainder) if remainder.is_zero() => Ok(quotient.into()),
-                _ => Number::real(real::quotient(a, b)),
-            },
             Self::FloorDivide => Ok(floor_div_rem(a, b).0.into()),
             Self::Remainder => Ok(floor_div_rem(a, b).1.into()),
-            Self::Power => integer_power(a, b),
+            _ => Number::checked(self.in_ring(a, b)),
+        }
+    }
+
+    fn on_ratios(self, x: &RBig, y: &RBig) -> Result<Number> {
+        // The divisions cross-multiply, to avoid the gcd of two numerators that may be huge.
+        let crossed = || (x.numerator() * y.denominator(), y.numerator() * x.denominator());
+        match self {
+            Self::Add => Number::of_ratio(x + y),
+            Self::Subtract => Number::of_ratio(x - y),
+            Self::Multiply => Number::of_ratio(x * y),
+            _ => match (self, crossed()) {
+                (Self::FloorDivide, (a, b)) => Number::checked(floor_div_rem(&a, &b).0),
+                (Self::Remainder, (a, b)) => {
+                    let common = x.denominator() * y.denominator();
+                    Number::quotient(&floor_div_rem(&a, &b).1, common.as_ibig())
+                }
+                (_, (a, b)) => Number::quotient(&a, &b),
+            },
         }
     }
 }
@@ -212,26 +252,6 @@ fn floor_div_rem(a: &IBig, b: &IBig) -> (IBig, IBig) {
     } else {
         (quotient, remainder)
     }
-}
-
-fn integer_power(base: &IBig, exponent: &IBig) -> Result<Number> {
-    let odd = exponent.unsigned_abs().bit(0);
-    if base.unsigned_abs() <= UBig::ONE {
-        let keeps_base = odd || base.is_zero() && !exponent.is_zero();
-        return Ok(if keeps_base { base.clone().into() } else { Number::Small(1) });
-    }
-    let times = usize::try_from(exponent.unsigned_abs()).unwrap_or(usize::MAX);
-    let bits = integer::log2(base) * times as f64;
-    if *exponent < IBig::ZERO {
-        let vanishes = bits > 1100.0;
-        return Number::real(if vanishes {
-            0.0
-        } else {
-            real::quotient(&IBig::ONE, &base.pow(times))
-        });
-    }
-    integer::check_estimate(bits)?;
-    Number::checked(base.pow(times))
 }
 
 #[inline]
@@ -251,6 +271,10 @@ impl Number {
             Self::Real(real) => Self::Real(0.0 - real),
             Self::Small(small) => (-i128::from(*small)).into(),
             Self::Big(big) => (-&**big).into(),
+            Self::SmallFraction(a, b) if let Some(a) = a.checked_neg() => {
+                Self::SmallFraction(a, *b)
+            }
+            _ => Self::of_ratio(-&*self.to_ratio()).expect("a change of sign passes no limit"),
         }
     }
 
@@ -269,53 +293,6 @@ impl Number {
         match self {
             _ if self.is_large_real() => Err(lost_digits("it cannot be rounded")),
             _ => Ok(self),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use num_bigint::BigInt;
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::testing::seeded;
-
-    fn number(text: &str) -> Number {
-        text.parse::<IBig>().unwrap().into()
-    }
-
-    fn integers() -> impl Strategy<Value = String> {
-        let near_an_edge =
-            (-3i128..3, prop::sample::select(vec![0, 31, 32, 63, 64]), any::<bool>()).prop_map(
-                |(step, bits, negative)| {
-                    (((1 << bits) + step) * if negative { -1 } else { 1 }).to_string()
-                },
-            );
-        prop_oneof!["-?[1-9][0-9]{0,60}", near_an_edge]
-    }
-
-    proptest! {
-        #![proptest_config(seeded(2000))]
-
-        #[test]
-        fn integers_agree_with_another_library(a in integers(), b in integers()) {
-            let (x, y): (BigInt, BigInt) = (a.parse().unwrap(), b.parse().unwrap());
-            let ours = |operator: Operator| operator.apply(&number(&a), &number(&b)).map(|n| n.to_string()).ok();
-            prop_assert_eq!(ours(Operator::Add), Some((&x + &y).to_string()));
-            prop_assert_eq!(ours(Operator::Subtract), Some((&x - &y).to_string()));
-            prop_assert_eq!(ours(Operator::Multiply), Some((&x * &y).to_string()));
-            let remainder = (b != "0").then(|| (&x % &y + &y) % &y);
-            prop_assert_eq!(ours(Operator::FloorDivide), remainder.as_ref().map(|r| ((&x - r) / &y).to_string()));
-            prop_assert_eq!(ours(Operator::Remainder), remainder.map(|r| r.to_string()));
-            prop_assert_eq!(number(&a).cmp(&number(&b)), x.cmp(&y));
-        }
-
-        #[test]
-        fn a_real_reads_back(real in prop::num::f64::NORMAL | prop::num::f64::SUBNORMAL) {
-            let text = Number::Real(real).to_string();
-            prop_assert!(text.contains('.'));
-            prop_assert_eq!(text.parse::<f64>().unwrap(), real);
         }
     }
 }

@@ -3,39 +3,11 @@
 //! Converting to radians first would round twice, and make sin 30° fall short of 0.5. So the angle
 //! is reduced exactly, and the Taylor series is summed in double-double arithmetic.
 
-/// An unevaluated sum of two reals, which carries about 106 bits.
-#[derive(Clone, Copy)]
-struct Double(f64, f64);
+use super::double::Double;
 
 const RADIANS_PER_DEGREE: Double = Double(0.017_453_292_519_943_295, 2.948_652_270_870_168_7e-19);
 /// Keeps the low part of the tiniest angle from underflow.
 const SCALE: f64 = (1u128 << 120) as f64;
-
-impl Double {
-    /// Adds two reals exactly. `high` must be the larger in magnitude.
-    fn normalised(high: f64, low: f64) -> Self {
-        let sum = high + low;
-        Self(sum, low - (sum - high))
-    }
-
-    fn times(self, other: Self) -> Self {
-        let high = self.0 * other.0;
-        let error = self.0.mul_add(other.0, -high);
-        Self::normalised(high, error + (self.0 * other.1 + self.1 * other.0))
-    }
-
-    fn over(self, other: Self) -> Self {
-        let high = self.0 / other.0;
-        let back = other.times(Self(high, 0.0));
-        Self::normalised(high, (self.0 - back.0 + (self.1 - back.1)) / other.0)
-    }
-
-    /// Returns 1 minus the number, which must be below 1.
-    fn complement(self) -> Self {
-        let Self(high, low) = Self::normalised(1.0, -self.0);
-        Self::normalised(high, low - self.1)
-    }
-}
 
 /// The sine of `degrees` plus `quarters` right angles, times [`SCALE`].
 fn scaled_sine(degrees: f64, quarters: i64) -> Double {

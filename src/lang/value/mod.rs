@@ -1,14 +1,20 @@
 //! Numbers, text, lists and ranges: what an expression yields and a variable keeps.
 
 mod arithmetic;
+mod decimal;
 pub mod degrees;
+pub mod double;
 mod factorization;
+pub mod fraction;
 pub mod integer;
 mod list;
 mod number;
+pub mod power;
 mod product;
 mod range;
 pub mod real;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -26,7 +32,7 @@ pub use range::{End, Members, Range};
 use crate::base::control::{Control, Interrupt};
 use crate::base::error::{Error, Result, clip};
 
-/// The derived order agrees with [`Value::compare`] on every pair that the language can compare.
+/// The derived order is total, for sorting. The language's own is [`Value::compare`].
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Number(Number),
@@ -57,6 +63,7 @@ impl Value {
     pub fn unshared_bytes(&self) -> usize {
         match self {
             Self::Number(Number::Big(big)) if Arc::strong_count(big) == 1 => self.bytes(),
+            Self::Number(Number::BigFraction(big)) if Arc::strong_count(big) == 1 => self.bytes(),
             Self::List(list) if Arc::strong_count(list) == 1 => self.bytes(),
             Self::Range(range) if Arc::strong_count(range) == 1 => self.bytes(),
             _ => 0,
@@ -92,7 +99,7 @@ impl Value {
     /// Orders two items of one kind; rows go left to right.
     pub fn compare(&self, other: &Self) -> Result<Ordering> {
         match (self, other) {
-            (Self::Number(a), Self::Number(b)) => Ok(a.cmp(b)),
+            (Self::Number(a), Self::Number(b)) => Ok(a.compare(b)),
             (Self::Bool(a), Self::Bool(b)) => Ok(a.cmp(b)),
             (Self::Text(_), Self::Text(_)) => {
                 Err(Error::new("text has no order").help("compare it with `==` or `!=`"))
@@ -120,11 +127,16 @@ impl Value {
     #[inline]
     pub fn into_integer(self) -> Result<Number> {
         match self {
-            Self::Number(real @ Number::Real(_)) => {
-                Err(mismatch("an integer", &format!("the real number {real}"))
+            Self::Number(integer) if integer.is_integer() => Ok(integer),
+            Self::Number(other) => {
+                let found = match other.exact_form() {
+                    _ if other.is_real() => format!("the real number {other}"),
+                    Some(fraction) => format!("the fraction {fraction}"),
+                    None => format!("the fraction {other}"),
+                };
+                Err(mismatch("an integer", &found)
                     .help("`round`, `floor`, `ceil` and `isqrt` give integers"))
             }
-            Self::Number(integer) => Ok(integer),
             other => Err(mismatch("an integer", &other.describe())),
         }
     }

@@ -1,21 +1,24 @@
-//! A number: an exact integer of any size, or a finite real.
+//! A number: an exact integer of any size, an exact fraction, or a finite real.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 
-use super::integer;
+use super::{integer, real};
 use crate::base::error::{Error, Result};
 
+/// Each exact number has one representation: the first variant that can hold it.
 #[derive(Clone, Debug)]
 pub enum Number {
     Small(i64),
-    /// This is never a value that `Small` can hold.
     Big(Arc<IBig>),
+    /// The numerator and the denominator are in lowest terms.
+    SmallFraction(i64, u32),
+    BigFraction(Arc<RBig>),
     /// A real is finite, and never minus zero.
     Real(f64),
 }
@@ -37,40 +40,11 @@ impl Number {
         Ok(value.into())
     }
 
-    /// The number with these decimal digits: an exact integer if it is whole, or else a real.
-    pub fn from_digits(whole: &str, fraction: &str, exponent: Option<&str>) -> Result<Self> {
-        if let ("", None, Ok(small)) = (fraction, exponent, whole.parse()) {
-            return Ok(Self::Small(small));
-        }
-        let fraction = fraction.replace('_', "");
-        let all = whole.replace(['_', ','], "") + &fraction;
-        let significant = all.trim_matches('0');
-        if significant.is_empty() {
-            return Ok(Self::Small(0));
-        }
-        // An exponent too long for 32 bits is past every limit anyway.
-        let saturated = |text: &str| {
-            text.parse().unwrap_or(if text.starts_with('-') { i32::MIN } else { i32::MAX })
-        };
-        let trailing_zeros = all.len() - all.trim_end_matches('0').len();
-        let scale = i64::from(exponent.map_or(0, saturated)) + trailing_zeros as i64
-            - fraction.len() as i64;
-        match usize::try_from(scale) {
-            Ok(zeros) if significant.len().saturating_add(zeros) > integer::MAX_DIGITS => {
-                Err(integer::too_many_digits())
-            }
-            Ok(zeros) => Ok((significant.parse::<IBig>().map_err(Error::new)?
-                * IBig::from(10).pow(zeros))
-            .into()),
-            Err(_) => Self::real(format!("{significant}e{scale}").parse().map_err(Error::new)?),
-        }
-    }
-
     pub fn as_integer(&self) -> Option<Cow<'_, IBig>> {
         match self {
             Self::Small(small) => Some(Cow::Owned(IBig::from(*small))),
             Self::Big(big) => Some(Cow::Borrowed(big)),
-            Self::Real(_) => None,
+            _ => None,
         }
     }
 
@@ -79,7 +53,7 @@ impl Number {
         match self {
             Self::Small(small) => u64::try_from(*small).ok(),
             Self::Big(big) => u64::try_from(&**big).ok(),
-            Self::Real(_) => None,
+            _ => None,
         }
     }
 
@@ -91,14 +65,20 @@ impl Number {
         }
     }
 
-    pub fn to_f64(&self) -> Result<f64> {
+    /// Returns the nearest real, which is infinite if the number is too large.
+    #[inline]
+    pub fn nearest_real(&self) -> f64 {
         match self {
-            Self::Small(small) => Ok(*small as f64),
-            Self::Real(real) => Ok(*real),
-            Self::Big(big) => Some(big.to_f64().value())
-                .filter(|real| real.is_finite())
-                .ok_or_else(too_large_for_a_real),
+            Self::Small(small) => *small as f64,
+            Self::Big(big) => big.to_f64().value(),
+            Self::SmallFraction(a, b) => real::nearest_to_words(*a, (*b).into()),
+            Self::BigFraction(ratio) => real::nearest_to_ratio(ratio),
+            Self::Real(real) => *real,
         }
+    }
+
+    pub fn to_f64(&self) -> Result<f64> {
+        Some(self.nearest_real()).filter(|real| real.is_finite()).ok_or_else(too_large_for_a_real)
     }
 
     /// Returns the greatest integer that is not above the number.
@@ -106,13 +86,15 @@ impl Number {
         match self {
             Self::Small(small) => IBig::from(*small),
             Self::Big(big) => IBig::clone(big),
+            Self::SmallFraction(a, b) => a.div_euclid((*b).into()).into(),
+            Self::BigFraction(ratio) => ratio.floor(),
             Self::Real(real) => IBig::try_from(real.floor()).unwrap_or_default(),
         }
     }
 
     /// Returns the least integer that is not below the number.
     pub fn ceil(&self) -> IBig {
-        self.floor() + u8::from(self.has_fraction())
+        self.floor() + u8::from(!self.is_whole())
     }
 
     /// Returns the absolute value of an integer.
@@ -120,33 +102,75 @@ impl Number {
         self.floor().into_parts().1
     }
 
-    fn has_fraction(&self) -> bool {
-        matches!(self, Self::Real(real) if real.fract() != 0.0)
+    /// Whether the number is an integer, or a real that equals one.
+    pub fn is_whole(&self) -> bool {
+        self.is_integer() || matches!(self, Self::Real(real) if real.fract() == 0.0)
     }
 
+    #[inline]
+    pub fn is_integer(&self) -> bool {
+        matches!(self, Self::Small(_) | Self::Big(_))
+    }
+
+    #[inline]
+    pub fn is_fraction(&self) -> bool {
+        matches!(self, Self::SmallFraction(..) | Self::BigFraction(_))
+    }
+
+    #[inline]
     pub fn is_real(&self) -> bool {
         matches!(self, Self::Real(_))
     }
 
+    #[inline]
     pub fn is_negative(&self) -> bool {
-        *self < Self::Small(0)
+        match self {
+            Self::Small(n) | Self::SmallFraction(n, _) => *n < 0,
+            Self::Big(big) => **big < IBig::ZERO,
+            Self::BigFraction(ratio) => *ratio.numerator() < IBig::ZERO,
+            Self::Real(real) => *real < 0.0,
+        }
     }
 
+    #[inline]
     pub fn is_zero(&self) -> bool {
-        *self == Self::Small(0)
+        matches!(self, Self::Small(0) | Self::Real(0.0))
     }
 
     #[inline]
     pub fn heap_bytes(&self) -> usize {
         match self {
             Self::Big(big) => integer::bytes(big),
+            Self::BigFraction(ratio) => {
+                integer::bytes(ratio.numerator()) + integer::bytes(ratio.denominator().as_ibig())
+            }
             _ => 0,
         }
     }
 
-    /// Formats the number for a message, with the middle of a long integer left out.
-    pub fn brief(&self) -> String {
-        if let Self::Big(big) = self { integer::brief(big) } else { self.to_string() }
+    /// Orders two numbers as the language does. A fraction that meets a real is rounded to one, as
+    /// it is in arithmetic, so that `round(sqrt(2), 2) == 1.41`.
+    #[inline]
+    pub fn compare(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Real(a), b) if let Some(b) = b.rounded_fraction() => a.total_cmp(&b),
+            (a, Self::Real(b)) if let Some(a) = a.rounded_fraction() => a.total_cmp(b),
+            _ => self.cmp(other),
+        }
+    }
+
+    /// Returns the nearest real to a fraction, unless that is out of range.
+    pub fn rounded_fraction(&self) -> Option<f64> {
+        self.is_fraction().then(|| self.nearest_real()).filter(|real| real.is_normal())
+    }
+
+    fn cmp_in_general(&self, other: &Self) -> Ordering {
+        if let (Some((a, b)), Some((c, d))) = (self.as_words(), other.as_words()) {
+            return (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b)));
+        }
+        // Rounding keeps the order, so only a tie needs exact arithmetic.
+        let rounded = self.nearest_real().partial_cmp(&other.nearest_real());
+        rounded.filter(|it| it.is_ne()).unwrap_or_else(|| self.to_ratio().cmp(&other.to_ratio()))
     }
 }
 
@@ -186,7 +210,7 @@ macro_rules! from_wide {
 }
 from_wide!(u64, u128, i128);
 
-/// Exact, even between an integer and a real.
+/// This order is exact between numbers of any kind, so it is total, as sorting needs.
 impl Ord for Number {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
@@ -196,14 +220,7 @@ impl Ord for Number {
             (Self::Real(a), Self::Real(b)) => a.total_cmp(b),
             (Self::Big(a), Self::Small(_)) => (**a).cmp(&IBig::ZERO),
             (Self::Small(_), Self::Big(b)) => IBig::ZERO.cmp(b),
-            // A 32-bit integer is a real exactly.
-            (Self::Small(a), Self::Real(b)) if i32::try_from(*a).is_ok() => {
-                (*a as f64).total_cmp(b)
-            }
-            (Self::Real(a), Self::Small(b)) if i32::try_from(*b).is_ok() => {
-                a.total_cmp(&(*b as f64))
-            }
-            (a, b) => (a.floor(), a.has_fraction()).cmp(&(b.floor(), b.has_fraction())),
+            _ => self.cmp_in_general(other),
         }
     }
 }
@@ -215,10 +232,11 @@ impl PartialOrd for Number {
     }
 }
 
+/// Equality is the language's, so that `unique` agrees with `==`.
 impl PartialEq for Number {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
+        self.compare(other).is_eq()
     }
 }
 
@@ -229,22 +247,10 @@ impl Hash for Number {
         match self {
             Self::Small(small) => small.hash(state),
             Self::Big(big) => big.hash(state),
-            Self::Real(real) if self.has_fraction() => real.to_bits().hash(state),
-            Self::Real(_) => Self::from(self.floor()).hash(state),
-        }
-    }
-}
-
-impl fmt::Display for Number {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Small(small) => small.fmt(f),
-            Self::Big(big) => big.fmt(f),
-            Self::Real(real) => {
-                // `Debug` gives the shortest form that reads back, but writes 1e300 with no point.
-                let text = format!("{real:?}");
-                f.pad(&if text.contains('.') { text } else { text.replace('e', ".0e") })
-            }
+            _ => match self.nearest_real() {
+                real if real.fract() == 0.0 => Self::from(Self::Real(real).floor()).hash(state),
+                real => real.to_bits().hash(state),
+            },
         }
     }
 }

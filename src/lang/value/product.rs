@@ -82,6 +82,17 @@ impl ScaledReal {
         Self::new(magnitude * n.sign()).times(Self { mantissa: 1.0, exponent })
     }
 
+    /// A fraction may be out of the range of a plain real.
+    pub fn of_fraction(fraction: &Number) -> Self {
+        if let Some(real) = fraction.rounded_fraction() {
+            return Self::new(real);
+        }
+        let ratio = fraction.to_ratio();
+        let [a, b] = [ratio.numerator(), ratio.denominator().as_ibig()].map(Self::of_integer);
+        Self::new(a.mantissa / b.mantissa)
+            .times(Self { mantissa: 1.0, exponent: a.exponent - b.exponent })
+    }
+
     #[inline]
     pub fn times(self, other: Self) -> Self {
         let Self { mantissa, exponent } = Self::new(self.mantissa * other.mantissa);

@@ -4,19 +4,24 @@ use std::cmp::Ordering;
 
 use dashu_int::ops::{BitTest, DivRem, SquareRootRem, UnsignedAbs};
 use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 
 /// From here on, reals no longer tell neighbouring integers apart.
 pub const EXACT_INTEGERS: u64 = 1 << 53;
-/// Below this, dividing two integers as reals lands on a half only if that is the true quotient.
-pub const PLAIN_DIVISION: u64 = 1 << 52;
 /// Below this, the real square root of an integer lands on a half only if that is the true root.
 pub const PLAIN_ROOT: u64 = 1 << 50;
 /// From here on there is no real between one half and the next, so a real that looks whole may
 /// stand for a number that is not.
 pub const LARGE_REAL: f64 = (1u64 << 51) as f64;
 
-/// Returns a / b as a real. The integers may have any size, but neither is zero.
+/// Returns a / b as a real that rounds as the true quotient does. Neither integer may be zero.
 pub fn quotient(a: &IBig, b: &IBig) -> f64 {
+    let (real, true_side) = nearest_quotient(a, b);
+    off_the_halves((real.abs(), true_side)).copysign(real)
+}
+
+/// Returns the real nearest to a / b, and the side on which the true magnitude lies.
+pub fn nearest_quotient(a: &IBig, b: &IBig) -> (f64, Ordering) {
     let sign = if a.sign() == b.sign() { 1.0 } else { -1.0 };
     let (a, b) = (a.unsigned_abs(), b.unsigned_abs());
     let shift = 66 + b.bit_len() as i64 - a.bit_len() as i64;
@@ -24,7 +29,28 @@ pub fn quotient(a: &IBig, b: &IBig) -> f64 {
         0.. => (a << shift as usize).div_rem(b),
         _ => a.div_rem(b << shift.unsigned_abs() as usize),
     };
-    sign * off_the_halves(nearest(&scaled, !remainder.is_zero(), -shift))
+    let (magnitude, true_side) = nearest(&scaled, !remainder.is_zero(), -shift);
+    (sign * magnitude, true_side)
+}
+
+pub fn nearest_to_ratio(ratio: &RBig) -> f64 {
+    match (ratio.numerator().try_into(), ratio.denominator().try_into()) {
+        (Ok(a), Ok(b)) => nearest_to_words(a, b),
+        _ => nearest_quotient(ratio.numerator(), ratio.denominator().as_ibig()).0,
+    }
+}
+
+/// Returns the real nearest to a / b, where b is positive.
+#[inline]
+pub fn nearest_to_words(a: i64, b: i64) -> f64 {
+    if a.unsigned_abs().max(b as u64) <= EXACT_INTEGERS || a == 0 {
+        return a as f64 / b as f64;
+    }
+    let shift = u128::from(a.unsigned_abs()).leading_zeros();
+    let (scaled, remainder) = (u128::from(a.unsigned_abs()) << shift).div_rem(b as u128);
+    // The quotient has over 64 bits, so its last one can stand for the remainder.
+    let magnitude = (scaled | u128::from(remainder != 0)) as f64;
+    magnitude.copysign(a as f64) * power_of_two(-i64::from(shift))
 }
 
 pub fn square_root(n: &UBig) -> f64 {
@@ -34,7 +60,7 @@ pub fn square_root(n: &UBig) -> f64 {
 }
 
 /// Moves an inexact result off a half or a whole number, so that rounding it gives the true answer.
-fn off_the_halves((real, true_side): (f64, Ordering)) -> f64 {
+pub fn off_the_halves((real, true_side): (f64, Ordering)) -> f64 {
     match true_side {
         _ if real == 0.0 || (2.0 * real).fract() != 0.0 => real,
         Ordering::Less if real <= LARGE_REAL => real.next_down(),

@@ -63,8 +63,9 @@ impl Evaluator<'_> {
                 .map_or_else(|| self.holding(bytes, |it| it.operand(operand, frame)), Ok);
             let right = into_number(right?, operand)?;
             let span = first.span.to(operand.span);
-            let is_factor = *operator == Operator::Multiply && !right.is_real();
-            if is_factor && product.is_none() && total.heap_bytes() > LONG_FACTOR_BYTES {
+            let is_factor = *operator == Operator::Multiply && right.is_integer();
+            let is_long = total.is_integer() && total.heap_bytes() > LONG_FACTOR_BYTES;
+            if is_factor && product.is_none() && is_long {
                 product.insert(Product::default()).multiply(total.floor())?;
             }
             if let Some(product) = product.as_mut().filter(|_| is_factor) {
@@ -75,7 +76,8 @@ impl Evaluator<'_> {
             if let Some(product) = product.take() {
                 total = product.finish().at(span)?.into();
             }
-            self.work.charge(16 + 8 * (total.heap_bytes() + right.heap_bytes()))?;
+            let least = if *operator == Operator::Power { 500 } else { 16 };
+            self.work.charge(least + 8 * (total.heap_bytes() + right.heap_bytes()))?;
             total = operator.apply(&total, &right).at(span)?;
         }
         let whole = first.span.to(rest[rest.len() - 1].1.span);

@@ -2,8 +2,8 @@
 //! respect congruence: `+ - * ^`, conditionals, calls, `sum` and `product`. It may replace an
 //! integer there by a congruent one, so X never meets the limit on digits.
 //!
-//! Machine integers stay exact, so a real can meet them as usual. A node in which a real meets a
-//! reduced integer is evaluated again, without the modulus.
+//! Machine integers stay exact, so a fraction or a real can meet them as usual. A node in which
+//! one meets a reduced integer is evaluated again, without the modulus.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -24,7 +24,7 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Number> {
         let (span, modulus) = (dividend.span.to(modulus.span), self.number(modulus, frame)?);
         let (_held, reductions) = (self.work.hold(modulus.heap_bytes()), self.reductions);
-        let dividend = match modulus.is_real() || modulus.is_zero() {
+        let dividend = match !modulus.is_integer() || modulus.is_zero() {
             true => self.number(dividend, frame),
             false => self.residue(dividend, frame, &modulus.abs()),
         };
@@ -112,9 +112,9 @@ impl<'a> Evaluator<'a> {
                 Operator::Power => it.number(operand, frame),
                 _ => it.residue(operand, frame, modulus),
             })?;
-            let gives_integer = !(total.is_real()
-                || right.is_real()
-                || operator == Operator::Power && right.is_negative());
+            let gives_integer = total.is_integer()
+                && right.is_integer()
+                && !(operator == Operator::Power && right.is_negative());
             total = match gives_integer {
                 true => self.combine(&total, operator, &right, modulus),
                 false if self.reductions == before => operator.apply(&total, &right),
@@ -159,7 +159,7 @@ impl<'a> Evaluator<'a> {
             _ => (Operator::Multiply, Number::Small(1)),
         };
         let mut include = |evaluator: &mut Evaluator, item| match item {
-            Value::Number(item) if !item.is_real() => {
+            Value::Number(item) if item.is_integer() => {
                 evaluator.work.charge(10)?;
                 total = evaluator.combine(&total, operator, &item, modulus)?;
                 Ok(Continue(()))
@@ -185,7 +185,7 @@ impl<'a> Evaluator<'a> {
         let for_items = Some(modulus).filter(|_| reduces_items);
         if fold == Fold::Sum {
             return Ok(match self.fold_modulo(fold, &sequence, for_items).at(operand.span)? {
-                Some(Value::Number(sum)) if !(sum.is_real() && reduces_items) => Some(sum),
+                Some(Value::Number(sum)) if sum.is_integer() || !reduces_items => Some(sum),
                 _ => None,
             });
         }

@@ -10,14 +10,13 @@ use super::combination::{Atom, Combination};
 use super::execution::{Execution, Result};
 use super::polynomial::Polynomial;
 use super::symbol::{MAX_BITS, Symbol};
-use crate::lang::value::{Comparison, Number, Operator, Value};
+use crate::lang::value::fraction::MAX_DENOMINATOR_BITS;
+use crate::lang::value::{Comparison, Operator, Value};
 use crate::math::arithmetic::euclid::lcm_u64;
 use crate::math::arithmetic::functions::Factors;
 
 const MAX_DEGREE: usize = 64;
 const MAX_PRODUCTS: usize = 32;
-/// Below this many bits, rounding a quotient to a real never takes it to the next integer.
-const FRACTION_BITS: usize = 52;
 
 impl Execution<'_, '_> {
     pub fn bits(&self, symbol: &Symbol) -> Option<usize> {
@@ -26,9 +25,13 @@ impl Execution<'_, '_> {
 
     pub fn arithmetic(&mut self, a: &Symbol, operator: Operator, b: &Symbol) -> Result<Symbol> {
         self.estimate(0.5);
-        let is_real = |it: &Symbol| matches!(it, Symbol::Known(Value::Number(Number::Real(_))));
-        let size =
-            |it| self.bits(it).or(is_real(it).then_some(64)).filter(|&bits| bits <= MAX_BITS);
+        let is_not_integer =
+            |it: &Symbol| matches!(it, Symbol::Known(Value::Number(x)) if !x.is_integer());
+        let size = |it: &Symbol| match it {
+            Symbol::Known(Value::Number(x)) if !x.is_integer() => Some(64 + 8 * x.heap_bytes()),
+            _ => self.bits(it),
+        };
+        let size = |it| size(it).filter(|&bits| bits <= MAX_BITS);
         let (Some(left), Some(right)) = (size(a), size(b)) else { return Ok(Symbol::Opaque) };
         let exponent = b.as_constant().and_then(|it| usize::try_from(it).ok());
         let bits = match operator {
@@ -39,7 +42,7 @@ impl Execution<'_, '_> {
             Operator::Power if a.as_constant() == Some(IBig::NEG_ONE) && exponent.is_none() => {
                 return self.alternating_sign(b);
             }
-            Operator::Power if is_real(a) || is_real(b) => 64,
+            Operator::Power if is_not_integer(a) || is_not_integer(b) => 64,
             Operator::Power => exponent.map_or(usize::MAX, |it| it.saturating_mul(left).max(1)),
         };
         if bits > MAX_BITS {
@@ -52,7 +55,7 @@ impl Execution<'_, '_> {
         if let (Symbol::Known(Value::Number(a)), Symbol::Known(Value::Number(b))) = (a, b) {
             return Ok(operator.apply(a, b).map_or(Symbol::Opaque, |it| Symbol::Known(it.into())));
         }
-        if is_real(a) || is_real(b) {
+        if is_not_integer(a) || is_not_integer(b) {
             return Ok(Symbol::Opaque);
         }
         let exact = match (operator, a.as_combination(), b.as_combination()) {
@@ -122,7 +125,7 @@ impl Execution<'_, '_> {
                 dividend.shifted(-remainder).over(&divisor).into()
             }
             (_, Some(remainder)) if remainder.is_zero() => dividend.over(&divisor).into(),
-            (Operator::Divide, _) if bits.max(divisor.bit_len()) <= FRACTION_BITS => {
+            (Operator::Divide, _) if divisor.bit_len() < MAX_DENOMINATOR_BITS => {
                 Symbol::Fraction(Rc::new(dividend.over(&divisor)))
             }
             _ => unknown,

@@ -145,7 +145,8 @@ impl Execution<'_, '_> {
         let is_integer = |it: &Symbol| self.bits(it).is_some_and(|bits| bits <= MAX_BITS);
         let is_number = |it: &Symbol| {
             is_integer(it)
-                || matches!(it, Symbol::Known(Value::Number(Number::Real(_))) | Symbol::Fraction(_))
+                || matches!(it, Symbol::Fraction(_))
+                || matches!(it, Symbol::Known(Value::Number(x)) if !x.is_integer() && x.heap_bytes() < MAX_BITS / 8)
         };
         match (a, b) {
             (Symbol::Known(a @ Value::Number(_)), Symbol::Known(b @ Value::Number(_))) => {
@@ -159,6 +160,12 @@ impl Execution<'_, '_> {
             }
             _ if a.is_truth() && b.is_truth() && !sign.needs_order() => return Ok(Symbol::Truth),
             _ if !(is_number(a) && is_number(b)) => return Ok(Symbol::Opaque),
+            (Symbol::Known(Value::Number(x)), Symbol::Fraction(_))
+            | (Symbol::Fraction(_), Symbol::Known(Value::Number(x)))
+                if x.is_large_real() =>
+            {
+                return Ok(Symbol::Opaque);
+            }
             _ if !(is_integer(a) || is_integer(b)) => return Ok(Symbol::Truth),
             _ => {}
         }

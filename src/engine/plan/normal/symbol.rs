@@ -19,8 +19,7 @@ pub enum Symbol {
     Known(Value),
     /// An integer that varies with n.
     Exact(Rc<Combination>),
-    /// A quotient that may not be whole. It is small enough that the evaluator's real number rounds
-    /// as the exact fraction does.
+    /// An exact quotient that may not be whole.
     Fraction(Rc<Polynomial>),
     /// Some integer of at most this many bits.
     Integer(usize),
