@@ -23,6 +23,9 @@ pub enum Sequence<'p> {
     /// The first items of another sequence, up to this number.
     First(Number, Box<Sequence<'p>>),
     Unique(Box<Sequence<'p>>),
+    /// The members of a finite range, from the last to the first.
+    Reversed(Arc<Range>),
+    Joined(Vec<Sequence<'p>>),
 }
 
 /// Where a comprehension's slots are.
@@ -55,23 +58,36 @@ impl Sequence<'_> {
 
     /// Boxes the sequence for another to wrap, unless the wrappers are nested too deep.
     pub fn wrapped(self) -> Result<Box<Self>> {
-        if std::iter::successors(Some(&self), |it| it.inner()).count() > MAX_WRAPPERS {
-            let message = format!("`first` and `unique` may be nested at most {MAX_WRAPPERS} deep");
-            return Err(Error::new(message));
+        if self.depth() > MAX_WRAPPERS {
+            return Err(Error::new(format!(
+                "`first`, `unique` and `join` may be nested at most {MAX_WRAPPERS} deep"
+            )));
         }
         Ok(Box::new(self))
     }
 
-    fn inner(&self) -> Option<&Self> {
-        if let Self::First(_, inner) | Self::Unique(inner) = self { Some(inner) } else { None }
+    fn depth(&self) -> usize {
+        1 + self.parts().iter().map(Self::depth).max().unwrap_or(0)
     }
 
-    /// Returns the frame of the comprehension that the items come from, if there is one.
-    pub fn frame_mut(&mut self) -> Option<&mut Frame> {
+    /// Returns the sequences that this one takes its items from.
+    fn parts(&self) -> &[Self] {
         match self {
-            Self::Comprehension(_, frame) => Some(frame),
-            Self::First(_, inner) | Self::Unique(inner) => inner.frame_mut(),
-            Self::Range(_) | Self::List(..) | Self::Divisors(_) | Self::File(_) => None,
+            Self::First(_, inner) | Self::Unique(inner) => std::slice::from_ref(inner),
+            Self::Joined(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    /// Gives each comprehension its own copy of the slots of a call that is about to return.
+    pub fn capture(&mut self, slots: &[Value]) {
+        match self {
+            Self::Comprehension(_, frame @ Frame::Live(_)) => {
+                *frame = Frame::Captured(slots.into())
+            }
+            Self::First(_, inner) | Self::Unique(inner) => inner.capture(slots),
+            Self::Joined(parts) => parts.iter_mut().for_each(|part| part.capture(slots)),
+            _ => {}
         }
     }
 
@@ -79,7 +95,9 @@ impl Sequence<'_> {
     pub fn check_finite(&self) -> Result<()> {
         match self {
             Self::Range(range) if range.high.is_none() => Err(endless()),
-            Self::Unique(inner) => inner.check_finite(),
+            Self::Unique(_) | Self::Joined(_) => {
+                self.parts().iter().try_for_each(Self::check_finite)
+            }
             _ => Ok(()),
         }
     }
@@ -91,7 +109,10 @@ impl Sequence<'_> {
             Self::First(limit, inner) => {
                 inner.least_length().min(limit.as_u64().unwrap_or(u64::MAX))
             }
-            Self::Range(range) => match range.width() {
+            Self::Joined(parts) => {
+                parts.iter().map(Self::least_length).fold(0, u64::saturating_add)
+            }
+            Self::Range(range) | Self::Reversed(range) => match range.width() {
                 None => u64::MAX,
                 Some(width) if range.members == Members::Integers => {
                     u64::try_from(width).unwrap_or(u64::MAX)
@@ -106,11 +127,11 @@ impl Sequence<'_> {
     pub fn unshared_bytes(&self) -> usize {
         match self {
             Self::List(list, _) if Arc::strong_count(list) == 1 => list.bytes(),
-            Self::Range(range) => range.bytes(),
+            Self::Range(range) | Self::Reversed(range) => range.bytes(),
             Self::Comprehension(_, Frame::Captured(slots)) => {
                 slots.iter().map(Value::unshared_bytes).sum()
             }
-            _ => self.inner().map_or(0, Self::unshared_bytes),
+            _ => self.parts().iter().map(Self::unshared_bytes).sum(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod cannon;
 pub(crate) mod dice;
+pub(crate) mod draws;
 mod log;
 pub(crate) mod pig;
 pub(crate) mod prime_game;

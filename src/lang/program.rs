@@ -78,7 +78,11 @@ pub enum Kind {
     Logic(bool, Box<Nodes>),
     Compare(Comparison, Box<[Node; 2]>),
     Conditional(Box<Conditional>),
+    /// `X in SEQUENCE`.
+    Member(Box<[Node; 2]>),
     Range(Box<[Node; 2]>),
+    /// `1..`, a range with no end.
+    From(Box<Node>),
     Primes(Members, Box<Bounds>),
     List(Box<Nodes>),
     Comprehension(Box<Comprehension>),
@@ -89,6 +93,16 @@ pub enum Kind {
     Divisors(Box<Node>),
     Sort(Box<Node>),
     Unique(Box<Node>),
+    Reverse(Box<Node>),
+    Tally(Box<Node>),
+    Join(Box<Nodes>),
+    /// The operands are the digits and the base.
+    Undigits(Box<[Node; 2]>),
+    /// This is the only node with an effect, so it is never skipped, repeated or moved.
+    Random(Box<Node>),
+    /// The operand names the file.
+    Rows(Box<Node>),
+    Cell(Box<Cell>),
     /// The operands are the file and, optionally, the column.
     Read(Box<Nodes>),
     /// The operands are a sequence and then each index in turn.
@@ -152,13 +166,23 @@ impl Kind {
             | Self::Fold(_, one)
             | Self::Divisors(one)
             | Self::Sort(one)
-            | Self::Unique(one) => vec![one],
-            Self::Modulo(two) | Self::Compare(_, two) | Self::Range(two) | Self::Take(_, two) => {
-                two.iter().collect()
-            }
+            | Self::Unique(one)
+            | Self::From(one)
+            | Self::Reverse(one)
+            | Self::Tally(one)
+            | Self::Random(one)
+            | Self::Rows(one) => vec![one],
+            Self::Cell(cell) => vec![&cell.row],
+            Self::Modulo(two)
+            | Self::Member(two)
+            | Self::Undigits(two)
+            | Self::Compare(_, two)
+            | Self::Range(two)
+            | Self::Take(_, two) => two.iter().collect(),
             Self::Logic(_, all)
             | Self::List(all)
             | Self::Read(all)
+            | Self::Join(all)
             | Self::Index(all)
             | Self::Call(_, all) => all.0.iter().collect(),
             Self::Special(special) => special.operands.iter().collect(),
@@ -197,6 +221,14 @@ pub enum Bounds {
     One(Comparison, Node),
     /// An expression that yields a range.
     Within(Node),
+}
+
+/// What a name of `for a, b in ROWS` stands for: one cell of a row that must have `width` cells.
+#[derive(Clone)]
+pub struct Cell {
+    pub row: Node,
+    pub index: usize,
+    pub width: usize,
 }
 
 /// A use of a special form, such as `odds A vs B`.

@@ -7,9 +7,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
+use crate::games::draws::Draws;
 use crate::games::pig::Solver;
-use crate::lang::value::{Allowance, List, ListBuilder, MAX_BYTES, Value, too_many_bytes};
+use crate::lang::value::{
+    Allowance, List, ListBuilder, ListIndexes, MAX_BYTES, Value, too_many_bytes,
+};
 use crate::math::counting::Counter;
 use crate::math::factoring::Factorer;
 use crate::math::sieve::factors::Factored;
@@ -44,6 +47,9 @@ pub struct Workspace<'a> {
     /// The factorisations that the enclosing planned loops have sieved. The innermost loop's come
     /// last.
     pub factored: Vec<Arc<Factored>>,
+    pub indexes: ListIndexes,
+    /// The generator for `random`. A worker thread has none, and neither has a Pig rule.
+    pub draws: Option<Draws>,
     /// An estimate of the nanoseconds worked so far, which is the same on every machine.
     cost: u64,
     next_poll: u64,
@@ -62,6 +68,8 @@ impl<'a> Workspace<'a> {
             outside,
             held: Rc::new(held.into()),
             factored: Vec::new(),
+            indexes: ListIndexes::default(),
+            draws: None,
             cost: 0,
             next_poll: COST_BETWEEN_POLLS,
         }
@@ -71,6 +79,12 @@ impl<'a> Workspace<'a> {
     pub fn reborrow(&mut self) -> Workspace<'_> {
         let held = self.held();
         Workspace::new(self.control, self.engines, self.outside, held)
+    }
+
+    /// Only a rule shows this error: after any error, a worker's job is done again by the leader.
+    #[inline]
+    pub fn draws(&mut self) -> Result<&mut Draws> {
+        self.draws.as_mut().ok_or_else(random_in_a_rule)
     }
 
     pub fn cost(&self) -> u64 {
@@ -130,6 +144,11 @@ impl<'a> Workspace<'a> {
         }
         Ok(())
     }
+}
+
+pub fn random_in_a_rule() -> Error {
+    Error::new("a Pig rule cannot use `random`")
+        .help("a rule makes the same choice whenever it sees the same scores")
 }
 
 /// Memory that counts against the limit for as long as this guard lives.

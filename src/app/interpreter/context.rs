@@ -1,6 +1,6 @@
 //! The state that a running statement can use, and the helpers that evaluate its expressions.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, Read};
 
 use super::Environment;
@@ -10,6 +10,7 @@ use crate::app::session::Names;
 use crate::base::control::Control;
 use crate::base::error::{Error, Place, Result};
 use crate::engine::eval::{Evaluator, Settings, Statistics};
+use crate::games::draws::Draws;
 use crate::lang::builtins::Parameter;
 use crate::lang::compile::{Options, compile};
 use crate::lang::program::{Node, Program};
@@ -32,6 +33,8 @@ pub struct World<'a> {
     pub control: &'a Control,
     pub sink: RefCell<&'a mut dyn Sink>,
     pub environment: RefCell<&'a mut dyn Environment>,
+    /// All the statement's expressions draw from this in turn.
+    pub draws: Cell<Draws>,
 }
 
 impl Outside for World<'_> {
@@ -105,7 +108,9 @@ impl Context<'_, '_> {
         let Caches { engines, statistics, .. } = self.caches;
         let workspace = Workspace::new(self.control, engines, Some(self.world), self.names.bytes());
         let mut evaluator = Evaluator::new(program, workspace, self.settings);
+        evaluator.work.draws = Some(self.world.draws.get());
         let result = work(&mut evaluator, &program.roots);
+        self.world.draws.set(evaluator.work.draws.unwrap_or(self.world.draws.get()));
         *statistics += evaluator.statistics;
         result.map_err(|error| program.explain(error))
     }

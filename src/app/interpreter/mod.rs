@@ -32,6 +32,7 @@ use crate::app::session::{GameKind, Session, Variable, file};
 use crate::base::control::Control;
 use crate::base::error::{Error, Place, Result, Span};
 use crate::engine::eval::Settings;
+use crate::games::draws::Draws;
 use crate::lang::advice;
 use crate::lang::names::ANS;
 use crate::lang::readings::Situation;
@@ -94,13 +95,20 @@ impl Interpreter {
         self.control.begin();
         self.control.check()?;
         let (plain, control) = (&Plain::new(source.text)?, &self.control.clone());
+        // One draw of the dice seeds `random`. It is used up only if the statement calls that.
+        let seed = Draws(self.session.games.dice.clone().draw());
         let world = World {
             text: &plain.text,
             control,
             sink: RefCell::new(sink),
             environment: RefCell::new(environment),
+            draws: seed.into(),
         };
-        let effect = self.run_plain(&world).at(Span::new(0, plain.text.len()));
+        let mut effect = self.run_plain(&world).at(Span::new(0, plain.text.len()));
+        if effect.is_ok() && world.draws.get() != seed {
+            self.session.games.dice.draw();
+            effect = Ok(Effect::Changed);
+        }
         effect.map_err(|error| {
             advice::advise(error, &plain.text, &self.situation())
                 .relocate(|span| plain.typed_span(span, source.text))

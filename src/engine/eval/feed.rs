@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use dashu_int::IBig;
-
 use crate::base::error::Result;
 use crate::engine::sequence::{Sequence, endless};
 use crate::lang::builtins::prime_range::{Found, PrimeCursor};
@@ -11,7 +9,7 @@ use crate::lang::column::{Column, Extent, Scalar, Store};
 use crate::lang::value::{End, List, Members, Range, Value, integer};
 use crate::lang::workspace::Workspace;
 
-/// The memory for one block of integers that do not fit a machine word.
+/// The memory for one block of integers that have to be written out.
 const BIG_BLOCK_BYTES: usize = 1 << 14;
 
 /// A run of items. Cutting or copying one copies no item.
@@ -90,7 +88,8 @@ pub struct Feed {
 
 enum Source {
     Exhausted,
-    BigIntegers(Box<Range>),
+    /// The integers are made a block at a time, from the given end.
+    Integers(Box<Range>, End),
     Primes(Box<PrimeCursor>),
 }
 
@@ -101,6 +100,7 @@ impl Feed {
         Ok(Some(match sequence {
             Sequence::Range(range) if needs_end && range.high.is_none() => return Err(endless()),
             Sequence::Range(range) => Self::of_range(range),
+            Sequence::Reversed(range) => Self::from_end(range, End::Last),
             Sequence::List(list, part) => Self::of(Block {
                 store: Store::List(list.clone()),
                 extent: Extent::new(part.start, part.len()),
@@ -144,16 +144,23 @@ impl Feed {
     }
 
     pub fn of_range(range: &Range) -> Self {
-        let extent = range.machine_bounds().map(|(low, high)| Extent::between(low, high));
+        match range.machine_bounds().map(|(low, high)| Extent::between(low, high)) {
+            Some(extent) if range.members == Members::Integers && extent.fits() => {
+                Self::of_extent(extent)
+            }
+            _ => Self::from_end(range, End::First),
+        }
+    }
+
+    fn from_end(range: &Range, end: End) -> Self {
         let width = || range.approximate_width();
         let gap =
             || range.high.as_ref().map_or(1.0, |high| (integer::log2(high) * 0.69 - 1.0).max(1.0));
-        let primes = || Source::Primes(Box::new(PrimeCursor::new(range, End::First)));
-        let (source, expected) = match (range.members, extent) {
-            (Members::Integers, Some(extent)) if extent.fits() => return Self::of_extent(extent),
-            (Members::Integers, _) => (Source::BigIntegers(Box::new(range.clone())), width()),
-            (Members::Primes, _) => (primes(), width() / gap()),
-            (Members::TwinPrimes, _) => (primes(), 1.32 * width() / (gap() * gap())),
+        let primes = || Source::Primes(Box::new(PrimeCursor::new(range, end)));
+        let (source, expected) = match range.members {
+            Members::Integers => (Source::Integers(Box::new(range.clone()), end), width()),
+            Members::Primes => (primes(), width() / gap()),
+            Members::TwinPrimes => (primes(), 1.32 * width() / (gap() * gap())),
         };
         Self { source, expected, ..Self::of_extent(Extent::new(0, 0)) }
     }
@@ -190,16 +197,7 @@ impl Feed {
         let block = match &mut self.source {
             Source::Exhausted => None,
             _ if self.limit == 0 => None,
-            Source::BigIntegers(range) => {
-                let most = IBig::from(1 + BIG_BLOCK_BYTES / integer::bytes(&range.low));
-                let len = range.width().map_or(most.clone(), |width| width.min(most));
-                work.charge(BIG_BLOCK_BYTES + range.bytes())?;
-                let items = (0..usize::try_from(&len).unwrap_or(0))
-                    .map(|offset| Value::from(&range.low + offset));
-                let list = List::short(items.collect());
-                range.low += &len;
-                (!len.is_zero()).then(|| Block::of_list(list))
-            }
+            Source::Integers(range, end) => take_integers(work, range, *end)?,
             Source::Primes(cursor) => cursor.next(work)?.map(|found| match found {
                 Found::Words(words) => Block::of_column(Column::from_fn(words.len(), |at| {
                     Scalar::wide(words[at].into())
@@ -211,4 +209,28 @@ impl Feed {
         self.limit -= block.as_ref().map_or(0, Block::len);
         Ok(block)
     }
+}
+
+/// Takes a block of integers off one end of the range.
+fn take_integers(work: &mut Workspace, range: &mut Range, end: End) -> Result<Option<Block>> {
+    work.charge(BIG_BLOCK_BYTES / 8 + range.bytes())?;
+    let (step, first) = match (end, &range.high) {
+        (End::Last, Some(high)) => (-1, high.clone()),
+        _ => (1, range.low.clone()),
+    };
+    let word = i64::try_from(&first).ok().filter(|word| word.unsigned_abs() < 1 << 62);
+    let most = match word {
+        Some(_) if step == 1 => 1 << 62,
+        Some(_) => BIG_BLOCK_BYTES as i64 / 8,
+        None => 1 + (BIG_BLOCK_BYTES / integer::bytes(&first)) as i64,
+    };
+    let len = range.width().and_then(|width| i64::try_from(width).ok()).unwrap_or(most).min(most);
+    *range.high.as_mut().filter(|_| step == -1).unwrap_or(&mut range.low) += step * len;
+    Ok((len > 0).then(|| match word {
+        Some(word) if step == 1 => Block::of_integers(word..word + len),
+        Some(word) => Block::of_column(Column::Ints((0..len).map(|at| word - at).collect())),
+        None => {
+            Block::of_list(List::short((0..len).map(|at| (&first + step * at).into()).collect()))
+        }
+    }))
 }

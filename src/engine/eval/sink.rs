@@ -3,13 +3,12 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use dashu_int::IBig;
-use foldhash::{HashMap, HashSet};
 
 use super::{Evaluator, Flow, or_break};
 use crate::base::error::Result;
 use crate::lang::builtins::Fold;
-use crate::lang::column::{Column, Scalar};
-use crate::lang::value::{Allowance, Number, Value};
+use crate::lang::column::Column;
+use crate::lang::value::{Allowance, Value, ValueSet};
 use crate::lang::workspace::{Held, Workspace};
 
 pub trait Sink {
@@ -92,9 +91,7 @@ impl Sink for Limit<'_> {
 
 /// `unique`: passes on each item the first time that it comes.
 pub struct Distinct<'c> {
-    /// Each run of 64 machine integers has a bitmap, so that neighbours share a cache line.
-    integers: HashMap<i64, u64>,
-    others: HashSet<Value>,
+    seen: ValueSet,
     allowance: Allowance,
     held: Held,
     next: &'c mut dyn Sink,
@@ -103,13 +100,7 @@ pub struct Distinct<'c> {
 impl<'c> Distinct<'c> {
     pub fn new(work: &Workspace, next: &'c mut dyn Sink) -> Self {
         let (allowance, held) = (work.allowance(), work.hold(0));
-        Self { integers: HashMap::default(), others: HashSet::default(), allowance, held, next }
-    }
-
-    #[inline]
-    fn is_new_integer(&mut self, n: i64) -> bool {
-        let (bits, bit) = (self.integers.entry(n >> 6).or_default(), 1 << (n & 63));
-        std::mem::replace(bits, *bits | bit) & bit == 0
+        Self { seen: ValueSet::default(), allowance, held, next }
     }
 
     #[inline]
@@ -123,14 +114,7 @@ impl<'c> Distinct<'c> {
 impl Sink for Distinct<'_> {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
         evaluator.work.charge(32 + item.bytes())?;
-        let is_new = match Scalar::of(&item) {
-            Scalar::Int(n) => self.is_new_integer(n),
-            Scalar::Real(x) if Number::Small(x as i64) == Number::Real(x) => {
-                self.is_new_integer(x as i64)
-            }
-            _ => self.others.insert(item.clone()),
-        };
-        if !is_new {
+        if !self.seen.insert(&item) {
             return Ok(Continue(()));
         }
         self.keep(&item)?;
@@ -144,7 +128,7 @@ impl Sink for Distinct<'_> {
         };
         evaluator.work.charge(8 * ints.len())?;
         // With nothing between the look-ups, their cache misses overlap.
-        let mut new: Vec<_> = ints.iter().copied().filter(|&n| self.is_new_integer(n)).collect();
+        let mut new: Vec<_> = ints.iter().copied().filter(|&n| self.seen.insert_word(n)).collect();
         let refused = new
             .iter()
             .enumerate()

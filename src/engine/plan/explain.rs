@@ -176,8 +176,10 @@ impl Explainer<'_, '_> {
             kind => {
                 let goal = match kind {
                     Kind::Conditional(_) => goal,
-                    Kind::Take(End::First, _) | Kind::Index(_) => Some(Goal::Search),
-                    Kind::Unique(_) => each_item(goal),
+                    Kind::Take(End::First, _) | Kind::Index(_) | Kind::Member(_) => {
+                        Some(Goal::Search)
+                    }
+                    Kind::Unique(_) | Kind::Join(_) => each_item(goal),
                     _ => Some(Goal::Every),
                 };
                 kind.operands().into_iter().try_for_each(|operand| self.visit(operand, goal))?
@@ -381,7 +383,7 @@ fn unplanned(query: &Query, source: &Node, sequence: Option<&Value>) -> Explaine
         (Some(Value::Range(_)), _) => {
             "The range is endless, and its end is needed here: that is an error."
         }
-        (_, Kind::Range(_) | Kind::Primes(..)) => {
+        (_, Kind::Range(_) | Kind::From(_) | Kind::Primes(..)) => {
             "Its range is known only as it runs, so it is planned then."
         }
         _ => "Item by item: only a loop over a range of integers or primes is planned.",

@@ -48,6 +48,12 @@ pub fn fold(work: &mut Workspace, fold: Fold, sequence: &Sequence) -> Result<Ans
         }
         // Multiplying in order might pass the limit on digits before it came to the zero.
         (Sequence::Range(range), Fold::Product, _) if holds_zero(range) => known(Number::Small(0)),
+        (Sequence::Reversed(range), Fold::Pick(end), _) => {
+            self::fold(work, Fold::Pick(end.opposite()), &Sequence::Range(range.clone()))?
+        }
+        (Sequence::Reversed(range), Fold::Sum | Fold::Count | Fold::Min | Fold::Max, _) => {
+            self::fold(work, fold, &Sequence::Range(range.clone()))?
+        }
         (Sequence::Divisors(divisors), Fold::Count, _) => Answer::Known(divisors.count()?),
         (Sequence::Divisors(divisors), Fold::Sum, _) => Answer::Known(divisors.sum()?),
         (Sequence::Divisors(_), _, Some(End::First)) => known(ONE),
@@ -110,6 +116,9 @@ pub fn take<'p>(
                 End::First => Range::integers(low.clone(), (low + n - IBig::ONE).min(high)),
                 End::Last => Range::integers((&high - n + IBig::ONE).max(low), high),
             })
+        }
+        (Sequence::Range(range), End::First) if range.members == Members::Integers => {
+            Sequence::range(Range::integers(range.low.clone(), &range.low + n.floor() - IBig::ONE))
         }
         (Sequence::List(list, part), _) => {
             let n = n.as_u64().unwrap_or(u64::MAX).min(part.len() as u64) as usize;

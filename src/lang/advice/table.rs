@@ -111,15 +111,6 @@ fn has_fraction(values: &[f64]) -> bool {
     values.iter().any(|value| value.fract().abs() > 0.0)
 }
 
-fn is_whole_power(x: f64, k: f64) -> bool {
-    x.abs() < 1e15
-        && (x.abs().powf(1.0 / k).round() * x.signum()).powf(k) == x
-        && k >= 1.0
-        && k.fract() == 0.0
-}
-
-const ROUNDED: &str = "the rounding keeps a whole result from missing by its last digit";
-const EXACT_ROOT: &str = "`iroot(N, K)` is exact, and rounds down";
 const IN_DEGREES: &str = "for radians, leave out the `°`";
 
 static PRIMES: &[Row] = &[
@@ -160,10 +151,7 @@ static PRIMES: &[Row] = &[
     unsigned("bigomega|primeomega(X)", "count factor X"),
     unsigned("issquarefree|squarefreeq(X)", "moebius(X) != 0"),
     row("coprimeq|coprime(X, Y)", "gcd(X, Y) == 1"),
-    unsigned(
-        "valuation|integerexponent(X, Y)",
-        "count [k for k in 1..ln(abs(X)) / ln(Y) + 1 if X % Y^k == 0]",
-    ),
+    row("integerexponent(X, Y)", "valuation(X, Y)").only(|it| it[0] != 0.0),
     row("forprime(N = X, Y, print(Z))", "[Z for N in primes X..Y]"),
 ];
 
@@ -190,24 +178,19 @@ static NUMBERS: &[Row] = &[
     row("issquare(X)", "isqrt(X)^2 == X").when(|it| it[0] >= 0.0),
     row("issquare(X)", "isqrt(abs(X))^2 == X"),
     row("sqr|square(X)", "X^2"),
-    row("cbrt|cuberoot(X)", "iroot(X, 3)").when(|it| is_whole_power(it[0], 3.0)),
-    row("cbrt|cuberoot(X)", "X^(1/3)").but(EXACT_ROOT).when(|it| it[0] >= 0.0),
-    row("cbrt|cuberoot(X)", "-abs(X)^(1/3)").but(EXACT_ROOT).when(|it| it[0] < 0.0),
-    row("cbrt|cuberoot(X)", "X^(1/3) if X >= 0 else -abs(X)^(1/3)").but(EXACT_ROOT),
-    row("sqrtn|root|nthroot|surd(X, Y)", "iroot(X, Y)").when(|it| is_whole_power(it[0], it[1])),
-    row("sqrtn|root|nthroot|surd(X, Y)", "X^(1 / Y)").but(EXACT_ROOT).when(|it| it[0] >= 0.0),
-    row("sqrtn|root|nthroot|surd(X, Y)", "-abs(X)^(1 / Y) if X < 0 and Y % 2 == 1 else X^(1 / Y)")
-        .but(EXACT_ROOT),
+    row("cbrt|cuberoot(X)", "X^(1/3)"),
+    row("sqrtn|root|nthroot|surd(X, Y)", "X^(1 / Y)"),
     row("hypot(X, Y)", "sqrt(X^2 + Y^2)"),
-    row("log(X)", "ln(X)").but("for base 10, divide by `ln(10)`"),
-    row("log[Y, X]", "round(ln(X) / ln(Y), 13)").but(ROUNDED),
-    row("log(X, Y)", "round(ln(X) / ln(Y), 13)").but(ROUNDED),
-    row("log10(X)", "round(ln(X) / ln(10), 13)").but(ROUNDED),
-    row("log2(X)", "round(ln(X) / ln(2), 13)").but(ROUNDED),
+    row("log[Y, X]", "log(X, Y)"),
+    row("log10(X)", "log(X, 10)"),
+    row("log2(X)", "log(X, 2)"),
+    row("logintegral(X)", "li(X)"),
+    row("numer(X)", "numerator(X)"),
+    row("denom(X)", "denominator(X)"),
     row("exp2(X)", "2^X"),
     row("arctan(X)", "atan(X)"),
-    row("asin|arcsin(X)", "2 * atan(X / (1 + sqrt(1 - X^2)))"),
-    row("acos|arccos(X)", "pi / 2 - 2 * atan(X / (1 + sqrt(1 - X^2)))"),
+    row("arcsin(X)", "asin(X)"),
+    row("arccos(X)", "acos(X)"),
     row("cot|cotan(X)", "1 / tan(X)"),
     row("sec(X)", "1 / cos(X)"),
     row("csc|cosec(X)", "1 / sin(X)"),
@@ -235,10 +218,13 @@ static NUMBERS: &[Row] = &[
     note("str(S)", "a number does not become text; `digits(N)` gives its digits"),
     note("fib|fibonacci(S)", "define it first: `$(n) = n if n < 2 else $(n - 1) + $(n - 2)`"),
     note("lucas|lucasl(S)", "define it first: `$(n) = 2 - n if n < 2 else $(n - 1) + $(n - 2)`"),
+    row("integerdigits(X, Y)", "digits(X, Y)").only(|it| positive(&[it[0] + 1.0])),
+    row("fromdigits(S)", "undigits(S)"),
     note(
-        "random|rand|randint|randprime(S)",
-        "only the games draw random numbers; `simulate` plays many",
+        "randint|randominteger|randrange|rand|choice|randomchoice(S)",
+        "`random(1..6)` rolls a die, and `random(xs)` picks an item",
     ),
+    note("randprime|randomprime(S)", "`random(primes 100..999)` picks a prime"),
     note(
         "atan2|atanh|asinh|acosh|expm1|gcdex|gcdext(S)",
         "`help functions` lists those that there are",
@@ -248,7 +234,7 @@ static NUMBERS: &[Row] = &[
         "for Euler's number write `exp(1)`, and for its powers `exp(X)`; or give `$` a value first",
     ),
     note("phi", "the golden ratio is `(1 + sqrt(5)) / 2`, and Euler's function is `totient(N)`"),
-    note("inf|infinity|oo|nan", "every number is finite; `primes` with no upper bound is endless"),
+    note("inf|infinity|oo|nan", "every number is finite; `1..` and `primes` are endless"),
     note("_", "the last number shown is `ans`"),
 ];
 
@@ -266,11 +252,12 @@ static SEQUENCES: &[Row] = &[
     row("set|distinct|deleteduplicates(X)", "unique(X)"),
     row("union(X)", "sort(unique(X))"),
     row("list|tuple|vec(X)", "X"),
-    row("reversed|reverse|vecrev(X)", "[X[-k] for k in 1..count(X)]"),
+    row("reversed|vecrev(X)", "reverse(X)"),
+    row("counter|counts(X)", "tally(X)"),
+    row("concat|chain(S)", "join(S)"),
     row("range[X]", "1..X"),
-    row("range[X, Y]", "[X + k for k in 0..Y - X + 1e-9]").when(|it| has_fraction(&it[..1])),
+    row("range[X, Y]", "[X + k for k in 0..Y - X]").when(|it| has_fraction(&it[..1])),
     row("range[X, Y]", "X..Y"),
-    row("range[X, Y, Z]", "[X + Z * k for k in 0..(Y - X) / Z + 1e-9]").when(has_fraction),
     row("range[X, Y, Z]", "[X + Z * k for k in 0..(Y - X) / Z]"),
     row("arange(X)", "0..ceil(X) - 1").when(has_fraction),
     row("arange(X, Y)", "[X + k for k in 0..ceil(Y - X) - 1]").when(has_fraction),
@@ -281,7 +268,6 @@ static SEQUENCES: &[Row] = &[
         "primes A..B step|by",
         "to keep some of the primes, write `[p for p in primes 3..100 if p % 4 == 1]`",
     ),
-    row("A..B step|by C", "[A + C * k for k in 0..(B - A) / C + 1e-9]").when(has_fraction),
     row("A..B step|by C", "[A + C * k for k in 0..(B - A) / C]"),
     row("plot(X, (N, Y, Z))", "plot [[N, X] for k in 0..200 for N in [Y + (Z - Y) * k / 200]]")
         .alone(),
@@ -304,10 +290,6 @@ static SEQUENCES: &[Row] = &[
     row("(X for S)", "([X for S])"),
     row("{X for S}", "unique([X for S])"),
     row("{S}", "[S]"),
-    row("A in primes E", "isprime A"),
-    row("A not in primes E", "not isprime A"),
-    row("A in X", "any [k == A for k in X]"),
-    row("A not in X", "all [k != A for k in X]"),
     note("[X : S]", "a part is `xs[2..5]`: positions count from 1, and both ends are included"),
     note("[: S]", "the first five items are `xs[1..5]` or `first 5 xs`"),
     note("[X :]", "the items from the second on are `xs[2..-1]`"),
@@ -467,9 +449,7 @@ static ENGLISH: &[Row] = &[
     row("square root of V", "sqrt(V)"),
     row("from A to B", "A..B"),
     row("A to B", "A..B"),
-    row("K million", "round(K * 10^6)").when(has_fraction),
     row("K million", "K * 10^6"),
-    row("K billion", "round(K * 10^9)").when(has_fraction),
     row("K billion", "K * 10^9"),
     row("what is", ""),
     row("the", ""),

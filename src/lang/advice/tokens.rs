@@ -98,10 +98,14 @@ impl<'a> Tokens<'a> {
     /// Whether the statement makes `name` a loop's variable, a function or a parameter.
     pub fn binds(&self, name: &str) -> bool {
         let heading = self.group_end(1).filter(|&end| self.get(1) == "(" && self.get(end) == "=");
-        (0..self.len()).any(|at| {
-            self.get(at) == name
-                && (at < heading.unwrap_or(0) || self.before(at).eq_ignore_ascii_case("for"))
-        })
+        let is_loop_name = |at: usize| {
+            let mut firsts = (0..=at).rev().step_by(2);
+            firsts
+                .find(|&it| self.before(it) != ",")
+                .is_some_and(|it| self.before(it).eq_ignore_ascii_case("for"))
+        };
+        (0..self.len())
+            .any(|at| self.get(at) == name && (at < heading.unwrap_or(0) || is_loop_name(at)))
     }
 
     /// The bracket that is open at a token.

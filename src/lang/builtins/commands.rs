@@ -42,8 +42,16 @@ pub static TABLE: &[Entry] = &[
         role: Role::Topic,
         group: Group::Sequences,
         usage: "[EXPR for NAME in SEQUENCE if CONDITION]",
-        summary: "A comprehension. Several `for` and `if` clauses may follow each other, and `for t in [EXPR]` names a value.",
+        summary: "A comprehension. Several `for` and `if` clauses may follow each other. `for t in [EXPR]` names a value, and `for a, b in ROWS` the cells of each row.",
         example: "[p^2 for p in primes < 50 if p % 4 == 1]",
+    },
+    Entry {
+        name: "in",
+        role: Role::Topic,
+        group: Group::Sequences,
+        usage: "X in SEQUENCE | X not in SEQUENCE",
+        summary: "Whether X is one of the items. The sequence may be endless, as `primes` and `1..` are.",
+        example: "97 in primes",
     },
     Entry {
         name: "else",
@@ -66,7 +74,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Topic,
         group: Group::Sequences,
         usage: "+ - * / // % ^ | == != < <= > >= | and, or, not | NAME = EXPR",
-        summary: "Integers are exact at any size. `//` and `%` round down, and `ans` is the last number shown.",
+        summary: "Integers and fractions are exact. `//` and `%` round down, and `ans` is the last number shown.",
         example: "n = 2^64; n // 3",
     },
     Entry {

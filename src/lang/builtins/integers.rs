@@ -1,4 +1,6 @@
-//! The functions of integers that need no primes: roots, modular powers, factorials and digits.
+//! The functions of integers that need no primes: roots, modular powers, factorials and binomials.
+
+use std::iter::successors;
 
 use dashu_int::ops::{BitTest, RemEuclid, SquareRoot};
 use dashu_int::{IBig, UBig};
@@ -6,7 +8,7 @@ use dashu_int::{IBig, UBig};
 use super::function::Parameter::{Integer, IntegerFrom};
 use super::function::{Facts, Function, Gives, Machine};
 use crate::base::error::{Error, Result};
-use crate::lang::column::{Column, Rows, Scalar, kernel};
+use crate::lang::column::{Column, Scalar, kernel};
 use crate::lang::value::real::PLAIN_ROOT;
 use crate::lang::value::{Number, Operator, Product, Value, integer};
 use crate::lang::workspace::Workspace;
@@ -201,7 +203,7 @@ fn binomial(work: &mut Workspace, n: &Number, k: &Number) -> Result<Number> {
     // multiples of a prime power q among them are at least as many as those in 1..k.
     let mut factors: Vec<_> = (0..k).map(|i| &n - i).collect();
     for prime in primes_up_to(k as u32, work.control)?.into_iter().map(u64::from) {
-        let powers = std::iter::successors(Some(prime), |power| Some(power * prime));
+        let powers = successors(Some(prime), |power| Some(power * prime));
         for power in powers.take_while(|&power| power <= k) {
             let (first, times) = ((&n % power) as usize, (k / power) as usize);
             work.charge(50 * times)?;
@@ -212,24 +214,26 @@ fn binomial(work: &mut Workspace, n: &Number, k: &Number) -> Result<Number> {
     product_of(work, factors.into_iter()).map(Number::from)
 }
 
-pub static DIGITS: Function = Function::new(
-    &[IntegerFrom(0, "the argument of `digits`")],
+pub static VALUATION: Function = Function::new(
+    &[Integer, IntegerFrom(2, "the second argument of `valuation`")],
     |work, arguments| {
-        let digits = arguments[0].to_string();
-        work.charge(50 + 10 * digits.len())?;
-        work.list_of(digits.bytes().map(|digit| i64::from(digit - b'0').into())).map(Value::List)
+        work.charge(50)?;
+        let times = arguments[0].magnitude().remove(&arguments[1].magnitude());
+        let times =
+            times.ok_or_else(|| Error::new("0 has no valuation: every power divides it"))?;
+        Ok((times as u64).into())
     },
-    Machine::Kernel(|_, arguments| {
-        let rows = Rows::of_ints(arguments[0].lanes(), |lane, cells| {
-            let Some(mut rest) = arguments[0].scalar(lane).as_u64() else { return Ok(false) };
-            let start = cells.len();
-            cells.resize(start + rest.max(1).ilog10() as usize + 1, 0);
-            for digit in cells[start..].iter_mut().rev() {
-                (*digit, rest) = ((rest % 10) as i64, rest / 10);
+    Machine::Kernel(|work, arguments| {
+        work.charge(10 * arguments[0].lanes())?;
+        Ok(Column::from_dyn(arguments[0].lanes(), &mut |lane| match [0, 1]
+            .map(|index| arguments[index].scalar(lane))
+        {
+            [Scalar::Int(n), Scalar::Int(p @ 2..)] if n != 0 => {
+                let quotients = successors(Some(n), |n| (n % p == 0).then(|| n / p));
+                Scalar::Int(quotients.count() as i64 - 1)
             }
-            Ok(true)
-        });
-        rows.map(Column::Rows)
+            _ => Scalar::Fallback,
+        }))
     }),
 )
-.with(Facts::Total { least: &[Some(0)], gives: Gives::Digits });
+.with(Facts::Valuation);

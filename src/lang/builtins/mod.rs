@@ -8,6 +8,7 @@ mod accumulator;
 mod big_factors;
 mod commands;
 mod common;
+pub mod digits;
 mod elementary;
 mod factors;
 mod fold;
@@ -15,8 +16,10 @@ mod fractions;
 mod function;
 mod integers;
 mod logarithms;
+pub mod membership;
 mod primality;
 pub mod prime_range;
+pub mod random;
 mod rounding;
 mod table;
 mod totals;
@@ -74,7 +77,13 @@ pub enum Form {
     Divisors,
     Sort,
     Unique,
+    Reverse,
+    Tally,
+    Join,
+    Undigits,
+    Random,
     Read,
+    Rows,
     Winner,
 }
 
@@ -84,8 +93,9 @@ impl Form {
         match self {
             Self::Numbers(function) => (function.required, function.parameters.len()),
             Self::Fold(fold) if fold.takes_several() => (1, usize::MAX),
-            Self::Fold(_) | Self::Divisors | Self::Sort | Self::Unique | Self::Winner => (1, 1),
-            Self::Read => (1, 2),
+            Self::Join => (1, usize::MAX),
+            Self::Read | Self::Undigits => (1, 2),
+            _ => (1, 1),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The rows of the built-in words, functions and constants.
 
 use super::{
-    Entry, Fold, Form, Group, Role, elementary, factors, fractions, integers, logarithms,
+    Entry, Fold, Form, Group, Role, digits, elementary, factors, fractions, integers, logarithms,
     primality, rounding,
 };
 use crate::lang::value::{End, Members};
@@ -160,12 +160,52 @@ pub static TABLE: &[Entry] = &[
         example: "unique(factor 360)",
     },
     Entry {
+        name: "reverse",
+        role: Role::Function(Form::Reverse),
+        group: Group::Sequences,
+        usage: "reverse(SEQUENCE)",
+        summary: "The items backwards.",
+        example: "reverse(digits(120))",
+    },
+    Entry {
+        name: "tally",
+        role: Role::Function(Form::Tally),
+        group: Group::Sequences,
+        usage: "tally(SEQUENCE)",
+        summary: "A row for each different item, with how often it comes, in rising order.",
+        example: "tally(factor 360)",
+    },
+    Entry {
+        name: "join",
+        role: Role::Function(Form::Join),
+        group: Group::Sequences,
+        usage: "join(A, B, ...)",
+        summary: "The items of the sequences, one after another. A single value is one item.",
+        example: "join([1, 2], 3, 4..5)",
+    },
+    Entry {
+        name: "random",
+        role: Role::Function(Form::Random),
+        group: Group::Sequences,
+        usage: "random(SEQUENCE)",
+        summary: "One of the items, each as likely. `seed` makes it repeat.",
+        example: "random(1..6) <= 6",
+    },
+    Entry {
         name: "read",
         role: Role::Function(Form::Read),
         group: Group::Sequences,
         usage: r#"read("FILE") | read("FILE", COLUMN)"#,
         summary: r#"The numbers in a file, or in one column of it, named by its number or its heading. The file "-" is stdin."#,
         example: "mean(file) = sum(read(file)) / count(read(file))",
+    },
+    Entry {
+        name: "rows",
+        role: Role::Function(Form::Rows),
+        group: Group::Sequences,
+        usage: r#"rows("FILE")"#,
+        summary: "The numbers of each line of a file, as a row. A comma always separates.",
+        example: "corner(file) = rows(file)[1][1]",
     },
     Entry {
         name: "abs",
@@ -376,6 +416,14 @@ pub static TABLE: &[Entry] = &[
         example: "moebius(30)",
     },
     Entry {
+        name: "valuation",
+        role: Role::Function(Form::Numbers(&integers::VALUATION)),
+        group: Group::Functions,
+        usage: "valuation(N, P)",
+        summary: "How often P divides N.",
+        example: "valuation(360, 2)",
+    },
+    Entry {
         name: "gcd",
         role: Role::Function(Form::Fold(Fold::Gcd)),
         group: Group::Functions,
@@ -393,11 +441,19 @@ pub static TABLE: &[Entry] = &[
     },
     Entry {
         name: "digits",
-        role: Role::Function(Form::Numbers(&integers::DIGITS)),
+        role: Role::Function(Form::Numbers(&digits::DIGITS)),
         group: Group::Functions,
-        usage: "digits(N)",
-        summary: "The decimal digits of N, most significant first.",
+        usage: "digits(N) | digits(N, BASE)",
+        summary: "The digits of N, most significant first. The base is 10 unless it is given.",
         example: "sum digits(2^1000)",
+    },
+    Entry {
+        name: "undigits",
+        role: Role::Function(Form::Undigits),
+        group: Group::Functions,
+        usage: "undigits(SEQUENCE) | undigits(SEQUENCE, BASE)",
+        summary: "The integer that has these digits.",
+        example: "undigits([1, 0, 1, 0], 2)",
     },
     Entry {
         name: "distance",

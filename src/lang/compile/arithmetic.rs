@@ -2,8 +2,9 @@
 
 use super::Compiler;
 use crate::base::error::Result;
+use crate::lang::builtins::{LN, LOG};
 use crate::lang::column::Scalar;
-use crate::lang::program::{Chain, Kind, Node};
+use crate::lang::program::{Apply, Chain, Kind, Node};
 use crate::lang::syntax::tree;
 use crate::lang::value::{Operator, Value};
 
@@ -23,6 +24,18 @@ pub fn negation(operand: Node) -> Kind {
 fn folded(a: &Node, operator: Operator, b: &Node) -> Option<Value> {
     let (Kind::Constant(a), Kind::Constant(b)) = (&a.kind, &b.kind) else { return None };
     Scalar::of(a).apply(operator, Scalar::of(b)).value()
+}
+
+/// `ln(X) / ln(BASE)` means `log(X, BASE)`, which never lands on the wrong side of a whole number.
+fn logarithm(a: &Node, operator: Operator, b: &Node) -> Option<Kind> {
+    let argument = |node: &Node| match &node.kind {
+        Kind::Apply(apply) if operator == Operator::Divide && apply.function.is(&LN) => {
+            Some(apply.arguments[0].clone())
+        }
+        _ => None,
+    };
+    let arguments = Box::new([argument(a)?, argument(b)?]);
+    Some(Kind::Apply(Box::new(Apply { function: &LOG, arguments })))
 }
 
 fn joined(first: Node, rest: Vec<(Operator, Node)>) -> Node {
@@ -45,6 +58,10 @@ impl Compiler<'_, '_> {
                 folded(&first, operator, &operand).filter(|_| folds && rest.is_empty())
             {
                 first = Node { span, kind: Kind::Constant(value) };
+            } else if rest.is_empty()
+                && let Some(kind) = logarithm(&first, operator, &operand)
+            {
+                first = Node { span, kind };
             } else if operator == Operator::Remainder && reduces && reductions < MAX_REDUCTIONS {
                 let dividend = joined(first, std::mem::take(&mut rest));
                 first = Node { span, kind: Kind::Modulo(Box::new([dividend, operand])) };

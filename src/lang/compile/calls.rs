@@ -5,13 +5,15 @@ use std::sync::Arc;
 use super::Compiler;
 use super::recursion::CallSite;
 use crate::base::error::{Error, Result, Span, clip, counted};
-use crate::lang::builtins::{Degrees, Entry, Form, Role};
+use crate::lang::builtins::digits::TEN;
+use crate::lang::builtins::{Degrees, Entry, Form, LOG, Role};
 use crate::lang::program::{Apply, Kind, Node, Nodes, Special};
 use crate::lang::special::winner::Winner;
 use crate::lang::syntax::tree::{self, Definition, Expr};
 use crate::lang::syntax::wrong_arguments;
 use crate::lang::value::End;
 use crate::lang::words;
+use crate::lang::workspace::random_in_a_rule;
 
 impl Compiler<'_, '_> {
     pub fn word(&mut self, word: &tree::Word) -> Result<Kind> {
@@ -34,6 +36,13 @@ impl Compiler<'_, '_> {
         let Some((entry, form)) = built_in_function(typed) else {
             return Err(self.no_function(name).at(name));
         };
+        if let (Form::Numbers(function), [x]) = (form, arguments)
+            && function.is(&LOG)
+        {
+            let x = clip(x.span.of(self.text));
+            return Err(Error::new("`log` needs a base")
+                .help(format!("write `ln({x})` for base e, or `log({x}, 10)` for base 10")));
+        }
         let (least, most) = form.arity();
         if !(least..=most).contains(&arguments.len()) {
             return Err(wrong_arguments(entry, arguments.len()));
@@ -69,6 +78,17 @@ impl Compiler<'_, '_> {
             })),
             Form::Sort => Kind::Sort(self.boxed(first)?),
             Form::Unique => Kind::Unique(self.boxed(first)?),
+            Form::Reverse => Kind::Reverse(self.boxed(first)?),
+            Form::Tally => Kind::Tally(self.boxed(first)?),
+            Form::Join => Kind::Join(Box::new(Nodes(self.nodes(arguments)?))),
+            Form::Undigits => {
+                let ten = Node { span: self.span(first.span), kind: Kind::Constant(TEN.into()) };
+                let base = arguments.get(1).map_or(Ok(ten), |base| self.node(base))?;
+                Kind::Undigits(Box::new([self.node(first)?, base]))
+            }
+            Form::Random if self.scope.rule.is_some() => return Err(random_in_a_rule()),
+            Form::Random => Kind::Random(self.boxed(first)?),
+            Form::Rows => Kind::Rows(self.boxed(first)?),
             Form::Read => Kind::Read(Box::new(Nodes(self.nodes(arguments)?))),
         })
     }
@@ -157,6 +177,11 @@ impl Compiler<'_, '_> {
                     Node { span: self.span(bracket.span), ..self.node(index)? }
                 }
                 tree::Kind::Range(_) => self.node(bracket)?,
+                tree::Kind::From(low) => {
+                    let hint =
+                        format!("for the rest, write `[{}..-1]`", clip(low.span.of(self.text)));
+                    return Err(Error::new("a part needs both ends").help(hint).at(bracket.span));
+                }
                 _ => {
                     let error = Error::new("an index is one position or one range")
                         .help("write `xs[2]` or `xs[2..5]`, and `xs[2][1]` for a cell of a row");

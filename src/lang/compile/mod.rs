@@ -18,7 +18,8 @@ use crate::base::control::Control;
 use crate::base::error::{Place, Result, Span};
 use crate::lang::names::{Captured, Lookup};
 use crate::lang::program::{
-    Bounds, Clause, Comprehension, Conditional, Kind, Node, Nodes, Program, Recursion, UserFunction,
+    Bounds, Cell, Clause, Comprehension, Conditional, Kind, Node, Nodes, Program, Recursion,
+    UserFunction,
 };
 use crate::lang::syntax::tree::{self, Definition, Expr};
 use crate::lang::value::{Allowance, ListBuilder, Value};
@@ -179,6 +180,8 @@ impl Compiler<'_, '_> {
                 let otherwise = self.placed(&conditional.otherwise, is_tail)?;
                 Kind::Conditional(Box::new(Conditional { arms, otherwise }))
             }
+            tree::Kind::Member(operands) => Kind::Member(self.pair(operands)?),
+            tree::Kind::From(low) => Kind::From(self.boxed(low)?),
             tree::Kind::Range(ends) => Kind::Range(self.pair(ends)?),
             tree::Kind::Primes(members, bounds) => {
                 let bounds = match &**bounds {
@@ -217,6 +220,9 @@ impl Compiler<'_, '_> {
                 ),
                 clause => clauses.push(clause),
             }
+            if let tree::Clause::For { name, cells, .. } = clause {
+                clauses.extend(self.cells(*name, cells));
+            }
         }
         let item = self.node(&tree.item)?;
         self.scope.leave(outside);
@@ -224,10 +230,22 @@ impl Compiler<'_, '_> {
         Ok(Kind::Comprehension(Box::new(Comprehension { clauses, item, cost })))
     }
 
+    /// Binds each name of `for a, b in ROWS` to a cell of the row, which has just been bound.
+    fn cells(&mut self, names: Span, cells: &[Span]) -> Vec<Clause> {
+        let (row, span, width) = (self.scope.slots - 1, self.span(names), cells.len());
+        self.shared.nodes += width;
+        let bind = |(index, name): (usize, &Span)| {
+            let cell = Cell { row: Node { span, kind: Kind::Slot(row) }, index, width };
+            let value = Node { span, kind: Kind::Cell(Box::new(cell)) };
+            Clause::Let { slot: self.scope.bind(name.of(self.text)), value }
+        };
+        cells.iter().enumerate().map(bind).collect()
+    }
+
     fn clause(&mut self, clause: &tree::Clause) -> Result<Clause> {
         let (span, source) = match clause {
             tree::Clause::If(condition) => return self.node(condition).map(Clause::If),
-            tree::Clause::For { name, source } => (*name, source),
+            tree::Clause::For { name, source, .. } => (*name, source),
         };
         let name = span.of(self.text);
         if let tree::Kind::List(items) = &source.kind

@@ -2,7 +2,7 @@
 
 use super::lines::Lines;
 use super::number::{Marks, SAMPLE, has_two_readings, not_a_number};
-use super::separators::Separators;
+use super::separators::{Separators, check_row};
 use super::text::{fields, has_digit, is_missing, is_title, uncommented};
 use crate::base::error::{Error, Result};
 use crate::lang::value::Number;
@@ -14,12 +14,17 @@ pub struct List {
     separators: Separators,
     /// How many commas the headings have, if a title looks like those of a CSV file.
     commas: usize,
+    by_rows: bool,
     has_begun: bool,
     /// Whether `...` has ended the list.
     has_ended: bool,
 }
 
 impl List {
+    pub fn new(by_rows: bool) -> Self {
+        Self { by_rows, ..Self::default() }
+    }
+
     pub fn line(
         &mut self,
         line: &str,
@@ -49,6 +54,8 @@ impl List {
         if self.commas > 0 && commas > self.commas && !text.contains('"') {
             return Err(Error::new("this row is wider than its headings")
                 .help("put quotes around a number with a comma in it"));
+        } else if self.by_rows {
+            check_row(text)?;
         } else if self.commas == 0 || commas != self.commas {
             self.separators.check(text, rest, work)?;
         }
@@ -59,7 +66,8 @@ impl List {
             if is_data && self.has_ended {
                 return Err(Error::new("numbers follow `...`").help("write out the whole list"));
             } else if is_data && before_dots != Some("") {
-                let delimiter = if bare == field { ' ' } else { ',' };
+                let delimiter =
+                    if bare == field && !(self.by_rows && commas > 0) { ' ' } else { ',' };
                 let number = self.marks.number(before_dots.unwrap_or(bare), delimiter)?;
                 allowance.take(&number.clone().into())?;
                 work.charge(50 + 8 * number.heap_bytes())?;

@@ -1,4 +1,4 @@
-//! `read`: the numbers in a file, a line at a time. What could be read in two ways is refused.
+//! `read` and `rows`: the numbers in a file, a line at a time. What could be read in two ways is refused.
 
 #[cfg(test)]
 mod fuzz_tests;
@@ -21,6 +21,8 @@ use crate::lang::workspace::Workspace;
 pub struct Request {
     pub name: Arc<String>,
     pub column: Option<Selector>,
+    /// Whether each line is to be a row, as for `rows`.
+    pub by_rows: bool,
 }
 
 pub enum Selector {
@@ -42,7 +44,13 @@ pub fn open<'r>(request: &'r Request, work: &Workspace) -> Result<Reader<'r>> {
         work.outside.ok_or_else(|| Error::new("a worker thread leaves files to the leader"))?;
     outside.flush()?;
     let lines = lines::Lines::new(outside.open(&request.name, work.control)?);
-    Ok(Reader { request, lines, list: list::List::default(), table: None, has_begun: false })
+    Ok(Reader {
+        request,
+        lines,
+        list: list::List::new(request.by_rows),
+        table: None,
+        has_begun: false,
+    })
 }
 
 impl Reader<'_> {

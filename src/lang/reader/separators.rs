@@ -46,6 +46,19 @@ impl Separators {
     }
 }
 
+/// In a row, commas and spaces always separate. A gap is refused, since it would shift the cells.
+pub fn check_row(line: &str) -> Result<()> {
+    if let Some(negative) = runs(line).find(|it| is_negative(it) && !it.contains(',')) {
+        return Err(not_a_number(negative));
+    }
+    let cells = line.trim_end_matches(|c| c == ',' || c == ';' || is_blank(c));
+    match cells.split([',', ';']).position(|cell| cell.trim().trim_matches('"').is_empty()) {
+        Some(index) if has_digit(line) => Err(Error::new(format!("cell {} is empty", index + 1))
+            .help("write a number there, such as 0")),
+        _ => Ok(()),
+    }
+}
+
 /// The pieces of a line between its spaces and semicolons, but for those with quotes.
 fn runs(line: &str) -> impl Iterator<Item = &str> {
     let runs = split(line, |c| c == ';' || is_blank(c));

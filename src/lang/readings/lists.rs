@@ -80,15 +80,15 @@ impl Checker<'_> {
             return None;
         };
         let Comprehension { item, clauses } = &**comprehension;
-        let [Clause::For { name, source }, others @ ..] = &clauses[..] else { return None };
-        let (text, name) = (self.text, name.of(self.text));
+        let [Clause::For { name, cells, source }, others @ ..] = &clauses[..] else { return None };
+        let (text, name) = (self.text, cells.first().unwrap_or(name).of(self.text));
         let typed = item.ungrouped().span.of(text);
         let mut value = item.ungrouped();
         for clause in clauses {
             match clause {
                 // The readings agree if the condition is also a filter.
                 Clause::If(filter) if filter.ungrouped().span.of(text) == typed => return None,
-                Clause::For { name, source: Expr { kind: Kind::List(items), .. } }
+                Clause::For { name, source: Expr { kind: Kind::List(items), .. }, .. }
                     if let ([named], true) = (&*items.0, name.of(text) == typed) =>
                 {
                     value = named
@@ -125,6 +125,7 @@ impl Checker<'_> {
         while let Some((text, expr)) = pending.pop() {
             match &expr.ungrouped().kind {
                 Kind::Compare(..)
+                | Kind::Member(_)
                 | Kind::Logic(_)
                 | Kind::Not(_)
                 | Kind::Constant(Value::Bool(_)) => return true,

@@ -63,7 +63,7 @@ pub fn gives_a_number(form: Form) -> bool {
         Form::Numbers(function) => {
             !matches!(function.facts, Facts::Primality | Facts::PrimeFactors)
         }
-        Form::Divisors | Form::Sort | Form::Unique | Form::Read | Form::Winner => false,
+        _ => false,
     }
 }
 

@@ -118,7 +118,8 @@ impl Condition {
         evaluator: &mut dyn Evaluate,
         before_each_position: &dyn Fn(),
     ) -> Result<RuleTable> {
-        RuleTable::build(goal, |me, opp, turn| {
+        let draws = evaluator.work().draws.take();
+        let table = RuleTable::build(goal, |me, opp, turn| {
             for (slot, value) in (self.first_slot..).zip([me, opp, turn, goal.get()]) {
                 evaluator.set_slot(slot, i64::from(value).into());
             }
@@ -127,6 +128,8 @@ impl Condition {
             evaluator.truth(node).map_err(|error| {
                 error.during(format_args!("{name} fails at me = {me}, opp = {opp}, turn = {turn}"))
             })
-        })
+        });
+        evaluator.work().draws = draws;
+        table
     }
 }

@@ -101,8 +101,8 @@ impl Expr {
         let own = match &self.kind {
             Kind::Conditional(_) => Binding::Conditional,
             Kind::Logic(_) | Kind::Not(_) => Binding::Logic,
-            Kind::Compare(..) => Binding::Comparison,
-            Kind::Range(_) | Kind::Primes(..) | Kind::Take(..) => Binding::Range,
+            Kind::Compare(..) | Kind::Member(_) => Binding::Comparison,
+            Kind::Range(_) | Kind::From(_) | Kind::Primes(..) | Kind::Take(..) => Binding::Range,
             Kind::Word(word) if word.is_open => Binding::Range,
             Kind::Negate(_) => Binding::Sum,
             // A unary `+` is parsed as a group, which then has no closing parenthesis.

@@ -7,7 +7,7 @@ use nom::combinator::opt;
 
 use super::grammar::{Comma, Grammar};
 use super::plot::destination;
-use super::token::{Parsed, name, starts_with_number, symbol};
+use super::token::{Parsed, membership, name, starts_with_number, symbol};
 use super::tree::{Call, Expr, Items, Kind};
 use crate::base::error::{Error, Result, Span, counted};
 use crate::lang::builtins::{Command, Entry, Form, GameCommand, Role};
@@ -24,6 +24,7 @@ impl<'a> Grammar<'a> {
             Ok((_, name)) => {
                 !(words::is_among(name, &JOINING_WORDS)
                     || self.in_rule && words::is_among(name, &words::PIG_OPTIONS)
+                    || membership(input).is_ok()
                     || destination(input).is_some()
                     || self.in_condition && name.eq_ignore_ascii_case("else"))
             }

@@ -6,7 +6,9 @@ use nom::multi::fold_many0;
 use nom::sequence::preceded;
 
 use super::grammar::{Grammar, ambiguous};
-use super::token::{Parsed, additive, comparison, dots, keyword, multiplicative, power};
+use super::token::{
+    Parsed, additive, comparison, dots, keyword, membership, multiplicative, power,
+};
 use super::tree::{Chain, Conditional, Expr, Kind, Logic};
 use crate::base::error::{Error, Span};
 use crate::lang::value::Operator;
@@ -72,6 +74,9 @@ impl<'a> Grammar<'a> {
 
     fn comparison(self, input: &'a str) -> Parsed<'a, Expr> {
         let (rest, left) = self.range(input)?;
+        if let Ok((rest, is_in)) = membership(rest) {
+            return self.member(input, rest, left, is_in);
+        }
         let Ok((rest, sign)) = comparison(rest) else { return Ok((rest, left)) };
         let (rest, right) = self.range(rest)?;
         if let Ok((after, _)) = comparison(rest) {
@@ -89,6 +94,18 @@ impl<'a> Grammar<'a> {
         self.node(input, rest, Kind::Compare(sign, Box::new([left, right])))
     }
 
+    /// Reads the sequence that follows `in` or `not in`.
+    fn member(self, input: &'a str, rest: &'a str, item: Expr, is_in: bool) -> Parsed<'a, Expr> {
+        let (rest, sequence) = self.range(rest)?;
+        if let Ok((after, _)) = comparison(rest) {
+            let error = Error::new("comparisons do not chain")
+                .help(format!("put `{}` in parentheses", self.quote(self.span(input, rest))));
+            return Err(error.at(self.span(rest, after)).into());
+        }
+        let (rest, test) = self.node(input, rest, Kind::Member(Box::new([item, sequence])))?;
+        if is_in { Ok((rest, test)) } else { self.node(input, rest, Kind::Not(Box::new(test))) }
+    }
+
     pub fn range(self, input: &'a str) -> Parsed<'a, Expr> {
         let (before, low) = self.sum(input)?;
         self.range_from(input, before, low)
@@ -99,6 +116,10 @@ impl<'a> Grammar<'a> {
         let Ok((rest, sign)) = dots(before) else { return Ok((before, low)) };
         if sign == "..." {
             return Err(self.unexpected(before, "`..`").into());
+        }
+        if sign == ".." && !self.starts_operand(rest) && additive(rest).is_err() {
+            self.check_bound(&low)?;
+            return self.node(input, rest, Kind::From(Box::new(low)));
         }
         let (rest, high) = Self { in_count: false, ..self }.sum(rest)?;
         if let Ok((after, _)) = dots(rest) {

@@ -6,7 +6,10 @@ use nom::combinator::opt;
 use super::grammar::{Comma, Grammar};
 use super::token::{Parsed, keyword, name, symbol};
 use super::tree::{Clause, Comprehension, Expr, Items, Kind};
+use crate::base::error::{Error, Span};
 use crate::lang::value::{List, Value};
+
+const MAX_CELL_NAMES: usize = 100;
 
 impl<'a> Grammar<'a> {
     /// Parses expressions between commas. A trailing comma is allowed.
@@ -31,7 +34,8 @@ impl<'a> Grammar<'a> {
         let lone = items.len() == 1 && items[0].span.end() == self.offset(rest);
         let continues = keyword("for").parse(rest).is_ok();
         let (rest, kind) = match items.pop_if(|item| {
-            lone && (continues || matches!(item.kind, Kind::Range(_) | Kind::Primes(..)))
+            lone && (continues
+                || matches!(item.kind, Kind::Range(_) | Kind::From(_) | Kind::Primes(..)))
         }) {
             Some(item) if continues => {
                 let (rest, clauses) = inside.clauses(rest)?;
@@ -43,6 +47,24 @@ impl<'a> Grammar<'a> {
         self.node(opening, inside.close(opening, rest, "]")?, kind)
     }
 
+    fn loop_names(self, mut input: &'a str) -> Parsed<'a, Vec<Span>> {
+        let mut names: Vec<Span> = Vec::new();
+        loop {
+            let (rest, typed) = self.expect(input, "a name", name)?;
+            let span = self.variable(self.span(input, rest))?;
+            if names.len() == MAX_CELL_NAMES {
+                let message = format!("a `for` may name at most {MAX_CELL_NAMES} cells");
+                return Err(Error::new(message).at(span).into());
+            } else if typed != "_" && names.iter().any(|earlier| earlier.of(self.text) == typed) {
+                let error = Error::new(format!("`{}` names two cells", self.quote(span)));
+                return Err(error.help("only `_` may be used for more than one").at(span).into());
+            }
+            names.push(span);
+            let Ok((after, _)) = symbol(",").parse(rest) else { return Ok((rest, names)) };
+            input = after;
+        }
+    }
+
     fn clauses(mut self, mut input: &'a str) -> Parsed<'a, Vec<Clause>> {
         let mut clauses = Vec::new();
         loop {
@@ -51,11 +73,12 @@ impl<'a> Grammar<'a> {
                 if !clauses.is_empty() {
                     self = self.deeper(input)?;
                 }
-                let (after, _) = self.expect(rest, "a name", name)?;
-                let name = self.variable(self.span(rest, after))?;
+                let (after, mut cells) = self.loop_names(rest)?;
+                let name = self.span(rest, after);
+                cells.pop_if(|only| *only == name);
                 let (rest, _) = self.expect(after, "`in`", keyword("in"))?;
                 let (rest, source) = self.disjunction(rest)?;
-                (rest, Clause::For { name, source })
+                (rest, Clause::For { name, cells, source })
             } else if let Ok((rest, _)) = keyword("if").parse(input) {
                 let (rest, condition) = self.disjunction(rest)?;
                 (rest, Clause::If(condition))

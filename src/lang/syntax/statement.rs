@@ -105,5 +105,8 @@ impl<'a> Grammar<'a> {
 
 /// Whether the expression has an operator that a word would stop at, as in `winner [2] == "Ben"`.
 fn is_past_a_word(operand: &Expr) -> bool {
-    matches!(operand.kind, Kind::Compare(..) | Kind::Logic(_) | Kind::Conditional(_))
+    matches!(
+        operand.kind,
+        Kind::Compare(..) | Kind::Member(_) | Kind::Logic(_) | Kind::Conditional(_)
+    )
 }

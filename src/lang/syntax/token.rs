@@ -71,6 +71,11 @@ pub fn comparison(input: &str) -> Parsed<'_, Comparison> {
     preceded(multispace0, sign).parse(input)
 }
 
+/// Reads `in`, which gives true, or `not in`.
+pub fn membership(input: &str) -> Parsed<'_, bool> {
+    alt((value(true, keyword("in")), value(false, (keyword("not"), keyword("in"))))).parse(input)
+}
+
 pub fn additive(input: &str) -> Parsed<'_, Operator> {
     preceded(
         multispace0,

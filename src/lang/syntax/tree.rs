@@ -228,7 +228,11 @@ pub enum Kind {
     Logic(Box<Logic>),
     Compare(Comparison, Box<[Expr; 2]>),
     Conditional(Box<Conditional>),
+    /// `X in SEQUENCE`.
+    Member(Box<[Expr; 2]>),
     Range(Box<[Expr; 2]>),
+    /// `1..`, a range with no end.
+    From(Box<Expr>),
     Primes(Members, Box<Bounds>),
     List(Box<Items>),
     Comprehension(Box<Comprehension>),
@@ -302,7 +306,12 @@ pub struct Comprehension {
 }
 
 pub enum Clause {
-    For { name: Span, source: Expr },
+    /// In `for a, b in ROWS`, `name` covers all the names and `cells` has each. One name has no cells.
+    For {
+        name: Span,
+        cells: Vec<Span>,
+        source: Expr,
+    },
     If(Expr),
 }
 
@@ -330,15 +339,18 @@ impl Expr {
     pub fn each_part<'e>(&'e self, mut visit: impl FnMut(&'e Self)) {
         match &self.kind {
             Kind::Constant(_) | Kind::Name => {}
-            Kind::Group(inner) | Kind::Negate(inner) | Kind::Not(inner) => visit(inner),
+            Kind::Group(inner) | Kind::Negate(inner) | Kind::Not(inner) | Kind::From(inner) => {
+                visit(inner)
+            }
             Kind::Chain(chain) => {
                 visit(&chain.first);
                 chain.rest.iter().for_each(|(_, operand)| visit(operand));
             }
             Kind::Logic(logic) => logic.operands.iter().for_each(visit),
-            Kind::Compare(_, pair) | Kind::Range(pair) | Kind::Take(_, pair) => {
-                pair.iter().for_each(visit)
-            }
+            Kind::Compare(_, pair)
+            | Kind::Member(pair)
+            | Kind::Range(pair)
+            | Kind::Take(_, pair) => pair.iter().for_each(visit),
             Kind::Conditional(conditional) => {
                 conditional.arms.iter().flatten().chain([&conditional.otherwise]).for_each(visit)
             }

@@ -144,6 +144,10 @@ impl<'a> Grammar<'a> {
                 let (rest, range) = inside.deeper(rest)?.range(rest)?;
                 (rest, Bounds::Within(range))
             }
+            // `primes in 1..100` means a range, and never that the primes are an item of one.
+            _ if keyword("in").parse(rest).is_ok() => {
+                return Err(self.unexpected(rest, "a range or a bound").into());
+            }
             _ => (rest, Bounds::None),
         };
         self.node(input, rest, Kind::Primes(members, Box::new(bounds)))

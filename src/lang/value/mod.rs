@@ -8,11 +8,13 @@ mod factorization;
 pub mod fraction;
 pub mod integer;
 mod list;
+mod list_index;
 mod number;
 pub mod power;
 mod product;
 mod range;
 pub mod real;
+mod set;
 #[cfg(test)]
 mod tests;
 
@@ -25,9 +27,11 @@ pub use factorization::Factorization;
 pub use list::{
     Allowance, List, ListBuilder, MAX_BYTES, MAX_ITEMS, too_many_bytes, too_many_items,
 };
+pub use list_index::{ListIndexes, is_hashable};
 pub use number::Number;
 pub use product::{Product, ScaledReal};
 pub use range::{End, Members, Range};
+pub use set::ValueSet;
 
 use crate::base::control::{Control, Interrupt};
 use crate::base::error::{Error, Result, clip};

@@ -20,6 +20,12 @@ pub enum End {
     Last,
 }
 
+impl End {
+    pub fn opposite(self) -> Self {
+        if self == Self::First { Self::Last } else { Self::First }
+    }
+}
+
 impl fmt::Display for End {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(if *self == Self::First { "first" } else { "last" })
@@ -38,6 +44,10 @@ pub struct Range {
 impl Range {
     pub fn integers(low: IBig, high: IBig) -> Self {
         Self { members: Members::Integers, low, high: Some(high) }
+    }
+
+    pub fn integers_from(low: IBig) -> Self {
+        Self { members: Members::Integers, low, high: None }
     }
 
     /// Returns the range of all the primes, or of all the twin primes.
@@ -91,6 +101,7 @@ impl Range {
         };
         match &self.high {
             Some(high) => format!("{members}{}..{}", bound(&self.low), bound(high)),
+            None if self.members == Members::Integers => format!("{}..", bound(&self.low)),
             None => format!("{members}>= {}", bound(&self.low)),
         }
     }

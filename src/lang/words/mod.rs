@@ -52,7 +52,8 @@ pub fn entry_for(name: &str) -> Option<&'static Entry> {
             () if among(&["into", "svg", "picture", "pictures", "chart", "graph"]) => "plot",
             () if among(&["maria", "ben"]) => "take",
             () if among(&["prime"]) => "primes",
-            () if among(&["in", "if", "comprehension"]) => "for",
+            () if among(&["if", "comprehension"]) => "for",
+            () if among(&["fractions", "decimals", "reals"]) => "numbers",
             () if among(&["conditional"]) => "else",
             () if among(&["definition", "define", "function", "recursion"]) => "definitions",
             () if among(&["strategy", "when"]) || among(&STRATEGIES) || among(&RULE_NAMES) => {

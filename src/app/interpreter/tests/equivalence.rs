@@ -35,10 +35,11 @@ pub fn plain_outcome(script: &str) -> String {
 }
 
 const SETUP: &str = "xs = [3, 1, 4, 1, 5, 9, 2, 6]; odd = [2, 0.5, 2^70, 2^200, true, \"a\"]
-    grid = [[1, 2, 3], [4, 5], [6.5]]; small = primes <= 50
+    grid = [[1, 2, 3], [4, 5], [6.5]]; small = primes <= 50; seed 1
+    pairs = [[1, 2], [3, 0.5]]; squares = [j^2 for j in 1..40]; reals = [sqrt(j) for j in 1..40]
     half(x) = x / 2; second(a, b) = b; upto(x) = [j * j for j in 1..x % 6]
     digitsum(x) = x if x < 10 else x % 10 + digitsum(x // 10)
-    reverse(x, t) = t if x <= 0 else reverse(x // 10, 10 * t + x % 10)
+    mirror(x, t) = t if x <= 0 else mirror(x // 10, 10 * t + x % 10)
     steps(x, t) = t if x <= 1 else steps(x / 2, t + 1) if x % 2 == 0 else steps(3 * x + 1, t + 1)
     even(x) = x == 0 or x > 0 and uneven(x - 1); uneven(x) = x != 0 and even(x - 1)
     fib(x) = x if x < 2 else fib(x - 1) + fib(x - 2)
@@ -59,8 +60,12 @@ const LOOPS: &[Rule] = &[
         | sum({sequence}) | count({sequence}) | product({sequence}) | max({sequence}) | min({sequence})
         | first({sequence}) | last({sequence}) | gcd({sequence}) | lcm({sequence}) | second({any}, {int})
         | (sum [d^{index} for d in {sequence}] % {divisor}) | (product({sequence}) % {divisor})
-        | digitsum({int}) | reverse({int}, 0) | steps({natural}, 0) | fib({int} % 100) | total({sequence}, 1)",
+        | digitsum({int}) | mirror({int}, 0) | steps({natural}, 0) | fib({int} % 100) | total({sequence}, 1)
+        | numerator({number}) | denominator({number}) | valuation({int}, {divisor}) | undigits({sequence})
+        | undigits({sequence}, {divisor}) | sum [p * e for p, e in tally({sequence})] | random({sequence})
+        | sum [a - b for a, b in {rows}] | first [j for j in {int} % 9.. if j % 7 == 3] | random(1..6)",
     ),
+    ("rows", "pairs | pairs | grid | [[n, k], [k, 2]]", ""),
     ("edge", "2^31 | 3037000500 | 2^50 | 2^53 + 1 | 2^62 | (2^63 - 1) | (-2^63) | 2^64 | 2^127 | 10^50", ""),
     ("divisor", "2 | 3 | 7 | 8 | 10 | 1009 | k | n | (-3) | 10^18", "{int} | 3 | 10 | (n % 5 + 1) | 10^10"),
     ("exponent", "2 | 2 | 3 | 0 | 1 | 5 | (n % 4)", ""),
@@ -68,14 +73,16 @@ const LOOPS: &[Rule] = &[
     ("natural", "(abs(n) % 100000 + 1)", "({int} % 1000000 + 1) | ({int} % 50)"),
     (
         "number",
-        "n | n | 0.5 | 2.5 | 1.0e300 | 1e-300 | (n / 4) | sqrt(abs(n)) | (n * 0.5)",
+        "n | n | 0.5 | 2.5 | 1.0e300 | 1e-300 | (n / 4) | sqrt(abs(n)) | (n * 0.5) | (7 / n) | pi | (n * pi) | 0.1",
         "{int} | ({number} + {number}) | ({number} - {number}) | ({number} * {number}) | abs({number})
         | ({int} / {divisor}) | ({number} / {number}) | ({number} // {divisor}) | ({number} % {number})
         | ({number}^{exponent}) | (abs({number})^0.5) | ({int}^-1) | (-{number}) | sqrt(abs({number}))
         | ln({number}) | exp({number} % 9) | sin({number}) | cos({number}°) | tan({int}°) | atan({number})
         | round({number}, {index}) | max({number}, {number}) | min({number}, {number}) | half({number})
         | ({number} if {truth} else {number}) | sum({number}, {number}, {number}) | (({number} * {int}) % 7)
-        | product({number}, {number}, {number}) | distance({natural} % 95, 2) | sum [{number} / d for d in 1..3]",
+        | product({number}, {number}, {number}) | distance({natural} % 95, 2) | sum [{number} / d for d in 1..3]
+        | ({number}^(1/3)) | (abs({number})^-1.5) | ({number}^-2) | log({number}, {divisor}) | li({number})
+        | asin({number} % 2) | acos(1 / {int}) | sum [1 / d for d in {sequence}] | sqrt({number}^2)",
     ),
     (
         "truth",
@@ -83,8 +90,10 @@ const LOOPS: &[Rule] = &[
         "{int} {sign} {int} | {number} {sign} {number} | isprime({int}) | not {truth} | even({int} % 30)
         | ({truth} and {truth}) | ({truth} or {truth}) | ({truth} or {truth} and {truth}) | ({truth}) == ({truth})
         | {sequence} == {sequence} | all [d {sign} {int} for d in {sequence}] | ({truth} if {truth} else {truth})
-        | any [n % d == 0 for d in {sequence} if {truth}] | any [{truth}, {truth}] | {any} {sign} {any}",
+        | any [n % d == 0 for d in {sequence} if {truth}] | any [{truth}, {truth}] | {any} {sign} {any}
+        | {any} in {sequence} | {int} not in {set} | {number} in {set}",
     ),
+    ("set", "squares | reals | primes | (twin primes > 9.5) | (k..) | (primes k..n) | (primes < n / 2) | small | (3..n)", ""),
     ("sign", "== | != | < | <= | > | >=", ""),
     (
         "sequence",
@@ -93,14 +102,16 @@ const LOOPS: &[Rule] = &[
         | (divisors({natural})) | sort({sequence}) | unique({sequence}) | [{number}, {int}] | upto({int})
         | (first ({int} % 4) {sequence}) | (last 2 {sequence}) | {sequence}[{index}..{index}] | grid[{index}]
         | [d * {int} for d in {sequence} if d {sign} {int}] | ({sequence} if {truth} else {sequence})
-        | [d + e for d in {sequence} for e in 1..d % 3] | [t for d in {sequence} for t in [{int} // d]]",
+        | [d + e for d in {sequence} for e in 1..d % 3] | [t for d in {sequence} for t in [{int} // d]]
+        | reverse({sequence}) | join({sequence}, {any}, {sequence}) | digits({int}, {divisor}) | (first 3 (k..))",
     ),
     ("any", "{int} | {number} | ({truth}) | {sequence} | odd[n % 6 + 1] | grid | (1 / (n % 97))", ""),
     (
         "source",
         "1..300 | -70..90 | 3037000400..3037000600 | 2^50 - 60..2^50 + 60 | 2^63 - 90..2^63 - 1
         | 2^63 - 50..2^63 + 50 | -2^63..-2^63 + 99 | primes <= 1500 | first 150 twin primes | sort(1..99)
-        | [m * m for m in 1..150] | unique([m // 2 for m in 1..200]) | [m / 2 for m in 1..99] | 1..1500",
+        | [m * m for m in 1..150] | unique([m // 2 for m in 1..200]) | [m / 2 for m in 1..99] | 1..1500
+        | reverse(1..300) | reverse(primes <= 900) | join(1..50, 7, 90..150) | first 200 (5..)",
         "",
     ),
     (
@@ -116,7 +127,8 @@ const LOOPS: &[Rule] = &[
         | sum [{int} {clauses}] | sum [{number} {clauses}] | count [{any} {clauses}] | max [{number} {clauses}]
         | min [[{number}, {int}] {clauses}] | max [{any} {clauses}] | first 40 [{number} {clauses}]
         | last [{int} {clauses}] | all [{truth} {clauses}] | any [{truth} {clauses}] | gcd [{int} {clauses}]
-        | unique [{number} {clauses}] | sum [{int}^3 {clauses}] % 1009 | product [{number} % 3 + 0.5 {clauses}]",
+        | unique [{number} {clauses}] | sum [{int}^3 {clauses}] % 1009 | product [{number} % 3 + 0.5 {clauses}]
+        | fraction(sum [{int} / (n % 9 + 1) {clauses}]) | tally [{number} {clauses}]",
     ),
 ];
 
@@ -146,7 +158,7 @@ const RECURSIONS: &[Rule] = &[
         | ({int} * {int} % 1000003) | abs({int}) | max({int}, {int}) | xs[{int} % 9] | grid[1][{int} % 3 + 1]
         | ({int} if {truth} else {int}) | sum [{int} + j for j in 1..b % 4 if {truth}] | half({int})
         | gcd({int}, {int}) | lcm({int}, 6, b) | product({int}, b) | floor(sqrt(abs({int}))) | round({int} / 3)
-        | sum(digits(abs({int}))) | count(divisors(a)) | (({int})^a % 1009) | isqrt({int}) | min({int}, 4, a)
+        | sum(digits(abs({int}))) | count(divisors(a)) | (({int})^a % 1009) | isqrt({int}) | min({int}, 4, a) | random(1..3)
         | min [t for j in a % 2..1 for t in [j * {int}]] | count [{int} for j in 0..2 for i in j..2] | {call}",
     ),
     ("call", "f(a - 1, b) | f(a // 2, (b + a) % 5) | g(a - 2) | f(a - 1, b % 3 + 1)", ""),
@@ -198,8 +210,8 @@ const CONGRUENCES: &[Rule] = &[
         | sum [{ring} * j for j in 1..20] | product [{ring} + j for j in 1..n % 4] | product(n..2 * n)
         | sum(upto(n)) | sum(powers(n)) | ({ring} // 3 * {ring}) | ({ring} % {modulus} * {ring}) | {odd}",
     ),
-    ("odd", "(n * 0.5) | (n / 2 * 2) | reciprocal(1 + n % 2) | mixed(n) | 1 // (n - 30) | sum [n, 0.25]", ""),
-    ("modulus", "7 | 1 | 1000003 | (-11) | 2^64 | 10^25 | n | (n + 2^61) | (n - 35)", ""),
+    ("odd", "(n * 0.5) | (n / 2 * 2) | reciprocal(1 + n % 2) | mixed(n) | 1 // (n - 30) | sum [n, 0.25] | (n * pi) | (1 / 3) | random(1..9)", ""),
+    ("modulus", "7 | 1 | 1000003 | (-11) | 2^64 | 10^25 | n | (n + 2^61) | (n - 35) | 2.5", ""),
 ];
 
 #[test]

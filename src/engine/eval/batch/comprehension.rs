@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use super::{Batch, BatchEvaluator, Result, composed};
-use crate::lang::builtins::Fold;
-use crate::lang::column::{Column, Extent, MAX_CELLS, Rows, Scalar};
-use crate::lang::program::{Clause, Comprehension, Node};
+use crate::lang::builtins::{Fold, ceil};
+use crate::lang::column::{Column, Extent, MAX_CELLS, Rows, Scalar, Store};
+use crate::lang::program::{Clause, Comprehension, Kind, Node};
 use crate::lang::value::Number;
+
+const ENDLESS: i64 = 1 << 62;
 
 /// The item of a comprehension. With a modulus, any integer that is congruent to it will do.
 #[derive(Clone, Copy)]
@@ -132,7 +134,18 @@ impl BatchEvaluator<'_, '_> {
         let [Clause::For { slot, source, .. }, rest @ ..] = &code.clauses[..] else {
             return Ok(None);
         };
-        let Rows { extents, store } = self.rows(source, batch)?;
+        let Rows { extents, store } = match &source.kind {
+            // A batch gives up long before it could come to the end of so many integers.
+            Kind::From(low) => {
+                let low = self.evaluate(low, batch)?;
+                let extent = |lane| match ceil(low.scalar(lane)) {
+                    Scalar::Int(start @ ..ENDLESS) => Extent { start, len: ENDLESS },
+                    _ => Extent::FALLBACK,
+                };
+                Rows { extents: (0..batch.lanes).map(extent).collect(), store: Store::Integers }
+            }
+            _ => self.rows(source, batch)?,
+        };
         let undecided = match fold {
             Fold::All | Fold::Any => Scalar::Truth(fold == Fold::All),
             _ => Scalar::Fallback,

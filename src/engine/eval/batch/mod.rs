@@ -11,7 +11,9 @@ mod branches;
 mod calls;
 mod comprehension;
 mod lanes;
+mod membership;
 mod modular;
+mod rearranging;
 mod sequences;
 
 use std::rc::Rc;
@@ -23,6 +25,7 @@ use super::{Evaluator, MAX_CALLS};
 use crate::base::error::{self, Error};
 use crate::base::pages;
 use crate::lang::builtins::Divisors;
+use crate::lang::builtins::digits::undigits_of_rows;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::program::{Clause, Kind, Node};
 use crate::lang::value::{Comparison, Operator, Value};
@@ -176,12 +179,31 @@ impl BatchEvaluator<'_, '_> {
                 Column::Rows(Divisors::lists(&mut self.outer.work, &n)?)
             }
             Kind::Sort(operand) => self.rearranged(operand, batch, |row| row.sort_unstable())?,
-            Kind::Unique(operand) => self.rearranged(operand, batch, sequences::unique)?,
+            Kind::Unique(operand) => self.rearranged(operand, batch, rearranging::unique)?,
+            Kind::Reverse(operand) => self.rearranged(operand, batch, |row| row.reverse())?,
+            Kind::Tally(operand) => self.tally(operand, batch)?,
+            Kind::Join(parts) => self.joined(&parts.0, batch)?,
+            Kind::Undigits(operands) => {
+                let rows = self.rows(&operands[0], batch)?;
+                undigits_of_rows(&self.packed(&rows)?, &*self.evaluate(&operands[1], batch)?)
+            }
+            Kind::Cell(cell) => self
+                .rows(&cell.row, batch)?
+                .pick(|_, len| (len == cell.width as i64).then_some(cell.index as i64)),
+            Kind::Member(operands) => {
+                let items = self.evaluate(&operands[0], batch)?;
+                self.are_members(&items, &operands[1], batch)?
+            }
             Kind::Index(parts) => return self.indexed(&parts.0, batch),
             Kind::Call(function, arguments) => {
                 return self.call(*function as usize, &arguments.0, batch, None);
             }
-            Kind::Read(_) | Kind::Special(_) | Kind::Fail(_) => Column::fallbacks(lanes),
+            Kind::From(_)
+            | Kind::Random(_)
+            | Kind::Read(_)
+            | Kind::Rows(_)
+            | Kind::Special(_)
+            | Kind::Fail(_) => Column::fallbacks(lanes),
         }))
     }
 

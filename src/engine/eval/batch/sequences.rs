@@ -13,7 +13,7 @@ use crate::lang::value::{Comparison, End, Members, Value};
 use crate::math::sieve::primes_up_to;
 
 /// Longer inner loops run faster as batches of their own.
-const LONGEST_MEAN_ROW: usize = 200;
+pub const LONGEST_MEAN_ROW: usize = 200;
 /// A range of primes that ends beyond this is a fallback.
 const LISTED_PRIMES_END: u32 = 1 << 20;
 
@@ -74,18 +74,6 @@ fn offset(index: Scalar, len: i64) -> Option<i64> {
     let Scalar::Int(index) = index else { return None };
     Some(if index > 0 { index - 1 } else { len.checked_add(index)? })
         .filter(|at| (0..len).contains(at))
-}
-
-pub fn unique(row: &mut Vec<i64>) {
-    if row.is_sorted() {
-        return row.dedup();
-    }
-    let mut kept = 0;
-    for at in 0..row.len() {
-        row[kept] = row[at];
-        kept += usize::from(!row[..kept].contains(&row[at]));
-    }
-    row.truncate(kept);
 }
 
 impl BatchEvaluator<'_, '_> {
@@ -205,33 +193,6 @@ impl BatchEvaluator<'_, '_> {
             let skipped = if end == End::First { 0 } else { len - n.min(len) };
             Some(Extent { start: start.checked_add(skipped)?, len: n.min(len) })
         })))
-    }
-
-    /// Does `sort` or `unique` on rows of machine integers.
-    pub(super) fn rearranged(
-        &mut self,
-        operand: &Node,
-        batch: &Batch,
-        rearrange: fn(&mut Vec<i64>),
-    ) -> Result<Column> {
-        let rows = self.rows(operand, batch)?;
-        let (rows, mut row) = (self.packed(&rows)?, Vec::new());
-        self.charge(5 * rows.total_len())?;
-        let rearranged = Rows::of_ints(batch.lanes, |lane, cells| {
-            row.clear();
-            row.extend(
-                rows.cells(lane)
-                    .map_while(|cell| if let Scalar::Int(n) = cell { Some(n) } else { None }),
-            );
-            let fits =
-                row.len() as i64 == rows.extents[lane].len && row.len() <= 2 * LONGEST_MEAN_ROW;
-            if fits {
-                rearrange(&mut row);
-                cells.extend(&row);
-            }
-            Ok::<_, Halt>(fits)
-        });
-        rearranged.map(Column::Rows)
     }
 
     pub(super) fn compare_rows(

@@ -128,7 +128,7 @@ impl Evaluator<'_> {
         }
         let (program, engines, depth) = (self.program, self.work.engines.clone(), self.calls.depth);
         let (slots, sizers) = (self.stack[it.body.frame..].to_vec(), self.sizers.clone());
-        let factored = self.work.factored.clone();
+        let (factored, indexes) = (self.work.factored.clone(), self.work.indexes.clone());
         let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held()) / threads;
         let (fold, needs_end, room) = (sink.fold(), sink.needs_end(), SPOOL_BYTES / (4 * threads));
         let worker = |control: &Control, orders: &Orders<Arc<Job>, Option<Outcome>>| {
@@ -140,7 +140,7 @@ impl Evaluator<'_> {
             );
             (evaluator.stack, evaluator.sizers, evaluator.calls.depth) =
                 (slots.clone(), sizers.clone(), depth);
-            evaluator.work.factored = factored.clone();
+            (evaluator.work.factored, evaluator.work.indexes) = (factored.clone(), indexes.clone());
             let it = Loop { body: super::Body { frame: 0, ..it.body }, ..it };
             orders.serve(|job| {
                 evaluator

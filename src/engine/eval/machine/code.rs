@@ -130,7 +130,7 @@ fn is_word_fold(fold: Fold) -> bool {
     fold == Fold::Count || fold.takes_several()
 }
 
-/// Whether the node makes no call, and needs more than machine integers on the way to its result,
+/// Whether the node makes no call or draw, and needs more than machine integers on the way to its result,
 /// as `sum digits(n)` and `floor(sqrt(n))` do.
 fn is_for_the_plain_evaluator(node: &Node) -> bool {
     let has_link = |kind: &Kind, test: fn(&(Operator, Node)) -> bool| matches!(kind, Kind::Chain(chain) if chain.rest.iter().any(test));
@@ -153,10 +153,10 @@ fn is_for_the_plain_evaluator(node: &Node) -> bool {
             Kind::Comprehension(code) => !code.clauses.iter().all(is_over_a_range),
             _ => true,
         },
-        Kind::Fold(..) | Kind::Special(_) => true,
+        Kind::Fold(..) | Kind::Special(_) | Kind::Member(_) | Kind::Undigits(_) => true,
         _ => false,
     };
-    needs_more && !node.contains(&|kind| matches!(kind, Kind::Call(..)))
+    needs_more && !node.contains(&|kind| matches!(kind, Kind::Call(..) | Kind::Random(_)))
 }
 
 impl<'p> Writer<'p> {

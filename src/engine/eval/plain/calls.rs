@@ -6,7 +6,6 @@ use crate::base::error::{Cause, Error, Place, Result, Span, clip};
 use crate::engine::eval::machine::Mode;
 use crate::engine::eval::memo::{Arguments, MAX_WORDS, as_words, from_word, to_word};
 use crate::engine::eval::{Evaluator, MAX_CALLS, Operand, UNSET};
-use crate::engine::sequence::Frame;
 use crate::lang::column::Scalar;
 use crate::lang::program::{Kind, Node, Recursion, UserFunction};
 use crate::lang::value::{Number, Value};
@@ -62,12 +61,12 @@ impl<'a> Evaluator<'a> {
         base: usize,
         modulus: Option<&Number>,
     ) -> Result<Operand<'a>> {
-        let function = &self.program.functions[index];
+        let (function, draws) = (&self.program.functions[index], self.work.draws);
         if function.recursion == Recursion::None {
             let top = self.stack.len();
             let result = self.open(function, base, modulus);
             if is_suspended(&result) {
-                self.suspend(index, Arguments::new(&self.stack[base..top], modulus));
+                self.suspend(index, Arguments::new(&self.stack[base..top], modulus), draws);
             }
             return result;
         }
@@ -90,6 +89,10 @@ impl<'a> Evaluator<'a> {
         let key = words.ok_or_else(|| Arguments::new(&self.stack[base..], modulus));
         let reductions = self.reductions;
         let result = self.open(function, base, modulus);
+        // The next call would draw other numbers, so such a result is not remembered.
+        if self.work.draws != draws && result.is_ok() {
+            return result;
+        }
         let is_exact = modulus.is_none() || self.reductions == reductions;
         if let (Ok(Operand::Value(value)), Ok(words), true) = (&result, &key, is_exact)
             && let Some(word) = to_word(Scalar::of(value))
@@ -102,7 +105,7 @@ impl<'a> Evaluator<'a> {
             key.modulus.take_if(|_| is_exact);
             self.memo.insert(index, key, result, self.work.held());
         } else if is_suspended(&result) {
-            self.suspend(index, key);
+            self.suspend(index, key, draws);
         }
         result
     }
@@ -211,10 +214,8 @@ impl<'a> Evaluator<'a> {
         if let Some(span) = must_be_truth {
             return into_truth(result).map(|truth| Operand::Value(Value::Bool(truth))).at(span);
         }
-        if let Operand::Lazy(sequence) = &mut result
-            && let Some(frame @ Frame::Live(_)) = sequence.frame_mut()
-        {
-            *frame = Frame::Captured(self.stack[base..].into());
+        if let Operand::Lazy(sequence) = &mut result {
+            sequence.capture(&self.stack[base..]);
         }
         Ok(result)
     }

@@ -1,14 +1,14 @@
-//! `xs[i]` and `xs[a..b]`.
+//! `xs[i]`, `xs[a..b]`, and the cells that `for a, b in ROWS` names.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use crate::base::error::{Error, Place, Result, Span, clip};
+use crate::base::error::{Error, Place, Result, Span, clip, counted};
 use crate::engine::eval::sink::Each;
 use crate::engine::eval::{Evaluator, Operand};
 use crate::engine::plan;
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::Fold;
-use crate::lang::program::Node;
+use crate::lang::program::{Cell, Node};
 use crate::lang::value::{End, Members, Number, Range, Value, mismatch};
 
 /// An index: the end that it counts from, and how far, from 1.
@@ -40,6 +40,21 @@ impl<'a> Evaluator<'a> {
             span = span.to(index.span);
         }
         Ok(operand)
+    }
+
+    pub(super) fn cell(
+        &mut self,
+        Cell { row, index, width }: &Cell,
+        frame: usize,
+    ) -> Result<Value> {
+        let found = match self.item(row, frame)? {
+            Value::List(row) if row.items().len() == *width => {
+                return Ok(row.items()[*index].clone());
+            }
+            Value::List(row) => format!("a row of {}", counted(row.items().len() as u64, "cell")),
+            single => single.describe(),
+        };
+        Err(mismatch(&format!("a row of {width} cells, one for each name"), &found))
     }
 
     /// `span` locates the sequence in the text, for errors.
@@ -88,6 +103,9 @@ impl<'a> Evaluator<'a> {
             }
             Sequence::Range(range) if self.settings.optimise => {
                 plan::item_of_range(&mut self.work, range, *from, n)?.map(Value::from)
+            }
+            Sequence::Reversed(range) if self.settings.optimise => {
+                plan::item_of_range(&mut self.work, range, from.opposite(), n)?.map(Value::from)
             }
             _ if let Some(range) = self.shortcut(|work| {
                 plan::narrow(work, sequence, (*from == End::First).then_some(n))

@@ -6,7 +6,10 @@ mod calls;
 mod compare;
 mod folds;
 mod index;
+mod membership;
 mod modular;
+mod random;
+mod rearranging;
 mod sequences;
 mod special;
 mod suspension;
@@ -52,6 +55,7 @@ impl<'a> Evaluator<'a> {
             Kind::Fold(fold, operand) => {
                 self.fold(*fold, operand, frame).map(Operand::Value).at(node.span)
             }
+            Kind::Random(operand) => self.random(operand, frame).map(Operand::Value).at(node.span),
             _ => self.evaluate_rare(node, frame).at(node.span),
         }
     }
@@ -97,6 +101,10 @@ impl<'a> Evaluator<'a> {
                 let (low, high) = (self.bound(&ends[0], frame)?, self.bound(&ends[1], frame)?);
                 Value::Range(Arc::new(Range::integers(low.ceil(), high.floor())))
             }
+            Kind::From(low) => {
+                Value::Range(Arc::new(Range::integers_from(self.bound(low, frame)?.ceil())))
+            }
+            Kind::Member(operands) => Value::Bool(self.is_member(operands, frame)?),
             Kind::Primes(members, bounds) => {
                 Value::Range(Arc::new(self.prime_range(*members, bounds, frame)?))
             }
@@ -123,7 +131,13 @@ impl<'a> Evaluator<'a> {
             Kind::Unique(operand) => {
                 return lazy(Sequence::Unique(self.sequence(operand, frame)?.wrapped()?));
             }
-            Kind::Read(arguments) => return lazy(self.file(&arguments.0, frame)?),
+            Kind::Reverse(operand) => return self.reversed(operand, frame).map(Operand::from),
+            Kind::Tally(operand) => self.tally(operand, frame)?,
+            Kind::Join(parts) => return lazy(self.joined(&parts.0, frame)?),
+            Kind::Undigits(operands) => self.undigits(operands, frame)?.into(),
+            Kind::Cell(cell) => self.cell(cell, frame)?,
+            Kind::Read(arguments) => return lazy(self.file(&arguments.0, frame, false)?),
+            Kind::Rows(name) => return lazy(self.file(std::slice::from_ref(name), frame, true)?),
             Kind::Index(parts) => return self.indexed(&parts.0, frame),
             Kind::Special(special) => self.with_stack(|it| {
                 special.form.evaluate(&special.operands, &mut it.in_frame(frame))
@@ -134,6 +148,7 @@ impl<'a> Evaluator<'a> {
             | Kind::Chain(_)
             | Kind::Conditional(_)
             | Kind::Call(..)
+            | Kind::Random(_)
             | Kind::Fold(..) => {
                 return self.evaluate(node, frame);
             }

@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
     where
         'a: 'e,
     {
-        let before = self.reductions;
+        let before = (self.reductions, self.work.draws);
         let residue = match &node.kind {
             Kind::Conditional(conditional) => {
                 let side = self.side(conditional, frame)?;
@@ -84,7 +84,7 @@ impl<'a> Evaluator<'a> {
             Some(Number::Small(n)) => Ok(small!(n)),
             Some(number) => Ok(Operand::Value(number.into())),
             None => {
-                self.reductions = before;
+                (self.reductions, self.work.draws) = before;
                 self.evaluate(node, frame)
             }
         }
@@ -219,7 +219,7 @@ impl<'a> Evaluator<'a> {
             && !profile.is_too_large
             && profile.modulus.get_or_insert_with(|| modulus.clone()) != modulus
         {
-            let arguments = self.stack[base..].to_vec();
+            let (arguments, draws) = (self.stack[base..].to_vec(), self.work.draws);
             let exact = self.enter(function, base, None);
             if !exact.as_ref().is_err_and(|error| error.is_refusal())
                 || std::mem::replace(&mut self.profiles[function].is_too_large, true)
@@ -227,6 +227,7 @@ impl<'a> Evaluator<'a> {
                 return exact;
             }
             self.stack.splice(base.., arguments);
+            self.work.draws = draws;
         }
         self.enter(function, base, Some(modulus))
     }

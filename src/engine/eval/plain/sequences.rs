@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use crate::base::error::{Cause, Error, Place, Result, clip};
+use crate::base::error::{Error, Place, Result, clip};
 use crate::engine::eval::feed::Feed;
 use crate::engine::eval::loops::Body;
 use crate::engine::eval::sink::{Distinct, Each, Limit};
@@ -85,9 +85,20 @@ impl<'a> Evaluator<'a> {
                 Ok(if limit.next_is_done { Break(()) } else { Continue(()) })
             }
             Sequence::Unique(inner) => self.iterate(inner, &mut Distinct::new(&self.work, sink)),
+            Sequence::Joined(parts) => {
+                for part in parts {
+                    or_break!(self.iterate(part, sink));
+                }
+                Ok(Continue(()))
+            }
             Sequence::File(request) => {
                 let mut reader = reader::open(request, &self.work)?;
                 while let Some(line) = reader.next_line(&mut self.work)? {
+                    if request.by_rows {
+                        let row = self.work.list_of(line.into_iter().map(Value::from))?;
+                        or_break!(sink.item(self, Value::List(row)));
+                        continue;
+                    }
                     for number in line {
                         or_break!(sink.item(self, number.into()));
                     }
@@ -129,7 +140,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Copies the items to a new list.
-    fn gather(&mut self, sequence: &Sequence) -> Result<ListBuilder> {
+    pub(super) fn gather(&mut self, sequence: &Sequence) -> Result<ListBuilder> {
         sequence.check_finite()?;
         if sequence.least_length() > MAX_ITEMS as u64 {
             return Err(too_many_items());
@@ -141,22 +152,6 @@ impl<'a> Evaluator<'a> {
             held.grow(bytes)
         })?;
         Ok(list)
-    }
-
-    pub(super) fn sorted(&mut self, operand: &Node, frame: usize) -> Result<Value> {
-        let sequence = self.sequence(operand, frame)?;
-        let mut list = self
-            .gather(&sequence)
-            .map_err(|error| match error.cause() {
-                Cause::TooLong if sequence.check_finite().is_ok() => {
-                    error.help("`sort` has to hold every item; `min` and `max` need no sorting")
-                }
-                _ => error,
-            })
-            .at(operand.span)?;
-        self.work.sort(list.items_mut())?;
-        list.items_mut().windows(2).try_for_each(|pair| pair[0].compare(&pair[1]).map(drop))?;
-        Ok(Value::List(list.finish()))
     }
 
     /// Evaluates `first N SEQUENCE` or `last N SEQUENCE`.
@@ -260,7 +255,12 @@ impl<'a> Evaluator<'a> {
             .help(format!("write `{words} <= {n}` or `first {term} {words}`"))
     }
 
-    pub(super) fn file<'e>(&mut self, arguments: &[Node], frame: usize) -> Result<Sequence<'e>> {
+    pub(super) fn file<'e>(
+        &mut self,
+        arguments: &[Node],
+        frame: usize,
+        by_rows: bool,
+    ) -> Result<Sequence<'e>> {
         let name = match self.evaluate(&arguments[0], frame)? {
             Operand::Value(Value::Text(name)) => name,
             other => {
@@ -287,6 +287,7 @@ impl<'a> Evaluator<'a> {
         };
         Ok(Sequence::File(Arc::new(Request {
             name,
+            by_rows,
             column: arguments.get(1).map(selector).transpose()?,
         })))
     }

@@ -3,19 +3,20 @@
 //! When the stack is full, the open calls are *suspended*: each unwinds, and leaves its function
 //! and arguments on the heap. An outer call then makes them again, the innermost first. Each finds
 //! the result that it was waiting for, so it gets further than before. This is sound because a
-//! call has no effect but its result. Build systems such as Bazel restart their tasks in this way.
+//! call has no effect but its draws for `random`, which are replayed. Build systems such as Bazel restart their tasks in this way.
 
 use foldhash::HashMap;
 
 use crate::base::error::{Cause, Error, Result};
 use crate::engine::eval::memo::Arguments;
 use crate::engine::eval::{Evaluator, Operand};
+use crate::games::draws::Draws;
 use crate::lang::program::UserFunction;
 use crate::lang::value::Number;
 use crate::lang::workspace::Held;
 
-/// A function's place in the program, and the arguments that it is called with.
-type Call = (usize, Arguments);
+/// A function's place in the program, its arguments, and the state of `random` when it is called.
+type Call = (usize, Arguments, Option<Draws>);
 
 /// The state of the open calls.
 pub struct Calls<'p> {
@@ -44,6 +45,7 @@ struct Outcome<'p> {
     result: Result<Operand<'p>>,
     /// How much the call added to the evaluator's count of reductions.
     reductions: u64,
+    draws: Option<Draws>,
 }
 
 #[inline(always)]
@@ -92,10 +94,14 @@ impl<'a> Evaluator<'a> {
         modulus: Option<&Number>,
     ) -> Result<Operand<'a>> {
         if !self.calls.finished.is_empty()
-            && let Some(outcome) =
-                self.calls.finished.get(&(function, Arguments::new(&self.stack[base..], modulus)))
+            && let Some(outcome) = self.calls.finished.get(&(
+                function,
+                Arguments::new(&self.stack[base..], modulus),
+                self.work.draws,
+            ))
         {
             self.reductions += outcome.reductions;
+            self.work.draws = outcome.draws;
             return outcome.result.clone();
         }
         match self.attempt(function, base, modulus) {
@@ -105,10 +111,15 @@ impl<'a> Evaluator<'a> {
     }
 
     #[cold]
-    pub(super) fn suspend(&mut self, function: usize, arguments: Arguments) {
+    pub(super) fn suspend(&mut self, function: usize, arguments: Arguments, draws: Option<Draws>) {
         let held = self.work.hold(size_of::<Suspended>() + arguments.bytes);
         let (depth, finished) = (self.calls.depth, HashMap::default());
-        self.calls.unwound.push(Suspended { call: (function, arguments), depth, finished, held });
+        self.calls.unwound.push(Suspended {
+            call: (function, arguments, draws),
+            depth,
+            finished,
+            held,
+        });
     }
 
     /// Finishes the calls that have unwound, and returns the result of the outermost.
@@ -152,11 +163,16 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    fn restart(&mut self, (function, arguments): &Call, base: usize) -> Outcome<'a> {
+    fn restart(&mut self, (function, arguments, draws): &Call, base: usize) -> Outcome<'a> {
         let before = self.reductions;
+        self.work.draws = *draws;
         self.stack.truncate(base);
         self.stack.extend_from_slice(&arguments.values);
         let result = self.attempt(*function, base, arguments.modulus.as_ref());
-        Outcome { result, reductions: std::mem::replace(&mut self.reductions, before) - before }
+        Outcome {
+            result,
+            reductions: std::mem::replace(&mut self.reductions, before) - before,
+            draws: self.work.draws,
+        }
     }
 }

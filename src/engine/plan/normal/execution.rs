@@ -269,7 +269,20 @@ impl<'e, 'a> Execution<'e, 'a> {
                 self.estimate(special.form.cost() as _);
                 Ok(Symbol::Opaque)
             }
-            Kind::Read(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
+            Kind::From(low) => self.endless_range(low),
+            Kind::Member(operands) => self.membership(operands),
+            Kind::Cell(cell) => self.cell(cell),
+            Kind::Reverse(operand) => self.of_known(operand, Kind::Reverse),
+            Kind::Tally(operand) => self.of_known(operand, Kind::Tally),
+            Kind::Join(parts) => {
+                let parts = self.symbols(&parts.0)?;
+                self.speculate(&parts, |nodes| Kind::Join(Box::new(Nodes(nodes.into()))))
+            }
+            Kind::Undigits(operands) => {
+                let operands = self.symbols(&operands[..])?;
+                self.speculate(&operands, |nodes| Kind::Undigits(pair(nodes)))
+            }
+            Kind::Random(_) | Kind::Read(_) | Kind::Rows(_) | Kind::Fail(_) => Ok(Symbol::Opaque),
         }
     }
 

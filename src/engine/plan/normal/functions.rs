@@ -97,7 +97,10 @@ impl Execution<'_, '_> {
                 }
                 Ok(match gives {
                     Gives::AtMost(index) => Symbol::Integer(bits[index]),
-                    Gives::Digits => Symbol::Many(Rc::new(Symbol::Integer(4)), Times::Unknown),
+                    Gives::Digits => Symbol::Many(
+                        Rc::new(Symbol::Integer(bits.get(1).map_or(4, |&base| base))),
+                        Times::Unknown,
+                    ),
                 })
             }
             _ => {
@@ -132,7 +135,7 @@ impl Execution<'_, '_> {
         })
     }
 
-    fn primality(&mut self, n: &Symbol, bits: usize) -> Result<Symbol> {
+    pub fn primality(&mut self, n: &Symbol, bits: usize) -> Result<Symbol> {
         if let Some(polynomial) = n.as_polynomial() {
             if let Some(truth) = self.case.is_prime(&polynomial) {
                 self.costs.testing += self.reach * cost_to_test(bits, truth);

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use dashu_int::ops::BitTest;
 
 use super::combination::{Atom, Combination, FactorLoop};
-use super::execution::{Execution, Result};
+use super::execution::{Execution, Result, pair};
 use super::polynomial::Polynomial;
-use super::symbol::{Symbol, Times};
+use super::symbol::{MAX_BITS, Symbol, Times};
 use crate::lang::builtins::Fold;
-use crate::lang::program::{Bounds, Clause, Kind, Node, Nodes};
-use crate::lang::value::{End, Members, Number, Range, Value};
+use crate::lang::program::{Bounds, Cell, Clause, Kind, Node, Nodes};
+use crate::lang::value::{Comparison, End, Members, Number, Operator, Range, Value};
 use crate::math::arithmetic::functions::Factors;
 
 const MAX_UNROLLED: usize = 64;
@@ -175,6 +175,66 @@ impl<'e, 'a> Execution<'e, 'a> {
                 ends.map(|end| end.map_or_else(|bits| bits, |it| Some(it.floor().bit_len()))),
             ),
         })
+    }
+
+    pub fn endless_range(&mut self, low: &Node) -> Result<Symbol> {
+        Ok(self
+            .bound(low)?
+            .map_or(Symbol::Opaque, |low| known_range(Range::integers_from(low.ceil()))))
+    }
+
+    /// Executes an operation that is followed only if its operand is known.
+    pub fn of_known(&mut self, operand: &Node, operation: fn(Box<Node>) -> Kind) -> Result<Symbol> {
+        let operand = self.symbol(operand)?;
+        self.speculate(&[operand], |mut nodes| operation(Box::new(nodes.remove(0))))
+    }
+
+    pub fn cell(&mut self, Cell { row, index, width }: &Cell) -> Result<Symbol> {
+        let row = self.symbol(row)?;
+        let cells = self.short_items(&row)?.filter(|cells| cells.len() == *width);
+        Ok(cells.map_or(Symbol::Opaque, |mut cells| cells.swap_remove(*index)))
+    }
+
+    /// Executes `X in SEQUENCE` as the comparisons and the tests of primality that it stands for.
+    pub fn membership(&mut self, [item, sequence]: &[Node; 2]) -> Result<Symbol> {
+        let (x, sequence) = (self.symbol(item)?, self.symbol(sequence)?);
+        let (Some(bits), None) = (self.bits(&x).filter(|&it| it <= MAX_BITS), x.as_known()) else {
+            return self.speculate(&[x, sequence], |nodes| Kind::Member(pair(nodes)));
+        };
+        let Symbol::Known(Value::Range(range)) = &sequence else {
+            let Some(items) = self.short_items(&sequence)? else { return Ok(Symbol::Opaque) };
+            let mut is_found = Some(false);
+            for item in &items {
+                let is_equal = self.compare(&x, Comparison::Equal, item)?;
+                if Self::decide(&mut is_found, true, self.truth_of(&is_equal)).is_break() {
+                    break;
+                }
+            }
+            return Ok(Symbol::truth(is_found));
+        };
+        let mut is_member = Some(true);
+        for step in 0..4 {
+            let holds = match (step, &range.high, range.members) {
+                (0, ..) => self.compare(
+                    &x,
+                    Comparison::GreaterOrEqual,
+                    &Symbol::integer(range.low.clone()),
+                )?,
+                (1, Some(high), _) => {
+                    self.compare(&x, Comparison::LessOrEqual, &Symbol::integer(high.clone()))?
+                }
+                (2, _, Members::Primes | Members::TwinPrimes) => self.primality(&x, bits)?,
+                (3, _, Members::TwinPrimes) => {
+                    let twin = self.arithmetic(&x, Operator::Add, &Symbol::integer(2))?;
+                    self.primality(&twin, bits + 1)?
+                }
+                _ => continue,
+            };
+            if Self::decide(&mut is_member, false, self.truth_of(&holds)).is_break() {
+                break;
+            }
+        }
+        Ok(Symbol::truth(is_member))
     }
 
     pub fn primes(&mut self, members: Members, bounds: &Bounds) -> Result<Symbol> {

@@ -1,0 +1,49 @@
+//! A set of values, for `unique` and for `in`.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Number, Value};
+
+#[derive(Default)]
+pub struct ValueSet {
+    /// Each run of 64 machine integers has a bitmap, so that neighbours share a cache line.
+    integers: HashMap<i64, u64>,
+    others: HashSet<Value>,
+}
+
+/// Returns the machine integer that the value equals, if there is one.
+fn as_word(value: &Value) -> Option<i64> {
+    match *value {
+        Value::Number(Number::Small(n)) => Some(n),
+        Value::Number(Number::Real(x)) => {
+            Some(x as i64).filter(|&n| Number::Small(n) == Number::Real(x))
+        }
+        _ => None,
+    }
+}
+
+impl ValueSet {
+    /// Returns whether the value is new.
+    #[inline]
+    pub fn insert(&mut self, value: &Value) -> bool {
+        match as_word(value) {
+            Some(n) => self.insert_word(n),
+            None => self.others.insert(value.clone()),
+        }
+    }
+
+    #[inline]
+    pub fn insert_word(&mut self, n: i64) -> bool {
+        let (bits, bit) = (self.integers.entry(n >> 6).or_default(), 1 << (n & 63));
+        std::mem::replace(bits, *bits | bit) & bit == 0
+    }
+
+    pub fn contains(&self, value: &Value) -> bool {
+        as_word(value).map_or_else(|| self.others.contains(value), |n| self.contains_word(n))
+    }
+
+    #[inline]
+    pub fn contains_word(&self, n: i64) -> bool {
+        self.integers.get(&(n >> 6)).is_some_and(|bits| bits >> (n & 63) & 1 == 1)
+    }
+}

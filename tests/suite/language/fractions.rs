@@ -1,0 +1,3 @@
+//! Exact fractions: arithmetic, printing, powers, and the limit on denominators.
+
+use super::check::{gives, refuses};
