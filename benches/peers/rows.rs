@@ -94,7 +94,7 @@ fn mpu(program: &str) -> Program {
 }
 
 pub fn all() -> Vec<Row> {
-    [sieving(), counting(), planning(), loops(), arithmetic(), games(), long()]
+    [sieving(), counting(), planning(), loops(), fractions(), arithmetic(), games(), long()]
         .into_iter()
         .flatten()
         .collect()
@@ -230,6 +230,45 @@ fn loops() -> Vec<Row> {
             "c(n) = 1 if n == 1 else 1 + c(n // 2 if n % 2 == 0 else 3*n + 1); last max [[c(n), n] for n in 1..999999]",
             "@functools.cache\ndef c(n): return 1 if n == 1 else 1 + c(n // 2 if n % 2 == 0 else 3*n + 1)",
             "max((c(n), n) for n in range(1, 10**6))[1]",
+            0.25,
+        ),
+    ]
+}
+
+fn fractions() -> Vec<Row> {
+    // Release 1.0 did these sums on reals, and exact fractions must not slow them down.
+    let as_on_reals = |ours| {
+        let label = "release 1.0".into();
+        Row::new(ours, Program { label, ..Program::new("primeplay-1.0", &["-e", ours]) }, 1.25)
+    };
+    let row = |ours, label, set_up: &str, target| {
+        Row::new(ours, python(label, &format!("{set_up}\nprint({label})")), target)
+    };
+    // The sum of 2e7 dice has a mean of 7e7 and a standard deviation of 7,638.
+    let is_fair = |ours: &str, peer: &str| {
+        [ours, peer].iter().all(|sum| sum.parse().is_ok_and(|sum: f64| (sum - 7e7).abs() < 4e4))
+    };
+    vec![
+        as_on_reals("sum [1/n for n in 1..1e8]"),
+        as_on_reals("sum [1/p for p in primes <= 1e9]"),
+        as_on_reals("sum [sqrt(n) / n for n in 1..3e7]"),
+        row(
+            "count [n for n in 1..2e7 if n/7 + 0.25 > n/7.5 + 100]",
+            "sum(1 for n in range(1, 2*10**7 + 1) if n/7 + 0.25 > n/7.5 + 100)",
+            "",
+            0.15,
+        ),
+        row(
+            "sum [random(1..6) for i in 1..2e7]",
+            "sum(randint(1, 6) for i in range(2*10**7))",
+            "from random import randint",
+            0.1,
+        )
+        .check(Check::Custom(is_fair)),
+        row(
+            "xs = [k^2 % 9999991 for k in 1..1e5]; count [n for n in 1..1e7 if n in xs]",
+            "sum(1 for n in range(1, 10**7 + 1) if n in xs)",
+            "xs = {k**2 % 9999991 for k in range(1, 10**5 + 1)}",
             0.25,
         ),
     ]

@@ -3,6 +3,7 @@
 mod cannon;
 mod check;
 mod classroom;
+mod fractions;
 mod functions;
 mod limits;
 mod mathematics;
@@ -10,7 +11,9 @@ mod numbers;
 mod oracles;
 mod pig;
 mod planner;
+mod random;
 mod readings;
+mod rearranging;
 mod refusals;
 mod sequences;
 mod words;
