@@ -15,7 +15,7 @@ use crate::lang::value::Value;
 use crate::testing::mutation::{Random, fuzz, mutated};
 use crate::{Host, Interpreter};
 
-pub const ORIGINAL: &str = include_str!("../../../tests/data/session-format-2.json");
+pub const ORIGINAL: &str = include_str!("../../../tests/data/session-format-3.json");
 
 const TOKENS: [&str; 16] =
     ["0", "1", "5", "9", "-", ".", "e", "0x", "\"", ",", "[", "]", "{", "}", "\n", "\0"];

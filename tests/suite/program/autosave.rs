@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::Value as Json;
 
 use super::live::Live;
-use super::{FOREVER, FORMAT_2, Folder};
+use super::{FOREVER, FORMAT_3, Folder};
 
 /// Too large to be tidied while the program waits.
 const BALLAST: &str = "ballast = sort(1..9999)";
@@ -81,14 +81,14 @@ fn a_file_that_is_replaced_after_a_kill_owes_nothing_to_the_old_one() {
     let mut live = start(&folder);
     assert_eq!(live.ask(&format!("{BALLAST}; small = 1; print small\n")), "1");
     drop(live);
-    folder.write("s.json", FORMAT_2);
+    folder.write("s.json", FORMAT_3);
     assert_eq!(folder.resume("print small"), "-7\n");
 }
 
 #[test]
 fn an_entry_cut_within_a_character_is_dropped_and_saving_goes_on() {
     let folder = Folder::new();
-    folder.write("s.json", [FORMAT_2.as_bytes(), b"{\"change\":{\"variables\":{\"gr\xc3"].concat());
+    folder.write("s.json", [FORMAT_3.as_bytes(), b"{\"change\":{\"variables\":{\"gr\xc3"].concat());
     let mut live = start(&folder);
     assert_eq!(live.ask("größe = größe + 1; print größe\n"), "4");
     drop(live);
@@ -99,16 +99,16 @@ fn an_entry_cut_within_a_character_is_dropped_and_saving_goes_on() {
 #[test]
 fn an_entry_that_cannot_be_written_leaves_no_trace() {
     let folder = Folder::new();
-    folder.write("s.json", FORMAT_2);
+    folder.write("s.json", FORMAT_3);
     let mut limited = folder.shell("ulimit -f 8; exec \"$0\" --session s.json");
     crate::support::run(&mut limited, BALLAST).failure(1, "`s.json` cannot be written");
-    assert_eq!(folder.read("s.json"), FORMAT_2.as_bytes());
+    assert_eq!(folder.read("s.json"), FORMAT_3.as_bytes());
 }
 
 #[test]
 fn a_file_that_another_tool_has_rewritten_opens_and_is_added_to() {
     let folder = Folder::new();
-    folder.write("s.json", FORMAT_2);
+    folder.write("s.json", FORMAT_3);
     let script = "status; print whole, whole / 2";
     let expected = folder.resume(script);
     let pretty = serde_json::to_string_pretty(&document(&folder)).unwrap();

@@ -32,6 +32,7 @@ const FOREVER: &str = "sum [isqrt(n) for n in 1..1e18]";
 
 const FORMAT_1: &str = include_str!("../../data/session-format-1.json");
 const FORMAT_2: &str = include_str!("../../data/session-format-2.json");
+const FORMAT_3: &str = include_str!("../../data/session-format-3.json");
 
 /// An empty directory that is both the working directory and the home of the program.
 struct Folder(tempfile::TempDir);

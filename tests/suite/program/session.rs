@@ -1,6 +1,6 @@
 //! What a session file keeps.
 
-use super::{FORMAT_1, FORMAT_2, Folder, piped};
+use super::{FORMAT_1, FORMAT_2, FORMAT_3, Folder, piped};
 
 #[test]
 fn format_1_opens_whole() {
@@ -36,7 +36,7 @@ yes = true
 ";
     assert_eq!(folder.resume("status; assert big == 2^200 + 1; save \"copy.json\""), status);
     let migrated = FORMAT_1
-        .replace(r#""version":1"#, r#""version":2"#)
+        .replace(r#""version":1"#, r#""version":3"#)
         .replace(r#","strategies""#, r#","definitions":[],"strategies""#)
         .replace(
             r#","played_last""#,
@@ -56,9 +56,39 @@ fn format_2_opens_whole() {
         folder.resume("save \"copy.json\"; name; table; fib(20); brave(0); odds bold vs pace"),
         format!("Größe #1\nn\tsquare\n2\t4\n6765\n1\nbold wins{odds}")
     );
-    assert_eq!(folder.read("copy.json"), FORMAT_2.as_bytes());
+    let migrated = FORMAT_2.replace(r#""version":2"#, r#""version":3"#);
+    assert_eq!(folder.read("copy.json"), migrated.as_bytes());
     assert_eq!(folder.resume("take 19"), "Maria takes 19.\nBen takes 11.\n");
     assert!(folder.resume("take 13; status").contains("Prime game: 2 wins, 2 losses."));
+}
+
+#[test]
+fn format_2_opens_with_its_journal_and_keeps_its_reals() {
+    let folder = Folder::new();
+    let entry = r#"{"change":{"variables":{"half":0.5},"definitions":[],"strategies":{},"games":null}}"#;
+    folder.write("s.json", format!("{FORMAT_2}{entry}\n"));
+    assert_eq!(folder.resume("third = 1/3; print half * 4, half == 0.5"), "2.0 true\n");
+    assert!(folder.read("s.json").starts_with(br#"{"format":"primeplay session","version":3"#));
+    assert_eq!(folder.resume("print half * 4, third * 3"), "2.0 1\n");
+}
+
+#[test]
+fn format_3_opens_whole() {
+    let folder = Folder::new();
+    folder.write("s.json", FORMAT_3);
+    assert_eq!(
+        folder.resume("save \"copy.json\"; print [fraction(x) for x in join(third, parts)], onwards[3]"),
+        format!("1/3 -3/4 1180591620717411303424/3 1/1{} 7\n", "0".repeat(30))
+    );
+    assert_eq!(folder.read("copy.json"), FORMAT_3.as_bytes());
+    assert_eq!(folder.resume("(odds share vs pace) == (odds hold 34 vs pace)"), "true\n");
+}
+
+#[test]
+fn random_goes_on_where_the_session_left_off() {
+    let (folder, draw) = (Folder::new(), "print random(1..1e18)");
+    let in_two_runs = folder.resume(&format!("seed 1; {draw}")) + &folder.resume(draw);
+    assert_eq!(in_two_runs, piped(&[], &format!("seed 1; {draw}; {draw}")).success());
 }
 
 #[test]
