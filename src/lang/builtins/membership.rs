@@ -19,9 +19,9 @@ pub fn is_in_range(work: &mut Workspace, value: &Value, range: &Range) -> Result
 }
 
 pub fn is_member(work: &mut Workspace, n: &IBig, members: Members) -> Result<bool> {
-    let mut test = |n: &IBig| {
+    let mut test = |n: &IBig| -> Result<bool> {
         work.charge(100)?;
-        Result::Ok(match (u64::try_from(n), n.as_ubig()) {
+        Ok(match (u64::try_from(n), n.as_ubig()) {
             (Ok(word), _) => is_prime(word),
             (_, Some(big)) => is_prime_big(big, work.control)?,
             _ => false,

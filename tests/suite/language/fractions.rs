@@ -33,7 +33,8 @@ fn a_fraction_prints_as_its_nearest_real() {
         1/10^400; -2/3/10^500; 10^400/3; 1e-320 => 1.0e-400 -6.666666666666666e-501 3.3333333333333335e399 1.0e-320",
     );
     let json = transcript(&["--json"], "1/4; [1/3, 1/10^400]");
-    let values: Vec<_> = json.lines().map(|line| line.split_once("\"value\":").unwrap().1).collect();
+    let values: Vec<_> =
+        json.lines().map(|line| line.split_once("\"value\":").unwrap().1).collect();
     assert_eq!(values, ["0.25}", "0.3333333333333333}", "1.0e-400}"]);
 }
 
@@ -57,7 +58,10 @@ fn a_denominator_past_the_limit_gives_the_nearest_real() {
         0.5^(10^100); floor((10^2000 - 1) / 10^2000); (1 - 1/10^600)^2 < 1 => 0.0 0 true
         (7^400000 + 7^399999) / 7^400001 * 49 => 8",
     );
-    refuses("", "fraction(1.05^1000) => found the real number\n1.5^(10^100) => too large for a real");
+    refuses(
+        "",
+        "fraction(1.05^1000) => found the real number\n1.5^(10^100) => too large for a real",
+    );
 }
 
 #[test]

@@ -4,7 +4,9 @@ use super::check::{Session, output, prints, refuses, transcript};
 
 #[test]
 fn a_seed_gives_the_same_draws_in_every_release() {
-    prints("seed 1; [random(1..6) for i in 1..8]; random(1..10^30); random(primes <= 1000) => 5 1 5 5 5 1 5 3 132816210029496084430338540910 139");
+    prints(
+        "seed 1; [random(1..6) for i in 1..8]; random(1..10^30); random(primes <= 1000) => 5 1 5 5 5 1 5 3 132816210029496084430338540910 139",
+    );
 }
 
 #[test]

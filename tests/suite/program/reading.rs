@@ -265,3 +265,23 @@ fn a_missing_heading_in_a_file_with_no_rows_says_so() {
         assert!(stderr.contains("it holds no rows of numbers"), "{stderr}");
     }
 }
+
+#[test]
+fn rows_keep_each_line_together() {
+    let rows = |contents: &str| {
+        let folder = Folder::new();
+        folder.write("f.txt", contents);
+        folder.run(&["-e", "print rows(\"f.txt\")"])
+    };
+    for (contents, expected) in [
+        ("  3\r\n 07 4\r\n\r\n2 4 6", "[3] [7, 4] [2, 4, 6]"),
+        ("131,673\n201,096\n", "[131, 673] [201, 96]"),
+        ("131 009\n1\t2\n", "[131, 9] [1, 2]"),
+        ("x,y\n1.250,-2\n3,,\n", "[1.25, -2] [3]"),
+        ("[[1, 2],\n [3, 4]]", "[1, 2] [3, 4]"),
+    ] {
+        assert_eq!(rows(contents).success().trim_end(), expected, "{contents}");
+    }
+    rows("1,,3\n").failure(1, "cell 2 is empty");
+    rows("1 (500)\n").failure(1, "is not a number");
+}

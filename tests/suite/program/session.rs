@@ -65,7 +65,8 @@ fn format_2_opens_whole() {
 #[test]
 fn format_2_opens_with_its_journal_and_keeps_its_reals() {
     let folder = Folder::new();
-    let entry = r#"{"change":{"variables":{"half":0.5},"definitions":[],"strategies":{},"games":null}}"#;
+    let entry =
+        r#"{"change":{"variables":{"half":0.5},"definitions":[],"strategies":{},"games":null}}"#;
     folder.write("s.json", format!("{FORMAT_2}{entry}\n"));
     assert_eq!(folder.resume("third = 1/3; print half * 4, half == 0.5"), "2.0 true\n");
     assert!(folder.read("s.json").starts_with(br#"{"format":"primeplay session","version":3"#));
@@ -77,7 +78,9 @@ fn format_3_opens_whole() {
     let folder = Folder::new();
     folder.write("s.json", FORMAT_3);
     assert_eq!(
-        folder.resume("save \"copy.json\"; print [fraction(x) for x in join(third, parts)], onwards[3]"),
+        folder.resume(
+            "save \"copy.json\"; print [fraction(x) for x in join(third, parts)], onwards[3]"
+        ),
         format!("1/3 -3/4 1180591620717411303424/3 1/1{} 7\n", "0".repeat(30))
     );
     assert_eq!(folder.read("copy.json"), FORMAT_3.as_bytes());
