@@ -188,7 +188,7 @@ impl Jobs {
 
 /// Cuts `0..end` into intervals whose ends are multiples of [`SPAN_UNIT`]. Leaves are densest at
 /// the low end, so the intervals start short, and grow until each is `end / pieces` long.
-fn cut(end: u64, pieces: u64) -> impl Iterator<Item = Range<u64>> {
+pub fn cut(end: u64, pieces: u64) -> impl Iterator<Item = Range<u64>> {
     let end = end.next_multiple_of(SPAN_UNIT);
     let mut low = 0;
     std::iter::from_fn(move || {

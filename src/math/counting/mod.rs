@@ -5,6 +5,8 @@
 //! folder uses, and `docs/internals/counting.md` shows how the parts fit.
 
 mod bitmap;
+#[allow(dead_code)]
+pub mod by_factors;
 mod by_sieve;
 mod cofactors;
 mod dividend;
@@ -16,6 +18,7 @@ mod kernel_tests;
 mod lanes;
 mod large_primes;
 mod leaf_run;
+mod legendre;
 mod limits;
 mod many_bounds;
 mod nth;

@@ -1,0 +1,104 @@
+//! The *leaves* of a point v: the terms b(k)·A(v // k) in which v // k is small enough to sieve.
+//! A is the prefix sum of a sieved function a, and b has the closed prefix sum B.
+//!
+//! As in Deléglise and Rivat's "Computing the summation of the Möbius function", the k up to some K
+//! near √v are taken one by one. The larger k are grouped by the terms of A, which gives the sum of
+//! a(m)·(B(v // m) - B(K)). The sieve passes in blocks, so it needs little memory.
+
+use std::ops::Range;
+
+use super::formula::Formula;
+use super::sieve::Sieve;
+use super::wheel::Wheel::PrimeToSix;
+use crate::base::control::{Interrupt, Meter};
+use crate::math::sums::jobs::{each_item, in_batches};
+use crate::math::sums::power_sums::wide::divide;
+use crate::math::sums::word_ring::WordRing;
+
+/// The nanoseconds to find a point's share of a block.
+pub const SHARE_COST: f64 = 40.0;
+/// The nanoseconds for a leaf, apart from the formula.
+pub const LEAF_COST: f64 = 1.0;
+
+/// How the leaves are sieved.
+#[derive(Clone, Copy, Debug)]
+pub struct Blocks {
+    /// A term is a leaf if v // k is at most this.
+    pub bound: u64,
+    /// The ranks in a block.
+    pub len: u64,
+}
+
+/// The leaves of one point that lie in one block. Both ranges hold ranks.
+pub struct Share {
+    pub ks: Range<u64>,
+    pub ms: Range<u64>,
+    /// This is K.
+    pub turn: u64,
+}
+
+impl Blocks {
+    /// The ranks of each block, for points up to `top`.
+    pub fn up_to(self, top: u64) -> impl Iterator<Item = Range<u64>> {
+        let end = PrimeToSix.count(self.bound.min(top));
+        (0..end.div_ceil(self.len))
+            .map(move |block| block * self.len..end.min((block + 1) * self.len))
+    }
+
+    /// K is about `balance` times √v.
+    #[inline]
+    pub fn share(self, block: &Range<u64>, v: u64, balance: f64) -> Share {
+        let low = PrimeToSix.number(block.start);
+        let high = PrimeToSix.number(block.end).min(self.bound + 1);
+        let turn = divide(v, self.bound + 1).max(((v as f64).sqrt() * balance) as u64);
+        let ks = PrimeToSix.count(divide(v, high))..PrimeToSix.count(turn.min(divide(v, low)));
+        Share { ks, ms: block.start..block.end.min(PrimeToSix.count(v / (turn + 1))), turn }
+    }
+}
+
+/// The number of the falling `points` that may have leaves in a block.
+pub fn reaching(points: &[u64], block: &Range<u64>) -> usize {
+    points.partition_point(|&v| v >= PrimeToSix.number(block.start))
+}
+
+/// The sum of the leaves of each of the falling `points`.
+pub fn leaves<R: WordRing>(
+    a: &Sieve<R>,
+    b: &Formula<R>,
+    points: &[u64],
+    blocks: Blocks,
+    meter: &Meter,
+) -> Result<Vec<R::E>, Interrupt> {
+    let (ring, mut before) = (a.ring, R::E::default());
+    let mut totals = vec![R::E::default(); points.len()];
+    for block in blocks.up_to(points.first().copied().unwrap_or(0)) {
+        let sums = a.running_sums(block.clone(), before, meter)?;
+        before = sums[sums.len() - 1];
+        let sum_before = |rank: u64| sums[(rank - block.start) as usize];
+        each_item(meter, &mut totals[..reaching(points, &block)], |index, total, meter| {
+            let (v, mut sum) = (points[index], *total);
+            let Share { ks, ms, turn } = blocks.share(&block, v, 1.0);
+            in_batches(ks, LEAF_COST + b.cost / 2.0, meter, |ks| {
+                for k in ks.map(|rank| PrimeToSix.number(rank)) {
+                    sum = ring.add_product(
+                        sum,
+                        b.term(k),
+                        sum_before(PrimeToSix.count(divide(v, k))),
+                    );
+                }
+            })?;
+            if !ms.is_empty() {
+                sum = ring.sub(sum, ring.mul(b.sum(turn), ring.sub(sum_before(ms.end), sums[0])));
+            }
+            in_batches(ms, LEAF_COST + b.cost / 2.0, meter, |ms| {
+                for rank in ms {
+                    let term = ring.sub(sum_before(rank + 1), sum_before(rank));
+                    sum = ring.add_product(sum, term, b.sum(divide(v, PrimeToSix.number(rank))));
+                }
+            })?;
+            *total = sum;
+            meter.charge(SHARE_COST)
+        })?;
+    }
+    Ok(totals)
+}

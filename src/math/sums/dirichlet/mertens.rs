@@ -1,0 +1,187 @@
+//! The leaves of the Mertens function, a vector at a time. Here a is μ and b is 1, on the numbers
+//! prime to 6.
+//!
+//! A quotient is a product with a stored reciprocal, rounded by one addition. Adding a half to the
+//! dividend keeps every quotient clear of the places where rounding could go wrong.
+
+use std::ops::Range;
+
+use super::leaves::{Blocks, SHARE_COST, Share, reaching};
+use super::moebius::{MoebiusSieve, SEGMENT};
+use super::wheel::Wheel::PrimeToSix;
+use crate::base::control::{Interrupt, Meter};
+use crate::base::cpu::Cpu;
+use crate::math::arithmetic::bits::ROUNDER;
+use crate::math::sums::jobs::{each, each_item, in_batches};
+
+/// Below this, floats give every quotient exactly, and the sum of a batch of them fits a word.
+const FLOAT_LIMIT: u64 = 1 << 50;
+/// A leaf with its own k costs more than one with its own m, so K is this share of √v.
+const BALANCE: f64 = 0.55;
+/// The nanoseconds for all the leaves of v, divided by √v.
+pub const MERTENS_COST: f64 = 0.2;
+const K_COST: f64 = MERTENS_COST * 1.5 / BALANCE;
+const M_COST: f64 = MERTENS_COST * 1.5 * BALANCE;
+/// The quotients that are found before any of them is looked up.
+const LANES: usize = 32;
+
+struct Block<'a> {
+    ranks: Range<u64>,
+    signs: &'a [i8],
+    /// The Mertens function at each odd number of the block. The wheel would save memory, but
+    /// finding a rank takes longer than the look-up.
+    sums: &'a [i32],
+    /// This is μ(m) / 6m for the squarefree m that some point needs.
+    signed_reciprocals: &'a [f64],
+    /// This is 1 / 2k for the first ranks.
+    reciprocals: &'a [f64],
+}
+
+/// The sum of the leaves of each of the falling `points`.
+pub fn leaves(
+    sieve: &MoebiusSieve,
+    points: &[u64],
+    blocks: Blocks,
+    meter: &Meter,
+) -> Result<Vec<i128>, Interrupt> {
+    let Some(&top) = points.first() else { return Ok(Vec::new()) };
+    let root = top.min(FLOAT_LIMIT).isqrt() as f64;
+    let stored = PrimeToSix.count((root * BALANCE) as u64 + 1).min(blocks.len);
+    let reciprocals: Vec<_> =
+        (0..stored).map(|rank| 0.5 / PrimeToSix.number(rank) as f64).collect();
+    let (mut totals, mut mertens) = (vec![0; points.len()], 0);
+    let (mut signs, mut sums, mut signed_reciprocals) = (Vec::new(), Vec::new(), Vec::new());
+    for ranks in blocks.up_to(top) {
+        signs.resize((ranks.end - ranks.start) as usize, 0);
+        let jobs = signs.chunks_mut(SEGMENT).zip((ranks.start..).step_by(SEGMENT)).collect();
+        each(meter, jobs, |(signs, first): (&mut [i8], u64), meter| {
+            sieve.fill(first, signs);
+            meter.charge(signs.len() as f64)
+        })?;
+        sums.clear();
+        for (&sign, rank) in signs.iter().zip(ranks.clone()) {
+            mertens += i32::from(sign);
+            sums.push(mertens);
+            // The odd number after 6t + 1 is not on the wheel.
+            if rank % 2 == 0 {
+                sums.push(mertens);
+            }
+        }
+        let needed = ranks.start..ranks.end.min(PrimeToSix.count((root / BALANCE) as u64 + 8));
+        let squarefree = signs.iter().zip(needed).filter(|it| *it.0 != 0);
+        signed_reciprocals.clear();
+        signed_reciprocals.extend(
+            squarefree.map(|(&sign, rank)| f64::from(sign) / (6 * PrimeToSix.number(rank)) as f64),
+        );
+        let block = Block {
+            ranks,
+            signs: &signs,
+            sums: &sums,
+            signed_reciprocals: &signed_reciprocals,
+            reciprocals: &reciprocals,
+        };
+        each_item(meter, &mut totals[..reaching(points, &block.ranks)], |index, total, meter| {
+            let (v, share) = (points[index], blocks.share(&block.ranks, points[index], BALANCE));
+            *total += Cpu::best().vectorised(
+                #[inline(always)]
+                || block.leaves(v, share, meter),
+            )?;
+            meter.charge(SHARE_COST)
+        })?;
+    }
+    Ok(totals)
+}
+
+/// The integer nearest to `x`, plus a constant.
+#[inline(always)]
+fn rounded(x: f64) -> u64 {
+    (x + ROUNDER).to_bits()
+}
+
+impl Block<'_> {
+    /// The position in `sums` of a number t is (t + 1) / 2 minus this.
+    fn offset(&self) -> u64 {
+        PrimeToSix.number(self.ranks.start).div_ceil(2)
+    }
+
+    fn mertens(&self, t: u64) -> i64 {
+        self.sums[(t.div_ceil(2) - self.offset()) as usize].into()
+    }
+
+    #[inline(always)]
+    fn leaves(
+        &self,
+        v: u64,
+        Share { ks, ms, turn }: Share,
+        meter: &mut Meter,
+    ) -> Result<i128, Interrupt> {
+        let (mut total, is_small) = (0, v < FLOAT_LIMIT);
+        in_batches(
+            ks,
+            K_COST,
+            meter,
+            #[inline(always)]
+            |ks| {
+                total +=
+                    i128::from(match self.reciprocals.get(ks.start as usize..ks.end as usize) {
+                        Some(reciprocals) if is_small => self.look_up(v, reciprocals),
+                        _ => ks.map(|rank| self.mertens(v / PrimeToSix.number(rank))).sum(),
+                    });
+            },
+        )?;
+        if ms.is_empty() {
+            return Ok(total);
+        }
+        let last = PrimeToSix.number(ms.end - 1);
+        let of_signs = self.mertens(last) - i64::from(self.sums[0]) + i64::from(self.signs[0]);
+        total -= i128::from(of_signs) * i128::from(PrimeToSix.count(turn));
+        if is_small {
+            let least = 1.0 / (6 * last + 3) as f64;
+            let count = self.signed_reciprocals.partition_point(|it| it.abs() > least);
+            in_batches(
+                0..count as u64,
+                M_COST,
+                meter,
+                #[inline(always)]
+                |batch| {
+                    total += i128::from(signed_counts(
+                        v,
+                        &self.signed_reciprocals[batch.start as usize..batch.end as usize],
+                    ));
+                },
+            )?;
+        } else {
+            let sign = |rank: u64| i128::from(self.signs[(rank - self.ranks.start) as usize]);
+            let leaf =
+                |rank| sign(rank) * i128::from(PrimeToSix.count(v / PrimeToSix.number(rank)));
+            in_batches(ms, 3.0, meter, |ms| total += ms.map(leaf).sum::<i128>())?;
+        }
+        Ok(total)
+    }
+
+    /// The sum of the Mertens function at v // k, given each 1 / 2k.
+    #[inline(always)]
+    fn look_up(&self, v: u64, reciprocals: &[f64]) -> i64 {
+        let (v, offset) = (v as f64 + 0.5, rounded(self.offset() as f64));
+        let position = |reciprocal: f64| rounded(v * reciprocal).wrapping_sub(offset) as usize;
+        let (vectors, rest) = reciprocals.as_chunks::<LANES>();
+        let mut total = rest.iter().map(|&it| i64::from(self.sums[position(it)])).sum();
+        for vector in vectors {
+            let mut positions = [0; LANES];
+            positions.iter_mut().zip(vector).for_each(|(at, &it)| *at = position(it));
+            total += positions.iter().map(|&at| i64::from(self.sums[at])).sum::<i64>();
+        }
+        total
+    }
+}
+
+/// The sum of μ(m) times the count of the numbers up to v // m that are prime to 6, given each
+/// μ(m) / 6m.
+#[inline(always)]
+fn signed_counts(v: u64, signed_reciprocals: &[f64]) -> i64 {
+    // The count up to 6x is round(x + 1/3) + round(x - 1/3), which changes sign with x.
+    let v = v as f64 + 0.5;
+    let count = |x: f64| rounded(x + 1.0 / 3.0).wrapping_add(rounded(x - 1.0 / 3.0));
+    let sum = signed_reciprocals.iter().map(|&it| count(v * it)).fold(0, u64::wrapping_add);
+    sum.wrapping_sub(count(0.0).wrapping_mul(signed_reciprocals.len() as u64)) as i64
+}
