@@ -8,7 +8,7 @@ use crate::base::control::{Interrupt, Meter};
 /// A range is cut into pieces of about this many nanoseconds.
 const PIECE_COST: f64 = 1e6;
 const MOST_PIECES: u64 = 512;
-/// A loop charges its meter after this many terms.
+/// A loop charges its meter after at most this many terms.
 const BATCH: u64 = 1 << 12;
 
 /// Does each job on some thread, and returns the results in order.
@@ -70,8 +70,10 @@ pub fn in_batches(
     mut visit: impl FnMut(Range<u64>),
 ) -> Result<(), Interrupt> {
     let mut start = range.start;
+    let longest =
+        if cost * BATCH as f64 > PIECE_COST { (PIECE_COST / cost) as u64 + 1 } else { BATCH };
     while start < range.end {
-        let len = BATCH.min(range.end - start);
+        let len = longest.min(range.end - start);
         visit(start..start + len);
         meter.charge(len as u32 as f64 * cost)?;
         start += len;

@@ -182,7 +182,7 @@ impl Kind {
     pub fn product_cost(self) -> f64 {
         match self {
             Self::OneWord => 0.5,
-            Self::TwoWords => 1.0,
+            Self::TwoWords => 1.3,
             Self::Residues(_) => 2.5,
         }
     }

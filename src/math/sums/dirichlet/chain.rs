@@ -83,7 +83,7 @@ impl Chain {
         // The last link reads the table of a division just before it.
         let tabled = all().take(links.len() + usize::from(series.denominator.is_empty()));
         let sieving: f64 = tabled.map(|link| series_cost(&link.sieved, kind)).sum();
-        let resieving: f64 = all().map(|link| series_cost(&link.sieved, kind) + 1.0).sum();
+        let resieving: f64 = all().map(|link| series_cost(&link.sieved, kind) + 1.5).sum();
         let mut per_root: f64 = links.iter().map(|link| link.leaves_cost(kind)).sum();
         if let [a, b] = first {
             per_root += product_cost(&series.terms(a), &series.terms(b), 1 << 40, kind)
@@ -94,13 +94,13 @@ impl Chain {
         let len = ((memory / 4.0 / 24.0) as u64).clamp(1, LONGEST_BLOCK);
         let plan = |bound: u64| {
             let large = points.above(bound);
-            let room = (0.75 * memory - large as f64 * (24.0 + kind.bytes())) / kind.bytes();
+            let room = (0.75 * memory - large as f64 * (32.0 + kind.bytes())) / kind.bytes();
             let entries = large.saturating_mul(TABLE_RATIO).min(room as u64).min(points.n - 1);
             let blocks = Blocks { bound: points.at(entries + 1), len };
             let (count, exponent) = (large as f64, 1.0 - 0.5 / f64::from(points.root));
             let roots = (top as f64).sqrt() * count.powf(exponent) / exponent;
             let per_link = entries as f64 * (POINT_COST + TABLE_COST * (count + 1.0).ln() / 3.0)
-                + count * SHARE_COST * (1.0 + blocks.bound as f64 / 3.0 / len as f64);
+                + count * SHARE_COST * blocks.count();
             let cost = bound as f64 * sieving + blocks.bound as f64 * resieving + roots * per_root;
             let cost = setup + cost + per_link * links.len().max(1) as f64;
             (entries >= large).then_some(Self { points, large, blocks, cost })
@@ -115,12 +115,13 @@ impl Chain {
         links(series).2.map_or(0.0, |link| link.leaves_cost(kind))
     }
 
-    /// The prefix sums at some of the points, which fall.
+    /// The prefix sums at some of the points, which fall. If they have `weights`, then only the
+    /// weighted total of the results is right, since the parts that cancel in it are left out.
     pub fn run<R: WordRing>(
         &self,
         ring: R,
         series: &Series,
-        wanted: &[u64],
+        (wanted, weights): (&[u64], Option<&[R::E]>),
         meter: &Meter,
     ) -> Result<Vec<R::E>, Interrupt> {
         let formula = |factor| Formula::new(ring, series.terms(factor), &mut meter.clone());
@@ -138,12 +139,16 @@ impl Chain {
             }
             [a, b, ..] => product_sums(&formula(a)?, &formula(b)?, &large, meter)?,
         };
-        for link in &links {
+        for (at, link) in links.iter().enumerate() {
             table.truncate(large.len());
             let (a, b) =
                 (self.extend(ring, &link.sieved, &mut table, meter)?, formula(link.factor)?);
             if link.divides {
-                self.divide(&a, &b, &mut table, &large, meter)?;
+                let needed = match weights.filter(|_| last.is_none() && at + 1 == links.len()) {
+                    Some(weights) => self.needed(&b, wanted, weights, meter)?,
+                    None => vec![true; large.len()],
+                };
+                self.divide(&a, &b, &mut table, (&large, &needed), meter)?;
             } else {
                 table = self.multiply(&a, &b, &table, &large, meter)?;
             }
@@ -237,22 +242,56 @@ impl Chain {
         Ok(sums)
     }
 
-    /// Replaces C with A at the `large` points of the table.
+    /// Whether the leaves of each large point count in a weighted total of A. For the Mertens
+    /// function they do only at the squarefree indexes, as Hurst uses.
+    fn needed<R: WordRing>(
+        &self,
+        b: &Formula<R>,
+        wanted: &[u64],
+        weights: &[R::E],
+        meter: &Meter,
+    ) -> Result<Vec<bool>, Interrupt> {
+        let (ring, zero, root, meter) =
+            (b.ring, R::E::default(), self.points.root, &mut meter.clone());
+        let mut totals = vec![zero; self.large as usize];
+        for (&v, &weight) in wanted.iter().zip(weights) {
+            let Some(total) = totals.get_mut(self.points.index(v) as usize - 1) else { break };
+            *total = ring.add(*total, weight);
+        }
+        // Each point passes its weight on to the points that its recurrence reads.
+        for index in 1..=self.large {
+            let (weight, end) = (totals[index as usize - 1], floor_root(self.large / index, root));
+            in_batches(1..PrimeToSix.count(end), TABLE_COST + b.cost / 2.0, meter, |ranks| {
+                for k in ranks.map(|rank| PrimeToSix.number(rank)) {
+                    let total = &mut totals[(index * k.pow(root)) as usize - 1];
+                    *total = ring.sub(*total, ring.mul(b.term(k), weight));
+                }
+            })?;
+        }
+        Ok(totals.into_iter().map(|total| total != zero).collect())
+    }
+
+    /// Replaces C with A at the `large` points of the table, with the leaves that are `needed`.
     fn divide<R: WordRing>(
         &self,
         a: &Sieve<R>,
         b: &Formula<R>,
         table: &mut [R::E],
-        large: &[u64],
+        (large, needed): (&[u64], &[bool]),
         meter: &Meter,
     ) -> Result<(), Interrupt> {
-        let (leaves, mut end) = (self.leaves(a, b, large, meter)?, large.len());
+        let chosen = || (0..large.len()).filter(|&at| needed[at]);
+        let points: Vec<_> = chosen().map(|at| large[at]).collect();
+        for (at, leaves) in chosen().zip(self.leaves(a, b, &points, meter)?) {
+            table[at] = a.ring.sub(table[at], leaves);
+        }
+        let mut end = large.len();
         while end > 0 {
             // The least k after 1 is 5, so these points need only later ones.
             let (start, (unsolved, solved)) = (end / 5, table.split_at_mut(end));
             each_item(meter, &mut unsolved[start..], |at, sum, meter| {
                 let tabled = self.tabled(b, (start + at) as u64 + 1, 1, (end, solved), meter)?;
-                *sum = a.ring.sub(*sum, a.ring.add(leaves[start + at], tabled));
+                *sum = a.ring.sub(*sum, tabled);
                 meter.charge(POINT_COST)
             })?;
             end = start;

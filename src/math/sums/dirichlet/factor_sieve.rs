@@ -77,7 +77,8 @@ impl<R: WordRing> FactorSieve<R> {
         for ((value, found), rank) in values.iter_mut().zip(found).zip(first..) {
             let rest = (wheel.number(rank) as i64 as f64 / *found) as i64 as u64;
             let product = ring.mul(*value, self.function.ordinary(rest, 1));
-            *value = std::hint::select_unpredictable(rest > 1, product, *value);
+            let product = std::hint::select_unpredictable(rest > 1, product, *value);
+            *value = self.function.completed(wheel.number(rank), product);
         }
     }
 }

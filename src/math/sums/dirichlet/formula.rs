@@ -10,6 +10,8 @@ use crate::math::arithmetic::euclid::gcd_u64;
 use crate::math::sums::polynomial::{Horner, Polynomial};
 use crate::math::sums::word_ring::{Kind, WordRing};
 
+const LONGEST_CHOSEN_PERIOD: u64 = 210;
+
 /// The terms `signs[n % signs.len()] * polynomial(n)`, for the n on a wheel.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Terms {
@@ -32,24 +34,37 @@ impl Terms {
 
     /// The nanoseconds for one term and one prefix sum.
     pub fn cost(&self, kind: Kind) -> f64 {
-        let products = self.polynomial.degree() as f64 + 1.0 + self.polynomial.products();
+        let degree = self.polynomial.degree() as f64;
+        let products =
+            degree + 1.0 + self.polynomial.products() + self.period(kind).1 * degree * degree;
         1.0 + products * kind.product_cost()
     }
 
     /// The nanoseconds for [`Formula::new`].
     pub fn setup_cost(&self, kind: Kind) -> f64 {
         let width = self.polynomial.degree() as f64 + 3.0;
-        300.0 + self.period() as f64 * width * width * kind.product_cost()
+        300.0 + self.period(kind).0 as f64 * width * width * kind.product_cost()
     }
 
-    fn period(&self) -> u64 {
-        // An even period makes every division exact in the rings that wrap around.
-        let least = match self.wheel {
-            Wheel::All => 1 + self.polynomial.degree().min(1),
-            Wheel::PrimeToSix => 6,
-        };
-        let len = self.signs.len() as u64;
-        len / gcd_u64(len, least) * least
+    /// The period, and the share of the j + 1 that cannot be divided by. A prime that has no
+    /// inverse in the ring cancels if it divides the period, so the period takes in the first few.
+    fn period(&self, kind: Kind) -> (u64, f64) {
+        let (mut period, mut share) = (self.signs.len() as u64, 0.0);
+        let mut modulus = if let Kind::Residues(modulus) = kind { modulus } else { 2 };
+        for &p in self.wheel.primes() {
+            period *= p / gcd_u64(p, period);
+        }
+        for p in 2..=self.polynomial.degree() + 1 {
+            match modulus.is_multiple_of(p) && !period.is_multiple_of(p) {
+                true if period * p <= LONGEST_CHOSEN_PERIOD => period *= p,
+                true => share += 1.0 / p as f64,
+                false => {}
+            }
+            while modulus.is_multiple_of(p) {
+                modulus /= p;
+            }
+        }
+        (period, share)
     }
 }
 
@@ -74,7 +89,7 @@ pub struct Formula<R: WordRing> {
 impl<R: WordRing> Formula<R> {
     pub fn new(ring: R, terms: Terms, meter: &mut Meter) -> Result<Self, Interrupt> {
         let (period, width, zero) =
-            (terms.period(), terms.polynomial.degree() as usize + 2, R::E::default());
+            (terms.period(ring.kind()).0, terms.polynomial.degree() as usize + 2, R::E::default());
         let sign = |n: u64| match terms.wheel.primes().iter().any(|&p| n.is_multiple_of(p)) {
             true => zero,
             false => ring.signed(terms.signs[n as usize % terms.signs.len()].into()),
@@ -128,7 +143,7 @@ impl<R: WordRing> Formula<R> {
         }
         let (signs, has_signs) = ((0..period).map(sign).collect(), terms.signs != [1]);
         let (polynomial, cost) = (terms.polynomial.in_ring(ring), terms.cost(ring.kind()));
-        let cost = cost + fractions.iter().map(|it| 5.0 + it.1 as f64 * 4.0).sum::<f64>();
+
         Ok(Self { ring, terms, cost, polynomial, period, signs, has_signs, rows, nodes, fractions })
     }
 

@@ -60,9 +60,15 @@ impl Multiplicative {
         let units = (0..modulus).filter(|&rest| gcd_u64(rest, modulus) == 1);
         let classes = units.map(|rest| row(Prime::Class(rest), 2)).collect();
         let primes = prime_divisors(modulus).chain(exceptional.iter().copied());
-        let exceptions =
-            primes.filter(|&p| p <= limit).map(|p| row(Prime::Exactly(p), p)).collect();
+        let exceptions = primes.map(|p| row(Prime::Exactly(p), p)).collect();
         Self { limit, modulus, classes, exceptions }
+    }
+
+    /// Gives an exceptional prime a value at p^0, which then multiplies f(n) wherever p does not
+    /// divide n. With it, f(c·n) is a function of n, whose value at p^e is f's at a higher power.
+    pub fn with_absent(mut self, p: u64, value: Polynomial) -> Self {
+        self.exceptions.get_mut(&p).expect("the prime is exceptional")[0] = value;
+        self
     }
 
     /// The identity of convolution, which is 1 at 1 and 0 elsewhere.
@@ -75,7 +81,7 @@ impl Multiplicative {
         let mut part = Self { limit, ..self.clone() };
         let len = |p: u64| limit.max(2).ilog(p) as usize + 1;
         part.classes.values_mut().for_each(|row| row.truncate(len(2)));
-        part.exceptions.retain(|&p, _| p <= limit);
+
         part.exceptions.iter_mut().for_each(|(&p, row)| row.truncate(len(p)));
         part
     }
@@ -153,8 +159,8 @@ impl Multiplicative {
         let ordinary = ordinary.filter_map(|p| Some((p, self.classes.get(&(p % self.modulus))?)));
         let (mut of_sum, mut of_largest) = (0.0, 0.0);
         for (&p, row) in self.exceptions.iter().chain(ordinary) {
-            let (log, mut sum, mut largest) = ((p as f64).log2(), 0.0, 0f64);
-            for (e, value) in (0..=limit.ilog(p)).map(f64::from).zip(row).skip(1) {
+            let (log, mut sum, mut largest) = ((p as f64).log2(), f64::NEG_INFINITY, 0f64);
+            for (e, value) in (0..=limit.ilog(p)).map(f64::from).zip(row) {
                 let size = value.bits_at(p as f64) - degree * e * log;
                 (sum, largest) = (add_logarithms(sum, size - e * log), largest.max(size));
             }
@@ -179,7 +185,9 @@ impl Multiplicative {
         let convert = |row: &Row| row.iter().map(|value| value.in_ring(ring)).collect();
         let class = |rest| self.classes.get(&rest).map(convert).unwrap_or_default();
         let exceptions = self.exceptions.iter().map(|(&p, row)| (p, convert(row))).collect();
-        Values { ring, classes: (0..self.modulus).map(class).collect(), exceptions }
+        let absent = self.exceptions.iter().map(|(&p, row)| (p, row[0].in_ring(ring).at(ring, p)));
+        let absent = absent.filter(|it| it.1 != ring.of(1)).collect();
+        Values { ring, classes: (0..self.modulus).map(class).collect(), exceptions, absent }
     }
 }
 
@@ -188,6 +196,8 @@ pub struct Values<R: WordRing> {
     pub ring: R,
     classes: Vec<Vec<Horner<R>>>,
     exceptions: BTreeMap<u64, Vec<Horner<R>>>,
+    /// The values at p^0 that are not 1.
+    absent: Vec<(u64, R::E)>,
 }
 
 impl<R: WordRing> Values<R> {
@@ -197,6 +207,13 @@ impl<R: WordRing> Values<R> {
 
     pub fn is_exceptional(&self, p: u64) -> bool {
         self.exceptions.contains_key(&p)
+    }
+
+    /// The value at n, given the `product` of the values at its prime powers.
+    #[inline(always)]
+    pub fn completed(&self, n: u64, product: R::E) -> R::E {
+        let absent = self.absent.iter().filter(|it| !n.is_multiple_of(it.0));
+        absent.fold(product, |product, it| self.ring.mul(product, it.1))
     }
 
     /// The value at p^e, for a prime that is not exceptional.

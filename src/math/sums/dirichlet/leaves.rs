@@ -18,14 +18,17 @@ use crate::math::sums::word_ring::WordRing;
 /// The nanoseconds to find a point's share of a block.
 pub const SHARE_COST: f64 = 40.0;
 /// The nanoseconds for a leaf, apart from the formula.
-pub const LEAF_COST: f64 = 1.0;
+pub const LEAF_COST: f64 = 2.0;
+
+/// Most leaves lie in the first blocks, so those are short enough for the L2 cache.
+const SHORTEST_BLOCK: u64 = 1 << 16;
 
 /// How the leaves are sieved.
 #[derive(Clone, Copy, Debug)]
 pub struct Blocks {
     /// A term is a leaf if v // k is at most this.
     pub bound: u64,
-    /// The ranks in a block.
+    /// The most ranks in a block.
     pub len: u64,
 }
 
@@ -41,8 +44,17 @@ impl Blocks {
     /// The ranks of each block, for points up to `top`.
     pub fn up_to(self, top: u64) -> impl Iterator<Item = Range<u64>> {
         let end = PrimeToSix.count(self.bound.min(top));
-        (0..end.div_ceil(self.len))
-            .map(move |block| block * self.len..end.min((block + 1) * self.len))
+        let from = move |start: u64| {
+            let len = (start / 4).max(SHORTEST_BLOCK).min(self.len);
+            (start < end).then(|| start..end.min(start + len))
+        };
+        std::iter::successors(from(0), move |block| from(block.end))
+    }
+
+    /// About how many blocks there are.
+    pub fn count(self) -> f64 {
+        let ranks = self.bound as f64 / 3.0;
+        1.0 + ranks / self.len as f64 + 4.0 * (1.0 + ranks / (4 * SHORTEST_BLOCK) as f64).ln()
     }
 
     /// K is about `balance` times √v.

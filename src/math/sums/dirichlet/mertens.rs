@@ -17,13 +17,13 @@ use crate::math::sums::jobs::{each, each_item, in_batches};
 /// Below this, floats give every quotient exactly, and the sum of a batch of them fits a word.
 const FLOAT_LIMIT: u64 = 1 << 50;
 /// A leaf with its own k costs more than one with its own m, so K is this share of √v.
-const BALANCE: f64 = 0.55;
+const BALANCE: f64 = 0.3;
 /// The nanoseconds for all the leaves of v, divided by √v.
-pub const MERTENS_COST: f64 = 0.2;
+pub const MERTENS_COST: f64 = 0.17;
 const K_COST: f64 = MERTENS_COST * 1.5 / BALANCE;
 const M_COST: f64 = MERTENS_COST * 1.5 * BALANCE;
 /// The quotients that are found before any of them is looked up.
-const LANES: usize = 32;
+const LANES: usize = 16;
 
 struct Block<'a> {
     ranks: Range<u64>,
@@ -58,20 +58,12 @@ pub fn leaves(
             sieve.fill(first, signs);
             meter.charge(signs.len() as f64)
         })?;
-        sums.clear();
-        for (&sign, rank) in signs.iter().zip(ranks.clone()) {
-            mertens += i32::from(sign);
-            sums.push(mertens);
-            // The odd number after 6t + 1 is not on the wheel.
-            if rank % 2 == 0 {
-                sums.push(mertens);
-            }
-        }
-        let needed = ranks.start..ranks.end.min(PrimeToSix.count((root / BALANCE) as u64 + 8));
-        let squarefree = signs.iter().zip(needed).filter(|it| *it.0 != 0);
-        signed_reciprocals.clear();
-        signed_reciprocals.extend(
-            squarefree.map(|(&sign, rank)| f64::from(sign) / (6 * PrimeToSix.number(rank)) as f64),
+        mertens = running_sums(&signs, ranks.start, mertens, &mut sums);
+        let needed = PrimeToSix.count((root / BALANCE) as u64 + 8).clamp(ranks.start, ranks.end);
+        list_reciprocals(
+            &signs[..(needed - ranks.start) as usize],
+            ranks.start,
+            &mut signed_reciprocals,
         );
         let block = Block {
             ranks,
@@ -90,6 +82,30 @@ pub fn leaves(
         })?;
     }
     Ok(totals)
+}
+
+/// Fills [`Block::sums`] for the `signs` from the rank `first` on, and returns the last sum.
+fn running_sums(signs: &[i8], first: u64, mut sum: i32, sums: &mut Vec<i32>) -> i32 {
+    sums.resize(signs.len() * 3 / 2 + 2, 0);
+    let mut at = 0;
+    for (&sign, rank) in signs.iter().zip(first..) {
+        sum += i32::from(sign);
+        sums[at..at + 2].fill(sum);
+        // The odd number after 6t + 1 is not on the wheel, so it has the same sum.
+        at += 2 - rank as usize % 2;
+    }
+    sum
+}
+
+/// Fills [`Block::signed_reciprocals`] for the `signs` from the rank `first` on.
+fn list_reciprocals(signs: &[i8], first: u64, reciprocals: &mut Vec<f64>) {
+    reciprocals.resize(signs.len(), 0.0);
+    let mut len = 0;
+    for (&sign, rank) in signs.iter().zip(first..) {
+        reciprocals[len] = f64::from(sign) / (6 * PrimeToSix.number(rank) as i64) as f64;
+        len += usize::from(sign != 0);
+    }
+    reciprocals.truncate(len);
 }
 
 /// The integer nearest to `x`, plus a constant.
@@ -179,9 +195,34 @@ impl Block<'_> {
 /// μ(m) / 6m.
 #[inline(always)]
 fn signed_counts(v: u64, signed_reciprocals: &[f64]) -> i64 {
-    // The count up to 6x is round(x + 1/3) + round(x - 1/3), which changes sign with x.
+    // The count up to 6x is round(3x) - round(x), which changes sign with x.
     let v = v as f64 + 0.5;
-    let count = |x: f64| rounded(x + 1.0 / 3.0).wrapping_add(rounded(x - 1.0 / 3.0));
-    let sum = signed_reciprocals.iter().map(|&it| count(v * it)).fold(0, u64::wrapping_add);
-    sum.wrapping_sub(count(0.0).wrapping_mul(signed_reciprocals.len() as u64)) as i64
+    let count =
+        |&reciprocal: &f64| rounded(3.0 * v * reciprocal).wrapping_sub(rounded(v * reciprocal));
+    signed_reciprocals.iter().map(count).fold(0, u64::wrapping_add) as i64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::control::Control;
+
+    #[test]
+    fn quotients_are_exact_on_both_sides_of_the_limit_of_floats() {
+        // Rounding is likeliest to fail at a number with many divisors, and just below it.
+        let step = 5 * 7 * 11 * 13 * 17 * 19 * 23 * 29 * 31 * 6;
+        let multiples = [u64::MAX, FLOAT_LIMIT + step, FLOAT_LIMIT].map(|v| v - v % step);
+        let points = multiples.map(|v| [v, v - 1]).concat();
+        let (control, blocks) = (&Control::default(), Blocks { bound: 40_000, len: 5001 });
+        let sieve = MoebiusSieve::new(blocks.bound, control).unwrap();
+        let mut signs = vec![0; PrimeToSix.count(blocks.bound) as usize];
+        sieve.fill(0, &mut signs);
+        let expected = |&v: &u64| {
+            let ks = |m| PrimeToSix.count(v / m) - PrimeToSix.count(v / (blocks.bound + 1));
+            let leaf = |(rank, &sign)| i128::from(sign) * i128::from(ks(PrimeToSix.number(rank)));
+            (0..).zip(&signs).map(leaf).sum()
+        };
+        let found = leaves(&sieve, &points, blocks, &Meter::silent(control));
+        assert_eq!(found, Ok(points.iter().map(expected).collect()));
+    }
 }

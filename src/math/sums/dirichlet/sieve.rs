@@ -17,7 +17,7 @@ pub const MOST_SIEVED: u64 = 1 << 50;
 const MOST_JOBS: u64 = 512;
 
 // These costs are nanoseconds on one core.
-const MOEBIUS_COST: f64 = 0.8;
+const MOEBIUS_COST: f64 = 0.9;
 const FACTORING_COST: f64 = 4.0;
 pub const POINT_COST: f64 = 8.0;
 

@@ -7,6 +7,8 @@
 //! on the j-th powers, where j is h's least exponent. The sum of w(d)·G(x // d^j) falls into about
 //! x^(1/(j+1)) blocks, and what is left of h is sparser.
 
+use std::cmp::Reverse;
+
 use dashu_int::IBig;
 
 use super::function::Multiplicative;
@@ -136,28 +138,36 @@ impl Method {
     fn run<R: WordRing>(&self, ring: R, meter: &Meter) -> Result<R::E, Interrupt> {
         let (n, support) = (self.h.limit, Support::new(ring, &self.h, meter.control)?);
         let threads = (&meter.team(usize::MAX, 1.0), meter);
-        let list = |points: &mut Vec<u64>, x, _, _: &mut Meter| {
-            points.push(x);
+        let list = |terms: &mut Vec<(u64, R::E)>, x, value, _: &mut Meter| {
+            terms.push((x, value));
             Ok(())
         };
-        let mut points = support
-            .visit(Points::quotients(n).above(self.g.tabled), threads, Vec::new, list)?
-            .concat();
-        points.sort_unstable_by(|a, b| b.cmp(a));
-        points.dedup();
-        let g = self.g.run(ring, Some(points), meter)?;
+        let listed =
+            support.visit(Points::quotients(n).above(self.g.tabled), threads, Vec::new, list)?;
+        let mut listed: Vec<_> = listed.into_iter().flatten().collect();
+        listed.sort_unstable_by_key(|term| Reverse(term.0));
+        let merged = listed
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|equal| (equal[0].0, ring.total(equal.iter().map(|term| term.1))));
+        let (points, weights): (Vec<_>, Vec<_>) = merged.unzip();
+        drop(listed);
+        let high = self.g.weighted_total(ring, &points, &weights, meter)?;
+        drop((points, weights));
+        let g = self.g.with_table(ring, Vec::new(), meter)?;
         let sums = match &self.w {
             None => support.visit(
                 n,
                 threads,
                 R::E::default,
                 |sum: &mut R::E, x, value, _: &mut Meter| {
-                    *sum = ring.add_product(*sum, value, g.at(x));
+                    if x <= self.g.tabled {
+                        *sum = ring.add_product(*sum, value, g.at(x));
+                    }
                     Ok(())
                 },
             ),
             Some((plan, root)) => {
-                let w = plan.run(ring, None, meter)?;
+                let w = plan.everywhere(ring, meter)?;
                 support.visit(
                     n,
                     threads,
@@ -170,7 +180,7 @@ impl Method {
                 )
             }
         };
-        Ok(ring.total(sums?))
+        Ok(ring.add(high, ring.total(sums?)))
     }
 
     /// The sum of g(m)·w(d) over m·d^`root` ≤ x.

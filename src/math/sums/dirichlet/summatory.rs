@@ -13,7 +13,7 @@ use super::wheel::Wheel;
 use crate::base::control::{Interrupt, Meter};
 use crate::math::sums::word_ring::{Kind, WordRing};
 
-/// The nanoseconds to list a point, and to find it again.
+/// The nanoseconds to list a point, and to sort it.
 const LISTING_COST: f64 = 30.0;
 /// The nanoseconds to store an entry of the table.
 const ENTRY_COST: f64 = 3.0;
@@ -22,11 +22,11 @@ const ENTRY_COST: f64 = 3.0;
 pub struct Plan {
     pub series: Series,
     points: Points,
-    /// The points above this bound must be listed.
+    /// The table reaches this bound.
     pub tabled: u64,
     sieved: u64,
     chain: Option<Chain>,
-    /// The nanoseconds for [`Plan::run`], and for one look-up.
+    /// The nanoseconds for all the sums, and for one look-up.
     pub cost: f64,
     pub lookup_cost: f64,
 }
@@ -45,8 +45,7 @@ pub struct Tables<R: WordRing> {
     tabled: u64,
     /// The sum before each rank.
     table: Vec<R::E>,
-    /// The falling points above the table. If this is None, there is one for every index.
-    listed: Option<Vec<u64>>,
+    /// The sums at the points above the table, by index.
     sums: Vec<R::E>,
 }
 
@@ -102,7 +101,9 @@ impl Plan {
                 + bound as f64 * sieving
                 + entries * ENTRY_COST
                 + count * (LISTING_COST + POINT_COST);
-            let bytes = entries * kind.bytes() + 1.5 * count * (8.0 + kind.bytes());
+            // Listed points are done with before the table is made, but dense ones are kept.
+            let bytes = (entries + count) * kind.bytes();
+            let bytes = bytes.max(2.0 * count * (8.0 + kind.bytes()));
             if bytes <= memory / 2.0 && cost < best.0 {
                 best = (cost, bound, sieved);
             }
@@ -119,66 +120,100 @@ impl Plan {
         })
     }
 
-    /// Computes the sums. `listed` holds the wanted points above [`Plan::tabled`], falling. If it
-    /// is None, all the points are wanted.
-    pub fn run<R: WordRing>(
+    /// The sum of each weight times the prefix sum at its point. The points fall.
+    pub fn weighted_total<R: WordRing>(
         &self,
         ring: R,
-        listed: Option<Vec<u64>>,
+        points: &[u64],
+        weights: &[R::E],
+        meter: &Meter,
+    ) -> Result<R::E, Interrupt> {
+        let sums = self.sums_at(ring, points, Some(weights), meter)?;
+        Ok(ring.total(sums.into_iter().zip(weights).map(|(sum, &weight)| ring.mul(sum, weight))))
+    }
+
+    /// The prefix sums at all the points.
+    pub fn everywhere<R: WordRing>(
+        &self,
+        ring: R,
         meter: &Meter,
     ) -> Result<Summatory<R>, Interrupt> {
-        let Self { series, points, tabled, .. } = self;
-        let formula =
-            |at: usize| Formula::new(ring, series.terms(&series.numerator[at]), &mut meter.clone());
+        let high: Vec<_> =
+            (1..=self.points.above(self.tabled)).map(|index| self.points.at(index)).collect();
+        self.with_table(ring, self.sums_at(ring, &high, None, meter)?, meter)
+    }
+
+    /// The prefix sums up to [`Plan::tabled`], and the given `sums` at the first indexes.
+    pub fn with_table<R: WordRing>(
+        &self,
+        ring: R,
+        sums: Vec<R::E>,
+        meter: &Meter,
+    ) -> Result<Summatory<R>, Interrupt> {
+        let Self { ref series, points, tabled, .. } = *self;
         if series.is_closed() {
             let is_one = series.numerator.is_empty();
             return Ok(if is_one {
                 Summatory::One(ring.of(1))
             } else {
-                Summatory::Closed(formula(0)?)
+                Summatory::Closed(self.formula(ring, 0, meter)?)
             });
         }
-        let is_listed = listed.is_some();
-        let wanted =
-            listed.unwrap_or_else(|| (1..=points.above(*tabled)).map(|it| points.at(it)).collect());
-        let (high, low) = wanted.split_at(wanted.partition_point(|&v| v > self.sieved));
+        let (sieve, wheel) = (Sieve::of_series(ring, series, tabled, meter)?, series.wheel);
+        let table = sieve.running_sums(0..wheel.count(tabled), R::E::default(), meter)?;
+        Ok(Summatory::Tabled(Tables { ring, wheel, points, tabled, table, sums }))
+    }
+
+    fn formula<R: WordRing>(
+        &self,
+        ring: R,
+        at: usize,
+        meter: &Meter,
+    ) -> Result<Formula<R>, Interrupt> {
+        Formula::new(ring, self.series.terms(&self.series.numerator[at]), &mut meter.clone())
+    }
+
+    /// The sums at falling points above the table. [`Chain::run`] explains the `weights`.
+    fn sums_at<R: WordRing>(
+        &self,
+        ring: R,
+        points: &[u64],
+        weights: Option<&[R::E]>,
+        meter: &Meter,
+    ) -> Result<Vec<R::E>, Interrupt> {
+        let (high, low) = points.split_at(points.partition_point(|&v| v > self.sieved));
         let mut sums = match &self.chain {
             _ if high.is_empty() => Vec::new(),
-            Some(chain) => chain.run(ring, series, high, meter)?,
-            None => product_sums(&formula(0)?, &formula(1)?, high, meter)?,
+            Some(chain) => chain.run(ring, &self.series, (high, weights), meter)?,
+            None => product_sums(
+                &self.formula(ring, 0, meter)?,
+                &self.formula(ring, 1, meter)?,
+                high,
+                meter,
+            )?,
         };
-        sums.reserve_exact(low.len());
-        sums.resize(wanted.len(), R::E::default());
-        let (sieve, wheel) = (Sieve::of_series(ring, series, self.sieved, meter)?, series.wheel);
-        sieve.sums_at(&mut sums[high.len()..], &|at| low[at], meter)?;
-        let listed = is_listed.then_some(wanted);
-        let table = sieve.running_sums(0..wheel.count(*tabled), R::E::default(), meter)?;
-        Ok(Summatory::Tabled(Tables {
-            ring,
-            wheel,
-            points: *points,
-            tabled: *tabled,
-            table,
-            listed,
-            sums,
-        }))
+        if let Some(&top) = low.first() {
+            sums.reserve_exact(low.len());
+            sums.resize(points.len(), R::E::default());
+            Sieve::of_series(ring, &self.series, top, meter)?.sums_at(
+                &mut sums[high.len()..],
+                &|at| low[at],
+                meter,
+            )?;
+        }
+        Ok(sums)
     }
 }
 
 impl<R: WordRing> Summatory<R> {
-    /// The prefix sum at a wanted point, or at any number from 1 to the table's bound.
+    /// The prefix sum at one of the points, or at any number from 1 to the table's bound.
     #[inline(always)]
     pub fn at(&self, v: u64) -> R::E {
         match self {
             Self::One(one) => *one,
             Self::Closed(formula) => formula.sum(v),
             Self::Tabled(it) if v <= it.tabled => it.table[it.wheel.count(v) as usize],
-            Self::Tabled(it) => {
-                it.sums[match &it.listed {
-                    Some(listed) => listed.partition_point(|&point| point > v),
-                    None => it.points.index(v) as usize - 1,
-                }]
-            }
+            Self::Tabled(it) => it.sums[it.points.index(v) as usize - 1],
         }
     }
 

@@ -28,7 +28,7 @@ pub fn density(h: &Multiplicative) -> Density {
         }
     };
     h.exceptions.iter().fold(ordinary, |density, (&p, row)| {
-        let exponents = (0..).zip(row).filter(|it| !it.1.is_zero());
+        let exponents = (0..).zip(row).filter(|it| it.0 == 0 || !it.1.is_zero());
         density.times(exponents.map(|(e, _)| f64::from(e) * (p as f64).log2()))
     })
 }
@@ -89,7 +89,7 @@ impl<R: WordRing> Support<R> {
                 let mut reach =
                     |n, value, meter: &mut Meter| visit(&mut state, self.n / n, value, meter);
                 if job == 0 {
-                    reach(1, one, meter)?;
+                    self.search((1, one), 0, bound, meter, &mut reach)?;
                 } else if let Some(powers) = self.stored.get(job - 1) {
                     for &power in powers.iter().take_while(|it| it.0 <= bound) {
                         self.search(power, job - 1, bound, meter, &mut reach)?;
@@ -119,7 +119,7 @@ impl<R: WordRing> Support<R> {
         visit: &mut impl FnMut(u64, R::E, &mut Meter) -> Result<(), Interrupt>,
     ) -> Result<(), Interrupt> {
         meter.charge(VISIT_COST)?;
-        visit(n, value, meter)?;
+        visit(n, self.h.completed(n, value), meter)?;
         let multiple = |power: u64| n.checked_mul(power).filter(|&multiple| multiple <= bound);
         let fitting = self.stored[..primes].iter().take_while(|it| multiple(it[0].0).is_some());
         for (earlier, powers) in fitting.enumerate() {

@@ -154,7 +154,7 @@ impl Table {
         meter: &Meter,
     ) -> Result<Vec<R::E>, Interrupt> {
         let (g, support) =
-            (self.g.run(ring, None, meter)?, Support::new(ring, &self.h, meter.control)?);
+            (self.g.everywhere(ring, meter)?, Support::new(ring, &self.h, meter.control)?);
         let team = meter.team(self.memory, count as f64 * ring.kind().bytes());
         let add = |sums: &mut Vec<R::E>, x: u64, value, meter: &mut Meter| {
             in_batches(0..x.min(count as u64), TERM_COST + self.g.lookup_cost, meter, |batch| {

@@ -66,6 +66,10 @@ fn values(f: &Multiplicative) -> Vec<IBig> {
         let row = f.exceptions.get(&p).unwrap_or_else(|| &f.classes[&(p % f.modulus)]);
         values.push(row[e].at(p) * &values[(n / p.pow(e as u32)) as usize]);
     }
+    for (&p, row) in &f.exceptions {
+        let absent = (0..).zip(&mut values).filter(|(n, _)| n % p != 0);
+        absent.for_each(|(_, value)| *value *= row[0].at(p));
+    }
     values
 }
 
@@ -79,7 +83,7 @@ fn prefix_sums(values: &[IBig]) -> Vec<IBig> {
 
 /// A modulus or none, a limit on memory, and a number of threads.
 fn setting(rng: &mut SmallRng) -> (Option<u64>, usize, Control) {
-    let moduli = [1, 2, 720_720, 1_000_000_007, 1 << 63, u64::MAX];
+    let moduli = [1, 2, 720_720, 1_000_000_000, 1_000_000_007, 1 << 63, u64::MAX];
     let modulus = moduli.get(rng.random_range(0..2 * moduli.len())).copied();
     let memory = if rng.random() { MEMORY } else { 1 << rng.random_range(13..17) };
     (modulus, memory, Control::default().with_threads(rng.random_range(1..4)))
@@ -93,6 +97,8 @@ fn variant(definition: Definition, limit: u64, rng: &mut SmallRng) -> Multiplica
         Prime::Exactly(_) if rng.random() => Polynomial::constant(rng.random_range(-3..4)),
         _ => Polynomial::new(definition.2(p.representative(), e)),
     });
+    let absent = exceptional.iter().filter(|_| rng.random_bool(0.3));
+    let f = absent.fold(f, |f, &p| f.with_absent(p, Polynomial::constant(p as i64 % 11 - 3)));
     f.times_power([0, 0, 1, 4, 13][rng.random_range(0..5)])
 }
 

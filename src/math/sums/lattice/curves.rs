@@ -13,7 +13,7 @@ const FLOAT_LIMIT: u128 = 1 << 50;
 
 /// Following a hull takes this many nanoseconds a column, times the cube root of the curve's
 /// second derivative.
-const HULL_COST: f64 = 40.0;
+const HULL_COST: f64 = 28.0;
 const START_COST: f64 = 100.0;
 
 /// A curve that falls, in the first quadrant.
@@ -110,7 +110,7 @@ fn division_cost(n: u128, sums: usize) -> (f64, u64) {
 
 /// The nanoseconds that a hyperbola's hull takes, for each unit of ln x.
 fn hull_cost(n: u128, sums: usize) -> f64 {
-    HULL_COST * (2.0 * n as f64).cbrt() * if sums == 1 { 1.0 } else { 1.5 }
+    HULL_COST * (2.0 * n as f64).cbrt() * if sums == 1 { 1.0 } else { 1.8 }
 }
 
 /// Estimates the nanoseconds for [`hyperbola_sums`] with this many sums.
