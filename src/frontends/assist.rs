@@ -72,10 +72,16 @@ impl Vocabulary {
             [.., "hold"] => with_variables(&["when"]),
             ["play", "pig", .., "vs"] => with_variables(&["hold", "optimal", "pace", "human"]),
             ["odds"] => with_variables(&[&words::STRATEGIES[..], &["all"]].concat()),
-            ["auto"] | ["simulate", _] | [.., "vs"] => with_variables(&words::STRATEGIES),
+            ["auto"] | ["simulate", _] | [.., "vs" | "odds"] => with_variables(&words::STRATEGIES),
+            [.., "turns"]
+                if !self.variables.iter().chain(&self.functions).any(|it| it == "turns") =>
+            {
+                with_variables(&words::STRATEGIES)
+            }
             ["play", "cannon", ..] => with_variables(&words::CANNON_OPTIONS),
             ["play", "pig", ..] if !in_rule => with_variables(&words::PIG_OPTIONS),
-            ["odds" | "simulate", ..] if !in_rule => with_variables(&["vs", "to"]),
+            ["odds", ..] if !in_rule => with_variables(&words::PIG_OPTIONS),
+            ["simulate", ..] if !in_rule => with_variables(&["vs", "to"]),
             _ => {
                 let in_expressions = builtins::entries().filter(|entry| entry.is_operand());
                 let mut all = with_variables(&words::KEYWORDS);

@@ -31,7 +31,7 @@ impl Play<'_, '_> {
             S::Roll => self.move_pig(Choice::Roll),
             S::Hold => self.move_pig(Choice::Hold),
             S::Auto(strategy) => self.auto(strategy.as_ref()),
-            S::Odds { strategies, goal } => self.odds(strategies, goal.as_ref()),
+            S::Odds { strategies, start } => self.odds(strategies, start),
             S::Simulate { games, sides, goal } => self.simulate(games, sides, goal.as_ref()),
             S::PlayCannon(options) => self.play_cannon(options),
             S::Fire(shot) => self.fire(shot.as_ref()),

@@ -5,15 +5,22 @@ use super::play::Play;
 use super::strategy::CONTEST_PATIENCE;
 use crate::app::event::{Disqualified, PigReport};
 use crate::app::session::Variable;
-use crate::base::error::{Error, Result};
-use crate::games::pig::{self, Goal};
+use crate::base::error::{Error, Place, Result};
+use crate::games::pig::{self, Goal, Start};
 use crate::lang::compile::named_player;
-use crate::lang::syntax::tree::{self, Expr};
+use crate::lang::syntax::tree::{self, Expr, PigStart};
 
 impl Play<'_, '_> {
-    pub fn odds(&mut self, typed: &[tree::Strategy], goal: Option<&Expr>) -> Result<()> {
-        let goal = self.context.goal(goal)?;
-        if matches!(typed, [alone] if self.is_word(alone, "all")) {
+    pub fn odds(&mut self, typed: &[tree::Strategy], options: &PigStart) -> Result<()> {
+        let goal = self.context.goal(options.goal.as_ref())?;
+        let (scores, scores_span) = self.scores(options)?;
+        let is_contest = matches!(typed, [alone] if self.is_word(alone, "all"));
+        if options.scores.is_some() && (is_contest || typed.len() > 2) {
+            let error = Error::new("a league starts from 0 0, so that no strategy has a lead");
+            return Err(error.help("`from` takes one strategy or two").at(scores_span));
+        }
+        let start = Start::new(goal, scores).at(scores_span)?;
+        if is_contest {
             return self.contest(goal);
         }
         pig::check_league_size(typed.len())?;
@@ -28,11 +35,11 @@ impl Play<'_, '_> {
         let (solver, control) = (&mut self.context.caches.engines.solver, self.context.control);
         match &entrants[..] {
             [(player, alone)] => {
-                let turn = solver.opening_turn(alone, goal, control)?;
+                let turn = solver.opening_turn(alone, start, control)?;
                 self.say(PigReport::OpeningTurn { name: &player.name, turn: &turn })
             }
             [(first, a), (second, b)] => {
-                let odds = solver.odds(a, b, goal, control)?;
+                let odds = solver.odds(a, b, start, control)?;
                 self.say(PigReport::Odds { names: [&first.name, &second.name], odds })
             }
             _ => self.league(entrants, &[], goal),

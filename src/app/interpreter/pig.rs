@@ -3,10 +3,10 @@
 use super::play::{Play, Shared, not_begun};
 use crate::app::event::{Event, PigReport, Report, TerminalNote};
 use crate::app::session::{GameKind, PigGame, Variable};
-use crate::base::error::{Place, Result};
+use crate::base::error::{Place, Result, Span};
 use crate::games::pig::{self, Choice, Game, Goal, Opponent, Policy, STANDARD_HOLD, Seat};
 use crate::lang::names::{Player, Strategy};
-use crate::lang::syntax::tree::{self, Expr, PigOptions};
+use crate::lang::syntax::tree::{self, Expr, PigOptions, PigStart};
 
 /// A strategy that is ready for the solver, with the name to report it by.
 pub type Entrant = (Player, pig::Strategy);
@@ -29,6 +29,12 @@ impl Play<'_, '_> {
 
     fn points(&mut self, expr: &Expr) -> Result<u32> {
         Ok(self.option(expr)?.try_into().unwrap_or(u32::MAX))
+    }
+
+    /// Evaluates the starting scores, and gives their place for an error.
+    pub fn scores(&mut self, start: &PigStart) -> Result<([u32; 2], Span)> {
+        let Some([mine, theirs]) = &start.scores else { return Ok(Default::default()) };
+        Ok(([self.points(mine)?, self.points(theirs)?], mine.span.to(theirs.span)))
     }
 
     pub fn entrant(&mut self, typed: &tree::Strategy, goal: Goal) -> Result<Entrant> {
@@ -66,16 +72,8 @@ impl Play<'_, '_> {
     }
 
     pub fn start_pig(&mut self, options: &PigOptions) -> Result<()> {
-        let goal = self.context.goal(options.goal.as_ref())?;
-        let scores_span = options
-            .scores
-            .as_ref()
-            .map(|[mine, theirs]| mine.span.to(theirs.span))
-            .unwrap_or_default();
-        let scores = match &options.scores {
-            Some([mine, theirs]) => [self.points(mine)?, self.points(theirs)?],
-            None => [0, 0],
-        };
+        let goal = self.context.goal(options.start.goal.as_ref())?;
+        let (scores, scores_span) = self.scores(&options.start)?;
         let opponent_span = options.opponent.as_ref().map(|typed| typed.span).unwrap_or_default();
         let computer = match &options.opponent {
             Some(typed) if self.is_word(typed, "human") => None,

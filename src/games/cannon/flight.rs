@@ -34,12 +34,12 @@ pub(crate) struct Flight {
 pub(crate) fn fly(aim: Aim, conditions: Conditions) -> Flight {
     let (ball, gravity) = (Ball::launch(aim, conditions), conditions.gravity());
     let up = ball.motion[UP];
-    if !conditions.air() || up / gravity < INSTANT {
+    if ball.is_parabolic() {
         let distance = calculate_distance(aim.angle, aim.powder) * (EARTH_GRAVITY / gravity);
         return Flight { distance, time: 2.0 * up / gravity, apex: up * up / (2.0 * gravity) };
     }
-    let top = ball.fly_while(|ball| ball.motion[UP] > 0.0, |_| ());
-    let end = top.fly_while(|ball| ball.motion[HEIGHT] > 0.0, |_| ());
+    let top = ball.at_apex();
+    let end = top.at_landing();
     Flight { distance: end.motion[DISTANCE], time: end.time, apex: top.motion[HEIGHT] }
 }
 
@@ -59,6 +59,32 @@ pub(crate) fn trajectory(aim: Aim, conditions: Conditions) -> Vec<(f64, f64)> {
     }
     points.push((flight.distance, 0.0));
     points
+}
+
+/// Rows of time, distance and height. The climb and the fall each take 50 equal steps of time, so
+/// the middle row is the apex. A ball that never rises has only one row.
+pub(crate) fn timetable(aim: Aim, conditions: Conditions) -> Vec<[f64; 3]> {
+    const STEPS: u32 = 50;
+    let (flight, launch) = (fly(aim, conditions), Ball::launch(aim, conditions));
+    let mut rows = vec![[0.0; 3]];
+    if launch.is_parabolic() {
+        let shares = (1..=2 * STEPS).map(|step| f64::from(step) / f64::from(2 * STEPS));
+        let row =
+            |s: f64| [s * flight.time, s * flight.distance, 4.0 * s * (1.0 - s) * flight.apex];
+        rows.extend(shares.filter(|_| flight.time > 0.0).map(row));
+        return rows;
+    }
+    let top = launch.at_apex();
+    for (mut ball, end) in [(launch, top), (top, top.at_landing())] {
+        let (start, step) = (ball.time, (end.time - ball.time) / f64::from(STEPS));
+        for time in (1..STEPS).map(|steps| start + step * f64::from(steps)) {
+            ball = ball.fly_while(|ball| ball.time < time, |_| ());
+            rows.push([ball.time, ball.motion[DISTANCE], ball.motion[HEIGHT]]);
+        }
+        rows.push([end.time, end.motion[DISTANCE], end.motion[HEIGHT]]);
+    }
+    rows[2 * STEPS as usize][2] = 0.0;
+    rows
 }
 
 /// The point where `holds`, which is true at `from` and false at `to`, stops being true.
@@ -91,6 +117,20 @@ impl Ball {
         // The climb lasts no longer than it would in a vacuum.
         let longest_step = up / conditions.gravity();
         Self { conditions, motion: [0.0, 0.0, forward, up], time: 0.0, longest_step }
+    }
+
+    /// Whether a ball that has just been launched flies as in a vacuum.
+    fn is_parabolic(&self) -> bool {
+        !self.conditions.air() || self.motion[UP] / self.conditions.gravity() < INSTANT
+    }
+
+    fn at_apex(self) -> Self {
+        self.fly_while(|ball| ball.motion[UP] > 0.0, |_| ())
+    }
+
+    /// The ball must be above the ground.
+    fn at_landing(self) -> Self {
+        self.fly_while(|ball| ball.motion[HEIGHT] > 0.0, |_| ())
     }
 
     /// Integrates up to the moment when `going` turns false, and calls `visit` after each earlier

@@ -8,7 +8,7 @@ mod rules;
 mod tests;
 
 pub(crate) use aiming::{Attempt, OutOfReach, aim};
-pub(crate) use flight::{fly, trajectory};
+pub(crate) use flight::{fly, timetable, trajectory};
 pub(crate) use game::{Game, Shot};
 pub(crate) use rules::{
     Aim, Conditions, EARTH_GRAVITY, check_angle, check_gravity, check_powder, check_wind,

@@ -1,6 +1,6 @@
 //! A game in play. Between moves it is either over or waiting for a human to roll or hold.
 
-use super::rules::{Choice, Goal, Position, after_roll, computer_turn, human_turn};
+use super::rules::{Choice, Goal, Position, Start, after_roll, computer_turn, human_turn};
 use super::strategy::Policy;
 use crate::base::error::{Error, Result};
 use crate::games::dice::Dice;
@@ -126,12 +126,7 @@ impl Game {
         computer: &Policy,
         dice: &mut Dice,
     ) -> Result<(Self, Vec<Event>)> {
-        if scores.iter().any(|&score| score >= goal.get()) {
-            let most = goal.get() - 1;
-            return Err(Error::new(format!(
-                "a starting score must be 0 to {most}, below the goal"
-            )));
-        }
+        let Start { goal, scores } = Start::new(goal, scores)?;
         let state = State { goal, opponent, scores, mover: Seat::First, turn: 0, outcome: None };
         let mut game = Self { state, decisions: Log::new() };
         let mut events = Vec::new();

@@ -13,7 +13,7 @@ mod strategy;
 mod tests;
 
 pub(crate) use game::{Decision, Event, Game, Opponent, Outcome, Seat, State};
-pub(crate) use rules::{Choice, Goal, Position, STANDARD_HOLD};
+pub(crate) use rules::{Choice, Goal, Position, STANDARD_HOLD, Start};
 pub use rules::{computer_turn, human_turn};
 pub(crate) use simulation::{Simulation, simulate};
 pub(crate) use solution::Chances;

@@ -38,6 +38,31 @@ impl Goal {
     }
 }
 
+/// The goal of a game, and the two scores that it starts from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Start {
+    pub(super) goal: Goal,
+    pub(super) scores: [u32; 2],
+}
+
+impl Start {
+    pub(crate) fn new(goal: Goal, scores: [u32; 2]) -> Result<Self> {
+        if scores.iter().any(|&score| score >= goal.0) {
+            let most = goal.0 - 1;
+            return Err(Error::new(format!(
+                "a starting score must be 0 to {most}, below the goal"
+            )));
+        }
+        Ok(Self { goal, scores })
+    }
+}
+
+impl From<Goal> for Start {
+    fn from(goal: Goal) -> Self {
+        Self { goal, scores: [0, 0] }
+    }
+}
+
 /// The game as the player to move sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {

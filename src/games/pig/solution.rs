@@ -180,9 +180,9 @@ impl Solution {
         Ok(Self { goal, starts, my_plans: Arc::new(my_plans) })
     }
 
-    /// The chance that side 0 wins a whole game, moving first and moving second.
-    pub(super) fn opening(&self) -> [f64; 2] {
-        [self.starts[0][0], 1.0 - self.starts[1][0]]
+    /// The chance that side 0 wins from these scores, moving first and moving second.
+    pub(super) fn opening(&self, [me, opp]: [u32; 2]) -> [f64; 2] {
+        [self.starts[0][self.goal.index(me, opp)], 1.0 - self.starts[1][self.goal.index(opp, me)]]
     }
 
     /// The best policy for side 0, which must have been solved without one.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::game::{Decision, Game};
-use super::rules::{Choice, Goal, Position};
+use super::rules::{Choice, Goal, Position, Start};
 use super::solution::{Chances, Solution};
 use super::strategy::{Policy, Strategy};
 use crate::base::control::{Control, Interrupt};
@@ -93,12 +93,13 @@ impl Solver {
         &mut self,
         a: &Strategy,
         b: &Strategy,
-        goal: Goal,
+        start: impl Into<Start>,
         control: &Control,
     ) -> Result<Odds> {
+        let start @ Start { goal, .. } = start.into();
         let a_policy = self.policy(a, Some(b), goal, control)?;
         let b_policy = self.policy(b, Some(a), goal, control)?;
-        Ok(duel(&a_policy, &b_policy, goal, control)?)
+        Ok(duel(&a_policy, &b_policy, start, control)?)
     }
 
     /// Plays every entrant against every other. A lone entrant gets a share of 1.
@@ -116,7 +117,7 @@ impl Solver {
         let results = control.map(pairings.len(), |job| {
             control.report(job as f64 / pairings.len() as f64);
             let [a, b] = pairings[job];
-            duel(&policies[a], &policies[b], goal, control)
+            duel(&policies[a], &policies[b], goal.into(), control)
         })?;
         // Adding in a fixed order gives the same shares for any number of threads.
         let mut table: Vec<_> =
@@ -134,24 +135,34 @@ impl Solver {
     pub(crate) fn opening_turn(
         &mut self,
         strategy: &Strategy,
-        goal: Goal,
+        start: impl Into<Start>,
         control: &Control,
     ) -> Result<OpeningTurn> {
-        let plan = self.policy(strategy, None, goal, control)?.plan(goal, 0, 0);
-        let mut reached = vec![0.0; goal.get() as usize + 6];
-        reached[0] = 1.0;
-        let mut outcomes = vec![(0, 0.0)];
-        for turn in 0..reached.len() {
-            let chance = reached[turn];
-            if !plan.holds(turn as u32) {
-                outcomes[0].1 += chance / 6.0;
-                reached[turn + 2..=turn + 6].iter_mut().for_each(|next| *next += chance / 6.0);
-            } else if chance > 0.0 {
-                outcomes.push((turn as u32, chance));
-            }
-        }
+        let Start { goal, scores } = start.into();
+        let outcomes = outcomes(&self.policy(strategy, None, goal, control)?, goal, scores);
         let mean = outcomes.iter().map(|&(points, chance)| f64::from(points) * chance).sum();
         Ok(OpeningTurn { outcomes, mean })
+    }
+
+    /// The mean number of turns in which `strategy` reaches the goal, while the other score stays 0.
+    pub(crate) fn turns(
+        &mut self,
+        strategy: &Strategy,
+        goal: Goal,
+        control: &Control,
+    ) -> Result<f64> {
+        let policy = self.policy(strategy, None, goal, control)?;
+        let mut turns_from = vec![0.0; goal.get() as usize + 6];
+        for me in (0..goal.get()).rev() {
+            // A bust repeats the position, so the mean is divided by the chance of banking.
+            let (mut banks, mut later) = (0.0, 0.0);
+            for &(points, chance) in &outcomes(&policy, goal, [me, 0])[1..] {
+                banks += chance;
+                later += chance * turns_from[(me + points) as usize];
+            }
+            turns_from[me as usize] = (1.0 + later) / banks;
+        }
+        Ok(turns_from[0])
     }
 
     /// The mover's chances against `opponent`, with best play afterwards. Both scores must be below
@@ -211,6 +222,24 @@ impl Solver {
     }
 }
 
+/// Each number of points that a turn can bank, with its chance. The first is 0, for a bust.
+fn outcomes(policy: &Policy, goal: Goal, [me, opp]: [u32; 2]) -> Vec<(u32, f64)> {
+    let plan = policy.plan(goal, me, opp);
+    let mut reached = vec![0.0; (goal.get() - me) as usize + 6];
+    reached[0] = 1.0;
+    let mut outcomes = vec![(0, 0.0)];
+    for turn in 0..reached.len() {
+        let chance = reached[turn];
+        if !plan.holds(turn as u32) {
+            outcomes[0].1 += chance / 6.0;
+            reached[turn + 2..=turn + 6].iter_mut().for_each(|next| *next += chance / 6.0);
+        } else if chance > 0.0 {
+            outcomes.push((turn as u32, chance));
+        }
+    }
+    outcomes
+}
+
 pub(crate) fn check_league_size(entrants: usize) -> Result<()> {
     let refusal = || Error::new(format!("a league may have at most {MAX_LEAGUE} strategies"));
     (entrants <= MAX_LEAGUE).then_some(()).ok_or_else(refusal)
@@ -218,10 +247,11 @@ pub(crate) fn check_league_size(entrants: usize) -> Result<()> {
 
 pub(crate) fn best_unopposed() -> Error {
     Error::new("`best` needs one fixed strategy to answer")
-        .help("it cannot be both sides, the computer, or in a league: use `optimal` there")
+        .help("it cannot be both sides, the computer, alone, or in a league: use `optimal` there")
 }
 
-fn duel(a: &Policy, b: &Policy, goal: Goal, control: &Control) -> Result<Odds, Interrupt> {
-    let [first, second] = Solution::new(goal, [Some(a), Some(b)], control)?.opening();
+fn duel(a: &Policy, b: &Policy, start: Start, control: &Control) -> Result<Odds, Interrupt> {
+    let [first, second] =
+        Solution::new(start.goal, [Some(a), Some(b)], control)?.opening(start.scores);
     Ok(Odds { first, second })
 }

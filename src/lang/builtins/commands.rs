@@ -1,6 +1,6 @@
 //! The commands, and the topics of help that are no word.
 
-use super::{Entry, Group, Role};
+use super::{Entry, Form, Group, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -121,9 +121,17 @@ pub static TABLE: &[Entry] = &[
         name: "odds",
         role: Role::Command(Command::Game(GameCommand::Odds)),
         group: Group::Pig,
-        usage: "odds A vs B [vs C ...] [to GOAL] | odds all [to GOAL] | odds A",
-        summary: "Exact chances: of two strategies, of a league of three or more, of a league of all that your variables hold, or of one strategy's opening turn. In an expression, `odds A vs B` is A's chance, from 0 to 1, when it moves first.",
+        usage: "odds A [vs B] [to GOAL] [from MINE THEIRS] | odds A vs B vs C ... [to GOAL] | odds all [to GOAL]",
+        summary: "Exact chances: of two strategies, of a league of three or more, of a league of all that your variables hold, or of one strategy's opening turn. In an expression, `odds A vs B` is A's chance, from 0 to 1, when it moves first, and `odds A` is rows of points and chance.",
         example: "odds optimal vs hold 20",
+    },
+    Entry {
+        name: "turns",
+        role: Role::Function(Form::Turns),
+        group: Group::Pig,
+        usage: "turns(STRATEGY) | turns(STRATEGY, GOAL)",
+        summary: "The mean number of turns that a strategy takes to reach the goal, playing alone.",
+        example: "turns(hold 20)",
     },
     Entry {
         name: "simulate",

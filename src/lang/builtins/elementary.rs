@@ -1,10 +1,9 @@
-//! The elementary functions: roots, exponentials, angles and the cannon's range.
+//! The elementary functions: roots, exponentials and angles.
 
 use super::function::{Degrees, Facts, Function, Machine, Parameter, in_general, lanewise};
 use crate::base::error::{Error, Result};
-use crate::games::cannon::{self, Aim, Conditions, EARTH_GRAVITY};
 use crate::lang::column::{Column, Scalar, whole_or_real};
-use crate::lang::value::real::{EXACT_INTEGERS, PLAIN_ROOT};
+use crate::lang::value::real::PLAIN_ROOT;
 use crate::lang::value::{Number, Operator, Value, degrees, is_roundable};
 
 const NUMBER: &[Parameter] = &[Parameter::Number];
@@ -104,25 +103,3 @@ fn within_a_turn(degrees: &Number) -> Result<f64> {
         _ => Operator::Remainder.apply(degrees, &Number::Small(360))?.to_f64(),
     }
 }
-
-pub static DISTANCE: Function = Function {
-    required: 2,
-    degrees: Degrees::Implied,
-    ..Function::new(
-        &[
-            Parameter::Setting(cannon::check_angle),
-            Parameter::Setting(cannon::check_powder),
-            Parameter::Setting(cannon::check_gravity),
-            Parameter::Setting(cannon::check_wind),
-        ],
-        |work, arguments| {
-            let setting = |index| arguments.get(index).map(Number::to_f64).transpose();
-            let (gravity, wind) = (setting(2)?.unwrap_or(EARTH_GRAVITY), setting(3)?);
-            work.charge(if wind.is_some() { 100_000 } else { 50 })?;
-            let aim = Aim::new(arguments[0].to_f64()?, arguments[1].to_f64()?)?;
-            let conditions = Conditions::new(gravity, wind.is_some(), wind.unwrap_or(0.0))?;
-            Number::real(cannon::fly(aim, conditions).distance).map(Value::from)
-        },
-        Machine::General(EXACT_INTEGERS as f64),
-    )
-};

@@ -5,6 +5,7 @@
 //! evaluators, `help`, completion and `docs/words.md`.
 
 mod accumulator;
+mod ballistics;
 mod big_factors;
 mod commands;
 mod common;
@@ -85,6 +86,8 @@ pub enum Form {
     Read,
     Rows,
     Winner,
+    /// Its first argument is a Pig strategy.
+    Turns,
 }
 
 impl Form {
@@ -94,7 +97,7 @@ impl Form {
             Self::Numbers(function) => (function.required, function.parameters.len()),
             Self::Fold(fold) if fold.takes_several() => (1, usize::MAX),
             Self::Join => (1, usize::MAX),
-            Self::Read | Self::Undigits => (1, 2),
+            Self::Read | Self::Undigits | Self::Turns => (1, 2),
             _ => (1, 1),
         }
     }

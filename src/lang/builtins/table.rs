@@ -1,8 +1,8 @@
 //! The rows of the built-in words, functions and constants.
 
 use super::{
-    Entry, Fold, Form, Group, Role, digits, elementary, factors, fractions, integers, logarithms,
-    primality, rounding,
+    Entry, Fold, Form, Group, Role, ballistics, digits, elementary, factors, fractions, integers,
+    logarithms, primality, rounding,
 };
 use crate::lang::value::{End, Members};
 
@@ -457,10 +457,18 @@ pub static TABLE: &[Entry] = &[
     },
     Entry {
         name: "distance",
-        role: Role::Function(Form::Numbers(&elementary::DISTANCE)),
+        role: Role::Function(Form::Numbers(&ballistics::DISTANCE)),
         group: Group::Functions,
         usage: "distance(ANGLE, POWDER) | distance(ANGLE, POWDER, GRAVITY) | distance(ANGLE, POWDER, GRAVITY, WIND)",
         summary: "A cannon's range in metres: in a vacuum on Earth, under other gravity, or with WIND in air.",
         example: "distance(45, 3.2, 1.62)",
+    },
+    Entry {
+        name: "flight",
+        role: Role::Function(Form::Numbers(&ballistics::FLIGHT)),
+        group: Group::Functions,
+        usage: "flight(ANGLE, POWDER) | flight(ANGLE, POWDER, GRAVITY) | flight(ANGLE, POWDER, GRAVITY, WIND)",
+        summary: "Rows of time, distance and height for a cannon's shot, with its apex and its landing among them. WIND adds air.",
+        example: "max [h for t, x, h in flight(45, 3.2)]",
     },
 ];

@@ -76,6 +76,7 @@ impl Compiler<'_, '_> {
                 form: Arc::new(Winner),
                 operands: self.nodes(arguments)?,
             })),
+            Form::Turns => self.turns(first, arguments.get(1))?,
             Form::Sort => Kind::Sort(self.boxed(first)?),
             Form::Unique => Kind::Unique(self.boxed(first)?),
             Form::Reverse => Kind::Reverse(self.boxed(first)?),

@@ -199,6 +199,7 @@ impl Compiler<'_, '_> {
                 self.call(call.name, &call.arguments, call.degrees, is_tail)?
             }
             tree::Kind::Odds(odds) => self.odds(odds)?,
+            tree::Kind::Strategy(_) => return Err(strategies::not_an_argument()),
             tree::Kind::Index(parts) => self.index(&parts.0, is_tail)?,
         })
     }

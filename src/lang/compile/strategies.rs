@@ -1,4 +1,4 @@
-//! Pig strategies: by name, and as the two sides of `odds` in an expression.
+//! Pig strategies: by name, and as the operands of `odds` and `turns` in an expression.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::{COST_PER_NODE, Compiler};
 use crate::base::error::{Error, Place, Result, clip};
 use crate::lang::names::{Found, Lookup, Player, Strategy};
 use crate::lang::program::{Kind, Node, Special};
-use crate::lang::special::odds::{Condition, Odds, Side};
+use crate::lang::special::odds::{Condition, Odds, Question, Side};
 use crate::lang::syntax::tree::{self, Expr, StrategyKind};
 use crate::lang::words;
 
@@ -39,14 +39,47 @@ fn a_value(name: &str) -> Error {
     not_a_strategy(name).help(format!("to hold at that number, write `hold {}`", clip(name)))
 }
 
+/// The error for `turns(hold 20)` when a definition has taken the name.
+pub fn not_an_argument() -> Error {
+    Error::new("your own `turns` takes values, and this is a Pig strategy")
+        .help("the built-in `turns` is hidden while a definition has its name")
+}
+
+fn special(form: Odds, operands: Vec<Node>) -> Kind {
+    Kind::Special(Box::new(Special { form: Arc::new(form), operands: operands.into() }))
+}
+
 impl Compiler<'_, '_> {
-    pub fn odds(&mut self, tree::Odds { sides: [a, b], goal }: &tree::Odds) -> Result<Kind> {
+    pub fn odds(&mut self, tree::Odds { side, against, start }: &tree::Odds) -> Result<Kind> {
         let mut operands = Vec::new();
-        let sides =
-            [self.side(a, &mut operands).at(a.span)?, self.side(b, &mut operands).at(b.span)?];
-        let goal = goal.as_ref().map(|goal| self.operand(goal, &mut operands)).transpose()?;
-        let form = Arc::new(Odds { sides, goal });
-        Ok(Kind::Special(Box::new(Special { form, operands: operands.into() })))
+        let side = self.side(side, &mut operands).at(side.span)?;
+        let question = match against {
+            Some(other) => Question::Beats(self.side(other, &mut operands).at(other.span)?),
+            None => Question::OpeningTurn,
+        };
+        let goal = start.goal.as_ref().map(|goal| self.operand(goal, &mut operands)).transpose()?;
+        let scores = match &start.scores {
+            Some([a, b]) => {
+                Some([self.operand(a, &mut operands)?, self.operand(b, &mut operands)?])
+            }
+            None => None,
+        };
+        Ok(special(Odds { side, question, goal, scores }, operands))
+    }
+
+    pub fn turns(&mut self, strategy: &Expr, goal: Option<&Expr>) -> Result<Kind> {
+        let (mut operands, span) = (Vec::new(), strategy.span);
+        let side = match &strategy.kind {
+            tree::Kind::Strategy(typed) => self.side(typed, &mut operands),
+            tree::Kind::Name => {
+                self.side(&tree::Strategy { span, kind: StrategyKind::Named }, &mut operands)
+            }
+            tree::Kind::Constant(_) => Err(a_value(span.of(self.text))),
+            _ => Err(a_value(&format!("({})", strategy.ungrouped().span.of(self.text)))),
+        };
+        let side = side.at(span)?;
+        let goal = goal.map(|goal| self.operand(goal, &mut operands)).transpose()?;
+        Ok(special(Odds { side, question: Question::Turns, goal, scores: None }, operands))
     }
 
     /// Compiles one more operand of a special form, and returns its position.

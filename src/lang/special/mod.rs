@@ -1,4 +1,4 @@
-//! The special forms, by which the games reach expressions: `odds A vs B` and `winner ROUNDS`.
+//! The special forms, by which the games reach expressions: `odds`, `turns` and `winner`.
 
 pub mod odds;
 pub mod winner;

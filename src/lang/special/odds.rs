@@ -1,22 +1,32 @@
-//! `odds A vs B` as a number, and Pig's rules as tables of choices.
+//! `odds` and `turns` as values, and Pig's rules as tables of choices.
 
 use std::sync::{Mutex, PoisonError};
 
 use crate::base::error::{Error, Place, Result};
-use crate::games::pig::{self, Goal, RuleTable};
+use crate::games::pig::{self, Goal, RuleTable, Start};
 use crate::lang::builtins::Parameter;
 use crate::lang::names::{Player, Rule};
 use crate::lang::program::{Evaluate, Node, SpecialForm};
-use crate::lang::value::{Number, Value};
+use crate::lang::value::{List, Number, Value};
 
 /// Solving a game costs this much for each pair of scores.
 const COST_PER_PAIR: usize = 300;
 
-/// The form gives the first side's chance of winning when it moves first. Each `usize` is an index
-/// among the operands.
+/// The form answers a question about one side. Each `usize` is an index among the operands.
 pub struct Odds {
-    pub sides: [Side; 2],
+    pub side: Side,
+    pub question: Question,
     pub goal: Option<usize>,
+    pub scores: Option<[usize; 2]>,
+}
+
+pub enum Question {
+    /// The answer is the chance of beating this opponent when moving first.
+    Beats(Side),
+    /// The answer is rows of points and chance.
+    OpeningTurn,
+    /// The answer is the mean number of turns to the goal.
+    Turns,
 }
 
 /// A Pig strategy in an expression.
@@ -39,11 +49,31 @@ pub struct Condition {
 impl SpecialForm for Odds {
     fn evaluate(&self, operands: &[Node], evaluator: &mut dyn Evaluate) -> Result<Value> {
         let goal = self.goal.map_or(Ok(Goal::STANDARD), |at| goal(evaluator, &operands[at]))?;
-        let a = self.sides[0].strategy(operands, goal, evaluator)?;
-        let b = self.sides[1].strategy(operands, goal, evaluator)?;
+        let start = match self.scores {
+            Some(places) => start(evaluator, goal, places.map(|at| &operands[at]))?,
+            None => goal.into(),
+        };
+        let side = self.side.strategy(operands, goal, evaluator)?;
+        let against = match &self.question {
+            Question::Beats(other) => Some(other.strategy(operands, goal, evaluator)?),
+            _ => None,
+        };
         let work = evaluator.work();
         work.charge(COST_PER_PAIR * goal.get().pow(2) as usize)?;
-        Ok(Number::Real(work.engines.solver.odds(&a, &b, goal, work.control)?.first).into())
+        let (solver, control) = (&mut work.engines.solver, work.control);
+        Ok(match (against, &self.question) {
+            (Some(other), _) => {
+                Number::Real(solver.odds(&side, &other, start, control)?.first).into()
+            }
+            (None, Question::Turns) => Number::Real(solver.turns(&side, goal, control)?).into(),
+            (None, _) => {
+                let outcomes = solver.opening_turn(&side, start, control)?.outcomes.into_iter();
+                List::of_rows(
+                    outcomes
+                        .map(|(points, chance)| [i64::from(points).into(), Number::Real(chance)]),
+                )
+            }
+        })
     }
 
     fn cost(&self) -> usize {
@@ -77,9 +107,19 @@ impl Side {
     }
 }
 
-pub fn goal(evaluator: &mut dyn Evaluate, node: &Node) -> Result<Goal> {
+/// Evaluates a goal or a score. One outside u32 becomes u32::MAX, which every caller refuses.
+fn points(evaluator: &mut dyn Evaluate, node: &Node) -> Result<u32> {
     let points = evaluator.argument(node, Parameter::Integer)?.as_u64();
-    Goal::new(points.and_then(|points| points.try_into().ok()).unwrap_or(u32::MAX)).at(node.span)
+    Ok(points.and_then(|points| points.try_into().ok()).unwrap_or(u32::MAX))
+}
+
+pub fn goal(evaluator: &mut dyn Evaluate, node: &Node) -> Result<Goal> {
+    Goal::new(points(evaluator, node)?).at(node.span)
+}
+
+fn start(evaluator: &mut dyn Evaluate, goal: Goal, [mine, theirs]: [&Node; 2]) -> Result<Start> {
+    let scores = [points(evaluator, mine)?, points(evaluator, theirs)?];
+    Start::new(goal, scores).at(if scores[0] < goal.get() { theirs.span } else { mine.span })
 }
 
 /// Evaluates the N of `hold N`.

@@ -119,7 +119,7 @@ impl<'a> Grammar<'a> {
     /// `opening` starts with the parenthesis.
     fn call(self, start: &'a str, name: Span, opening: &'a str) -> Parsed<'a, Expr> {
         let inside = self.bracketed(opening, Comma::Separator)?;
-        let (mut rest, mut arguments) = inside.items(&opening[1..])?;
+        let (mut rest, mut arguments) = inside.arguments(name, &opening[1..])?;
         let mut degrees = None;
         if let ([angle], Ok((after, _))) = (&arguments[..], symbol("°").parse(rest))
             && angle.span.end() == self.offset(rest)

@@ -9,7 +9,7 @@ use nom::sequence::preceded;
 use super::grammar::{Comma, Grammar};
 use super::token::{Parsed, keyword, name, symbol};
 use super::tree::{
-    CannonOptions, Expr, GameStatement, PigOptions, Quantity, Strategy, StrategyKind,
+    CannonOptions, Expr, GameStatement, PigOptions, PigStart, Quantity, Strategy, StrategyKind,
 };
 use crate::base::error::{Error, clip};
 use crate::lang::builtins::GameCommand;
@@ -53,8 +53,8 @@ impl<'a> Grammar<'a> {
             GameCommand::Odds => {
                 let (rest, strategies) =
                     separated_list1(keyword("vs"), |input| self.strategy(input)).parse(input)?;
-                let (rest, goal) = self.goal(rest)?;
-                Ok((rest, GameStatement::Odds { strategies, goal }))
+                let (rest, start) = self.pig_start(rest)?;
+                Ok((rest, GameStatement::Odds { strategies, start }))
             }
             GameCommand::Simulate => self.simulate(input),
             GameCommand::Fire if alone => bare(GameStatement::Fire(None)),
@@ -89,17 +89,10 @@ impl<'a> Grammar<'a> {
                     .parse(input),
                 "to" => self
                     .term(input, "the goal")
-                    .map(|(rest, goal)| (rest, options.goal = Some(goal))),
-                _ => {
-                    let score = |grammar: Self, input, second| {
-                        grammar.term(
-                            input,
-                            if second { "your opponent's score" } else { "your score" },
-                        )
-                    };
-                    self.pair(input, score)
-                        .map(|(rest, scores)| (rest, options.scores = Some(scores)))
-                }
+                    .map(|(rest, goal)| (rest, options.start.goal = Some(goal))),
+                _ => self
+                    .scores(input)
+                    .map(|(rest, scores)| (rest, options.start.scores = Some(scores))),
             })?;
         Ok((rest, GameStatement::PlayPig(options)))
     }
@@ -195,6 +188,24 @@ impl<'a> Grammar<'a> {
         let (rest, second) = self.strategy(rest)?;
         let (rest, goal) = self.goal(rest)?;
         Ok((rest, GameStatement::Simulate { games, sides: [first, second], goal }))
+    }
+
+    /// Parses `to GOAL` and `from MINE THEIRS`, if they are there, in either order.
+    pub fn pig_start(self, input: &'a str) -> Parsed<'a, PigStart> {
+        let (rest, goal) = self.goal(input)?;
+        let (rest, scores) =
+            opt(preceded(keyword("from"), |input| self.scores(input))).parse(rest)?;
+        let (rest, goal) = if goal.is_none() { self.goal(rest)? } else { (rest, goal) };
+        Ok((rest, PigStart { goal, scores }))
+    }
+
+    fn scores(self, input: &'a str) -> Parsed<'a, [Expr; 2]> {
+        self.pair(input, |grammar, input, second| match (second, self.comma) {
+            // Among a call's arguments, a comma after the second score starts the next argument.
+            (true, Comma::Separator) => self.term(input, "your opponent's score"),
+            (true, _) => grammar.term(input, "your opponent's score"),
+            (false, _) => Self { in_odds: false, ..grammar }.term(input, "your score"),
+        })
     }
 
     pub fn goal(self, input: &'a str) -> Parsed<'a, Option<Expr>> {

@@ -13,7 +13,8 @@
 //! product    = signed { ("*" | "/" | "//" | "%") signed }
 //! signed     = ("-" | "+") signed | atom [ ("^" | "**") signed ]
 //! atom       = NUMBER | TEXT | "true" | "false" | primes | WORD range
-//!            | "odds" strategy "vs" strategy [ "to" term ]
+//!            | "odds" strategy [ "vs" strategy ] [ "to" term ] [ "from" term term ]
+//!            | "turns(" strategy [ "," expression ] ")"
 //!            | ("first" | "last") term range | indexable { "[" expression "]" }
 //! indexable  = NAME | "(" expression ")" | list | NAME"(" items ")" | NAME list | WORD"(" items ")"
 //! list       = "[" [ items ] "]" | "[" expression for { for | "if" disjunction } "]"

@@ -1,9 +1,11 @@
-//! Parses `odds A vs B` inside an expression.
+//! Parses `odds` and the strategy of `turns` inside an expression.
 
 use nom::Parser;
+use nom::combinator::opt;
+use nom::sequence::preceded;
 
 use super::grammar::Grammar;
-use super::token::{Parsed, additive, comparison, keyword, multiplicative, name, power};
+use super::token::{Parsed, additive, comparison, keyword, multiplicative, name, power, symbol};
 use super::tree::{Expr, Kind, Odds, StrategyKind};
 use crate::base::error::{Error, Span};
 use crate::lang::words;
@@ -18,7 +20,7 @@ impl<'a> Grammar<'a> {
         let (rest, odds) = self.pairing(rest)?;
         let span = self.span(input, rest);
         if keyword("vs").parse(rest).is_ok() {
-            let error = Error::new("in an expression, `odds` takes two strategies").help(
+            let error = Error::new("in an expression, `odds` takes one or two strategies").help(
                 "a league is a statement of its own, as in `odds pace vs optimal vs hold 20`",
             );
             return Err(error.at(self.next_token(rest)).into());
@@ -46,15 +48,28 @@ impl<'a> Grammar<'a> {
             let whole = Span::new(limit.span.start(), self.offset(end));
             return Err(self.not_a_term(whole, "the turn total to hold at").into());
         }
-        let (rest, _) = self.expect(rest, "`vs` and a second strategy", keyword("vs"))?;
-        let (rest, second) = inside.strategy(rest)?;
-        let (rest, goal) = inside.goal(rest)?;
-        Ok((rest, Odds { sides: [first, second], goal }))
+        let (rest, against) =
+            opt(preceded(keyword("vs"), |input| inside.strategy(input))).parse(rest)?;
+        let (rest, start) = inside.pig_start(rest)?;
+        Ok((rest, Odds { side: first, against, start }))
+    }
+
+    /// Parses the arguments of a call. The first one of `turns` may be a strategy.
+    pub fn arguments(self, function: Span, input: &'a str) -> Parsed<'a, Vec<Expr>> {
+        let is_turns = function.of(self.text).eq_ignore_ascii_case("turns");
+        if !is_turns || keyword("hold").parse(input).is_err() {
+            return self.items(input);
+        }
+        let (rest, strategy) = self.strategy(input)?;
+        let (rest, first) = self.node(input, rest, Kind::Strategy(Box::new(strategy)))?;
+        let (rest, others) = opt(preceded(symbol(","), |input| self.items(input))).parse(rest)?;
+        Ok((rest, [first].into_iter().chain(others.into_iter().flatten()).collect()))
     }
 
     fn needs_parentheses(self, odds: &Odds, span: Span, rest: &'a str) -> Error {
         let mut hint = format!("write `({})`", self.quote(span));
-        let last_term = match (&odds.goal, &odds.sides[1].kind) {
+        let last_option = odds.start.expressions().max_by_key(|term| term.span.end());
+        let last_term = match (last_option, &odds.against.as_ref().unwrap_or(&odds.side).kind) {
             (Some(term), _) | (None, StrategyKind::Hold(term)) => Some(term.span),
             _ => None,
         };

@@ -63,7 +63,7 @@ pub enum GameStatement {
     Auto(Option<Strategy>),
     Odds {
         strategies: Vec<Strategy>,
-        goal: Option<Expr>,
+        start: PigStart,
     },
     Simulate {
         games: Expr,
@@ -100,11 +100,11 @@ impl GameStatement {
             Self::PlayCannon(it) => {
                 return [&it.target, &it.gravity, &it.wind].into_iter().flatten().collect();
             }
-            Self::PlayPig(it) => {
-                (it.opponent.iter().collect(), it.scores.iter().flatten().chain(&it.goal).collect())
-            }
+            Self::PlayPig(it) => (it.opponent.iter().collect(), it.start.expressions().collect()),
             Self::Auto(strategy) => (strategy.iter().collect(), Vec::new()),
-            Self::Odds { strategies, goal } => (strategies.iter().collect(), goal.iter().collect()),
+            Self::Odds { strategies, start } => {
+                (strategies.iter().collect(), start.expressions().collect())
+            }
             Self::Simulate { games, sides, goal } => {
                 (sides.iter().collect(), goal.iter().chain([games]).collect())
             }
@@ -143,8 +143,20 @@ pub enum Quantity {
 #[derive(Default)]
 pub struct PigOptions {
     pub opponent: Option<Strategy>,
+    pub start: PigStart,
+}
+
+/// `to GOAL` and `from MINE THEIRS`.
+#[derive(Default)]
+pub struct PigStart {
     pub goal: Option<Expr>,
     pub scores: Option<[Expr; 2]>,
+}
+
+impl PigStart {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.scores.iter().flatten().chain(&self.goal)
+    }
 }
 
 #[derive(Default)]
@@ -244,12 +256,15 @@ pub enum Kind {
     /// no variable, the first bracket is the argument of a call.
     Index(Box<Items>),
     Odds(Box<Odds>),
+    /// `hold ...` as the first argument of `turns`.
+    Strategy(Box<Strategy>),
 }
 
-/// `odds A vs B` as a number.
+/// `odds A vs B` as a number, or `odds A` as rows.
 pub struct Odds {
-    pub sides: [Strategy; 2],
-    pub goal: Option<Expr>,
+    pub side: Strategy,
+    pub against: Option<Strategy>,
+    pub start: PigStart,
 }
 
 pub struct Items(pub Box<[Expr]>);
@@ -368,8 +383,13 @@ impl Expr {
             Kind::Word(word) => visit(&word.operand),
             Kind::Call(call) => call.arguments.iter().for_each(visit),
             Kind::Odds(odds) => {
-                odds.sides.iter().filter_map(Strategy::expression).chain(&odds.goal).for_each(visit)
+                let sides = [&odds.side].into_iter().chain(&odds.against);
+                sides
+                    .filter_map(Strategy::expression)
+                    .chain(odds.start.expressions())
+                    .for_each(visit)
             }
+            Kind::Strategy(strategy) => strategy.expression().into_iter().for_each(visit),
         }
     }
 }

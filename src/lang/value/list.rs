@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use foldhash::quality::FixedState;
 
-use super::Value;
+use super::{Number, Value};
 use crate::base::error::{Error, Result};
 
 /// The most items in one list. Each cell of a row counts as an item.
@@ -73,6 +73,12 @@ impl List {
     pub fn short(items: Box<[Value]>) -> Arc<Self> {
         let bytes = OWN_BYTES + items.iter().map(Value::bytes).sum::<usize>();
         Arc::new(Self { items, bytes: bytes as u32, hash: AtomicU32::new(0) })
+    }
+
+    /// Makes a table that is too short for the limits to matter.
+    pub fn of_rows<const N: usize>(rows: impl Iterator<Item = [Number; N]>) -> Value {
+        let row = |cells: [Number; N]| Value::List(Self::short(cells.map(Value::from).into()));
+        Value::List(Self::short(rows.map(row).collect()))
     }
 
     pub fn items(&self) -> &[Value] {

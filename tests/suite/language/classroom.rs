@@ -32,8 +32,8 @@ fn odds_in_an_expression_is_the_chance_moving_first() {
         "broken = hold when 1 / me > 0",
         "odds pace vs hold 20 * 100 => write `(odds pace vs hold 20)` for the chance, or `(20 * 100)`
         1 - odds pace vs pace => needs parentheses
-        x = odds hold 20 => a second strategy
-        x = odds pace vs pace vs pace => takes two strategies
+        x = odds hold 20 vs => a strategy
+        x = odds pace vs pace vs pace => takes one or two strategies
         x = odds best vs best => one fixed strategy
         x = odds pace vs pace to 251 => 1 to 250
         x = odds hold 0 vs pace => 1 or more

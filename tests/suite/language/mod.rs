@@ -5,6 +5,7 @@ mod check;
 mod classroom;
 mod fractions;
 mod functions;
+mod game_numbers;
 mod limits;
 mod mathematics;
 mod numbers;
