@@ -106,15 +106,16 @@ pub fn finish_copy(path: &Path) -> io::Result<Metadata> {
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
-    for _ in 0..if cfg!(windows) { 20 } else { 0 } {
-        match fs::rename(from, to).map_err(|error| (error.raw_os_error(), error)) {
-            Err((Some(ACCESS_DENIED | SHARING_VIOLATION), _)) => {
-                thread::sleep(Duration::from_millis(50));
-            }
-            outcome => return outcome.map_err(|(_, error)| error),
+    let is_held =
+        |it: &io::Error| matches!(it.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+    let mut retries = if cfg!(windows) { 20 } else { 0 };
+    loop {
+        match fs::rename(from, to) {
+            Err(error) if retries > 0 && is_held(&error) => retries -= 1,
+            outcome => return outcome,
         }
+        thread::sleep(Duration::from_millis(50));
     }
-    fs::rename(from, to)
 }
 
 /// Removes the drafts that kills have left beside `path`. The caller must hold the file's lock.
