@@ -181,7 +181,11 @@ visit("typing after a click or a selection in the transcript goes to the prompt"
   await run(page, "12345");
   await page.click(".output");
   await page.keyboard.type("6 * ");
-  await page.dblclick(".output", { position: { x: 10, y: 10 } });
+  const { x, y } = (await page.locator(".output").boundingBox()) ?? assert.fail();
+  await page.mouse.move(x + 1, y + 10);
+  await page.mouse.down();
+  await page.mouse.move(x + 200, y + 10, { steps: 3 });
+  await page.mouse.up();
   assert.match(await page.evaluate(() => String(getSelection())), /^12345/);
   await page.keyboard.type("7\n");
   assert.equal(await lastOutput(page), "42");

@@ -66,9 +66,9 @@ export async function press(page: Page, name: string): Promise<void> {
 }
 
 export async function fillNumber(page: Page, selector: string, value: string): Promise<void> {
-  // Firefox drops the selection that `fill` makes, unless the box has the focus already.
-  await page.focus(selector);
-  await page.fill(selector, value);
+  // In Firefox, Playwright's `fill` adds to the number in a box, and does not replace it.
+  await page.press(selector, "ControlOrMeta+a");
+  await page.keyboard.type(value);
 }
 
 export async function runScript(page: Page, text: string): Promise<void> {
@@ -84,12 +84,19 @@ export async function statements(page: Page): Promise<string[]> {
 
 /** Picks a file with an item of the Files menu. */
 export async function pick(page: Page, item: string, name: string, text: string): Promise<void> {
+  // Firefox does not always report its file dialog, so the input is marked and no dialog opens.
+  await page.$$eval("input[type=file]", (inputs) => {
+    for (const input of inputs) {
+      input.className = "";
+      input.onclick = (event) => {
+        event.preventDefault();
+        input.className = "opened";
+      };
+    }
+  });
   await page.getByRole("button", { name: "Files" }).click();
-  const [chooser] = await Promise.all([
-    page.waitForEvent("filechooser"),
-    page.getByRole("button", { name: item }).click(),
-  ]);
-  await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await page.getByRole("button", { name: item }).click();
+  await page.setInputFiles("input.opened", { name, mimeType: "text/plain", buffer: Buffer.from(text) });
 }
 
 /** Playwright is not told of Firefox's downloads, so there this script notes what a clicked link holds. */
