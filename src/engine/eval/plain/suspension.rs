@@ -128,6 +128,7 @@ impl<'a> Evaluator<'a> {
             };
             (self.calls.depth, self.calls.finished) = (depth, finished);
             let outcome = self.restart(&call, base);
+            #[allow(clippy::mutable_key_type, reason = "a list only caches its hash")]
             let finished = std::mem::take(&mut self.calls.finished);
             if is_suspended(&outcome.result) {
                 let again = self.calls.unwound.last_mut().expect("the call has unwound");
