@@ -85,7 +85,7 @@ export async function statements(page: Page): Promise<string[]> {
 /** Picks a file with an item of the Files menu. */
 export async function pick(page: Page, item: string, name: string, text: string): Promise<void> {
   // Firefox does not always report its file dialog, so the input is marked and no dialog opens.
-  await page.$$eval("input[type=file]", (inputs) => {
+  await page.$$eval("input[type=file]", (inputs: HTMLInputElement[]) => {
     for (const input of inputs) {
       input.className = "";
       input.onclick = (event) => {
