@@ -13,7 +13,7 @@ fn pages() -> Vec<(PathBuf, String)> {
     let entries = ["docs", "docs/internals"].map(|folder| fs::read_dir(root.join(folder)).unwrap());
     let manual = entries.into_iter().flatten().map(|entry| entry.unwrap().path());
     let manual = manual.filter(|path| path.is_file());
-    let paths = manual.chain([root.join("README.md")]);
+    let paths = manual.chain(["README.md", "CHANGELOG.md"].map(|name| root.join(name)));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
