@@ -8,7 +8,7 @@ use super::{Evaluator, Flow, or_break};
 use crate::base::error::Result;
 use crate::lang::builtins::Fold;
 use crate::lang::column::Column;
-use crate::lang::value::{Allowance, Value, ValueSet};
+use crate::lang::value::{Allowance, LargeNumbers, Value, ValueSet};
 use crate::lang::workspace::{Held, Workspace};
 
 pub trait Sink {
@@ -92,6 +92,7 @@ impl Sink for Limit<'_> {
 /// `unique`: passes on each item the first time that it comes.
 pub struct Distinct<'c> {
     seen: ValueSet,
+    large: LargeNumbers,
     allowance: Allowance,
     held: Held,
     next: &'c mut dyn Sink,
@@ -100,7 +101,7 @@ pub struct Distinct<'c> {
 impl<'c> Distinct<'c> {
     pub fn new(work: &Workspace, next: &'c mut dyn Sink) -> Self {
         let (allowance, held) = (work.allowance(), work.hold(0));
-        Self { seen: ValueSet::default(), allowance, held, next }
+        Self { seen: ValueSet::default(), large: LargeNumbers::default(), allowance, held, next }
     }
 
     #[inline]
@@ -114,6 +115,7 @@ impl<'c> Distinct<'c> {
 impl Sink for Distinct<'_> {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
         evaluator.work.charge(32 + item.bytes())?;
+        self.large.admit(&item)?;
         if !self.seen.insert(&item) {
             return Ok(Continue(()));
         }
@@ -122,9 +124,12 @@ impl Sink for Distinct<'_> {
     }
 
     fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
-        let Column::Ints(ints) = items else {
-            let item = |evaluator: &mut Evaluator, item| self.item(evaluator, item);
-            return Each { needs_end: false, item }.column(evaluator, items);
+        let ints = match items {
+            Column::Ints(ints) if self.large.admits_all(ints) => ints,
+            _ => {
+                let item = |evaluator: &mut Evaluator, item| self.item(evaluator, item);
+                return Each { needs_end: false, item }.column(evaluator, items);
+            }
         };
         evaluator.work.charge(8 * ints.len())?;
         // With nothing between the look-ups, their cache misses overlap.

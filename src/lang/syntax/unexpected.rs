@@ -6,7 +6,7 @@ use crate::base::error::{Error, Span, clip};
 use crate::lang::builtins::{Entry, Role};
 use crate::lang::words;
 
-const RANGE_HINT: &str = "a range is `3..100`, with both ends included; `primes >= 3` is endless";
+const RANGE_HINT: &str = "a range is `3..100`, with both ends included; `3..` is endless";
 
 impl<'a> Grammar<'a> {
     /// The next token for an error to mark: a run of letters and digits, or else one character.

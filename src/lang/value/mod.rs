@@ -31,7 +31,7 @@ pub use list_index::{ListIndexes, is_hashable};
 pub use number::Number;
 pub use product::{Product, ScaledReal};
 pub use range::{End, Members, Range};
-pub use set::ValueSet;
+pub use set::{LargeNumbers, ValueSet};
 
 use crate::base::control::{Control, Interrupt};
 use crate::base::error::{Error, Result, clip};

@@ -2,7 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Number, Value};
+use super::{Number, Value, is_roundable, lost_digits};
+use crate::base::error::Result;
 
 #[derive(Default)]
 pub struct ValueSet {
@@ -45,5 +46,34 @@ impl ValueSet {
     #[inline]
     pub fn contains_word(&self, n: i64) -> bool {
         self.integers.get(&(n >> 6)).is_some_and(|bits| bits >> (n & 63) & 1 == 1)
+    }
+}
+
+/// Refuses a collection in which a large real might be taken for an exact number.
+#[derive(Default)]
+pub struct LargeNumbers {
+    has_real: bool,
+    has_exact: bool,
+}
+
+impl LargeNumbers {
+    #[inline]
+    pub fn admit(&mut self, value: &Value) -> Result<()> {
+        match value {
+            Value::Number(number) if !is_roundable(number.nearest_real()) => {
+                *(if number.is_real() { &mut self.has_real } else { &mut self.has_exact }) = true;
+                if self.has_real && self.has_exact {
+                    return Err(lost_digits("it cannot be told whether it equals an exact number"));
+                }
+                Ok(())
+            }
+            Value::List(row) => row.items().iter().try_for_each(|cell| self.admit(cell)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Admits all the integers, unless one of them might be refused.
+    pub fn admits_all(&mut self, integers: &[i64]) -> bool {
+        !self.has_real && integers.iter().all(|&n| self.admit(&n.into()).is_ok())
     }
 }

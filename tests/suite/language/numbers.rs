@@ -56,12 +56,12 @@ fn integers_stay_exact_past_every_machine_size() {
 fn reals_print_with_a_point() {
     prints(
         "9 / 4 => 2.25
-        0.5 * 6 => 3.0
-        0.1 + 0.2 => 0.30000000000000004
-        0.5 * 2e16 => 1.0e16
-        -0.5 * 0 => 0.0
-        7.5 // 2; -7.5 % 2 => 3.0 0.5
-        (1e400 + 1) / 1e399 => 10.000000000000002
+        exp(0) * 3 => 3.0
+        exp(0) * 0.1 + 0.2 => 0.30000000000000004
+        exp(0) * 1e16 => 1.0e16
+        -exp(0) * 0 => 0.0
+        exp(0) * 7.5 // 2; -exp(0) * 7.5 % 2 => 3.0 0.5
+        (1e4000 + 1) / 1e3999 => 10.000000000000002
         0.5 * 4 == 2; 2 < 2.5; -2.5 < -2 => true true true",
     );
 }
@@ -107,16 +107,19 @@ fn a_number_that_does_not_fit_is_refused() {
         "",
         "1 % 0 => division by zero
         0^-1 => division by zero
-        1e308 * 2.5 => too large for a real
+        1e308 * pi => too large for a real
         (-8)^0.5 => not a real number
         sqrt(-1) => no real square root
         ln(0) => above zero
         inf => every number is finite
-        isprime 0.5 * 14 => found the real number 7.0
-        round(2^54 * 0.5) => `isqrt`
+        isprime exp(0) * 7 => found the real number 7.0
+        round(2^54 * pi) => `isqrt`
         count 1..sqrt(2^128 + 2^70) => 2^51
-        count primes < 2^54 * 0.5 => 2^51
-        next prime(2^64 / 3) => 2^51
+        count primes < 2^54 * pi => 2^51
+        next prime(2^64 / pi) => 2^51
+        unique([10^20, sqrt(10^40 + 1)]) => 2^51
+        tally(join(sqrt(10^36 + 1), 10^18 - 99..10^18)) => 2^51
+        count unique(join(sqrt(10^36 + 1), 10^18 - 99..10^18)) => 2^51
         digits(-1) => 0 or more
         1 + true => expected a number
         1 and true => expected true or false

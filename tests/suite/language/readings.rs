@@ -16,7 +16,7 @@ const REFUSED: &str = "
     max factor 93 % 10 == 3 => max(factor 93) % 10 == 3 → false | max(factor 93 % 10) == 3 → true
     sum digits(987) % 10 => sum(digits(987)) % 10 → 4
     count primes <= x / x => count(primes <= x) / x → 0.25 | count(primes <= x / x) → 0
-    count primes <= 10^2 / 100 * 4 => count(primes <= 10^2) / 100 * 4 → 1.0 | count(primes <= 10^2 / 100 * 4) → 2
+    count primes <= 10^2 / 100 * 4 => count(primes <= 10^2) / 100 * 4 → 1 | count(primes <= 10^2 / 100 * 4) → 2
     count primes <= 2*x / (2*x) => count(primes <= 2*x) / (2*x) → 0.23 | count(primes <= 2*x / (2*x)) → 0
     count primes <= x / (x / 4) => count(primes <= x) / (x / 4) → 1 | count(primes <= x / (x / 4)) → 2
 

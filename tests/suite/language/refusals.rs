@@ -53,7 +53,7 @@ fn a_slip_gets_its_fix() {
         1 = 1 => write `==`
         true && true => write `true and true`
         {1, 2} => write `[1, 2]`
-        3.. => both ends included
+        3..= => both ends included
         3..<5 => both ends included
         1..9..2 => no step
         [n if n > 1 for n in 1..3] => `if` comes after `for`

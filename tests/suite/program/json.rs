@@ -61,7 +61,7 @@ fn values_items_and_errors() {
         ("print [1 // n for n in -1..0]", json!([{"text": "-1"}, {"kind": "error"}])),
     ];
     check(&["--color", "always"], &cases);
-    assert_eq!(objects(&[], "0.1 + 0.2")[0]["value"], 0.1 + 0.2);
+    assert_eq!(objects(&[], "exp(0) * 0.1 + 0.2")[0]["value"], 0.1 + 0.2);
     assert!(agrees(&objects(&[], "[1,\n oops]")[0], &json!({"line": 2, "column": 2})));
 }
 

@@ -11,7 +11,7 @@ use crate::engine::eval::{Evaluator, Flow, Sink};
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::digits;
 use crate::lang::program::Node;
-use crate::lang::value::{Allowance, List, MAX_ITEMS, Number, Value, too_many_items};
+use crate::lang::value::{Allowance, LargeNumbers, List, MAX_ITEMS, Number, Value, too_many_items};
 use crate::lang::workspace::Held;
 
 impl<'a> Evaluator<'a> {
@@ -52,7 +52,8 @@ impl<'a> Evaluator<'a> {
             return Err(too_many_items().help(TALLY_HINT).at(operand.span));
         }
         let (allowance, held) = (self.work.allowance(), self.work.hold(0));
-        let mut tally = Tally { counts: HashMap::default(), allowance, held };
+        let mut tally =
+            Tally { counts: HashMap::default(), large: LargeNumbers::default(), allowance, held };
         let _ = self.iterate(&sequence, &mut tally).at(operand.span)?;
         let mut rows = self.work.list_builder();
         for (item, count) in tally.counts {
@@ -108,6 +109,7 @@ fn without_count(row: &Value) -> &[Value] {
 
 struct Tally {
     counts: HashMap<Value, u64>,
+    large: LargeNumbers,
     allowance: Allowance,
     held: Held,
 }
@@ -116,6 +118,7 @@ impl Sink for Tally {
     #[inline]
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
         evaluator.work.charge(item.bytes())?;
+        self.large.admit(&item)?;
         if let Some(count) = self.counts.get_mut(&item) {
             *count += 1;
         } else {
