@@ -60,7 +60,7 @@ const LOOPS: &[Rule] = &[
         | sum({sequence}) | count({sequence}) | product({sequence}) | max({sequence}) | min({sequence})
         | first({sequence}) | last({sequence}) | gcd({sequence}) | lcm({sequence}) | second({any}, {int})
         | (sum [d^{index} for d in {sequence}] % {divisor}) | (product({sequence}) % {divisor})
-        | digitsum({int}) | mirror({int}, 0) | steps({natural}, 0) | fib({int} % 100) | total({sequence}, 1)
+        | digitsum({int}) | mirror({int}, 0) | steps(floor({natural}), 0) | fib({int} % 100) | total({sequence}, 1)
         | numerator({number}) | denominator({number}) | valuation({int}, {divisor}) | undigits({sequence})
         | undigits({sequence}, {divisor}) | sum [p * e for p, e in tally({sequence})] | random({sequence})
         | sum [a - b for a, b in {rows}] | first [j for j in {int} % 9.. if j % 7 == 3] | random(1..6)",
