@@ -60,13 +60,13 @@ const LOOPS: &[Rule] = &[
         | sum({sequence}) | count({sequence}) | product({sequence}) | max({sequence}) | min({sequence})
         | first({sequence}) | last({sequence}) | gcd({sequence}) | lcm({sequence}) | second({any}, {int})
         | (sum [d^{index} for d in {sequence}] % {divisor}) | (product({sequence}) % {divisor})
-        | digitsum({int}) | mirror({int}, 0) | steps({natural}, 0) | fib({int} % 100) | total({sequence}, 1)
+        | digitsum({int}) | mirror({int}, 0) | steps(floor({natural}), 0) | fib({int} % 100) | total({sequence}, 1)
         | numerator({number}) | denominator({number}) | valuation({int}, {divisor}) | undigits({sequence})
         | undigits({sequence}, {divisor}) | sum [p * e for p, e in tally({sequence})] | random({sequence})
         | sum [a - b for a, b in {rows}] | first [j for j in {int} % 9.. if j % 7 == 3] | random(1..6)",
     ),
     ("rows", "pairs | pairs | grid | [[n, k], [k, 2]]", ""),
-    ("edge", "2^31 | 3037000500 | 2^50 | 2^53 + 1 | 2^62 | (2^63 - 1) | (-2^63) | 2^64 | 2^127 | 10^50", ""),
+    ("edge", "2^31 | 3037000500 | 2^50 | (2^53 + 1) | 2^62 | (2^63 - 1) | (-2^63) | 2^64 | 2^127 | 10^50", ""),
     ("divisor", "2 | 3 | 7 | 8 | 10 | 1009 | k | n | (-3) | 10^18", "{int} | 3 | 10 | (n % 5 + 1) | 10^10"),
     ("exponent", "2 | 2 | 3 | 0 | 1 | 5 | (n % 4)", ""),
     ("index", "1 | 2 | (-1) | (n % 3 + 1) | (n % 9) | (k - 2)", ""),
