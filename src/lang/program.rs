@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::error::{Error, Result, Span};
+use crate::lang::builtins::digits::DIGITS;
 use crate::lang::builtins::{Fold, Function, Parameter};
 use crate::lang::names::Rule;
 use crate::lang::syntax::tree::Definition;
@@ -29,6 +30,13 @@ impl Program<'_> {
         span.of(span.definition().map_or(self.text, |index| &self.functions[index].definition.text))
     }
 
+    /// Whether a node of this kind draws a number or reads a file, or calls a definition that may.
+    /// Its operands are not looked at.
+    pub fn has_own_effect(&self, kind: &Kind) -> bool {
+        kind.is_effect()
+            || matches!(kind, Kind::Call(index, _) if self.functions[*index as usize].has_effect)
+    }
+
     /// Copies into an error the text of the definition that it arose in, so that it outlives the
     /// program.
     pub fn explain(&self, error: Error) -> Error {
@@ -47,6 +55,8 @@ pub struct UserFunction {
     pub recursion: Recursion,
     /// Functions that call each other have the same number here.
     pub cycle: usize,
+    /// Whether a call of it may draw a number or read a file.
+    pub has_effect: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,6 +139,15 @@ impl Node {
         test(&self.kind) || self.parts().iter().any(|part| part.contains(test))
     }
 
+    /// The outermost node within this one that has the span.
+    pub fn at(&self, span: Span) -> Option<&Node> {
+        if self.span == span {
+            Some(self)
+        } else {
+            self.parts().into_iter().find_map(|it| it.at(span))
+        }
+    }
+
     /// How many levels deep the evaluator recurses at most to evaluate the node, calls aside.
     pub fn nesting(&self) -> usize {
         const LEVELS_PER_LOOP: usize = 4;
@@ -155,6 +174,49 @@ impl Node {
 }
 
 impl Kind {
+    /// A special form counts as an effect, since the engine does not know what it does.
+    pub fn is_effect(&self) -> bool {
+        matches!(self, Self::Random(_) | Self::Read(_) | Self::Rows(_) | Self::Special(_))
+    }
+
+    /// Whether the result may be very much longer than the operands.
+    pub fn may_grow_large(&self) -> bool {
+        let is_high_power = |(operator, exponent): &(Operator, Node)| {
+            let is_low =
+                matches!(exponent.kind, Self::Constant(Value::Number(Number::Small(..=8))));
+            *operator == Operator::Power && !is_low
+        };
+        match self {
+            Self::Chain(chain) => chain.rest.iter().any(is_high_power),
+            Self::Apply(apply) => apply.function.modular.is_some(),
+            _ => matches!(self, Self::Call(..) | Self::Fold(Fold::Sum | Fold::Product, _)),
+        }
+    }
+
+    /// Returns the sequence, if this picks the item at that end of it by `first`, `last` or an index.
+    pub fn as_pick(&self, end: End) -> Option<&Node> {
+        let position = if end == End::First { 1 } else { -1 };
+        match self {
+            Self::Fold(fold, sequence) if *fold == Fold::Pick(end) => Some(sequence),
+            Self::Index(parts) if let [sequence, index] = &*parts.0 => {
+                matches!(index.kind, Self::Constant(Value::Number(Number::Small(at))) if at == position)
+                    .then_some(sequence)
+            }
+            _ => None,
+        }
+    }
+
+    /// Returns N and the base, if this is the last of `digits(N)` in a constant base.
+    pub fn as_last_digit(&self) -> Option<(&Node, i64)> {
+        let Self::Apply(apply) = &self.as_pick(End::Last)?.kind else { return None };
+        let base = match apply.arguments.get(1).map(|it| &it.kind) {
+            None => 10,
+            Some(&Self::Constant(Value::Number(Number::Small(base @ 2..)))) => base,
+            Some(_) => return None,
+        };
+        apply.function.is(&DIGITS).then(|| (&apply.arguments[0], base))
+    }
+
     /// Lists the children, except those of a comprehension, which have variables of their own.
     pub fn operands(&self) -> Vec<&Node> {
         match self {

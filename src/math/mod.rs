@@ -5,5 +5,6 @@ pub mod arithmetic;
 pub mod counting;
 pub mod factoring;
 pub mod primality;
+pub mod residues;
 pub mod sieve;
 pub mod sums;

@@ -6,6 +6,7 @@
 
 mod batch;
 mod feed;
+mod invariants;
 mod loops;
 mod machine;
 mod memo;
@@ -15,16 +16,18 @@ mod sink;
 
 use std::ops::ControlFlow;
 
-use loops::BatchSizer;
+use foldhash::HashMap;
+use invariants::Invariants;
+use loops::{BatchSizer, History};
 use machine::Machine;
-use memo::Memo;
+use memo::{Arguments, Memo};
 pub use operand::Operand;
-use plain::Calls;
+use plain::{Calls, Linearity, Size};
 pub use sink::Sink;
 
 use crate::base::error::{Error, Result};
 use crate::base::pages;
-use crate::engine::plan::{self, Explained, METHODS, Planner};
+use crate::engine::plan::{self, Explained, METHODS, Planner, Technique};
 use crate::lang::program::Program;
 use crate::lang::value::{Number, Value};
 use crate::lang::workspace::Workspace;
@@ -63,7 +66,7 @@ pub struct Settings {
     /// How many levels of nesting the open calls may have on the native stack. Deeper calls wait on
     /// the heap.
     pub stack_levels: usize,
-    /// For tests: a method that the planner uses wherever it applies, on a loop of any size.
+    /// For tests: a method or a technique that is used wherever it applies, on a loop of any size.
     pub forced: Option<&'static str>,
 }
 
@@ -83,6 +86,7 @@ pub struct Statistics {
     pub shared_jobs: u64,
     /// The plans that have used each method.
     pub plans: [u64; METHODS.len()],
+    pub techniques: [u64; Technique::COUNT],
 }
 
 impl std::ops::AddAssign for Statistics {
@@ -91,6 +95,7 @@ impl std::ops::AddAssign for Statistics {
         self.machine_calls += other.machine_calls;
         self.shared_jobs += other.shared_jobs;
         self.plans.iter_mut().zip(other.plans).for_each(|(sum, plans)| *sum += plans);
+        self.techniques.iter_mut().zip(other.techniques).for_each(|(sum, uses)| *sum += uses);
     }
 }
 
@@ -116,10 +121,15 @@ pub struct Evaluator<'a> {
     /// Each of the program's loops has a sizer and a planner.
     sizers: Vec<BatchSizer>,
     planners: Vec<Planner>,
+    histories: Vec<History>,
+    invariants: Invariants,
     /// The register machine is made when it is first needed.
     machine: Option<Box<Machine<'a>>>,
     /// Each of the program's functions has a profile.
     profiles: Vec<Profile>,
+    linearities: Vec<Linearity>,
+    /// The lower bounds on the results of calls that have been found for exponents.
+    sizes: HashMap<(usize, Arguments), Option<Size>>,
     calls: Calls<'a>,
     /// How often a value has been replaced by a congruent one. Code under a modulus compares two
     /// readings, to learn whether the result between them is exact.
@@ -140,6 +150,10 @@ impl<'a> Evaluator<'a> {
             memo: Memo::new(program.functions.len()),
             sizers: vec![BatchSizer::default(); program.loops],
             planners: vec![Planner::default(); program.loops],
+            histories: Vec::new(),
+            invariants: Invariants::default(),
+            linearities: vec![Linearity::default(); program.functions.len()],
+            sizes: HashMap::default(),
             machine: None,
             profiles: vec![Profile::default(); program.functions.len()],
             calls: Calls::new(settings.stack_levels),
@@ -160,6 +174,11 @@ impl<'a> Evaluator<'a> {
     pub fn holding<T>(&mut self, bytes: usize, work: impl FnOnce(&mut Self) -> T) -> T {
         let _held = self.work.hold(bytes);
         work(self)
+    }
+
+    #[inline]
+    fn is_forced(&self, technique: Technique) -> bool {
+        self.settings.forced.is_some_and(|name| name == technique.name())
     }
 
     /// Asks the planner for an answer that needs no iteration. The tests' oracle never does.

@@ -31,10 +31,23 @@ pub trait Sink {
         None
     }
 
+    /// What `min` or `max` will compare the next item with.
+    fn best(&self) -> Best {
+        Best::Other
+    }
+
     /// Receives the sum or the count of some items, in place of the items.
     fn total(&mut self, _total: IBig) -> Result<()> {
         unreachable!("only a sum or a count is given totals")
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Best {
+    None,
+    Number,
+    /// It is of another kind, or is not known.
+    Other,
 }
 
 /// Makes a closure into a sink.

@@ -49,6 +49,10 @@ pub enum Outcome {
 }
 
 impl Plan {
+    pub fn is_total(&self) -> bool {
+        self.windows.is_none()
+    }
+
     pub fn cost(&self) -> f64 {
         let of_steps = || self.steps.iter().map(|step| step.method.cost()).sum();
         self.windows.as_ref().map_or_else(of_steps, |windows| windows.cost)

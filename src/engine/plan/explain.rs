@@ -10,6 +10,7 @@ use super::normal::{self, Case};
 use super::query::{Goal, Query, Speculator};
 use super::ranges::counted_bounds;
 use super::schedule::{Schedule, Stretch, is_worth_narrowing};
+use super::structure::{Remark, Technique, as_a_search, invariants, remark};
 use super::sums::PrimeSums;
 use super::wording::{Wording, duration, roughly, several};
 use crate::base::error::{Result, Span, clip};
@@ -104,6 +105,10 @@ struct Explainer<'x, 'a> {
     calls: usize,
     open_loops: usize,
     open_nodes: usize,
+    /// The modulus that the present node is evaluated under.
+    modulus: Option<Number>,
+    /// The invariants that have been explained outside their loops.
+    hoisted: Vec<Span>,
 }
 
 impl<'a> Speculator<'a> for Explainer<'_, 'a> {
@@ -137,6 +142,8 @@ pub fn explain(
         calls,
         open_loops,
         open_nodes,
+        modulus: None,
+        hoisted: Vec::new(),
     };
     explainer.visit(&program.roots[0], None)?;
     settle(&mut explainer.explained);
@@ -161,13 +168,39 @@ impl Explainer<'_, '_> {
     /// None means that it is printed.
     fn visit(&mut self, node: &Node, goal: Option<Goal>) -> Result<()> {
         self.work().charge(50)?;
-        if self.explained.len() >= MAX_LOOPS || self.open_nodes == MAX_DEPTH {
+        if self.explained.len() >= MAX_LOOPS
+            || self.open_nodes == MAX_DEPTH
+            || self.hoisted.contains(&node.span)
+        {
+            return Ok(());
+        }
+        let modulus = self.modulus.clone();
+        self.modulus
+            .take_if(|_| !node.is_reducible() && !matches!(node.kind, Kind::Comprehension(_)));
+        if self.is_planning && self.remark(node)? {
+            self.modulus = modulus;
             return Ok(());
         }
         let open_loops = self.open_loops;
         self.open_nodes += 1;
         match &node.kind {
             Kind::Comprehension(code) => self.clauses(&code.clauses, code, goal)?,
+            Kind::Modulo(operands) => {
+                self.visit(&operands[1], Some(Goal::Every))?;
+                if let Some(Value::Number(modulus)) = self.constant(&operands[1])? {
+                    self.modulus =
+                        Some(modulus.abs()).filter(|it| it.is_integer() && !it.is_zero());
+                }
+                self.visit(&operands[0], Some(Goal::Every))?
+            }
+            Kind::Fold(fold, operand)
+                if let Kind::Comprehension(code) = &operand.kind
+                    && let Some((clauses, item)) =
+                        as_a_search(self.program, *fold, &code.clauses, &code.item) =>
+            {
+                let code = Comprehension { clauses, item, cost: code.cost };
+                self.clauses(&code.clauses, &code, Some(Goal::Search))?
+            }
             Kind::Fold(fold, operand) => {
                 self.range_total(*fold, node.span, operand)?;
                 self.visit(operand, Some(Goal::new(Some(*fold), fold.needs_end())))?
@@ -186,7 +219,40 @@ impl Explainer<'_, '_> {
             }
         }
         (self.open_nodes, self.open_loops) = (self.open_nodes - 1, open_loops);
+        self.modulus = modulus;
         Ok(())
+    }
+
+    /// Tells of work that is no loop's plan. Returns whether that explains the whole node.
+    fn remark(&mut self, node: &Node) -> Result<bool> {
+        let modulus = self.modulus.clone();
+        let Some(Remark { method, sentence, cost, is_whole }) =
+            remark(self.program, node, modulus.as_ref(), self)?
+        else {
+            return Ok(false);
+        };
+        let (methods, sentences, seconds) = (vec![method], vec![sentence], cost.map(|it| it / 1e9));
+        let heading = clip(self.program.text_of(node.span)).into();
+        self.tell(heading, Explained { methods, sentences, seconds, ..Explained::default() });
+        Ok(is_whole)
+    }
+
+    /// Explains the work in a loop's invariants ahead of the loop, since it is done once. Returns
+    /// the sentences that say so.
+    fn hoist(&mut self, query: &Query) -> Result<Vec<String>> {
+        let mut sentences = Vec::new();
+        for it in invariants(query.program, query.slot, query.clauses, query.item) {
+            let told = self.explained.len();
+            if self.is_planning && !it.is_closed {
+                self.visit(it.node, Some(Goal::Every))?;
+                self.hoisted.push(it.node.span);
+            }
+            if self.explained.len() > told {
+                let text = clip(self.program.text_of(it.node.span));
+                sentences.push(format!("`{text}` does not change, so it is worked out once."));
+            }
+        }
+        Ok(sentences)
     }
 
     fn call(&mut self, index: usize, arguments: &[Node], goal: Option<Goal>) -> Result<()> {
@@ -199,8 +265,10 @@ impl Explainer<'_, '_> {
         let mut frame = arguments.iter().map(|it| self.constant(it)).collect::<Result<Vec<_>>>()?;
         frame.resize(function.slots, None);
         let outer = std::mem::replace(&mut self.frame, frame);
+        let hoisted = std::mem::take(&mut self.hoisted);
         self.open_calls.push(index);
         self.visit(&function.body, goal)?;
+        self.hoisted = hoisted;
         self.open_calls.pop();
         self.frame = outer;
         Ok(())
@@ -251,12 +319,15 @@ impl Explainer<'_, '_> {
             let (is_listing, goal_of_loop) = (goal.is_none(), goal.unwrap_or(Goal::Search));
             let query = Query { program, frame: 0, slot, clauses, item, cost, goal: goal_of_loop };
             let sequence = self.source(source, query.goal)?;
-            let (explained, plan) = match &sequence {
+            let once = self.hoist(&query)?;
+            let (mut explained, plan) = match &sequence {
                 Some(Value::Range(range)) if range.high.is_some() || query.goal == Goal::Search => {
                     self.over_range(&query, range, is_listing, &Wording(name))?
                 }
                 _ => (unplanned(&query, source, sequence.as_ref()), None),
             };
+            explained.methods.extend(once.first().map(|_| Technique::Invariant.name()));
+            explained.sentences.extend(once);
             self.tell(format!("for {name} in {}", clip(program.text_of(source.span))), explained);
             self.frame[slot] = match sequence {
                 Some(Value::Range(range)) => {
@@ -271,6 +342,28 @@ impl Explainer<'_, '_> {
             }
         }
         self.visit(&code.item, Some(Goal::Every))
+    }
+
+    /// Gives the true reason for having no plan, if the obstacle is the same for every item.
+    fn unchanging(&self, query: &Query, obstacle: Option<Span>) -> Option<String> {
+        let nodes = query.clauses.iter().map(Clause::node).chain([query.item]);
+        let node = nodes.filter_map(|it| it.at(obstacle?)).next()?;
+        let is_bound = |slot| {
+            let binds = |it: &Clause| matches!(it, Clause::Let { slot: own, .. } | Clause::For { slot: own, .. } if *own == slot);
+            slot == query.slot || query.clauses.iter().any(binds)
+        };
+        let varies = |kind: &Kind| {
+            matches!(*kind, Kind::Slot(slot) if is_bound(slot)) || self.program.has_own_effect(kind)
+        };
+        let text = clip(self.program.text_of(node.span));
+        (!node.contains(&varies)).then(|| match node.kind {
+            Kind::Constant(_) => {
+                "A quicker method would need integers, and none of them vast.".into()
+            }
+            _ => format!(
+                "The value of `{text}` is known only as it runs, and a plan may be found then."
+            ),
+        })
     }
 
     /// The loop's sequence, if it is known. A run finds where `first N primes` ends, which may take
@@ -346,6 +439,7 @@ impl Explainer<'_, '_> {
             _ if query.clauses.iter().any(|it| matches!(it, Clause::For { .. })) => {
                 "Each `for` is planned by itself.".into()
             }
+            Some(_) if let Some(reason) = self.unchanging(query, obstacle) => reason,
             Some(obstacle) => format!("No quicker method covers `{obstacle}`."),
             None => "No method both reaches so far and would be quicker.".into(),
         };

@@ -12,13 +12,14 @@ mod ranges;
 mod rewrites;
 mod schedule;
 mod shortcuts;
+mod structure;
 mod sums;
 mod totals;
 mod window_sieve;
 mod windows;
 mod wording;
 
-pub use choice::{Outcome, Plan, Planner};
+pub use choice::{Choice, Outcome, Plan, Planner};
 pub use explain::{Explained, explain};
 pub use methods::METHODS;
 pub use normal::arithmetic_function;
@@ -26,5 +27,9 @@ pub use query::{Goal, Query, Speculator};
 pub use ranges::item_of_range;
 pub use schedule::{Schedule, Stretch, is_worth_narrowing};
 pub use shortcuts::{Answer, equality, fold, narrow, take};
+pub use structure::{
+    Progression, Recurrence, Technique, as_a_search, check_countable, deciding_end, invariants,
+    is_long, power_sum, progression,
+};
 pub use window_sieve::Items;
 pub use windows::Windows;

@@ -21,6 +21,19 @@ pub struct Query<'q> {
     pub goal: Goal,
 }
 
+impl<'q> Query<'q> {
+    /// Asks for every item of a loop in the first frame.
+    pub fn of(
+        program: &'q Program<'q>,
+        slot: usize,
+        clauses: &'q [Clause],
+        item: &'q Node,
+        cost: usize,
+    ) -> Self {
+        Self { program, frame: 0, slot, clauses, item, cost, goal: Goal::Every }
+    }
+}
+
 /// What is wanted of a loop's items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -53,6 +66,11 @@ pub trait Speculator<'a> {
 
     /// The value in a slot, if it is known.
     fn slot(&self, index: usize) -> Option<Value>;
+
+    /// The value of a node that an open loop has worked out once and for all.
+    fn settled(&self, _node: &Node, _frame: usize) -> Option<Value> {
+        None
+    }
 
     /// Evaluates an expression with no variable in it. Returns None if it fails or would take long.
     fn speculate(&mut self, node: &Node) -> Result<Option<Value>>;

@@ -22,6 +22,29 @@ pub fn counted_bounds(range: &Range) -> Option<(u128, u128)> {
     counted_part(range).filter(|_| range.members == Members::Primes && is_counted(range))
 }
 
+/// Refuses a finite range of primes if the part that would have to be tested is too wide.
+pub fn check_countable(range: &Range) -> Result<()> {
+    let is_twins = range.members == Members::TwinPrimes;
+    let tested = (is_twins || !is_counted(range)).then(|| upper_part(range)?.width()).flatten();
+    if tested.is_none_or(|width| width <= IBig::from(MAX_TESTED + 1)) {
+        return Ok(());
+    }
+    let above = "and above it only a range at most 1e9 wide";
+    Err(if is_twins {
+        Error::new(format!("`count` and `sum` serve the twin primes below 2^64, {above}"))
+    } else {
+        at_the_limit(format!("`count` and `sum` serve the primes up to {LIMIT_NAME}, {above}"))
+    })
+}
+
+/// Estimates the nanoseconds of the [`total`] of a range of twin primes below 2^64.
+pub fn cost_of_twins(range: &Range, summing: bool) -> Option<f64> {
+    let (low, high) = lower_part(range).filter(|_| upper_part(range).is_none())?;
+    // A sum lists every prime, while a count only looks at the sieve's bits.
+    let listing = if summing { 0.25 * (high - low) as f64 } else { 0.0 };
+    Some(1.1 * sieve::cost(low, high) + listing)
+}
+
 /// The count of a finite range's members, or their sum if `summing` is set.
 pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Number> {
     if let (Members::Integers, Some(width)) = (range.members, range.width()) {
@@ -32,21 +55,13 @@ pub fn total(work: &mut Workspace, range: &Range, summing: bool) -> Result<Numbe
             width
         });
     }
+    check_countable(range)?;
     let is_twins = range.members == Members::TwinPrimes;
     let (mut total, mut listed) = (IBig::ZERO, None);
     let mut counted = counted_bounds(range);
     if is_twins || !is_counted(range) {
         listed = upper_part(range);
         counted = lower_part(range).map(|(low, high)| (low.into(), high.into()));
-    }
-    let is_too_wide = |width| width > IBig::from(MAX_TESTED + 1);
-    if listed.as_ref().and_then(Range::width).is_some_and(is_too_wide) {
-        let above = "and above it only a range at most 1e9 wide";
-        return Err(if is_twins {
-            Error::new(format!("`count` and `sum` serve the twin primes below 2^64, {above}"))
-        } else {
-            at_the_limit(format!("`count` and `sum` serve the primes up to {LIMIT_NAME}, {above}"))
-        });
     }
     if let Some((low, high)) = counted {
         work.charge(100 + ((high - low) >> 12).min(1 << 30) as usize)?;

@@ -12,6 +12,8 @@ use crate::lang::value::{Members, Number, Range};
 
 /// A search takes this many integers with no plan.
 const FIRST_STRETCH: u64 = 1 << 12;
+/// A loop takes this many integers with no plan, if they may settle a value that a plan needs.
+const HEAD: u64 = 64;
 const GROWTH: u64 = 8;
 const LONGEST_STRETCH: u64 = 1 << 60;
 /// Up to this N, finding where `first N primes` ends takes only a moment.
@@ -66,6 +68,12 @@ impl<'r> Schedule<'r> {
         self.range.high.as_ref().is_some_and(|high| self.low > *high)
     }
 
+    /// Starts a loop that needs all its items over again, and takes its first integers off it.
+    pub fn restart_after_head(&mut self) -> Range {
+        self.low = &self.range.low + HEAD;
+        Range { high: self.range.high.clone().min(Some(&self.low - 1)), ..self.range.clone() }
+    }
+
     /// Takes the next stretch, and plans it if that is due.
     pub fn next(
         &mut self,
@@ -75,6 +83,7 @@ impl<'r> Schedule<'r> {
     ) -> Result<Stretch> {
         let Self { range: whole, forced, .. } = *self;
         let (mut range, mut progress, mut is_due) = (whole.clone(), (0.0, 1.0), true);
+        range.low = self.low.clone();
         if query.goal == Goal::Search {
             let shortest = if forced.is_some() { GROWTH } else { FIRST_STRETCH };
             self.length = self.length.saturating_mul(GROWTH).clamp(shortest, LONGEST_STRETCH);

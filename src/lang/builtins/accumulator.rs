@@ -137,6 +137,11 @@ impl Accumulator {
         *big += total;
     }
 
+    /// The item that `min`, `max`, `first` or `last` holds so far.
+    pub fn item(&self) -> Option<&Value> {
+        if let State::Item(item) = &self.state { item.as_ref() } else { None }
+    }
+
     /// The memory that the state takes.
     #[inline]
     pub fn bytes(&self) -> usize {

@@ -16,19 +16,38 @@ const MOST_SHOWN: usize = 40;
 
 /// Returns the primes of `n` in ascending order, with their exponents.
 pub fn factor_big(work: &mut Workspace, n: UBig) -> Result<Vec<(UBig, u32)>> {
-    work.charge(1 << 20)?;
     let mut factoring = Factoring::new(n);
-    while let Some((stage, part)) = factoring.next_step() {
-        let name = || format!("{}, {} digits", name(stage), digits(part));
-        let (_named, control) = match part.value.bit_len() {
-            NAMED_FROM_BITS.. => work.control.enter(name, || findings(&factoring)),
-            _ => (None, work.control.part(0.0, 0.0)),
-        };
-        if let Err(interrupt) = factoring.step(&mut work.engines.factorer, &control) {
-            return Err(unfinished(&factoring, interrupt));
+    work.charge(1 << 20)?;
+    while step(work, &mut factoring)? {}
+    Ok(factoring.primes)
+}
+
+/// Finds the least prime of `n`, and factors no further than that needs.
+pub fn least_prime(work: &mut Workspace, n: UBig) -> Result<UBig> {
+    let mut factoring = Factoring::new(n);
+    work.charge(1 << 14)?;
+    loop {
+        if let Some(prime) = factoring.least_prime(work.control)? {
+            return Ok(prime);
+        }
+        if !step(work, &mut factoring)? {
+            return Ok(factoring.primes.swap_remove(0).0);
         }
     }
-    Ok(factoring.primes)
+}
+
+/// Takes the next step, and says whether there was one.
+fn step(work: &mut Workspace, factoring: &mut Factoring) -> Result<bool> {
+    let Some((stage, part)) = factoring.next_step() else { return Ok(false) };
+    let name = || format!("{}, {} digits", name(stage), digits(part));
+    let (_named, control) = match part.value.bit_len() {
+        NAMED_FROM_BITS.. => work.control.enter(name, || findings(factoring)),
+        _ => (None, work.control.part(0.0, 0.0)),
+    };
+    if let Err(interrupt) = factoring.step(&mut work.engines.factorer, &control) {
+        return Err(unfinished(factoring, interrupt));
+    }
+    Ok(true)
 }
 
 fn name(stage: Stage) -> &'static str {

@@ -7,6 +7,7 @@ use dashu_int::{IBig, UBig};
 
 use super::function::Parameter::{Integer, IntegerFrom};
 use super::function::{Facts, Function, Gives, Machine};
+use super::residues;
 use crate::base::error::{Error, Result};
 use crate::lang::column::{Column, Scalar, kernel};
 use crate::lang::value::real::PLAIN_ROOT;
@@ -65,7 +66,23 @@ pub static POWMOD: Function = Function::new(
         power_modulo(work, &arguments[0], &arguments[1], &arguments[2]).map(Value::from)
     },
     Machine::Kernel(|work, arguments| {
-        powers_modulo(work, arguments[0], arguments[1], arguments[2])
+        let &[bases, exponents, moduli] = arguments else { unreachable!("it takes three") };
+        if let Some(inverses) = residues::inverses(bases, exponents, moduli) {
+            return work.charge(10 * bases.lanes()).map(|()| inverses);
+        }
+        let powers = powers_modulo(work, bases, exponents, moduli)?;
+        let inverted = |lane| match [bases, exponents, moduli].map(|it| it.scalar(lane)) {
+            [Scalar::Int(base), Scalar::Int(exponent @ ..0), Scalar::Int(modulus @ 1..)] => {
+                residues::negative_power(base, exponent, modulus).map(|it| Scalar::Int(it as i64))
+            }
+            _ => Some(powers.scalar(lane)),
+        };
+        Ok(match powers.fallback_lanes()[..] {
+            [] => powers,
+            _ => Column::from_dyn(bases.lanes(), &mut |lane| {
+                inverted(lane).unwrap_or(Scalar::Fallback)
+            }),
+        })
     }),
 )
 .with(Facts::Total { least: &[None, Some(0), Some(1)], gives: Gives::AtMost(2) });
@@ -82,6 +99,12 @@ pub fn power_modulo(
         (base.as_u64(), exponent.as_u64(), modulus.as_u64())
     {
         return Ok(powmod_u64(base, exponent, modulus).into());
+    }
+    if let (&Number::Small(base), &Number::Small(exponent @ ..0), &Number::Small(modulus)) =
+        (base, exponent, modulus)
+        && let Some(power) = residues::negative_power(base, exponent, modulus)
+    {
+        return Ok(power.into());
     }
     let mut residue = base.floor().rem_euclid(modulus.floor());
     if exponent.is_negative() {
@@ -116,7 +139,7 @@ pub fn powers_modulo(
 }
 
 pub static FACTORIAL: Function = Function {
-    modular: Some(factorial_modulo),
+    modular: Some(residues::factorial),
     ..Function::new(
         &[IntegerFrom(0, "the argument of `factorial`")],
         |work, arguments| {
@@ -138,22 +161,6 @@ pub static FACTORIAL: Function = Function {
     )
 };
 
-fn factorial_modulo(
-    work: &mut Workspace,
-    arguments: &[Number],
-    modulus: &Number,
-) -> Result<Number> {
-    let mut product = Number::Small(i64::from(arguments[0] < *modulus));
-    for factor in 2..=arguments[0].as_u64().unwrap_or(u64::MAX) {
-        if product.is_zero() {
-            break;
-        }
-        work.charge(20 + 8 * product.heap_bytes())?;
-        product = Operator::Multiply.modulo(&product, &factor.into(), modulus);
-    }
-    Ok(product)
-}
-
 fn product_of(work: &mut Workspace, factors: impl Iterator<Item = IBig>) -> Result<IBig> {
     let mut product = Product::default();
     for factor in factors {
@@ -163,24 +170,30 @@ fn product_of(work: &mut Workspace, factors: impl Iterator<Item = IBig>) -> Resu
     product.finish()
 }
 
-pub static BINOMIAL: Function = Function::new(
-    &[IntegerFrom(0, "the first argument of `binomial`"), Integer],
-    |work, arguments| binomial(work, &arguments[0], &arguments[1]).map(Value::from),
-    Machine::Kernel(|work, arguments| {
-        work.charge(50 * arguments[0].lanes())?;
-        Ok(Column::from_dyn(arguments[0].lanes(), &mut |lane| match (
-            arguments[0].scalar(lane),
-            arguments[1].scalar(lane),
-        ) {
-            (Scalar::Int(n @ 0..), Scalar::Int(k)) if k < 0 || k > n => Scalar::Int(0),
-            (Scalar::Int(n @ 0..), Scalar::Int(k)) => {
-                short_binomial(n as u64, k.min(n - k) as u64).map_or(Scalar::Fallback, Scalar::wide)
-            }
-            _ => Scalar::Fallback,
-        }))
+pub static BINOMIAL: Function = Function {
+    modular: Some(|work, arguments, modulus| {
+        binomial(work, &arguments[0], &arguments[1], Some(modulus))
     }),
-)
-.with(Facts::Binomial);
+    facts: Facts::Binomial,
+    ..Function::new(
+        &[IntegerFrom(0, "the first argument of `binomial`"), Integer],
+        |work, arguments| binomial(work, &arguments[0], &arguments[1], None).map(Value::from),
+        Machine::Kernel(|work, arguments| {
+            work.charge(50 * arguments[0].lanes())?;
+            Ok(Column::from_dyn(arguments[0].lanes(), &mut |lane| match (
+                arguments[0].scalar(lane),
+                arguments[1].scalar(lane),
+            ) {
+                (Scalar::Int(n @ 0..), Scalar::Int(k)) if k < 0 || k > n => Scalar::Int(0),
+                (Scalar::Int(n @ 0..), Scalar::Int(k)) => {
+                    short_binomial(n as u64, k.min(n - k) as u64)
+                        .map_or(Scalar::Fallback, Scalar::wide)
+                }
+                _ => Scalar::Fallback,
+            }))
+        }),
+    )
+};
 
 /// k is at most n / 2, so each step at least doubles the bound, and any overflow comes within 130
 /// steps.
@@ -188,13 +201,26 @@ fn short_binomial(n: u64, k: u64) -> Option<i128> {
     (0..k).try_fold(1, |last: i128, i| Some(last.checked_mul((n - i).into())? / i128::from(i + 1)))
 }
 
-fn binomial(work: &mut Workspace, n: &Number, k: &Number) -> Result<Number> {
+/// With a modulus, the result need only be congruent to the binomial.
+fn binomial(
+    work: &mut Workspace,
+    n: &Number,
+    k: &Number,
+    modulus: Option<&Number>,
+) -> Result<Number> {
     if k.is_negative() || k > n {
         return Ok(Number::Small(0));
     }
-    let k = k.clone().min(Operator::Subtract.apply(n, k)?).as_u64().unwrap_or(u64::MAX);
+    let lesser = k.clone().min(Operator::Subtract.apply(n, k)?);
+    let k = lesser.as_u64().unwrap_or(u64::MAX);
     if let Some(short) = n.as_u64().and_then(|n| short_binomial(n, k)) {
         return Ok(short.into());
+    }
+    if let Some(modulus) = modulus
+        && let Some(residue) =
+            residues::binomial(work, &n.magnitude(), &lesser.magnitude(), modulus)?
+    {
+        return Ok(residue);
     }
     // It is at least (n / k)^k, and n / k is at least 2, so k is now below 2^22.
     let n = n.floor();

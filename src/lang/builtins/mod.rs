@@ -21,17 +21,20 @@ pub mod membership;
 mod primality;
 pub mod prime_range;
 pub mod random;
+mod residues;
 mod rounding;
 mod table;
 mod totals;
 
 pub use accumulator::Accumulator;
+pub use big_factors::least_prime;
 pub use commands::{Command, GameCommand};
-pub use factors::{Divisors, FACTOR, arithmetic_column};
+pub use factors::{Divisors, FACTOR, TOTIENT, arithmetic_column};
 pub use fold::Fold;
 pub use function::{Degrees, Facts, Function, Gives, Parameter, Rounding, each_lane};
-pub use integers::{power_modulo, powers_modulo};
+pub use integers::{FACTORIAL, ISQRT, POWMOD, power_modulo, powers_modulo};
 pub use logarithms::{LN, LOG};
+pub use primality::{NEXT_PRIME, NTH_PRIME, PREV_PRIME};
 pub use rounding::{ceil, floor};
 
 use crate::lang::value::Members;

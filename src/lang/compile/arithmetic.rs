@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::base::error::Result;
-use crate::lang::builtins::{LN, LOG};
+use crate::lang::builtins::{FACTORIAL, Facts, LN, LOG};
 use crate::lang::column::Scalar;
 use crate::lang::program::{Apply, Chain, Kind, Node};
 use crate::lang::syntax::tree;
@@ -38,6 +38,44 @@ fn logarithm(a: &Node, operator: Operator, b: &Node) -> Option<Kind> {
     Some(Kind::Apply(Box::new(Apply { function: &LOG, arguments })))
 }
 
+/// Whether the node is sure to be an integer that is not negative, unless it fails.
+fn is_natural(node: &Node) -> bool {
+    match &node.kind {
+        Kind::Constant(Value::Number(number)) => number.is_integer() && !number.is_negative(),
+        Kind::Chain(chain) => {
+            let keeps = |it| matches!(it, Operator::Add | Operator::Multiply | Operator::Power);
+            is_natural(&chain.first) && chain.rest.iter().all(|it| keeps(it.0) && is_natural(&it.1))
+        }
+        Kind::Apply(apply) => {
+            apply.function.is(&FACTORIAL) || apply.function.facts == Facts::Binomial
+        }
+        _ => false,
+    }
+}
+
+/// The last digit of a natural number is a remainder, so the number itself may be too large to hold.
+pub fn last_digit(kind: &Kind) -> Option<Kind> {
+    let (n, base) = kind.as_last_digit().filter(|(n, _)| n.is_reducible() && is_natural(n))?;
+    let base = Node { span: n.span, kind: Kind::Constant(base.into()) };
+    Some(Kind::Modulo(Box::new([n.clone(), base])))
+}
+
+/// Whether a `%` after this chain may reduce it as it goes. Plain arithmetic is quicker for a quotient
+/// such as `n // 10`, whose dividend is short.
+fn reduces(first: &Node, rest: &[(Operator, Node)]) -> bool {
+    match rest {
+        [] => first.is_reducible(),
+        [.., (Operator::Multiply, _)] => true,
+        [dividend @ .., (Operator::Divide | Operator::FloorDivide, _)]
+            if rest.len() < MAX_REDUCTIONS =>
+        {
+            let mut factors = dividend.iter().map(|link| &link.1).chain([first]);
+            factors.any(|factor| factor.contains(&Kind::may_grow_large))
+        }
+        _ => false,
+    }
+}
+
 fn joined(first: Node, rest: Vec<(Operator, Node)>) -> Node {
     let Some((_, last)) = rest.last() else { return first };
     Node { span: first.span.to(last.span), kind: Kind::Chain(Box::new(Chain { first, rest })) }
@@ -50,10 +88,6 @@ impl Compiler<'_, '_> {
         for &(operator, ref operand) in &chain.rest {
             let operand = self.node(operand)?;
             let span = first.span.to(operand.span);
-            let reduces = match rest.last() {
-                Some((last, _)) => *last == Operator::Multiply,
-                None => first.is_reducible(),
-            };
             if let Some(value) =
                 folded(&first, operator, &operand).filter(|_| folds && rest.is_empty())
             {
@@ -62,7 +96,10 @@ impl Compiler<'_, '_> {
                 && let Some(kind) = logarithm(&first, operator, &operand)
             {
                 first = Node { span, kind };
-            } else if operator == Operator::Remainder && reduces && reductions < MAX_REDUCTIONS {
+            } else if operator == Operator::Remainder
+                && reductions < MAX_REDUCTIONS
+                && reduces(&first, &rest)
+            {
                 let dividend = joined(first, std::mem::take(&mut rest));
                 first = Node { span, kind: Kind::Modulo(Box::new([dividend, operand])) };
                 reductions += 1;

@@ -65,6 +65,7 @@ pub fn compile<'t>(
     while let Some(definition) = shared.called.get(functions.len()).cloned() {
         functions.push(function(definition, functions.len(), &mut shared)?);
     }
+    recursion::spread_effects(&mut functions, &shared.sites);
     recursion::classify(&mut functions, &shared.sites);
     Ok((Program { text, roots, slots, cost, functions, loops: shared.loops }, shared.used))
 }
@@ -85,7 +86,7 @@ fn function(
         body => body?,
     };
     let (slots, cost) = (compiler.scope.slots, COST_PER_NODE * (shared.nodes - nodes));
-    let nesting = body.nesting();
+    let (nesting, has_effect) = (body.nesting(), body.contains(&Kind::is_effect));
     Ok(UserFunction {
         definition,
         body,
@@ -94,6 +95,7 @@ fn function(
         nesting,
         recursion: Recursion::None,
         cycle: index,
+        has_effect,
     })
 }
 
@@ -134,7 +136,11 @@ impl Compiler<'_, '_> {
         if self.shared.nodes.is_multiple_of(1 << 16) {
             self.shared.control.check()?;
         }
-        Ok(Node { span: self.span(expr.span), kind: self.kind(expr, is_tail).at(expr.span)? })
+        let mut kind = self.kind(expr, is_tail).at(expr.span)?;
+        if self.shared.options.folds_constants {
+            kind = arithmetic::last_digit(&kind).unwrap_or(kind);
+        }
+        Ok(Node { span: self.span(expr.span), kind })
     }
 
     fn span(&self, span: Span) -> Span {

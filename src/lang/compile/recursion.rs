@@ -34,6 +34,18 @@ pub fn classify(functions: &mut [UserFunction], sites: &[CallSite]) {
     functions.iter_mut().for_each(|function| function.recursion = kinds[function.cycle]);
 }
 
+/// Passes the effect of each function on to those that call it, directly or not.
+pub fn spread_effects(functions: &mut [UserFunction], sites: &[CallSite]) {
+    let mut callers = vec![Vec::new(); functions.len()];
+    sites.iter().for_each(|site| callers[site.callee].push(site.caller));
+    let mut seen = vec![false; functions.len()];
+    for start in 0..functions.len() {
+        if functions[start].has_effect {
+            search(start, &mut callers, &mut seen, |caller| functions[caller].has_effect = true);
+        }
+    }
+}
+
 /// A depth-first search that uses up the edges, with its own stack since a chain of definitions
 /// may be long.
 fn search(

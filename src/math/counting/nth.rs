@@ -32,14 +32,23 @@ impl Counter {
             return Ok(None);
         }
         let guess = guess(lo, n).min(LIMIT);
-        let counting = Self::cost(lo, guess, false);
-        let sieving = by_sieve::cost(guess - (guess - lo).isqrt() / 2, guess);
+        let [counting, sieving] = Self::costs_from_guess(lo, guess);
         let mut steps = Steps::new(control, counting + sieving);
         let count = self.count(lo, guess, &steps.next(counting))?;
         match count.checked_sub(n) {
             Some(excess) => nth_by_sieve(guess, excess + 1, false, &steps.next(sieving)),
             None => nth_by_sieve(guess + 1, n - count, true, &steps.next(sieving)),
         }
+    }
+
+    /// The estimated nanoseconds that one core takes for [`Self::nth`].
+    pub fn cost_of_nth(lo: u128, n: u128) -> f64 {
+        Self::costs_from_guess(lo, guess(lo, n.min(PRIMES_TO_LIMIT)).min(LIMIT)).iter().sum()
+    }
+
+    /// The costs of counting up to a guess, and of sieving from there to the prime.
+    fn costs_from_guess(lo: u128, guess: u128) -> [f64; 2] {
+        [Self::cost(lo, guess, false), by_sieve::cost(guess - (guess - lo).isqrt() / 2, guess)]
     }
 
     /// The `n`th prime from `hi` down, counting from 1, if there are that many.

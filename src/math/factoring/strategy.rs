@@ -15,11 +15,15 @@ use super::{Factorer, algebraic, fermat, quadratic, rounds};
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::euclid::gcd;
 use crate::math::primality::{is_prime_big, mersenne};
+use crate::math::sieve::Cursor;
 
 /// The quadratic sieve can split every number of up to this many digits.
 pub(crate) const SIEVE_DIGITS: usize = (*quadratic::BITS.end() as f64 * LOG10_2) as usize;
 const FIRST_TRIAL_LIMIT: u64 = 1 << 11;
 const LAST_TRIAL_LIMIT: u64 = 1 << 27;
+/// Trying every prime up to this limit takes less time than splitting a part of so many bits.
+const LEAST_PRIME_LIMIT: u64 = 1 << 32;
+const HARD_BITS: usize = 230;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -147,6 +151,26 @@ impl Factoring {
             self.parts[least..].rotate_left(1);
         }
         Ok(())
+    }
+
+    /// The least prime of the number, if one that has been found is so small that trying all the
+    /// primes below it is quicker than going on.
+    pub fn least_prime(&self, control: &Control) -> Result<Option<UBig>, Interrupt> {
+        let is_hard = self.parts.iter().any(|it| it.is_composite && it.value.bit_len() > HARD_BITS);
+        let most = if is_hard { LEAST_PRIME_LIMIT } else { FIRST_TRIAL_LIMIT << 10 };
+        let found = self.primes.first().and_then(|(prime, _)| u64::try_from(prime).ok());
+        let Some(found) = found.filter(|&prime| prime <= most) else { return Ok(None) };
+        let rest: UBig = self.parts.iter().map(|part| &part.value).product();
+        let mut cursor = Cursor::new(2, found);
+        while let Some(primes) = cursor.next_batch(control)? {
+            for group in primes.chunks(64) {
+                control.check()?;
+                if let Some(&prime) = group.iter().find(|&&prime| &rest % prime == 0) {
+                    return Ok(Some(prime.into()));
+                }
+            }
+        }
+        Ok(Some(found.into()))
     }
 
     fn part(&mut self) -> &mut Part {

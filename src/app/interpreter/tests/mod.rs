@@ -4,6 +4,7 @@ mod equivalence;
 mod generator;
 mod planning;
 mod robustness;
+mod structure;
 
 use std::io::Read;
 

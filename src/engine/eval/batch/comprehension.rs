@@ -3,11 +3,14 @@
 use std::rc::Rc;
 
 use super::{Batch, BatchEvaluator, Result, composed};
+use crate::engine::plan;
 use crate::lang::builtins::{Fold, ceil};
 use crate::lang::column::{Column, Extent, MAX_CELLS, Rows, Scalar, Store};
 use crate::lang::program::{Clause, Comprehension, Kind, Node};
-use crate::lang::value::Number;
+use crate::lang::value::{Number, Range};
 
+/// A search that has gone this far in a lane is left to the plain evaluator, if that can stride.
+const STEPS_BEFORE_STRIDE: i64 = 128;
 const ENDLESS: i64 = 1 << 62;
 
 /// The item of a comprehension. With a modulus, any integer that is congruent to it will do.
@@ -123,6 +126,17 @@ impl BatchEvaluator<'_, '_> {
             .with_fallbacks(&fallbacks))
     }
 
+    /// Whether, in this lane, the plain evaluator would step straight to the few items that pass.
+    fn has_stride(&self, slot: usize, clauses: &[Clause], batch: &Batch, lane: usize) -> bool {
+        let frame = |slot| match &*batch.slot(slot) {
+            Column::Rows(_) => None,
+            column => column.scalar(lane).value(),
+        };
+        let all = Range::integers_from(0.into());
+        let members = plan::progression(self.outer.program, slot, clauses, &all, &frame);
+        members.step >= STEPS_BEFORE_STRIDE.into()
+    }
+
     /// `first`, `any` or `all` of a comprehension that begins with a loop. Each round takes a longer
     /// stretch of that loop, in the lanes that are still undecided.
     pub(super) fn search(
@@ -153,7 +167,7 @@ impl BatchEvaluator<'_, '_> {
         let mut results: Vec<_> =
             extents.iter().map(|it| (!it.fits()).then_some(Scalar::Fallback)).collect();
         let mut open: Vec<_> = (0..batch.lanes as u32).collect();
-        let (mut offset, mut stretch) = (0, 1);
+        let (mut offset, mut stretch, mut is_read) = (0, 1, false);
         loop {
             open.retain(|&lane| {
                 results[lane as usize].is_none() && extents[lane as usize].len > offset
@@ -162,6 +176,13 @@ impl BatchEvaluator<'_, '_> {
                 return Ok(Some(Column::from_dyn(batch.lanes, &mut |lane| {
                     results[lane].unwrap_or(undecided)
                 })));
+            }
+            if offset >= STEPS_BEFORE_STRIDE && !std::mem::replace(&mut is_read, true) {
+                let lane = open[0] as usize;
+                if extents[lane].len > 16 * offset && self.has_stride(*slot, rest, batch, lane) {
+                    open.iter().for_each(|&lane| results[lane as usize] = Some(Scalar::Fallback));
+                    continue;
+                }
             }
             stretch = (1 + offset / 2).max(stretch).min((MAX_CELLS / 8 / open.len()).max(1) as i64);
             let part = |&lane: &u32| {

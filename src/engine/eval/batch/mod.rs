@@ -10,6 +10,7 @@
 mod branches;
 mod calls;
 mod comprehension;
+mod invariants;
 mod lanes;
 mod membership;
 mod modular;
@@ -55,6 +56,8 @@ struct BatchEvaluator<'e, 'a> {
     outer: &'e mut Evaluator<'a>,
     /// The cost at which to give up.
     deadline: u64,
+    /// The frame of the loop that the batch belongs to.
+    frame: usize,
     depth: usize,
 }
 
@@ -77,7 +80,8 @@ impl Evaluator<'_> {
             let (stack, deadline) =
                 (std::mem::take(&mut outer.stack), outer.work.cost() + MAX_BATCH_COST);
             let batch = Batch::over(&stack[frame..], values.lanes(), vec![(slot, Rc::new(values))]);
-            let result = BatchEvaluator { outer, deadline, depth: 0 }.body(clauses, item, &batch);
+            let result =
+                BatchEvaluator { outer, deadline, frame, depth: 0 }.body(clauses, item, &batch);
             drop(batch);
             outer.stack = stack;
             match result {
@@ -119,6 +123,9 @@ impl BatchEvaluator<'_, '_> {
             _ if batch.lanes == 0 => Ok(Rc::new(Column::Ints(Vec::new()))),
             Kind::Constant(value) => Ok(Rc::new(sequences::constant(value, batch.lanes))),
             Kind::Slot(slot) => Ok(batch.slot(*slot)),
+            _ if let Some(index) = self.outer.invariants.find(node, self.frame) => {
+                self.invariant(index, node, batch)
+            }
             _ => self.deeper(batch.lanes, |it| it.operation(node, batch)),
         }
     }

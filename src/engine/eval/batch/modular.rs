@@ -50,6 +50,7 @@ impl BatchEvaluator<'_, '_> {
             Rc::new(values.map(integer).apply(Operator::Remainder, modulus))
         };
         self.deeper(10 * batch.lanes, |it| match &node.kind {
+            _ if let Some(values) = it.invariant_residue(node, modulus) => Ok(residues(values)),
             Kind::Chain(chain) if let [(Operator::Power, exponent)] = &chain.rest[..] => {
                 let (base, exponent) =
                     (it.reduced(&chain.first, modulus, batch)?, it.evaluate(exponent, batch)?);

@@ -4,11 +4,13 @@
 mod planned;
 mod sharing;
 mod sizer;
+mod structured;
 
 use std::ops::ControlFlow::Continue;
 
 pub use sizer::BatchSizer;
 use sizer::{NARROWEST, WIDEST};
+pub use structured::History;
 
 use super::batch::{Item, Yield};
 use super::feed::{Block, Feed};
@@ -96,7 +98,11 @@ impl Evaluator<'_> {
                     (slot, self.holding(bytes, |it| it.clauses(body, sink)))
                 }
                 Clause::For { id, slot, ref source, .. } => {
-                    (slot, self.run_loop(Loop { id, slot, body, windows: None }, source, sink))
+                    let it = Loop { id, slot, body, windows: None };
+                    (
+                        slot,
+                        self.with_invariants(it, |evaluator| evaluator.run_loop(it, source, sink)),
+                    )
                 }
             };
             // The last value may be a long row, which nothing accounts for any more.
@@ -141,6 +147,11 @@ impl Evaluator<'_> {
             sequence = plan::narrow(&mut self.work, &sequence, None)?.unwrap_or(sequence);
         }
         let bytes = sequence.unshared_bytes();
+        if let Sequence::Range(range) = &sequence
+            && let Some(flow) = self.run_structured(it, range, sink)?
+        {
+            return Ok(flow);
+        }
         if let Sequence::Range(range) = &sequence
             && let Some(schedule) = self.schedule(it, range, sink.needs_end())
         {

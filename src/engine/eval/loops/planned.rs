@@ -8,8 +8,10 @@ use super::{Block, Body, Feed, Loop, LoopState};
 use crate::base::error::Result;
 use crate::engine::eval::{Evaluator, Flow, Sink, or_break};
 use crate::engine::plan::{
-    Goal, Items, Outcome, Plan, Query, Schedule, Speculator, Stretch, Windows,
+    self, Choice, Goal, Items, Outcome, Plan, Planner, Query, Schedule, Speculator, Stretch,
+    Windows,
 };
+use crate::lang::builtins::Fold;
 use crate::lang::column::Column;
 use crate::lang::program::Node;
 use crate::lang::value::{Range, Value};
@@ -17,6 +19,9 @@ use crate::lang::workspace::Workspace;
 
 /// Integers that do not fit a machine word are made this many at a time.
 const BIG_ITEMS: usize = 256;
+/// A total that would take so many nanoseconds, which is months, meets the limit on counting primes.
+const HOPELESS: f64 = 1e16;
+const WORTH_A_SECOND_PLAN: f64 = 1e7;
 
 impl<'a> Speculator<'a> for Evaluator<'a> {
     fn work(&mut self) -> &mut Workspace<'a> {
@@ -27,12 +32,16 @@ impl<'a> Speculator<'a> for Evaluator<'a> {
         self.stack.get(index).cloned()
     }
 
+    fn settled(&self, node: &Node, frame: usize) -> Option<Value> {
+        self.invariants.kept(self.invariants.find(node, frame)?).exact.get()?.clone()
+    }
+
     fn speculate(&mut self, node: &Node) -> Result<Option<Value>> {
         self.try_quickly(node)
     }
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
     /// Returns None if the loop is to run with no plan.
     #[inline]
     pub(super) fn schedule<'r>(
@@ -52,22 +61,69 @@ impl Evaluator<'_> {
         mut schedule: Schedule,
         sink: &mut dyn Sink,
     ) -> Flow {
-        let (Body { clauses, item, frame, cost, .. }, state) = (it.body, self.state());
-        let goal = Goal::new(sink.fold(), sink.needs_end());
-        let query =
-            Query { program: self.program, frame, slot: it.slot, clauses, item, cost, goal };
+        let (goal, state) = (Goal::new(sink.fold(), sink.needs_end()), self.state());
+        let (mut may_settle, mut is_started) =
+            (goal != Goal::Search, self.settings.forced.is_some());
+        let mut search = None;
         while !schedule.is_over() {
-            let mut planner = std::mem::take(&mut self.planners[it.id]);
+            // Most searches end in their first stretch, which has no plan.
+            if std::mem::replace(&mut is_started, true) && search.is_none() {
+                let Body { clauses, item, .. } = it.body;
+                search = sink
+                    .fold()
+                    .and_then(|fold| plan::as_a_search(self.program, fold, clauses, item));
+            }
+            let (planned, fold) = match &search {
+                Some((clauses, item)) => {
+                    (Loop { body: Body { clauses, item, ..it.body }, ..it }, sink.fold())
+                }
+                None => (it, None),
+            };
+            let (query, mut planner) =
+                (self.query(planned, goal), std::mem::take(self.planner(it.id, fold)));
             let Stretch { range, progress: (start, share), choice } =
                 self.with_stack(|evaluator| schedule.next(&mut planner, &query, evaluator))?;
-            self.planners[it.id] = planner;
+            *self.planner(it.id, fold) = planner;
+            let Choice { plan, cost_of_loop, obstacle, .. } = choice.unwrap_or_default();
+            let cost = plan.as_ref().map_or(cost_of_loop, Plan::cost);
+            if goal.is_total() && cost > HOPELESS {
+                self.with_stack(|evaluator| plan::check_countable(&query, &range, evaluator))?;
+            }
+            // What could not be followed may be an invariant, which the first few items will settle.
+            if std::mem::take(&mut may_settle)
+                && obstacle.is_some()
+                && cost > WORTH_A_SECOND_PLAN
+                && plan.as_ref().is_none_or(|plan| !plan.is_total())
+                && self.invariants.any_unsettled()
+            {
+                let head = Feed::of_range(&schedule.restart_after_head());
+                or_break!(self.run_feed(it, head, &mut LoopState::default(), sink));
+                self.planners[it.id] = Planner::default();
+                continue;
+            }
             let mut state = state.part(start, share);
-            or_break!(match choice.and_then(|choice| choice.plan) {
-                Some(plan) => self.run_plan(it, plan, state, sink),
+            or_break!(match plan {
+                Some(plan) => self.run_plan(planned, plan, state, sink),
                 None => self.run_feed(it, Feed::of_range(&range), &mut state, sink),
             });
         }
         Ok(Continue(()))
+    }
+
+    pub(super) fn query<'q>(&self, it: Loop<'q>, goal: Goal) -> Query<'q>
+    where
+        'a: 'q,
+    {
+        let Body { clauses, item, frame, cost, .. } = it.body;
+        Query { frame, goal, ..Query::of(self.program, it.slot, clauses, item, cost) }
+    }
+
+    /// The planner of a loop, or of the search that it becomes under `all` or `any`.
+    fn planner(&mut self, id: usize, search: Option<Fold>) -> &mut Planner {
+        match search {
+            Some(fold) => &mut self.history(id).search_planners[usize::from(fold == Fold::Any)],
+            None => &mut self.planners[id],
+        }
     }
 
     fn run_plan(
@@ -91,7 +147,9 @@ impl Evaluator<'_> {
         let body = Body { clauses: &windows.residual, ..it.body };
         let it = Loop { body, windows: Some((windows, sieving_cost)), ..it };
         state.is_planned = true;
-        self.holding(windows.bytes(), |evaluator| {
+        let _held = self.work.hold(windows.bytes());
+        // The clauses that are left are copies, whose invariants have new addresses.
+        self.with_invariants(it, |evaluator| {
             or_break!(evaluator.share(it, &mut feed, cost, &mut state, sink));
             evaluator.run_feed(it, feed, &mut state, sink)
         })

@@ -14,6 +14,7 @@ use dashu_int::IBig;
 use super::{Block, Feed, Loop, LoopState};
 use crate::base::control::{Control, Oldest, Orders, Pipeline};
 use crate::base::error::{Error, Result};
+use crate::engine::eval::sink::Best;
 use crate::engine::eval::{Evaluator, Flow, Sink, Statistics, or_break};
 use crate::lang::builtins::Fold;
 use crate::lang::column::Column;
@@ -54,6 +55,7 @@ struct Spool<'j> {
     pieces: Vec<Piece>,
     room: usize,
     fold: Option<Fold>,
+    best: Best,
     needs_end: bool,
 }
 
@@ -91,6 +93,10 @@ impl Sink for Spool<'_> {
 
     fn fold(&self) -> Option<Fold> {
         self.fold
+    }
+
+    fn best(&self) -> Best {
+        self.best
     }
 
     fn total(&mut self, total: IBig) -> Result<()> {
@@ -131,6 +137,10 @@ impl Evaluator<'_> {
         let (factored, indexes) = (self.work.factored.clone(), self.work.indexes.clone());
         let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held()) / threads;
         let (fold, needs_end, room) = (sink.fold(), sink.needs_end(), SPOOL_BYTES / (4 * threads));
+        let invariants = self.invariants.for_worker(it.body.frame);
+        let linearities = self.linearities.clone();
+        // An earlier job may yield anything, unless a number is already there to refuse it.
+        let best = if sink.best() == Best::Number { Best::Number } else { Best::Other };
         let worker = |control: &Control, orders: &Orders<Arc<Job>, Option<Outcome>>| {
             let mut engines = engines.clone();
             let mut evaluator = Evaluator::new(
@@ -141,10 +151,15 @@ impl Evaluator<'_> {
             (evaluator.stack, evaluator.sizers, evaluator.calls.depth) =
                 (slots.clone(), sizers.clone(), depth);
             (evaluator.work.factored, evaluator.work.indexes) = (factored.clone(), indexes.clone());
+            (evaluator.invariants, evaluator.linearities) =
+                (invariants.clone(), linearities.clone());
             let it = Loop { body: super::Body { frame: 0, ..it.body }, ..it };
             orders.serve(|job| {
                 evaluator
-                    .do_job(it, Spool { job: &job, pieces: Vec::new(), room, fold, needs_end })
+                    .do_job(
+                        it,
+                        Spool { job: &job, pieces: Vec::new(), room, fold, best, needs_end },
+                    )
                     .ok()
             });
         };

@@ -27,6 +27,9 @@ impl<'a> Evaluator<'a> {
         let (base, mut held) = (self.stack.len(), self.work.hold(0));
         let result =
             self.push_arguments(arguments, frame, &mut held).and_then(|()| match modulus {
+                _ if let Some(term) = self.by_recurrence(function, base, modulus)? => {
+                    Ok(Operand::Value(term.into()))
+                }
                 Some(modulus) => self.enter_under_modulus(function, base, modulus),
                 None => self.enter(function, base, None),
             });
@@ -38,7 +41,12 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(always)]
-    fn push_arguments(&mut self, arguments: &[Node], frame: usize, held: &mut Held) -> Result<()> {
+    pub(super) fn push_arguments(
+        &mut self,
+        arguments: &[Node],
+        frame: usize,
+        held: &mut Held,
+    ) -> Result<()> {
         for argument in arguments {
             match self.operand(argument, frame) {
                 Ok(small!(n)) => self.stack.push(n.into()),

@@ -5,10 +5,11 @@ use std::ops::ControlFlow::Continue;
 use dashu_int::IBig;
 
 use crate::base::error::{Error, Place, Result};
-use crate::engine::eval::{Evaluator, Flow, Sink, or_break};
+use crate::engine::eval::sink::Best;
+use crate::engine::eval::{Evaluator, Flow, Operand, Sink, or_break};
 use crate::engine::plan::{self, Answer};
 use crate::engine::sequence::Sequence;
-use crate::lang::builtins::{Accumulator, Fold};
+use crate::lang::builtins::{Accumulator, FACTOR, Fold, least_prime};
 use crate::lang::column::Column;
 use crate::lang::program::{Kind, Node};
 use crate::lang::value::{End, Number, Value};
@@ -41,13 +42,21 @@ impl Sink for Folding {
         Some(self.accumulator.fold)
     }
 
+    fn best(&self) -> Best {
+        match self.accumulator.item() {
+            None => Best::None,
+            Some(Value::Number(_)) => Best::Number,
+            Some(_) => Best::Other,
+        }
+    }
+
     fn total(&mut self, total: IBig) -> Result<()> {
         self.accumulator.add(total);
         Ok(())
     }
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
     #[inline(never)]
     pub(super) fn fold(&mut self, fold: Fold, operand: &Node, frame: usize) -> Result<Value> {
         let result = match &operand.kind {
@@ -61,7 +70,7 @@ impl Evaluator<'_> {
                     Ok(Continue(()))
                 })?
             }
-            _ => match self.evaluate(operand, frame)?.into_sequence() {
+            _ => match self.evaluate_for(fold, operand, frame)?.into_sequence() {
                 Ok(sequence) => self.fold_sequence(fold, &sequence).at(operand.span)?,
                 Err(single) if matches!(fold, Fold::Gcd | Fold::Lcm) => self
                     .accumulate(Accumulator::new(fold), |it, folding| {
@@ -71,6 +80,35 @@ impl Evaluator<'_> {
             },
         };
         result.ok_or_else(|| Error::new("this sequence is empty").at(operand.span))
+    }
+
+    /// Evaluates a sequence that is to be folded. If only its least prime factor is wanted, a long
+    /// number's list stops there.
+    #[inline]
+    pub(super) fn evaluate_for<'e>(
+        &mut self,
+        fold: Fold,
+        node: &'e Node,
+        frame: usize,
+    ) -> Result<Operand<'e>>
+    where
+        'a: 'e,
+    {
+        match (&node.kind, fold) {
+            (Kind::Apply(apply), Fold::Min | Fold::Pick(End::First))
+                if self.settings.optimise && apply.function.is(&FACTOR) =>
+            {
+                let primes = self.apply(apply, frame, |work, n| match n[0].as_u64() {
+                    Some(_) => (FACTOR.general)(work, n),
+                    None => {
+                        let least = Number::from(least_prime(work, n[0].magnitude())?);
+                        work.list_of([least.into()]).map(Value::List)
+                    }
+                });
+                primes.map(Operand::Value).at(node.span)
+            }
+            _ => self.evaluate(node, frame),
+        }
     }
 
     /// None if the result is one of the items, and there are none.

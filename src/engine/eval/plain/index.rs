@@ -8,7 +8,7 @@ use crate::engine::eval::{Evaluator, Operand};
 use crate::engine::plan;
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::Fold;
-use crate::lang::program::{Cell, Node};
+use crate::lang::program::{Cell, Kind, Node};
 use crate::lang::value::{End, Members, Number, Range, Value, mismatch};
 
 /// An index: the end that it counts from, and how far, from 1.
@@ -27,7 +27,9 @@ impl<'a> Evaluator<'a> {
     where
         'a: 'e,
     {
-        let (mut operand, mut span) = (self.evaluate(&parts[0], frame)?, parts[0].span);
+        let is_first = matches!(parts[1].kind, Kind::Constant(Value::Number(Number::Small(1))));
+        let fold = if is_first { Fold::Pick(End::First) } else { Fold::Count };
+        let (mut operand, mut span) = (self.evaluate_for(fold, &parts[0], frame)?, parts[0].span);
         for index in &parts[1..] {
             let sequence = operand.into_sequence().map_err(|single| {
                 Error::new(format!("only a sequence has items, and this is {}", single.describe()))

@@ -10,13 +10,17 @@ mod membership;
 mod modular;
 mod random;
 mod rearranging;
+mod recurrences;
 mod sequences;
 mod special;
 mod suspension;
+mod towers;
 
 use std::sync::Arc;
 
+pub use recurrences::Linearity;
 pub use suspension::Calls;
+pub use towers::Size;
 
 use super::{Evaluator, Operand};
 use crate::base::error::{Error, Place, Result};
@@ -45,6 +49,22 @@ impl<'a> Evaluator<'a> {
         while let Kind::Conditional(conditional) = &node.kind {
             node = self.side(conditional, frame)?;
         }
+        match self.invariants.find(node, frame) {
+            Some(index) => self.invariant(index, node, frame, None),
+            None => self.evaluate_afresh(node, frame),
+        }
+    }
+
+    /// Evaluates a node that is no conditional, even if it is an invariant.
+    #[inline(always)]
+    pub(super) fn evaluate_afresh<'e>(
+        &mut self,
+        node: &'e Node,
+        frame: usize,
+    ) -> Result<Operand<'e>>
+    where
+        'a: 'e,
+    {
         match &node.kind {
             Kind::Constant(value) => Ok(Operand::Value(value.clone())),
             Kind::Slot(slot) => Ok(Operand::Value(self.stack[frame + slot].clone())),
@@ -68,7 +88,9 @@ impl<'a> Evaluator<'a> {
     {
         match (self.small_leaf(node, frame), &node.kind) {
             (Some(n), _) => Ok(small!(n)),
-            (_, Kind::Chain(chain)) => self.chain(&chain.first, &chain.rest, frame),
+            (_, Kind::Chain(chain)) if self.invariants.count() == 0 => {
+                self.chain(&chain.first, &chain.rest, frame)
+            }
             _ => self.evaluate(node, frame),
         }
     }

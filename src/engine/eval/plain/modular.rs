@@ -11,10 +11,15 @@ use super::{into_number, small};
 use crate::base::error::{Place, Result};
 use crate::engine::eval::sink::Each;
 use crate::engine::eval::{Evaluator, Operand};
+use crate::engine::plan::Technique;
 use crate::engine::sequence::Sequence;
-use crate::lang::builtins::{Fold, power_modulo};
-use crate::lang::program::{Chain, Kind, Node, Recursion};
+use crate::lang::builtins::{Fold, POWMOD, power_modulo};
+use crate::lang::program::{Kind, Node, Recursion};
 use crate::lang::value::{Members, Number, Operator, Value};
+
+/// Each division widens the modulus and takes a level of the stack, so both are limited.
+const MAX_WIDENED_BYTES: usize = 1 << 12;
+const MAX_DIVIDED_LINKS: usize = 32;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn modulo(
@@ -52,6 +57,22 @@ impl<'a> Evaluator<'a> {
     where
         'a: 'e,
     {
+        match self.invariants.find(node, frame) {
+            Some(index) => self.invariant(index, node, frame, Some(modulus)),
+            None => self.under_modulus_afresh(node, frame, modulus),
+        }
+    }
+
+    /// Does [`Self::under_modulus`], even if the node is an invariant.
+    pub fn under_modulus_afresh<'e>(
+        &mut self,
+        node: &'e Node,
+        frame: usize,
+        modulus: &Number,
+    ) -> Result<Operand<'e>>
+    where
+        'a: 'e,
+    {
         let before = (self.reductions, self.work.draws);
         let residue = match &node.kind {
             Kind::Conditional(conditional) => {
@@ -68,7 +89,7 @@ impl<'a> Evaluator<'a> {
                 );
             }
             Kind::Negate(inner) => self.residue(inner, frame, modulus).map(|it| Some(it.negate())),
-            Kind::Chain(chain) => self.chain_residue(chain, frame, modulus),
+            Kind::Chain(chain) => self.chain_residue(&chain.first, &chain.rest, frame, modulus),
             Kind::Apply(apply) if let Some(modular) = apply.function.modular => {
                 self.reductions += 1;
                 self.apply(apply, frame, |work, arguments| {
@@ -85,7 +106,7 @@ impl<'a> Evaluator<'a> {
             Some(number) => Ok(Operand::Value(number.into())),
             None => {
                 (self.reductions, self.work.draws) = before;
-                self.evaluate(node, frame)
+                self.evaluate_afresh(node, frame)
             }
         }
     }
@@ -93,7 +114,8 @@ impl<'a> Evaluator<'a> {
     /// Returns None if the chain has to be evaluated exactly, as do the other functions here.
     fn chain_residue(
         &mut self,
-        Chain { first, rest }: &Chain,
+        first: &Node,
+        rest: &[(Operator, Node)],
         frame: usize,
         modulus: &Number,
     ) -> Result<Option<Number>> {
@@ -105,10 +127,26 @@ impl<'a> Evaluator<'a> {
             rest.split_at(rest.iter().rposition(divides).map_or(0, |last| last + 1));
         let mut total = match exact {
             [] => self.residue(first, frame, modulus)?,
+            [dividend @ .., link]
+                if let Some(divisor) = self.divisor(first, exact, frame, modulus)? =>
+            {
+                let wider = Operator::Multiply.apply(&divisor.abs(), modulus)?;
+                let Some(dividend) = self.chain_residue(first, dividend, frame, &wider)? else {
+                    return Ok(None);
+                };
+                let quotient = link.0.apply(&dividend, &divisor).at(first.span.to(link.1.span))?;
+                if self.reductions != before && !(dividend.is_integer() && quotient.is_integer()) {
+                    return Ok(None);
+                }
+                self.statistics.techniques[Technique::Quotient as usize] +=
+                    u64::from(self.reductions != before);
+                quotient
+            }
             _ => into_number(self.chain(first, exact, frame)?, first)?,
         };
         for &(operator, ref operand) in rest {
             let right = self.holding(total.heap_bytes(), |it| match operator {
+                Operator::Power if total.is_integer() => it.exponent(operand, frame, modulus),
                 Operator::Power => it.number(operand, frame),
                 _ => it.residue(operand, frame, modulus),
             })?;
@@ -123,6 +161,38 @@ impl<'a> Evaluator<'a> {
             .at(first.span.to(operand.span))?;
         }
         Ok(Some(total))
+    }
+
+    /// X modulo c * M gives X // c modulo M, and X / c too if that is whole. Returns c, if the links
+    /// end in such a division. It is evaluated out of turn, so it has to be plain arithmetic.
+    fn divisor(
+        &mut self,
+        first: &Node,
+        links: &[(Operator, Node)],
+        frame: usize,
+        modulus: &Number,
+    ) -> Result<Option<Number>> {
+        let [dividend @ .., (Operator::Divide | Operator::FloorDivide, divisor)] = links else {
+            return Ok(None);
+        };
+        let is_other = |kind: &Kind| {
+            !matches!(kind, Kind::Constant(_) | Kind::Slot(_) | Kind::Chain(_) | Kind::Negate(_))
+        };
+        if !self.settings.optimise
+            || links.len() > MAX_DIVIDED_LINKS
+            || dividend.is_empty() && !first.is_reducible()
+            || self.small_leaf(divisor, frame).is_none() && divisor.contains(&is_other)
+        {
+            return Ok(None);
+        }
+        match self.number(divisor, frame) {
+            Err(error) if !error.is_refusal() => Err(error),
+            divisor => Ok(divisor.ok().filter(|it| {
+                it.is_integer()
+                    && !it.is_zero()
+                    && it.heap_bytes() + modulus.heap_bytes() < MAX_WIDENED_BYTES
+            })),
+        }
     }
 
     /// Applies `+ - *` or `^` to two integers, and reduces a result that outgrows a machine word.
@@ -179,8 +249,12 @@ impl<'a> Evaluator<'a> {
         }
         let sequence = self.finite(operand, frame)?;
         // Batches and other threads reduce items without counting, so assume that they have.
-        let reduces_items =
-            matches!(&sequence, Sequence::Comprehension(code, _) if code.item.is_reducible());
+        let is_remainder = |kind: &Kind| match kind {
+            Kind::Apply(apply) => apply.function.is(&POWMOD),
+            _ => matches!(kind, Kind::Modulo(_)),
+        };
+        let reduces_items = matches!(&sequence, Sequence::Comprehension(code, _)
+            if code.item.is_reducible() || is_remainder(&code.item.kind));
         self.reductions += u64::from(reduces_items);
         let for_items = Some(modulus).filter(|_| reduces_items);
         if fold == Fold::Sum {

@@ -41,7 +41,7 @@ impl From<Error> for Stop {
 pub type Result<T, E = Stop> = std::result::Result<T, E>;
 
 pub struct Execution<'e, 'a> {
-    query: &'e Query<'e>,
+    pub query: &'e Query<'e>,
     pub case: &'e Case,
     /// The least and the greatest n.
     pub ends: [IBig; 2],
@@ -54,7 +54,8 @@ pub struct Execution<'e, 'a> {
     deadline: u64,
     depth: usize,
     /// The slots of the present frame that have been given symbols.
-    slots: Vec<(usize, Symbol)>,
+    pub slots: Vec<(usize, Symbol)>,
+    pub open_calls: usize,
     pub may_fail: bool,
     /// Whether a step has relied on a polynomial not being prime, or on n not being in a class.
     pub relies_on_negation: bool,
@@ -90,6 +91,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             detail: Detail::default(),
             room: 0,
             depth: 0,
+            open_calls: 0,
             may_fail: false,
             relies_on_negation: false,
             reach: 1.0,
@@ -128,7 +130,7 @@ impl<'e, 'a> Execution<'e, 'a> {
             self.weight(&clauses[leading..], if is_sure { Times::Once } else { Times::Unknown })?;
         let Self { case, may_fail, costs, factorings, .. } = self;
         let weight = weight.filter(|_| !may_fail);
-        Ok(Ok(Leaf { case: case.clone(), weight, proven, tested, costs, factorings }))
+        Ok(Ok(Leaf { case: case.clone(), weight, may_fail, proven, tested, costs, factorings }))
     }
 
     /// What the remaining clauses and the item add to the total, if the goal is a total.
@@ -234,6 +236,9 @@ impl<'e, 'a> Execution<'e, 'a> {
     }
 
     fn operation(&mut self, node: &Node) -> Result<Symbol> {
+        if let Some(symbol) = self.respelled(node)? {
+            return Ok(symbol);
+        }
         match &node.kind {
             Kind::Constant(value) => Ok(Symbol::Known(value.clone())),
             Kind::Slot(slot) => Ok(self.slot(*slot)),
@@ -375,9 +380,15 @@ impl<'e, 'a> Execution<'e, 'a> {
             return self
                 .speculate(&arguments, |nodes| Kind::Call(index, Box::new(Nodes(nodes.into()))));
         }
+        self.in_call(arguments, |it| it.symbol(&function.body))
+    }
+
+    /// Does the work in the frame of a call with these arguments.
+    pub fn in_call<T>(&mut self, arguments: Vec<Symbol>, work: impl FnOnce(&mut Self) -> T) -> T {
         let slots = std::mem::replace(&mut self.slots, arguments.into_iter().enumerate().collect());
-        let result = self.symbol(&function.body);
-        self.slots = slots;
+        self.open_calls += 1;
+        let result = work(self);
+        (self.slots, self.open_calls) = (slots, self.open_calls - 1);
         result
     }
 }

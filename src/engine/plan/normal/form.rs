@@ -36,6 +36,7 @@ pub struct Leaf {
     pub case: Case,
     /// What each n adds to the sum or the count, if that is known and nothing can fail.
     pub weight: Option<Combination>,
+    pub may_fail: bool,
     /// Bit i is set if clause i is true wherever the case's polynomials are prime.
     pub proven: u64,
     /// Bit i is set if clause i tests whether one of those polynomials is prime.

@@ -16,6 +16,7 @@ mod form;
 mod functions;
 mod polynomial;
 mod sequences;
+mod spellings;
 mod symbol;
 
 pub use case::Case;

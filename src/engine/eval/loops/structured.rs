@@ -1,0 +1,276 @@
+//! Runs a loop in the ways that its structure allows: with its invariants kept, over a progression,
+//! from one end, or on just enough items to interpolate.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use dashu_int::ops::RemEuclid;
+use dashu_int::{IBig, UBig};
+
+use super::{Feed, Loop, LoopState};
+use crate::base::error::Result;
+use crate::engine::eval::sink::{Best, Each, Limit};
+use crate::engine::eval::{Evaluator, Flow, Sink, or_break};
+use crate::engine::plan::{self, Goal, Planner, Progression, Technique};
+use crate::lang::builtins::Fold;
+use crate::lang::builtins::membership::is_member;
+use crate::lang::column::Column;
+use crate::lang::program::{Clause, Kind};
+use crate::lang::value::{End, Members, Range, Value};
+use crate::math::residues::interpolation;
+
+/// After a run of this cost, so many more runs of the loop look for its invariants.
+const LONG_RUN: u64 = 5000;
+const RUNS_AFTER_A_LONG_ONE: u32 = 256;
+/// A shorter range is not worth a progression.
+const LEAST_WIDTH: f64 = 1024.0;
+/// So many members of a progression are visited with no plan: in a search, and in any other loop.
+const SEARCHED_MEMBERS: u64 = 4096;
+const FEW_MEMBERS: u64 = 256;
+/// After a proof has failed, this many times its cost is spent before the next attempt.
+const BACK_OFF: u64 = 200;
+const COST_OF_READING: usize = 300;
+
+/// What earlier runs of a loop have shown.
+#[derive(Clone, Default)]
+pub struct History {
+    has_no_invariants: bool,
+    short_runs: u32,
+    /// Nothing is proved about the loop until the statement's cost passes this.
+    next_proof: u64,
+    /// The loop has another body under `all` and under `any`, so each has a planner of its own.
+    pub(super) search_planners: [Planner; 2],
+}
+
+/// Passes items on, and notes whether there were any.
+struct Watcher<'w> {
+    next: &'w mut dyn Sink,
+    has_item: bool,
+}
+
+impl Sink for Watcher<'_> {
+    fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
+        self.has_item = true;
+        self.next.item(evaluator, item)
+    }
+
+    fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
+        self.has_item |= items.lanes() > 0;
+        self.next.column(evaluator, items)
+    }
+
+    fn needs_end(&self) -> bool {
+        true
+    }
+}
+
+impl Evaluator<'_> {
+    #[inline]
+    pub(super) fn history(&mut self, id: usize) -> &mut History {
+        if self.histories.len() <= id {
+            self.histories.resize_with(id + 1, History::default);
+        }
+        &mut self.histories[id]
+    }
+
+    /// Runs a loop, and keeps its invariants for as long as it is open.
+    #[inline]
+    pub(super) fn with_invariants(
+        &mut self,
+        it: Loop,
+        run: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        if !self.settings.optimise || self.history(it.id).has_no_invariants {
+            return run(self);
+        }
+        let (outer, start) = (self.invariants.count(), self.work.cost());
+        if self.history(it.id).short_runs < RUNS_AFTER_A_LONG_ONE {
+            let has_any =
+                self.open_invariants(it.slot, (it.body.clauses, it.body.item), it.body.frame);
+            self.history(it.id).has_no_invariants = !has_any && it.windows.is_none();
+        }
+        let flow = run(self);
+        self.invariants.truncate(outer);
+        let is_short = self.work.cost() - start < LONG_RUN;
+        let short_runs = &mut self.history(it.id).short_runs;
+        *short_runs = if is_short { short_runs.saturating_add(1) } else { 0 };
+        flow
+    }
+
+    /// Returns None if the range is to be run in the ordinary way.
+    #[inline]
+    pub(super) fn run_structured(
+        &mut self,
+        it: Loop,
+        range: &Range,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<ControlFlow<()>>> {
+        let is_due = self.settings.forced.is_some()
+            || self.settings.optimise
+                && range.approximate_width() >= LEAST_WIDTH
+                && self.work.cost() >= self.history(it.id).next_proof;
+        if !is_due || sink.needs_end() && range.high.is_none() {
+            return Ok(None);
+        }
+        self.with_stack(|evaluator| evaluator.prove_and_run(it, range, sink))
+    }
+
+    #[inline(never)]
+    fn prove_and_run(
+        &mut self,
+        it: Loop,
+        range: &Range,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<ControlFlow<()>>> {
+        let start = self.work.cost();
+        self.work.charge(COST_OF_READING)?;
+        for attempt in [Self::run_from_an_end, Self::run_interpolated, Self::run_progression] {
+            if let Some(flow) = attempt(self, it, range, sink)? {
+                return Ok(Some(flow));
+            }
+        }
+        let now = self.work.cost();
+        self.history(it.id).next_proof = now + BACK_OFF * (now - start);
+        Ok(None)
+    }
+
+    /// Runs a part of a loop's range, with a plan if one pays.
+    fn run_part(&mut self, it: Loop, range: &Range, sink: &mut dyn Sink) -> Flow {
+        match self.schedule(it, range, sink.needs_end()) {
+            Some(schedule) => self.run_schedule(it, schedule, sink),
+            None => self.run_feed(it, Feed::of_range(range), &mut LoopState::default(), sink),
+        }
+    }
+
+    fn run_from_an_end(
+        &mut self,
+        it: Loop,
+        range: &Range,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<ControlFlow<()>>> {
+        let Some(fold @ (Fold::Min | Fold::Max | Fold::Pick(End::Last))) = sink.fold() else {
+            return Ok(None);
+        };
+        // An item of another kind would fail to compare with the first item here, and name it.
+        let can_compare = match sink.best() {
+            _ if fold == Fold::Pick(End::Last) => true,
+            Best::None => true,
+            Best::Number => !matches!(it.body.item.kind, Kind::List(_)),
+            Best::Other => false,
+        };
+        let is_due = plan::is_long(range, it.body.cost) || self.is_forced(Technique::FromTheEnd);
+        if !(can_compare && is_due) {
+            return Ok(None);
+        }
+        let query = self.query(it, Goal::Every);
+        let Some((end, hull)) = plan::deciding_end(&query, fold, range, self)? else {
+            return Ok(None);
+        };
+        self.statistics.techniques[Technique::FromTheEnd as usize] += 1;
+        if end == End::First {
+            let _ =
+                self.run_part(it, &hull, &mut Limit { left: 1, next: sink, next_is_done: false })?;
+            return Ok(Some(Continue(())));
+        }
+        let (mut watcher, mut length) = (Watcher { next: sink, has_item: false }, IBig::from(8));
+        let mut high = hull.high.expect("the range is finite");
+        while !watcher.has_item && high >= hull.low {
+            let low = (&high - &length + IBig::ONE).max(hull.low.clone());
+            let stretch = Range { members: hull.members, low, high: Some(high) };
+            let _ = self.run_part(it, &stretch, &mut watcher)?;
+            (high, length) = (stretch.low - 1, length * 4);
+        }
+        Ok(Some(Continue(())))
+    }
+
+    fn run_interpolated(
+        &mut self,
+        it: Loop,
+        range: &Range,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<ControlFlow<()>>> {
+        let (Some(modulus), Some(Fold::Sum)) = (it.body.modulus, sink.fold()) else {
+            return Ok(None);
+        };
+        let frame = |slot| self.stack.get(it.body.frame + slot).cloned();
+        let sum = plan::power_sum(&self.query(it, Goal::Sum), range, modulus, &frame);
+        let is_forced = self.is_forced(Technique::Interpolation);
+        let Some(mut sum) = sum.filter(|it| it.pays() || is_forced) else { return Ok(None) };
+        let (mut values, divisor) = (Vec::new(), modulus.floor());
+        let item = |_: &mut Evaluator, item| match item {
+            Value::Number(number) if number.is_integer() => {
+                values.push(number.floor().rem_euclid(&divisor));
+                Ok(Continue(()))
+            }
+            _ => Ok(Break(())),
+        };
+        let first_values = &mut Each { needs_end: true, item };
+        let points = sum.points as u64;
+        if self
+            .run_members(it, &mut sum.members, Members::Integers, points, first_values)?
+            .is_break()
+        {
+            return Ok(None);
+        }
+        self.statistics.techniques[Technique::Interpolation as usize] += 1;
+        let count = UBig::try_from(sum.count).expect("there are more terms than points");
+        let total = interpolation::sum(&values, &count, &modulus.magnitude(), self.work.control)?;
+        sink.total(total.into()).map(|()| Some(Continue(())))
+    }
+
+    fn run_progression(
+        &mut self,
+        it: Loop,
+        range: &Range,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<ControlFlow<()>>> {
+        if !it.body.clauses.iter().any(|clause| matches!(clause, Clause::If(_))) {
+            return Ok(None);
+        }
+        let frame = |slot| self.stack.get(it.body.frame + slot).cloned();
+        let mut members = plan::progression(self.program, it.slot, it.body.clauses, range, &frame);
+        let is_few = members.count().is_some_and(|count| count <= IBig::from(FEW_MEMBERS));
+        let pays = match self.settings.forced {
+            Some(_) => self.is_forced(Technique::Progression) && members.solved > 0,
+            None => is_few || !sink.needs_end() && members.is_sparse_in(range),
+        };
+        // A search that can find nothing more in an endless range is left to run, as it was written.
+        if !pays || range.high.is_none() && members.high.is_some() {
+            return Ok(None);
+        }
+        self.statistics.techniques[Technique::Progression as usize] += 1;
+        let most = if self.settings.forced.is_some() { 9 } else { SEARCHED_MEMBERS };
+        if self.run_members(it, &mut members, range.members, most, sink)?.is_break() {
+            return Ok(Some(Break(())));
+        }
+        let rest = Range { members: range.members, low: members.first, high: members.high };
+        self.run_part(it, &rest, sink).map(Some)
+    }
+
+    /// Runs the body on up to `most` members of the progression, and takes them off it. Only those of
+    /// the given `kind` are items.
+    fn run_members(
+        &mut self,
+        it: Loop,
+        members: &mut Progression,
+        kind: Members,
+        most: u64,
+        sink: &mut dyn Sink,
+    ) -> Flow {
+        let count = members.count().and_then(|count| u64::try_from(count).ok());
+        let (mut left, state) = (count.map_or(most, |it| it.min(most)), &mut LoopState::default());
+        let mut length = 1;
+        while left > 0 {
+            let mut items = Vec::new();
+            for _ in 0..length.min(left) {
+                if is_member(&mut self.work, &members.first, kind)? {
+                    items.push(members.first.clone().into());
+                }
+                members.first += &members.step;
+            }
+            (left, length) = (left.saturating_sub(length), (4 * length).min(1 << 16));
+            let feed = Feed::of_list(self.work.list_of(items)?);
+            or_break!(self.run_feed(it, feed, state, sink));
+        }
+        Ok(Continue(()))
+    }
+}

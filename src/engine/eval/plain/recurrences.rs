@@ -1,0 +1,211 @@
+//! Calls of a definition that is a linear recurrence. A distant value is found by halving, and a
+//! near one by the ordinary calls, whose results are remembered.
+
+use std::sync::Arc;
+
+use dashu_int::IBig;
+use dashu_int::ops::Abs;
+
+use crate::base::error::Result;
+use crate::engine::eval::memo::{MAX_WORDS, as_words};
+use crate::engine::eval::{Evaluator, Operand};
+use crate::engine::plan::{Recurrence, Technique};
+use crate::lang::program::Recursion;
+use crate::lang::value::{Number, Operator, Value};
+
+/// A definition is not read until one of its arguments reaches this.
+const LEAST_ARGUMENT: i64 = 100;
+
+/// What is known of whether a definition is a linear recurrence.
+#[derive(Clone, Default)]
+pub enum Linearity {
+    #[default]
+    Unread,
+    /// It is none, or it is being worked on.
+    Declined,
+    Linear(Box<Known>),
+}
+
+#[derive(Clone)]
+pub struct Known {
+    recurrence: Arc<Recurrence>,
+    /// The arguments that it was read with. All but one are constants of the recurrence.
+    arguments: Vec<Value>,
+    /// The first base, and the values from there on.
+    bases: Option<(IBig, Vec<IBig>)>,
+    /// The modulus of the latest call. The fields below are about the calls under it.
+    modulus: Option<IBig>,
+    /// The ordinary calls have come this far, and the halving has cost this much since.
+    reached: IBig,
+    spent: f64,
+    /// From here on, the exact numbers are too large for halving.
+    limit: Option<IBig>,
+}
+
+impl Known {
+    fn serves(&self, arguments: &[Value]) -> bool {
+        let is_same = |(at, (a, b)): (usize, (&Value, &Value))| {
+            matches!(a, Value::Number(number) if number.is_integer())
+                && (at == self.recurrence.position || a == b)
+        };
+        arguments.iter().zip(&self.arguments).enumerate().all(is_same)
+    }
+
+    fn index(&self, arguments: &[Value]) -> IBig {
+        let Value::Number(n) = &arguments[self.recurrence.position] else {
+            unreachable!("it is served")
+        };
+        n.floor()
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// Gives the result of a call whose arguments are on the stack from `base`. Returns None if the
+    /// call is to be made in the ordinary way.
+    #[inline(always)]
+    pub(super) fn by_recurrence(
+        &mut self,
+        function: usize,
+        base: usize,
+        modulus: Option<&Number>,
+    ) -> Result<Option<Number>> {
+        if let Linearity::Declined = self.linearities[function] {
+            return Ok(None);
+        }
+        self.with_recurrence(function, base, |it, known| it.halve(known, function, base, modulus))
+    }
+
+    /// A lower bound on the result of such a call, if it is a distant value of a rising recurrence.
+    pub(super) fn bound_by_recurrence(
+        &mut self,
+        function: usize,
+        base: usize,
+    ) -> Result<Option<IBig>> {
+        self.with_recurrence(function, base, |it, known| {
+            let n = known.index(&it.stack[base..]);
+            let bases = it.bases(known, function, base, &n)?;
+            Ok(bases.and_then(|(start, terms)| known.recurrence.lower_bound(&n, &start, terms)))
+        })
+    }
+
+    /// Lends `work` the function's recurrence, if it has one. The calls that `work` makes are ordinary.
+    #[inline(never)]
+    fn with_recurrence<T>(
+        &mut self,
+        function: usize,
+        base: usize,
+        work: impl FnOnce(&mut Self, &mut Known) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let (arguments, is_forced) = (&self.stack[base..], self.is_forced(Technique::Recurrence));
+        let is_large = |it: &Value| matches!(it, Value::Number(n) if n.is_integer() && *n >= Number::Small(LEAST_ARGUMENT));
+        let is_recursive = self.program.functions[function].recursion != Recursion::None;
+        let may_be_linear = is_recursive && self.settings.optimise;
+        if may_be_linear && !is_forced && !arguments.iter().any(is_large) {
+            return Ok(None);
+        }
+        let mut known =
+            match std::mem::replace(&mut self.linearities[function], Linearity::Declined) {
+                Linearity::Linear(known) if known.serves(arguments) => known,
+                Linearity::Unread | Linearity::Linear(_)
+                    if may_be_linear
+                        && let Some(it) = Recurrence::of(self.program, function, arguments) =>
+                {
+                    let (reached, arguments) = (it.threshold.clone(), arguments.to_vec());
+                    let (bases, modulus, spent, limit) = Default::default();
+                    Box::new(Known {
+                        recurrence: it.into(),
+                        arguments,
+                        bases,
+                        modulus,
+                        reached,
+                        spent,
+                        limit,
+                    })
+                }
+                _ => return Ok(None),
+            };
+        let result = work(self, &mut known);
+        self.linearities[function] = Linearity::Linear(known);
+        result
+    }
+
+    fn halve(
+        &mut self,
+        known: &mut Known,
+        function: usize,
+        base: usize,
+        outer: Option<&Number>,
+    ) -> Result<Option<Number>> {
+        let n = known.index(&self.stack[base..]);
+        let own = known.recurrence.divisor().cloned();
+        let modulus = own.clone().map(Abs::abs).or_else(|| outer.map(Number::floor));
+        if known.modulus != modulus {
+            if !known.recurrence.holds_modulo(modulus.as_ref()) {
+                return Ok(None);
+            }
+            (known.modulus, known.spent) = (modulus.clone(), 0.0);
+            known.reached = known.recurrence.threshold.clone();
+        } else if n <= known.reached || !known.recurrence.holds_modulo(modulus.as_ref()) {
+            return Ok(None);
+        }
+        if !self.is_forced(Technique::Recurrence) {
+            let buffer = &mut [0; MAX_WORDS];
+            let words = as_words(&self.stack[base..], buffer);
+            let distance = (&n - &known.reached).to_f64().value();
+            if !known.recurrence.pays(&n, distance, known.spent)
+                || words.is_some_and(|words| self.memo.word(function, words).is_some())
+            {
+                (known.reached, known.spent) = (n, 0.0);
+                return Ok(None);
+            }
+        }
+        if modulus.is_none() && known.limit.as_ref().is_some_and(|limit| n >= *limit) {
+            return Ok(None);
+        }
+        let Some((start, terms)) = self.bases(known, function, base, &n)? else { return Ok(None) };
+        known.spent += known.recurrence.cost(&n);
+        let Some(value) =
+            known.recurrence.value(&mut self.work, &n, (&start, terms), modulus.as_ref())?
+        else {
+            known.limit = Some((n + start) / 2);
+            return Ok(None);
+        };
+        self.statistics.techniques[Technique::Recurrence as usize] += 1;
+        self.reductions += u64::from(own.is_none() && modulus.is_some());
+        let value = Number::checked(value)?;
+        own.map_or(Ok(value.clone()), |it| Operator::Remainder.apply(&value, &it.into())).map(Some)
+    }
+
+    /// The first base of f(n), and the values at all of them. Returns None unless those are integers.
+    fn bases(
+        &mut self,
+        known: &mut Known,
+        function: usize,
+        base: usize,
+        n: &IBig,
+    ) -> Result<Option<(IBig, Vec<IBig>)>> {
+        let Some(indexes) = known.recurrence.bases(n) else { return Ok(None) };
+        if known.bases.as_ref().is_none_or(|(start, _)| *start != indexes[0]) {
+            let (top, mut values) = (self.stack.len(), Vec::new());
+            for index in &indexes {
+                self.stack.extend_from_within(base..top);
+                self.stack[top + known.recurrence.position] = index.clone().into();
+                let result = self.enter(function, top, None);
+                self.stack.truncate(top);
+                match result {
+                    Ok(Operand::Value(Value::Number(it))) if it.is_integer() => {
+                        values.push(it.floor())
+                    }
+                    Err(error) if !error.is_refusal() => return Err(error),
+                    _ => {
+                        // The ordinary calls on the way down need not try again.
+                        known.reached = n.clone();
+                        return Ok(None);
+                    }
+                }
+            }
+            known.bases = Some((indexes[0].clone(), values));
+        }
+        Ok(known.bases.clone())
+    }
+}

@@ -1,0 +1,55 @@
+//! What the structure of an expression proves: that a definition is a linear recurrence, that an
+//! item is monotone or a polynomial, or that a part of a loop does not change. Nothing is guessed
+//! from samples, and whatever is not understood is declined.
+
+mod ends;
+mod invariants;
+mod power_sum;
+mod progression;
+mod reader;
+mod recurrence;
+mod remarks;
+
+pub use ends::{as_a_search, check_countable, deciding_end};
+pub use invariants::invariants;
+pub use power_sum::power_sum;
+pub use progression::{Progression, progression};
+pub use recurrence::Recurrence;
+pub use remarks::{Remark, remark};
+
+use crate::lang::value::Range;
+
+/// A way to save work that is no [`super::method::Method`], since it needs the evaluator.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Technique {
+    Invariant,
+    Progression,
+    FromTheEnd,
+    Interpolation,
+    Recurrence,
+    Tower,
+    Quotient,
+}
+
+impl Technique {
+    pub const COUNT: usize = Self::Quotient as usize + 1;
+
+    /// Its name in JSON, by which a test can also force it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Invariant => "invariant",
+            Self::Progression => "progression",
+            Self::FromTheEnd => "from_the_end",
+            Self::Interpolation => "interpolation",
+            Self::Recurrence => "recurrence",
+            Self::Tower => "tower",
+            Self::Quotient => "quotient",
+        }
+    }
+}
+
+/// Whether a loop with this cost for each item is long enough to repay a proof about it.
+#[inline]
+pub fn is_long(range: &Range, cost: usize) -> bool {
+    range.approximate_width() * cost as f64 >= 2e6
+}

@@ -1,0 +1,76 @@
+//! A distant term of a linear recurrence, by Bostan and Mori's halving.
+//!
+//! The terms are the coefficients of a power series P(x) / Q(x). Multiplying above and below by
+//! Q(-x) leaves only even powers below, so the wanted term's parity picks half of the powers above.
+
+use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
+
+use crate::base::control::{Control, Interrupt};
+
+/// With no modulus, the work is given up once a coefficient or a whole polynomial has so many bits.
+const MAX_COEFFICIENT_BITS: usize = 1 << 22;
+const MAX_POLYNOMIAL_BITS: usize = 1 << 29;
+
+/// The characteristic polynomial Q of a sequence in which each term is a sum of multiples of earlier
+/// ones, plus a polynomial with `forcing` coefficients. `lags` pairs each distance with its multiple.
+pub fn denominator(lags: &[(usize, IBig)], forcing: usize) -> Vec<IBig> {
+    let order = lags.iter().map(|&(lag, _)| lag).max().unwrap_or(0);
+    let mut q = vec![IBig::ZERO; order + forcing + 1];
+    q[0] = IBig::ONE;
+    lags.iter().for_each(|(lag, multiple)| q[*lag] -= multiple);
+    // Each factor 1 - x takes a difference, which lowers the degree of the polynomial term.
+    for _ in 0..forcing {
+        (1..q.len()).rev().for_each(|at| q[at] = &q[at] - &q[at - 1]);
+    }
+    q
+}
+
+/// The term at `position`, counted from 0, or with a modulus one that is congruent to it. `first`
+/// holds as many terms as the degree of `q`. Returns None if the exact numbers grow too large.
+pub fn term(
+    mut q: Vec<IBig>,
+    first: &[IBig],
+    position: &UBig,
+    modulus: Option<&IBig>,
+    control: &Control,
+) -> Result<Option<IBig>, Interrupt> {
+    let product = |a: &[IBig], b: &[IBig], powers: &mut dyn Iterator<Item = usize>| {
+        let coefficient = |power: usize| {
+            let mut sum = IBig::ZERO;
+            for at in (power + 1).saturating_sub(b.len())..a.len().min(power + 1) {
+                if at % 64 == 0 || a[at].bit_len() > 4096 {
+                    control.check()?;
+                }
+                sum += &a[at] * &b[power - at];
+            }
+            Ok(if let Some(modulus) = modulus { sum % modulus } else { sum })
+        };
+        powers.map(coefficient).collect::<Result<Vec<_>, Interrupt>>()
+    };
+    let mut p = product(&q, first, &mut (0..first.len()))?;
+    for bit in 0..position.bit_len() {
+        let is_too_large = |it: &[IBig]| {
+            let sizes = it.iter().map(IBig::bit_len);
+            sizes.clone().max() > Some(MAX_COEFFICIENT_BITS)
+                || sizes.sum::<usize>() > MAX_POLYNOMIAL_BITS
+        };
+        if modulus.is_none() && (is_too_large(&p) || is_too_large(&q)) {
+            return Ok(None);
+        }
+        // Powers beyond the position that is left cannot affect the term.
+        let needed = match position.bit_len() - bit {
+            ..32 => usize::try_from(position >> (bit + 1)).map_or(usize::MAX, |left| left + 1),
+            _ => usize::MAX,
+        };
+        let mirrored: Vec<_> = q
+            .iter()
+            .enumerate()
+            .map(|(at, it)| if at % 2 == 0 { it.clone() } else { -it })
+            .collect();
+        let parity = usize::from(position.bit(bit));
+        p = product(&p, &mirrored, &mut (parity..).step_by(2).take(first.len().min(needed)))?;
+        q = product(&q, &mirrored, &mut (0..).step_by(2).take(q.len().min(needed)))?;
+    }
+    Ok(Some(p.swap_remove(0)))
+}
