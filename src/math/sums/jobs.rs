@@ -30,21 +30,30 @@ pub fn each<J: Send, T: Send>(
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 
-/// Updates each item, given its index. The first items may cost far more than the rest.
-pub fn each_item<T: Send>(
+/// Updates the items in pieces, each with its first index. The first items may cost far more than
+/// the rest.
+pub fn each_piece<T: Send>(
     meter: &Meter,
     mut items: &mut [T],
-    work: impl Fn(usize, &mut T, &mut Meter) -> Result<(), Interrupt> + Sync,
+    work: impl Fn(usize, &mut [T], &mut Meter) -> Result<(), Interrupt> + Sync,
 ) -> Result<(), Interrupt> {
     let (mut pieces, mut start, longest) = (Vec::new(), 0, items.len() / 128);
     while let Some(piece) = items.split_off_mut(..1 + longest.min(start / 8).min(items.len() / 2)) {
         start += piece.len();
         pieces.push((start - piece.len(), piece));
     }
-    let update = |(start, piece): (usize, &mut [T]), meter: &mut Meter| {
+    each(meter, pieces, |(start, piece), meter| work(start, piece, meter)).map(drop)
+}
+
+/// As [`each_piece`], an item at a time.
+pub fn each_item<T: Send>(
+    meter: &Meter,
+    items: &mut [T],
+    work: impl Fn(usize, &mut T, &mut Meter) -> Result<(), Interrupt> + Sync,
+) -> Result<(), Interrupt> {
+    each_piece(meter, items, |start, piece, meter| {
         (start..).zip(piece).try_for_each(|(index, item)| work(index, item, meter))
-    };
-    each(meter, pieces, update).map(drop)
+    })
 }
 
 /// Cuts a range whose work takes `cost` nanoseconds. The work may be densest near 0, so the pieces

@@ -16,12 +16,13 @@ use crate::math::sums::power_sums::wide::divide;
 use crate::math::sums::word_ring::WordRing;
 
 /// The nanoseconds to find a point's share of a block.
-pub const SHARE_COST: f64 = 40.0;
+pub const SHARE_COST: f64 = 20.0;
 /// The nanoseconds for a leaf, apart from the formula.
 pub const LEAF_COST: f64 = 2.0;
 
-/// Most leaves lie in the first blocks, so those are short enough for the L2 cache.
-const SHORTEST_BLOCK: u64 = 1 << 16;
+/// Most leaves lie in the first blocks, so this many of them are short enough for the L2 cache.
+const SHORT_BLOCKS: u64 = 96;
+const SHORT_LEN: u64 = 1 << 16;
 
 /// How the leaves are sieved.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +46,8 @@ impl Blocks {
     pub fn up_to(self, top: u64) -> impl Iterator<Item = Range<u64>> {
         let end = PrimeToSix.count(self.bound.min(top));
         let from = move |start: u64| {
-            let len = (start / 4).max(SHORTEST_BLOCK).min(self.len);
+            let len =
+                if start < SHORT_BLOCKS * SHORT_LEN { SHORT_LEN.min(self.len) } else { self.len };
             (start < end).then(|| start..end.min(start + len))
         };
         std::iter::successors(from(0), move |block| from(block.end))
@@ -54,7 +56,7 @@ impl Blocks {
     /// About how many blocks there are.
     pub fn count(self) -> f64 {
         let ranks = self.bound as f64 / 3.0;
-        1.0 + ranks / self.len as f64 + 4.0 * (1.0 + ranks / (4 * SHORTEST_BLOCK) as f64).ln()
+        1.0 + ranks / self.len as f64 + (ranks / SHORT_LEN as f64).min(SHORT_BLOCKS as f64)
     }
 
     /// K is about `balance` times √v.

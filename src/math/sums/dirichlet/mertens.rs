@@ -12,7 +12,7 @@ use super::wheel::Wheel::PrimeToSix;
 use crate::base::control::{Interrupt, Meter};
 use crate::base::cpu::Cpu;
 use crate::math::arithmetic::bits::ROUNDER;
-use crate::math::sums::jobs::{each, each_item, in_batches};
+use crate::math::sums::jobs::{each, each_piece, in_batches};
 
 /// Below this, floats give every quotient exactly, and the sum of a batch of them fits a word.
 const FLOAT_LIMIT: u64 = 1 << 50;
@@ -23,7 +23,13 @@ pub const MERTENS_COST: f64 = 0.17;
 const K_COST: f64 = MERTENS_COST * 1.5 / BALANCE;
 const M_COST: f64 = MERTENS_COST * 1.5 * BALANCE;
 /// The quotients that are found before any of them is looked up.
-const LANES: usize = 16;
+const LANES: usize = 8;
+
+/// So many neighbouring points take turns on a tile of leaves. They read the same reciprocals and
+/// nearly the same sums, which then stay in the L1 cache.
+const GROUP: usize = 32;
+const K_TILE: u64 = 256;
+const M_TILE: u64 = 2048;
 
 struct Block<'a> {
     ranks: Range<u64>,
@@ -72,14 +78,19 @@ pub fn leaves(
             signed_reciprocals: &signed_reciprocals,
             reciprocals: &reciprocals,
         };
-        each_item(meter, &mut totals[..reaching(points, &block.ranks)], |index, total, meter| {
-            let (v, share) = (points[index], blocks.share(&block.ranks, points[index], BALANCE));
-            *total += Cpu::best().vectorised(
-                #[inline(always)]
-                || block.leaves(v, share, meter),
-            )?;
-            meter.charge(SHARE_COST)
-        })?;
+        each_piece(
+            meter,
+            &mut totals[..reaching(points, &block.ranks)],
+            |start, totals, meter| {
+                let mut groups = totals.chunks_mut(GROUP).zip(points[start..].chunks(GROUP));
+                groups.try_for_each(|(totals, points)| {
+                    Cpu::best().vectorised(
+                        #[inline(always)]
+                        || block.add_leaves(blocks, points, totals, meter),
+                    )
+                })
+            },
+        )?;
     }
     Ok(totals)
 }
@@ -114,6 +125,28 @@ fn rounded(x: f64) -> u64 {
     (x + ROUNDER).to_bits()
 }
 
+/// Visits every range's part of one tile before the next tile. Each member costs `cost`.
+#[inline(always)]
+fn in_tiles(
+    ranges: &[Range<u64>],
+    (len, cost): (u64, f64),
+    meter: &mut Meter,
+    mut visit: impl FnMut(usize, Range<u64>),
+) -> Result<(), Interrupt> {
+    let filled = || ranges.iter().filter(|range| !range.is_empty());
+    let (first, end) = (filled().map(|it| it.start).min(), filled().map(|it| it.end).max());
+    for start in (first.unwrap_or(0)..end.unwrap_or(0)).step_by(len as usize) {
+        for (at, range) in ranges.iter().enumerate() {
+            let part = range.start.max(start)..range.end.min(start + len);
+            if !part.is_empty() {
+                meter.charge((part.end - part.start) as u32 as f64 * cost)?;
+                visit(at, part);
+            }
+        }
+    }
+    Ok(())
+}
+
 impl Block<'_> {
     /// The position in `sums` of a number t is (t + 1) / 2 minus this.
     fn offset(&self) -> u64 {
@@ -124,55 +157,66 @@ impl Block<'_> {
         self.sums[(t.div_ceil(2) - self.offset()) as usize].into()
     }
 
+    /// Adds the leaves of a group of points to their totals.
     #[inline(always)]
-    fn leaves(
+    fn add_leaves(
         &self,
-        v: u64,
-        Share { ks, ms, turn }: Share,
+        blocks: Blocks,
+        points: &[u64],
+        totals: &mut [i128],
         meter: &mut Meter,
-    ) -> Result<i128, Interrupt> {
-        let (mut total, is_small) = (0, v < FLOAT_LIMIT);
-        in_batches(
-            ks,
-            K_COST,
+    ) -> Result<(), Interrupt> {
+        let [mut of_ks, mut of_ms] = [const { [const { 0..0 }; GROUP] }; 2];
+        for (at, (total, &v)) in totals.iter_mut().zip(points).enumerate() {
+            let Share { ks, ms, turn } = blocks.share(&self.ranks, v, BALANCE);
+            of_ks[at] = ks;
+            meter.charge(SHARE_COST)?;
+            if ms.is_empty() {
+                continue;
+            }
+            let last = PrimeToSix.number(ms.end - 1);
+            let of_signs = self.mertens(last) - i64::from(self.sums[0]) + i64::from(self.signs[0]);
+            *total -= i128::from(of_signs) * i128::from(PrimeToSix.count(turn));
+            if v < FLOAT_LIMIT {
+                let is_needed = |reciprocal: &f64| reciprocal.abs() > 1.0 / (6 * last + 3) as f64;
+                of_ms[at].end = match self.signed_reciprocals.last().is_some_and(is_needed) {
+                    true => self.signed_reciprocals.len(),
+                    false => self.signed_reciprocals.partition_point(is_needed),
+                } as u64;
+            } else {
+                let sign = |rank: u64| i128::from(self.signs[(rank - self.ranks.start) as usize]);
+                let leaf =
+                    |rank| sign(rank) * i128::from(PrimeToSix.count(v / PrimeToSix.number(rank)));
+                in_batches(ms, 3.0, meter, |ms| *total += ms.map(leaf).sum::<i128>())?;
+            }
+        }
+        in_tiles(
+            &of_ks,
+            (K_TILE, K_COST),
             meter,
             #[inline(always)]
-            |ks| {
-                total +=
+            |at, ks| {
+                totals[at] +=
                     i128::from(match self.reciprocals.get(ks.start as usize..ks.end as usize) {
-                        Some(reciprocals) if is_small => self.look_up(v, reciprocals),
-                        _ => ks.map(|rank| self.mertens(v / PrimeToSix.number(rank))).sum(),
+                        Some(reciprocals) if points[at] < FLOAT_LIMIT => {
+                            self.look_up(points[at], reciprocals)
+                        }
+                        _ => {
+                            ks.map(|rank| self.mertens(points[at] / PrimeToSix.number(rank))).sum()
+                        }
                     });
             },
         )?;
-        if ms.is_empty() {
-            return Ok(total);
-        }
-        let last = PrimeToSix.number(ms.end - 1);
-        let of_signs = self.mertens(last) - i64::from(self.sums[0]) + i64::from(self.signs[0]);
-        total -= i128::from(of_signs) * i128::from(PrimeToSix.count(turn));
-        if is_small {
-            let least = 1.0 / (6 * last + 3) as f64;
-            let count = self.signed_reciprocals.partition_point(|it| it.abs() > least);
-            in_batches(
-                0..count as u64,
-                M_COST,
-                meter,
-                #[inline(always)]
-                |batch| {
-                    total += i128::from(signed_counts(
-                        v,
-                        &self.signed_reciprocals[batch.start as usize..batch.end as usize],
-                    ));
-                },
-            )?;
-        } else {
-            let sign = |rank: u64| i128::from(self.signs[(rank - self.ranks.start) as usize]);
-            let leaf =
-                |rank| sign(rank) * i128::from(PrimeToSix.count(v / PrimeToSix.number(rank)));
-            in_batches(ms, 3.0, meter, |ms| total += ms.map(leaf).sum::<i128>())?;
-        }
-        Ok(total)
+        in_tiles(
+            &of_ms,
+            (M_TILE, M_COST),
+            meter,
+            #[inline(always)]
+            |at, ms| {
+                let reciprocals = &self.signed_reciprocals[ms.start as usize..ms.end as usize];
+                totals[at] += i128::from(signed_counts(points[at], reciprocals));
+            },
+        )
     }
 
     /// The sum of the Mertens function at v // k, given each 1 / 2k.
