@@ -6,12 +6,15 @@ use crate::base::control::{Control, Interrupt};
 use crate::math::sieve::primes_up_to;
 use crate::math::sums::word_ring::WordRing;
 
+/// The powers of a prime, each with its value.
+type Powers<E> = Vec<(u64, E)>;
+
 pub struct FactorSieve<R: WordRing> {
     function: Values<R>,
     wheel: Wheel,
     /// The exceptional primes, and then the others up to the root of the bound. Each has the least
-    /// number that needs it, and its powers with their values.
-    primes: Vec<(u64, Vec<(u64, R::E)>)>,
+    /// number that needs it, and its powers.
+    primes: Vec<(u64, Powers<R::E>)>,
 }
 
 /// The working space of one thread.
