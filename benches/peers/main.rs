@@ -4,6 +4,7 @@
 //! the medians as a line of a Markdown table. A wrong answer fails the run. A missed target is
 //! only marked, since times depend on the machine.
 
+mod nested_sums;
 mod process;
 mod rows;
 

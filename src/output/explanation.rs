@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::diagnostic::escape;
 use super::theme::{Page, Tone};
-use crate::engine::plan::Explained;
+use crate::engine::plan::{Explained, Rewritten};
 
 /// Loops that are nested deeper than this get no further indent.
 const MAX_INDENTED: usize = 6;
@@ -13,9 +13,14 @@ pub fn tell(page: &mut Page, loops: &[Explained]) {
     if loops.is_empty() {
         page.line(Tone::Plain, "There is no loop here to plan.");
     }
-    for Explained { heading, depth, sentences, .. } in loops {
+    for Explained { heading, depth, sentences, rewrites, .. } in loops {
         let indent = 2 * depth.min(&MAX_INDENTED);
         page.line(Tone::Title, format!("{:indent$}{}", "", escape(heading)));
+        for Rewritten { words, statement, .. } in rewrites {
+            page.paragraph(format!("{:indent$}  {words}:", ""), indent + 2);
+            // A statement is never folded, so that it can be pasted.
+            page.line(Tone::Plain, format!("{:indent$}    {}", "", escape(statement)));
+        }
         for sentence in sentences {
             page.paragraph(format!("{:indent$}  {}", "", escape(sentence)), indent + 2);
         }
@@ -23,6 +28,14 @@ pub fn tell(page: &mut Page, loops: &[Explained]) {
 }
 
 pub fn describe(loops: &[Explained]) -> Json {
-    let one = |Explained { heading, depth, methods, sentences, seconds, .. }: &Explained| json!({ "loop": heading, "depth": depth, "methods": methods, "text": sentences.join(" "), "seconds": seconds });
+    let one =
+        |Explained { heading, depth, methods, sentences, seconds, rewrites, .. }: &Explained| {
+            let rewrites =
+                rewrites.iter().map(|it| json!({ "name": it.name, "statement": it.statement }));
+            json!({
+                "loop": heading, "depth": depth, "rewrites": Json::from_iter(rewrites), "methods": methods,
+                "text": sentences.join(" "), "seconds": seconds,
+            })
+        };
     json!({ "loops": Json::from_iter(loops.iter().map(one)) })
 }

@@ -27,7 +27,7 @@ pub use sink::Sink;
 
 use crate::base::error::{Error, Result};
 use crate::base::pages;
-use crate::engine::plan::{self, Explained, METHODS, Planner, Technique};
+use crate::engine::plan::{self, Explained, METHODS, Planner, Rewriter, STEPS, Technique};
 use crate::lang::program::Program;
 use crate::lang::value::{Number, Value};
 use crate::lang::workspace::Workspace;
@@ -68,13 +68,15 @@ pub struct Settings {
     pub stack_levels: usize,
     /// For tests: a method or a technique that is used wherever it applies, on a loop of any size.
     pub forced: Option<&'static str>,
+    /// How many rewritten sums are open around the program.
+    pub rewrites: u8,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         // A browser's stack is small, and cannot grow.
         let stack_levels = if cfg!(target_arch = "wasm32") { 256 } else { 4096 };
-        Self { optimise: true, job_cost: 1 << 20, stack_levels, forced: None }
+        Self { optimise: true, job_cost: 1 << 20, stack_levels, forced: None, rewrites: 0 }
     }
 }
 
@@ -87,6 +89,8 @@ pub struct Statistics {
     /// The plans that have used each method.
     pub plans: [u64; METHODS.len()],
     pub techniques: [u64; Technique::COUNT],
+    /// The rewritten sums that have used each rewrite or method of theirs.
+    pub steps: [u64; STEPS],
 }
 
 impl std::ops::AddAssign for Statistics {
@@ -96,6 +100,7 @@ impl std::ops::AddAssign for Statistics {
         self.shared_jobs += other.shared_jobs;
         self.plans.iter_mut().zip(other.plans).for_each(|(sum, plans)| *sum += plans);
         self.techniques.iter_mut().zip(other.techniques).for_each(|(sum, uses)| *sum += uses);
+        self.steps.iter_mut().zip(other.steps).for_each(|(sum, uses)| *sum += uses);
     }
 }
 
@@ -118,9 +123,10 @@ pub struct Evaluator<'a> {
     /// Each open call has a frame of slots on this stack. The statement's own frame starts at 0.
     stack: Vec<Value>,
     memo: Memo<'a>,
-    /// Each of the program's loops has a sizer and a planner.
+    /// Each of the program's loops has a sizer, a planner and a rewriter.
     sizers: Vec<BatchSizer>,
     planners: Vec<Planner>,
+    rewriters: Vec<Rewriter>,
     histories: Vec<History>,
     invariants: Invariants,
     /// The register machine is made when it is first needed.
@@ -150,6 +156,7 @@ impl<'a> Evaluator<'a> {
             memo: Memo::new(program.functions.len()),
             sizers: vec![BatchSizer::default(); program.loops],
             planners: vec![Planner::default(); program.loops],
+            rewriters: vec![Rewriter::default(); program.loops],
             histories: Vec::new(),
             invariants: Invariants::default(),
             linearities: vec![Linearity::default(); program.functions.len()],

@@ -6,6 +6,7 @@ use dashu_int::IBig;
 use super::choice::{Choice, Plan, Planner};
 use super::method::Method;
 use super::methods::{CountingEngine, METHODS};
+use super::nests::{Nest, Rewritten, Verdict, decide};
 use super::normal::{self, Case};
 use super::query::{Goal, Query, Speculator};
 use super::ranges::counted_bounds;
@@ -37,6 +38,7 @@ pub struct Explained {
     pub heading: String,
     /// The number of loops around this one.
     pub depth: usize,
+    pub rewrites: Vec<Rewritten>,
     pub methods: Vec<&'static str>,
     pub sentences: Vec<String>,
     /// An estimate of one run on one core, where there is one.
@@ -319,16 +321,24 @@ impl Explainer<'_, '_> {
             let (is_listing, goal_of_loop) = (goal.is_none(), goal.unwrap_or(Goal::Search));
             let query = Query { program, frame: 0, slot, clauses, item, cost, goal: goal_of_loop };
             let sequence = self.source(source, query.goal)?;
+            let heading = format!("for {name} in {}", clip(program.text_of(source.span)));
+            let unread = match self.rewritten(&query, name, sequence.as_ref())? {
+                Ok(explained) => {
+                    self.tell(heading, explained);
+                    return Ok(());
+                }
+                Err(obstacle) => obstacle,
+            };
             let once = self.hoist(&query)?;
             let (mut explained, plan) = match &sequence {
                 Some(Value::Range(range)) if range.high.is_some() || query.goal == Goal::Search => {
-                    self.over_range(&query, range, is_listing, &Wording(name))?
+                    self.over_range(&query, range, is_listing, unread, &Wording(name))?
                 }
                 _ => (unplanned(&query, source, sequence.as_ref()), None),
             };
             explained.methods.extend(once.first().map(|_| Technique::Invariant.name()));
             explained.sentences.extend(once);
-            self.tell(format!("for {name} in {}", clip(program.text_of(source.span))), explained);
+            self.tell(heading, explained);
             self.frame[slot] = match sequence {
                 Some(Value::Range(range)) => {
                     Some(((&range.low + range.high.as_ref().unwrap_or(&range.low)) >> 1).into())
@@ -366,6 +376,41 @@ impl Explainer<'_, '_> {
         })
     }
 
+    /// Explains a total that is rewritten together with its inner loops. Otherwise returns what
+    /// could not be read, if that is the reason.
+    fn rewritten(
+        &mut self,
+        query: &Query,
+        name: &str,
+        sequence: Option<&Value>,
+    ) -> Result<std::result::Result<Explained, Option<Span>>> {
+        let range = match sequence {
+            Some(Value::Range(range))
+                if range.high.is_some() && query.goal.is_total() && self.is_planning =>
+            {
+                range
+            }
+            _ => return Ok(Err(None)),
+        };
+        let nest = Nest { query, name, range, modulus: self.modulus.as_ref().map(Number::magnitude) };
+        Ok(match decide(&nest, None, self) {
+            Ok(Verdict::Rewritten(parts, names)) => {
+                let (rewrites, (methods, sentences)) =
+                    (parts.statements(&names, nest.modulus.as_ref()), parts.methods(&names));
+                Ok(Explained {
+                    rewrites,
+                    methods,
+                    sentences,
+                    seconds: Some(parts.cost / 1e9),
+                    ..Explained::default()
+                })
+            }
+            Ok(Verdict::Declined(obstacle)) => Err(obstacle),
+            Err(error) if error.is_refusal() => Err(None),
+            Err(error) => return Err(error.unplaced()),
+        })
+    }
+
     /// The loop's sequence, if it is known. A run finds where `first N primes` ends, which may take
     /// long, so here that end is estimated.
     fn source(&mut self, source: &Node, goal: Goal) -> Result<Option<Value>> {
@@ -396,6 +441,7 @@ impl Explainer<'_, '_> {
         query: &Query,
         range: &Range,
         is_listing: bool,
+        unread: Option<Span>,
         wording: &Wording,
     ) -> Result<(Explained, Option<Plan>)> {
         let (mut planner, is_search) = (Planner::default(), query.goal == Goal::Search);
@@ -437,7 +483,13 @@ impl Explainer<'_, '_> {
                 "It stops as soon as it has enough.".into()
             }
             _ if query.clauses.iter().any(|it| matches!(it, Clause::For { .. })) => {
-                "Each `for` is planned by itself.".into()
+                let unread = unread.map(|span| clip(self.program.text_of(span)));
+                let cause = unread.map(|it| {
+                    format!(
+                        ", since `{it}` is not proved to give an integer or a truth at every point"
+                    )
+                });
+                format!("Each `for` is planned by itself{}.", cause.unwrap_or_default())
             }
             Some(_) if let Some(reason) = self.unchanging(query, obstacle) => reason,
             Some(obstacle) => format!("No quicker method covers `{obstacle}`."),

@@ -8,6 +8,7 @@ mod functions;
 mod game_numbers;
 mod limits;
 mod mathematics;
+mod nested_sums;
 mod numbers;
 mod oracles;
 mod pig;

@@ -2,6 +2,7 @@
 
 mod equivalence;
 mod generator;
+mod nested_sums;
 mod planning;
 mod robustness;
 mod structure;

@@ -2,6 +2,7 @@
 //! and to the plain one where it cannot. The outcome is always that of the plain loop.
 
 mod planned;
+mod rewritten;
 mod sharing;
 mod sizer;
 mod structured;
@@ -151,6 +152,11 @@ impl Evaluator<'_> {
             && let Some(flow) = self.run_structured(it, range, sink)?
         {
             return Ok(flow);
+        }
+        if let Sequence::Range(range) = &sequence
+            && let Some(total) = self.rewritten_total(it, range, sink)?
+        {
+            return sink.total(total).map(Continue);
         }
         if let Sequence::Range(range) = &sequence
             && let Some(schedule) = self.schedule(it, range, sink.needs_end())

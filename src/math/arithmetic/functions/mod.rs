@@ -34,7 +34,7 @@ macro_rules! table {
                 match self { $(Self::$name => $value,)* }
             }
 
-            fn definition(self) -> Definition {
+            pub fn definition(self) -> Definition {
                 use {Definition::*, Factors::*};
                 match self { $(Self::$name => $definition,)* }
             }

@@ -1,0 +1,251 @@
+//! Decides when a loop is worth rewriting, and keeps what its later runs can use again.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use dashu_int::IBig;
+
+use super::algebra::{Atom, Interval, Names, Operation, Sum};
+use super::estimate::{Estimate, cost_of_value, real};
+use super::formula::{Formula, as_integer, is_same};
+use super::method::Runner;
+use super::reading::{Input, Nest, Parameters, Reading, read};
+use super::route::{Parts, STEPS};
+use super::search::Search;
+use crate::base::error::{Result, Span};
+use crate::engine::plan::choice::{Plan, Planner};
+use crate::engine::plan::query::{Query, Speculator};
+use crate::lang::program::{Clause, Kind};
+use crate::lang::value::Value;
+
+/// Loops of fewer nanoseconds than this are not rewritten.
+const LEAST_COST: f64 = 1e6;
+/// The search may take this share of the plain loop's cost.
+const PLANNING_SHARE: f64 = 1.0 / 20.0;
+const MOST_BUDGET: f64 = 4e8;
+const FORCED_BUDGET: f64 = 3e6;
+/// A route has to cost less than this share of the loop, since both are estimates.
+const LEAST_GAIN: f64 = 0.5;
+/// After a search has gained nothing, the loop does this many times its cost before the next. The
+/// factor doubles each time.
+const BACK_OFF: f64 = 50.0;
+/// A loop that runs again and again is searched for a formula once its runs have taken this long.
+/// No run counts for more than the second figure, since it may have had a plan of its own.
+const FORMULA_BUDGET: f64 = 2e6;
+const MOST_PER_RUN: f64 = 2e5;
+const MAX_FORMULAS: u32 = 10;
+const MAX_PARAMETERS: usize = 8;
+/// A parameter's interval reaches this many bits past its values so far.
+const SPARE_BITS: usize = 16;
+/// The one-variable planner makes a case of each remainder, which is quick up to this modulus.
+const FEW_CLASSES: u8 = 64;
+
+/// What the planner has found for one run of a loop.
+pub enum Verdict {
+    Rewritten(Parts, Names),
+    /// The loop is to run as it is. The span is that of an expression that could not be read.
+    Declined(Option<Span>),
+}
+
+/// Each loop of a program has a rewriter of its own.
+#[derive(Clone, Default)]
+pub struct Rewriter {
+    /// The cost that the loop has run up towards its next search for a route, and for a formula.
+    credit: f64,
+    repeats: f64,
+    failures: i32,
+    /// Whether the body is known to have no loop in it.
+    is_flat: bool,
+    runs: Option<Box<Runs>>,
+}
+
+/// What the earlier runs of a loop have shown.
+#[derive(Clone, Default)]
+struct Runs {
+    inputs: BTreeMap<Input, Value>,
+    parameters: Parameters,
+    formula: Option<Arc<Formula>>,
+    searches: u32,
+}
+
+fn is_flat(query: &Query) -> bool {
+    let may_loop =
+        |it: &Kind| matches!(it, Kind::Comprehension(_) | Kind::Range(_) | Kind::Call(..));
+    let mut nodes = query.clauses.iter().map(Clause::node).chain([query.item]);
+    !query.clauses.iter().any(|it| matches!(it, Clause::For { .. }))
+        && !nodes.any(|it| it.contains(&may_loop))
+}
+
+/// Whether the sum has something in it that the one-variable planner has no method for.
+fn needs_rewriting(sum: &Sum) -> bool {
+    let is_new = |atom: &Atom| match atom.parts() {
+        (Operation::Floor, [_, divisor]) => {
+            divisor.as_constant().is_none_or(|it| it > FEW_CLASSES.into())
+        }
+        (Operation::Function(_), [argument]) => argument.terms().len() > 1,
+        (Operation::Gcd, operands) => {
+            operands.iter().any(|it| it.as_constant() > Some(FEW_CLASSES.into()))
+        }
+        (Operation::Divides, [divisor, _]) => divisor.as_constant().is_none(),
+        (operation, _) => matches!(operation, Operation::Root(_)),
+    };
+    sum.variables().len() != 1 || sum.all_atoms().into_iter().any(is_new)
+}
+
+/// Estimates the nanoseconds of the loops as they are written.
+fn plain_cost(query: &Query, Reading { sums, visits, .. }: &Reading) -> f64 {
+    let each = sums.iter().map(|it| cost_of_value(&it.summand(), &it.bounds)).sum::<f64>();
+    let each = each.clamp(query.cost as f64 / 20.0, query.cost as f64);
+    let items = |visits: &Sum| match visits
+        .bounds
+        .0
+        .values()
+        .map(|it| real(&it.width()))
+        .product::<f64>()
+    {
+        few if few * each < LEAST_COST => few,
+        _ => Estimate::of(&visits.levels(&visits.nesting()), &visits.bounds).items,
+    };
+    each * visits.iter().map(items).sum::<f64>()
+}
+
+/// Finds the cheapest route for one run of a loop, unless the loop is better left as it is. A
+/// `forced` step is used wherever it applies, whatever it costs.
+pub fn decide(
+    nest: &Nest,
+    forced: Option<usize>,
+    speculator: &mut dyn Speculator,
+) -> Result<Verdict> {
+    let reading = match read(nest, &Parameters::new(), speculator)? {
+        Ok(reading) => reading,
+        Err(obstacle) => return Ok(Verdict::Declined(obstacle)),
+    };
+    let is_new = reading.visits.len() > 1 || reading.sums.iter().any(needs_rewriting);
+    let plain = if is_new { plain_cost(nest.query, &reading) } else { 0.0 };
+    if plain < LEAST_COST && forced.is_none() {
+        return Ok(Verdict::Declined(None));
+    }
+    let budget = forced.map_or((plain * PLANNING_SHARE).min(MOST_BUDGET), |_| FORCED_BUDGET);
+    let Reading { sums, names, .. } = reading;
+    let parts = Search::new(speculator, &names, budget, forced).total(sums)?;
+    let Some(parts) = parts.filter(|it| forced.is_some() || it.cost < LEAST_GAIN * plain) else {
+        return Ok(Verdict::Declined(None));
+    };
+    if forced.is_none() && parts.cost > LEAST_COST / 10.0 {
+        let plan = Planner::default().choose(nest.query, nest.range, None, speculator)?.plan;
+        if plan.is_some_and(|it| {
+            matches!(it, Plan { windows: None, .. }) && it.cost() * LEAST_GAIN < parts.cost
+        }) {
+            return Ok(Verdict::Declined(None));
+        }
+    }
+    Ok(Verdict::Rewritten(parts, names))
+}
+
+impl Rewriter {
+    /// Whether [`Self::total`] is worth calling for a run of this many items, each of this cost.
+    #[inline]
+    pub fn is_due(&mut self, items: f64, cost: usize) -> bool {
+        // An inner loop is guessed to be as long as this one.
+        let cost = items * cost as f64 * if self.is_flat { 1.0 } else { items.min(1e3) };
+        self.credit += cost;
+        self.repeats += cost.min(MOST_PER_RUN) / 8.0;
+        match self.runs.as_ref().and_then(|it| it.formula.as_ref()) {
+            Some(formula) => cost > 8.0 * formula.cost as f64,
+            None => self.credit >= LEAST_COST || self.repeats >= FORMULA_BUDGET,
+        }
+    }
+
+    /// Works out the loop's total and the set of the steps that it used, or returns None if the
+    /// loop is to run as it is.
+    pub fn total(
+        &mut self,
+        nest: &Nest,
+        forced: Option<usize>,
+        runner: &mut dyn Runner,
+        shows_progress: bool,
+    ) -> Result<Option<(IBig, u32)>> {
+        let wants_formula = forced.map_or(self.repeats >= FORMULA_BUDGET, |it| it == STEPS - 1);
+        if let Some(total) = self.by_formula(nest, wants_formula, runner)? {
+            return Ok(Some((total, 1 << (STEPS - 1))));
+        }
+        if !self.is_flat && is_flat(nest.query) {
+            (self.is_flat, self.credit) =
+                (true, nest.range.approximate_width() * nest.query.cost as f64);
+        }
+        if forced.map_or(self.credit < LEAST_COST, |_| wants_formula) {
+            return Ok(None);
+        }
+        let start = runner.work().cost();
+        let Verdict::Rewritten(parts, _) = decide(nest, forced, runner)? else {
+            self.failures = (self.failures + 1).min(30);
+            self.credit =
+                -BACK_OFF * 2f64.powi(self.failures) * (runner.work().cost() - start) as f64;
+            return Ok(None);
+        };
+        self.credit = 0.0;
+        let modulus = nest.modulus.as_ref().and_then(|it| it.try_into().ok());
+        let control = runner.work().control.part(0.0, shows_progress.into());
+        Ok(Some((parts.run(runner, modulus, &control)?, parts.steps)))
+    }
+
+    /// Leaves every later run of the loop as it is.
+    pub fn give_up(&mut self) {
+        *self = Self { credit: f64::NEG_INFINITY, repeats: f64::NEG_INFINITY, ..Self::default() };
+    }
+
+    fn by_formula(
+        &mut self,
+        nest: &Nest,
+        is_due: bool,
+        runner: &mut dyn Runner,
+    ) -> Result<Option<IBig>> {
+        let formula = self.runs.as_ref().and_then(|it| it.formula.as_ref());
+        if let Some(total) = formula.map(|it| it.total(nest, runner)).transpose()?.flatten() {
+            return Ok(Some(total));
+        } else if !is_due && formula.is_none() {
+            return Ok(None);
+        }
+        let Some(runs) = &mut self.runs else {
+            // The next run will show which of the inputs change.
+            let inputs = read(nest, &Parameters::new(), runner)?.map(|it| it.inputs).ok();
+            let inputs =
+                inputs.filter(|all| all.values().all(|it| is_same(it, it) && it.bytes() < 1024));
+            self.repeats = if inputs.is_some() { self.repeats } else { f64::NEG_INFINITY };
+            self.runs = inputs.map(|inputs| Box::new(Runs { inputs, ..Runs::default() }));
+            return Ok(None);
+        };
+        runs.searches += 1;
+        runs.widen(nest, runner);
+        let may_search = runs.searches <= MAX_FORMULAS && runs.parameters.len() <= MAX_PARAMETERS;
+        let formula =
+            may_search.then(|| Formula::find(nest, &runs.parameters, FORMULA_BUDGET, runner));
+        runs.formula = formula.transpose()?.flatten().map(Arc::new);
+        match &runs.formula {
+            Some(formula) => formula.total(nest, runner),
+            None => {
+                self.repeats = -FORMULA_BUDGET * 16f64.powi(runs.searches.min(20) as i32);
+                Ok(None)
+            }
+        }
+    }
+}
+
+impl Runs {
+    /// Makes a parameter of each integer input that has changed, with room to change further.
+    fn widen(&mut self, nest: &Nest, speculator: &dyn Speculator) {
+        for (input, then) in &self.inputs {
+            let now = input.value(nest.query, nest.range, speculator);
+            let Some((then, now)) = as_integer(then).zip(now.as_ref().and_then(as_integer)) else {
+                continue;
+            };
+            let known = self.parameters.get(input).cloned().unwrap_or(Interval::point(then));
+            if !known.contains(&now) {
+                let seen = Interval::around([known.low, known.high, now]);
+                let most: IBig = (seen.magnitude() + 1u8) << SPARE_BITS;
+                let low = if seen.low < IBig::ZERO { -&most } else { seen.low.min(IBig::ONE) };
+                self.parameters.insert(*input, Interval::new(low, most));
+            }
+        }
+    }
+}

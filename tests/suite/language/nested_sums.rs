@@ -1,0 +1,107 @@
+//! Sums over several variables at sizes that no plain loop would reach, and what `explain` says of
+//! them.
+
+use serde_json::Value as Json;
+
+use super::check::{output, prints, refuses, transcript};
+use crate::support::{primeplay, run};
+
+#[test]
+fn lattice_points_and_quotients_match_the_published_totals() {
+    prints(
+        "N = 1e14; sum [N // k for k in 1..N] => 3239062263181054
+        N = 1e14; count [1 for a in 1..N for b in 1..N if a * b <= N] => 3239062263181054
+        N = 1e14; count [[a, b] for a in 1..N for b in 1..N / a] => 3239062263181054
+        r = 1e9; count [1 for x in -r..r for y in -r..r if x^2 + y^2 <= r^2] => 3141592653589764829
+        r = 1e9; count [1 for x in -r..r for y in -r..r if sqrt(x*x + y*y) <= r] => 3141592653589764829
+        sum [(314159265*k + 2718) // 1000000007 for k in 1..1e18] => 157079631400442579853984288522109980
+        sum [a * b for a in 1..1e6 for b in 1..1e4] => 25002525002500000000
+        count [1 for a in 1..1e9 for b in 1..1e9 for c in 1..1e9 if a + b + c == 1e9] == binomial(1e9 - 1, 2) => true
+        N = 1e9; sum [sum [d^2 for d in divisors n] for n in 1..N] => 400685635084923815073475174
+        N = 1e9; sum [N % k for k in 1..N] + sum [d for n in 1..N for d in divisors n] == N^2 => true
+        N = 1e9; sum [k * k * (N // k) % 1009 for k in 1..N] % 1009 == 400685635084923815073475174 % 1009 => true
+        N = 1e10; count [1 for p in primes <= N for q in primes p..N if p*q <= N] => 1493776443",
+    );
+}
+
+#[test]
+fn a_gcd_is_summed_in_any_spelling() {
+    prints(
+        "N = 1e9; count [1 for a in 1..N for b in 1..N if gcd(a, b) == 1] == 2 * 303963551173008414 - 1 => true
+        phi(n) = count [k for k in 1..n if gcd(k, n) == 1]; sum [phi(n) for n in 1..1e9] => 303963551173008414
+        sum [1 if g < 2 else 0 for b in 1..1e9 for a in 1..b for g in [gcd(a, b)]] => 303963551173008414
+        N = 1e9; sum [lcm(a, b) for a in 1..N for b in 1..N] => 182690742694480408842611456491069584
+        N = 1e9; count [1 for a in 1..N for b in 1..N // a for c in 1..N if a*b*c <= N] == sum [count divisors d for n in 1..N for d in divisors n] => true",
+    );
+}
+
+#[test]
+fn an_inner_loop_is_planned_once() {
+    prints(
+        "count [n for n in 1..1e5 if sum [k^3 for k in 1..n * 1e6] == sum(1..n * 1e6)^2] => 100000
+        all [count [1 for a in 1..n for b in a..n] == n * (n + 1) / 2 for n in 1e6..1e6 + 2e4] => true",
+    );
+}
+
+#[test]
+fn a_rewrite_hides_no_error() {
+    refuses(
+        "",
+        "sum [1e12 // k for k in 0..1e12] => division by zero
+        sum [a // (b - 3) for a in 1..1e9 for b in 1..1e9] => division by zero
+        count [1 for a in 1..1e9 for b in 1..1e9 if isqrt(5 - b) < a] => must be 0 or more
+        sum [totient(a - b) for a in 1..1e9 for b in 1..a] => must be 1 or more
+        count [1 for a in 1..1e9 for b in 1.. if a * b <= 1e9] => endless",
+    );
+}
+
+fn plan(query: &str) -> Json {
+    let plan: Json = serde_json::from_str(&transcript(&["--json"], &format!("explain {query}\n"))).unwrap();
+    plan["loops"][0].clone()
+}
+
+#[test]
+fn each_statement_that_explain_shows_has_the_value_of_the_query() {
+    for query in [
+        "count [1 for x in -900..900 for y in -900..900 if x^2 + 2 * y^2 <= 8e5 and gcd(x, y) == 1]",
+        "sum [lcm(a, b) for a in 1..3000 for b in 1..a - 1] % 1009",
+        "sum [max(a, b) - (a - b) // 3 for a in 1..3000 for b in -40..2000 if (a + b) % 2 == 1]",
+        "sum [totient(a + b) for a in 1..3000 for b in 1..2000]",
+        "sum [p * q for p in primes <= 1e5 for q in primes <= 1e5 if p * q <= 1e6]",
+        "sum [-d^2 for n in 1..3e6 for d in divisors n if d < n]",
+    ] {
+        let (plan, expected) = (plan(query), output(query));
+        let rewrites = plan["rewrites"].as_array().unwrap();
+        assert!(!rewrites.is_empty(), "{query}: {plan}");
+        for rewrite in rewrites {
+            assert_eq!(output(rewrite["statement"].as_str().unwrap()), expected, "{query}: {rewrite}");
+        }
+    }
+}
+
+#[test]
+fn explain_names_the_method_or_what_is_in_the_way() {
+    for (query, method) in super::check::rows(
+        "sum [a * b for a in 1..1e9 for b in a..1e9 if (a + b) % 3 == 0] => formula
+        sum [k * (k * 314159 // 271828) for k in 1..1e18] => floor_sum
+        sum [isqrt(1e18 - x^2) for x in 0..1e9] => hull
+        sum [1e14 % k for k in 1..1e14] => quotient_blocks
+        sum [1e12 // p for p in primes <= 1e12] => quotient_tables",
+    ) {
+        assert_eq!(plan(query)["methods"][0], method, "{query}");
+    }
+    assert!(output("explain sum [a / b for a in 1..1e9 for b in 1..1e9]").contains("`a / b`"));
+}
+
+#[test]
+fn every_method_stops_at_the_time_limit() {
+    for query in [
+        "sum [1e26 // k for k in 1..1e26]",
+        "sum [k^3 * (1e19 // k) for k in 1..1e19]",
+        "sum [1e16 // p for p in primes <= 1e16]",
+        "count [1 for a in 1..1e9 for b in 1..1e9 for c in 1..1e9 if a^3 + b^3 + c^3 <= 1e24]",
+    ] {
+        let ran = run(primeplay().args(["--timeout", "0.3"]), query);
+        assert!(ran.stderr.contains("time limit") && ran.stdout.is_empty(), "{query}: {ran:?}");
+    }
+}
