@@ -39,7 +39,7 @@ fn main() -> ExitCode {
     let mut notes = Vec::new();
     let mut long_peers = HashMap::new();
     let mut status = ExitCode::SUCCESS;
-    for row in rows::all().into_iter().filter(wanted) {
+    for row in rows::all().into_iter().chain(nested_sums::rows()).filter(wanted) {
         let work = &row.ours.label;
         if !row.peer.is_installed() {
             notes.push(format!("Skipped `{work}`: {} is not on PATH.", row.peer.name));

@@ -42,7 +42,7 @@ fn numbers(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Row {
-    fn new(statement: &str, peer: Program, target: f64) -> Self {
+    pub fn new(statement: &str, peer: Program, target: f64) -> Self {
         let (ours, check) = (primeplay(statement), Check::SameNumbers);
         Self { ours, peer, target, check, memory_limit: None, note: None, is_long: false }
     }
@@ -51,11 +51,11 @@ impl Row {
         Self { check, ..self }
     }
 
-    fn known(self, answer: &str) -> Self {
+    pub fn known(self, answer: &str) -> Self {
         self.check(Check::Known(answer.into()))
     }
 
-    fn memory(self, megabytes: f64) -> Self {
+    pub fn memory(self, megabytes: f64) -> Self {
         Self { memory_limit: Some(megabytes), ..self }
     }
 
@@ -64,13 +64,13 @@ impl Row {
     }
 }
 
-fn primeplay(statement: &str) -> Program {
+pub fn primeplay(statement: &str) -> Program {
     let path = Some(env!("CARGO_BIN_EXE_primeplay").into());
     Program { label: statement.into(), path, ..Program::new("primeplay", &["-e", statement]) }
 }
 
 /// A command line whose arguments have no spaces.
-fn peer(name: &'static str, arguments: &str) -> Program {
+pub fn peer(name: &'static str, arguments: &str) -> Program {
     Program::new(name, &arguments.split(' ').collect::<Vec<_>>())
 }
 

@@ -392,7 +392,8 @@ impl Explainer<'_, '_> {
             }
             _ => return Ok(Err(None)),
         };
-        let nest = Nest { query, name, range, modulus: self.modulus.as_ref().map(Number::magnitude) };
+        let nest =
+            Nest { query, name, range, modulus: self.modulus.as_ref().map(Number::magnitude) };
         Ok(match decide(&nest, None, self) {
             Ok(Verdict::Rewritten(parts, names)) => {
                 let (rewrites, (methods, sentences)) =

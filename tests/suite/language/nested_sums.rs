@@ -56,7 +56,8 @@ fn a_rewrite_hides_no_error() {
 }
 
 fn plan(query: &str) -> Json {
-    let plan: Json = serde_json::from_str(&transcript(&["--json"], &format!("explain {query}\n"))).unwrap();
+    let plan: Json =
+        serde_json::from_str(&transcript(&["--json"], &format!("explain {query}\n"))).unwrap();
     plan["loops"][0].clone()
 }
 
@@ -74,7 +75,11 @@ fn each_statement_that_explain_shows_has_the_value_of_the_query() {
         let rewrites = plan["rewrites"].as_array().unwrap();
         assert!(!rewrites.is_empty(), "{query}: {plan}");
         for rewrite in rewrites {
-            assert_eq!(output(rewrite["statement"].as_str().unwrap()), expected, "{query}: {rewrite}");
+            assert_eq!(
+                output(rewrite["statement"].as_str().unwrap()),
+                expected,
+                "{query}: {rewrite}"
+            );
         }
     }
 }

@@ -197,7 +197,8 @@ const QUERIES: &[Rule] = &[
 fn agrees(step: usize) {
     let (name, count, mut ran, mut failed) = (step_name(step), cases(60), 0, 0);
     for seed in 0..count {
-        let query = Generator::new(QUERIES, seed).expand(&format!("{{{name}}}"), 3 + seed as u32 % 2);
+        let query =
+            Generator::new(QUERIES, seed).expand(&format!("{{{name}}}"), 3 + seed as u32 % 2);
         let script = format!("{SETUP}{query}");
         let expected = plain_outcome(&script);
         let settings = Settings { forced: Some(name), ..Settings::default() };

@@ -181,7 +181,10 @@ impl<'s, 'a> Search<'s, 'a> {
             let mut ways = rewrite.apply(sum);
             loop {
                 let (spent, ceiling) = (self.spent(), self.ceiling_over(best));
-                if spent > (ceiling * SHARE_OF_ROUTE).min(self.budget * if best.is_some() { 1.0 } else { OVERRUN }) {
+                if spent
+                    > (ceiling * SHARE_OF_ROUTE)
+                        .min(self.budget * if best.is_some() { 1.0 } else { OVERRUN })
+                {
                     return Ok(());
                 }
                 let Some(sums) = ways.next() else { break };

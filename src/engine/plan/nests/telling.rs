@@ -76,9 +76,15 @@ impl Parts {
             told.truncate(MAX_STATEMENTS - 1);
             told.push(Rewritten { name, words, statement });
         }
-        if told.is_empty() && terms.iter().flat_map(|it| &it.1).any(|it| it.sum.variables().len() > 1) {
+        if told.is_empty()
+            && terms.iter().flat_map(|it| &it.1).any(|it| it.sum.variables().len() > 1)
+        {
             let words = "Solve the conditions for the ends of the loops";
-            told.extend(statement(&terms, names, modulus).map(|statement| Rewritten { name: "ends", words, statement }));
+            told.extend(statement(&terms, names, modulus).map(|statement| Rewritten {
+                name: "ends",
+                words,
+                statement,
+            }));
         }
         told
     }
@@ -108,8 +114,7 @@ impl Parts {
             let (sentence, text) = (method.describe(), text(names, route));
             if sentences.len() < MAX_METHODS && sentences.iter().all(|it| !it.ends_with(&sentence))
             {
-                let is_named =
-                    leaves.len() > 1 && text.len() <= MAX_QUOTED;
+                let is_named = leaves.len() > 1 && text.len() <= MAX_QUOTED;
                 sentences.push(if is_named {
                     format!("For `{text}`: {sentence}")
                 } else {

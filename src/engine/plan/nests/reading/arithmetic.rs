@@ -178,14 +178,16 @@ impl Reader<'_, '_> {
     }
 
     pub fn comparison(&self, sign: Comparison, a: &Meaning, b: &Meaning) -> Result<Expr> {
-        let squared = |it: &Meaning| -> Result<_> { match it {
-            Meaning::SquareRoot(square) => Ok(square.clone()),
-            _ => {
-                let root = self.integer(it)?;
-                require(self.is_at_least(&root, 0) && root.can_raise(2))?;
-                Ok(root.power(2))
+        let squared = |it: &Meaning| -> Result<_> {
+            match it {
+                Meaning::SquareRoot(square) => Ok(square.clone()),
+                _ => {
+                    let root = self.integer(it)?;
+                    require(self.is_at_least(&root, 0) && root.can_raise(2))?;
+                    Ok(root.power(2))
+                }
             }
-        }};
+        };
         let is_root = |it: &Meaning| matches!(it, Meaning::SquareRoot(_));
         let excess = if is_root(a) != is_root(b) {
             squared(a)? - squared(b)?
