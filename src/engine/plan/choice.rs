@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use dashu_int::IBig;
 use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
 
 use super::method::{Limits, Run};
 use super::methods::Step;
+use super::multiplicative;
 use super::normal::{Case, Detail, NormalForm};
 use super::query::{Goal, Query, Speculator};
-use super::totals::plan_total;
+use super::totals::{plan_reading, plan_total};
 use super::windows::Windows;
 use crate::base::control::{Control, Steps};
 use crate::base::error::{Result, Span};
@@ -21,6 +22,8 @@ use crate::math::sieve;
 const LEAST_COST: f64 = 40_000.0;
 /// Finding a normal form may take this share of the loop's cost in the plain evaluator.
 const PLANNING_SHARE: f64 = 1.0 / 40.0;
+/// Reading a multiplicative function may take this share of the best cost so far.
+const READING_SHARE: f64 = 1.0 / 16.0;
 const LEAST_BUDGET: f64 = 20_000.0;
 const MOST_BUDGET: f64 = 4e8;
 const FORCED_BUDGET: f64 = 2e6;
@@ -40,6 +43,8 @@ pub struct Plan {
     pub(super) steps: Vec<Step>,
     /// A plan with no windows is a total, which never runs the loop's body.
     pub(super) windows: Option<Windows>,
+    /// The steps of a total add up to a multiple of this, and the quotient is the total.
+    denominator: UBig,
 }
 
 pub enum Outcome {
@@ -49,6 +54,14 @@ pub enum Outcome {
 }
 
 impl Plan {
+    fn new(steps: Vec<Step>, windows: Option<Windows>) -> Self {
+        Self { steps, windows, denominator: UBig::ONE }
+    }
+
+    fn rank(&self, limits: Limits) -> (bool, u64) {
+        limits.rank(self.steps.iter().map(Step::name), self.cost())
+    }
+
     pub fn is_total(&self) -> bool {
         self.windows.is_none()
     }
@@ -79,7 +92,7 @@ impl Plan {
             method.run(&mut run, &control)?;
         }
         Ok(match self.windows {
-            None => Outcome::Total(run.total),
+            None => Outcome::Total(run.total / self.denominator),
             Some(windows) => Outcome::Windows(windows.start(run.sieves)),
         })
     }
@@ -95,6 +108,37 @@ pub struct Choice {
     pub items_that_pass: f64,
     /// The first expression that could not be followed.
     pub obstacle: Option<Span>,
+}
+
+impl Choice {
+    /// Reads a total as a combination of multiplicative functions, and takes that plan if it is better.
+    fn offer_multiplicative(
+        &mut self,
+        query: &Query,
+        range: &Range,
+        limits: Limits,
+        speculator: &mut dyn Speculator,
+    ) -> Result<()> {
+        let cost = self.plan.as_ref().map_or(LEAST_GAIN * self.cost_of_loop, Plan::cost);
+        let budget = match limits.forced {
+            Some(_) if self.plan.as_ref().is_some_and(|plan| !plan.rank(limits).0) => return Ok(()),
+            Some(_) => FORCED_BUDGET / PLANNING_SHARE,
+            None if cost > LEAST_FACTORISED => (cost * READING_SHARE).min(MOST_BUDGET),
+            None => return Ok(()),
+        };
+        let word = |end: Option<&IBig>| u64::try_from(end?).ok();
+        if let (Members::Integers, Some(low), Some(high)) =
+            (range.members, word(Some(&range.low)), word(range.high.as_ref()))
+            && let Some(reading) = multiplicative::read(query, low..=high, budget, speculator)?
+            && let Some(steps) = plan_reading(&reading, low..=high, query.modulus, limits)
+        {
+            let plan = Plan { steps, windows: None, denominator: reading.denominator };
+            if plan.cost() < cost || !plan.rank(limits).0 {
+                self.plan = Some(plan);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Each loop of a program has a planner of its own.
@@ -200,7 +244,7 @@ impl Forms {
             };
             choice.obstacle = form.obstacle;
             let total = query.goal.is_total().then(|| plan_total(&form, limits)).flatten();
-            let total = total.map(|steps| Plan { steps, windows: None });
+            let total = total.map(|steps| Plan::new(steps, None));
             let is_instant =
                 !is_forced && total.as_ref().is_some_and(|it| it.cost() < LEAST_BUDGET);
             let wants_windows = !detail.factorisation && !is_instant;
@@ -210,13 +254,12 @@ impl Forms {
                 choice.cost_of_loop = correction * form.cost() + cost_of_items;
                 choice.items_that_pass = form.expected();
             }
-            let by_windows = by_windows.map(|(steps, it)| Plan { steps, windows: Some(it) });
+            let by_windows = by_windows.map(|(steps, it)| Plan::new(steps, Some(it)));
             // A plan is compared with the estimate of the loop that comes from the same form.
             let pays = |plan: &Plan| is_forced || plan.cost() < LEAST_GAIN * choice.cost_of_loop;
             plans.extend([total, by_windows].into_iter().flatten().filter(pays));
         }
-        let rank = |plan: &Plan| limits.rank(plan.steps.iter().map(Step::name), plan.cost());
-        choice.plan = plans.into_iter().min_by_key(rank);
+        choice.plan = plans.into_iter().min_by_key(|plan| plan.rank(limits));
         choice
     }
 }
@@ -280,8 +323,10 @@ impl Planner {
             500 * forms.forms.iter().map(|(_, form)| 1 + form.leaves.len()).sum::<usize>(),
         )?;
         let memory = MAX_BYTES.saturating_sub(work.held() + SPARE_BYTES).max(SPARE_BYTES / 8);
-        let choice =
-            forms.choose(query, low, high, Limits { memory, budget: budget(cost), forced });
+        let limits = Limits { memory, budget: budget(cost), forced };
+        let mut choice = forms.choose(query, low, high, limits);
+        choice.offer_multiplicative(query, range, limits, speculator)?;
+        let work = speculator.work();
         let spent = (work.cost() - start) as f64;
         if choice.plan.as_ref().is_none_or(|plan| plan.cost() + spent > choice.cost_of_loop) {
             self.back_off = BACK_OFF * spent;

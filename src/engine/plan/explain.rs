@@ -319,7 +319,16 @@ impl Explainer<'_, '_> {
             let (program, clauses, item, cost) =
                 (self.program, &clauses[index + 1..], &code.item, code.cost);
             let (is_listing, goal_of_loop) = (goal.is_none(), goal.unwrap_or(Goal::Search));
-            let query = Query { program, frame: 0, slot, clauses, item, cost, goal: goal_of_loop };
+            let query = Query {
+                program,
+                frame: 0,
+                slot,
+                clauses,
+                item,
+                cost,
+                goal: goal_of_loop,
+                modulus: None,
+            };
             let sequence = self.source(source, query.goal)?;
             let heading = format!("for {name} in {}", clip(program.text_of(source.span)));
             let unread = match self.rewritten(&query, name, sequence.as_ref())? {

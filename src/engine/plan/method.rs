@@ -4,7 +4,7 @@ use dashu_int::IBig;
 
 use super::candidates::Candidates;
 use super::normal::{Class, Leaf};
-use super::sums::{PrimeSums, Sum, Term};
+use super::sums::{Prefix, PrimeSums, Sum, Term};
 use super::window_sieve::WindowSieve;
 use super::wording::Wording;
 use crate::base::control::{Control, Interrupt};
@@ -37,7 +37,7 @@ pub trait Method {
     fn run(self: Box<Self>, run: &mut Run, control: &Control) -> Result<(), Interrupt>;
 }
 
-/// A part of a loop's normal form. The first three are totals. The last two serve a loop whose
+/// A part of a loop's normal form. The first four are totals. The others serve a loop whose
 /// body still runs.
 #[derive(Clone, Copy)]
 pub enum Task<'t> {
@@ -49,11 +49,15 @@ pub enum Task<'t> {
     /// Add up sums that depend on the factorisation of n. Each runs from 2 to a limit, over the n
     /// whose primes all lie in one range.
     Factorisations(&'t [Sum]),
+    /// Add up one term of a multiplicative reading, from 1 to a limit.
+    Multiplicative(Prefix<'t>),
     /// List the n that are in any of these sets.
     Candidates(&'t [Candidates]),
     /// Factor ahead what the body factors. Nearly every n that is visited is a member of `hull`,
     /// and all lie between its ends.
     Factorings { leaves: &'t [Leaf], hull: &'t Class },
+    /// Do the same for the polynomials of a higher degree.
+    PolynomialFactorings { leaves: &'t [Leaf], hull: &'t Class },
 }
 
 #[derive(Clone, Copy)]

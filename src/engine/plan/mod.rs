@@ -6,6 +6,7 @@ mod choice;
 mod explain;
 mod method;
 mod methods;
+mod multiplicative;
 mod nests;
 mod normal;
 mod query;

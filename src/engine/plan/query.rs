@@ -19,6 +19,8 @@ pub struct Query<'q> {
     /// The plain evaluator's cost for one pass through the clauses and the item.
     pub cost: usize,
     pub goal: Goal,
+    /// For a sum, any total that is congruent modulo this will do.
+    pub modulus: Option<u64>,
 }
 
 impl<'q> Query<'q> {
@@ -30,7 +32,7 @@ impl<'q> Query<'q> {
         item: &'q Node,
         cost: usize,
     ) -> Self {
-        Self { program, frame: 0, slot, clauses, item, cost, goal: Goal::Every }
+        Self { program, frame: 0, slot, clauses, item, cost, goal: Goal::Every, modulus: None }
     }
 }
 

@@ -3,6 +3,7 @@
 use dashu_int::ops::RemEuclid;
 use dashu_int::{IBig, UBig};
 
+use super::multiplicative;
 use super::normal::{Case, Class, Combination, Polynomial};
 use crate::lang::value::End;
 use crate::math::arithmetic::euclid::lcm_u64;
@@ -21,11 +22,32 @@ impl Sum {
         self.weight.as_plain().is_none() || !self.case.shape.is_free()
     }
 
+    /// If the sum is a multiple of a count, of the n up to a limit that have no prime below a bound,
+    /// returns that multiple, the limit and the bound. The signatures are not looked at.
+    pub fn as_count(&self) -> Option<(IBig, u64, u64)> {
+        let (Self { case, weight }, limit) = (self, u64::try_from(&self.case.class.high).ok()?);
+        let weight =
+            weight.as_plain().filter(|it| it.degree() == 0 && it.denominator().is_one())?;
+        let is_plain = case.class.modulus == 1 && case.primality.is_empty();
+        (is_plain && *case.shape.factor(End::Last).end() >= limit)
+            .then(|| (weight.at(&IBig::ZERO), limit, *case.shape.factor(End::First).start()))
+    }
+
     /// Whether n starts at 2, its least prime has no upper bound, and its greatest no lower one.
     pub fn is_one_sided(&self) -> bool {
         let [least, greatest] = [End::First, End::Last].map(|end| self.case.shape.factor(end));
         self.case.class.low == IBig::from(2) && (*least.end(), *greatest.start()) == (u64::MAX, 2)
     }
+}
+
+/// The sum of a term from 1 to `limit`, times `coefficient` in place of its own.
+#[derive(Clone, Copy)]
+pub struct Prefix<'t> {
+    pub term: &'t multiplicative::Term,
+    pub coefficient: &'t IBig,
+    pub limit: u64,
+    /// Any sum that is congruent modulo this will do.
+    pub modulus: Option<u64>,
 }
 
 /// The sum of a polynomial over the members of a class at which all the `primes` are prime.

@@ -2,12 +2,41 @@
 //! weight. The sums are rewritten and sorted into tasks, and each task goes to its cheapest method.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::method::{Limits, Task};
 use super::methods::Step;
+use super::multiplicative::Reading;
 use super::normal::{NormalForm, Polynomial};
 use super::rewrites::rewrite;
-use super::sums::{PrimeSums, Sum, Term};
+use super::sums::{Prefix, PrimeSums, Sum, Term};
+
+/// Plans the sum of each term of a reading over a range, as the difference of two sums from 1. The
+/// steps add up to the total times the reading's denominator.
+pub fn plan_reading(
+    reading: &Reading,
+    range: RangeInclusive<u64>,
+    modulus: Option<u64>,
+    limits: Limits,
+) -> Option<Vec<Step>> {
+    let modulus = modulus.and_then(|it| u64::try_from(&reading.denominator * it).ok());
+    let mut steps = Vec::new();
+    for term in &reading.terms {
+        let ends =
+            [(*range.end(), term.coefficient.clone()), (range.start() - 1, -&term.coefficient)];
+        for (limit, coefficient) in ends.iter().filter(|end| end.0 > 0) {
+            let prefix = Prefix { term, coefficient, limit: *limit, modulus };
+            steps.push(Step::cheapest(Task::Multiplicative(prefix), limits)?);
+        }
+    }
+    if steps.is_empty() {
+        steps.push(Step::cheapest(Task::Polynomials(&[]), limits)?);
+    }
+    // A method that does a sliver of the work is not worth a sentence.
+    let most = steps.iter().map(|step| step.method.cost()).fold(0.0, f64::max);
+    steps.iter_mut().for_each(|step| step.is_minor = step.method.cost() < most / 1000.0);
+    Some(steps)
+}
 
 /// Returns None unless every case has a weight, and every task has a method.
 pub fn plan_total(form: &NormalForm, limits: Limits) -> Option<Vec<Step>> {

@@ -85,6 +85,8 @@ impl Windows {
         let factoring = Task::Factorings { leaves: &form.leaves, hull: &hull };
         let mut steps = vec![Step { is_minor: !is_sieved, ..listing }];
         steps.extend(Step::cheapest(factoring, limits));
+        let factoring = Task::PolynomialFactorings { leaves: &form.leaves, hull: &hull };
+        steps.extend(Step::cheapest(factoring, limits));
 
         let proven = form.leaves.iter().fold(u64::MAX, |proven, leaf| proven & leaf.proven);
         let is_left = |&(index, _): &(u32, &Clause)| proven.unbounded_shr(index) & 1 == 0;

@@ -2,6 +2,7 @@
 
 mod equivalence;
 mod generator;
+mod multiplicative;
 mod nested_sums;
 mod planning;
 mod robustness;

@@ -1,7 +1,10 @@
 //! No plan changes an outcome. Each method is forced on random queries in the shapes that it serves.
 
+use std::sync::LazyLock;
+
 use super::equivalence::{outcome, plain_outcome};
 use super::generator::{Generator, Rule, cases};
+use super::multiplicative;
 use crate::engine::eval::Settings;
 use crate::engine::plan::METHODS;
 
@@ -177,21 +180,29 @@ const QUERIES: &[Rule] = &[
         | {total} [d {outer} for n in {naturals} if {periodic} for d in divisors n]", ""),
 ];
 
+/// Forces a method on a query, and holds the outcome equal to the plain evaluator's. Says whether the
+/// method ran, and whether the query failed.
+fn force(name: &'static str, query: &str, seed: u64) -> (bool, bool) {
+    let index = METHODS.iter().position(|it| (it.name)() == name).unwrap();
+    let script = format!("{SETUP}{}{query}", multiplicative::setup(query));
+    let expected = plain_outcome(&script);
+    let settings =
+        Settings { forced: Some(name), job_cost: 300 << (seed % 9), ..Settings::default() };
+    let (found, statistics) = outcome(&script, settings, 1 + seed as usize % 3);
+    assert!(found == expected, "{name}: {query}\n{found:.2000}\n{expected:.2000}");
+    (statistics.plans[index] > 0, expected.contains("error"))
+}
+
 /// Forces a method on the queries of a rule, and checks that it often ran.
 fn agrees(name: &'static str, rule: &str) {
-    let index = METHODS.iter().position(|it| (it.name)() == name).unwrap();
+    static RULES: LazyLock<Vec<Rule>> =
+        LazyLock::new(|| [QUERIES, multiplicative::QUERIES].concat());
     let (count, mut ran, mut failed) = (cases(400), 0, 0);
     for seed in 0..count {
         let query =
-            Generator::new(QUERIES, seed).expand(&format!("{{{rule}}}"), 2 + seed as u32 % 3);
-        let script = format!("{SETUP}{query}");
-        let expected = plain_outcome(&script);
-        let settings =
-            Settings { forced: Some(name), job_cost: 300 << (seed % 9), ..Settings::default() };
-        let (found, statistics) = outcome(&script, settings, 1 + seed as usize % 3);
-        assert!(found == expected, "{name}: {query}\n{found:.2000}\n{expected:.2000}");
-        ran += u64::from(statistics.plans[index] > 0);
-        failed += u64::from(expected.contains("error"));
+            Generator::new(&RULES, seed).expand(&format!("{{{rule}}}"), 2 + seed as u32 % 3);
+        let (has_run, has_failed) = force(name, &query, seed);
+        (ran, failed) = (ran + u64::from(has_run), failed + u64::from(has_failed));
     }
     let shares = [ran, failed].map(|it| it as f64 / count as f64);
     assert!(
@@ -213,4 +224,15 @@ fn each_method_agrees_with_the_plain_evaluator() {
 #[test]
 fn sums_over_divisors_agree_with_the_plain_evaluator() {
     agrees("factor_walk", "over_divisors");
+}
+
+#[test]
+fn each_classic_definition_is_read_as_a_multiplicative_function() {
+    let is_unread = |query: &String| force("multiplicative_walk", query, 1) != (true, false);
+    assert_eq!(Vec::from_iter(multiplicative::classics().filter(is_unread)), [""; 0]);
+}
+
+#[test]
+fn near_misses_of_multiplicative_functions_agree_with_the_plain_evaluator() {
+    agrees("multiplicative_walk", "near_misses");
 }

@@ -14,7 +14,7 @@ use crate::engine::plan::{
 use crate::lang::builtins::Fold;
 use crate::lang::column::Column;
 use crate::lang::program::Node;
-use crate::lang::value::{Range, Value};
+use crate::lang::value::{Number, Range, Value};
 use crate::lang::workspace::Workspace;
 
 /// Integers that do not fit a machine word are made this many at a time.
@@ -115,7 +115,8 @@ impl<'a> Evaluator<'a> {
         'a: 'q,
     {
         let Body { clauses, item, frame, cost, .. } = it.body;
-        Query { frame, goal, ..Query::of(self.program, it.slot, clauses, item, cost) }
+        let modulus = it.body.modulus.and_then(Number::as_u64).filter(|_| goal == Goal::Sum);
+        Query { frame, goal, modulus, ..Query::of(self.program, it.slot, clauses, item, cost) }
     }
 
     /// The planner of a loop, or of the search that it becomes under `all` or `any`.

@@ -78,7 +78,8 @@ impl Evaluator<'_> {
             Clause::For { id, name, .. } if id == it.id => Some(program.text_of(name)),
             _ => None,
         });
-        let query = &Query { program, frame, slot: it.slot, clauses, item, cost, goal };
+        let query =
+            &Query { program, frame, slot: it.slot, clauses, item, cost, goal, modulus: None };
         let nest = Nest {
             query,
             name: name.unwrap_or("n"),

@@ -39,7 +39,7 @@ impl Method for FactorAhead {
         let mut all: Vec<Progression> = Vec::new();
         let factorings =
             leaves.iter().flat_map(|leaf| leaf.factorings.iter().map(move |it| (leaf, it)));
-        for (leaf, factoring) in factorings {
+        for (leaf, factoring) in factorings.filter(|it| it.1.of.degree() == 1) {
             let polynomial = &factoring.of;
             // The values are whole in just one class modulo the denominator.
             let class = match u64::try_from(polynomial.denominator()) {
@@ -64,8 +64,13 @@ impl Method for FactorAhead {
             *saving += leaf.case.expected() * factoring.cost;
         }
         all.retain_mut(|it| {
-            let cost = |(greatest, terms)| FactorSieve::cost(it.step, greatest, terms, &it.wanted);
-            let Some(cost) = it.extent().and_then(cost) else { return false };
+            let Some((greatest, terms)) = it.extent() else { return false };
+            // A function whose values outgrow a column is worked out from the lists.
+            it.wanted.lists |=
+                it.wanted.functions.iter().any(|it| greatest > it.growth().most_in_i64);
+            let Some(cost) = FactorSieve::cost(it.step, greatest, terms, &it.wanted) else {
+                return false;
+            };
             it.cost = cost;
             cost < it.saving || limits.forced == Some(Self::name())
         });

@@ -1,12 +1,17 @@
 //! The list of methods. `docs/internals/adding-a-method.md` says how to add one.
 
+mod almost_primes;
 mod counting_engine;
+mod dirichlet;
 mod factor_sieve;
 mod formula;
 mod min25;
+mod multiplicative_walk;
 mod polynomial_sieve;
 mod prime_tables;
+mod rough_numbers;
 mod stride;
+mod value_sieve;
 
 use super::method::{Limits, Method, Task};
 pub use counting_engine::CountingEngine;
@@ -20,6 +25,11 @@ pub const METHODS: &[Entry] = &[
     entry::<counting_engine::CountingEngine>(),
     entry::<prime_tables::PrimeTables>(),
     entry::<min25::Min25>(),
+    entry::<dirichlet::DirichletSeries>(),
+    entry::<multiplicative_walk::MultiplicativeWalk>(),
+    entry::<almost_primes::ByFactorCount>(),
+    entry::<rough_numbers::Legendre>(),
+    entry::<value_sieve::FactorValues>(),
 ];
 
 pub struct Entry {

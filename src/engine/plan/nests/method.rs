@@ -85,7 +85,16 @@ pub fn query_of<'p>(program: &'p Program) -> Option<Query<'p>> {
     let Kind::Comprehension(code) = &operand.kind else { return None };
     let [Clause::For { slot, .. }, clauses @ ..] = &code.clauses[..] else { return None };
     let (item, cost) = (&code.item, code.cost);
-    Some(Query { program, frame: 0, slot: *slot, clauses, item, cost, goal: Goal::Sum })
+    Some(Query {
+        program,
+        frame: 0,
+        slot: *slot,
+        clauses,
+        item,
+        cost,
+        goal: Goal::Sum,
+        modulus: None,
+    })
 }
 
 /// Serves a compiled sum, which reads none of the evaluator's slots.

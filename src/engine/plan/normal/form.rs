@@ -59,7 +59,7 @@ impl Costs {
     }
 }
 
-/// A linear polynomial that the body factors.
+/// A polynomial that the body factors.
 #[derive(Clone)]
 pub struct Factoring {
     pub of: Polynomial,

@@ -54,7 +54,7 @@ fn cost_to_test(bits: usize, is_prime: bool) -> f64 {
     if is_prime { of_a_prime } else { 10.0 + of_a_prime / 20.0 }
 }
 
-fn cost_to_factor(bits: usize) -> f64 {
+pub fn cost_to_factor(bits: usize) -> f64 {
     // Small numbers are looked up in a table.
     if bits <= 26 { 30.0 } else { 150.0 * ((bits.min(128) as f64 - 30.0) / 5.0).exp2() }
 }
@@ -180,8 +180,8 @@ impl Execution<'_, '_> {
         let cost = cost_to_factor(self.bits(n).unwrap_or(0));
         self.estimate(cost);
         let cost = self.reach * cost;
-        let linear = n.as_polynomial().filter(|it| it.degree() == 1);
-        self.factorings.extend(linear.map(|of| Factoring { of, function, cost }));
+        let varying = n.as_polynomial().filter(|it| it.degree() > 0);
+        self.factorings.extend(varying.map(|of| Factoring { of, function, cost }));
     }
 
     /// Executes an arithmetic function that the evaluator works out without a list of factors.

@@ -23,7 +23,7 @@ pub use case::Case;
 pub use class::Class;
 pub use combination::{Atom, Combination};
 pub use form::{Detail, Leaf, NormalForm};
-pub use functions::arithmetic_function;
+pub use functions::{arithmetic_function, cost_to_factor, function_of_fold};
 pub use polynomial::Polynomial;
 
 use dashu_int::IBig;
@@ -91,6 +91,7 @@ pub fn constant(
         cost: 0,
         frame: 0,
         goal: Goal::Every,
+        modulus: None,
     };
     let case = &Case::new(Members::Integers, IBig::ZERO, IBig::ZERO);
     match Execution::new(query, case, speculator, &mut NormalForm::default(), BUDGET).symbol(item) {

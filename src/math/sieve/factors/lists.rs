@@ -40,6 +40,14 @@ impl Lists {
         });
     }
 
+    /// Appends a term with these odd primes, which are rising.
+    pub fn push(&mut self, primes: &[u64]) {
+        let (&greatest, others) = primes.split_last().unwrap_or((&1, &[]));
+        self.primes.extend(others.iter().map(|&prime| prime as u32));
+        self.starts.push(self.primes.len() as u32);
+        self.cofactors.push(greatest as i64);
+    }
+
     #[inline]
     pub fn each_odd_prime(&self, position: usize, mut visit: impl FnMut(u64)) {
         let sieved = self.starts[position] as usize..self.starts[position + 1] as usize;

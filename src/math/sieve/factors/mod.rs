@@ -5,18 +5,21 @@
 //! `docs/internals/planner-sieves.md` has the reasons.
 
 mod column;
+mod factored;
 mod hits;
 mod lists;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use crate::base::control::{Control, Interrupt};
-use crate::math::arithmetic::bits::inverse;
 use crate::math::arithmetic::estimate::{prime_count, reciprocal_sum};
 use crate::math::arithmetic::functions::ArithmeticFunction;
 use column::Column;
+pub use factored::Factored;
 use hits::{BLOCK, Hits, LargePrimes, Terms};
 use lists::Lists;
+pub use values::ValueSieve;
 
 /// The primes up to this are stored, and larger ones are sieved again for each segment.
 const LARGEST_STORED: u64 = 1 << 26;
@@ -45,16 +48,6 @@ pub struct FactorSieve {
     greatest: u64,
     wanted: Wanted,
     large_primes: LargePrimes,
-}
-
-/// The factorisations of a segment.
-pub struct Factored {
-    terms: Terms,
-    /// The step is 2^`twos` times an odd number, which has this inverse modulo 2^64.
-    twos: u32,
-    inverse: u64,
-    columns: Vec<(ArithmeticFunction, Vec<i64>)>,
-    lists: Option<Lists>,
 }
 
 impl FactorSieve {
@@ -141,37 +134,7 @@ impl FactorSieve {
         for (function, values) in columns.iter_mut().filter(|_| first == 1) {
             values[0] = function.of::<i128>(&[]).unwrap_or(0) as i64;
         }
-        let twos = self.step.trailing_zeros();
-        Ok(Factored { terms, twos, inverse: inverse(self.step >> twos), columns, lists })
-    }
-}
-
-impl Factored {
-    /// The position of a value among the terms, if it is one of them.
-    #[inline]
-    pub fn position(&self, value: u64) -> Option<usize> {
-        // This is the quotient by the step if that is exact, and otherwise beyond any term.
-        let distance = value.wrapping_sub(self.terms.first);
-        let quotient = distance.wrapping_mul(self.inverse).rotate_right(self.twos);
-        (quotient < self.terms.len as u64).then_some(quotient as usize)
-    }
-
-    /// The function's value at each position, unless it was not wanted or might not fit. The least
-    /// and the greatest factor of 1 are stored as 0.
-    pub fn column(&self, function: ArithmeticFunction) -> Option<&[i64]> {
-        self.columns.iter().find(|column| column.0 == function).map(|column| &column.1[..])
-    }
-
-    pub fn has_lists(&self) -> bool {
-        self.lists.is_some()
-    }
-
-    /// Visits a term's primes in rising order, each as often as it divides. It needs the lists.
-    #[inline]
-    pub fn each_prime(&self, position: usize, mut visit: impl FnMut(u64)) {
-        let lists = self.lists.as_ref().expect("lists were wanted");
-        (0..self.terms.at(position).trailing_zeros()).for_each(|_| visit(2));
-        lists.each_odd_prime(position, visit);
+        Ok(Factored::of_progression(terms, columns, lists))
     }
 }
 

@@ -19,7 +19,7 @@ use crate::base::cpu::Cpu;
 use crate::math::primality::{is_prime_big, is_rough_prime};
 use crate::math::sieve::{self, Sieve, wheel::wheel_primes};
 use plan::{Plan, Purpose, WINDOW_RESULTS};
-use polynomial::value;
+pub(super) use polynomial::{each_root, value};
 use tables::Tables;
 use zones::{Ceiling, Zone};
 

@@ -71,6 +71,16 @@ impl Multiplicative {
         self
     }
 
+    pub fn modulus(&self) -> u64 {
+        self.modulus
+    }
+
+    /// The values at p^0, p^1 and so on, for each class and then for each exceptional prime.
+    pub fn rows(&self) -> impl Iterator<Item = (Prime, &Row)> {
+        let classes = self.classes.iter().map(|(&rest, row)| (Prime::Class(rest), row));
+        classes.chain(self.exceptions.iter().map(|(&p, row)| (Prime::Exactly(p), row)))
+    }
+
     /// The identity of convolution, which is 1 at 1 and 0 elsewhere.
     pub(super) fn identity(limit: u64, modulus: u64) -> Self {
         Self::new(limit, modulus, &[], |_, _| Polynomial::default())
@@ -149,7 +159,7 @@ impl Multiplicative {
     /// Let f(p^e) have a degree of at most d·e. The sum is then at most N^(d+1) times the largest
     /// |f(n)| / n^d. By Rankin's trick it is also at most N^(d+1) times the sum of |f(n)| / n^(d+1).
     /// Both are bounded by Euler products.
-    pub(super) fn bits(&self) -> f64 {
+    pub fn bits(&self) -> f64 {
         const SMALL_PRIMES: [u64; 11] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31];
         let limit = self.limit.max(2);
         let values = || self.classes.values().flat_map(|row| (0u32..).zip(row).skip(1));
@@ -181,7 +191,7 @@ impl Multiplicative {
         (degree + 1.0) * log + (of_sum + series.min(of_factors)).min(of_largest + of_factors)
     }
 
-    pub(super) fn in_ring<R: WordRing>(&self, ring: R) -> Values<R> {
+    pub(in crate::math::sums) fn in_ring<R: WordRing>(&self, ring: R) -> Values<R> {
         let convert = |row: &Row| row.iter().map(|value| value.in_ring(ring)).collect();
         let class = |rest| self.classes.get(&rest).map(convert).unwrap_or_default();
         let exceptions = self.exceptions.iter().map(|(&p, row)| (p, convert(row))).collect();
@@ -207,6 +217,11 @@ impl<R: WordRing> Values<R> {
 
     pub fn is_exceptional(&self, p: u64) -> bool {
         self.exceptions.contains_key(&p)
+    }
+
+    /// An exceptional prime's value at p^0.
+    pub fn at_one(&self, p: u64) -> R::E {
+        self.exceptions[&p][0].at(self.ring, p)
     }
 
     /// The value at n, given the `product` of the values at its prime powers.

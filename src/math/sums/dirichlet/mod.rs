@@ -21,8 +21,8 @@ mod table;
 mod tests;
 mod wheel;
 
-pub use function::{Multiplicative, Prime};
+pub use function::{Multiplicative, Prime, Values};
 pub use quotient_sum::{QuotientQuery, QuotientSum};
-pub use series::Declined;
+pub use series::{Declined, real_characters};
 pub use sum::Sum;
 pub use table::{Quotients, Table};

@@ -124,7 +124,7 @@ impl Series {
 }
 
 /// A period of each primitive real character whose conductor divides `modulus`.
-fn real_characters(modulus: u64) -> Vec<Vec<i8>> {
+pub fn real_characters(modulus: u64) -> Vec<Vec<i8>> {
     let legendre = |p: u64| (0..p).map(|n| jacobi(n, p) as i8).collect();
     let mut generators: Vec<Vec<i8>> =
         prime_divisors(modulus).filter(|&p| p > 2).map(legendre).collect();

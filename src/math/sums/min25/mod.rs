@@ -4,6 +4,7 @@
 //! polynomial in p, so tables of the sums of powers of primes cover all the p at once, and only the
 //! m are visited. `docs/internals/planner-sums.md` shows how the parts fit.
 
+mod by_class;
 mod expansion;
 mod outline;
 mod query;
@@ -13,11 +14,13 @@ mod size;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 use dashu_int::IBig;
 
 use super::power_sums::wide::{add_each, to_big};
 use crate::base::control::{Control, Interrupt, Meter};
+pub use by_class::ByClass;
 use outline::Outline;
 pub use query::{Monomial, Query};
 use search::Search;

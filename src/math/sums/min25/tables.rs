@@ -25,7 +25,7 @@ pub struct Tables<'a, const L: usize> {
     /// All the primes up to `listed`.
     pub primes: Vec<u32>,
     /// `ranks[i]` is π(2i − 1), except that `ranks[1]` is π(2).
-    ranks: Vec<u32>,
+    pub ranks: Vec<u32>,
     pub floor_row: usize,
     /// The table of a power that is not needed is empty.
     pub by_power: Vec<Vec<Wide<L>>>,

@@ -1,0 +1,190 @@
+//! Plans the Min_25 sieve for a function that is given by its values at prime powers, and builds the
+//! table of its sums over the primes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dashu_int::IBig;
+use dashu_int::ops::Abs;
+
+use super::outline::Outline;
+use super::query::{Monomial, Query};
+use super::size::SizeEstimate;
+use super::tables::Tables;
+use super::walk::{Rows, Walk};
+use crate::base::control::{Control, Interrupt, Meter};
+use crate::math::arithmetic::estimate::prime_count;
+use crate::math::sums::dirichlet::{Multiplicative, Prime};
+use crate::math::sums::polynomial::Polynomial;
+use crate::math::sums::power_sums::classes::Classes;
+use crate::math::sums::power_sums::wide::Wide;
+use crate::math::sums::word_ring::{Rings, WordRing, with_word_ring};
+
+/// Every product of the primes that have a value at p^0 starts a search, so there may be only a few.
+const MOST_ABSENT: usize = 5;
+const HIGHEST_POWER: u64 = 255;
+/// The nanoseconds for a node of the search, and for one of its tails, apart from the products.
+const NODE_COST: f64 = 25.0;
+const TAIL_COST: f64 = 3.0;
+
+/// The sum from 1 to a limit of a multiplicative function. With slopes, each n adds the sum over the
+/// primes of the slope at that prime times the function's values at the others.
+pub struct ByClass {
+    /// The function, and then any slopes.
+    functions: Vec<Multiplicative>,
+    limit: u64,
+    /// The primes whose value at p^0 is not 1, or whose slope there is not 0.
+    absent: Vec<u64>,
+    outline: Outline,
+    rings: Rings,
+    pub cost: f64,
+}
+
+/// The sums of each power of the primes by class, in the rows of [`Tables`].
+struct PowerSums {
+    rows: Rows,
+    classes: Classes,
+    words_each: usize,
+    by_power: Vec<Vec<u64>>,
+}
+
+/// A function whose values bound the sum of the sizes of all these functions' values.
+fn majorant(functions: &[Multiplicative], limit: u64) -> Multiplicative {
+    let mut rows = BTreeMap::<_, Vec<_>>::new();
+    for (prime, row) in functions.iter().flat_map(Multiplicative::rows) {
+        rows.entry((matches!(prime, Prime::Exactly(_)), prime.representative()))
+            .or_default()
+            .push(row);
+    }
+    let value = |key, e: u32| {
+        let terms = rows[&key].iter().flat_map(|row| row[e as usize].terms());
+        Polynomial::new(terms.map(|(power, it)| (power as u32, it.clone().abs())))
+    };
+    let primes: Vec<_> = rows.keys().filter(|key| key.0).map(|key| key.1).collect();
+    let at =
+        |prime: Prime, e| value((matches!(prime, Prime::Exactly(_)), prime.representative()), e);
+    let function = Multiplicative::new(limit, functions[0].modulus(), &primes, at);
+    primes.iter().fold(function, |function, &p| function.with_absent(p, value((true, p), 0)))
+}
+
+impl ByClass {
+    /// Any slopes must tell the same primes apart as the function. With a modulus, the result is the
+    /// remainder by it. Returns None if the sums of the primes' powers are too large, or the tables
+    /// need more than `memory` bytes.
+    pub fn new(
+        function: &Multiplicative,
+        slopes: Option<&Multiplicative>,
+        limit: u64,
+        modulus: Option<u64>,
+        memory: usize,
+    ) -> Option<Self> {
+        let functions: Vec<_> = [function].into_iter().chain(slopes).cloned().collect();
+        let (mut powers, mut absent, mut exponents) =
+            (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        let (mut classes, mut used) = (0.0, 0.0);
+        for (index, function) in functions.iter().enumerate() {
+            for (prime, row) in function.rows() {
+                match prime {
+                    Prime::Class(_) => {
+                        powers.extend(row[1].terms().map(|term| term.0));
+                        exponents.extend((1..row.len()).filter(|&e| !row[e].is_zero()));
+                        (classes, used) = (classes + 1.0, used + f64::from(!row[1].is_zero()));
+                    }
+                    Prime::Exactly(p) if row[0].at(p) != IBig::from(index == 0) => {
+                        _ = absent.insert(p)
+                    }
+                    Prime::Exactly(_) => {}
+                }
+            }
+        }
+        (absent.len() <= MOST_ABSENT && powers.last() <= Some(&HIGHEST_POWER)).then_some(())?;
+        let rings = Rings::new(majorant(&functions, limit).bits(), modulus)?;
+        let (root, width) = (limit.isqrt() as f64, functions.len() as f64);
+        let own_bytes = 16.0 * width * (root + 4.0 * prime_count(root));
+        let monomials =
+            powers.iter().map(|&it| Monomial { power: it as u32, functions: Vec::new() }).collect();
+        let (primes, modulus, signatures) = (2..=u64::MAX, function.modulus(), vec![vec![1, 1]]);
+        let query = Query { limit, primes, modulus, signatures, monomials };
+        let outline = Outline::new(&query, 1, memory.checked_sub(own_bytes as usize)?)?;
+
+        let signatures: Vec<_> = exponents.iter().map(|&e| vec![e as u8; 15]).collect();
+        let (nodes, tails) =
+            SizeEstimate::new(&signatures).estimate(limit.max(2), 2, limit.isqrt());
+        // The search leaves out the multiples of a prime whose value is 0.
+        let share = f64::max(used / classes, 0.1).powi(3);
+        let of_ring = |product: f64| {
+            let product = product * width * width;
+            share * (nodes * (NODE_COST + 6.0 * product) + tails * (TAIL_COST + product))
+                + root * (10.0 + 4.0 * product * classes * powers.len() as f64)
+        };
+        let cost =
+            outline.cost + rings.kinds.iter().map(|kind| of_ring(kind.product_cost())).sum::<f64>();
+        Some(Self { functions, limit, absent: absent.into_iter().collect(), outline, rings, cost })
+    }
+
+    pub fn run(&self, control: &Control) -> Result<IBig, Interrupt> {
+        let meter = &Meter::open_ended(control, self.cost);
+        let sums = match self.outline.words {
+            1 => self.power_sums::<1>(meter),
+            2 => self.power_sums::<2>(meter),
+            _ => self.power_sums::<4>(meter),
+        }?;
+        let run = |&kind| {
+            with_word_ring!(kind, |ring| match self.functions.len() {
+                1 => self.sum::<_, 1>(ring, &sums, meter),
+                _ => self.sum::<_, 2>(ring, &sums, meter),
+            })
+        };
+        Ok(self.rings.combine(self.rings.kinds.iter().map(run).collect::<Result<Vec<_>, _>>()?))
+    }
+
+    fn power_sums<const L: usize>(&self, meter: &Meter) -> Result<PowerSums, Interrupt> {
+        let Tables { classes, primes, ranks, by_power, .. } =
+            Tables::<L>::new(&self.outline, meter)?;
+        let words = |table: Vec<_>| {
+            let words = table.into_iter().map(|sum: Wide<L>| sum.0);
+            words.collect::<Vec<_>>().into_flattened()
+        };
+        let rows = Rows { limit: self.limit, listed: self.outline.listed, primes, ranks };
+        Ok(PowerSums {
+            rows,
+            classes,
+            words_each: L,
+            by_power: by_power.into_iter().map(words).collect(),
+        })
+    }
+
+    fn sum<R: WordRing, const K: usize>(
+        &self,
+        ring: R,
+        sums: &PowerSums,
+        meter: &Meter,
+    ) -> Result<u128, Interrupt> {
+        let PowerSums { rows, classes, words_each, by_power } = sums;
+        let values = std::array::from_fn(|index| self.functions[index].in_ring(ring));
+        let mut walk = Walk::<R, K>::new(ring, values, &self.absent, rows, &mut meter.clone())?;
+        // Each term of a class's value at p is a column of one table, with a coefficient.
+        let columns: [Vec<_>; K] = std::array::from_fn(|index| {
+            let of_class = |(prime, row): (Prime, &Vec<Polynomial>)| {
+                let Prime::Class(rest) = prime else { return Vec::new() };
+                let column = |(power, it)| {
+                    (&by_power[power as usize], classes.of(rest as u32), ring.big(it))
+                };
+                row[1].terms().map(column).collect()
+            };
+            self.functions[index].rows().flat_map(of_class).collect()
+        });
+        let base = ring.wide(1 << 64);
+        let ordinary = |row: usize| {
+            let term = |&(table, class, coefficient): &(&Vec<u64>, usize, R::E)| {
+                let words = &table[(row * classes.width() + class) * words_each..][..*words_each];
+                let sum = words
+                    .iter()
+                    .rfold(R::E::default(), |high, &it| ring.add_product(ring.of(it), high, base));
+                ring.mul(sum, coefficient)
+            };
+            columns.each_ref().map(|columns| ring.total(columns.iter().map(term)))
+        };
+        walk.add_quotients(self.outline.quotients.clone(), ordinary, &mut meter.clone())?;
+        Ok(ring.value(walk.total(meter)?[K - 1]))
+    }
+}
