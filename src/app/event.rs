@@ -63,6 +63,12 @@ pub enum TerminalNote<'a> {
     HowToShoot,
     /// A number was typed alone in the prime game.
     HowToTake,
+    /// A prime game has begun, and its one real choice has been made.
+    WhoGoesFirst(&'a prime_game::Game),
+    /// The player seems not to know what to type in this game.
+    Moves(AnyGame<'a>),
+    /// A player has rolled a 1 in Pig.
+    Bust,
     /// Pig waits for a decision after this roll.
     Race {
         die: u8,
@@ -123,7 +129,7 @@ pub struct Disqualified {
 #[derive(Clone, Copy)]
 pub enum PrimeReport<'a> {
     Start(&'a prime_game::Game),
-    /// Maria's move and any answer, with the game after them.
+    /// The user's move and any answer, with the game after them.
     Moves(&'a prime_game::Game, &'a [prime_game::Move]),
     Stopped(&'a prime_game::Game),
     Hint(&'a prime_game::Game),
@@ -140,7 +146,7 @@ pub enum CannonReport<'a> {
     OutOfReach {
         attempt: cannon::Attempt,
         target: f64,
-        farthest: f64,
+        reach: cannon::OutOfReach,
     },
     Review(&'a cannon::Game),
 }

@@ -65,7 +65,7 @@ impl Vocabulary {
             ["time", timed @ ..] => self.candidates(timed),
             ["help"] => builtins::entries().map(|entry| entry.name).chain(functions).collect(),
             ["play"] => GameKind::ALL.map(GameKind::word).into(),
-            ["play", "primes", ..] => with_variables(&["to"]),
+            ["play", "primes", ..] => with_variables(&["to", "second"]),
             ["aim"] => vec!["angle", "powder"],
             [.., "nth" | "next" | "prev"] => vec!["prime"],
             [.., "twin"] => vec!["primes"],

@@ -9,6 +9,9 @@ pub trait Summary {
 
     /// The text that the prompt shows before `>`.
     fn label(&self) -> String;
+
+    /// What the player can type next.
+    fn moves_to_type(&self) -> String;
 }
 
 pub fn summary(game: AnyGame<'_>) -> &dyn Summary {

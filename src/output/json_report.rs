@@ -62,6 +62,9 @@ fn in_play(game: AnyGame) -> Json {
         AnyGame::Cannon(game) => {
             let mut fields = cannon_game(game);
             fields["shots"] = game.shot_count().into();
+            if game.is_helped() {
+                fields["helped"] = true.into();
+            }
             fields
         }
         AnyGame::Primes(game) => prime_game(game),
@@ -69,7 +72,12 @@ fn in_play(game: AnyGame) -> Json {
 }
 
 fn prime_game(game: &prime_game::Game) -> Json {
-    json!({ "n": game.size(), "left": game.left(), "winner": game.winner().map(Player::name) })
+    let mut fields =
+        json!({ "n": game.size(), "left": game.left(), "winner": game.winner().map(Player::name) });
+    if game.user() == Player::Ben {
+        fields["second"] = true.into();
+    }
+    fields
 }
 
 fn describe_primes(report: PrimeReport) -> (&'static str, Json) {
@@ -79,7 +87,13 @@ fn describe_primes(report: PrimeReport) -> (&'static str, Json) {
         )
     };
     match report {
-        PrimeReport::Start(game) => ("primes", prime_game(game)),
+        PrimeReport::Start(game) => {
+            let mut fields = prime_game(game);
+            if game.user() == Player::Ben {
+                fields["moves"] = moves(game.moves());
+            }
+            ("primes", fields)
+        }
         PrimeReport::Moves(game, made) => {
             let mut fields = prime_game(game);
             fields["moves"] = moves(made);
@@ -192,18 +206,26 @@ fn describe_pig(report: PigReport) -> (&'static str, Json) {
 
 fn cannon_game(game: &cannon::Game) -> Json {
     let conditions = game.conditions();
-    json!({ "target": game.target(), "gravity": conditions.gravity(), "air": conditions.air(), "wind": conditions.wind() })
+    let mut fields = json!({ "target": game.target(), "gravity": conditions.gravity(), "air": conditions.air(), "wind": conditions.wind() });
+    if let Some(wall) = game.wall() {
+        fields["wall"] = chart::arcs::wall_fields(wall);
+    }
+    fields
 }
 
 fn aim(aim: &Aim) -> Json {
     json!({ "angle": aim.angle(), "powder": aim.powder() })
 }
 
-fn shot(&Shot { aim, flight, miss, hit }: &Shot) -> Json {
-    json!({
+fn shot(&Shot { aim, flight, miss, hit, height_at_wall, blocked }: &Shot) -> Json {
+    let mut fields = json!({
         "angle": aim.angle(), "powder": aim.powder(),
         "distance": flight.distance, "miss": miss, "hit": hit, "time": flight.time, "apex": flight.apex,
-    })
+    });
+    if let Some(height) = height_at_wall {
+        (fields["height_at_wall"], fields["blocked"]) = (height.into(), blocked.into());
+    }
+    fields
 }
 
 fn describe_cannon(report: CannonReport) -> (&'static str, Json) {
@@ -214,8 +236,12 @@ fn describe_cannon(report: CannonReport) -> (&'static str, Json) {
         CannonReport::Advice(aims) => {
             ("aim", json!({ "shots": Json::from_iter(aims.iter().map(aim)) }))
         }
-        CannonReport::OutOfReach { farthest, .. } => {
-            ("aim", json!({ "shots": [], "farthest": farthest }))
+        CannonReport::OutOfReach { reach, .. } => {
+            let mut fields = json!({ "shots": [], "farthest": reach.farthest });
+            if reach.blocked {
+                fields["blocked"] = true.into();
+            }
+            ("aim", fields)
         }
         CannonReport::Review(game) => (
             "review",

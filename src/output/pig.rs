@@ -58,12 +58,20 @@ impl Summary for PigGame {
             Opponent::Computer => format!("pig {first}:{second} +{turn}"),
         }
     }
+
+    fn moves_to_type(&self) -> String {
+        let turn = self.game.state().turn;
+        format!("Type `r` to roll again and risk your {turn} points, or `h` to hold and keep them.")
+    }
 }
 
 pub fn tell(page: &mut Page, report: PigReport) {
     match report {
         PigReport::Start(pig) => {
-            page.line(Tone::Title, format!("{}. r rolls again, h holds.", title(pig)))
+            page.line(Tone::Title, format!("{}. r rolls again, h holds.", title(pig)));
+            page.coach(
+                "Rolls add up, and holding banks them. But a 1 loses the turn and its points.",
+            );
         }
         PigReport::Move(opponent, event) => tell_move(page, opponent, event),
         PigReport::Stopped(&State { mover, opponent, scores, .. }) => {

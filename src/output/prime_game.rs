@@ -38,25 +38,34 @@ pub fn winner(page: &mut Page, tally: Tally, explained: bool) {
 impl Summary for Game {
     fn sentence(&self) -> String {
         let left = counted(self.primes_left().count() as u64, "prime");
-        format!("Prime game on 1 to {}: {left} left, and Maria to move.", self.size())
+        format!(
+            "Prime game on 1 to {}: {left} left, and {} to move.",
+            self.size(),
+            self.user().name()
+        )
     }
 
     fn label(&self) -> String {
         format!("primes 1..{}", self.size())
+    }
+
+    fn moves_to_type(&self) -> String {
+        "Type `take` and a prime that is still on the board.".into()
     }
 }
 
 pub fn tell(page: &mut Page, report: PrimeReport) {
     match report {
         PrimeReport::Start(game) => {
-            let rules = "You are Maria: `take P` removes the prime P and its multiples.";
+            let [user, other] = [game.user(), game.user().other()].map(Player::name);
+            let rules = format!("You are {user}: `take P` removes the prime P and its multiples.");
             page.line(Tone::Title, format!("The prime game on 1 to {}. {rules}", game.size()));
-            page.coach("You and Ben take turns, and who has no prime to take loses.");
-            board_or_end(page, game);
+            page.coach(format!("You and {other} take turns, and who has no prime to take loses."));
+            tell(page, PrimeReport::Moves(game, game.moves()));
         }
         PrimeReport::Moves(game, moves) => {
             for made in moves {
-                let tone = if made.player == Player::Ben { Tone::Word } else { Tone::Plain };
+                let tone = if made.player == game.user() { Tone::Plain } else { Tone::Word };
                 page.line(tone, told(made) + ".");
             }
             board_or_end(page, game);
@@ -64,7 +73,7 @@ pub fn tell(page: &mut Page, report: PrimeReport) {
         PrimeReport::Stopped(game) => board_or_end(page, game),
         PrimeReport::Hint(game) => {
             let left = game.primes_left().count() as u128;
-            let (primes, winner) = (parity(left, " left"), round_winner(left).name());
+            let (primes, winner) = (parity(left, " left"), round_winner(game.prime_count()).name());
             page.line(Tone::Advice, format!("With {primes}, {winner} wins whatever you take."));
             if let Some(prime) = game.least_prime() {
                 page.line(Tone::Advice, format!("Try: take {prime}"));
@@ -72,6 +81,14 @@ pub fn tell(page: &mut Page, report: PrimeReport) {
         }
         PrimeReport::Review(game) => review(page, game),
     }
+}
+
+/// Says that the only real choice is whether to go first, and how to choose otherwise.
+pub fn who_goes_first(page: &mut Page, game: &Game) {
+    let (order, option) =
+        if game.user() == Player::Maria { ("second", " second") } else { ("first", "") };
+    let other_way = format!("To go {order}, type `play primes to {}{option}`.", game.size());
+    page.coach(format!("The real choice is whether to go first, so count the primes. {other_way}"));
 }
 
 fn board_or_end(page: &mut Page, game: &Game) {
@@ -83,7 +100,7 @@ fn board_or_end(page: &mut Page, game: &Game) {
     };
     page.line(Tone::Plain, ending);
     offer_another(page, GameKind::Primes);
-    let tone = if winner == Player::Maria { Tone::Good } else { Tone::Bad };
+    let tone = if winner == game.user() { Tone::Good } else { Tone::Bad };
     page.line(tone, format!("Winner: {}", winner.name()));
 }
 

@@ -2,12 +2,14 @@
 
 use super::game::summary;
 use super::pig::name;
+use super::prime_game::who_goes_first;
 use super::theme::{Page, Theme, Tone};
 use crate::app::event::TerminalNote;
 use crate::games::pig::{Seat, State};
 
-/// The three rows of each face from 2 to 6.
-const FACES: [[&str; 3]; 5] = [
+/// The three rows of each face from 1 to 6.
+const FACES: [[&str; 3]; 6] = [
+    ["     ", "  ●  ", "     "],
     ["    ●", "     ", "●    "],
     ["    ●", "  ●  ", "●    "],
     ["●   ●", "     ", "●   ●"],
@@ -29,9 +31,24 @@ pub fn tell(note: TerminalNote, theme: Theme) -> Page {
             "Shoot with `fire ANGLE POWDER`, in degrees and kilograms: try `fire 45 2`. Land within 1 m to win; `hint` helps.",
         ),
         (TerminalNote::HowToTake, _) => page.coach("To make a move, put `take` before the prime."),
+        (TerminalNote::WhoGoesFirst(game), _) => who_goes_first(&mut page, game),
+        (TerminalNote::Moves(game), _) => {
+            let moves = summary(game).moves_to_type();
+            page.line(Tone::Advice, format!("{moves} `hint` helps, and `stop` gives up."))
+        }
+        (TerminalNote::Bust, Some(width)) => bust(&mut page, width),
         (TerminalNote::Race { die, state }, Some(width)) => race(&mut page, die, state, width),
     }
     page
+}
+
+/// Draws the 1 that has ended a turn, on a terminal that is wide enough for [`race`].
+fn bust(page: &mut Page, width: usize) {
+    for (pips, words) in FACES[0].iter().zip(["", " The turn is lost.", ""]) {
+        if width > BESIDE_TRACK {
+            page.text += &format!("{}\n", page.theme.paint(Tone::Bad, &format!("│{pips}│{words}")));
+        }
+    }
 }
 
 /// Draws the die, and beside it a bar of each side's progress to the goal.
@@ -57,7 +74,7 @@ fn race(page: &mut Page, die: u8, state: &State, width: usize) {
     let finish = format!("{:>1$}", format!("goal {goal}"), "Computer |".len() + track);
     let lines = [lane(Seat::First), lane(Seat::Second), theme.paint(Tone::Quiet, &finish).into()];
     if track > 0 {
-        for (pips, line) in FACES[usize::from(die) - 2].iter().zip(lines) {
+        for (pips, line) in FACES[usize::from(die) - 1].iter().zip(lines) {
             page.text += &format!("│{}│ {line}\n", theme.paint(Tone::Title, pips));
         }
     }

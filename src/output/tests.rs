@@ -9,7 +9,7 @@ use crate::app::interpreter::tests::NoFiles;
 use crate::lang::syntax::Splitter;
 
 const GAMES: &str = "dice [6, 5, 2, 6]; play pig vs human to 250 from 249 100; play pig to 7; r; h; \
-    play cannon at 500; fire 45 20; fire 45 2.3345; play primes to 200; 7; take 7; play primes to 2; take 2";
+    play cannon at 500 wall 9 at 99; fire 45 20; hint; fire 45 2.3345; play primes to 200; 7; take 7; play primes to 2; take 2";
 const CHARTS: &str = "plot optimal to 40; plot hold 3 to 1; plot [7]; plot [-1e300, 1e-300]; \
     plot [[x, x^2, x^3, 2 * x, 3 * x, 4 * x, 5 * x, 6 * x, 7 * x] for x in -50..50]";
 
@@ -30,6 +30,10 @@ fn coaching_and_decoration_are_for_a_terminal_only() {
     for note in [
         "│●   ●│ Player 1",
         "goal 7",
+        "a 1 loses the turn",
+        "cannot be your best score",
+        "The real choice is whether to go first",
+        "`play primes to 200 second`",
         "Holding wins",
         "Dropped the game in progress. Pig to 250",
         "`play pig` plays again",
@@ -44,6 +48,13 @@ fn coaching_and_decoration_are_for_a_terminal_only() {
         assert!(terminal.contains(note) && !pipe.contains(note), "{note}\n{terminal}");
     }
     assert_eq!(terminal.matches("Holding wins").count(), 2);
+}
+
+#[test]
+fn a_bust_shows_its_1_before_the_next_turn() {
+    let script = "dice [3, 1, 1, 5]; play pig; r";
+    let bust = "You 0, computer 0.\n│     │\n│  ●  │ The turn is lost.\n│     │\nComputer rolls 1";
+    assert!(shown(script, Some(80)).contains(bust) && !shown(script, None).contains('│'));
 }
 
 #[test]

@@ -50,7 +50,8 @@ export class Page implements Listener, StoreListener {
     this.transcript = new Transcript(assistant);
     this.store = new Store(!shared, this);
     this.engine = new Engine(new Thread(module, files), this.store, files, this);
-    this.prompt = new Prompt(assistant, notes, (text) => this.send(text));
+    // In a game, a bare Enter is answered with the moves.
+    this.prompt = new Prompt(assistant, notes, (text) => (text || this.games.isAnyInPlay) && this.send(text));
     this.editor = new Editor(assistant, notes, new Sharing(module), shared, (it) => this.runScript(it));
   }
 

@@ -30,8 +30,7 @@ export class Prompt {
       event.preventDefault();
       const text = this.field.text.trimEnd();
       this.replace("");
-      if (!text) return;
-      this.remember(text);
+      if (text) this.remember(text);
       run(text);
     });
   }

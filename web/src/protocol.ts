@@ -19,6 +19,8 @@ interface AnyGameView {
   isOver: boolean;
   /** The statement that starts another game like it. */
   again: string;
+  /** Another way to play it, which is on offer while no move would be lost. */
+  variant?: { label: string; statement: string } | null;
 }
 
 export interface PigView extends AnyGameView {
@@ -34,13 +36,18 @@ export interface CannonView extends AnyGameView {
   target: number;
   conditions: string | null;
   shots: number;
-  last: { angle: number; powder: number; miss: number; hit: boolean } | null;
+  last: { angle: number; powder: number; miss: number; hit: boolean; blocked: boolean } | null;
+  /** The top of the wall. */
+  wall: Point | null;
+  wonWithHelp: boolean;
   /** The shots' arcs in metres, the latest first. */
   arcs: Point[][];
 }
 
 export interface PrimesView extends AnyGameView {
   size: number;
+  /** The player that the user is. */
+  user: string;
   moves: { player: string; taken: number[] }[];
   winner: string | null;
 }

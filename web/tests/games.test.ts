@@ -114,8 +114,10 @@ visit("another game keeps the opponent, the goal, the size and the conditions", 
     "play pig to 100 vs optimal",
     "play pig to 100 vs hold when turn >= 9 or me > 90",
     "play primes to 17",
+    "play primes to 17 second",
     "play cannon",
     "play cannon air",
+    "play cannon air wall 40.5 at 200",
     "play cannon gravity 1.625 wind -15",
   ]) {
     await run(page, `${start}; stop`);
@@ -171,4 +173,49 @@ visit("Pig's panel drops its dice when another session is opened", async (page) 
   await run(page, 'load "early.json"');
   assert.equal(await page.locator(".die").count(), 0);
   assert.equal(await page.innerText("#hold"), "Hold 3");
+});
+
+visit("the 1 of a bust stays in view until the next move", async (page) => {
+  const dice = () => page.$$eval(".lane:first-child .die", (all) => all.map((die) => die.ariaLabel));
+  await run(page, "dice [3, 1, 1, 5, 2]; play pig");
+  await press(page, "Roll");
+  assert.deepEqual(await dice(), ["1", "5"]);
+  assert.match(await page.innerText(".lost"), /Turn lost/);
+  await press(page, "Roll");
+  assert.deepEqual(await dice(), ["5", "2"]);
+});
+
+visit("y, n and a bare Enter are answered with Pig's moves", async (page) => {
+  await run(page, "dice [3]; play pig");
+  for (const [earlier, text] of ["y", "n", ""].entries()) {
+    await page.fill("#statement", text);
+    await page.press("#statement", "Enter");
+    await page.getByText("to roll again and risk").nth(earlier).waitFor();
+  }
+  assert.doesNotMatch(await page.innerText("#scroller"), /error/);
+});
+
+visit("the cannon's panel offers a wall, draws it, and tells of a ball that it stops", async (page) => {
+  await run(page, "play cannon at 500");
+  await press(page, "Add a wall");
+  assert.equal((await statements(page)).at(-1), "play cannon wall 100 at 100");
+  assert.match((await page.getAttribute("#wall", "d")) ?? "", /^M[\d.]+,[\d.]+V196$/);
+  assert.equal(await page.textContent("#variant"), "No wall");
+  await press(page, "Fire");
+  assert.equal(await lastOutput(page), "The ball hits the wall 72.75 m up, 27.25 m below its top.");
+  assert.match(await page.innerText("#cannon-state"), /Last shot hit the wall/);
+  assert(await page.isHidden("#variant"));
+});
+
+visit("the prime game's panel offers to go second", async (page) => {
+  await run(page, "play primes to 10");
+  await press(page, "Go second");
+  assert.deepEqual(await page.locator(".board .maria").allTextContents(), ["2", "4", "6", "8", "10"]);
+  assert.equal(await page.textContent(".legend .ben"), "Ben (you)");
+  await press(page, "Take 7");
+  assert(await page.isHidden("#variant"));
+  await press(page, "Take 5");
+  assert.equal(await page.innerText("#primes-state"), "Ben won.");
+  await press(page, "Go first");
+  assert.equal((await statements(page)).at(-1), "play primes to 10");
 });

@@ -13,7 +13,7 @@ pub use svg::Format;
 pub use svg::is_own_picture;
 pub use table::{Labels, Table};
 
-use crate::games::cannon::{Game, trajectory};
+use crate::games::cannon::{Game, Wall};
 
 /// Only this many of the latest shots are drawn, since more would clutter the picture.
 const MAX_ARCS: usize = 20;
@@ -49,6 +49,7 @@ pub struct Series {
 pub struct Arcs {
     pub title: String,
     pub target: f64,
+    pub wall: Option<Wall>,
     /// The latest shot comes first.
     pub arcs: Vec<Series>,
 }
@@ -95,10 +96,10 @@ impl Arcs {
         let numbered = (1..=game.shot_count()).rev().zip(game.shots().rev());
         let arcs = numbered.take(MAX_ARCS).map(|(number, shot)| Series {
             name: format!("shot {number}: {}°, {} kg", shot.aim.angle(), shot.aim.powder()),
-            points: trajectory(shot.aim, conditions),
+            points: game.arc(shot),
         });
         let weather = conditions.describe().map(|sentence| format!(". {sentence}"));
         let title = format!("The target at {} m{}", game.target(), weather.unwrap_or_default());
-        Self { title, target: game.target(), arcs: arcs.collect() }
+        Self { title, target: game.target(), wall: game.wall(), arcs: arcs.collect() }
     }
 }

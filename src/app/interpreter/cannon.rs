@@ -5,12 +5,12 @@ use crate::app::event::{CannonReport, Event, Report, TerminalNote};
 use crate::app::session::GameKind;
 use crate::base::error::{Place, Result};
 use crate::games::cannon::{
-    self, Aim, Attempt, Conditions, EARTH_GRAVITY, Game, OutOfReach, check_angle, check_powder,
+    self, Aim, Attempt, Conditions, EARTH_GRAVITY, Game, Wall, check_angle, check_powder,
 };
 use crate::lang::syntax::tree::{CannonOptions, Expr, Quantity};
 
 pub const SHARED: Shared = Shared {
-    hint: |play| play.advise(&play.cannon_in_play()?, Attempt::Any),
+    hint: |play| play.advise(play.cannon_in_play()?, Attempt::Any),
     review: |play| play.tell(CannonReport::Review(&play.last_cannon()?)),
     stop: |play| play.stop_cannon(),
 };
@@ -40,10 +40,23 @@ impl Play<'_, '_> {
             conditions =
                 self.setting(wind, |wind| Conditions::new(conditions.gravity(), true, wind))?;
         }
-        let game = match &options.target {
+        let mut wall = None;
+        if let Some([height, distance]) = &options.wall {
+            let height = self.setting(height, Wall::check_height)?;
+            wall = Some(self.setting(distance, |distance| Wall::new(height, distance))?);
+        }
+        let mut game = match &options.target {
             Some(target) => self.setting(target, |target| Game::start(target, conditions))?,
-            None => Game::start(cannon::place_target(|| self.games.dice.uniform()), conditions)?,
+            None => {
+                let share = self.games.dice.uniform();
+                let target = wall
+                    .map_or_else(|| cannon::place_target(|| share), |it| it.place_target(share));
+                Game::start(target, conditions)?
+            }
         };
+        if let (Some(wall), Some([_, distance])) = (wall, &options.wall) {
+            game = game.with_wall(wall).at(distance.span)?;
+        }
         self.replace(GameKind::Cannon)?;
         self.tell(CannonReport::Start(&game))?;
         self.keep_cannon(game);
@@ -104,8 +117,10 @@ impl Play<'_, '_> {
         if shot.hit {
             let (record, shots) = (&mut self.games.record, game.shot_count() as u64);
             record.add(GameKind::Cannon, true);
-            record.fewest_shots =
-                Some(record.fewest_shots.map_or(shots, |fewest| fewest.min(shots)));
+            if !game.is_helped() {
+                record.fewest_shots =
+                    Some(record.fewest_shots.map_or(shots, |fewest| fewest.min(shots)));
+            }
         }
         self.keep_cannon(game);
         Ok(())
@@ -126,17 +141,20 @@ impl Play<'_, '_> {
             Quantity::Angle => Attempt::Angle(self.setting(amount, check_angle)?),
             Quantity::Powder => Attempt::Powder(self.setting(amount, check_powder)?),
         };
-        self.advise(&game, attempt)
+        self.advise(game, attempt)
     }
 
-    fn advise(&mut self, game: &Game, attempt: Attempt) -> Result<()> {
-        let found = cannon::aim(game, attempt, self.context.control);
+    fn advise(&mut self, mut game: Game, attempt: Attempt) -> Result<()> {
+        let found = cannon::aim(&game, attempt, self.context.control);
         self.context.control.check()?;
         match found {
             Ok(aims) => self.tell(CannonReport::Advice(&aims)),
-            Err(OutOfReach { farthest }) => {
-                self.tell(CannonReport::OutOfReach { attempt, target: game.target(), farthest })
+            Err(reach) => {
+                self.tell(CannonReport::OutOfReach { attempt, target: game.target(), reach })
             }
-        }
+        }?;
+        game.take_help();
+        self.games.cannon = Some(game);
+        Ok(())
     }
 }

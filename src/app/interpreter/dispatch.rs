@@ -2,8 +2,9 @@
 
 use super::play::{Play, Shared};
 use super::{cannon, pig, prime_game};
-use crate::app::session::GameKind;
+use crate::app::session::{GameKind, Games};
 use crate::base::error::{Error, Place, Result};
+use crate::games::cannon::Game;
 use crate::games::dice::Dice;
 use crate::games::pig::Choice;
 use crate::lang::syntax::tree::{Expr, GameStatement};
@@ -20,10 +21,12 @@ fn shared(kind: Option<GameKind>) -> Result<Shared> {
 }
 
 impl Play<'_, '_> {
-    /// Runs the statement, and returns whether it is of a kind that changes the games.
+    /// Runs the statement, and returns whether it may have changed the games.
     pub fn execute(&mut self, statement: &GameStatement) -> Result<bool> {
         use GameStatement as S;
         let (shown, played_last) = (self.games.shown(), self.games.played_last);
+        let is_helped = |games: &Games| games.cannon.as_ref().is_some_and(Game::is_helped);
+        let was_helped = is_helped(&self.games);
         match statement {
             S::Seed(seed) => self.seed(seed),
             S::Dice(rolls) => self.queue(rolls),
@@ -36,7 +39,7 @@ impl Play<'_, '_> {
             S::PlayCannon(options) => self.play_cannon(options),
             S::Fire(shot) => self.fire(shot.as_ref()),
             S::Aim(quantity, amount) => self.aim(*quantity, amount),
-            S::PlayPrimes(size) => self.start_primes(size.as_ref()),
+            S::PlayPrimes { size, is_second } => self.start_primes(size.as_ref(), *is_second),
             S::Take(prime) => self.take(prime),
             S::Plot { subject, into } => self.plot(subject, *into),
             S::Hint => (shared(shown.or(played_last))?.hint)(self),
@@ -44,7 +47,11 @@ impl Play<'_, '_> {
             // `review` takes the game played last, even if it is over and the prompt shows another.
             S::Review => (shared(played_last)?.review)(self),
         }?;
-        Ok(!matches!(statement, S::Odds { .. } | S::Aim(..) | S::Plot { .. } | S::Hint | S::Review))
+        Ok(match statement {
+            S::Odds { .. } | S::Plot { .. } | S::Review => false,
+            S::Aim(..) | S::Hint => is_helped(&self.games) != was_helped,
+            _ => true,
+        })
     }
 
     fn seed(&mut self, seed: &Expr) -> Result<()> {

@@ -12,6 +12,7 @@ mod pig;
 mod play;
 mod plot;
 mod prime_game;
+mod reminder;
 mod rule_tables;
 mod show;
 mod strategy;

@@ -93,7 +93,12 @@ impl Play<'_, '_> {
     /// Reports the events and stores the game. If it has ended, the result goes into the record.
     fn keep_pig(&mut self, pig: PigGame, events: &[pig::Event]) -> Result<()> {
         let state = pig.game.state();
-        events.iter().try_for_each(|event| self.say(PigReport::Move(state.opponent, event)))?;
+        for event in events {
+            self.say(PigReport::Move(state.opponent, event))?;
+            if let pig::Event::Bust { .. } = event {
+                self.context.world.emit(Event::TerminalNote(TerminalNote::Bust))?;
+            }
+        }
         if let (Opponent::Computer, Some(outcome)) = (state.opponent, state.outcome) {
             self.games.record.add(GameKind::Pig, outcome.winner == Seat::First);
         }

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::play::{Play, Shared, not_begun};
-use crate::app::event::{PrimeReport, Report};
+use crate::app::event::{Event, PrimeReport, Report, TerminalNote};
 use crate::app::session::GameKind;
 use crate::base::error::{Place, Result};
 use crate::games::prime_game::{Game, Player};
@@ -35,18 +35,22 @@ impl Play<'_, '_> {
     /// Stores the game. If it has just ended, the result goes into the record.
     fn keep_primes(&mut self, game: Game) {
         if let Some(winner) = game.winner() {
-            self.games.record.add(GameKind::Primes, winner == Player::Maria);
+            self.games.record.add(GameKind::Primes, winner == game.user());
         }
         (self.games.primes, self.games.played_last) = (Some(game), Some(GameKind::Primes));
     }
 
-    pub fn start_primes(&mut self, size: Option<&Expr>) -> Result<()> {
+    pub fn start_primes(&mut self, size: Option<&Expr>, is_second: bool) -> Result<()> {
+        let user = if is_second { Player::Ben } else { Player::Maria };
         let game = match size {
-            Some(size) => Game::start(self.option(size)?).at(size.span)?,
-            None => Game::start(Game::draw_size(&mut self.games.dice))?,
+            Some(size) => Game::start(self.option(size)?, user).at(size.span)?,
+            None => Game::start(Game::draw_size(&mut self.games.dice), user)?,
         };
         self.replace(GameKind::Primes)?;
         self.narrate(PrimeReport::Start(&game))?;
+        if game.winner().is_none() {
+            self.context.world.emit(Event::TerminalNote(TerminalNote::WhoGoesFirst(&game)))?;
+        }
         self.keep_primes(game);
         Ok(())
     }

@@ -24,7 +24,7 @@ impl StoredDefinitions {
 
     pub fn parse(self, version: u64, control: &Control) -> Result<Definitions> {
         let mut definitions = BTreeMap::new();
-        for text in since_format_2("definitions", self.0, version)? {
+        for text in since_format(2, "definitions", self.0, version)? {
             if text.len() > MAX_STATEMENT_BYTES {
                 return Err(Error::new("a definition is longer than a statement may be"));
             }
@@ -39,11 +39,17 @@ impl StoredDefinitions {
     }
 }
 
-/// The value of a field that format 1 must lack, and that later formats must have.
-pub fn since_format_2<T: Default>(field: &str, value: Option<T>, version: u64) -> Result<T> {
-    match (value, version) {
-        (Some(_), 1) => Err(Error::new(format!("format 1 has no field `{field}`"))),
-        (None, 1) => Ok(T::default()),
-        (value, _) => value.ok_or_else(|| Error::new(format!("missing field `{field}`"))),
+/// The value of a field that came with format `first`. Earlier formats must lack it, and the others
+/// must have it.
+pub fn since_format<T: Default>(
+    first: u64,
+    field: &str,
+    value: Option<T>,
+    version: u64,
+) -> Result<T> {
+    match (value, version < first) {
+        (Some(_), true) => Err(Error::new(format!("format {version} has no field `{field}`"))),
+        (None, true) => Ok(T::default()),
+        (value, false) => value.ok_or_else(|| Error::new(format!("missing field `{field}`"))),
     }
 }

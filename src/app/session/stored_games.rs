@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::stored_definitions::{StoredDefinitions, since_format_2};
+use super::stored_definitions::{StoredDefinitions, since_format};
 use super::stored_value::StoredValue;
 use super::{GameKind, Games, PigGame, Record};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
-use crate::games::cannon::{self, Aim, Conditions};
+use crate::games::cannon::{self, Aim, Conditions, Wall};
 use crate::games::dice::Dice;
 use crate::games::pig::{self, Choice, Decision, Goal, Opponent, Outcome, Position, Seat};
 use crate::games::prime_game;
+use crate::games::prime_game::Player::{Ben, Maria};
 use crate::lang::names::{Captured, Player, Rule, Strategy};
 use crate::lang::syntax;
 
@@ -75,7 +76,7 @@ impl StoredGames {
                 .parse()
                 .map_err(|_| Error::new("the generator's state is not four 64-bit numbers"))?;
         }
-        let primes = since_format_2("primes", self.primes, version)?;
+        let primes = since_format(2, "primes", self.primes, version)?;
         let StoredRecord { pig_wins, pig_losses, cannon_wins, cannon_losses, fewest_shots } =
             self.record;
         let results =
@@ -83,8 +84,8 @@ impl StoredGames {
         let mut games = Games {
             dice: Dice::restore(state, &self.dice)?,
             pig: self.pig.map(|pig| pig.restore(version)).transpose()?,
-            cannon: self.cannon.map(StoredCannon::restore).transpose()?,
-            primes: primes.game.map(StoredPrimeGame::restore).transpose()?,
+            cannon: self.cannon.map(|cannon| cannon.restore(version)).transpose()?,
+            primes: primes.game.map(|game| game.restore(version)).transpose()?,
             played_last: None,
             record: Record::new(results, fewest_shots),
         };
@@ -262,6 +263,25 @@ struct StoredCannon {
     /// Each shot is an angle and an amount of powder.
     shots: Vec<[f64; 2]>,
     over: bool,
+    /// This field and `helped` came with format 3. It is null in a game with no wall.
+    #[serde(default, deserialize_with = "present")]
+    wall: Option<Option<StoredWall>>,
+    #[serde(default, deserialize_with = "present")]
+    helped: Option<bool>,
+}
+
+/// Tells a field that is null from one that is missing.
+fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    field: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StoredWall {
+    height: f64,
+    distance: f64,
 }
 
 impl From<&cannon::Game> for StoredCannon {
@@ -274,16 +294,29 @@ impl From<&cannon::Game> for StoredCannon {
             wind: conditions.wind(),
             shots: game.shots().map(|shot| [shot.aim.angle(), shot.aim.powder()]).collect(),
             over: game.is_over(),
+            wall: Some(
+                game.wall()
+                    .map(|wall| StoredWall { height: wall.height(), distance: wall.distance() }),
+            ),
+            helped: Some(game.is_helped()),
         }
     }
 }
 
 impl StoredCannon {
-    fn restore(self) -> Result<cannon::Game> {
+    fn restore(self, version: u64) -> Result<cannon::Game> {
         let aims = self.shots.into_iter().map(|[angle, powder]| Aim::new(angle, powder));
         let aims = aims.collect::<Result<Vec<_>>>()?;
         let conditions = Conditions::new(self.gravity, self.air, self.wind)?;
-        cannon::Game::restore(self.target, conditions, aims, self.over)
+        let mut game = cannon::Game::start(self.target, conditions)?;
+        if let Some(StoredWall { height, distance }) = since_format(3, "wall", self.wall, version)?
+        {
+            game = game.with_wall(Wall::new(height, distance)?)?;
+        }
+        if since_format(3, "helped", self.helped, version)? {
+            game.take_help();
+        }
+        game.restore(aims, self.over)
     }
 }
 
@@ -300,20 +333,29 @@ struct StoredPrimes {
 #[serde(deny_unknown_fields)]
 struct StoredPrimeGame {
     n: u64,
-    /// The primes that Maria took. Ben's moves follow from them.
+    /// The primes that the user took. The computer's moves follow from them.
     taken: Vec<u64>,
     resigned: bool,
+    /// Whether the user is Ben. This field came with format 3.
+    #[serde(default, deserialize_with = "present")]
+    second: Option<bool>,
 }
 
 impl From<&prime_game::Game> for StoredPrimeGame {
     fn from(game: &prime_game::Game) -> Self {
-        let taken = game.moves().iter().step_by(2).map(|made| made.taken[0]).collect();
-        Self { n: game.size(), taken, resigned: game.is_resigned() }
+        let own = game.moves().iter().filter(|made| made.player == game.user());
+        Self {
+            n: game.size(),
+            taken: own.map(|made| made.taken[0]).collect(),
+            resigned: game.is_resigned(),
+            second: Some(game.user() == Ben),
+        }
     }
 }
 
 impl StoredPrimeGame {
-    fn restore(self) -> Result<prime_game::Game> {
-        prime_game::Game::restore(self.n, &self.taken, self.resigned)
+    fn restore(self, version: u64) -> Result<prime_game::Game> {
+        let user = if since_format(3, "second", self.second, version)? { Ben } else { Maria };
+        prime_game::Game::restore(self.n, user, &self.taken, self.resigned)
     }
 }

@@ -99,6 +99,11 @@ fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<
             runner.screen.notice("warning", &error);
         }
         runner.output.resize(terminal_width());
+        match runner.interpreter.remind(&line, &mut *runner.output) {
+            Ok(true) => continue,
+            Ok(false) => {}
+            Err(error) => return Ok(Err(Stop::lost_output(error))),
+        }
         // The user sees an error at the prompt at once, so it does not count in the exit status.
         let failed_before = runner.failed;
         let outcome = runner.run("", &mut Splitter::whole(&line));

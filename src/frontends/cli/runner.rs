@@ -27,7 +27,7 @@ pub enum Stop {
 
 impl Stop {
     /// A reader that closes the pipe has all it wants; any other loss of the output is an error.
-    fn lost_output(error: impl Into<Error>) -> Self {
+    pub fn lost_output(error: impl Into<Error>) -> Self {
         match error.into() {
             error if error.cause() == Cause::Output(ErrorKind::BrokenPipe) => Self::PipeClosed,
             error => Self::Unwritable(error),

@@ -61,8 +61,17 @@ impl Runner {
             // A script's first statement must not answer a question that `fire` asked at the prompt.
             interpreter.question = None;
         }
+        if text.trim().is_empty()
+            && interpreter.remind(text, &mut transcript).is_ok_and(|told| told)
+        {
+            transcript.end(None);
+        }
         while let Some(source) = splitter.next() {
             transcript.begin(&source);
+            if interpreter.remind(source.text, &mut transcript).is_ok_and(|told| told) {
+                transcript.end(None);
+                continue;
+            }
             let before = view::contents(&interpreter.session);
             let ran = with_seed(interpreter, &mut unused_seed, &source, |interpreter| {
                 interpreter.run(&source, &mut transcript, &mut files)

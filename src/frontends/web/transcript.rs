@@ -104,7 +104,7 @@ impl Sink for Transcript {
         }
         // The game's panel takes the place of a terminal's drawings of the die, the shot and the board.
         match event {
-            Event::TerminalNote(TerminalNote::Race { .. }) => Ok(()),
+            Event::TerminalNote(TerminalNote::Race { .. } | TerminalNote::Bust) => Ok(()),
             Event::Report(
                 drawn @ (Report::Cannon(CannonReport::Shot(..))
                 | Report::Primes(PrimeReport::Start(_) | PrimeReport::Moves(..))),

@@ -14,6 +14,8 @@ use crate::output::status::prompt_label;
 
 /// A backup's label lists at most this many names.
 const LISTED_NAMES: usize = 4;
+/// The distance and the height of the wall that the panel offers. No shot at 45 degrees clears it.
+const OFFERED_WALL: (f64, f64) = (100.0, 100.0);
 
 pub fn of(interpreter: &Interpreter) -> Json {
     let games = &interpreter.session.games;
@@ -57,19 +59,27 @@ fn pig(PigGame { game, computer }: &PigGame) -> Json {
 }
 
 fn cannon(game: &cannon::Game) -> Json {
+    let wall = game.wall().map(|wall| (wall.distance(), wall.height()));
+    let (label, other_wall) =
+        if wall.is_some() { ("No wall", None) } else { ("Add a wall", Some(OFFERED_WALL)) };
+    let variant = (game.is_over() || game.shot_count() == 0).then(
+        || json!({ "label": label, "statement": play_cannon(game.conditions(), other_wall) }),
+    );
     let last = game.shots().next_back().map(|shot| {
-        json!({ "angle": shot.aim.angle(), "powder": shot.aim.powder(), "miss": shot.miss, "hit": shot.hit })
+        json!({ "angle": shot.aim.angle(), "powder": shot.aim.powder(), "miss": shot.miss, "hit": shot.hit, "blocked": shot.blocked })
     });
     json!({
         "kind": "cannon", "isOver": game.is_over(), "target": game.target(),
         "conditions": game.conditions().describe(), "shots": game.shot_count(), "last": last,
         "arcs": Json::from_iter(Arcs::of(game).arcs.into_iter().map(|arc| json!(arc.points))),
-        "again": play_cannon(game.conditions()),
+        "wall": wall,
+        "wonWithHelp": game.is_helped() && game.shots().next_back().is_some_and(|shot| shot.hit),
+        "again": play_cannon(game.conditions(), wall), "variant": variant,
     })
 }
 
-/// The statement that draws a new target under the same conditions.
-fn play_cannon(conditions: cannon::Conditions) -> String {
+/// The statement that draws a new target under these conditions.
+fn play_cannon(conditions: cannon::Conditions, wall: Option<(f64, f64)>) -> String {
     let mut statement = String::from("play cannon");
     if conditions.gravity() != cannon::Conditions::STANDARD.gravity() {
         statement += &format!(" gravity {}", conditions.gravity());
@@ -79,16 +89,26 @@ fn play_cannon(conditions: cannon::Conditions) -> String {
     } else if conditions.air() {
         statement += " air";
     }
+    if let Some((distance, height)) = wall {
+        statement += &format!(" wall {height} at {distance}");
+    }
     statement
 }
 
 fn primes(game: &prime_game::Game) -> Json {
+    let is_second = game.user() == prime_game::Player::Ben;
+    let play =
+        |second| format!("play primes to {}{}", game.size(), if second { " second" } else { "" });
+    let has_moved = game.moves().iter().any(|made| made.player == game.user());
+    let label = if is_second { "Go first" } else { "Go second" };
+    let variant = (game.winner().is_some() || !has_moved)
+        .then(|| json!({ "label": label, "statement": play(!is_second) }));
     let moves = game.moves().iter();
     let moves = moves.map(|made| json!({ "player": made.player.name(), "taken": made.taken }));
     json!({
         "kind": "primes", "isOver": game.winner().is_some(), "size": game.size(),
         "moves": Json::from_iter(moves), "winner": game.winner().map(prime_game::Player::name),
-        "again": format!("play primes to {}", game.size()),
+        "user": game.user().name(), "again": play(is_second), "variant": variant,
     })
 }
 

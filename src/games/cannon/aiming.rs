@@ -2,7 +2,8 @@
 //!
 //! In a wind the distance is monotone in neither, so the search samples the whole range, finds
 //! each turning point, and bisects every stretch that crosses the target. An answer is rounded to
-//! the fewest decimals, four at least, with which it still hits.
+//! the fewest decimals, four at least, with which it still hits. If a wall stops every such
+//! shot, the search is repeated for the two edges of the target.
 //!
 //! A search that `control` stops finds nothing, so its caller checks `control` before believing it.
 
@@ -14,11 +15,18 @@ use crate::base::control::Control;
 /// A hint tries these in turn: flatter shots carry farther in air, steeper ones in a tailwind.
 const HINT_ANGLES: [f64; 6] = [45.0, 30.0, 20.0, 10.0, 5.0, 60.0];
 
+/// With a wall, a hint tries these first.
+const STEEP_ANGLES: [f64; 11] = [45.0, 50.0, 55.0, 60.0, 65.0, 70.0, 75.0, 80.0, 85.0, 88.0, 90.0];
+/// A ball that lands this many metres off still hits, and may clear a wall that the exact shot does not.
+const EDGE: f64 = 0.999;
+
 /// No shot of the kind asked for hits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct OutOfReach {
     /// The landing nearest to the target, in metres, which is also the farthest reach.
     pub(crate) farthest: f64,
+    /// Whether a shot would hit if there were no wall.
+    pub(crate) blocked: bool,
 }
 
 /// What the player has fixed of a shot. The angle or the powder must be within its limits.
@@ -41,11 +49,14 @@ pub(crate) fn aim(
     let aim = match attempt {
         Attempt::Powder(powder) => return angles_for(game, powder, control),
         Attempt::Angle(angle) => powder_for(game, angle, control)?,
-        Attempt::Any => match HINT_ANGLES.iter().find_map(|&it| powder_for(game, it, control).ok())
-        {
-            Some(aim) => aim,
-            None => angles_for(game, MAX_POWDER, control)?[0],
-        },
+        Attempt::Any => {
+            let steep = STEEP_ANGLES.iter().filter(|_| game.wall().is_some());
+            match steep.chain(&HINT_ANGLES).find_map(|&it| powder_for(game, it, control).ok()) {
+                Some(aim) => aim,
+                // The most powder gives both the longest shot and the steepest.
+                None => angles_for(game, MAX_POWDER, control)?[0],
+            }
+        }
     };
     Ok(vec![aim])
 }
@@ -80,33 +91,48 @@ fn search(
         Ok(()) => fly(aim(setting), game.conditions()).distance,
         Err(_) => f64::NAN,
     };
-    let miss = |setting| distance(setting) - game.target();
     let knots = monotone_stretches(samples, distance);
-    let misses: Vec<f64> = knots.iter().map(|knot| knot.1 - game.target()).collect();
+    let reaches = |&setting: &f64| {
+        let Aim { angle, powder } = aim(setting);
+        Aim::new(angle, powder).is_ok() && is_hit(distance(setting), game.target())
+    };
+    let hits = |setting: &f64| reaches(setting) && !game.try_shot(aim(*setting)).blocked;
+    let mut blocked = false;
+    for offset in [0.0, EDGE, -EDGE] {
+        let mut settings = nearest_settings(&knots, game.target() + offset, distance);
+        settings.retain(reaches);
+        blocked |= !settings.is_empty();
+        let rounded =
+            settings.into_iter().filter(hits).filter_map(|exact| roundings(exact).find(hits));
+        let mut aims: Vec<Aim> = rounded.map(&aim).collect();
+        aims.dedup();
+        if !aims.is_empty() {
+            return Ok(aims);
+        }
+        if !blocked {
+            break;
+        }
+    }
+    Err(OutOfReach { farthest: knots.iter().map(|knot| knot.1).fold(0.0, f64::max), blocked })
+}
+
+/// The settings at which `distance` crosses `mark`, or comes nearest to it without crossing.
+fn nearest_settings(knots: &[(f64, f64)], mark: f64, distance: impl Fn(f64) -> f64) -> Vec<f64> {
+    let misses: Vec<f64> = knots.iter().map(|knot| knot.1 - mark).collect();
     let mut settings = Vec::new();
     for (i, &here) in misses.iter().enumerate() {
         let (before, after) = (misses[..i].last(), misses.get(i + 1));
-        // A ball can come near enough to hit without ever crossing the target.
         let farther = |other: f64| other * here >= 0.0 && other.abs() >= here.abs();
         if before.is_none_or(|&other| farther(other) && other != here)
             && after.is_none_or(|&other| farther(other))
         {
             settings.push(knots[i].0);
         } else if after.is_some_and(|other| other * here < 0.0) {
-            settings.push(bisect(knots[i].0, knots[i + 1].0, |setting| miss(setting) * here > 0.0));
+            let is_same_side = |setting| (distance(setting) - mark) * here > 0.0;
+            settings.push(bisect(knots[i].0, knots[i + 1].0, is_same_side));
         }
     }
-    let hits = |&setting: &f64| {
-        let Aim { angle, powder } = aim(setting);
-        Aim::new(angle, powder).is_ok() && is_hit(distance(setting), game.target())
-    };
-    let rounded = settings.into_iter().filter(hits).filter_map(|exact| roundings(exact).find(hits));
-    let mut aims: Vec<Aim> = rounded.map(&aim).collect();
-    aims.dedup();
-    if aims.is_empty() {
-        return Err(OutOfReach { farthest: knots.iter().map(|knot| knot.1).fold(0.0, f64::max) });
-    }
-    Ok(aims)
+    settings
 }
 
 /// Yields `exact` rounded to 4, 5, ..., 12 decimals, and then unrounded. Zero is not a valid

@@ -31,6 +31,13 @@ pub(crate) struct Flight {
     pub(crate) apex: f64,
 }
 
+impl Flight {
+    /// The height in a vacuum, after this share of the flight.
+    fn parabola(self, share: f64) -> f64 {
+        4.0 * share * (1.0 - share) * self.apex
+    }
+}
+
 pub(crate) fn fly(aim: Aim, conditions: Conditions) -> Flight {
     let (ball, gravity) = (Ball::launch(aim, conditions), conditions.gravity());
     let up = ball.motion[UP];
@@ -43,21 +50,70 @@ pub(crate) fn fly(aim: Aim, conditions: Conditions) -> Flight {
     Flight { distance: end.motion[DISTANCE], time: end.time, apex: top.motion[HEIGHT] }
 }
 
+/// The moment at which a ball is level with some point of the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Crossing {
+    pub(super) time: f64,
+    pub(super) height: f64,
+    pub(super) is_rising: bool,
+}
+
+/// Each time that the ball of `flight` passes `distance`, which is above 0. A headwind can blow the
+/// ball back, so that it passes twice.
+pub(super) fn crossings(
+    aim: Aim,
+    conditions: Conditions,
+    flight: Flight,
+    distance: f64,
+) -> Vec<Crossing> {
+    let launch = Ball::launch(aim, conditions);
+    if launch.is_parabolic() {
+        let share = distance / flight.distance;
+        let (time, height) = (share * flight.time, flight.parabola(share));
+        return Vec::from_iter((flight.distance >= distance).then_some(Crossing {
+            time,
+            height,
+            is_rising: share < 0.5,
+        }));
+    }
+    let is_before = |ball: &Ball| ball.motion[DISTANCE] < distance;
+    let farthest =
+        launch.fly_while(|ball| ball.time < flight.time && ball.motion[FORWARD] >= 0.0, |_| ());
+    if is_before(&farthest) {
+        return Vec::new();
+    }
+    let out = launch.fly_while(|ball| ball.time < farthest.time && is_before(ball), |_| ());
+    let back = (flight.distance < distance)
+        .then(|| farthest.fly_while(|ball| ball.time < flight.time && !is_before(ball), |_| ()));
+    let crossing = |Ball { time, motion, .. }| Crossing {
+        time,
+        height: motion[HEIGHT].max(0.0),
+        is_rising: motion[UP] > 0.0,
+    };
+    [out].into_iter().chain(back).map(crossing).collect()
+}
+
 /// Points (distance, height) from the gun to the landing, close enough to join by straight lines.
-pub(crate) fn trajectory(aim: Aim, conditions: Conditions) -> Vec<(f64, f64)> {
+/// A ball that is stopped early has the time and the place of its `stop`.
+pub(super) fn trajectory(
+    aim: Aim,
+    conditions: Conditions,
+    stop: Option<(f64, (f64, f64))>,
+) -> Vec<(f64, f64)> {
     const STEPS: u32 = 200;
     let flight = fly(aim, conditions);
+    let (time, end) = stop.unwrap_or((flight.time, (flight.distance, 0.0)));
     let mut points = vec![(0.0, 0.0)];
-    if conditions.air() && flight.time > INSTANT {
-        let ball =
-            Ball { longest_step: flight.time / f64::from(STEPS), ..Ball::launch(aim, conditions) };
+    if conditions.air() && time > INSTANT {
+        let ball = Ball { longest_step: time / f64::from(STEPS), ..Ball::launch(aim, conditions) };
         let record = |ball: &Ball| points.push((ball.motion[DISTANCE], ball.motion[HEIGHT]));
-        ball.fly_while(|ball| ball.time < flight.time, record);
+        ball.fly_while(|ball| ball.time < time, record);
     } else {
-        let shares = (1..STEPS).map(|step| f64::from(step) / f64::from(STEPS));
-        points.extend(shares.map(|s| (s * flight.distance, 4.0 * s * (1.0 - s) * flight.apex)));
+        let flown = if time < flight.time { time / flight.time } else { 1.0 };
+        let shares = (1..STEPS).map(|step| flown * f64::from(step) / f64::from(STEPS));
+        points.extend(shares.map(|share| (share * flight.distance, flight.parabola(share))));
     }
-    points.push((flight.distance, 0.0));
+    points.push(end);
     points
 }
 
@@ -70,7 +126,7 @@ pub(crate) fn timetable(aim: Aim, conditions: Conditions) -> Vec<[f64; 3]> {
     if launch.is_parabolic() {
         let shares = (1..=2 * STEPS).map(|step| f64::from(step) / f64::from(2 * STEPS));
         let row =
-            |s: f64| [s * flight.time, s * flight.distance, 4.0 * s * (1.0 - s) * flight.apex];
+            |share: f64| [share * flight.time, share * flight.distance, flight.parabola(share)];
         rows.extend(shares.filter(|_| flight.time > 0.0).map(row));
         return rows;
     }

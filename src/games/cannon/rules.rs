@@ -120,7 +120,11 @@ pub(super) fn muzzle_velocity(angle: f64, powder: f64) -> [f64; 2] {
 ///
 /// `random` gives a uniformly random number from 0 to 1.
 pub fn place_target(random: impl FnOnce() -> f64) -> f64 {
-    (random() * FARTHEST_RANDOM_TARGET * 100.0).round() / 100.0
+    to_centimetres(random() * FARTHEST_RANDOM_TARGET)
+}
+
+pub(super) fn to_centimetres(metres: f64) -> f64 {
+    (metres * 100.0).round() / 100.0
 }
 
 /// How many metres away a ball lands, in a vacuum on Earth.

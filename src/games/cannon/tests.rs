@@ -1,5 +1,5 @@
 use super::flight::Flight;
-use super::flight::{DRAG, fly};
+use super::flight::{DRAG, fly, trajectory};
 use super::*;
 use crate::base::control::Control;
 use crate::base::error::Error;
@@ -83,7 +83,7 @@ fn extreme_flights_are_finite_and_their_arcs_end_at_the_landing() {
             for powder in [5e-324, 1e-160, 1e-9, 1.0, 1000.0] {
                 let flight = fly(aim(angle, powder), conditions);
                 assert!(flight.distance.is_finite() && flight.time >= 0.0 && flight.apex >= 0.0);
-                let arc = trajectory(aim(angle, powder), conditions);
+                let arc = trajectory(aim(angle, powder), conditions, None);
                 let top = arc.iter().map(|point| point.1).fold(0.0, f64::max);
                 assert!((top - flight.apex).abs() <= 1e-3 * flight.apex + 1e-9, "{flight:?}");
                 assert_eq!(arc.last(), Some(&(flight.distance, 0.0)));
@@ -124,11 +124,8 @@ fn a_hit_within_a_metre_ends_the_game() {
     assert_eq!(refusal(game.fire(aim(1.0, 1.0))), "the cannon game is over");
     assert_eq!(refusal(game.resign()), "the cannon game is over");
     let aims = || game.shots().map(|shot| shot.aim);
-    assert_eq!(Game::restore(500.0, game.conditions(), aims(), true).as_ref(), Ok(&game));
-    assert_eq!(
-        refusal(Game::restore(500.0, game.conditions(), aims().rev(), true)),
-        "the cannon game is over"
-    );
+    assert_eq!(standard(500.0).restore(aims(), true).as_ref(), Ok(&game));
+    assert_eq!(refusal(standard(500.0).restore(aims().rev(), true)), "the cannon game is over");
     assert_eq!(game.shot_count(), 2);
 }
 
@@ -149,7 +146,10 @@ fn targets_at_the_ends_of_the_reach_are_hit() {
     assert_eq!(aim_powder(&standard(940.0), 3.2), Ok(Ok(vec![aim(45.0, 3.2)])));
     let short = aim_powder(&standard(941.0), 3.2).unwrap().unwrap_err();
     assert!((short.farthest - 939.4495).abs() < 1e-3);
-    assert_eq!(aim_angle(&standard(500.0), 90.0), Ok(Err(OutOfReach { farthest: 0.0 })));
+    assert_eq!(
+        aim_angle(&standard(500.0), 90.0),
+        Ok(Err(OutOfReach { farthest: 0.0, blocked: false }))
+    );
 }
 
 #[test]
@@ -189,5 +189,78 @@ fn a_hint_reaches_as_far_as_any_shot() {
 fn a_cancelled_search_flies_no_ball() {
     let (game, control) = (standard(500.0), Control::default());
     control.cancel();
-    assert_eq!(super::aim(&game, Attempt::Any, &control), Err(OutOfReach { farthest: 0.0 }));
+    assert_eq!(
+        super::aim(&game, Attempt::Any, &control),
+        Err(OutOfReach { farthest: 0.0, blocked: false })
+    );
+}
+
+fn walled(target: f64, conditions: Conditions, height: f64, distance: f64) -> Game {
+    let wall = Wall::new(height, distance).unwrap();
+    Game::start(target, conditions).unwrap().with_wall(wall).unwrap()
+}
+
+#[test]
+fn a_wall_stops_a_ball_where_its_free_arc_first_meets_it() {
+    let mut dice = Dice::seeded(4);
+    let (mut stopped, mut from_behind) = (0, 0);
+    for conditions in [Conditions::STANDARD, in_air(9.81, 20.0), in_air(9.81, -60.0)] {
+        for _ in 0..60 {
+            let shot = aim(30.0 + 55.0 * dice.uniform(), 2.0 + 3.0 * dice.uniform());
+            let (height, distance) = (1.0 + 150.0 * dice.uniform(), 1.0 + 150.0 * dice.uniform());
+            let free = trajectory(shot, conditions, None);
+            let meeting = free.array_windows().find_map(|[a, b]| {
+                let share = (distance - a.0) / (b.0 - a.0);
+                let level = a.1 + share * (b.1 - a.1);
+                ((0.0..1.0).contains(&share) && level <= height).then_some((level, b.0 < a.0))
+            });
+            let mut game = walled(1000.0, conditions, height, distance);
+            let fired = game.fire(shot).unwrap();
+            assert_eq!(fired.blocked, meeting.is_some(), "{fired:?}");
+            let Some((level, is_returning)) = meeting else { continue };
+            let end = *game.arc(&fired).last().unwrap();
+            assert!(end.0 == distance && (end.1 - level).abs() < 0.2, "{end:?} {level}");
+            (stopped, from_behind) = (stopped + 1, from_behind + i32::from(is_returning));
+        }
+    }
+    assert!(stopped > 20 && from_behind > 0, "{stopped} {from_behind}");
+}
+
+#[test]
+fn any_wall_that_a_shot_clears_has_a_hint_that_clears_it() {
+    let mut dice = Dice::seeded(5);
+    for conditions in [Conditions::STANDARD, in_air(9.81, -15.0), in_air(1.62, 30.0)] {
+        for _ in 0..4 {
+            let shot = aim(20.0 + 60.0 * dice.uniform(), 1.0 + 9.0 * dice.uniform());
+            let target = fly(shot, conditions).distance;
+            let distance = (target - 2.0) * dice.uniform();
+            let passing = walled(target, conditions, 1e-9, distance).try_shot(shot).height_at_wall;
+            let game = walled(target, conditions, 0.99 * passing.unwrap(), distance);
+            let mut found = aim_powder(&game, shot.powder()).unwrap().unwrap();
+            found.extend([aim_angle(&game, shot.angle()).unwrap().unwrap(), hint(&game).unwrap()]);
+            assert!(found.iter().all(|&shot| hits_when_typed_back(&game, shot)), "{game:?}");
+        }
+    }
+}
+
+#[test]
+fn a_wall_may_leave_only_the_far_edge_of_the_target() {
+    // At 45 degrees a ball that lands at D is 498 * (1 - 498 / D) m up: 1.99 for 500, 2.98 for 501.
+    let game = walled(500.0, Conditions::STANDARD, 2.9, 498.0);
+    assert!(hits_when_typed_back(&game, aim_angle(&game, 45.0).unwrap().unwrap()));
+    let higher = walled(500.0, Conditions::STANDARD, 3.0, 498.0);
+    assert!(aim_angle(&higher, 45.0).unwrap().unwrap_err().blocked);
+}
+
+#[test]
+fn extreme_walls_give_finite_shots() {
+    for conditions in extreme_conditions() {
+        for (height, distance) in [(5e-324, 5e-324), (1e8, 1e-9), (1e8, 1e8), (1.0, 1.0)] {
+            let game = walled(1e9, conditions, height, distance);
+            for shot in [aim(0.0, 1.0), aim(1e-9, 1e-9), aim(45.0, 1000.0), aim(90.0, 1.0)] {
+                let arc = game.arc(&game.try_shot(shot));
+                assert!(arc.iter().all(|(x, y)| x.is_finite() && y.is_finite()), "{game:?}");
+            }
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! A prime game in play. Between moves it is either over or waiting for Maria.
+//! A prime game in play. Between moves it is either over or waiting for the user.
 
 use super::{Move, Player};
 use crate::base::error::{Error, Result};
@@ -12,6 +12,7 @@ const MOST_DRAWN: u64 = 60;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Game {
     size: u64,
+    user: Player,
     /// The numbers still on the board, in rising order.
     left: Vec<u64>,
     moves: Vec<Move>,
@@ -23,13 +24,18 @@ fn least_factor(number: u64) -> Option<u64> {
 }
 
 impl Game {
-    /// Starts a game on the numbers 1 to `size`.
-    pub(crate) fn start(size: u64) -> Result<Self> {
+    /// Starts a game on the numbers 1 to `size`. If the user is Ben, Maria makes her first move.
+    pub(crate) fn start(size: u64, user: Player) -> Result<Self> {
         if !(1..=MAX_SIZE).contains(&size) {
             let message = format!("the prime game is played up to a number from 1 to {MAX_SIZE}");
             return Err(Error::new(message));
         }
-        Ok(Self { size, left: (1..=size).collect(), moves: Vec::new(), resigned: false })
+        let mut game =
+            Self { size, user, left: (1..=size).collect(), moves: Vec::new(), resigned: false };
+        if user == Player::Ben {
+            game.move_computer();
+        }
+        Ok(game)
     }
 
     pub(crate) fn draw_size(dice: &mut Dice) -> u64 {
@@ -37,9 +43,9 @@ impl Game {
         LEAST_DRAWN + offset as u64
     }
 
-    /// Rebuilds a game from the primes that Maria took.
-    pub(crate) fn restore(size: u64, primes: &[u64], resigned: bool) -> Result<Self> {
-        let mut game = Self::start(size)?;
+    /// Rebuilds a game from the primes that the user took.
+    pub(crate) fn restore(size: u64, user: Player, primes: &[u64], resigned: bool) -> Result<Self> {
+        let mut game = Self::start(size, user)?;
         primes.iter().try_for_each(|&prime| game.take(prime))?;
         if resigned {
             game.resign()?;
@@ -47,17 +53,22 @@ impl Game {
         Ok(game)
     }
 
-    /// Maria takes `number`, and Ben answers with the least prime left.
+    /// The user takes `number`, and the computer answers.
     pub(crate) fn take(&mut self, number: u64) -> Result<()> {
         self.check_in_play()?;
         if let Some(objection) = self.objection(number) {
             return Err(Error::new(objection));
         }
-        self.remove(Player::Maria, number);
-        if let Some(prime) = self.least_prime() {
-            self.remove(Player::Ben, prime);
-        }
+        self.remove(self.user, number);
+        self.move_computer();
         Ok(())
+    }
+
+    /// The computer takes the least prime left, if there is one.
+    fn move_computer(&mut self) {
+        if let Some(prime) = self.least_prime() {
+            self.remove(self.user.other(), prime);
+        }
     }
 
     /// Says why `number` cannot be taken, if it cannot.
@@ -91,7 +102,7 @@ impl Game {
         self.moves.push(Move { player, taken });
     }
 
-    /// Maria gives up.
+    /// The user gives up.
     pub(crate) fn resign(&mut self) -> Result<()> {
         self.check_in_play()?;
         self.resigned = true;
@@ -100,6 +111,10 @@ impl Game {
 
     pub(crate) fn size(&self) -> u64 {
         self.size
+    }
+
+    pub(crate) fn user(&self) -> Player {
+        self.user
     }
 
     pub(crate) fn left(&self) -> &[u64] {
@@ -141,10 +156,11 @@ mod tests {
     use crate::games::prime_game::round_winner;
 
     #[test]
-    fn whatever_maria_takes_the_count_of_primes_decides() {
+    fn whatever_the_user_takes_the_count_of_primes_decides() {
         let mut dice = Dice::seeded(3);
-        for size in (1..=60).chain([MAX_SIZE]) {
-            let mut game = Game::start(size).unwrap();
+        let sizes = (1..=60).chain([MAX_SIZE]);
+        for (size, user) in sizes.flat_map(|size| [(size, Player::Maria), (size, Player::Ben)]) {
+            let mut game = Game::start(size, user).unwrap();
             let count = game.prime_count();
             while game.winner().is_none() {
                 let primes: Vec<_> = game.primes_left().collect();

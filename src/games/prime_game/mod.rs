@@ -24,6 +24,10 @@ impl Player {
             Self::Ben => "Ben",
         }
     }
+
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Maria { Self::Ben } else { Self::Maria }
+    }
 }
 
 /// Who wins a round that has `prime_count` primes: the one who makes the last move.
@@ -67,7 +71,7 @@ pub(crate) fn moves(n: u64) -> Option<Vec<Move>> {
     if n > MAX_EXPLAINED {
         return None;
     }
-    let Ok(mut game) = Game::start(n) else { return Some(Vec::new()) };
+    let Ok(mut game) = Game::start(n, Player::Maria) else { return Some(Vec::new()) };
     while game.least_prime().is_some_and(|prime| game.take(prime).is_ok()) {}
     Some(game.moves().to_vec())
 }

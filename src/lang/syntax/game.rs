@@ -2,7 +2,7 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, value, verify};
+use nom::combinator::{not, opt, value, verify};
 use nom::multi::separated_list1;
 use nom::sequence::preceded;
 
@@ -29,11 +29,7 @@ impl<'a> Grammar<'a> {
                 match &*game.to_ascii_lowercase() {
                     "pig" => self.play_pig(rest),
                     "cannon" => self.play_cannon(rest),
-                    _ => opt(preceded(keyword("to"), |input| {
-                        self.term(input, "the greatest number")
-                    }))
-                    .map(GameStatement::PlayPrimes)
-                    .parse(rest),
+                    _ => self.play_primes(rest),
                 }
             }
             GameCommand::Hold if !alone => {
@@ -104,11 +100,38 @@ impl<'a> Grammar<'a> {
                 "at" => (&mut options.target, "the target's distance"),
                 "gravity" => (&mut options.gravity, "the gravity"),
                 "wind" => (&mut options.wind, "the wind's speed"),
+                "wall" => {
+                    return self.wall(input).map(|(rest, wall)| (rest, options.wall = Some(wall)));
+                }
                 _ => return Ok((input, options.air = true)),
             };
             self.term(input, what).map(|(rest, amount)| (rest, *place = Some(amount)))
         })?;
         Ok((rest, GameStatement::PlayCannon(options)))
+    }
+
+    /// Parses `HEIGHT at METRES`.
+    fn wall(self, input: &'a str) -> Parsed<'a, [Expr; 2]> {
+        // In `wall at at 300`, the first `at` is a variable.
+        let lacks_height = (keyword("at"), not(keyword("at"))).parse(input).is_ok();
+        if lacks_height || input.trim_ascii_start().is_empty() {
+            let error = Error::new("the wall's height is missing")
+                .help("write `wall HEIGHT at METRES`, as in `wall 150 at 300`");
+            return Err(error.at(self.next_token(input)).into());
+        }
+        let (rest, height) = self.term(input, "the wall's height")?;
+        let (rest, _) = self.expect(rest, "`at` and the wall's distance", keyword("at"))?;
+        self.term(rest, "the wall's distance").map(|(rest, distance)| (rest, [height, distance]))
+    }
+
+    fn play_primes(self, input: &'a str) -> Parsed<'a, GameStatement> {
+        let (rest, second) = opt(keyword("second")).parse(input)?;
+        let (rest, size) =
+            opt(preceded(keyword("to"), |input| self.term(input, "the greatest number")))
+                .parse(rest)?;
+        let (rest, second) =
+            if second.is_none() { opt(keyword("second")).parse(rest)? } else { (rest, second) };
+        Ok((rest, GameStatement::PlayPrimes { size, is_second: second.is_some() }))
     }
 
     /// Parses options in any order, each at most once. `read` parses what follows an option's name.

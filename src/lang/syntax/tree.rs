@@ -79,8 +79,11 @@ pub enum GameStatement {
         /// The file's name.
         into: Option<Span>,
     },
-    /// This holds the greatest number on the board, if it is given.
-    PlayPrimes(Option<Expr>),
+    PlayPrimes {
+        /// The greatest number on the board.
+        size: Option<Expr>,
+        is_second: bool,
+    },
     Take(Expr),
     Hint,
     Review,
@@ -95,10 +98,11 @@ impl GameStatement {
             | Self::Aim(_, expr)
             | Self::Take(expr)
             | Self::Plot { subject: Subject::Sequence(expr), .. } => return vec![expr],
-            Self::PlayPrimes(limit) => return limit.iter().collect(),
+            Self::PlayPrimes { size, .. } => return size.iter().collect(),
             Self::Fire(shot) => return shot.iter().flatten().collect(),
             Self::PlayCannon(it) => {
-                return [&it.target, &it.gravity, &it.wind].into_iter().flatten().collect();
+                let settings = [&it.target, &it.gravity, &it.wind].into_iter().flatten();
+                return settings.chain(it.wall.iter().flatten()).collect();
             }
             Self::PlayPig(it) => (it.opponent.iter().collect(), it.start.expressions().collect()),
             Self::Auto(strategy) => (strategy.iter().collect(), Vec::new()),
@@ -165,6 +169,8 @@ pub struct CannonOptions {
     pub gravity: Option<Expr>,
     pub air: bool,
     pub wind: Option<Expr>,
+    /// The wall's height and its distance.
+    pub wall: Option<[Expr; 2]>,
 }
 
 pub struct Strategy {

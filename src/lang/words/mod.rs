@@ -13,7 +13,7 @@ pub const KEYWORDS: [&str; 9] = ["for", "in", "if", "and", "or", "not", "true", 
 
 pub const STRATEGIES: [&str; 4] = ["hold", "optimal", "best", "pace"];
 pub const PIG_OPTIONS: [&str; 3] = ["vs", "to", "from"];
-pub const CANNON_OPTIONS: [&str; 4] = ["at", "gravity", "air", "wind"];
+pub const CANNON_OPTIONS: [&str; 5] = ["at", "gravity", "air", "wind", "wall"];
 /// The variables that a Pig rule is given.
 pub const RULE_NAMES: [&str; 4] = ["me", "opp", "turn", "goal"];
 
@@ -50,7 +50,7 @@ pub fn entry_for(name: &str) -> Option<&'static Entry> {
             () if among(&["r"]) => "roll",
             () if among(&["h"]) => "hold",
             () if among(&["into", "svg", "picture", "pictures", "chart", "graph"]) => "plot",
-            () if among(&["maria", "ben"]) => "take",
+            () if among(&["maria", "ben", "second"]) => "take",
             () if among(&["prime"]) => "primes",
             () if among(&["if", "comprehension"]) => "for",
             () if among(&["fractions", "decimals", "reals"]) => "numbers",

@@ -1,7 +1,10 @@
-//! Draws a cannon game in text: the arcs, the target, and axes in metres.
+//! Draws a cannon game in text: the arcs, the target, the wall, and axes in metres.
+
+use serde_json::{Value as Json, json};
 
 use super::canvas::{Canvas, Ink, MAX_WIDTH, straight_line, thin_line};
 use crate::app::chart::{Arcs, Point, Series};
+use crate::games::cannon::Wall;
 use crate::output::theme::Theme;
 
 /// In metres. It gives a shot that goes nowhere an axis to lie on.
@@ -17,13 +20,13 @@ pub enum Frame {
 
 /// The arcs and the target, as lines that fit the theme's width and each end in a line feed. The two
 /// axes have their own scales.
-pub fn draw(&Arcs { target, ref arcs, .. }: &Arcs, frame: Frame, theme: Theme) -> String {
+pub fn draw(&Arcs { target, wall, ref arcs, .. }: &Arcs, frame: Frame, theme: Theme) -> String {
     let width = theme.drawing_width().min(MAX_WIDTH);
     let framed = match frame {
         Frame::AllShots => &arcs[..],
         Frame::LastShot => &arcs[..arcs.len().min(1)],
     };
-    let (across, up) = fit_axes(framed, target, width);
+    let (across, up) = fit_axes(framed, (target, wall.map_or(0.0, Wall::height)), width);
     let (left, ground) = (margin(&up), up.cells());
 
     let mut canvas = Canvas::new(width, ground + 3);
@@ -42,11 +45,16 @@ pub fn draw(&Arcs { target, ref arcs, .. }: &Arcs, frame: Frame, theme: Theme) -
         };
         line.into_iter().for_each(|place| canvas.put(place, ink.glyph(), ink));
     }
+    if let Some(wall) = wall {
+        let (column, top) = cell(&(wall.distance(), wall.height()));
+        (top..=ground).for_each(|row| canvas.put((column, row), Ink::Wall.glyph(), Ink::Wall));
+    }
     canvas.put(cell(&(target, 0.0)), Ink::Target.glyph(), Ink::Target);
 
-    let legend = [(Ink::Target, "target"), (Ink::Last, "last shot"), (Ink::Faint, "earlier")];
+    let shots = [(Ink::Last, "last shot"), (Ink::Faint, "earlier")].into_iter().take(arcs.len());
+    let legend = [(Ink::Target, "target")].into_iter().chain(wall.map(|_| (Ink::Wall, "wall")));
     let mut column = left;
-    for (ink, meaning) in legend.into_iter().take(1 + arcs.len()) {
+    for (ink, meaning) in legend.chain(shots) {
         if column + 2 + meaning.len() <= width {
             canvas.put((column, ground + 2), ink.glyph(), ink);
             canvas.write((column + 2, ground + 2), meaning);
@@ -54,6 +62,10 @@ pub fn draw(&Arcs { target, ref arcs, .. }: &Arcs, frame: Frame, theme: Theme) -
         column += meaning.len() + 4;
     }
     canvas.text(theme.colour)
+}
+
+pub fn wall_fields(wall: Wall) -> Json {
+    json!({ "height": wall.height(), "distance": wall.distance() })
 }
 
 /// The stretches of a line that lie within the ranges of x and of y, by Liang-Barsky clipping.
@@ -80,9 +92,9 @@ fn visible_parts(points: &[Point], [xs, ys]: [(f64, f64); 2]) -> Vec<Vec<Point>>
     parts
 }
 
-/// The distance axis and the height axis.
-fn fit_axes(arcs: &[Series], target: f64, width: usize) -> (Axis, Axis) {
-    let (mut nearest, mut farthest, mut highest) = (0f64, target.max(MIN_SPAN), 0f64);
+/// The distance axis and the height axis, which take in the arcs and `corner`.
+fn fit_axes(arcs: &[Series], corner: Point, width: usize) -> (Axis, Axis) {
+    let (mut nearest, mut farthest, mut highest) = (0f64, corner.0.max(MIN_SPAN), corner.1);
     for &(x, y) in arcs.iter().flat_map(|arc| &arc.points) {
         (nearest, farthest, highest) = (nearest.min(x), farthest.max(x), highest.max(y));
     }
@@ -196,7 +208,8 @@ mod tests {
 
     fn game(target: f64, gravity: f64, wind: f64, shots: &[(f64, f64)]) -> Game {
         let aims = shots.iter().map(|&(angle, powder)| Aim::new(angle, powder).unwrap());
-        Game::restore(target, Conditions::new(gravity, false, wind).unwrap(), aims, false).unwrap()
+        let conditions = Conditions::new(gravity, false, wind).unwrap();
+        Game::start(target, conditions).unwrap().restore(aims, false).unwrap()
     }
 
     fn games() -> [Game; 8] {
@@ -249,6 +262,22 @@ mod tests {
                 assert!(width < 20 || text.matches('▲').count() == 2, "{text}");
             }
         }
+    }
+
+    #[test]
+    fn a_wall_is_as_high_as_the_axis_says_and_ends_the_arc() {
+        let walled = game(500.0, 9.81, 0.0, &[]).with_wall(Wall::new(200.0, 250.0).unwrap());
+        let text = plot(
+            &walled.unwrap().restore([Aim::new(45.0, 2.3345).unwrap()], false).unwrap(),
+            60,
+            false,
+        );
+        let column = |line: &str, glyph| line.chars().position(|c| c == glyph);
+        let top = text.lines().find(|line| line.contains('█')).unwrap();
+        assert!(top.starts_with("200 m") && text.contains("█ wall"), "{text}");
+        let beyond =
+            |line: &str| line.chars().skip(column(top, '█').unwrap() + 1).any(|c| c == '●');
+        assert!(!text.lines().rev().skip(1).any(beyond), "{text}");
     }
 
     #[test]

@@ -24,6 +24,7 @@ pub const SHADES: [(char, u8); 8] =
 pub enum Ink {
     Plain,
     Faint,
+    Wall,
     Last,
     Target,
     Series(usize),
@@ -35,6 +36,7 @@ impl Ink {
         match self {
             Self::Plain => ' ',
             Self::Faint => '·',
+            Self::Wall => '█',
             Self::Last => '●',
             Self::Target => '▲',
             Self::Series(index) => SERIES[index].0,
@@ -44,7 +46,7 @@ impl Ink {
 
     fn style(self) -> Style {
         match self {
-            Self::Plain => Style::new(),
+            Self::Plain | Self::Wall => Style::new(),
             Self::Faint => Style::new().dimmed(),
             Self::Last => Style::new().bright_yellow(),
             Self::Target => Style::new().bright_red().bold(),

@@ -37,7 +37,11 @@ pub fn fields(chart: &Chart, into: Option<&str>) -> Json {
             json!({ "of": "strategy", "title": map.title, "goal": map.goal(), "holds": map.totals })
         }
         Chart::Arcs(it) => {
-            json!({ "of": "cannon", "title": it.title, "target": it.target, "series": series(&it.arcs) })
+            let mut fields = json!({ "of": "cannon", "title": it.title, "target": it.target, "series": series(&it.arcs) });
+            if let Some(wall) = it.wall {
+                fields["wall"] = arcs::wall_fields(wall);
+            }
+            fields
         }
     };
     fields["into"] = into.into();

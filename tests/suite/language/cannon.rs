@@ -81,3 +81,65 @@ fn hint_and_stop_pass_over_a_finished_game_but_review_does_not() {
     assert_eq!(session.output("stop"), "You give up after 0 shots.");
     assert!(session.error("hint").contains("the cannon game is over"));
 }
+
+#[test]
+fn a_wall_stops_a_low_ball_and_the_coach_knows_it() {
+    // A ball that would land at D passes x at the height x * tan(angle) * (1 - x / D).
+    let start = "play cannon wall 150 at 250 at 500";
+    assert_eq!(output(start), "The target is 500.00 m away.\nA wall 150 m high stands at 250 m.");
+    let mut session = Session::after(start);
+    assert_eq!(
+        session.output("fire 45 2.3345"),
+        "The ball hits the wall 125.00 m up, 25.00 m below its top."
+    );
+    assert_eq!(session.output("fire 45 1"), "The ball lands at 91.74 m: 408.26 m short.");
+    assert!(session.output("aim angle 45").contains("at 45 degrees: the wall is in the way"));
+    assert_eq!(session.output("aim powder 2.5"), "Try: fire 59.6541 2.5");
+    let hint = session.output("hint");
+    assert!(
+        hint.starts_with("Try: fire 55 ") && session.output(&hint[5..]).contains("Hit"),
+        "{hint}"
+    );
+    let review = session.output("review");
+    assert!(review.starts_with("Shot 1, fire 45 2.3345: hits the wall 125.00 m up"), "{review}");
+    assert!(review.contains("a hit. It clears the wall by 28.5"), "{review}");
+}
+
+#[test]
+fn an_impossible_wall_is_refused_or_explained() {
+    refuses(
+        "play cannon at 500",
+        "play cannon at 500 wall 9 at 600 => in front of the target
+        play cannon at 500 wall 9 at 499 => more than 1 m
+        play cannon wall 0 at 9 => height must be above 0
+        play cannon wall 9 at -1 => distance must be above 0
+        play cannon wall 9 at 1e9 => at most 1e8 m
+        play cannon wall 9 => `at` and the wall's distance
+        play cannon wall at 9 => the wall's height
+        play cannon wall 9 at 9 wall 8 at 8 => given twice
+        wall 9 at 20 => play cannon wall 9 at 20",
+    );
+    let told = output("play cannon at 500 air wall 1e5 at 250; hint");
+    assert!(told.contains("No shot hits: the wall is in the way."), "{told}");
+}
+
+#[test]
+fn a_random_target_lies_behind_the_wall() {
+    for seed in 0..20 {
+        let told = output(&format!("seed {seed}; play cannon wall 5 at 2000"));
+        let target: f64 = told.split(' ').nth(3).unwrap().parse().unwrap();
+        assert!((2010.0..=2500.0).contains(&target), "{told}");
+    }
+}
+
+#[test]
+fn a_win_with_help_sets_no_best_score() {
+    let mut session = Session::default();
+    let mut record = |moves: &str| {
+        let told = session.output(&format!("play cannon at 500; {moves}; fire 45 2.3345; status"));
+        told.lines().last().unwrap().to_owned()
+    };
+    assert_eq!(record("hint"), "Cannon: 1 win, 0 losses.");
+    assert_eq!(record("fire 45 1; review"), "Cannon: 2 wins, 0 losses, best 2 shots.");
+    assert_eq!(record("aim angle 45"), "Cannon: 3 wins, 0 losses, best 2 shots.");
+}

@@ -165,3 +165,26 @@ fn the_contest_and_the_prime_game_have_their_fields() {
         json!({"n": 6, "left": [1, 5], "winner": null})
     );
 }
+
+#[test]
+fn who_goes_second_is_ben() {
+    let mut session = Session::default();
+    assert_eq!(
+        session.output("play primes to 10 second; hint; take 7; take 5"),
+        "The prime game on 1 to 10. You are Ben: `take P` removes the prime P and its multiples.\n\
+         Maria takes 2, 4, 6, 8, 10.\n\
+         With 3 primes left, an odd number, Ben wins whatever you take.\n\
+         Try: take 3\n\
+         Ben takes 7.\n\
+         Maria takes 3, 9.\n\
+         Ben takes 5.\n\
+         Maria has no prime to take.\n\
+         Winner: Ben"
+    );
+    assert!(session.output("play primes second to 9; status").contains("and Ben to move"));
+    assert_eq!(session.output("stop"), "You give up.\nWinner: Maria");
+    assert!(session.output("play primes to 2 second").ends_with("Winner: Maria"));
+    assert!(session.output("status").contains("Prime game: 1 win, 2 losses."));
+    let size = |start| output(start).split('.').next().unwrap().to_owned();
+    assert_eq!(size("seed 3; play primes second"), size("seed 3; play primes"));
+}

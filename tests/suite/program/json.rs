@@ -148,7 +148,24 @@ fn the_cannon() {
         ("aim powder 1", json!([{"kind": "aim", "shots": [], "farthest": 90.0}])),
         ("plot", json!([{"kind": "plot"}])),
         ("fire 45 2.357", json!([{"kind": "shot", "hit": true}])),
-        ("status", json!([{"cannon": null, "cannon_wins": 1, "fewest_shots": 2}])),
+        ("status", json!([{"cannon": null, "cannon_wins": 1, "fewest_shots": null}])),
+        ("play cannon at 1; fire 0 1; status", json!([{}, {"hit": true}, {"fewest_shots": 1}])),
+    ];
+    check(&[], &cases);
+}
+
+#[test]
+fn a_wall_and_going_second() {
+    let wall = json!({"height": 30.0, "distance": 45.0});
+    let shot = json!({"distance": 45.0, "hit": false, "blocked": true, "height_at_wall": 22.5});
+    let opening = json!([{"player": "Maria", "taken": [2, 4]}]);
+    let cases = [
+        ("play cannon at 90 gravity 10 wall 30 at 45", json!([{"kind": "cannon", "wall": wall}])),
+        ("fire 45 1", json!([shot])),
+        ("aim angle 45", json!([{"kind": "aim", "shots": [], "blocked": true}])),
+        ("plot", json!([{"kind": "plot", "wall": wall}])),
+        ("play primes to 5 second", json!([{"kind": "primes", "second": true, "moves": opening}])),
+        ("status", json!([{"cannon": {"wall": wall, "helped": true}, "primes": {"second": true}}])),
     ];
     check(&[], &cases);
 }

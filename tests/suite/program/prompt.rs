@@ -180,10 +180,26 @@ fn tab_completes_words_options_and_variables() {
         ("Dou\t4)", "8\n"),
         ("nth p\t 4", "7\n"),
         ("play ca\t at 5 gr\t 2", "The target is 5.00 m away.\nGravity is 2 m/s"),
+        ("play primes to 3 sec\t", "The prime game on 1 to 3. You are Ben"),
         ("odds opt\t vs pa\t to 2", "optimal wins 85.7143%"),
     ] {
         assert!(window.enter(keys).starts_with(answer), "{keys}");
     }
+}
+
+#[test]
+fn yes_no_and_a_bare_enter_are_answered_with_the_moves() {
+    let folder = Folder::new();
+    let mut window = Window::open(folder.command(&[]));
+    assert_eq!(window.enter(""), "");
+    window.enter("dice [4]; play pig");
+    for line in ["y", "N", "yes", ""] {
+        assert!(window.enter(line).starts_with("Type `r` to roll again and risk your 4"), "{line}");
+    }
+    window.enter("n = 7; play cannon");
+    assert!(window.enter("").starts_with("Type `fire"));
+    window.enter("stop");
+    assert_eq!(window.enter("n"), "7\n");
 }
 
 #[test]

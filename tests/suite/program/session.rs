@@ -42,6 +42,7 @@ yes = true
             r#","played_last""#,
             r#","primes":{"game":null,"wins":0,"losses":0},"played_last""#,
         )
+        .replace(r#""over":false"#, r#""over":false,"wall":null,"helped":false"#)
         .replace("false]}}}", r#"false]},"definitions":[]}}"#);
     assert_eq!(String::from_utf8(folder.read("copy.json")).unwrap(), migrated);
 }
@@ -56,7 +57,10 @@ fn format_2_opens_whole() {
         folder.resume("save \"copy.json\"; name; table; fib(20); brave(0); odds bold vs pace"),
         format!("Größe #1\nn\tsquare\n2\t4\n6765\n1\nbold wins{odds}")
     );
-    let migrated = FORMAT_2.replace(r#""version":2"#, r#""version":3"#);
+    let migrated = FORMAT_2
+        .replace(r#""version":2"#, r#""version":3"#)
+        .replace(r#""over":false"#, r#""over":false,"wall":null,"helped":false"#)
+        .replace(r#""resigned":false},"wins""#, r#""resigned":false,"second":false},"wins""#);
     assert_eq!(folder.read("copy.json"), migrated.as_bytes());
     assert_eq!(folder.resume("take 19"), "Maria takes 19.\nBen takes 11.\n");
     assert!(folder.resume("take 13; status").contains("Prime game: 2 wins, 2 losses."));
@@ -85,6 +89,16 @@ fn format_3_opens_whole() {
     );
     assert_eq!(folder.read("copy.json"), FORMAT_3.as_bytes());
     assert_eq!(folder.resume("(odds share vs pace) == (odds hold 34 vs pace)"), "true\n");
+    assert_eq!(folder.resume("take 19"), "Ben takes 19.\nMaria takes 13.\n");
+    assert!(folder.resume("fire 10 2").starts_with("The ball hits the wall"));
+}
+
+#[test]
+fn a_hint_is_remembered_from_one_run_to_the_next() {
+    let folder = Folder::new();
+    folder.resume("play cannon at 500");
+    folder.resume("hint");
+    assert!(folder.resume("fire 45 2.3345; status").contains("Cannon: 1 win, 0 losses.\n"));
 }
 
 #[test]

@@ -52,6 +52,14 @@ function tickStep(metres: number): number {
   return power * ([1, 2, 5].find((times) => metres / (times * power) <= 6) ?? 10);
 }
 
+function result({ last, shots, isOver, wonWithHelp }: CannonView): string {
+  if (last?.hit) return `Hit with shot ${shots}!${wonWithHelp ? " With help, it is no best score." : ""}`;
+  if (isOver) return "You gave up.";
+  if (!last) return "Land within 1 m.";
+  if (last.blocked) return "Last shot hit the wall.";
+  return `Last shot ${Math.abs(last.miss).toFixed(2)} m ${last.miss > 0 ? "long" : "short"}.`;
+}
+
 export class Cannon {
   private readonly field = find<SVGSVGElement>("#field");
   private readonly angle = new Setting(find("#angle"), () => this.drawAim());
@@ -70,12 +78,13 @@ export class Cannon {
     this.field.onpointermove = (event) => this.field.hasPointerCapture(event.pointerId) && this.aimAt(event);
   }
 
-  update({ target, conditions, shots, last, arcs, isOver }: CannonView): void {
-    // One scale serves both axes, so that angles are true. It fits the target and the latest arc.
+  update(game: CannonView): void {
+    const { target, wall, conditions, last, arcs } = game;
+    // One scale serves both axes, so that angles are true. It fits the target, the wall and the latest arc.
     const latest = arcs[0] ?? [];
     const left = Math.min(0, ...latest.map(([x]) => x));
     const right = Math.max(10, target, ...latest.map(([x]) => x));
-    const top = Math.max(0, ...latest.map(([, y]) => y));
+    const top = Math.max(wall?.[1] ?? 0, ...latest.map(([, y]) => y));
     const scale = Math.min((WIDTH - 2 * MARGIN) / (right - left), (GROUND - 16) / top);
     this.gun = MARGIN - left * scale;
     const place = ([x, y]: Point): Point => [this.gun + x * scale, GROUND - y * scale];
@@ -101,18 +110,15 @@ export class Cannon {
       );
     });
     find("#arcs").replaceChildren(...drawn.reverse());
+    setAttributes(find("#wall"), { d: wall ? `M${place(wall)}V${GROUND}` : "" });
     setAttributes(find("#flag"), {
       transform: `translate(${place([target, 0])})`,
       class: last?.hit ? "hit" : "",
     });
 
-    const miss = last && `Last shot ${Math.abs(last.miss).toFixed(2)} m ${last.miss > 0 ? "long" : "short"}.`;
-    const result = last?.hit
-      ? `Hit with shot ${shots}!`
-      : isOver
-        ? "You gave up."
-        : (miss ?? "Land within 1 m.");
-    find("#cannon-state").textContent = `Target at ${target.toFixed(2)} m. ${result} ${conditions ?? ""}`;
+    const behind = wall ? `, behind a wall ${wall[1]} m high at ${wall[0]} m` : "";
+    find("#cannon-state").textContent =
+      `Target at ${target.toFixed(2)} m${behind}. ${result(game)} ${conditions ?? ""}`;
     if (last) [this.angle.value, this.powder.value] = [last.angle, last.powder];
     this.drawAim();
   }

@@ -36,6 +36,10 @@ export class GamePanel {
     return this.latest !== null && this.isInPlay(this.latest);
   }
 
+  get isAnyInPlay(): boolean {
+    return Object.values(this.games).some((game) => game?.isOver === false);
+  }
+
   isInPlay(kind: GameKind): boolean {
     return this.games[kind]?.isOver === false;
   }
@@ -71,6 +75,10 @@ export class GamePanel {
     // `hint`, `review` and `stop` go to the game that was played last.
     find("#about-latest").hidden = kind !== this.latest;
     find("#again").dataset.send = game?.again ?? "";
+    const variant = find("#variant");
+    variant.hidden = !game?.variant;
+    variant.textContent = game?.variant?.label ?? "";
+    variant.dataset.send = game?.variant?.statement ?? "";
     // Another control may have come under the user's finger.
     if (this.layout !== `${kind} ${phase}`) this.pause();
     this.layout = `${kind} ${phase}`;

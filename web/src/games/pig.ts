@@ -53,7 +53,11 @@ export class Pig {
   roll(dice: Dice): void {
     this.hasRolled = true;
     const lane = this.lanes[dice.seat];
+    // The next turn's first roll follows a bust at once, so the 1 stays until the player moves again.
+    const bust = lane.dice.querySelector(".bust:last-child");
+    for (const old of lane.dice.querySelectorAll(".lost")) old.remove();
     if (lane.hasEndedTurn) lane.dice.replaceChildren();
+    if (bust && !dice.endsTurn) lane.dice.append(html("div", { class: "lost" }, die(1), "Turn lost. Next:"));
     lane.hasEndedTurn = dice.endsTurn;
     lane.dice.append(...dice.faces.slice(-MAX_DICE).map(die));
     while (lane.dice.childElementCount > MAX_DICE) lane.dice.firstChild?.remove();

@@ -24,7 +24,7 @@ export class PrimeBoard {
     };
   }
 
-  update({ size, moves, winner, isOver }: PrimesView): void {
+  update({ size, user, moves, winner, isOver }: PrimesView): void {
     if (this.cells.length !== size) {
       this.cells = Array.from({ length: size }, (_, index) =>
         html(
@@ -44,9 +44,12 @@ export class PrimeBoard {
       cell.ariaLabel = move ? `${number}, taken by ${move.player}` : `Take ${number}`;
       cell.ariaDisabled = String(isOver || move !== undefined);
     });
-    // On a phone the transcript has little room beside the board, so Ben's move is told here too.
+    // On a phone the transcript has little room beside the board, so the last move is told here too.
     const last = moves.at(-1);
     const news = last ? `${last.player} took ${last.taken[0]}.` : "Take a prime, and its multiples go too.";
     find("#primes-state").textContent = winner ? `${winner} won.` : `${news} Who cannot move loses.`;
+    for (const player of ["Maria", "Ben"]) {
+      find(`.legend .${player.toLowerCase()}`).textContent = player === user ? `${player} (you)` : player;
+    }
   }
 }

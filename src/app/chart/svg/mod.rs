@@ -55,9 +55,17 @@ impl Chart {
 /// How a series is drawn, in the picture and in its legend.
 #[derive(Clone, Copy)]
 enum Mark {
-    Line { colour: &'static str, dashes: &'static str },
-    Dots { colour: &'static str, size: f64 },
+    Line {
+        colour: &'static str,
+        dashes: &'static str,
+    },
+    Dots {
+        colour: &'static str,
+        size: f64,
+    },
     Target,
+    /// Its two points are its foot and its top.
+    Wall,
 }
 
 impl Mark {
@@ -80,6 +88,10 @@ impl Mark {
         match self {
             Self::Line { colour, dashes } => sheet.stroke(&polyline(all), colour, 4.0, dashes),
             Self::Dots { colour, size } => sheet.stroke(&dots(all), colour, size, SOLID),
+            Self::Wall => {
+                let ((x, foot), (_, top)) = (points[0], points[1]);
+                sheet.fill(&rectangle((x - 4.0, top), (8.0, foot - top)), INK);
+            }
             Self::Target => {
                 let (x, y) = points[0];
                 sheet.fill(
@@ -121,6 +133,7 @@ fn legend(sheet: &mut Sheet, entries: &[(Mark, &str)]) -> f64 {
                 Mark::Dots { colour, .. } => {
                     Mark::Dots { colour, size: 12.0 }.draw(sheet, &[(x + 36.0, y + 8.0)])
                 }
+                Mark::Wall => mark.draw(sheet, &[(x + 38.0, y + 18.0), (x + 38.0, y - 4.0)]),
                 Mark::Target => mark.draw(sheet, &[(x + 32.0, y + 10.0)]),
             }
             sheet.text((x + SAMPLE, y + 15.0), Anchor::Start, &name);
@@ -228,7 +241,7 @@ fn draw_graph(graph: &Graph, format: Format) -> Sheet {
     sheet
 }
 
-fn draw_arcs(Arcs { title, target, arcs }: &Arcs, format: Format) -> Sheet {
+fn draw_arcs(Arcs { title, target, wall, arcs }: &Arcs, format: Format) -> Sheet {
     let mut sheet = Sheet::new(title, format);
     let faded = Mark::Line { colour: FADED, dashes: SOLID };
     let mark = |age| if age < NAMED_ARCS { Mark::line(age) } else { faded };
@@ -236,17 +249,23 @@ fn draw_arcs(Arcs { title, target, arcs }: &Arcs, format: Format) -> Sheet {
         arcs.iter().take(NAMED_ARCS).zip(0..).map(|(arc, age)| (mark(age), &*arc.name)).collect();
     entries.extend((arcs.len() > NAMED_ARCS).then_some((faded, "earlier")));
     entries.reverse();
+    entries.extend(wall.map(|_| (Mark::Wall, "wall")));
     entries.push((Mark::Target, "target"));
     let top = legend(&mut sheet, &entries);
     // The y axis has a least height, so that a flat shot is not stretched to fill it.
     let corners = [(0.0, 0.0), (target.max(5.0), target.max(5.0) / 10.0)];
-    let points = arcs.iter().flat_map(|arc| &arc.points).chain(&corners);
+    let wall = wall.map(|wall| [(wall.distance(), 0.0), (wall.distance(), wall.height())]);
+    let points =
+        arcs.iter().flat_map(|arc| &arc.points).chain(&corners).chain(wall.iter().flatten());
     let intervals = if format == Format::Slide { 10 } else { 4 };
     let across = Scale::covering(points.clone().map(|point| point.0), intervals);
     let up = Scale::covering(points.map(|point| point.1.max(0.0)), 8);
     let area = Area::gridded(&mut sheet, top, [&across, &up], ["distance (m)", "height (m)"]);
     for (age, arc) in arcs.iter().enumerate().rev() {
         mark(age).draw(&mut sheet, &area.place(&arc.points, [&across, &up]));
+    }
+    if let Some(ends) = wall {
+        Mark::Wall.draw(&mut sheet, &area.place(&ends, [&across, &up]));
     }
     Mark::Target.draw(&mut sheet, &area.place(&[(*target, 0.0)], [&across, &up]));
     sheet
