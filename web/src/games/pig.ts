@@ -54,7 +54,7 @@ export class Pig {
     this.hasRolled = true;
     const lane = this.lanes[dice.seat];
     // The next turn's first roll follows a bust at once, so the 1 stays until the player moves again.
-    const bust = lane.dice.querySelector(".bust:last-child");
+    const bust = lane.dice.querySelector(":scope > .bust:last-child");
     for (const old of lane.dice.querySelectorAll(".lost")) old.remove();
     if (lane.hasEndedTurn) lane.dice.replaceChildren();
     if (bust && !dice.endsTurn) lane.dice.append(html("div", { class: "lost" }, die(1), "Turn lost. Next:"));
