@@ -219,7 +219,7 @@ fn sum_or_product(
     match denominator_bits {
         _ if has_real => Some(Scalar::real(checked(integers.to_f64()?, reals)?)),
         0 => Some(integers),
-        ..MAX_DENOMINATOR_BITS => Some(integers.apply(operator, fractions)),
+        1..MAX_DENOMINATOR_BITS => Some(integers.apply(operator, fractions)),
         _ => None,
     }
 }

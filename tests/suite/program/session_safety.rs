@@ -13,7 +13,7 @@ pub fn unusable_files() -> Vec<(Vec<u8>, &'static str)> {
         (br#"{"format": "notes", "version": 1}"#.into(), "is not a primeplay session"),
         (b"\x89PNG\r\n".into(), "it is not text"),
         (FORMAT_1.as_bytes()[..700].into(), "is damaged"),
-        (changed(r#""version":1"#, r#""version":3"#), "from a newer primeplay"),
+        (changed(r#""version":1"#, r#""version":99"#), "from a newer primeplay"),
         (changed(r#""goal":60"#, r#""goal":600"#), "is damaged"),
         (changed(r#""small""#, r#""sum""#), "is damaged"),
         (changed(r#""games""#, r#""notes":1,"games""#), "is damaged"),
