@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use crate::app::chart::Chart;
 use crate::app::session::{AnyGame, PigGame, Session};
+use crate::app::working::Working;
 use crate::base::control::Control;
+use crate::base::error::Result;
 use crate::engine::plan::Explained;
 use crate::games::{cannon, pig, prime_game};
 use crate::lang::builtins::{Entry, Group};
@@ -24,6 +26,11 @@ pub trait Sink {
 
     /// Gives the sink a control with which to interrupt a row that is slow to format.
     fn watch(&mut self, _control: &Control) {}
+
+    /// Names the file that the next plot is written to, if any, given the name after its `into`.
+    fn picture_file(&mut self, into: Option<&str>) -> Result<Option<String>> {
+        Ok(into.map(String::from))
+    }
 }
 
 /// How a sink takes a sequence.
@@ -50,6 +57,12 @@ pub enum Event<'a> {
     /// One piece of the line that `print` is writing.
     Printed(&'a dyn std::fmt::Display),
     EndOfPrint,
+    /// The outcome of an `assert`. If it did not hold, the statement's error follows.
+    Assertion {
+        label: Option<&'a str>,
+        condition: &'a str,
+        held: bool,
+    },
     Elapsed(Duration),
     Report(Report<'a>),
     TerminalNote(TerminalNote<'a>),
@@ -98,6 +111,8 @@ pub enum Report<'a> {
     Help(Help),
     Definition(&'a Definition),
     Plan(&'a [Explained]),
+    /// The working of an expression, and the plans of any loops in its arguments.
+    Working(&'a Working, &'a [Explained]),
 }
 
 #[derive(Clone, Copy)]

@@ -4,3 +4,4 @@ pub mod chart;
 pub mod event;
 pub mod interpreter;
 pub mod session;
+pub mod working;

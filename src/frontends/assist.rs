@@ -68,6 +68,7 @@ impl Vocabulary {
             ["play", "primes", ..] => with_variables(&["to", "second"]),
             ["aim"] => vec!["angle", "powder"],
             [.., "nth" | "next" | "prev"] => vec!["prime"],
+            ["plot", .., "as"] => words::PLOT_STYLES.into(),
             [.., "twin"] => vec!["primes"],
             [.., "hold"] => with_variables(&["when"]),
             ["play", "pig", .., "vs"] => with_variables(&["hold", "optimal", "pace", "human"]),
@@ -87,7 +88,10 @@ impl Vocabulary {
                 let mut all = with_variables(&words::KEYWORDS);
                 all.extend(in_expressions.map(|entry| entry.name).chain(["else"]).chain(functions));
                 if earlier[0] == "plot" {
-                    all.extend(["into"].iter().chain(&words::STRATEGIES));
+                    all.extend(words::PLOT_OPTIONS.iter().chain(&words::STRATEGIES));
+                }
+                if let ["plot", .., "log"] = earlier {
+                    all.extend(["x", "y"]);
                 }
                 all.extend(if in_rule {
                     [&words::RULE_NAMES[..], &words::PIG_OPTIONS].concat()
@@ -133,12 +137,14 @@ pub fn usage(line: &str) -> Option<&'static str> {
 
 /// The entry for the word that the statement ends with, if it does end with one.
 fn word_at_end(statement: &str) -> Option<&'static Entry> {
+    let is_called = statement.ends_with('(');
     let statement = statement.strip_suffix([' ', '(']).unwrap_or(statement);
     let entry = match names(statement)[..] {
         _ if !statement.ends_with(is_name_character) => None,
         ["help", _, ..] => None,
         ["play", "prime" | "primes"] => words::find("play"),
         [.., word, "prime"] | [.., word @ "twin", "primes"] => words::find(word),
+        ["plot", .., "log"] if !is_called => words::find("plot"),
         [_, .., "hold"] => words::find("strategies"),
         [.., word] => words::find(word),
         [] => None,

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::{fmt, io};
 
+use super::handout;
 use crate::app::event::Sink;
 use crate::app::interpreter::{self, Effect, Environment};
 use crate::base::control::Control;
@@ -107,6 +108,36 @@ impl Interpreter {
             }
         }
         Ok(())
+    }
+
+    /// Runs a script as `primeplay --markdown` does. The host is written the handout, and is asked
+    /// to save its pictures as `NAME-1.svg`, `NAME-2.svg` and so on.
+    ///
+    /// An error is shown in the handout, and the script goes on. The first error is also returned.
+    ///
+    /// ```
+    /// let mut handout = Vec::new();
+    /// primeplay::Interpreter::new().write_handout("# Add.\n2 + 3", "sums", &mut handout)?;
+    /// assert_eq!(handout, b"Add.\n\n    > 2 + 3\n    5\n");
+    /// # Ok::<(), primeplay::Error>(())
+    /// ```
+    pub fn write_handout(
+        &mut self,
+        text: &str,
+        name: &str,
+        host: &mut dyn Host,
+    ) -> Result<(), Error> {
+        let (host, mut first) = (RefCell::new(host), None);
+        let out = io::LineWriter::new(Shared(&host));
+        let written =
+            handout::write(&mut self.0, [text, name], out, &mut Shared(&host), |error, source| {
+                first.get_or_insert_with(|| {
+                    diagnostic::render(error, name, source, Theme::default())
+                });
+            });
+        self.0.control.resume();
+        let lost = written.err().map(|error| diagnostic::notice("error", &error, Theme::default()));
+        first.or(lost).map_or(Ok(()), |message| Err(Error(message)))
     }
 }
 

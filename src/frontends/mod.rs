@@ -5,5 +5,6 @@ pub mod assist;
 pub mod cli;
 pub mod embed;
 pub mod exercises;
+mod handout;
 #[cfg(target_arch = "wasm32")]
 pub mod web;

@@ -115,6 +115,8 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
             Event::Printed(piece) => self.print(piece),
             Event::EndOfPrint if self.in_print => self.end_print(),
             Event::EndOfPrint => self.object("print", &json!({ "text": "" })),
+            Event::Assertion { label, condition, held } => self
+                .object("assert", &json!({ "label": label, "condition": condition, "held": held })),
             Event::Elapsed(time) => {
                 self.out.flush()?;
                 diagnostic::elapsed(&mut self.err, time, Theme::default());

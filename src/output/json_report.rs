@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{chart, explanation, pig};
+use super::{chart, explanation, pig, working};
 use crate::app::event::{CannonReport, Help, PigReport, PrimeReport, Report};
 use crate::app::session::{AnyGame, GameKind, PigGame, Session};
 use crate::games::cannon::{self, Aim, Shot};
@@ -31,6 +31,11 @@ pub fn describe(report: Report) -> (&'static str, Json) {
         Report::Help(Help::Entry(entry)) => ("help", json!({ "word": entry.name })),
         Report::Definition(definition) => ("help", json!({ "word": definition.name() })),
         Report::Plan(loops) => ("plan", explanation::describe(loops)),
+        Report::Working(shown, loops) => {
+            let mut fields = explanation::describe(loops);
+            fields["working"] = working::describe(shown);
+            ("plan", fields)
+        }
     }
 }
 

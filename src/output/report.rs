@@ -1,7 +1,7 @@
 //! A report as text, which is also the `text` field of its JSON.
 
 use super::theme::{Page, Theme};
-use super::{cannon, chart, explanation, help, pig, prime_game, status};
+use super::{cannon, chart, explanation, help, pig, prime_game, status, working};
 use crate::app::event::Report;
 
 pub fn tell(report: Report, theme: Theme) -> Page {
@@ -17,6 +17,7 @@ pub fn tell(report: Report, theme: Theme) -> Page {
         Report::Help(topic) => help::tell(&mut page, topic),
         Report::Definition(definition) => help::definition(&mut page, definition),
         Report::Plan(loops) => explanation::tell(&mut page, loops),
+        Report::Working(shown, _) => working::tell(&mut page, shown),
     }
     page
 }

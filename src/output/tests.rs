@@ -11,6 +11,7 @@ use crate::lang::syntax::Splitter;
 const GAMES: &str = "dice [6, 5, 2, 6]; play pig vs human to 250 from 249 100; play pig to 7; r; h; \
     play cannon at 500 wall 9 at 99; fire 45 20; hint; fire 45 2.3345; play primes to 200; 7; take 7; play primes to 2; take 2";
 const CHARTS: &str = "plot optimal to 40; plot hold 3 to 1; plot [7]; plot [-1e300, 1e-300]; \
+    plot [3, -2] as bars; plot 1..300 as dots square; plot [1, 1e9] as line log y title \"Growth\"; \
     plot [[x, x^2, x^3, 2 * x, 3 * x, 4 * x, 5 * x, 6 * x, 7 * x] for x in -50..50]";
 
 fn shown(script: &str, width: Option<usize>) -> String {

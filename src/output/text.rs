@@ -15,8 +15,8 @@ use crate::lang::value::Value;
 const TERMINAL_ITEMS: usize = 1000;
 
 pub struct TextOutput<O, E> {
-    out: O,
-    err: E,
+    pub(super) out: O,
+    pub(super) err: E,
     /// The themes of `out` and of `err`, in that order.
     themes: [Theme; 2],
     /// Whether `out` also gets the statements, questions and errors, to make a transcript.
@@ -104,6 +104,7 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
                 self.in_print = false;
                 writeln!(self.out)
             }
+            Event::Assertion { .. } => Ok(()),
             Event::Elapsed(time) => {
                 self.out.flush()?;
                 diagnostic::elapsed(&mut self.err, time, self.themes[1]);

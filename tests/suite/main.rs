@@ -3,6 +3,7 @@
 mod architecture;
 mod docs;
 mod examples;
+mod handouts;
 mod language;
 mod pictures;
 mod program;

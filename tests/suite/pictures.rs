@@ -86,6 +86,118 @@ fn thinning_keeps_the_extremes() {
     assert!(points.contains(&json!([123457.0, -1.0])) && points.contains(&json!([345679.0, 9.0])));
 }
 
+/// The labels of the y axis, from the bottom up.
+fn labels_up(script: &str) -> String {
+    let picture = svg(script);
+    let document = roxmltree::Document::parse(&picture).unwrap();
+    let labels = document.descendants().filter(|node| node.attribute("text-anchor") == Some("end"));
+    labels.map(|node| node.text().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// The numbers of each subpath of the first series.
+fn marks(script: &str) -> Vec<Vec<f64>> {
+    let picture = svg(script);
+    let line = picture.lines().find(|line| line.contains("#0072b2")).unwrap();
+    let path = line.split(" d=\"M").nth(1).unwrap().trim_end_matches("\"/>");
+    let numbers = |part: &str| {
+        part.split(|c: char| c.is_alphabetic() || c == ' ')
+            .filter_map(|it| it.parse().ok())
+            .collect()
+    };
+    path.split('M').map(numbers).collect()
+}
+
+#[test]
+fn options_come_in_any_order_and_reserve_no_name() {
+    let plotted = data(r#"plot first 3 primes LOG y title "T" log x as line square"#);
+    let fields = ["title", "as", "log_x", "log_y", "square"].map(|name| &plotted[name]);
+    assert_eq!(json!(fields), json!(["T", ["line"], true, true, true]));
+    assert_eq!(data(r#"plot hold when turn > 3 to 9 title "T""#)["title"], "T");
+    assert_eq!(data(r#"play cannon at 9; plot title "T""#)["title"], "T");
+    for name in ["as", "title", "log", "square"] {
+        let plotted = data(&format!("{name} = [4, 5]; plot first 1 {name} as bars"));
+        assert_eq!(plotted["series"][0]["points"], json!([[1.0, 4.0]]), "{name}");
+    }
+}
+
+#[test]
+fn separate_values_are_not_joined() {
+    for (sequence, style) in [
+        ("[n^2 for n in 1..36]", "dots"),
+        ("[totient(n) for n in 1..90]", "dots"),
+        ("[n^2 for n in 1..90]", "line"),
+        ("[[n / 10, n^2] for n in 1..20]", "line"),
+        ("[[0.5, 1]]", "dots"),
+    ] {
+        assert_eq!(data(&format!("plot {sequence}"))["as"], json!([style]), "{sequence}");
+    }
+}
+
+#[test]
+fn counts_and_bars_start_at_zero() {
+    assert_eq!(labels_up("plot [96, 98, 97]"), "0 20 40 60 80 100");
+    assert_eq!(labels_up("plot [96, 98, 97] as dots"), "96 97 98");
+    assert!(labels_up("plot [1000 + n % 7 for n in 1..200]").starts_with("0 "));
+    assert!(labels_up("plot primes 1000..1050").starts_with("1000 "));
+    assert!(labels_up("plot [0.33, 0.34, 0.33]").starts_with("0 "));
+    assert!(labels_up("plot [1.15, 1.1, 1.05]").starts_with("1.04 "));
+    assert!(labels_up("plot [-96, -98] as bars").ends_with(" 0"));
+    let heights: Vec<_> = marks("plot [100, 200, -50] as bars").iter().map(|bar| bar[3]).collect();
+    assert!(
+        (heights[1] / heights[0] - 2.0).abs() < 0.01
+            && (heights[2] / heights[0] - 0.5).abs() < 0.01
+    );
+}
+
+#[test]
+fn a_log_axis_gives_each_power_the_same_room() {
+    let script = "plot [[10^k, 10^k] for k in 0..3] log x log y";
+    assert_eq!(labels_up(script), "1 10 100 1000");
+    for [a, b, c] in marks(script).array_windows() {
+        assert!([0, 1].iter().all(|&axis| (a[axis] + c[axis] - 2.0 * b[axis]).abs() < 0.3));
+    }
+}
+
+#[test]
+fn a_figure_has_equal_scales_and_all_its_points() {
+    for (script, points, aspect) in [
+        ("plot [[x, y] for x in 0..199 for y in 0..249]", 50_000, 199.0 / 249.0),
+        ("plot [[0, 0], [30, 10]] square", 2, 3.0),
+    ] {
+        let dots = marks(script);
+        let (first, last) = (&dots[0], &dots[dots.len() - 1]);
+        assert_eq!(dots.len(), points);
+        assert!(((last[0] - first[0]) / (first[1] - last[1]) - aspect).abs() < 0.005, "{script}");
+    }
+    assert!(svg("plot [n % 3 for n in 1..100001]").contains("thinned from 100001 points"));
+}
+
+#[test]
+fn extreme_values_are_drawn_with_every_option() {
+    for points in [
+        "[5]",
+        "[0, 0]",
+        "[[1e300, 1], [1e300, 2]]",
+        "[[-1e300, 1e-300], [1e300, 1e300]]",
+        "[[1e-320, 1e-320], [2e-320, 1]]",
+        "[[1e18, 1], [1e18 + 128, 1]]",
+    ] {
+        for options in
+            ["as bars", "square", "as bars square", "as line log y", "log x log y square"]
+        {
+            let (folder, script) = (tempdir().unwrap(), format!("plot {points} {options}"));
+            let ran = in_folder(&folder, &format!("{script}; {script} into \"p.svg\""));
+            match fs::read_to_string(folder.path().join("p.svg")) {
+                Ok(picture) => assert!(words(&picture).len() > 3, "{script}"),
+                Err(_) => assert!(
+                    ran.stderr.contains("no place") || ran.stderr.contains("two bars"),
+                    "{ran:?}"
+                ),
+            }
+        }
+    }
+}
+
 #[test]
 fn into_and_the_strategies_give_way_to_variables() {
     for script in
@@ -116,6 +228,16 @@ fn what_cannot_be_drawn_is_refused_with_the_cause() {
         ("plot [10^400]", "at most 1e300"),
         ("plot 1..1e18", "at most 100,000,000"),
         ("plot x^2", "plot [[x, x^2] for x in 1..100]"),
+        ("plot [0, 1] log y", "item 1: a log axis has no place for 0"),
+        ("plot [[-1, 1]] log x", "no place for -1"),
+        ("plot [1] as pie", "`bars`, `dots` or `line`"),
+        ("plot [1] log z", "`x` or `y`"),
+        ("plot [1] as bars log y", "bars start at zero"),
+        ("plot [1] log y square", "both `log x` and `log y`"),
+        ("plot [1] as dots as line", "given already"),
+        ("plot [[1, 2], [1, 3]] as bars", "two bars would stand at 1"),
+        ("plot optimal as bars", "only for a plot of a sequence"),
+        ("plot first 9 primes square", "`plot (first 9 primes) square`"),
         ("plot best", "plot best vs hold 20"),
         ("plot pace to 251", "1 to 250"),
         (r#"plot [1] into "a.png""#, "must end in `.svg`"),
@@ -152,6 +274,7 @@ fn the_users_text_stays_text() {
         words(&svg(&format!("plot [[\"{name}\", \"\u{7}\u{ffff}\"], [1, 2]]")))
             .contains(&name.into())
     );
+    assert!(words(&svg(&format!("plot [1] title \"{name}\""))).contains(&name.into()));
     let text = run(&mut primeplay(), "plot [[\"\u{1b}[2J\", \"\u{1b}\", \"b\"], [1, 2, 3]]").stdout;
     assert!(text.contains("[2J") && !text.contains('\u{1b}'), "{text}");
 }

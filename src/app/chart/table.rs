@@ -1,8 +1,11 @@
 //! Makes a graph of a sequence's items, which are numbers or rows.
 
-use super::thinning::Thinner;
-use super::{Graph, Series};
+use super::defaults;
+use super::graph::Graph;
+use super::series::Series;
+use super::thinning::{Thinner, thin_curve};
 use crate::base::error::{Error, Result, clip, counted};
+use crate::lang::syntax::plot_options::{GraphOptions, Style};
 use crate::lang::value::{Value, mismatch};
 
 /// The palette for colour-blind readers has only this many colours.
@@ -20,6 +23,9 @@ pub struct Labels {
 
 #[derive(Default)]
 pub struct Table {
+    options: GraphOptions,
+    /// Whether the items are the members of a range, which are no amounts to be compared.
+    is_range: bool,
     headings: Option<Vec<String>>,
     /// The number of cells in the first item. A number counts as one cell.
     width: Option<usize>,
@@ -27,7 +33,7 @@ pub struct Table {
     count: u64,
 }
 
-fn coordinate(cell: &Value) -> Result<f64> {
+fn coordinate(cell: &Value, is_log: bool) -> Result<f64> {
     let Value::Number(number) = cell else {
         let hint = match cell {
             Value::Text(_) => "only the first row may be text, and then all of it",
@@ -35,13 +41,22 @@ fn coordinate(cell: &Value) -> Result<f64> {
         };
         return Err(mismatch("a number to plot", &cell.describe()).help(hint));
     };
-    number.to_f64().ok().filter(|real| real.abs() <= MAX_VALUE).ok_or_else(|| {
+    let real = number.to_f64().ok().filter(|real| real.abs() <= MAX_VALUE).ok_or_else(|| {
         Error::new(format!("a number in a plot may be at most {MAX_VALUE:e} in size"))
             .help("plot its logarithm, `ln(X)`")
-    })
+    })?;
+    if is_log && real <= 0.0 {
+        return Err(Error::new(format!("a log axis has no place for {}", number.brief()))
+            .help("it shows only numbers above zero: leave the others out with `if`"));
+    }
+    Ok(real)
 }
 
 impl Table {
+    pub fn new(options: GraphOptions, is_range: bool) -> Self {
+        Self { options, is_range, ..Self::default() }
+    }
+
     pub fn check_length(items: u64) -> Result<()> {
         if items > MAX_ITEMS {
             return Err(Error::new("a plot may have at most 100,000,000 items")
@@ -65,16 +80,19 @@ impl Table {
         }
         self.count += 1;
         Self::check_length(self.count)?;
-        let coordinate =
-            |cell| coordinate(cell).map_err(|error| error.during(format_args!("item {place}")));
+        let is_log = self.options.is_log;
+        let coordinate = |cell, axis: usize| {
+            coordinate(cell, is_log[axis])
+                .map_err(|error| error.during(format_args!("item {place}")))
+        };
         let (x, ys) = match cells {
-            [x, ys @ ..] if !ys.is_empty() => (coordinate(x)?, ys),
+            [x, ys @ ..] if !ys.is_empty() => (coordinate(x, 0)?, ys),
             _ => (self.count as f64, cells),
         };
         self.series
             .iter_mut()
             .zip(ys)
-            .try_for_each(|(series, y)| coordinate(y).map(|y| series.push((x, y))))
+            .try_for_each(|(series, y)| coordinate(y, 1).map(|y| series.push((x, y))))
     }
 
     fn begin(&mut self, item: &Value, cells: &[Value]) -> Result<()> {
@@ -86,7 +104,7 @@ impl Table {
             .help("give each point a row, as in `[[n, n^2, 2^n] for n in 1..9]`"));
         }
         self.width = Some(cells.len());
-        self.series.resize_with((cells.len() - 1).max(1), Thinner::default);
+        self.series.resize_with((cells.len() - 1).max(1), || Thinner::new(self.options.is_log));
         let text = |cell: &Value| {
             if let Value::Text(text) = cell { Some(clip(text).into()) } else { None }
         };
@@ -128,7 +146,45 @@ impl Table {
             .into_iter()
             .zip(self.series)
             .map(|(name, it)| Series { name, points: it.finish() });
-        Ok(Graph { title, x_label, y_label, series: series.collect(), count: self.count })
+        let GraphOptions { style, is_log, is_square } = self.options;
+        let mut series: Vec<_> = series.collect();
+        let styles =
+            Vec::from_iter(series.iter().map(|it| style.unwrap_or_else(|| defaults::style(it))));
+        for (series, style) in series.iter_mut().zip(&styles) {
+            match style {
+                Style::Bars => check_bars(series)?,
+                Style::Line if series.is_ordered() => thin_curve(&mut series.points, is_log),
+                _ => {}
+            }
+        }
+        let (count, has_own_title, shows_zero) = (self.count, false, style == Some(Style::Bars));
+        let mut graph = Graph {
+            title,
+            has_own_title,
+            x_label,
+            y_label,
+            series,
+            styles,
+            count,
+            is_log,
+            is_square,
+            shows_zero,
+        };
+        graph.is_square |= !shows_zero && defaults::is_figure(&graph);
+        let is_free = style.is_none() && !(self.is_range || is_log[1] || graph.is_square);
+        graph.shows_zero |= is_free && defaults::are_amounts(&graph);
+        Ok(graph)
+    }
+}
+
+/// Refuses two bars in one place, since one would hide the other.
+fn check_bars(series: &Series) -> Result<()> {
+    match series.sorted_xs().array_windows().find(|[a, b]| a == b) {
+        Some([x, _]) => {
+            Err(Error::new(format!("two bars would stand at {}", clip(&x.to_string())))
+                .help("give each x one row; `tally` counts how often each item comes"))
+        }
+        None => Ok(()),
     }
 }
 

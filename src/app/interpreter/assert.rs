@@ -2,37 +2,53 @@
 
 use super::context::Context;
 use super::difference::{self, SHOWN};
-use crate::base::error::{Error, Result};
+use crate::app::event::Event;
+use crate::base::error::{Error, Result, Span, clip};
 use crate::engine::eval::{Evaluator, Operand};
 use crate::lang::program::Kind;
 use crate::lang::syntax::tree::Expr;
 use crate::lang::value::{Comparison, Operator, Value};
 
 impl Context<'_, '_> {
-    pub fn assert(&mut self, condition: &Expr) -> Result<()> {
-        let failed = |why: &str| Err(Error::new(format!("assertion failed: {why}")));
+    /// Reports whether the condition held. One that cannot be worked out did not.
+    pub fn assert(&mut self, condition: &Expr, label: Option<Span>) -> Result<()> {
+        let label = label.map(|label| label.of(self.text));
+        let verdict = self.objection(condition);
+        let held = matches!(verdict, Ok(None));
+        self.world.stream(Event::Assertion {
+            label,
+            condition: condition.span.of(self.text),
+            held,
+        })?;
+        let labelled = |error: Error| label.map(clip).into_iter().fold(error, Error::during);
+        match verdict.map_err(labelled)? {
+            Some(why) => {
+                Err(labelled(Error::new(why)).during("assertion failed").at(condition.span))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Says why the condition is false, or returns None if it is true.
+    fn objection(&mut self, condition: &Expr) -> Result<Option<String>> {
         self.evaluate(condition, |evaluator, node| {
             let Kind::Compare(sign, sides) = &node.kind else {
-                return if evaluator.truth(node, 0)? {
-                    Ok(())
-                } else {
-                    failed("the condition is false")
-                };
+                return Ok((!evaluator.truth(node, 0)?).then(|| "the condition is false".into()));
             };
             let left = evaluator.evaluate(&sides[0], 0)?;
             let right = evaluator.holding(left.unshared_bytes(), |it| it.evaluate(&sides[1], 0))?;
             if evaluator.compare(*sign, left.clone(), right.clone())? {
-                return Ok(());
+                return Ok(None);
             }
             if *sign == Comparison::Equal
                 && let Some(difference) = difference::describe(evaluator, [&left, &right])?
             {
-                return failed(&difference);
+                return Ok(Some(difference));
             }
             let excess = excess(&left, &right);
             let (left, right) = (preview(evaluator, left)?, preview(evaluator, right)?);
             let excess = excess.filter(|_| left == right).unwrap_or_default();
-            failed(&format!("the left side is {left} and the right side is {right}{excess}"))
+            Ok(Some(format!("the left side is {left} and the right side is {right}{excess}")))
         })
     }
 }

@@ -41,7 +41,7 @@ impl Play<'_, '_> {
             S::Aim(quantity, amount) => self.aim(*quantity, amount),
             S::PlayPrimes { size, is_second } => self.start_primes(size.as_ref(), *is_second),
             S::Take(prime) => self.take(prime),
-            S::Plot { subject, into } => self.plot(subject, *into),
+            S::Plot { subject, options } => self.plot(subject, *options),
             S::Hint => (shared(shown.or(played_last))?.hint)(self),
             S::Stop => (shared(shown.or(played_last))?.stop)(self),
             // `review` takes the game played last, even if it is over and the prompt shows another.

@@ -18,6 +18,7 @@ mod show;
 mod strategy;
 #[cfg(test)]
 pub mod tests;
+mod working;
 
 use std::cell::RefCell;
 use std::io::Read;
@@ -176,12 +177,9 @@ impl Interpreter {
                 return Ok(Effect::Changed);
             }
             Statement::Print(ref parts) => context.print(parts)?,
-            Statement::Assert(ref condition) => context.assert(condition)?,
+            Statement::Assert(ref condition, label) => context.assert(condition, label)?,
             Statement::Winner { ref rounds, explain } => context.winner(rounds, explain)?,
-            Statement::Explain(ref expr) => {
-                let loops = context.evaluate(expr, |evaluator, _| evaluator.explain())?;
-                world.report(Report::Plan(&loops))?
-            }
+            Statement::Explain(ref expr) => context.explain(expr)?,
             Statement::Status => {
                 let values = context.brief_values()?;
                 world.report(Report::Status(&self.session, &values))?

@@ -6,9 +6,11 @@ use crate::app::chart::{Arcs, Chart, Labels, Map, Table};
 use crate::app::event::Report;
 use crate::app::session::Variable;
 use crate::base::error::{Error, Place, Result, Span, clip};
+use crate::engine::sequence::Sequence;
 use crate::games::pig::{self, Goal};
 use crate::lang::compile::named_player;
 use crate::lang::names::Player;
+use crate::lang::syntax::plot_options::{GraphOptions, PlotOptions};
 use crate::lang::syntax::tree::{Expr, Kind, Subject};
 
 const PICTURE_ENDINGS: [&str; 5] = [".svg", ".png", ".jpg", ".jpeg", ".pdf"];
@@ -28,22 +30,33 @@ pub fn refuse_picture_name(name: &str) -> Result<()> {
 }
 
 impl Play<'_, '_> {
-    pub fn plot(&mut self, subject: &Subject, into: Option<Span>) -> Result<()> {
+    pub fn plot(&mut self, subject: &Subject, options: PlotOptions) -> Result<()> {
+        let PlotOptions { graph, title, into } = options;
         let (text, world) = (self.context.text, self.context.world);
         if let Some(name) = into.filter(|name| !ends_with(name.of(text), ".svg")) {
             let error = Error::new("a picture is written as SVG, so its name must end in `.svg`");
             return Err(error.help("slides and browsers open SVG as it is").at(name));
         }
-        let chart = self.chart(subject)?;
-        if let Some(name) = into {
+        let place = into.unwrap_or(Span::new(0, text.len()));
+        let file =
+            world.sink.borrow_mut().picture_file(into.map(|name| name.of(text))).at(place)?;
+        let mut chart = self.chart(subject, graph)?;
+        if !matches!(chart, Chart::Graph(_)) && graph != GraphOptions::default() {
+            let error = Error::new("`as`, `log` and `square` are only for a plot of a sequence");
+            return Err(error.help("a strategy and the cannon take `title` and `into`"));
+        }
+        if let Some(title) = title {
+            chart.set_title(title.of(text));
+        }
+        if let Some(name) = &file {
             let svg = chart.svg();
             world.control.check()?;
-            world.environment.borrow_mut().save_picture(name.of(text), &svg).at(name)?;
+            world.environment.borrow_mut().save_picture(name, &svg).at(place)?;
         }
-        world.report(Report::Chart(&chart, into.map(|name| name.of(text))))
+        world.report(Report::Chart(&chart, file.as_deref()))
     }
 
-    fn chart(&mut self, subject: &Subject) -> Result<Chart> {
+    fn chart(&mut self, subject: &Subject, options: GraphOptions) -> Result<Chart> {
         match subject {
             Subject::Cannon => {
                 let game = self.last_cannon().map_err(|error| {
@@ -56,9 +69,10 @@ impl Play<'_, '_> {
                     let strategy = self.context.for_goal(&player, Goal::STANDARD).at(expr.span)?;
                     self.map(&player.name, &strategy, None, Goal::STANDARD)
                 }
-                None => {
-                    self.context.graph(expr).map_err(|error| self.context.as_formula(expr, error))
-                }
+                None => self
+                    .context
+                    .graph(expr, options)
+                    .map_err(|error| self.context.with_hint(expr, error)),
             },
             Subject::Strategy { strategy, against, goal } => {
                 let goal = self.context.goal(goal.as_ref())?;
@@ -99,11 +113,19 @@ impl Context<'_, '_> {
         named_player(name, self.names).ok().filter(|_| !is_value)
     }
 
-    /// Adds a hint to the error of a statement such as `plot x^2`, where `x` has no value.
-    fn as_formula(&self, expr: &Expr, error: Error) -> Error {
+    /// Adds a hint to the error of a statement such as `plot x^2`, where `x` has no value, or such
+    /// as `plot first 9 primes square`, where the option is read as a name.
+    fn with_hint(&self, expr: &Expr, error: Error) -> Error {
+        let is_unknown = |name| {
+            error.span().is_some_and(|span| span.of(self.text) == name)
+                && self.names.variable(name).is_none()
+        };
+        if is_unknown("square")
+            && let Some(before) = expr.span.of(self.text).strip_suffix(" square")
+        {
+            return error.help(format!("for the option, write `plot ({}) square`", clip(before)));
+        }
         let is_formula = matches!(expr.kind, Kind::Chain(_) | Kind::Call(_));
-        let is_unknown = error.span().is_some_and(|span| span.of(self.text) == "x")
-            && self.names.variable("x").is_none();
         let hint = || {
             format!(
                 "give `x` its values: `plot [[x, {}] for x in 1..100]`",
@@ -111,20 +133,22 @@ impl Context<'_, '_> {
             )
         };
         let is_bound = expr.span.of(self.text).contains("for");
-        error.maybe_help((is_formula && is_unknown && !is_bound).then(hint))
+        let hint = (is_formula && is_unknown("x") && !is_bound).then(hint);
+        error.maybe_help(hint)
     }
 
-    fn graph(&mut self, expr: &Expr) -> Result<Chart> {
-        let (labels, mut table) = (labels(expr, self.text), Table::default());
-        self.evaluate(expr, |evaluator, node| {
+    fn graph(&mut self, expr: &Expr, options: GraphOptions) -> Result<Chart> {
+        let table = self.evaluate(expr, |evaluator, node| {
             let sequence = evaluator.finite(node, 0)?;
             Table::check_length(sequence.least_length())?;
+            let mut table = Table::new(options, matches!(sequence, Sequence::Range(_)));
             evaluator.all(&sequence, |evaluator, item| {
                 evaluator.work.charge(item.bytes())?;
                 table.push(&item)
-            })
+            })?;
+            Ok(table)
         })?;
-        table.finish(labels).map(Chart::Graph).at(expr.span)
+        table.finish(labels(expr, self.text)).map(Chart::Graph).at(expr.span)
     }
 }
 

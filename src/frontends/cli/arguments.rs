@@ -1,6 +1,7 @@
 //! The flags, the completion scripts and the man page.
 
-use std::ffi::OsString;
+use std::borrow::Cow;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -18,6 +19,7 @@ Examples:
   primeplay -e 'sum primes <= 2e6'    run one statement
   primeplay -e 'n = 5' job.play       run texts and files in order, in one session
   primeplay --echo --seed 1 job.play  write a repeatable transcript
+  primeplay --markdown job.play       write a handout, with the comments as its prose
   primeplay --json -e 'odds pace'     write JSON Lines for another program
 
 Type `help` at the prompt, or run `primeplay -e help`, for the language.";
@@ -65,6 +67,10 @@ pub struct Arguments {
     /// Write one JSON object a line for each result, item, game event and error
     #[arg(long)]
     pub json: bool,
+
+    /// Write a handout in Markdown, and its plots as SVG files in the current directory
+    #[arg(long, conflicts_with_all = ["json", "interactive"])]
+    pub markdown: bool,
 
     /// Stop at the first error
     #[arg(long)]
@@ -121,6 +127,12 @@ impl Arguments {
             places("texts").zip(texts).chain(places("files").zip(files)).collect();
         inputs.sort_by_key(|&(place, _)| place);
         (arguments, inputs.into_iter().map(|(_, input)| input).collect())
+    }
+
+    /// The name that a handout's pictures begin with, which is that of its first script.
+    pub fn handout_name(&self) -> Cow<'_, str> {
+        let stem = self.files.iter().find(|path| *path != "-").and_then(|path| path.file_stem());
+        stem.map_or("handout".into(), OsStr::to_string_lossy)
     }
 
     /// The completion script or the man page, if one is asked for.

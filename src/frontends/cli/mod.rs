@@ -41,7 +41,7 @@ use crate::app::session::Session;
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::games::dice::Dice;
-use crate::output::{JsonOutput, Output, TextOutput};
+use crate::output::{JsonOutput, MarkdownOutput, Output, TextOutput};
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -93,6 +93,8 @@ fn run() -> ExitCode {
     let (out, err) = (BufWriter::with_capacity(1 << 16, screen.stdout()), screen.stderr());
     let output: Box<dyn Output> = if arguments.json {
         Box::new(JsonOutput::new(out, err, arguments.echo))
+    } else if arguments.markdown {
+        Box::new(MarkdownOutput::new(out, err, screen.themes[1], &arguments.handout_name()))
     } else {
         Box::new(TextOutput::new(out, err, screen.themes, arguments.echo))
     };

@@ -9,7 +9,7 @@ use super::disk::Disk;
 use super::screen::Screen;
 use crate::app::interpreter::{Effect, Interpreter};
 use crate::base::error::{Cause, Error, Result};
-use crate::lang::syntax::{Source, Splitter};
+use crate::lang::syntax::{Piece, Source, Splitter};
 use crate::output::Output;
 use crate::output::diagnostic::escape;
 
@@ -47,13 +47,20 @@ pub struct Runner {
 impl Runner {
     /// Runs every statement that has arrived, and saves the session.
     pub fn run(&mut self, file: &str, splitter: &mut Splitter) -> Result<(), Stop> {
-        while let Some(source) = splitter.next() {
-            if !self.statement(file, &source)? {
-                splitter.skip_line();
+        while let Some(piece) = splitter.next_piece() {
+            match piece {
+                Piece::Comment(comment) => {
+                    self.output.comment(comment).map_err(Stop::lost_output)?
+                }
+                Piece::Statement(source) => {
+                    if !self.statement(file, &source)? {
+                        splitter.skip_line();
+                    }
+                }
             }
         }
         self.save();
-        Ok(())
+        self.output.flush().map_err(Stop::lost_output)
     }
 
     /// Runs one statement, and says whether it succeeded.

@@ -177,8 +177,8 @@ pub static TABLE: &[Entry] = &[
         name: "plot",
         role: Role::Command(Command::Game(GameCommand::Plot)),
         group: Group::Sequences,
-        usage: r#"plot SEQUENCE | plot STRATEGY [vs STRATEGY] [to GOAL] | plot | plot ... into "FILE.svg""#,
-        summary: "Draw numbers against their position, or the cells of rows against the first; a first row of text names them. Or map where a Pig strategy holds. Alone, draw the cannon's arcs. `into` writes the picture to a file.",
+        usage: r#"plot SEQUENCE [OPTIONS] | plot STRATEGY [vs STRATEGY] [to GOAL] | plot | plot ... into "FILE.svg""#,
+        summary: "Draw numbers against their position, or the cells of rows against the first; a first row of text names them. The options are `as bars`, `as dots`, `as line`, `title \"TEXT\"`, `log x`, `log y`, and `square` for equal scales. Or map where a Pig strategy holds. Alone, draw the cannon's arcs. `into` writes the picture to a file.",
         example: "plot [[x, count(primes <= x)] for x in 1..100]",
     },
     Entry {
@@ -234,7 +234,7 @@ pub static TABLE: &[Entry] = &[
         role: Role::Command(Command::Explain),
         group: Group::Session,
         usage: "explain EXPR | explain winner ROUNDS",
-        summary: "How each loop of an expression would be worked out, and how long it would take, without running it. Or the prime game, round by round.",
+        summary: "The working of `gcd`, `powmod`, `isprime`, `factor`, `totient` or a range of primes. Otherwise the method and the time of each loop, which is not run. Or the prime game, round by round.",
         example: "explain sum [totient(n) for n in 1..1e11]",
     },
     Entry {
@@ -265,9 +265,9 @@ pub static TABLE: &[Entry] = &[
         name: "assert",
         role: Role::Command(Command::Assert),
         group: Group::Session,
-        usage: "assert CONDITION",
-        summary: "An error unless the condition is true.",
-        example: "assert sum primes <= 10 == 17",
+        usage: r#"assert CONDITION [, "LABEL"]"#,
+        summary: "An error unless the condition is true. The label names the check.",
+        example: r#"assert sum primes <= 10 == 17, "Question 1""#,
     },
     Entry {
         name: "time",

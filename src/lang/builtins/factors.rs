@@ -120,7 +120,7 @@ fn look_up_all(sieved: (&Factored, &[i64]), ints: &[i64]) -> Option<Vec<i64>> {
     Some(all)
 }
 
-fn factorize(work: &mut Workspace, n: &Number) -> Result<Factorization> {
+pub fn factorize(work: &mut Workspace, n: &Number) -> Result<Factorization> {
     if let Some(word) = n.as_u64() {
         let factors = small_factors(work, word)?;
         return Ok(Factorization(factors.iter().map(|&(p, times)| (p.into(), times)).collect()));

@@ -27,10 +27,10 @@ mod totals;
 
 pub use accumulator::Accumulator;
 pub use commands::{Command, GameCommand};
-pub use factors::{Divisors, FACTOR, arithmetic_column};
+pub use factors::{Divisors, FACTOR, arithmetic_column, factorize};
 pub use fold::Fold;
 pub use function::{Degrees, Facts, Function, Gives, Parameter, Rounding, each_lane};
-pub use integers::{power_modulo, powers_modulo};
+pub use integers::{POWMOD, power_modulo, powers_modulo};
 pub use logarithms::{LN, LOG};
 pub use rounding::{ceil, floor};
 

@@ -6,7 +6,7 @@ use nom::Parser;
 use nom::combinator::opt;
 
 use super::grammar::{Comma, Grammar};
-use super::plot::destination;
+use super::plot_options::starts_option;
 use super::token::{Parsed, membership, name, starts_with_number, symbol};
 use super::tree::{Call, Expr, Items, Kind};
 use crate::base::error::{Error, Result, Span, counted};
@@ -25,7 +25,7 @@ impl<'a> Grammar<'a> {
                 !(words::is_among(name, &JOINING_WORDS)
                     || self.in_rule && words::is_among(name, &words::PIG_OPTIONS)
                     || membership(input).is_ok()
-                    || destination(input).is_some()
+                    || self.in_plot && starts_option(input)
                     || self.in_condition && name.eq_ignore_ascii_case("else"))
             }
             Err(_) => starts_with_number(input) || input.starts_with(['(', '[']),

@@ -31,7 +31,7 @@ const SYMBOLS: &str = "(|)|[|]|[[1], [-2]]|,|;|=|==|!=|<=|>|..|..=|...|+|-|*|/|/
 
 /// Fails if the statement does not parse. Otherwise it returns any error from compiling.
 fn parse_and_compile(text: &str, control: &Control) -> Result<Option<Error>> {
-    let (Statement::Show(expr) | Statement::Assign(_, expr) | Statement::Assert(expr)) =
+    let (Statement::Show(expr) | Statement::Assign(_, expr) | Statement::Assert(expr, _)) =
         super::statement(text, control)?
     else {
         return Ok(None);

@@ -35,6 +35,8 @@ pub struct Grammar<'a> {
     pub in_rule: bool,
     /// Inside `odds` as a value, arithmetic after a term gets an error message of its own.
     pub in_odds: bool,
+    /// In `plot`, an option ends the expression.
+    pub in_plot: bool,
     /// Between `if` and `else`, the word `else` ends an operand.
     pub in_condition: bool,
     /// In what may be the N of `first` or `last`, a bracket begins the sequence and is no index.
@@ -57,6 +59,7 @@ impl<'a> Grammar<'a> {
             comma: Comma::Thousands,
             in_rule: false,
             in_odds: false,
+            in_plot: false,
             in_condition: false,
             in_count: false,
             word: None,

@@ -42,6 +42,7 @@ mod literal_text;
 mod odds;
 mod plain;
 mod plot;
+pub mod plot_options;
 mod split;
 mod statement;
 mod token;
@@ -55,7 +56,7 @@ use budget::Budget;
 use grammar::Grammar;
 pub use lexer::{as_argument, is_closer, is_opener, is_print, lex, unused_name};
 pub use plain::{Plain, Zone, is_blank};
-pub use split::{MAX_STATEMENT_BYTES, Source, Splitter, is_line_end};
+pub use split::{Comment, MAX_STATEMENT_BYTES, Piece, Source, Splitter, is_line_end};
 pub use token::{is_name, is_name_character, starts_with_number};
 use tree::{Definition, Expr, Quantity, Statement};
 

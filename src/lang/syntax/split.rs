@@ -40,6 +40,24 @@ impl Source<'_> {
     }
 }
 
+/// A comment that stands between statements.
+pub struct Comment {
+    /// The text begins with the `#`.
+    pub text: String,
+    pub line: usize,
+}
+
+pub enum Piece<'a> {
+    Statement(Source<'a>),
+    Comment(Comment),
+}
+
+enum Found {
+    /// A statement's start, and the offset of its end.
+    Statement((Mark, usize)),
+    Comment(Comment),
+}
+
 #[derive(Clone, Copy, Default)]
 struct Mark {
     offset: usize,
@@ -55,6 +73,8 @@ pub struct Splitter {
     scanned: Mark,
     /// Where the unfinished statement starts, and the offset after its last character so far.
     statement: Option<(Mark, usize)>,
+    /// The unfinished comment, if no statement is open.
+    comment: Option<Comment>,
     zone: Zone,
     open_brackets: usize,
     after_return: bool,
@@ -105,17 +125,32 @@ impl Splitter {
 
     /// Returns the next complete statement. One that is too long is returned before it ends.
     pub fn next(&mut self) -> Option<Source<'_>> {
-        let (start, end) = self.scan()?;
-        Some(Source {
+        loop {
+            if let Found::Statement(bounds) = self.scan()? {
+                return Some(self.source(bounds));
+            }
+        }
+    }
+
+    /// Like [`Self::next`], but also returns the comments between the statements.
+    pub fn next_piece(&mut self) -> Option<Piece<'_>> {
+        Some(match self.scan()? {
+            Found::Statement(bounds) => Piece::Statement(self.source(bounds)),
+            Found::Comment(comment) => Piece::Comment(comment),
+        })
+    }
+
+    fn source(&self, (start, end): (Mark, usize)) -> Source<'_> {
+        Source {
             text: &self.buffer[start.offset..end],
             before: &self.buffer[start.line_start..start.offset],
             after: &self.buffer[end..],
             line: start.line + 1,
             column: start.column + 1,
-        })
+        }
     }
 
-    fn scan(&mut self) -> Option<(Mark, usize)> {
+    fn scan(&mut self) -> Option<Found> {
         for c in self.buffer[self.scanned.offset..].chars() {
             let here = self.scanned;
             let offset = here.offset + c.len_utf8();
@@ -142,20 +177,32 @@ impl Splitter {
             if self.skipping {
                 self.skipping = !(ends && c == '\n');
             } else if ends {
-                if self.statement.is_some() {
-                    return self.statement.take();
+                if self.statement.is_some() || self.comment.is_some() {
+                    return self.take_found();
                 }
             } else if self.zone != Zone::Comment && !is_blank(c) {
                 self.statement.get_or_insert((here, offset)).1 = offset;
+            } else if self.zone == Zone::Comment && self.statement.is_none() {
+                let empty = Comment { text: String::new(), line: here.line + 1 };
+                self.comment.get_or_insert(empty).text.push(c);
+                // A comment may be of any length, so a very long one is returned in parts.
+                if let Some(part) = self.comment.take_if(|it| it.text.len() > MAX_STATEMENT_BYTES) {
+                    return Some(Found::Comment(part));
+                }
             }
             if let Some((start, _)) = self.statement
                 && offset - start.offset > MAX_STATEMENT_BYTES
             {
                 (self.statement, self.skipping) = (None, true);
-                return Some((start, offset));
+                return Some(Found::Statement((start, offset)));
             }
         }
-        self.statement.take_if(|_| self.ended)
+        if self.ended { self.take_found() } else { None }
+    }
+
+    fn take_found(&mut self) -> Option<Found> {
+        let statement = self.statement.take().map(Found::Statement);
+        statement.or_else(|| self.comment.take().map(Found::Comment))
     }
 
     fn forget_what_is_done(&mut self) {

@@ -2,8 +2,9 @@
 
 use nom::Parser;
 use nom::character::complete::char;
-use nom::combinator::not;
+use nom::combinator::{not, opt};
 use nom::multi::separated_list1;
+use nom::sequence::preceded;
 
 use super::definition::starts_definition;
 use super::grammar::{Comma, Grammar};
@@ -44,7 +45,13 @@ impl<'a> Grammar<'a> {
         match command {
             Command::Print if alone => Ok((rest, Statement::Print(Vec::new()))),
             Command::Print => Self { comma: Comma::Separator, ..self }.print(rest),
-            Command::Assert => expression.map(Statement::Assert).parse(rest),
+            Command::Assert => {
+                let label =
+                    |input| self.expect(input, "a label in double quotes", |it| self.text(it));
+                let (rest, (condition, label)) =
+                    (expression, opt(preceded(symbol(","), label))).parse(rest)?;
+                Ok((rest, Statement::Assert(condition, label)))
+            }
             Command::Time => {
                 let (rest, timed) = self.deeper(rest)?.statement(rest)?;
                 Ok((rest, Statement::Time(Box::new(timed))))

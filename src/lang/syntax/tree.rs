@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::plot_options::PlotOptions;
 use crate::base::error::Span;
 use crate::lang::builtins::Form;
 use crate::lang::value::{Comparison, End, Members, Operator, Value};
@@ -13,7 +14,8 @@ pub enum Statement {
     /// The text of a [`Definition`], and its body as part of the statement.
     Define(Span, Expr),
     Print(Vec<Expr>),
-    Assert(Expr),
+    /// The condition, and its label if it has one.
+    Assert(Expr, Option<Span>),
     Explain(Expr),
     Time(Box<Statement>),
     Winner {
@@ -36,7 +38,7 @@ impl Statement {
             Self::Show(expr)
             | Self::Assign(_, expr)
             | Self::Define(_, expr)
-            | Self::Assert(expr)
+            | Self::Assert(expr, _)
             | Self::Explain(expr)
             | Self::Winner { rounds: expr, .. } => vec![expr],
             Self::AssignStrategy(_, strategy) => strategy.expression().into_iter().collect(),
@@ -76,8 +78,7 @@ pub enum GameStatement {
     Aim(Quantity, Expr),
     Plot {
         subject: Subject,
-        /// The file's name.
-        into: Option<Span>,
+        options: PlotOptions,
     },
     PlayPrimes {
         /// The greatest number on the board.

@@ -14,6 +14,8 @@ pub const KEYWORDS: [&str; 9] = ["for", "in", "if", "and", "or", "not", "true", 
 pub const STRATEGIES: [&str; 4] = ["hold", "optimal", "best", "pace"];
 pub const PIG_OPTIONS: [&str; 3] = ["vs", "to", "from"];
 pub const CANNON_OPTIONS: [&str; 5] = ["at", "gravity", "air", "wind", "wall"];
+pub const PLOT_OPTIONS: [&str; 5] = ["as", "title", "log", "square", "into"];
+pub const PLOT_STYLES: [&str; 3] = ["bars", "dots", "line"];
 /// The variables that a Pig rule is given.
 pub const RULE_NAMES: [&str; 4] = ["me", "opp", "turn", "goal"];
 
@@ -49,7 +51,8 @@ pub fn entry_for(name: &str) -> Option<&'static Entry> {
         find(match () {
             () if among(&["r"]) => "roll",
             () if among(&["h"]) => "hold",
-            () if among(&["into", "svg", "picture", "pictures", "chart", "graph"]) => "plot",
+            () if among(&["svg", "picture", "pictures", "chart", "graph"]) => "plot",
+            () if among(&PLOT_OPTIONS) || among(&PLOT_STYLES) => "plot",
             () if among(&["maria", "ben", "second"]) => "take",
             () if among(&["prime"]) => "primes",
             () if among(&["if", "comprehension"]) => "for",

@@ -69,6 +69,27 @@ pub(crate) fn is_prime_big(n: &UBig, control: &Control) -> Result<bool, Interrup
     Ok(n.bit(0) && !has_small_factor && passes_baillie_psw(n, control)?)
 }
 
+/// The test that decides on a number with no small factor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Test {
+    ThreeBases,
+    /// This is Baillie-PSW below 2^64, where it is known to be exact.
+    CheckedBailliePsw,
+    LucasLehmer,
+    /// This is the only test that proves nothing.
+    BailliePsw,
+}
+
+/// Names the test that [`is_prime_big`] ends with.
+pub(crate) fn test_for(n: &UBig) -> Test {
+    match n.bit_len() {
+        ..=32 => Test::ThreeBases,
+        33..=64 => Test::CheckedBailliePsw,
+        _ if mersenne::exponent(n).is_some() => Test::LucasLehmer,
+        _ => Test::BailliePsw,
+    }
+}
+
 /// The Baillie-PSW test with no trial division, for an odd `n` above 2^64.
 pub fn passes_baillie_psw(n: &UBig, control: &Control) -> Result<bool, Interrupt> {
     control.check()?;

@@ -7,5 +7,5 @@ pub(super) mod mersenne;
 pub(super) mod tests;
 
 pub use baillie_psw::is_prime;
-pub(crate) use baillie_psw::is_prime_big;
+pub(crate) use baillie_psw::{Test, is_prime_big, test_for};
 pub(super) use baillie_psw::{is_rough_prime, passes_baillie_psw};

@@ -2,21 +2,21 @@
 
 pub mod arcs;
 mod canvas;
+mod graph;
 
-use canvas::{Canvas, Ink, MAX_WIDTH, SHADES, straight_line};
+use canvas::{Canvas, Ink, MAX_WIDTH, SHADES};
 use serde_json::{Value as Json, json};
 
 use super::diagnostic::escape;
 use super::theme::{Page, Tone};
-use crate::app::chart::{Chart, Graph, Map, Series};
+use crate::app::chart::{Chart, Map, Series};
 
-const GRAPH_ROWS: usize = 16;
 const MAP_ROWS: usize = 25;
 
 pub fn tell(page: &mut Page, chart: &Chart, into: Option<&str>) {
     match (into, chart) {
         (Some(file), _) => page.coach(format!("Wrote {}.", escape(file))),
-        (None, Chart::Graph(drawn)) => graph(page, drawn),
+        (None, Chart::Graph(drawn)) => graph::draw(page, drawn),
         (None, Chart::Map(drawn)) => map(page, drawn),
         (None, Chart::Arcs(drawn)) => {
             page.text += &arcs::draw(drawn, arcs::Frame::AllShots, page.theme)
@@ -32,6 +32,8 @@ pub fn fields(chart: &Chart, into: Option<&str>) -> Json {
         Chart::Graph(graph) => json!({
             "of": "sequence", "title": graph.title, "x": graph.x_label, "y": graph.y_label,
             "series": series(&graph.series), "count": graph.count, "thinned": graph.is_thinned(),
+            "as": Json::from_iter(graph.styles.iter().map(|style| style.word())),
+            "log_x": graph.is_log[0], "log_y": graph.is_log[1], "square": graph.is_square,
         }),
         Chart::Map(map) => {
             json!({ "of": "strategy", "title": map.title, "goal": map.goal(), "holds": map.totals })
@@ -96,36 +98,6 @@ fn key(page: &mut Page, entries: impl Iterator<Item = (Ink, String)>) {
         used += length;
     }
     page.text.push('\n');
-}
-
-fn graph(page: &mut Page, graph: &Graph) {
-    let width = page.theme.drawing_width().min(MAX_WIDTH);
-    let up = graph.up(GRAPH_ROWS / 2);
-    let left = up.longest_label() + 1;
-    let room = width.saturating_sub(left + 1);
-    let across = graph.across((room / (graph.across(10).longest_label() + 3)).min(10));
-    let [run, rise] =
-        [room / across.intervals, GRAPH_ROWS / up.intervals].map(|cells| cells.max(1));
-    let layout @ [_, columns, rows] = [left, run * across.intervals, rise * up.intervals];
-    let spaced = |labels: Vec<String>, gap| (0..).step_by(gap).zip(labels).collect();
-    let mut canvas = axes(width, layout, spaced(across.labels(), run), spaced(up.labels(), rise));
-    let cells = |share: f64, cells: usize| (share * cells as f64).round() as usize;
-    let cell = |&(x, y): &(f64, f64)| {
-        (left + cells(across.share(x), columns), rows - cells(up.share(y), rows))
-    };
-    for (index, series) in graph.series.iter().enumerate() {
-        let (ink, points) = (Ink::Series(index), Vec::from_iter(series.points.iter().map(cell)));
-        // Joining a few points would hide which they are.
-        let is_joined = series.is_line() && series.points.len() > columns / 2;
-        let joints = if is_joined { straight_line(&points) } else { Vec::new() };
-        joints.into_iter().chain(points).for_each(|place| canvas.put(place, ink.glyph(), ink));
-    }
-    page.fold(Tone::Title, &escape(&graph.title), 0, width);
-    page.text += &canvas.text(page.theme.colour);
-    caption(page, &graph.x_label, layout);
-    if graph.series.len() > 1 {
-        key(page, (0..).map(Ink::Series).zip(graph.series.iter().map(|it| it.name.clone())));
-    }
 }
 
 fn map(page: &mut Page, map: &Map) {

@@ -18,3 +18,4 @@ mod rearranging;
 mod refusals;
 mod sequences;
 mod words;
+mod working;

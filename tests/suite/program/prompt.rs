@@ -181,6 +181,7 @@ fn tab_completes_words_options_and_variables() {
         ("nth p\t 4", "7\n"),
         ("play ca\t at 5 gr\t 2", "The target is 5.00 m away.\nGravity is 2 m/s"),
         ("play primes to 3 sec\t", "The prime game on 1 to 3. You are Ben"),
+        ("plot [1] as ba\t tit\t \"Ones\"", "Ones\n"),
         ("odds opt\t vs pa\t to 2", "optimal wins 85.7143%"),
     ] {
         assert!(window.enter(keys).starts_with(answer), "{keys}");

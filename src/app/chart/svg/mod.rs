@@ -3,6 +3,7 @@
 //! Series use the Okabe-Ito palette, and maps use viridis. Colour-blind readers can tell the
 //! colours of both apart. Lines also differ in their dashes, for printing in black and white.
 
+mod graph;
 mod sheet;
 mod signature;
 
@@ -11,7 +12,8 @@ use sheet::{Anchor, FONT_SIZE, INK, Sheet, dots, polyline, rectangle, shortened,
 
 pub use signature::is_own_picture;
 
-use super::{Arcs, Chart, Graph, Map, Point, Scale, Series};
+use super::scale::Tick;
+use super::{Arcs, Chart, Map, Point, Scale};
 
 const SOLID: &str = "none";
 /// Each series' colour and dashes.
@@ -29,8 +31,6 @@ const VIRIDIS: [&str; 8] =
     ["#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725"];
 const FAINT: &str = "#e4e4e4";
 const FADED: &str = "#b0b0b0";
-/// A line through at most this many points also marks each of them.
-const MARKED_POINTS: usize = 50;
 /// This many of the latest arcs have a colour and a name; earlier ones are grey.
 const NAMED_ARCS: usize = 6;
 const LINE_HEIGHT: f64 = 34.0;
@@ -44,7 +44,7 @@ impl Chart {
 
     pub fn svg_in(&self, format: Format) -> String {
         match self {
-            Self::Graph(graph) => draw_graph(graph, format),
+            Self::Graph(drawn) => graph::draw(drawn, format),
             Self::Map(map) => draw_map(map, format),
             Self::Arcs(arcs) => draw_arcs(arcs, format),
         }
@@ -63,6 +63,9 @@ enum Mark {
         colour: &'static str,
         size: f64,
     },
+    Bar {
+        colour: &'static str,
+    },
     Target,
     /// Its two points are its foot and its top.
     Wall,
@@ -71,16 +74,6 @@ enum Mark {
 impl Mark {
     fn line(index: usize) -> Self {
         Self::Line { colour: PENS[index].0, dashes: PENS[index].1 }
-    }
-
-    fn of(series: &Series, index: usize) -> Self {
-        let size = match series.points.len() {
-            2.. if series.is_line() => return Self::line(index),
-            ..=200 => 11.0,
-            201..=2000 => 6.0,
-            _ => 3.5,
-        };
-        Self::Dots { colour: PENS[index].0, size }
     }
 
     fn draw(self, sheet: &mut Sheet, points: &[Point]) {
@@ -92,6 +85,7 @@ impl Mark {
                 let ((x, foot), (_, top)) = (points[0], points[1]);
                 sheet.fill(&rectangle((x - 4.0, top), (8.0, foot - top)), INK);
             }
+            Self::Bar { colour } => sheet.fill(&rectangle(points[0], (20.0, 20.0)), colour),
             Self::Target => {
                 let (x, y) = points[0];
                 sheet.fill(
@@ -134,6 +128,7 @@ fn legend(sheet: &mut Sheet, entries: &[(Mark, &str)]) -> f64 {
                     Mark::Dots { colour, size: 12.0 }.draw(sheet, &[(x + 36.0, y + 8.0)])
                 }
                 Mark::Wall => mark.draw(sheet, &[(x + 38.0, y + 18.0), (x + 38.0, y - 4.0)]),
+                Mark::Bar { .. } => mark.draw(sheet, &[(x + 26.0, y - 2.0)]),
                 Mark::Target => mark.draw(sheet, &[(x + 32.0, y + 10.0)]),
             }
             sheet.text((x + SAMPLE, y + 15.0), Anchor::Start, &name);
@@ -155,28 +150,37 @@ struct Area {
     bottom: f64,
 }
 
-/// A tick's position along its axis, from 0 to 1, and its label.
-type Tick = (f64, String);
-
-fn ticks(scale: &Scale) -> Vec<Tick> {
-    (0u32..).map(|tick| f64::from(tick) / scale.intervals as f64).zip(scale.labels()).collect()
-}
-
 impl Area {
     /// Makes an area of the sheet below `top`, and draws a grid and the axes in it.
-    fn gridded(sheet: &mut Sheet, top: f64, [across, up]: [&Scale; 2], labels: [&str; 2]) -> Self {
+    fn gridded(sheet: &mut Sheet, top: f64, scales: [&Scale; 2], labels: [&str; 2]) -> Self {
+        let area = Self::below(sheet, top, scales);
+        area.grid(sheet, scales, labels);
+        area
+    }
+
+    /// Returns the largest area below `top` that leaves room for the labels of the scales.
+    fn below(sheet: &Sheet, top: f64, [across, up]: [&Scale; 2]) -> Self {
         let room = |scale: &Scale| text_width(&"0".repeat(scale.longest_label()), FONT_SIZE);
         let left = (76.0 + room(up)).max(room(across) / 2.0);
         let right = sheet.width - 30.0 - room(across) / 2.0;
-        let area = Self { left, right, top, bottom: sheet.height - BELOW_AXIS };
-        let (across, up) = (ticks(across), ticks(up));
-        let upright = across.iter().map(|&(x, _)| [(x, 0.0), (x, 1.0)]);
-        let level = up.iter().map(|&(y, _)| [(0.0, y), (1.0, y)]);
+        Self { left, right, top, bottom: sheet.height - BELOW_AXIS }
+    }
+
+    /// Shrinks the area about its middle, until it is `aspect` times as wide as it is high.
+    fn shrink_to(&mut self, aspect: f64) {
+        let (width, height) = (self.right - self.left, self.bottom - self.top);
+        let (x, y) = ((width - height * aspect).max(0.0), (height - width / aspect).max(0.0));
+        (self.left, self.right) = (self.left + x / 2.0, self.right - x / 2.0);
+        (self.top, self.bottom) = (self.top + y / 2.0, self.bottom - y / 2.0);
+    }
+
+    fn grid(&self, sheet: &mut Sheet, [across, up]: [&Scale; 2], labels: [&str; 2]) {
+        let upright = across.ticks.iter().map(|&(x, _)| [(x, 0.0), (x, 1.0)]);
+        let level = up.ticks.iter().map(|&(y, _)| [(0.0, y), (1.0, y)]);
         let grid: String =
-            upright.chain(level).map(|ends| polyline(ends.map(|end| area.at(end)))).collect();
+            upright.chain(level).map(|ends| polyline(ends.map(|end| self.at(end)))).collect();
         sheet.stroke(&grid, FAINT, 1.5, SOLID);
-        area.axes(sheet, [&across, &up], labels);
-        area
+        self.axes(sheet, [&across.ticks, &up.ticks], labels);
     }
 
     /// Converts coordinates from 0 to 1 into a position on the sheet.
@@ -215,30 +219,6 @@ impl Area {
             &shortened(y_label, FONT_SIZE, self.bottom - self.top),
         );
     }
-}
-
-/// Returns the most intervals of the x axis that leave room for their labels.
-fn intervals_across(longest_label: usize, format: Format) -> usize {
-    let characters = if format == Format::Slide { 70 } else { 26 };
-    (characters / (longest_label + 2)).min(10)
-}
-
-fn draw_graph(graph: &Graph, format: Format) -> Sheet {
-    let mut sheet = Sheet::new(&graph.title, format);
-    let marks: Vec<_> =
-        graph.series.iter().zip(0..).map(|(it, index)| (Mark::of(it, index), &*it.name)).collect();
-    let top = legend(&mut sheet, if marks.len() > 1 { &marks } else { &[] });
-    let (across, up) =
-        (graph.across(intervals_across(graph.across(10).longest_label(), format)), graph.up(8));
-    let area = Area::gridded(&mut sheet, top, [&across, &up], [&graph.x_label, &graph.y_label]);
-    for (series, (mark, _)) in graph.series.iter().zip(marks) {
-        let points = area.place(&series.points, [&across, &up]);
-        mark.draw(&mut sheet, &points);
-        if let (Mark::Line { colour, .. }, ..=MARKED_POINTS) = (mark, points.len()) {
-            Mark::Dots { colour, size: 11.0 }.draw(&mut sheet, &points);
-        }
-    }
-    sheet
 }
 
 fn draw_arcs(Arcs { title, target, wall, arcs }: &Arcs, format: Format) -> Sheet {

@@ -130,6 +130,10 @@ impl Sheet {
         self.styled_text(at, anchor, "", text);
     }
 
+    pub fn footnote(&mut self, at: Point, anchor: Anchor, text: &str) {
+        self.styled_text(at, anchor, " font-size=\"16\"", text);
+    }
+
     /// Writes text that is centred on `at` and reads upwards.
     pub fn upright_text(&mut self, at: Point, text: &str) {
         let turn = format!(" transform=\"rotate(-90 {:.1} {:.1})\"", at.0, at.1);

@@ -120,6 +120,7 @@ fn statement() -> impl Strategy<Value = String> {
         "plot", "status", "auto hold (_)", "play pig vs hold when turn > _ to 9", "play pig from (_) (_)",
         "odds rule vs hold (_) to (_)", "simulate (_) rule vs pace to 9", "fire (_) (_)", "fire\n_\n_",
         "play cannon at (_) gravity (_)", "play cannon wind (_); hint", "aim angle (_)", "aim powder (_)",
+        "explain gcd(_, _)", "explain powmod(_, _, _)", "plot [[_, _], [_, _]] as bars square", "plot [_, _] log y",
     ];
     const WITH_SEQUENCES: &[&str] =
         &["_", "xs = _", "print _, _", "assert (_) == (_)", "dice _", "explain winner _"];

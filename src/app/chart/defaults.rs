@@ -1,0 +1,59 @@
+//! How a graph is drawn when no option says, so that it does not mislead.
+
+use super::graph::Graph;
+use super::series::{Series, extent};
+use crate::lang::syntax::plot_options::Style;
+
+/// Up to this many points at whole x are separate values, which a line would wrongly join.
+const SEPARATE_POINTS: usize = 60;
+/// More points at whole x are still separate if y turns round at over this share of them.
+const MAX_TURNS: f64 = 0.25;
+/// Any other series of up to this many points is a line, if they come in order of x.
+const FEW_POINTS: usize = 100;
+/// A longer series is drawn as dots if its rises and falls total over this many times its height.
+const MAX_VARIATION: f64 = 30.0;
+/// A scatter is taken for a figure in the plane if its width and height are within this ratio.
+const MAX_STRETCH: f64 = 1.5;
+
+fn is_separate(series: &Series) -> bool {
+    series.points.len() <= SEPARATE_POINTS && series.is_whole(0)
+}
+
+/// Counts how often y changes between rising and falling.
+fn turns(series: &Series) -> usize {
+    let rises = series.steps(1).filter(|&step| step != 0.0).map(|step| step > 0.0);
+    rises.clone().zip(rises.skip(1)).filter(|(before, after)| before != after).count()
+}
+
+pub fn style(series: &Series) -> Style {
+    let length = series.points.len();
+    let (low, high) = extent(series.points.iter().map(|point| point.1));
+    let variation: f64 = series.steps(1).map(f64::abs).sum();
+    let is_smooth = match length {
+        ..=FEW_POINTS => !series.is_whole(0) || turns(series) as f64 <= MAX_TURNS * length as f64,
+        _ => variation <= MAX_VARIATION * (high - low),
+    };
+    let is_curve = length > 1 && series.is_ordered() && !is_separate(series) && is_smooth;
+    if is_curve { Style::Line } else { Style::Dots }
+}
+
+/// Whether the values look like counts, or like shares of a whole, whose heights a reader compares.
+/// A long run that only rises or only falls is read for its shape instead.
+pub fn are_amounts(graph: &Graph) -> bool {
+    let is_amounts = |series: &Series| {
+        let total: f64 = series.points.iter().map(|point| point.1).sum();
+        let are_shares = [1.0, 100.0].iter().any(|whole| (total / whole - 1.0).abs() < 0.01);
+        match is_separate(series) {
+            true => series.is_whole(1) || are_shares,
+            false => series.is_whole(1) && series.is_ordered() && turns(series) > 0,
+        }
+    };
+    graph.values(1).all(|y| y >= 0.0) && graph.series.iter().any(is_amounts)
+}
+
+/// Whether the points look like a figure, such as a spiral, that unequal scales would stretch.
+pub fn is_figure(graph: &Graph) -> bool {
+    let [width, height] = [0, 1].map(|axis| extent(graph.values(axis))).map(|ends| ends.1 - ends.0);
+    let is_scatter = graph.count > SEPARATE_POINTS as u64 && !graph.series[0].is_ordered();
+    is_scatter && graph.is_log == [false; 2] && width.max(height) <= MAX_STRETCH * width.min(height)
+}
