@@ -77,7 +77,8 @@ fn every_help_entry_has_an_example_that_runs() {
 #[test]
 fn links_lead_to_files() {
     for (path, page) in pages() {
-        let targets = page.split("](").skip(1).filter_map(|link| link.split([')', '#']).next());
+        let prose: String = page.split("```").step_by(2).collect();
+        let targets = prose.split("](").skip(1).filter_map(|link| link.split([')', '#']).next());
         for target in targets.filter(|target| !target.contains("://")) {
             assert!(path.with_file_name(target).exists(), "{target} in {path:?}");
         }
@@ -105,6 +106,42 @@ mod shell {
             let replayed: String = after("$ ", &session).into_iter().map(replay).collect();
             assert_data_eq!(replayed, session.raw());
         }
+    }
+
+    /// Writes the script of the recipe for several machines, and gives the command that adds up.
+    fn recipe(directory: &Path) -> String {
+        fs::write(directory.join("part.sh"), sh_block("#SBATCH")).unwrap();
+        sh_block("cat parts/")
+    }
+
+    fn sh_block(holding: &str) -> String {
+        blocks("sh").into_iter().find(|block| block.contains(holding)).unwrap()
+    }
+
+    #[test]
+    fn the_slurm_array_adds_up_only_when_every_part_is_done() {
+        let directory = tempdir().unwrap();
+        let (total, shell) = (recipe(directory.path()), |line: &str| shell(line, directory.path()));
+        succeeds(shell("for k in $(seq 9); do SLURM_ARRAY_TASK_ID=$k sh part.sh; done"));
+        let early = shell(&total);
+        assert!(early.status == Some(1) && early.stdout.contains("All parts"), "{early:?}");
+        succeeds(shell("SLURM_ARRAY_TASK_ID=10 SLURM_CPUS_PER_TASK=2 sh part.sh"));
+        assert_eq!(succeeds(shell(&total)), "58980\n");
+    }
+
+    #[test]
+    #[ignore = "needs GNU parallel, which .ci/run installs"]
+    fn gnu_parallel_resumes_from_its_job_log() {
+        let directory = tempdir().unwrap();
+        let (total, shell) = (recipe(directory.path()), |line: &str| shell(line, directory.path()));
+        let parallel = format!("export PARALLEL_HOME=$PWD; {}", sh_block("--joblog"));
+        // A directory in the place of its file makes one part fail.
+        succeeds(shell("mkdir -p parts/4.tmp"));
+        assert_eq!(shell(&parallel).status, Some(1));
+        succeeds(shell(&format!("rmdir parts/4.tmp; {parallel}")));
+        assert_eq!(succeeds(shell(&total)), "58980\n");
+        let log = fs::read_to_string(directory.path().join("parts.log")).unwrap();
+        assert_eq!(log.matches("sh part.sh").count(), 11, "{log}");
     }
 
     #[test]
