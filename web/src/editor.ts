@@ -34,6 +34,7 @@ export class Editor {
     private readonly sharing: Sharing,
     shared: Script | undefined,
     run: (script: Script) => void,
+    makeHandout: (script: Script, name: string) => void,
   ) {
     this.field = new Field(this.form, assistant);
     const examples = Object.keys(EXAMPLES).map((name) => new Option(name.replaceAll("_", " "), name));
@@ -61,6 +62,10 @@ export class Editor {
       event.preventDefault();
       run(this.seededScript());
     });
+    find("#handout").onclick = () => {
+      const name = this.choice.value in EXAMPLES ? this.choice.value : "handout";
+      if (this.form.reportValidity()) makeHandout(this.seededScript(), name);
+    };
     find("#share").onclick = () => this.form.reportValidity() && sharing.share(this.seededScript());
   }
 

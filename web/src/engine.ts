@@ -10,6 +10,8 @@ export interface Job {
   /** With a width in characters the text runs as at a terminal, and without as a script. */
   width: number | null;
   seed?: string;
+  /** With this name, the text runs in a session of its own, and makes a handout. */
+  handout?: string;
   /** Asked just before the job runs, once the view is up to date. */
   isWanted?(): boolean;
 }
@@ -125,7 +127,11 @@ export class Engine {
   }
 
   private async execute(job: Job): Promise<void> {
-    const request: Request = { kind: "run", width: job.width, seed: job.seed, files: [...this.files.keys()] };
+    const { width, seed, handout } = job;
+    const files = [...this.files.keys()];
+    const request: Request = handout
+      ? { kind: "handout", name: handout, seed: seed ?? "0", files }
+      : { kind: "run", width, seed, files };
     const outcome = await this.thread.exchange(request, job.text, (message) => {
       const { kind, body } = message;
       if (kind === "replacement") this.store.retire(message.before);

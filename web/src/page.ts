@@ -7,6 +7,7 @@ import { Editor } from "./editor.ts";
 import { Engine, type Job, type Listener } from "./engine.ts";
 import { connectFiles } from "./files.ts";
 import { GamePanel } from "./games/panel.ts";
+import { Handout } from "./handout.ts";
 import { connectKeys } from "./keys.ts";
 import type { Linked, Script } from "./link.ts";
 import { Notes } from "./notes.ts";
@@ -21,7 +22,8 @@ import { Transcript } from "./transcript.ts";
 
 const SESSION_FILE = "session.json";
 
-function describe({ text, width }: Job): string {
+function describe({ text, width, handout }: Job): string {
+  if (handout) return "the handout";
   return width === null ? "the script" : text;
 }
 
@@ -29,6 +31,7 @@ export class Page implements Listener, StoreListener {
   private readonly transcript: Transcript;
   private readonly progress = new Progress();
   private readonly games = new GamePanel((statement) => this.sendMove(statement));
+  private readonly handout: Handout;
   private readonly prompt: Prompt;
   private readonly editor: Editor;
   private readonly store: Store;
@@ -48,11 +51,19 @@ export class Page implements Listener, StoreListener {
   ) {
     const notes = new Notes(!shared);
     this.transcript = new Transcript(assistant);
+    this.handout = new Handout(this.transcript);
     this.store = new Store(!shared, this);
     this.engine = new Engine(new Thread(module, files), this.store, files, this);
     // In a game, a bare Enter is answered with the moves.
     this.prompt = new Prompt(assistant, notes, (text) => (text || this.games.isAnyInPlay) && this.send(text));
-    this.editor = new Editor(assistant, notes, new Sharing(module), shared, (it) => this.runScript(it));
+    this.editor = new Editor(
+      assistant,
+      notes,
+      new Sharing(module),
+      shared,
+      (it) => this.runScript(it),
+      (it, name) => this.makeHandout(it, name),
+    );
   }
 
   async start(): Promise<void> {
@@ -156,6 +167,11 @@ export class Page implements Listener, StoreListener {
     this.engine.run({ text, width: null, seed });
   }
 
+  private makeHandout({ text, seed }: Script, name: string): void {
+    this.transcript.follow();
+    this.engine.run({ text, width: null, seed, handout: name, isWanted: () => this.handout.begin() });
+  }
+
   private bringBack({ file, time }: Backup): void {
     const name = `backup-${time}.json`;
     this.files.set(name, file);
@@ -185,6 +201,15 @@ export class Page implements Listener, StoreListener {
         if (this.isSaving && message.name === SESSION_FILE) link.click();
         break;
       }
+      case "enclosure":
+        this.handout.enclose(message.name, message.body);
+        break;
+      case "handout":
+        this.handout.deliver(message.name, message.body, message.failures);
+        break;
+      case "no-handout":
+        this.failed(message.reason);
+        break;
       case "deal":
       case "replacement":
         this.games.pig.clearDice();

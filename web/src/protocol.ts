@@ -12,6 +12,7 @@ export interface Vocabulary {
 export type Request =
   | { kind: "restore" }
   | { kind: "run"; width: number | null; seed?: string; files: string[] }
+  | { kind: "handout"; name: string; seed: string; files: string[] }
   | { kind: "highlight" | "inspect" }
   | { kind: "complete"; vocabulary: Vocabulary; files: string[] };
 
@@ -92,6 +93,11 @@ export type Header =
   | { kind: "failure"; line: number; reason: string }
   | ({ kind: "picture" } & Picture)
   | { kind: "file"; name: string }
+  // The body is a picture of the handout that is being made.
+  | { kind: "enclosure"; name: string }
+  // The body is the handout's Markdown, and `failures` are the lines whose errors it shows.
+  | { kind: "handout"; name: string; failures: number[] }
+  | { kind: "no-handout"; reason: string }
   // The body is an entry for the journal.
   | { kind: "change" }
   // The body is a document that stands for all the pieces so far.

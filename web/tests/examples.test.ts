@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { strFromU8, unzipSync } from "fflate";
+import type { Page } from "playwright-core";
 import { examples } from "../tools/paths.ts";
 import { idle, press, run, statements, url, visit } from "./support.ts";
 
@@ -16,6 +18,52 @@ visit("every example gives the program's text", async (page) => {
     await run(page, "reset");
     await page.keyboard.press("Control+l");
   }
+});
+
+/** Presses Handout, and returns the text of each file in the archive that it offers. */
+async function handout(page: Page, name: string): Promise<Record<string, string>> {
+  // The page's policy forbids fetching a blob, so the archive is noted as its address is made.
+  await page.evaluate(`{
+    const create = URL.createObjectURL;
+    URL.createObjectURL = (blob) => create(blob.type === "application/zip" ? (window.archive = blob) : blob);
+    addEventListener("click", (event) => {
+      if (!event.target.download) return;
+      event.preventDefault();
+      window.offered = event.target.download;
+    });
+  }`);
+  await press(page, "Handout");
+  assert.equal(await page.evaluate("offered"), name);
+  const bytes = await page.evaluate<number[]>("archive.arrayBuffer().then((it) => [...new Uint8Array(it)])");
+  const files = Object.entries(unzipSync(Uint8Array.from(bytes)));
+  return Object.fromEntries(files.map(([path, content]) => [path, strFromU8(content)]));
+}
+
+visit("a handout is a download with its pictures, and leaves the session alone", async (page) => {
+  await run(page, "heading = 7");
+  await press(page, "Script");
+  await page.selectOption("#script-choice", "lesson_last_digits");
+  const name = "lesson_last_digits";
+  const files = await handout(page, `${name}.zip`);
+  assert.deepEqual(Object.keys(files), [`${name}.md`, `${name}-1.svg`, `${name}-2.svg`]);
+  assert.match(
+    files[`${name}.md`] ?? "",
+    /^## The last digits.*\t19617\n.*\]\(lesson_last_digits-2.svg\)\n$/s,
+  );
+  assert.match(files[`${name}-2.svg`] ?? "", /^<svg .*<title>The primes up to a million/s);
+  assert.equal(await run(page, "heading"), "7");
+});
+
+visit("a handout names the lines that fail, and has a limit on its size", async (page) => {
+  await press(page, "Script");
+  await page.fill("#editor textarea", '# <b>\nplot [1] into "../p.svg"');
+  const files = await handout(page, "handout.zip");
+  assert.deepEqual(Object.keys(files), ["handout.md"]);
+  assert.match(files["handout.md"] ?? "", /^&lt;b>.*outside the handout's folder/s);
+  assert.match(await page.innerText("#transcript"), /an error at line 2/);
+  await page.fill("#editor textarea", "primes");
+  await press(page, "Handout");
+  assert.match(await page.innerText("#transcript"), /at most 10 MB/);
 });
 
 visit("everything on the first screen runs", async (page) => {

@@ -5,6 +5,7 @@
 //! `web/src/protocol.ts` has their types.
 
 mod files;
+mod handout;
 mod journal;
 mod runner;
 mod transcript;
@@ -33,6 +34,12 @@ enum Request {
         width: Option<usize>,
         /// A script's seed, in decimal, since a JavaScript number cannot hold 64 bits.
         seed: Option<String>,
+        files: Vec<String>,
+    },
+    /// The body is a script, which runs in a session of its own.
+    Handout {
+        name: String,
+        seed: String,
         files: Vec<String>,
     },
     Highlight,
@@ -68,15 +75,22 @@ extern "C" fn serve(header_len: usize) {
     match serde_json::from_slice(header).expect("the page sends well-formed requests") {
         Request::Restore => with_runner(|runner| runner.restore(text)),
         Request::Run { width, seed, files } => {
-            let seed = seed.map(|seed| seed.parse().expect("the page checks a seed"));
-            with_runner(|runner| runner.run(text, width, seed, files))
+            with_runner(|runner| runner.run(text, width, seed.map(parse_seed), files))
         }
+        Request::Handout { name, seed, files } => with_runner(|runner| {
+            handout::send_handout(text, &name, parse_seed(seed), files);
+            runner.finish()
+        }),
         Request::Highlight => answer(highlight(text)),
         Request::Complete { vocabulary, files } => answer(complete(text, &vocabulary, files)),
         Request::Inspect => answer(
             json!({ "usage": assist::usage(text), "isUnfinished": Splitter::is_unfinished(text) }),
         ),
     }
+}
+
+fn parse_seed(seed: String) -> u64 {
+    seed.parse().expect("the page checks a seed")
 }
 
 fn with_runner(work: impl FnOnce(&mut Runner)) {

@@ -96,7 +96,7 @@ impl Runner {
         self.finish();
     }
 
-    fn finish(&self) {
+    pub fn finish(&self) {
         send(json!({ "kind": "done", "view": view::of(&self.interpreter) }), []);
     }
 }

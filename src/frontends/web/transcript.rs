@@ -68,18 +68,13 @@ impl Transcript {
 
     fn picture(&mut self, chart: &Chart, name: Option<&str>) -> io::Result<()> {
         self.stream.flush()?;
-        let title = match chart {
-            Chart::Graph(graph) => &graph.title,
-            Chart::Map(map) => &map.title,
-            Chart::Arcs(arcs) => &arcs.title,
-        };
         // For `into`, the program prints no drawing and says that it wrote the file.
         let text = match name {
             Some(_) => Vec::new(),
             None => rendered(Report::Chart(chart, None), Theme { colour: false, ..self.theme })?,
         };
         let header = json!({
-            "kind": "picture", "name": name, "title": title, "text": String::from_utf8_lossy(&text),
+            "kind": "picture", "name": name, "title": chart.title(), "text": String::from_utf8_lossy(&text),
             "narrow": chart.svg_in(Format::Narrow),
         });
         send(header, chart.svg());
