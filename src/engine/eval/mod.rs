@@ -97,6 +97,8 @@ impl std::ops::AddAssign for Statistics {
 /// What the statement has learnt so far about a recursive function.
 #[derive(Clone, Default)]
 struct Profile {
+    /// Whether its calls have proved too deep to be made for a whole batch at once.
+    is_deep: bool,
     /// Whether its calls have proved long enough to be worth remembering in a batch.
     is_long: bool,
     /// The first modulus that it was called under.

@@ -31,6 +31,11 @@ pub trait Sink {
         None
     }
 
+    /// Whether the sink now takes each fraction as its nearest real, which a worker can work out.
+    fn rounds_fractions(&self) -> bool {
+        false
+    }
+
     /// Receives the sum or the count of some items, in place of the items.
     fn total(&mut self, _total: IBig) -> Result<()> {
         unreachable!("only a sum or a count is given totals")

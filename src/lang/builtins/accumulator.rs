@@ -9,7 +9,7 @@ use super::Fold;
 use super::common::{Lcm, gcd};
 use super::totals::{Multiplication, Sum};
 use crate::base::error::{Error, Result};
-use crate::lang::column::{Column, Rows, Scalar, kernel};
+use crate::lang::column::{Column, Rows, Scalar};
 use crate::lang::value::{End, Number, Value, mismatch};
 use crate::lang::workspace::Workspace;
 
@@ -53,6 +53,23 @@ impl Accumulator {
         }
     }
 
+    /// Whether a sum or a product has become a real, which it then stays.
+    pub fn is_inexact(&self) -> bool {
+        matches!(
+            self.state,
+            State::Sum(Sum { is_inexact: true, .. })
+                | State::Product(Multiplication { is_inexact: true, .. })
+        )
+    }
+
+    /// Does [`Self::push`] for the commonest case, a sum of machine integers, or returns false.
+    #[inline(always)]
+    pub fn takes_word(&mut self, n: i64) -> bool {
+        let State::Sum(sum) = &mut self.state else { return false };
+        sum.add_word(n);
+        true
+    }
+
     /// Breaks once the result is decided.
     #[inline]
     pub fn push(&mut self, work: &mut Workspace, item: Value) -> Result<ControlFlow<()>> {
@@ -93,6 +110,11 @@ impl Accumulator {
 
     /// Does [`Self::push`] for each lane in turn.
     pub fn push_column(&mut self, work: &mut Workspace, items: &Column) -> Result<ControlFlow<()>> {
+        if let Column::Fractions(all) = items
+            && self.is_inexact()
+        {
+            return self.push_column(work, &all.rounded());
+        }
         let condensed = match (&mut self.state, items) {
             (State::Count { small, .. }, _) => {
                 *small += items.lanes() as u64;
@@ -103,14 +125,21 @@ impl Accumulator {
                 return Ok(Continue(()));
             }
             (State::Sum(sum), Column::Fractions(all)) if let Some(reals) = all.to_reals() => {
-                match sum.is_inexact && kernel::none_is_whole(&reals) {
-                    true => sum.add_reals(&reals),
-                    false => sum.add_fractions(all, &reals),
-                }
+                sum.add_fractions(all, &reals);
                 return Ok(Continue(()));
             }
-            (State::Product(product), Column::Fractions(all)) if product.is_inexact => {
-                all.to_reals().map(Column::of_exact_reals)
+            (State::Sum(sum), Column::Mixed(all)) => {
+                for &item in all {
+                    match item {
+                        Scalar::Real(real) => sum.add_reals(&[real]),
+                        Scalar::Int(n) => sum.add_word(n),
+                        Scalar::Truth(truth) => {
+                            return Err(not_a_number("sum", &Value::Bool(truth)));
+                        }
+                        _ => sum.add(&item.number().expect("a sink is given no fallback")),
+                    }
+                }
+                return Ok(Continue(()));
             }
             (State::Item(best), Column::Rows(rows))
                 if matches!(self.fold, Fold::Min | Fold::Max) =>

@@ -99,6 +99,21 @@ pub enum Parameter {
 impl Parameter {
     #[inline]
     pub fn accept(self, number: Number) -> Result<Number> {
+        match number {
+            Number::Small(n) if self.accepts_word(n) => Ok(Number::Small(n)),
+            _ => self.accept_in_general(number),
+        }
+    }
+
+    #[inline(always)]
+    fn accepts_word(self, n: i64) -> bool {
+        match self {
+            Self::IntegerFrom(least, _) => n >= least,
+            _ => !matches!(self, Self::Setting(_)),
+        }
+    }
+
+    fn accept_in_general(self, number: Number) -> Result<Number> {
         match self {
             Self::Number => Ok(number),
             Self::Roundable => number.into_roundable(),
@@ -165,10 +180,23 @@ impl Function {
         }
     }
 
+    /// Does [`Self::on_scalars`] on machine integers, with a short cut for a lone one.
+    #[inline]
+    pub fn on_words(&self, work: &mut Workspace, arguments: &[i64]) -> Result<Scalar> {
+        match (arguments, self.facts, &self.machine) {
+            (&[n], Facts::Rounds(_), _) => Ok(Scalar::Int(n)),
+            (&[n], Facts::AbsoluteValue, _) => Ok(Scalar::wide(n.unsigned_abs().into())),
+            (&[n], _, Machine::Kernel(_)) if self.parameters[0].accepts_word(n) => {
+                to_scalar((self.general)(work, &[Number::Small(n)]))
+            }
+            _ => self.on_scalars(work, arguments.iter().map(|&n| Scalar::Int(n))),
+        }
+    }
+
     /// Runs the general form on machine numbers. The result is a fallback if the function refuses
     /// them or would be slow on them, so this fails only if the statement must stop.
     #[inline]
-    pub fn on_scalars(
+    fn on_scalars(
         &self,
         work: &mut Workspace,
         arguments: impl ExactSizeIterator<Item = Scalar>,
@@ -185,10 +213,16 @@ impl Function {
                 _ => return Ok(Scalar::Fallback),
             }
         }
-        match (self.general)(work, &numbers[..count]) {
-            Err(error) if error.is_refusal() => Ok(Scalar::Fallback),
-            result => result.map(|value| Scalar::of(&value)),
-        }
+        to_scalar((self.general)(work, &numbers[..count]))
+    }
+}
+
+#[inline(always)]
+fn to_scalar(result: Result<Value>) -> Result<Scalar> {
+    match result {
+        Ok(Value::Number(Number::Small(n))) => Ok(Scalar::Int(n)),
+        Err(error) if error.is_refusal() => Ok(Scalar::Fallback),
+        result => result.map(|value| Scalar::of(&value)),
     }
 }
 

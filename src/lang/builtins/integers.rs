@@ -20,6 +20,9 @@ use crate::math::sieve::primes_up_to;
 pub static ISQRT: Function = Function::new(
     &[IntegerFrom(0, "the argument of `isqrt`")],
     |_, arguments| match &arguments[0] {
+        Number::Small(short) if (*short as u64) < PLAIN_ROOT => {
+            Ok(((*short as f64).sqrt() as i64).into())
+        }
         Number::Small(small) => Ok(small.isqrt().into()),
         big => Ok(big.magnitude().sqrt().into()),
     },

@@ -30,7 +30,7 @@ impl Sum {
     #[inline]
     pub fn add(&mut self, number: &Number) {
         match number {
-            Number::Small(n) => self.small += i128::from(*n),
+            Number::Small(n) => self.add_word(*n),
             Number::Big(n) => self.big += &**n,
             Number::Real(x) => self.add_reals(&[*x]),
             fraction => {
@@ -38,6 +38,11 @@ impl Sum {
                 self.add_exactly(|sum| sum.add(fraction));
             }
         }
+    }
+
+    #[inline]
+    pub fn add_word(&mut self, n: i64) {
+        self.small += i128::from(n);
     }
 
     #[inline]
@@ -50,7 +55,7 @@ impl Sum {
     pub fn add_fractions(&mut self, fractions: &Fractions, reals: &[f64]) {
         for (lane, &real) in reals.iter().enumerate() {
             if real as i64 as f64 == real {
-                self.small += i128::from(real as i64);
+                self.add_word(real as i64);
             } else {
                 self.reals += real;
                 self.add_exactly(|sum| sum.add_words(fractions.terms(lane)));

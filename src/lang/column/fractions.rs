@@ -12,6 +12,7 @@ use crate::lang::value::Operator::{
     self, Add, Divide, FloorDivide, Multiply, Power, Remainder, Subtract,
 };
 use crate::lang::value::fraction::{Words, lowest_terms};
+use crate::lang::value::real::nearest_to_words;
 
 /// Both columns hold machine integers, and the denominators are positive. A lane may be whole.
 #[derive(Clone, Debug)]
@@ -49,6 +50,16 @@ impl Fractions {
         let [numerators, denominators] =
             [&self.numerators, &self.denominators].map(|it| it.gather(lanes.iter().copied()));
         Column::Fractions(Box::new(Self { numerators, denominators }))
+    }
+
+    /// Rounds each fraction to its nearest real. A whole lane stays an integer.
+    pub fn rounded(&self) -> Column {
+        self.to_reals().map(Column::of_exact_reals).unwrap_or_else(|| {
+            Column::from_fn(self.lanes(), |lane| match self.terms(lane) {
+                (a, b) if a % b == 0 => Scalar::Int(a / b),
+                (a, b) => Scalar::Real(nearest_to_words(a, b)),
+            })
+        })
     }
 
     /// Returns the nearest real in each lane, if the terms are [short](is_short). Such a real is

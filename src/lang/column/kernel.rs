@@ -38,11 +38,6 @@ pub fn round_down(short: f64) -> i64 {
     to_int(short).wrapping_sub((to_whole(short) > short).into())
 }
 
-/// The reals must be short.
-pub fn none_is_whole(reals: &[f64]) -> bool {
-    map(reals, |real| ((), to_whole(real) == real)).is_some()
-}
-
 /// An operand whose lanes all have one type.
 #[derive(Clone, Copy)]
 pub enum Side<'a, T> {

@@ -247,7 +247,7 @@ impl Column {
     /// Makes the whole reals integers. They must be short, and whole only where they are exact.
     pub fn of_exact_reals(reals: Vec<f64>) -> Self {
         let is_whole = |real| to_whole(real) == real;
-        if kernel::none_is_whole(&reals) {
+        if kernel::map(&reals, |real| ((), is_whole(real))).is_some() {
             return Self::Reals(reals);
         }
         let scalar = |&real: &f64| {

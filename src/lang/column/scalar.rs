@@ -187,9 +187,7 @@ fn on_fractions(a: Scalar, operator: Operator, b: Scalar) -> Option<Scalar> {
         match operator.on_words(x, y) {
             Some(words) => return Some(Scalar::of_words(words)),
             None if operator != Operator::Power => {}
-            None if y.1 > 1
-                && let Some(real) = power_of_words(x, y) =>
-            {
+            None if let Some(real) = power_of_words(x, y) => {
                 return Some(Real(real));
             }
             // A large exponent may make a huge number, which is slow and would not fit.

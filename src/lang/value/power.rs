@@ -8,6 +8,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::Number;
+use super::double::Double;
 use super::fraction::{MAX_DENOMINATOR_BITS, Words};
 use super::integer::{check_estimate, log2};
 use super::real::{self, LARGE_REAL, PLAIN_ROOT};
@@ -20,6 +21,11 @@ const GUARD_BITS: usize = 128;
 
 /// Neither number may be a real, and zero must not have a negative exponent.
 pub fn power(base: &Number, exponent: &Number) -> Result<Number> {
+    if let Some(real) =
+        base.as_words().zip(exponent.as_words()).and_then(|(x, y)| power_of_words(x, y))
+    {
+        return Number::real(real);
+    }
     let (x, y) = (base.to_ratio(), exponent.to_ratio());
     let (p, q) = (y.numerator(), y.denominator());
     if x.is_zero() {
@@ -44,6 +50,9 @@ pub fn power(base: &Number, exponent: &Number) -> Result<Number> {
 /// Does [`power`] on words, if its result is plainly a real.
 #[inline]
 pub fn power_of_words((a, b): Words, (p, q): Words) -> Option<f64> {
+    if q == 1 {
+        return quick_whole_power((a, b), p);
+    }
     let may_have_root = |n: i64| {
         let root = real::power(n as f64, 1.0 / q as f64);
         (root - root.round()).abs() < 1e-5
@@ -53,6 +62,27 @@ pub fn power_of_words((a, b): Words, (p, q): Words) -> Option<f64> {
     let is_inexact =
         b == 1 && p > 0 && real < LARGE_REAL || !(may_have_root(a) && may_have_root(b));
     (is_inexact && (p, q) != (1, 2)).then_some(real)
+}
+
+/// Finds a power whose denominator is past the limit, unless its rounding is too close to call.
+fn quick_whole_power((a, b): Words, exponent: i64) -> Option<f64> {
+    let (above, below) = if exponent < 0 { (b, a) } else { (a, b) };
+    if below == 1 {
+        return None;
+    }
+    let (times, twos) = (u32::try_from(exponent.unsigned_abs()).ok()?, |n: i64| (n as f64).log2());
+    let is_served = (1..=real::EXACT_INTEGERS as i64).contains(&a.min(b))
+        && a.max(b) as u64 <= real::EXACT_INTEGERS
+        && twos(below) * f64::from(times) > MAX_DENOMINATOR_BITS as f64 + 1.0
+        && (twos(above) - twos(below)).abs() * f64::from(times) < 900.0;
+    let base = is_served.then(|| Double(above as f64, 0.0).over(Double(below as f64, 0.0)))?;
+    let Double(high, low) = (0..times.ilog2()).rev().fold(base, |so_far, bit| {
+        let square = so_far.times(so_far);
+        if times >> bit & 1 == 1 { square.times(base) } else { square }
+    });
+    // The error is below 2^-68 of the result, so a low part well under half a unit decides.
+    (high + 1.001 * low == high && ((2.0 * high).fract() != 0.0 || high > LARGE_REAL))
+        .then_some(high)
 }
 
 fn square_root(n: &UBig) -> Result<Number> {

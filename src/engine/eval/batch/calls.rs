@@ -1,8 +1,8 @@
 //! Calls of the user's functions in a batch.
 //!
-//! The body of a function that does not recurse is evaluated for all the lanes at once. A recursive
-//! one goes to the register machine, lane by lane. At first the machine remembers nothing, which is
-//! quickest while the recursion is short, and lets any thread run it.
+//! A function's body is evaluated for all the lanes at once. That serves a shallow recursion too,
+//! such as a digit sum. A deeper one goes to the register machine, lane by lane. At first the machine
+//! remembers nothing, which is quickest while the recursion is short, and lets any thread run it.
 
 use std::rc::Rc;
 
@@ -12,6 +12,8 @@ use crate::lang::builtins::each_lane;
 use crate::lang::column::{Column, Scalar};
 use crate::lang::program::{Node, Recursion};
 
+/// Past this cost for each lane, a recursion goes to the register machine.
+const SHALLOW_RECURSION: u64 = 500;
 /// Past this cost for each lane, remembering results is likely to be quicker.
 const SHORT_RECURSION: u64 = 2000;
 /// Remembering seldom helps a loop of tail calls, which carries its total along.
@@ -26,17 +28,39 @@ impl BatchEvaluator<'_, '_> {
         batch: &Batch,
         modulus: Option<&Column>,
     ) -> Result<Rc<Column>> {
-        let (function, arguments) =
-            (&self.outer.program.functions[index], self.each(arguments, batch)?);
-        if function.recursion != Recursion::None {
-            return self.recurse(index, batch.lanes, &arguments).map(Rc::new);
+        let (function, lanes) = (&self.outer.program.functions[index], batch.lanes);
+        let arguments = self.each(arguments, batch)?;
+        if function.recursion == Recursion::None || self.is_in_recursion {
+            return self.body_of(&function.body, lanes, arguments, modulus);
         }
+        if !self.outer.profiles[index].is_deep {
+            // The lanes thin out, and then the fixed cost of each node counts for more.
+            let own = self.outer.work.cost() + SHALLOW_RECURSION * (lanes as u64 + 256);
+            let deadline = self.deadline;
+            (self.deadline, self.is_in_recursion) = (deadline.min(own), true);
+            let results = self.body_of(&function.body, lanes, arguments.clone(), modulus);
+            (self.deadline, self.is_in_recursion) = (deadline, false);
+            match results {
+                Err(Halt::TooMuch) => self.outer.profiles[index].is_deep = true,
+                results => return results,
+            }
+        }
+        self.recurse(index, lanes, &arguments).map(Rc::new)
+    }
+
+    fn body_of(
+        &mut self,
+        body: &Node,
+        lanes: usize,
+        arguments: Vec<Rc<Column>>,
+        modulus: Option<&Column>,
+    ) -> Result<Rc<Column>> {
         // An argument that fails makes the call fail, even if the body does not use it.
         let fallbacks: Vec<_> = arguments.iter().flat_map(|it| it.fallback_lanes()).collect();
-        let frame = Batch::over(&[], batch.lanes, arguments.into_iter().enumerate().collect());
+        let frame = Batch::over(&[], lanes, arguments.into_iter().enumerate().collect());
         let results = match modulus {
-            Some(modulus) => self.reduced(&function.body, modulus, &frame)?,
-            None => self.evaluate(&function.body, &frame)?,
+            Some(modulus) => self.reduced(body, modulus, &frame)?,
+            None => self.evaluate(body, &frame)?,
         };
         Ok(match fallbacks[..] {
             [] => results,

@@ -56,6 +56,7 @@ struct BatchEvaluator<'e, 'a> {
     /// The cost at which to give up.
     deadline: u64,
     depth: usize,
+    is_in_recursion: bool,
 }
 
 impl Evaluator<'_> {
@@ -77,7 +78,8 @@ impl Evaluator<'_> {
             let (stack, deadline) =
                 (std::mem::take(&mut outer.stack), outer.work.cost() + MAX_BATCH_COST);
             let batch = Batch::over(&stack[frame..], values.lanes(), vec![(slot, Rc::new(values))]);
-            let result = BatchEvaluator { outer, deadline, depth: 0 }.body(clauses, item, &batch);
+            let result = BatchEvaluator { outer, deadline, depth: 0, is_in_recursion: false }
+                .body(clauses, item, &batch);
             drop(batch);
             outer.stack = stack;
             match result {

@@ -55,6 +55,7 @@ struct Spool<'j> {
     room: usize,
     fold: Option<Fold>,
     needs_end: bool,
+    rounds_fractions: bool,
 }
 
 impl Spool<'_> {
@@ -78,8 +79,10 @@ impl Sink for Spool<'_> {
         if items.lanes() == 0 {
             return Ok(Continue(()));
         }
-        let items =
-            self.fold.and_then(|fold| fold.condense(items)).unwrap_or_else(|| items.clone());
+        let items = match items {
+            Column::Fractions(all) if self.rounds_fractions => all.rounded(),
+            _ => self.fold.and_then(|fold| fold.condense(items)).unwrap_or_else(|| items.clone()),
+        };
         let bytes = items.bytes();
         evaluator.work.charge(bytes)?;
         self.keep(Piece::Column(items), bytes)
@@ -129,6 +132,7 @@ impl Evaluator<'_> {
         let (program, engines, depth) = (self.program, self.work.engines.clone(), self.calls.depth);
         let (slots, sizers) = (self.stack[it.body.frame..].to_vec(), self.sizers.clone());
         let (factored, indexes) = (self.work.factored.clone(), self.work.indexes.clone());
+        let (profiles, rounds_fractions) = (self.profiles.clone(), sink.rounds_fractions());
         let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held()) / threads;
         let (fold, needs_end, room) = (sink.fold(), sink.needs_end(), SPOOL_BYTES / (4 * threads));
         let worker = |control: &Control, orders: &Orders<Arc<Job>, Option<Outcome>>| {
@@ -141,10 +145,12 @@ impl Evaluator<'_> {
             (evaluator.stack, evaluator.sizers, evaluator.calls.depth) =
                 (slots.clone(), sizers.clone(), depth);
             (evaluator.work.factored, evaluator.work.indexes) = (factored.clone(), indexes.clone());
+            evaluator.profiles = profiles.clone();
             let it = Loop { body: super::Body { frame: 0, ..it.body }, ..it };
             orders.serve(|job| {
+                let (job, pieces) = (&job, Vec::new());
                 evaluator
-                    .do_job(it, Spool { job: &job, pieces: Vec::new(), room, fold, needs_end })
+                    .do_job(it, Spool { job, pieces, room, fold, needs_end, rounds_fractions })
                     .ok()
             });
         };

@@ -190,9 +190,8 @@ impl<'p> Machine<'p> {
                 Instruction::Apply(function, first, count) => {
                     calls = calls.saturating_add(2);
                     let arguments = &mut window[first.into()..][..count.into()];
-                    let scalars = arguments.iter().map(|&word| Scalar::Int(word));
                     arguments[0] =
-                        or_give_up!(to_word(function.on_scalars(&mut evaluator.work, scalars)?));
+                        or_give_up!(to_word(function.on_words(&mut evaluator.work, arguments)?));
                     continue;
                 }
                 // Nothing bounds the plain evaluator's time, so it must not work ahead.

@@ -22,6 +22,11 @@ struct Folding {
 
 impl Sink for Folding {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
+        if let Value::Number(Number::Small(n)) = item
+            && self.accumulator.takes_word(n)
+        {
+            return evaluator.work.charge(4).map(Continue);
+        }
         let is_light = matches!(item, Value::Number(Number::Small(_) | Number::Real(_)));
         evaluator.work.charge(if is_light { 4 } else { item.bytes() / 4 })?;
         let flow = self.accumulator.push(&mut evaluator.work, item);
@@ -39,6 +44,10 @@ impl Sink for Folding {
 
     fn fold(&self) -> Option<Fold> {
         Some(self.accumulator.fold)
+    }
+
+    fn rounds_fractions(&self) -> bool {
+        self.accumulator.is_inexact()
     }
 
     fn total(&mut self, total: IBig) -> Result<()> {

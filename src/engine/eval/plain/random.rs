@@ -12,7 +12,8 @@ impl Evaluator<'_> {
     pub(super) fn random(&mut self, operand: &Node, frame: usize) -> Result<Value> {
         // A range of machine integers, such as a die, is drawn from without being built.
         if let Kind::Range(ends) = &operand.kind
-            && let [Some(low), Some(high)] = [0, 1].map(|end| self.small_leaf(&ends[end], frame))
+            && let Some(low) = self.small_leaf(&ends[0], frame)
+            && let Some(high) = self.small_leaf(&ends[1], frame)
             && let Some(steps @ 0..) = high.checked_sub(low)
         {
             return Ok((low + self.work.draws()?.below(steps as u64 + 1) as i64).into());
