@@ -12,6 +12,7 @@ export interface Vocabulary {
 export type Request =
   | { kind: "restore" }
   | { kind: "run"; width: number | null; seed?: string; files: string[] }
+  | { kind: "handout"; name: string; seed: string; files: string[] }
   | { kind: "highlight" | "inspect" }
   | { kind: "complete"; vocabulary: Vocabulary; files: string[] };
 
@@ -19,6 +20,8 @@ interface AnyGameView {
   isOver: boolean;
   /** The statement that starts another game like it. */
   again: string;
+  /** Another way to play it, which is on offer while no move would be lost. */
+  variant?: { label: string; statement: string } | null;
 }
 
 export interface PigView extends AnyGameView {
@@ -34,13 +37,18 @@ export interface CannonView extends AnyGameView {
   target: number;
   conditions: string | null;
   shots: number;
-  last: { angle: number; powder: number; miss: number; hit: boolean } | null;
+  last: { angle: number; powder: number; miss: number; hit: boolean; blocked: boolean } | null;
+  /** The top of the wall. */
+  wall: Point | null;
+  wonWithHelp: boolean;
   /** The shots' arcs in metres, the latest first. */
   arcs: Point[][];
 }
 
 export interface PrimesView extends AnyGameView {
   size: number;
+  /** The player that the user is. */
+  user: string;
   moves: { player: string; taken: number[] }[];
   winner: string | null;
 }
@@ -85,6 +93,11 @@ export type Header =
   | { kind: "failure"; line: number; reason: string }
   | ({ kind: "picture" } & Picture)
   | { kind: "file"; name: string }
+  // The body is a picture of the handout that is being made.
+  | { kind: "enclosure"; name: string }
+  // The body is the handout's Markdown, and `failures` are the lines whose errors it shows.
+  | { kind: "handout"; name: string; failures: number[] }
+  | { kind: "no-handout"; reason: string }
   // The body is an entry for the journal.
   | { kind: "change" }
   // The body is a document that stands for all the pieces so far.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::plot_options::PlotOptions;
 use crate::base::error::Span;
 use crate::lang::builtins::Form;
 use crate::lang::value::{Comparison, End, Members, Operator, Value};
@@ -13,7 +14,8 @@ pub enum Statement {
     /// The text of a [`Definition`], and its body as part of the statement.
     Define(Span, Expr),
     Print(Vec<Expr>),
-    Assert(Expr),
+    /// The condition, and its label if it has one.
+    Assert(Expr, Option<Span>),
     Explain(Expr),
     Time(Box<Statement>),
     Winner {
@@ -36,7 +38,7 @@ impl Statement {
             Self::Show(expr)
             | Self::Assign(_, expr)
             | Self::Define(_, expr)
-            | Self::Assert(expr)
+            | Self::Assert(expr, _)
             | Self::Explain(expr)
             | Self::Winner { rounds: expr, .. } => vec![expr],
             Self::AssignStrategy(_, strategy) => strategy.expression().into_iter().collect(),
@@ -76,11 +78,13 @@ pub enum GameStatement {
     Aim(Quantity, Expr),
     Plot {
         subject: Subject,
-        /// The file's name.
-        into: Option<Span>,
+        options: PlotOptions,
     },
-    /// This holds the greatest number on the board, if it is given.
-    PlayPrimes(Option<Expr>),
+    PlayPrimes {
+        /// The greatest number on the board.
+        size: Option<Expr>,
+        is_second: bool,
+    },
     Take(Expr),
     Hint,
     Review,
@@ -95,10 +99,11 @@ impl GameStatement {
             | Self::Aim(_, expr)
             | Self::Take(expr)
             | Self::Plot { subject: Subject::Sequence(expr), .. } => return vec![expr],
-            Self::PlayPrimes(limit) => return limit.iter().collect(),
+            Self::PlayPrimes { size, .. } => return size.iter().collect(),
             Self::Fire(shot) => return shot.iter().flatten().collect(),
             Self::PlayCannon(it) => {
-                return [&it.target, &it.gravity, &it.wind].into_iter().flatten().collect();
+                let settings = [&it.target, &it.gravity, &it.wind].into_iter().flatten();
+                return settings.chain(it.wall.iter().flatten()).collect();
             }
             Self::PlayPig(it) => (it.opponent.iter().collect(), it.start.expressions().collect()),
             Self::Auto(strategy) => (strategy.iter().collect(), Vec::new()),
@@ -165,6 +170,8 @@ pub struct CannonOptions {
     pub gravity: Option<Expr>,
     pub air: bool,
     pub wind: Option<Expr>,
+    /// The wall's height and its distance.
+    pub wall: Option<[Expr; 2]>,
 }
 
 pub struct Strategy {

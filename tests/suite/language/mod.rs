@@ -19,3 +19,4 @@ mod rearranging;
 mod refusals;
 mod sequences;
 mod words;
+mod working;

@@ -59,6 +59,7 @@ struct BatchEvaluator<'e, 'a> {
     /// The frame of the loop that the batch belongs to.
     frame: usize,
     depth: usize,
+    is_in_recursion: bool,
 }
 
 impl Evaluator<'_> {
@@ -81,7 +82,8 @@ impl Evaluator<'_> {
                 (std::mem::take(&mut outer.stack), outer.work.cost() + MAX_BATCH_COST);
             let batch = Batch::over(&stack[frame..], values.lanes(), vec![(slot, Rc::new(values))]);
             let result =
-                BatchEvaluator { outer, deadline, frame, depth: 0 }.body(clauses, item, &batch);
+                BatchEvaluator { outer, deadline, frame, depth: 0, is_in_recursion: false }
+                    .body(clauses, item, &batch);
             drop(batch);
             outer.stack = stack;
             match result {

@@ -57,6 +57,7 @@ struct Spool<'j> {
     fold: Option<Fold>,
     best: Best,
     needs_end: bool,
+    rounds_fractions: bool,
 }
 
 impl Spool<'_> {
@@ -80,8 +81,10 @@ impl Sink for Spool<'_> {
         if items.lanes() == 0 {
             return Ok(Continue(()));
         }
-        let items =
-            self.fold.and_then(|fold| fold.condense(items)).unwrap_or_else(|| items.clone());
+        let items = match items {
+            Column::Fractions(all) if self.rounds_fractions => all.rounded(),
+            _ => self.fold.and_then(|fold| fold.condense(items)).unwrap_or_else(|| items.clone()),
+        };
         let bytes = items.bytes();
         evaluator.work.charge(bytes)?;
         self.keep(Piece::Column(items), bytes)
@@ -135,6 +138,7 @@ impl Evaluator<'_> {
         let (program, engines, depth) = (self.program, self.work.engines.clone(), self.calls.depth);
         let (slots, sizers) = (self.stack[it.body.frame..].to_vec(), self.sizers.clone());
         let (factored, indexes) = (self.work.factored.clone(), self.work.indexes.clone());
+        let (profiles, rounds_fractions) = (self.profiles.clone(), sink.rounds_fractions());
         let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held()) / threads;
         let (fold, needs_end, room) = (sink.fold(), sink.needs_end(), SPOOL_BYTES / (4 * threads));
         let invariants = self.invariants.for_worker(it.body.frame);
@@ -153,12 +157,14 @@ impl Evaluator<'_> {
             (evaluator.work.factored, evaluator.work.indexes) = (factored.clone(), indexes.clone());
             (evaluator.invariants, evaluator.linearities) =
                 (invariants.clone(), linearities.clone());
+            evaluator.profiles = profiles.clone();
             let it = Loop { body: super::Body { frame: 0, ..it.body }, ..it };
             orders.serve(|job| {
+                let (job, pieces) = (&job, Vec::new());
                 evaluator
                     .do_job(
                         it,
-                        Spool { job: &job, pieces: Vec::new(), room, fold, best, needs_end },
+                        Spool { job, pieces, room, fold, best, needs_end, rounds_fractions },
                     )
                     .ok()
             });
