@@ -53,11 +53,12 @@ impl Invariants {
     }
 
     #[inline(always)]
-    pub fn find(&self, node: &Node, frame: usize) -> Option<usize> {
+    pub fn find(&self, node: &Node, frame: impl Into<Option<usize>>) -> Option<usize> {
+        let frame = frame.into();
         let address = std::ptr::from_ref(node).addr();
         self.entries
             .iter()
-            .position(|it| it.address == address && it.frame.is_none_or(|it| it == frame))
+            .position(|it| it.address == address && (it.frame.is_none() || it.frame == frame))
     }
 
     pub fn kept(&self, index: usize) -> &Arc<Kept> {

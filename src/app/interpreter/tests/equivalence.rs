@@ -268,3 +268,9 @@ fn threads_do_not_make_a_remembered_recursion_deeper() {
         plain_outcome(script)
     );
 }
+
+#[test]
+fn a_recursive_call_in_a_batch_does_not_see_its_callers_invariants() {
+    let script = "f(k) = 0 if k == 0 else sum [sum [j^k for j in 1..9 + k] + (f(k - 1) if n % 500 == 0 else 0) for n in 1..(3000 if k == 3 else 9)]; f(3)";
+    assert_eq!(outcome(script, Settings::default(), 2).0, plain_outcome(script));
+}

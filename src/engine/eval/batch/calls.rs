@@ -30,16 +30,16 @@ impl BatchEvaluator<'_, '_> {
     ) -> Result<Rc<Column>> {
         let (function, lanes) = (&self.outer.program.functions[index], batch.lanes);
         let arguments = self.each(arguments, batch)?;
-        if function.recursion == Recursion::None || self.is_in_recursion {
+        if function.recursion == Recursion::None || self.frame.is_none() {
             return self.body_of(&function.body, lanes, arguments, modulus);
         }
         if !self.outer.profiles[index].is_deep {
             // The lanes thin out, and then the fixed cost of each node counts for more.
             let own = self.outer.work.cost() + SHALLOW_RECURSION * (lanes as u64 + 256);
-            let deadline = self.deadline;
-            (self.deadline, self.is_in_recursion) = (deadline.min(own), true);
+            let (deadline, frame) = (self.deadline, self.frame.take());
+            self.deadline = deadline.min(own);
             let results = self.body_of(&function.body, lanes, arguments.clone(), modulus);
-            (self.deadline, self.is_in_recursion) = (deadline, false);
+            (self.deadline, self.frame) = (deadline, frame);
             match results {
                 Err(Halt::TooMuch) => self.outer.profiles[index].is_deep = true,
                 results => return results,

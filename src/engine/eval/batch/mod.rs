@@ -56,10 +56,10 @@ struct BatchEvaluator<'e, 'a> {
     outer: &'e mut Evaluator<'a>,
     /// The cost at which to give up.
     deadline: u64,
-    /// The frame of the loop that the batch belongs to.
-    frame: usize,
+    /// The frame of the loop that the batch belongs to. There is none within a recursive call, which
+    /// may reach the same loop with other variables.
+    frame: Option<usize>,
     depth: usize,
-    is_in_recursion: bool,
 }
 
 impl Evaluator<'_> {
@@ -81,9 +81,8 @@ impl Evaluator<'_> {
             let (stack, deadline) =
                 (std::mem::take(&mut outer.stack), outer.work.cost() + MAX_BATCH_COST);
             let batch = Batch::over(&stack[frame..], values.lanes(), vec![(slot, Rc::new(values))]);
-            let result =
-                BatchEvaluator { outer, deadline, frame, depth: 0, is_in_recursion: false }
-                    .body(clauses, item, &batch);
+            let result = BatchEvaluator { outer, deadline, frame: Some(frame), depth: 0 }
+                .body(clauses, item, &batch);
             drop(batch);
             outer.stack = stack;
             match result {
