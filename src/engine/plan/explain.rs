@@ -11,7 +11,7 @@ use super::normal::{self, Case};
 use super::query::{Goal, Query, Speculator};
 use super::ranges::counted_bounds;
 use super::schedule::{Schedule, Stretch, is_worth_narrowing};
-use super::structure::{Remark, Technique, as_a_search, invariants, remark};
+use super::structure::{Remark, Technique, as_a_search, invariants, remark, without_remainders};
 use super::sums::PrimeSums;
 use super::wording::{Wording, duration, roughly, several};
 use crate::base::error::{Result, Span, clip};
@@ -122,6 +122,10 @@ impl<'a> Speculator<'a> for Explainer<'_, 'a> {
         self.frame[index].clone()
     }
 
+    fn is_invariant(&self, node: &Node, _: usize) -> bool {
+        self.hoisted.contains(&node.span)
+    }
+
     fn speculate(&mut self, node: &Node) -> Result<Option<Value>> {
         self.evaluator.speculate(node)
     }
@@ -203,6 +207,9 @@ impl Explainer<'_, '_> {
                 let code = Comprehension { clauses, item, cost: code.cost };
                 self.clauses(&code.clauses, &code, Some(Goal::Search))?
             }
+            Kind::Fold(Fold::Sum, operand) if let Some(code) = self.unreduced(operand) => {
+                self.clauses(&code.clauses, &code, Some(Goal::Sum))?
+            }
             Kind::Fold(fold, operand) => {
                 self.range_total(*fold, node.span, operand)?;
                 self.visit(operand, Some(Goal::new(Some(*fold), fold.needs_end())))?
@@ -237,6 +244,17 @@ impl Explainer<'_, '_> {
         let heading = clip(self.program.text_of(node.span)).into();
         self.tell(heading, Explained { methods, sentences, seconds, ..Explained::default() });
         Ok(is_whole)
+    }
+
+    /// The comprehension of a sum under a modulus, if its item has a `%` that the planner drops.
+    fn unreduced(&self, operand: &Node) -> Option<Comprehension> {
+        let (Kind::Comprehension(code), true) = (&operand.kind, self.is_planning) else {
+            return None;
+        };
+        let query = Query::of(self.program, usize::MAX, &code.clauses, &code.item, code.cost);
+        let item =
+            without_remainders(&query, &self.modulus.as_ref()?.floor(), &|slot| self.slot(slot))?;
+        Some(Comprehension { item, ..Comprehension::clone(code) })
     }
 
     /// Explains the work in a loop's invariants ahead of the loop, since it is done once. Returns
@@ -377,7 +395,7 @@ impl Explainer<'_, '_> {
         let text = clip(self.program.text_of(node.span));
         (!node.contains(&varies)).then(|| match node.kind {
             Kind::Constant(_) => {
-                "A quicker method would need integers, and none of them vast.".into()
+                "The quicker methods need exact numbers of a moderate size.".into()
             }
             _ => format!(
                 "The value of `{text}` is known only as it runs, and a plan may be found then."

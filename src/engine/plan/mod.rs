@@ -32,7 +32,7 @@ pub use schedule::{Schedule, Stretch, is_worth_narrowing};
 pub use shortcuts::{Answer, equality, fold, narrow, take};
 pub use structure::{
     Progression, Recurrence, Technique, as_a_search, check_countable, deciding_end, invariants,
-    is_long, power_sum, progression,
+    is_long, power_sum, progression, without_remainders,
 };
 pub use window_sieve::Items;
 pub use windows::Windows;

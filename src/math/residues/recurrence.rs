@@ -3,14 +3,16 @@
 //! The terms are the coefficients of a power series P(x) / Q(x). Multiplying above and below by
 //! Q(-x) leaves only even powers below, so the wanted term's parity picks half of the powers above.
 
-use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
+use dashu_int::ops::{BitTest, RemEuclid};
+use dashu_int::{IBig, UBig, Word};
 
 use crate::base::control::{Control, Interrupt};
 
 /// With no modulus, the work is given up once a coefficient or a whole polynomial has so many bits.
 const MAX_COEFFICIENT_BITS: usize = 1 << 22;
 const MAX_POLYNOMIAL_BITS: usize = 1 << 29;
+/// From this length, one product of long integers is quicker than a product for each pair of terms.
+const LEAST_PACKED: usize = 16;
 
 /// The characteristic polynomial Q of a sequence in which each term is a sum of multiples of earlier
 /// ones, plus a polynomial with `forcing` coefficients. `lags` pairs each distance with its multiple.
@@ -26,6 +28,32 @@ pub fn denominator(lags: &[(usize, IBig)], forcing: usize) -> Vec<IBig> {
     q
 }
 
+fn is_worth_packing(length: usize, modulus: &IBig) -> bool {
+    length >= LEAST_PACKED && length * modulus.bit_len() <= MAX_COEFFICIENT_BITS
+}
+
+/// The coefficients of these powers in a product of polynomials, by Kronecker's substitution: each
+/// polynomial becomes one integer, with room between its coefficients for those of the product.
+fn packed_product(
+    a: &[IBig],
+    b: &[IBig],
+    powers: impl Iterator<Item = usize>,
+    modulus: &IBig,
+) -> Vec<IBig> {
+    let width = (2 * modulus.bit_len() + a.len().bit_len()).div_ceil(Word::BITS as usize);
+    let packed = |coefficients: &[IBig]| {
+        let mut words = vec![0; width * coefficients.len()];
+        for (place, coefficient) in words.chunks_mut(width).zip(coefficients) {
+            let residue = coefficient.rem_euclid(modulus);
+            place[..residue.as_words().len()].copy_from_slice(residue.as_words());
+        }
+        UBig::from_words(&words)
+    };
+    let product = packed(a) * packed(b);
+    let words = |power| product.as_words().chunks(width).nth(power).unwrap_or_default();
+    powers.map(|power| IBig::from(UBig::from_words(words(power))) % modulus).collect()
+}
+
 /// The term at `position`, counted from 0, or with a modulus one that is congruent to it. `first`
 /// holds as many terms as the degree of `q`. Returns None if the exact numbers grow too large.
 pub fn term(
@@ -36,6 +64,9 @@ pub fn term(
     control: &Control,
 ) -> Result<Option<IBig>, Interrupt> {
     let product = |a: &[IBig], b: &[IBig], powers: &mut dyn Iterator<Item = usize>| {
+        if let Some(modulus) = modulus.filter(|it| is_worth_packing(a.len(), it)) {
+            return control.check().map(|()| packed_product(a, b, powers, modulus));
+        }
         let coefficient = |power: usize| {
             let mut sum = IBig::ZERO;
             for at in (power + 1).saturating_sub(b.len())..a.len().min(power + 1) {

@@ -43,7 +43,7 @@ proptest! {
 
     #[test]
     fn a_term_of_a_recurrence_matches(
-        pairs in prop::collection::vec((-4i64..5, -9i64..9), 1..6),
+        pairs in prop::collection::vec((-4i64..5, -9i64..9), 1..25),
         (forcing, position, modulus) in (0usize..4, 0usize..120, prop::option::of(moduli())),
     ) {
         let lags: Vec<_> = (1..).zip(pairs.iter().map(|it| IBig::from(it.0))).collect();

@@ -18,5 +18,6 @@ mod readings;
 mod rearranging;
 mod refusals;
 mod sequences;
+mod structure;
 mod words;
 mod working;

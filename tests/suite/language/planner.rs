@@ -163,7 +163,7 @@ fn planning_can_be_switched_off() {
 fn every_method_stops_at_the_time_limit() {
     for query in [
         "count [p for p in primes <= 1e15 if isprime p + 2 and isprime p + 6]",
-        "max [n for n in 1..1e12 if isprime n^2 + 1]",
+        "max [n % 1e9 for n in 1..1e12 if isprime n^2 + 1]",
         "max [totient(n) for n in 1..1e14]",
         "count [p for p in primes <= 1e14 if p % 4 == 1]",
         "sum [totient(n) for n in 1..1e13]",

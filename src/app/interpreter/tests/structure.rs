@@ -101,6 +101,14 @@ const QUERIES: &[Rule] = &[
         | sum [{summand} + t {outer} for n in 1..900 for t in [2 * n] if {congruence}] % {modulus}",
         "",
     ),
+    (
+        "reduced",
+        "n | (n^2 % M) | (n * k % M) | (totient(n) % (2 * M)) | (n * (n + 1) / 2 % M) | ((n - 70) % (-M)) | (n^3 % 7) | (big % M)",
+        "({reduced} + {reduced}) | ({reduced} * {reduced} % M) | ({reduced} - {small} * {reduced}) | ({reduced} % M * n % M) | {reduced}^2
+        | (2 * {reduced} % M / 2) | (2 * n % M * (1 / 2)) | ({reduced} // 2) | ({reduced} if n % 3 == 1 else {reduced}) | (sqrt(n) % M)
+        | sum [{reduced} * j % M for j in 1..3] | (4 * n % M * 2^(-1)) | (({reduced} * big) % M * half(1) * 2) | (9 // (n - 99) % M)",
+    ),
+    ("inner_remainder", "[sum [{reduced} for n in {range}] % M {outer}] | sum [{reduced} for k in [10^9] for n in 1..500 if n % 3 != 1] % M", ""),
     ("earlier", "f(n - 1, k) | f(n - 2, k) | f(n - 3, k) | f(n - 2, k) | f(n - 4, k)", ""),
     (
         "linear",
@@ -198,6 +206,11 @@ fn a_search_from_one_end_finds_the_extreme() {
 #[test]
 fn an_interpolated_sum_is_congruent() {
     agrees_on_its_rule(Technique::Interpolation);
+}
+
+#[test]
+fn an_inner_remainder_is_dropped_only_where_it_cannot_matter() {
+    agrees_on_its_rule(Technique::InnerRemainder);
 }
 
 #[test]

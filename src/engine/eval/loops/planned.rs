@@ -32,6 +32,10 @@ impl<'a> Speculator<'a> for Evaluator<'a> {
         self.stack.get(index).cloned()
     }
 
+    fn is_invariant(&self, node: &Node, frame: usize) -> bool {
+        self.invariants.find(node, frame).is_some()
+    }
+
     fn settled(&self, node: &Node, frame: usize) -> Option<Value> {
         self.invariants.kept(self.invariants.find(node, frame)?).exact.get()?.clone()
     }
@@ -127,7 +131,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn run_plan(
+    pub(super) fn run_plan(
         &mut self,
         it: Loop,
         plan: Plan,

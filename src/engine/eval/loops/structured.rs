@@ -6,11 +6,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use dashu_int::ops::RemEuclid;
 use dashu_int::{IBig, UBig};
 
-use super::{Feed, Loop, LoopState};
+use super::{Body, Feed, Loop, LoopState};
 use crate::base::error::Result;
 use crate::engine::eval::sink::{Best, Each, Limit};
 use crate::engine::eval::{Evaluator, Flow, Sink, or_break};
-use crate::engine::plan::{self, Goal, Planner, Progression, Technique};
+use crate::engine::plan::{self, Goal, Plan, Planner, Progression, Schedule, Technique};
 use crate::lang::builtins::Fold;
 use crate::lang::builtins::membership::is_member;
 use crate::lang::column::Column;
@@ -123,7 +123,12 @@ impl Evaluator<'_> {
     ) -> Result<Option<ControlFlow<()>>> {
         let start = self.work.cost();
         self.work.charge(COST_OF_READING)?;
-        for attempt in [Self::run_from_an_end, Self::run_interpolated, Self::run_progression] {
+        for attempt in [
+            Self::run_from_an_end,
+            Self::run_interpolated,
+            Self::run_unreduced,
+            Self::run_progression,
+        ] {
             if let Some(flow) = attempt(self, it, range, sink)? {
                 return Ok(Some(flow));
             }
@@ -215,6 +220,41 @@ impl Evaluator<'_> {
         let count = UBig::try_from(sum.count).expect("there are more terms than points");
         let total = interpolation::sum(&values, &count, &modulus.magnitude(), self.work.control)?;
         sink.total(total.into()).map(|()| Some(Continue(())))
+    }
+
+    /// Runs a sum under a modulus as a total of its item with no inner `%`, if that has a plan.
+    fn run_unreduced(
+        &mut self,
+        it: Loop,
+        range: &Range,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<ControlFlow<()>>> {
+        let is_due =
+            plan::is_long(range, it.body.cost) || self.is_forced(Technique::InnerRemainder);
+        let (Some(modulus), Some(Fold::Sum), true) = (it.body.modulus, sink.fold(), is_due) else {
+            return Ok(None);
+        };
+        let frame = |slot| self.stack.get(it.body.frame + slot).cloned();
+        let item = plan::without_remainders(&self.query(it, Goal::Sum), &modulus.floor(), &frame);
+        let Some(item) = &item else { return Ok(None) };
+        // The loop's own planner and rewriter keep what they know of the item as it was written.
+        let (it, planner) =
+            (Loop { body: Body { item, ..it.body }, ..it }, &mut Planner::default());
+        let rewriter = std::mem::take(&mut self.rewriters[it.id]);
+        let total = self.rewritten_total(it, range, sink);
+        self.rewriters[it.id] = rewriter;
+        if let Some(total) = total? {
+            self.statistics.techniques[Technique::InnerRemainder as usize] += 1;
+            return sink.total(total).map(|()| Some(Continue(())));
+        }
+        let query = self.query(it, Goal::Sum);
+        let schedule = Schedule::new(planner, range, true, it.body.cost, self.settings.forced);
+        let stretch = schedule.map(|mut it| it.next(planner, &query, self)).transpose()?;
+        let Some(plan) = stretch.and_then(|it| it.choice?.plan).filter(Plan::is_total) else {
+            return Ok(None);
+        };
+        self.statistics.techniques[Technique::InnerRemainder as usize] += 1;
+        self.run_plan(it, plan, self.state(), sink).map(Some)
     }
 
     fn run_progression(

@@ -49,6 +49,13 @@ impl<'e> Execution<'e, '_> {
         if let Some(symbol) = self.settled(node) {
             return Ok(Some(symbol));
         }
+        // An invariant adds nothing to the cost of an item.
+        if self.reach > 0.0 && self.speculator.is_invariant(node, self.query.frame) {
+            let (reach, obstacle) = (std::mem::take(&mut self.reach), self.form.obstacle);
+            let symbol = self.symbol(node)?;
+            (self.reach, self.form.obstacle) = (reach, obstacle);
+            return Ok(Some(symbol));
+        }
         if let Some((n, base)) = node.kind.as_last_digit() {
             let n = self.symbol(n)?;
             return Ok(Some(match self.bits(&n).is_some() && self.is_at_least(&n, 0)? {

@@ -8,6 +8,7 @@ mod power_sum;
 mod progression;
 mod reader;
 mod recurrence;
+mod remainders;
 mod remarks;
 
 pub use ends::{as_a_search, check_countable, deciding_end};
@@ -15,6 +16,7 @@ pub use invariants::invariants;
 pub use power_sum::power_sum;
 pub use progression::{Progression, progression};
 pub use recurrence::Recurrence;
+pub use remainders::without_remainders;
 pub use remarks::{Remark, remark};
 
 use crate::lang::value::Range;
@@ -28,6 +30,7 @@ pub enum Technique {
     Interpolation,
     Recurrence,
     Tower,
+    InnerRemainder,
     Quotient,
 }
 
@@ -43,6 +46,7 @@ impl Technique {
             Self::Interpolation => "interpolation",
             Self::Recurrence => "recurrence",
             Self::Tower => "tower",
+            Self::InnerRemainder => "inner_remainder",
             Self::Quotient => "quotient",
         }
     }

@@ -20,7 +20,7 @@ pub struct Progression {
 impl Progression {
     /// The number of members, unless they have no end.
     pub fn count(&self) -> Option<IBig> {
-        let steps = IBig::from((self.high.as_ref()? - &self.first).div_euclid(&self.step));
+        let steps = (self.high.as_ref()? - &self.first).div_euclid(&self.step);
         Some((steps + IBig::ONE).max(IBig::ZERO))
     }
 

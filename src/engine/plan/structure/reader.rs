@@ -104,7 +104,7 @@ impl<'r, A: Algebra> Reader<'r, A> {
         }
     }
 
-    fn integer(&mut self, node: &Node) -> Option<IBig> {
+    pub fn integer(&mut self, node: &Node) -> Option<IBig> {
         if let Term::Known(integer) = self.term(node)? { Some(integer) } else { None }
     }
 
