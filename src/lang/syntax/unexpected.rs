@@ -102,7 +102,7 @@ impl<'a> Grammar<'a> {
         let follows_number = before.ends_with(|c: char| c.is_ascii_digit() || c == ')');
         let starts = |forms: &[&str]| forms.iter().any(|form| rest.starts_with(form));
         let Some(next) = rest.chars().next() else {
-            return before.ends_with("..").then(|| RANGE_HINT.into());
+            return before.ends_with("..=").then(|| RANGE_HINT.into());
         };
         let hint = match next {
             _ if starts(&["...", "…"]) => "a range has two dots, as in `3..100`",

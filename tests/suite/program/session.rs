@@ -104,8 +104,8 @@ fn a_hint_is_remembered_from_one_run_to_the_next() {
 #[test]
 fn random_goes_on_where_the_session_left_off() {
     let (folder, draw) = (Folder::new(), "print random(1..1e18)");
-    let in_two_runs = folder.resume(&format!("seed 1; {draw}")) + &folder.resume(draw);
-    assert_eq!(in_two_runs, piped(&[], &format!("seed 1; {draw}; {draw}")).success());
+    let in_two_runs = [folder.resume(&format!("seed 1; {draw}")), folder.resume(draw)].concat();
+    assert_eq!(in_two_runs, piped(&[], format!("seed 1; {draw}; {draw}")).success());
 }
 
 #[test]
