@@ -4,6 +4,7 @@
 //! the medians as a line of a Markdown table. A wrong answer fails the run. A missed target is
 //! only marked, since times depend on the machine.
 
+mod multiplicative_sums;
 mod nested_sums;
 mod process;
 mod rows;
@@ -39,7 +40,12 @@ fn main() -> ExitCode {
     let mut notes = Vec::new();
     let mut long_peers = HashMap::new();
     let mut status = ExitCode::SUCCESS;
-    for row in rows::all().into_iter().chain(nested_sums::rows()).filter(wanted) {
+    for row in rows::all()
+        .into_iter()
+        .chain(multiplicative_sums::rows())
+        .chain(nested_sums::rows())
+        .filter(wanted)
+    {
         let work = &row.ours.label;
         if !row.peer.is_installed() {
             notes.push(format!("Skipped `{work}`: {} is not on PATH.", row.peer.name));

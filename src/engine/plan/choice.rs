@@ -127,9 +127,9 @@ impl Choice {
             None => return Ok(()),
         };
         let word = |end: Option<&IBig>| u64::try_from(end?).ok();
-        if let (Members::Integers, Some(low), Some(high)) =
-            (range.members, word(Some(&range.low)), word(range.high.as_ref()))
-            && let Some(reading) = multiplicative::read(query, low..=high, budget, speculator)?
+        if let (Some(low), Some(high)) = (word(Some(&range.low)), word(range.high.as_ref()))
+            && let Some(reading) =
+                multiplicative::read_members(query, range.members, low..=high, budget, speculator)?
             && let Some(steps) = plan_reading(&reading, low..=high, query.modulus, limits)
         {
             let plan = Plan { steps, windows: None, denominator: reading.denominator };

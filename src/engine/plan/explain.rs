@@ -345,7 +345,11 @@ impl Explainer<'_, '_> {
                 item,
                 cost,
                 goal: goal_of_loop,
-                modulus: None,
+                modulus: self
+                    .modulus
+                    .as_ref()
+                    .and_then(Number::as_u64)
+                    .filter(|_| goal_of_loop == Goal::Sum && item.is_reducible()),
             };
             let sequence = self.source(source, query.goal)?;
             let heading = format!("for {name} in {}", clip(program.text_of(source.span)));

@@ -5,7 +5,6 @@
 //! folder uses, and `docs/internals/counting.md` shows how the parts fit.
 
 mod bitmap;
-#[allow(dead_code)]
 pub mod by_factors;
 mod by_sieve;
 mod cofactors;

@@ -81,6 +81,24 @@ fn a_polynomial_in_the_divisors_is_summed_in_any_spelling() {
 }
 
 #[test]
+fn a_multiplicative_function_is_summed_from_its_definition() {
+    prints(
+        "count [n for n in 1..1e12 if all [n % p^2 != 0 for p in factor n]] => 607927102274
+        count [n for n in 1..1e12 if product unique(factor n) == n] => 607927102274
+        count [n for n in 1..1e18 if all [e >= 2 for p, e in tally(factor n)]] => 2171766332
+        count [n for n in 1..1e18 if isqrt(n)^2 == n] => 1000000000
+        sum [n * product [1 - 1/p for p in unique(factor n)] for n in 1..1e9] => 303963551173008414
+        sum [count [k for k in 1..n if gcd(k, n) == 1] for n in 1..1e9] => 303963551173008414
+        sum [totient(2*n) for n in 1..1e8] => 4052847375605381
+        sum [sum [n // p for p in factor n] for n in 1..1e7] => 38657862140521
+        count [n for n in 1..3e8 if all [p % 4 == 1 for p in factor n]] => 22204457
+        sum [p^100 for p in primes 1000..3e7] % 1000000007 => 193671451
+        count [n for n in 1..1e9 if count factor n == 3] => 229924367
+        sum [max factor k^3 + 1 for k in 1..1e5] => 42661285391615",
+    );
+}
+
+#[test]
 fn every_kind_of_rounding_has_a_formula() {
     prints(
         "sum [round(n) + ceil(n) + floor(n) for n in 1..1e15] => 1500000000000001500000000000000
@@ -139,7 +157,12 @@ fn explain_names_the_method_of_each_loop_and_runs_none() {
         max [totient(n) / n for n in 1..1e10] => factor_sieve
         max [totient(p - 1) for p in primes 1e12..2e12] => polynomial_sieve+factor_sieve
         sum [f(p) for p in primes <= 1e13] => prime_tables
-        sum [totient(n) for n in 2..1e13] => factor_walk
+        sum [max factor n for n in 2..1e12] => factor_walk
+        sum [totient(n) for n in 2..1e13] => dirichlet
+        count [n for n in 1..1e12 if all [p % 4 == 1 for p in factor n]] => multiplicative_walk
+        count [n for n in 1..1e14 if count factor n == 2] => almost_primes
+        count [n for n in 2..1e13 if min factor n >= 1000] => rough_numbers
+        sum [max factor k^3 + 1 for k in 1..2e6] => value_sieve
         sum [sum [d^2 for d in divisors n] for n in 2..1e12] => factor_walk
         sum [p^2 for p in first 1e9 primes] => prime_tables
         [p for p in first 1e9 primes if isprime p + 2] => loop
@@ -166,7 +189,11 @@ fn every_method_stops_at_the_time_limit() {
         "max [n % 1e9 for n in 1..1e12 if isprime n^2 + 1]",
         "max [totient(n) for n in 1..1e14]",
         "count [p for p in primes <= 1e14 if p % 4 == 1]",
-        "sum [totient(n) for n in 1..1e13]",
+        "sum [totient(n) for n in 1..1e15]",
+        "sum [max factor n for n in 2..1e13]",
+        "sum [n^20 for n in 1..1e12 if all [p % 4 == 1 for p in factor n]] % 1009",
+        "count [n for n in 1..1e16 if count factor n == 3]",
+        "max [max factor n^2 + 1 for n in 1..1e9]",
     ] {
         let ran = run(primeplay().args(["--timeout", "0.2"]), query);
         assert!(ran.stderr.contains("time limit") && ran.stdout.is_empty(), "{query}: {ran:?}");

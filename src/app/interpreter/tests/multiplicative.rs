@@ -109,6 +109,7 @@ pub const QUERIES: &[Rule] = &[
         "multiplicative_walk",
         "{dirichlet} | {dirichlet} | sum [{additive} * {multiplicative} for k in [3] for n in {positives}]
         | sum [{additive} for k in [3] for n in {positives} if {condition}] | sum [{of_p} for k in [2] for n in {positives} {over_p}]
+        | sum [n^50 * {multiplicative} for k in [3] for n in primes <= 300 if {condition}] % {divisor}
         | sum [sum [n // p * {of_p} {over_p}] for k in [2] for n in {positives}]",
         "",
     ),

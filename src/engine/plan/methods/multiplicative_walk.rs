@@ -6,12 +6,15 @@ use crate::base::control::{Control, Interrupt};
 use crate::engine::plan::method::{Limits, Method, Run, Task};
 use crate::engine::plan::sums::Prefix;
 use crate::engine::plan::wording::Wording;
+use crate::math::sums::dirichlet::Prime;
 use crate::math::sums::min25::ByClass;
 
 pub struct MultiplicativeWalk {
     coefficient: IBig,
     /// The primes are told apart by their remainder modulo this.
     classes: u64,
+    /// Whether only the primes and their powers add anything.
+    is_over_primes: bool,
     sum: ByClass,
 }
 
@@ -26,7 +29,15 @@ impl Method for MultiplicativeWalk {
         };
         let sum =
             ByClass::new(&term.function, term.slopes.as_ref(), limit, modulus, limits.memory)?;
-        Some(Self { coefficient: coefficient.clone(), classes: term.function.modulus(), sum })
+        let mut classes = term.function.rows().filter(|it| matches!(it.0, Prime::Class(_)));
+        let is_over_primes =
+            term.slopes.is_some() && classes.all(|it| it.1[1..].iter().all(|it| it.is_zero()));
+        Some(Self {
+            is_over_primes,
+            coefficient: coefficient.clone(),
+            classes: term.function.modulus(),
+            sum,
+        })
     }
 
     fn cost(&self) -> f64 {
@@ -38,6 +49,11 @@ impl Method for MultiplicativeWalk {
             1 => String::new(),
             modulus => format!(" by their remainder modulo {modulus}"),
         };
+        if self.is_over_primes {
+            return format!(
+                "Min_25 sieve: its tables add up the primes' values{classes} without listing them. They start from the totals of all the integers, and take away the multiples of each small prime."
+            );
+        }
         let name = wording.0;
         format!(
             "Min_25 sieve: the item follows from its values at the prime powers of {name}. It writes {name} as m times its largest prime, visits each m, and takes all the primes for that m at once from tables{classes}."

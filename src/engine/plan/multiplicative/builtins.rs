@@ -44,12 +44,7 @@ impl<'p> Reader<'p, '_> {
                 Symbol::of_function(self.arithmetic_function(row, &of)?)
             }
             (Facts::Primality, [x]) => {
-                let of = self.exponents_of(x)?;
-                let mut is = |exponent| {
-                    self.table(|_, index, _| Ok(Local::of(u8::from(of[index] == exponent))))
-                };
-                let term = Term { slopes: Some(is(1)?), ..Term::of(is(0)?) };
-                self.function([term], true).map(Symbol::of_truth)
+                self.exponents_of(x).and_then(|of| self.primality(&of)).map(Symbol::of_truth)
             }
             (Facts::Valuation, [x, p]) => {
                 let (of, p) = (self.exponents_of(x)?, p.as_integer()?);

@@ -26,6 +26,7 @@ pub use terms::{Reading, Term};
 
 use super::query::{Query, Speculator};
 use crate::base::error::Result;
+use crate::lang::value::Members;
 use reader::{Reader, Stop};
 use scope::Sites;
 
@@ -38,15 +39,26 @@ pub fn read(
     budget: f64,
     speculator: &mut dyn Speculator,
 ) -> Result<Option<Reading>> {
+    read_members(query, Members::Integers, range, budget, speculator)
+}
+
+/// Does what [`read`] does for a range of primes too. Any other n then adds nothing.
+pub fn read_members(
+    query: &Query,
+    members: Members,
+    range: RangeInclusive<u64>,
+    budget: f64,
+    speculator: &mut dyn Speculator,
+) -> Result<Option<Reading>> {
     let (mut sites, mut modulus) = (Sites::new(*range.end()), None);
     let deadline = speculator.work().cost() + budget as u64;
-    if *range.start() == 0 || !query.goal.is_total() {
+    if *range.start() == 0 || members == Members::TwinPrimes || !query.goal.is_total() {
         return Ok(None);
     }
     loop {
         let mut reader = Reader::new(query, &sites, speculator, deadline);
         (reader.is_above_one, reader.modulus) = (*range.start() > 1, modulus);
-        match reader.body().and_then(|function| reader.reading(function)) {
+        match reader.body(members).and_then(|function| reader.reading(function)) {
             Ok(reading) => return Ok(Some(reading)),
             Err(Stop::Interrupted(error)) => return Err(error),
             Err(Stop::Refine { modulus, primes }) => {

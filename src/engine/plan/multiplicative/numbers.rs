@@ -100,6 +100,14 @@ impl Reader<'_, '_> {
         self.function([term], true)
     }
 
+    /// A number is prime if one prime has the exponent 1, and all the others have 0.
+    pub fn primality(&mut self, of: &[u32]) -> Result<Function> {
+        let mut has =
+            |exponent| self.table(|_, index, _| Ok(Local::of(u8::from(of[index] == exponent))));
+        let term = Term { slopes: Some(has(1)?), ..Term::of(has(0)?) };
+        self.function([term], true)
+    }
+
     /// Proves that a number's divisors are never too many to list, by Rankin's trick: for any δ, their
     /// count is at most n^δ times the product, over all primes, of the largest (x + 1) / p^(e·δ).
     pub fn check_listed(&mut self, of: &[u32]) -> Result<()> {

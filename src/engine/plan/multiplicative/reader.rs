@@ -12,7 +12,7 @@ use crate::base::error::{Error, Span};
 use crate::engine::plan::query::{Goal, Query, Speculator};
 use crate::lang::builtins::{Fold, POWMOD};
 use crate::lang::program::{Cell, Kind, Node, Nodes, Recursion};
-use crate::lang::value::{Comparison, End, Operator, Value};
+use crate::lang::value::{Comparison, End, Members, Operator, Value};
 use crate::math::arithmetic::functions::Factors;
 
 const COST_PER_NODE: usize = 100;
@@ -92,14 +92,18 @@ impl<'p, 'a> Reader<'p, 'a> {
     }
 
     /// Reads what one n adds to the total.
-    pub fn body(&mut self) -> Result<Function> {
+    pub fn body(&mut self, members: Members) -> Result<Function> {
         let Query { slot, clauses, item, goal, .. } = *self.query;
         let exponents = self.table(|_, _, state| Ok(state.exponent))?;
         let n = Symbol::Function(self.number(&exponents)?);
         let variables = self.bind(&Variables::new(true), slot, n);
         let fold = if goal == Goal::Sum { Fold::Sum } else { Fold::Count };
         let total = self.fold_clauses(fold, clauses, item, &variables)?;
-        self.function_of(&total)
+        let total = self.function_of(&total)?;
+        if members == Members::Integers {
+            return Ok(total);
+        }
+        self.primality(&exponents).and_then(|is_prime| self.times(&total, &is_prime))
     }
 
     pub fn scope(&self) -> Rc<Scope> {

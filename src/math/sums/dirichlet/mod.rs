@@ -21,8 +21,9 @@ mod table;
 mod tests;
 mod wheel;
 
+pub use formula::{Formula, Terms};
 pub use function::{Multiplicative, Prime, Values};
 pub use quotient_sum::{QuotientQuery, QuotientSum};
-pub use series::{Declined, real_characters};
+pub use series::real_characters;
 pub use sum::Sum;
 pub use table::{Quotients, Table};

@@ -3,6 +3,7 @@ use dashu_int::ops::UnsignedAbs;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
+use super::series::Declined;
 use super::*;
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::modular::jacobi;

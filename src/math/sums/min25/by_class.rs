@@ -6,13 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use dashu_int::IBig;
 use dashu_int::ops::Abs;
 
+use super::lucy;
 use super::outline::Outline;
 use super::query::{Monomial, Query};
 use super::size::SizeEstimate;
-use super::tables::Tables;
+use super::tables::{Tables, ranks};
 use super::walk::{Rows, Walk};
 use crate::base::control::{Control, Interrupt, Meter};
 use crate::math::arithmetic::estimate::prime_count;
+use crate::math::sieve::primes_up_to;
 use crate::math::sums::dirichlet::{Multiplicative, Prime};
 use crate::math::sums::polynomial::Polynomial;
 use crate::math::sums::power_sums::classes::Classes;
@@ -21,7 +23,8 @@ use crate::math::sums::word_ring::{Rings, WordRing, with_word_ring};
 
 /// Every product of the primes that have a value at p^0 starts a search, so there may be only a few.
 const MOST_ABSENT: usize = 5;
-const HIGHEST_POWER: u64 = 255;
+/// These bound the degree at a prime: for the prime tables, and for Lucy's recurrence.
+const HIGHEST_POWERS: [u64; 2] = [255, 1 << 16];
 /// The nanoseconds for a node of the search, and for one of its tails, apart from the products.
 const NODE_COST: f64 = 25.0;
 const TAIL_COST: f64 = 3.0;
@@ -34,7 +37,8 @@ pub struct ByClass {
     limit: u64,
     /// The primes whose value at p^0 is not 1, or whose slope there is not 0.
     absent: Vec<u64>,
-    outline: Outline,
+    /// The plan of the prime tables. If their sums would be too large, Lucy's recurrence is used.
+    outline: Option<Outline>,
     rings: Rings,
     pub cost: f64,
 }
@@ -43,8 +47,8 @@ pub struct ByClass {
 struct PowerSums {
     rows: Rows,
     classes: Classes,
-    words_each: usize,
-    by_power: Vec<Vec<u64>>,
+    /// The words of each sum, and the table for each power. With none, each ring finds its own sums.
+    exact: Option<(usize, Vec<Vec<u64>>)>,
 }
 
 /// A function whose values bound the sum of the sizes of all these functions' values.
@@ -68,7 +72,7 @@ fn majorant(functions: &[Multiplicative], limit: u64) -> Multiplicative {
 
 impl ByClass {
     /// Any slopes must tell the same primes apart as the function. With a modulus, the result is the
-    /// remainder by it. Returns None if the sums of the primes' powers are too large, or the tables
+    /// remainder by it. Returns None if the degree or the exact total is too large, or the tables
     /// need more than `memory` bytes.
     pub fn new(
         function: &Multiplicative,
@@ -87,7 +91,9 @@ impl ByClass {
                     Prime::Class(_) => {
                         powers.extend(row[1].terms().map(|term| term.0));
                         exponents.extend((1..row.len()).filter(|&e| !row[e].is_zero()));
-                        (classes, used) = (classes + 1.0, used + f64::from(!row[1].is_zero()));
+                        if index == 0 {
+                            (classes, used) = (classes + 1.0, used + f64::from(!row[1].is_zero()));
+                        }
                     }
                     Prime::Exactly(p) if row[0].at(p) != IBig::from(index == 0) => {
                         _ = absent.insert(p)
@@ -96,7 +102,7 @@ impl ByClass {
                 }
             }
         }
-        (absent.len() <= MOST_ABSENT && powers.last() <= Some(&HIGHEST_POWER)).then_some(())?;
+        (absent.len() <= MOST_ABSENT && powers.last() <= Some(&HIGHEST_POWERS[1])).then_some(())?;
         let rings = Rings::new(majorant(&functions, limit).bits(), modulus)?;
         let (root, width) = (limit.isqrt() as f64, functions.len() as f64);
         let own_bytes = 16.0 * width * (root + 4.0 * prime_count(root));
@@ -104,29 +110,45 @@ impl ByClass {
             powers.iter().map(|&it| Monomial { power: it as u32, functions: Vec::new() }).collect();
         let (primes, modulus, signatures) = (2..=u64::MAX, function.modulus(), vec![vec![1, 1]]);
         let query = Query { limit, primes, modulus, signatures, monomials };
-        let outline = Outline::new(&query, 1, memory.checked_sub(own_bytes as usize)?)?;
+        let memory = memory.checked_sub(own_bytes as usize)?;
+        let outline = (powers.last() <= Some(&HIGHEST_POWERS[0]))
+            .then(|| Outline::new(&query, 1, memory))
+            .flatten();
+        let of_tables = match &outline {
+            Some(outline) => outline.cost,
+            None => {
+                let classes = Classes::count(modulus)? as f64;
+                (16.0 * root * classes * (4.0 + 1.2 * powers.len() as f64) <= memory as f64)
+                    .then_some(())?;
+                let of_ring = |&kind| {
+                    powers.iter().map(move |&power| lucy::cost(limit, power as u32, modulus, kind))
+                };
+                classes * rings.kinds.iter().flat_map(of_ring).sum::<f64>()
+            }
+        };
 
         let signatures: Vec<_> = exponents.iter().map(|&e| vec![e as u8; 15]).collect();
         let (nodes, tails) =
             SizeEstimate::new(&signatures).estimate(limit.max(2), 2, limit.isqrt());
         // The search leaves out the multiples of a prime whose value is 0.
-        let share = f64::max(used / classes, 0.1).powi(3);
+        let share = f64::max(used / classes, 0.2).powi(3);
         let of_ring = |product: f64| {
             let product = product * width * width;
             share * (nodes * (NODE_COST + 6.0 * product) + tails * (TAIL_COST + product))
                 + root * (10.0 + 4.0 * product * classes * powers.len() as f64)
         };
         let cost =
-            outline.cost + rings.kinds.iter().map(|kind| of_ring(kind.product_cost())).sum::<f64>();
+            of_tables + rings.kinds.iter().map(|kind| of_ring(kind.product_cost())).sum::<f64>();
         Some(Self { functions, limit, absent: absent.into_iter().collect(), outline, rings, cost })
     }
 
     pub fn run(&self, control: &Control) -> Result<IBig, Interrupt> {
         let meter = &Meter::open_ended(control, self.cost);
-        let sums = match self.outline.words {
-            1 => self.power_sums::<1>(meter),
-            2 => self.power_sums::<2>(meter),
-            _ => self.power_sums::<4>(meter),
+        let sums = match &self.outline {
+            Some(outline @ Outline { words: 1, .. }) => self.power_sums::<1>(outline, meter),
+            Some(outline @ Outline { words: 2, .. }) => self.power_sums::<2>(outline, meter),
+            Some(outline) => self.power_sums::<4>(outline, meter),
+            None => self.rows_alone(&mut meter.clone()),
         }?;
         let run = |&kind| {
             with_word_ring!(kind, |ring| match self.functions.len() {
@@ -137,20 +159,25 @@ impl ByClass {
         Ok(self.rings.combine(self.rings.kinds.iter().map(run).collect::<Result<Vec<_>, _>>()?))
     }
 
-    fn power_sums<const L: usize>(&self, meter: &Meter) -> Result<PowerSums, Interrupt> {
-        let Tables { classes, primes, ranks, by_power, .. } =
-            Tables::<L>::new(&self.outline, meter)?;
-        let words = |table: Vec<_>| {
-            let words = table.into_iter().map(|sum: Wide<L>| sum.0);
-            words.collect::<Vec<_>>().into_flattened()
+    fn power_sums<const L: usize>(
+        &self,
+        outline: &Outline,
+        meter: &Meter,
+    ) -> Result<PowerSums, Interrupt> {
+        let Tables { classes, primes, ranks, by_power, .. } = Tables::<L>::new(outline, meter)?;
+        let words = |table: Vec<Wide<L>>| {
+            table.into_iter().map(|sum| sum.0).collect::<Vec<_>>().into_flattened()
         };
-        let rows = Rows { limit: self.limit, listed: self.outline.listed, primes, ranks };
-        Ok(PowerSums {
-            rows,
-            classes,
-            words_each: L,
-            by_power: by_power.into_iter().map(words).collect(),
-        })
+        let rows = Rows { limit: self.limit, listed: outline.listed, primes, ranks };
+        Ok(PowerSums { rows, classes, exact: Some((L, by_power.into_iter().map(words).collect())) })
+    }
+
+    fn rows_alone(&self, meter: &mut Meter) -> Result<PowerSums, Interrupt> {
+        let (limit, modulus) = (self.limit, self.functions[0].modulus());
+        let listed = limit.isqrt().max(modulus).min(limit).max(2);
+        let primes = primes_up_to(listed as u32, meter.control)?;
+        let rows = Rows { limit, listed, ranks: ranks(&primes, listed, meter)?, primes };
+        Ok(PowerSums { rows, classes: Classes::new(modulus, meter)?, exact: None })
     }
 
     fn sum<R: WordRing, const K: usize>(
@@ -159,32 +186,44 @@ impl ByClass {
         sums: &PowerSums,
         meter: &Meter,
     ) -> Result<u128, Interrupt> {
-        let PowerSums { rows, classes, words_each, by_power } = sums;
-        let values = std::array::from_fn(|index| self.functions[index].in_ring(ring));
-        let mut walk = Walk::<R, K>::new(ring, values, &self.absent, rows, &mut meter.clone())?;
-        // Each term of a class's value at p is a column of one table, with a coefficient.
-        let columns: [Vec<_>; K] = std::array::from_fn(|index| {
+        let PowerSums { rows, classes, exact } = sums;
+        // Each term of a class's value at p has a power, a class and a coefficient.
+        let terms: [Vec<_>; K] = std::array::from_fn(|index| {
             let of_class = |(prime, row): (Prime, &Vec<Polynomial>)| {
                 let Prime::Class(rest) = prime else { return Vec::new() };
-                let column = |(power, it)| {
-                    (&by_power[power as usize], classes.of(rest as u32), ring.big(it))
-                };
-                row[1].terms().map(column).collect()
+                row[1]
+                    .terms()
+                    .map(|(power, it)| (power as usize, classes.of(rest as u32), ring.big(it)))
+                    .collect()
             };
             self.functions[index].rows().flat_map(of_class).collect()
         });
+        let mut residues = BTreeMap::new();
+        for power in BTreeSet::from_iter(
+            terms.iter().flatten().map(|term| term.0).filter(|_| exact.is_none()),
+        ) {
+            residues.insert(power, lucy::power_sums(ring, power as u32, rows, classes, meter)?);
+        }
         let base = ring.wide(1 << 64);
         let ordinary = |row: usize| {
-            let term = |&(table, class, coefficient): &(&Vec<u64>, usize, R::E)| {
-                let words = &table[(row * classes.width() + class) * words_each..][..*words_each];
-                let sum = words
-                    .iter()
-                    .rfold(R::E::default(), |high, &it| ring.add_product(ring.of(it), high, base));
-                ring.mul(sum, coefficient)
+            let term = |&(power, class, coefficient): &(usize, usize, R::E)| {
+                let cell = row * classes.width() + class;
+                let Some((words, by_power)) = exact else {
+                    return ring.mul(residues[&power][cell], coefficient);
+                };
+                let words = by_power[power][cell * words..][..*words].iter();
+                ring.mul(
+                    words.rfold(R::E::default(), |high, &it| {
+                        ring.add_product(ring.of(it), high, base)
+                    }),
+                    coefficient,
+                )
             };
-            columns.each_ref().map(|columns| ring.total(columns.iter().map(term)))
+            terms.each_ref().map(|terms| ring.total(terms.iter().map(term)))
         };
-        walk.add_quotients(self.outline.quotients.clone(), ordinary, &mut meter.clone())?;
+        let values = std::array::from_fn(|index| self.functions[index].in_ring(ring));
+        let mut walk = Walk::<R, K>::new(ring, values, &self.absent, rows, &mut meter.clone())?;
+        walk.add_quotients(ordinary, &mut meter.clone())?;
         Ok(ring.value(walk.total(meter)?[K - 1]))
     }
 }

@@ -6,6 +6,7 @@
 
 mod by_class;
 mod expansion;
+mod lucy;
 mod outline;
 mod query;
 mod search;

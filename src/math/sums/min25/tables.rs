@@ -19,12 +19,22 @@ use crate::math::sums::power_sums::wide::{Wide, add_each, divide};
 
 const BATCH_WORDS: usize = 128;
 
+/// Lists π(2i − 1) for the odd numbers up to `listed` + 1, except that the one for 1 is π(2).
+pub fn ranks(primes: &[u32], listed: u64, meter: &mut Meter) -> Result<Vec<u32>, Interrupt> {
+    let mut ranks = Vec::with_capacity(listed as usize / 2 + 2);
+    for (rank, &p) in (0..).zip(primes) {
+        ranks.resize(p.div_ceil(2) as usize, rank);
+        meter.charge(20.0)?;
+    }
+    ranks.resize(listed as usize / 2 + 2, primes.len() as u32);
+    Ok(ranks)
+}
+
 pub struct Tables<'a, const L: usize> {
     outline: &'a Outline,
     pub classes: Classes,
     /// All the primes up to `listed`.
     pub primes: Vec<u32>,
-    /// `ranks[i]` is π(2i − 1), except that `ranks[1]` is π(2).
     pub ranks: Vec<u32>,
     pub floor_row: usize,
     /// The table of a power that is not needed is empty.
@@ -36,12 +46,7 @@ impl<'a, const L: usize> Tables<'a, L> {
         let mut meter = progress.clone();
         let classes = Classes::new(outline.modulus, &mut meter)?;
         let primes = primes_up_to(outline.listed as u32, progress.control)?;
-        let mut ranks = Vec::with_capacity(outline.listed as usize / 2 + 2);
-        for (rank, &p) in (0..).zip(&primes) {
-            ranks.resize(p.div_ceil(2) as usize, rank);
-            meter.charge(20.0)?;
-        }
-        ranks.resize(outline.listed as usize / 2 + 2, primes.len() as u32);
+        let ranks = ranks(&primes, outline.listed, &mut meter)?;
         let Range { start, end } = outline.quotients;
         let floor_row = primes.len() + 1 + (end - start) as usize;
         let mut tables = Self { outline, classes, primes, ranks, floor_row, by_power: Vec::new() };

@@ -24,6 +24,11 @@ pub struct Rows {
 }
 
 impl Rows {
+    /// The m for which `limit / m` has a row.
+    pub fn quotients(&self) -> Range<u64> {
+        1..self.limit / (self.listed + 1) + 1
+    }
+
     #[inline(always)]
     fn of(&self, quotient: u64, m: u64) -> usize {
         match quotient <= self.listed {
@@ -95,7 +100,6 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
     /// classes. It may leave out some listed primes.
     pub fn add_quotients(
         &mut self,
-        quotients: Range<u64>,
         ordinary: impl Fn(usize) -> Series<R, K>,
         meter: &mut Meter,
     ) -> Result<(), Interrupt> {
@@ -109,8 +113,8 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
             .filter(|&p| p > self.rows.listed && p <= self.rows.limit);
         let corrections: Vec<_> = unlisted.map(correction).collect();
         let of_listed = self.sub(self.sums[listed], ordinary(listed));
-        self.sums.reserve_exact(quotients.clone().count());
-        for m in quotients {
+        self.sums.reserve_exact(self.rows.quotients().count());
+        for m in self.rows.quotients() {
             let within = corrections.iter().filter(|it| it.0 <= self.rows.limit / m);
             let sum = within.fold(self.add(of_listed, ordinary(listed + m as usize)), |sum, it| {
                 self.add(sum, it.1)
@@ -178,8 +182,9 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
             for pair in powers.windows(2) {
                 if left < p {
                     break;
-                } else if pair[0] != zero {
-                    let child = (multiple, index + 1, self.mul(value, pair[0]));
+                }
+                let child = (multiple, index + 1, self.mul(value, pair[0]));
+                if child.2 != zero {
                     total = self.add(total, self.below(child, jobs, meter)?);
                 }
                 (sum, multiple, left) = (self.add(sum, pair[1]), multiple * p, divide(left, p));
