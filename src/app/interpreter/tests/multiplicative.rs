@@ -167,10 +167,11 @@ pub const QUERIES: &[Rule] = &[
         | 40000 - n^2 | (n - 50)^2 + {small} | 4 * n^2 + 4 * n + 1 | (n^2 + n + 2) // 2 | n^4 + 4 | {small} * n^2 + {small} * n + 9",
         "",
     ),
+    ("arguments", "1..300 | 2..200 | 0..50 | -70..130 | 97..97 | 190..260 | 30000..30100 | primes <= 500", ""),
     (
         "value_sieve",
-        "{sink} [max(factor({curved})) {outer} for n in {naturals}] | {sink} [{known}({curved}) {outer} for n in {integers}]
-        | {sink} [factor({curved}) {outer} for n in {naturals} if {periodic}] | sum [tau({curved}) + tau(n) {outer} for n in {range}]",
+        "{sink} [max(factor({curved})) {outer} for n in {arguments}] | {sink} [{known}({curved}) {outer} for n in {arguments}]
+        | {sink} [factor({curved}) {outer} for n in {arguments} if {periodic}] | sum [tau({curved}) + tau(n) {outer} for n in {arguments}]",
         "",
     ),
 ];

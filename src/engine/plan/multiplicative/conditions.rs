@@ -89,9 +89,9 @@ impl<'p, 'a> Reader<'p, 'a> {
     fn excludes_one(&self, condition: &Function) -> bool {
         let scope = self.scope();
         let at_one = |term: &Term| {
-            let values = scope.sites.iter().map(|site| term.values[site.start].as_constant());
+            let mut values = scope.sites.iter().map(|site| term.values[site.start].as_constant());
             let product =
-                values.fold(Some(term.coefficient.clone()), |product, it| Some(product? * it?));
+                values.try_fold(term.coefficient.clone(), |product, it| Some(product * it?));
             product.filter(|_| term.slopes.is_none())
         };
         self.scopes.len() == 1
