@@ -13,7 +13,7 @@ use super::reading::{Input, Nest, Parameters, Reading, read};
 use super::route::{Parts, STEPS};
 use super::search::Search;
 use crate::base::error::{Result, Span};
-use crate::engine::plan::choice::{Plan, Planner};
+use crate::engine::plan::choice::Planner;
 use crate::engine::plan::query::{Query, Speculator};
 use crate::lang::program::{Clause, Kind};
 use crate::lang::value::Value;
@@ -120,7 +120,8 @@ pub fn decide(
         Ok(reading) => reading,
         Err(obstacle) => return Ok(Verdict::Declined(obstacle)),
     };
-    let is_new = reading.visits.len() > 1 || reading.sums.iter().any(needs_rewriting);
+    let has_inner_loop = reading.visits.len() > 1;
+    let is_new = has_inner_loop || reading.sums.iter().any(needs_rewriting);
     let plain = if is_new { plain_cost(nest.query, &reading) } else { 0.0 };
     if plain < LEAST_COST && forced.is_none() {
         return Ok(Verdict::Declined(None));
@@ -132,10 +133,10 @@ pub fn decide(
         return Ok(Verdict::Declined(None));
     };
     if forced.is_none() && parts.cost > LEAST_COST / 10.0 {
+        // The cost of a loop by windows leaves out the loops inside it.
         let plan = Planner::default().choose(nest.query, nest.range, None, speculator)?.plan;
-        if plan.is_some_and(|it| {
-            matches!(it, Plan { windows: None, .. }) && it.cost() * LEAST_GAIN < parts.cost
-        }) {
+        let plan = plan.filter(|it| it.windows.is_none() || !has_inner_loop);
+        if plan.is_some_and(|it| it.cost() * LEAST_GAIN < parts.cost) {
             return Ok(Verdict::Declined(None));
         }
     }

@@ -205,6 +205,18 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// The value of an inner sum, if that is a plain formula. It may then stand anywhere, as in
+    /// `sum(1..n)^2`.
+    fn formula(&self, sums: &[Sum]) -> Option<Expr> {
+        let [sum] = sums else { return None };
+        let variable = sum.only_variable()?;
+        (!sum.weight.all_atoms().into_iter().any(is_inner)).then_some(())?;
+        let bounds = self.bounds.with(variable, sum.bounds.0[&variable].clone());
+        let [whole] = &sum.rebuilt(bounds, &|_| None).in_closed_form(variable)?[..] else { return None };
+        let formula = self.limited(whole.summand()).ok()?;
+        self.summand(&formula.into()).ok()
+    }
+
     /// Reads the `sum` or the `count` of a sequence.
     pub fn inner_total(&mut self, fold: Fold, operand: &Node) -> Result<Meaning> {
         let sums = match &operand.kind {
@@ -232,6 +244,9 @@ impl Reader<'_, '_> {
                 }
             },
         };
+        if let Some(formula) = self.formula(&sums) {
+            return Ok(formula.into());
+        }
         let magnitude = |Sum { bounds, weight, .. }: &Sum| {
             let all = Bounds(self.bounds.0.clone().into_iter().chain(bounds.0.clone()).collect());
             all.of(weight).magnitude() * bounds.0.values().map(Interval::width).product::<IBig>()
