@@ -52,7 +52,8 @@ const QUERIES: &[Rule] = &[
     (
         "weight",
         "moebius(a) | totient(a) | count(divisors a) | sum(divisors a) | moebius(a)^2 | abs(moebius(a)) | a * moebius(a)
-        | 2^count(unique(factor a)) | (-1)^count(factor a) | count(factor a) | (totient(a) + 1) | (a % 2)",
+        | 2^count(unique(factor a)) | (-1)^count(factor a) | count(factor a) | (totient(a) + 1) | (a % 2)
+        | totient(2 * a) | (1 if a % 4 == 1 else 0) | gcd(a, 6)",
         "",
     ),
     (
@@ -116,6 +117,7 @@ const QUERIES: &[Rule] = &[
         "convolution",
         "sum [{weight} * {polynomial} for a in 1..{large} // 8 for b in 1..50 if a * b {sign} {bound}]
         | sum [{weight} * b * (40 // (a * b)) for a in 1..40 for b in {natural}] | sum [{of_gcd} for a in 1..24 for b in 1..{large} // 9]
+        | sum [{weight} * {polynomial} for a in 1..{positive} + 2 for b in 1..50 if a^{positive} * b <= {bound}]
         | sum [{item} for a in 1..40 for b in 1..40 // a] | count [1 for a in 1..12 for b in 1..12 for c in 1..12 if a * b * c <= {small} + 9]",
         "",
     ),

@@ -54,7 +54,7 @@ pub fn cost_of_value(expr: &Expr, bounds: &Bounds) -> f64 {
                 1.5 * slowdown(a)
             }
             (Operation::Function(_), [a]) if bounds.of(a).bits() > 44 => 2000.0,
-            (Operation::Convolution(f, g), _) => 60.0 * (f.size() + g.size()) as f64,
+            (Operation::Convolution(f, g, _), _) => 60.0 * (f.size() + g.size()) as f64,
             (
                 Operation::Function(_) | Operation::Prime | Operation::Root(_) | Operation::Gcd,
                 _,

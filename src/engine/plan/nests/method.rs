@@ -1,5 +1,7 @@
 //! What a method for a rewritten sum is, and what it may ask of the search and of the evaluator.
 
+use std::rc::Rc;
+
 use dashu_int::IBig;
 
 use super::algebra::{Expr, Names, Sum};
@@ -61,8 +63,14 @@ pub trait Planning<'a> {
     /// The cost of the best plan for another sum.
     fn cost_of(&mut self, sum: Sum) -> Result<f64>;
 
-    /// Reads an operation's function as a multiplicative one, from 1 to `limit`.
-    fn multiplicative(&mut self, function: &Expr, limit: u64) -> Result<Option<Multiplicative>>;
+    /// Reads an operation's function from 1 to `limit`.
+    fn weight(&mut self, function: &Expr, limit: u64) -> Result<Option<Rc<Weight>>>;
+}
+
+/// A function that is the sum of multiples of multiplicative ones, over a denominator.
+pub struct Weight {
+    pub terms: Vec<(IBig, Multiplicative)>,
+    pub denominator: IBig,
 }
 
 /// What running a rewritten sum needs from the evaluator.
@@ -84,17 +92,7 @@ pub fn query_of<'p>(program: &'p Program) -> Option<Query<'p>> {
     let Kind::Fold(_, operand) = &program.roots[0].kind else { return None };
     let Kind::Comprehension(code) = &operand.kind else { return None };
     let [Clause::For { slot, .. }, clauses @ ..] = &code.clauses[..] else { return None };
-    let (item, cost) = (&code.item, code.cost);
-    Some(Query {
-        program,
-        frame: 0,
-        slot: *slot,
-        clauses,
-        item,
-        cost,
-        goal: Goal::Sum,
-        modulus: None,
-    })
+    Some(Query { goal: Goal::Sum, ..Query::of(program, *slot, clauses, &code.item, code.cost) })
 }
 
 /// Serves a compiled sum, which reads none of the evaluator's slots.

@@ -12,6 +12,7 @@ mod rewrites;
 mod route;
 mod search;
 mod telling;
+mod weight;
 
 pub use method::Runner;
 pub use reading::Nest;

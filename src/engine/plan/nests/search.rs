@@ -6,20 +6,22 @@ use std::rc::Rc;
 
 use dashu_int::IBig;
 
-use super::algebra::{Atom, Bounds, Expr, Interval, Monomial, Names, Operation, Printer, Sum};
-use super::method::{Apart, Planning, compiled, query_of};
+use super::algebra::{Atom, Bounds, Expr, Interval, Monomial, Names, Operation, Sum};
+use super::method::{Planning, Weight};
 use super::methods::METHODS;
 use super::rewrites::REWRITES;
 use super::route::{Parts, Route, Way};
+use super::weight;
 use crate::base::error::Result;
 use crate::engine::plan::query::Speculator;
 use crate::lang::value::MAX_BYTES;
-use crate::math::sums::dirichlet::Multiplicative;
 
 /// The nanoseconds that simplifying a sum and offering it to the rewrites take, and the part of
 /// that which goes by its size.
 const COST_PER_SUM: usize = 20_000;
 const COST_PER_OPERATION: usize = 4000;
+/// The nanoseconds that planning the Dirichlet series of a weight takes.
+const COST_OF_A_SERIES: usize = 1_000_000;
 /// A larger sum is not rewritten further.
 const MAX_SIZE: usize = 1500;
 const MAX_DEPTH: usize = 24;
@@ -42,7 +44,7 @@ pub struct Search<'s, 'a> {
     budget: f64,
     /// A sum has no route here while it is being searched, which cuts any cycle.
     routes: BTreeMap<Sum, Option<Rc<Route>>>,
-    functions: BTreeMap<(Expr, u64), Option<Multiplicative>>,
+    weights: BTreeMap<(Expr, u64), Option<Rc<Weight>>>,
     depth: usize,
     ceiling: f64,
     memory: usize,
@@ -57,7 +59,7 @@ impl<'s, 'a> Search<'s, 'a> {
     ) -> Self {
         let (start, held) = (speculator.work().cost(), speculator.work().held());
         let memory = MAX_BYTES.saturating_sub(held + SPARE_BYTES).max(SPARE_BYTES / 16);
-        let (wants_formula, routes, functions, depth, ceiling) = Default::default();
+        let (wants_formula, routes, weights, depth, ceiling) = Default::default();
         Self {
             speculator,
             names,
@@ -66,7 +68,7 @@ impl<'s, 'a> Search<'s, 'a> {
             start,
             budget,
             routes,
-            functions,
+            weights,
             depth,
             ceiling,
             memory,
@@ -259,21 +261,13 @@ impl<'a> Planning<'a> for Search<'_, 'a> {
         Ok(parts.map_or(f64::INFINITY, |it| it.cost))
     }
 
-    fn multiplicative(&mut self, function: &Expr, limit: u64) -> Result<Option<Multiplicative>> {
+    fn weight(&mut self, function: &Expr, limit: u64) -> Result<Option<Rc<Weight>>> {
+        self.speculator.work().charge(COST_OF_A_SERIES)?;
         let key = (function.clone(), limit);
-        if !self.functions.contains_key(&key) {
-            let sum = Sum::of_function(function, Interval::new(1, limit.max(2)));
-            let text = Printer::as_one_item(self.names, &sum);
-            let program = compiled(&text, self.speculator.work().control)?;
-            let found = match query_of(&program) {
-                Some(_query) => {
-                    let _ = Apart(self.speculator);
-                    None
-                }
-                None => None,
-            };
-            self.functions.insert(key.clone(), found);
+        if !self.weights.contains_key(&key) {
+            let found = weight::read(function, limit, self.speculator)?;
+            self.weights.insert(key.clone(), found.map(Rc::new));
         }
-        Ok(self.functions[&key].clone())
+        Ok(self.weights[&key].clone())
     }
 }

@@ -102,7 +102,7 @@ impl Bounds {
                     }
                 }
             }
-            (Operation::Convolution(f, g), [a]) => {
+            (Operation::Convolution(f, g, _), [a]) => {
                 let divisors = Interval::new(1, a.at_least(1).high);
                 let [f, g] = [f, g].map(|it| of_function_on(it, &divisors).magnitude());
                 within(f * g * divisors.high)

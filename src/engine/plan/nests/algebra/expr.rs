@@ -51,8 +51,8 @@ pub enum Operation {
     Power(IBig),
     /// The sum of a function from the first operand to the second.
     Total(Expr),
-    /// The Dirichlet convolution of two functions, at `max(a, 1)`.
-    Convolution(Expr, Expr),
+    /// With the fields f, g and j, the sum of f(d)·g(m) over d^j·m = `max(a, 1)`.
+    Convolution(Expr, Expr, u32),
     /// While a query is being read, an inner sum has a number and a bound on its magnitude.
     Inner(usize, IBig),
     /// This and the operations below are *tests*, which give 1 for true and 0 for false.

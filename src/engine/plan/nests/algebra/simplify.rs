@@ -39,7 +39,7 @@ impl Bounds {
             (Operation::Floor, [a, b]) => self.floor(a, b),
             (Operation::Min, [a, b]) => self.min(a, b),
             (Operation::Gcd, _) => self.gcd(operands),
-            (Operation::Convolution(f, g), [a]) => self.convolution(f, g, a),
+            (Operation::Convolution(f, g, 1), [a]) => self.convolution(f, g, a),
             (Operation::NotNegative, [a]) => self.not_negative(a),
             (Operation::Zero, [a]) => self.zero(a),
             (Operation::Divides, [a, b]) => self.divides(a, b),
@@ -162,7 +162,7 @@ impl Bounds {
     }
 
     /// A convolution of 1, n and μ that has a name of its own is given by that name.
-    pub fn convolution(&self, f: &Expr, g: &Expr, argument: &Expr) -> Expr {
+    fn convolution(&self, f: &Expr, g: &Expr, argument: &Expr) -> Expr {
         use ArithmeticFunction::{DivisorCount, DivisorSum, Moebius, Totient};
         let (one, n) = (&Expr::constant(1), &Expr::from(Variable::ARGUMENT));
         let mu = &Atom::new(Operation::Function(Moebius), vec![n.clone()]).into();
@@ -172,7 +172,7 @@ impl Bounds {
             Some((.., function)) => self.function(function, argument),
             None if is(mu, one) => self.not_negative(&(one - argument)),
             None => {
-                let operation = Operation::Convolution(f.max(g).clone(), f.min(g).clone());
+                let operation = Operation::Convolution(f.max(g).clone(), f.min(g).clone(), 1);
                 self.atom(operation, vec![argument.clone()])
             }
         }

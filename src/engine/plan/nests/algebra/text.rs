@@ -199,13 +199,20 @@ impl<'n> Printer<'n> {
                 }
             }
             (Operation::Total(function), [low, high]) => self.total(function, low, high),
-            (Operation::Convolution(f, g), [a]) => {
+            (Operation::Convolution(f, g, power), [a]) => {
                 let n = self.at_least(a, 1, Self::operand);
                 let first = self.within(Interval::new(1, self.bounds.of(a).at_least(1).high));
-                let argument = format!("({n} // {})", first.argument);
-                let second = Self { argument, bounds: first.bounds.clone(), ..first };
+                let (d, divisor) =
+                    (&first.argument, first.expr(&Expr::from(Variable::ARGUMENT).power(*power)));
+                let filter =
+                    if *power > 1 { format!(" if {n} % {divisor} == 0") } else { String::new() };
+                let second = Self {
+                    argument: format!("({n} // {divisor})"),
+                    bounds: first.bounds.clone(),
+                    ..first
+                };
                 let item = product([first.factor(f), second.factor(g)]);
-                format!("sum([{item} for {} in divisors({n})])", first.argument)
+                format!("sum([{item} for {d} in divisors({n}){filter}])")
             }
             _ => format!("1 if {} else 0", self.test(atom)),
         }

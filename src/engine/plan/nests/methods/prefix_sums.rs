@@ -1,13 +1,14 @@
 //! The sums of a function from 1 to each quotient of a few numbers, for [`super::quotient_tables`].
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use dashu_int::IBig;
 
 use crate::base::control::{Control, Steps};
 use crate::base::error::Result;
 use crate::engine::plan::nests::algebra::Expr;
-use crate::engine::plan::nests::method::Planning;
+use crate::engine::plan::nests::method::{Planning, Weight};
 use crate::math::counting::Counter;
 use crate::math::sieve;
 use crate::math::sums::dirichlet::{self, Quotients, Table};
@@ -22,12 +23,15 @@ pub struct Points {
 pub enum Plan {
     /// The count of the primes, or their sum if the flag is set.
     Primes(bool),
-    Multiplicative(Vec<(u64, Table)>, Vec<(u64, dirichlet::Sum)>),
+    /// The weight has a table for each dividend, and a sum for each other bound.
+    Series(Rc<Weight>, Vec<(u64, Vec<Table>)>, Vec<(u64, Vec<dirichlet::Sum>)>),
 }
 
 #[derive(Default)]
 pub struct PrefixSums {
-    tables: Vec<(u64, Quotients)>,
+    /// Each dividend has a table for each term of the weight, with that term's coefficient.
+    tables: Vec<(u64, Vec<(IBig, Quotients)>)>,
+    denominator: IBig,
     others: BTreeMap<u64, IBig>,
 }
 
@@ -46,26 +50,44 @@ impl Plan {
             return Ok((power <= 1).then_some(Self::Primes(power == 1)));
         }
         let limit = points.dividends.iter().chain(&points.others).copied().max().unwrap_or(1);
-        let Some(f) = planning.multiplicative(function, limit)? else { return Ok(None) };
+        let Some(weight) = planning.weight(function, limit)? else { return Ok(None) };
         // The quotients of a quotient of n are quotients of n.
         let is_covered =
             |&n: &u64| points.dividends.iter().any(|&other| other > n && is_tabled(other, n));
         let dividends: Vec<_> =
             points.dividends.iter().copied().filter(|it| !is_covered(it)).collect();
-        let memory = memory / (dividends.len() + 1);
-        let tables = dividends.iter().map(|&n| Some((n, Table::new(&f, n, None, memory).ok()?)));
+        let (memory, functions) = (memory / (dividends.len() * weight.terms.len() + 1), || {
+            weight.terms.iter().map(|it| &it.1)
+        });
+        let table = |&n: &u64| {
+            Some((
+                n,
+                functions().map(|f| Table::new(f, n, None, memory).ok()).collect::<Option<_>>()?,
+            ))
+        };
+        let sum = |&n: &u64| {
+            Some((
+                n,
+                functions()
+                    .map(|f| dirichlet::Sum::new(f, n, None, memory).ok())
+                    .collect::<Option<_>>()?,
+            ))
+        };
         let others =
             points.others.iter().filter(|&&bound| !dividends.iter().any(|&n| is_tabled(n, bound)));
-        let others =
-            others.map(|&bound| Some((bound, dirichlet::Sum::new(&f, bound, None, memory).ok()?)));
-        let both = tables.collect::<Option<_>>().zip(others.collect::<Option<_>>());
-        Ok(both.map(|(tables, others)| Self::Multiplicative(tables, others)))
+        let both = dividends
+            .iter()
+            .map(table)
+            .collect::<Option<_>>()
+            .zip(others.map(sum).collect::<Option<_>>());
+        Ok(both.map(|(tables, others)| Self::Series(weight, tables, others)))
     }
 
     /// The nanoseconds that [`Self::start`] takes.
     pub fn cost_to_start(&self) -> f64 {
-        let Self::Multiplicative(tables, others) = self else { return 0.0 };
-        tables.iter().map(|it| it.1.cost()).chain(others.iter().map(|it| it.1.cost())).sum()
+        let Self::Series(_, tables, others) = self else { return 0.0 };
+        let of_others = others.iter().flat_map(|it| &it.1).map(dirichlet::Sum::cost);
+        tables.iter().flat_map(|it| &it.1).map(Table::cost).chain(of_others).sum()
     }
 
     /// The nanoseconds that the totals of primes take, at the quotients of n by this share of the k
@@ -84,14 +106,21 @@ impl Plan {
     }
 
     pub fn start(&self, steps: &mut Steps) -> Result<PrefixSums> {
-        let mut sums = PrefixSums::default();
-        if let Self::Multiplicative(tables, others) = self {
-            for (n, table) in tables {
-                sums.tables.push((*n, table.run(&steps.next(table.cost()))?));
-            }
-            for (bound, sum) in others {
-                sums.others.insert(*bound, sum.run(&steps.next(sum.cost()))?);
-            }
+        let Self::Series(weight, tables, others) = self else { return Ok(PrefixSums::default()) };
+        let mut sums =
+            PrefixSums { denominator: weight.denominator.clone(), ..PrefixSums::default() };
+        let coefficients = || weight.terms.iter().map(|it| &it.0);
+        for (n, tables) in tables {
+            let run = |(it, table): (&IBig, &Table)| {
+                Ok((it.clone(), table.run(&steps.next(table.cost()))?))
+            };
+            sums.tables.push((*n, coefficients().zip(tables).map(run).collect::<Result<_>>()?));
+        }
+        for (bound, terms) in others {
+            let run =
+                |(it, sum): (&IBig, &dirichlet::Sum)| Ok(it * sum.run(&steps.next(sum.cost()))?);
+            let total: IBig = coefficients().zip(terms).map(run).sum::<Result<_>>()?;
+            sums.others.insert(*bound, total / &weight.denominator);
         }
         Ok(sums)
     }
@@ -120,12 +149,15 @@ impl PrefixSums {
                 .zip(counter.count_each(&wide, control)?.into_iter().map(IBig::from))
                 .collect();
         }
-        Ok(Self { tables: Vec::new(), others })
+        Ok(Self { others, ..Self::default() })
     }
 
     pub fn up_to(&self, bound: u64) -> Option<IBig> {
         match self.tables.iter().find(|it| is_tabled(it.0, bound)) {
-            Some((_, table)) => Some(table.sum_to(bound)),
+            Some((_, tables)) => Some(
+                tables.iter().map(|(it, table)| it * table.sum_to(bound)).sum::<IBig>()
+                    / &self.denominator,
+            ),
             None => self.others.get(&bound).cloned(),
         }
     }

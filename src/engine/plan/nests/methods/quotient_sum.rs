@@ -4,15 +4,16 @@
 use dashu_int::IBig;
 
 use super::in_powers;
-use crate::base::control::Control;
+use crate::base::control::{Control, Steps};
 use crate::base::error::Result;
 use crate::engine::plan::nests::algebra::{Expr, Operation, Sum};
 use crate::engine::plan::nests::method::{Method, Planning, Runner};
 use crate::math::sums::dirichlet::{QuotientQuery, QuotientSum};
 
 pub struct Quotients {
-    query: QuotientQuery,
-    plan: QuotientSum,
+    /// Each term of the weight has a coefficient, a query and a plan.
+    terms: Vec<(IBig, QuotientQuery, QuotientSum)>,
+    denominator: IBig,
     memory: usize,
 }
 
@@ -40,23 +41,34 @@ impl Method for Quotients {
     }
 
     fn plan(sum: &Sum, planning: &mut dyn Planning) -> Result<Option<Self>> {
-        let Some((mut query, weight)) = query(sum) else { return Ok(None) };
-        if !weight.is_one() {
-            let Some(weight) = planning.multiplicative(&weight, query.n)? else { return Ok(None) };
-            query.weight = Some(weight);
+        let Some((query, function)) = query(sum) else { return Ok(None) };
+        let (mut weights, mut denominator) = (vec![(IBig::ONE, None)], IBig::ONE);
+        if !function.is_one() {
+            let Some(weight) = planning.weight(&function, query.n)? else { return Ok(None) };
+            weights = weight
+                .terms
+                .iter()
+                .cloned()
+                .map(|(coefficient, it)| (coefficient, Some(it)))
+                .collect();
+            denominator = weight.denominator.clone();
         }
         let memory = planning.memory();
-        Ok(QuotientSum::new(&query, memory).ok().map(|plan| Self { query, plan, memory }))
+        let terms = weights.into_iter().map(|(coefficient, weight)| {
+            let query = QuotientQuery { weight, ..query.clone() };
+            QuotientSum::new(&query, memory).ok().map(|plan| (coefficient, query, plan))
+        });
+        Ok(terms.collect::<Option<_>>().map(|terms| Self { terms, denominator, memory }))
     }
 
     fn cost(&self) -> f64 {
-        self.plan.cost()
+        self.terms.iter().map(|it| it.2.cost()).sum()
     }
 
     fn describe(&self) -> String {
-        let weight = match self.query.weight {
-            Some(_) => " The weight is multiplicative, so its sums come from its Dirichlet series.",
-            None => "",
+        let weight = match self.terms.iter().any(|it| it.1.weight.is_some()) {
+            true => " The sums of the weight come from its Dirichlet series.",
+            false => "",
         };
         format!(
             "Quotient blocks: it takes all the terms that have the same quotient at once.{weight}"
@@ -64,13 +76,15 @@ impl Method for Quotients {
     }
 
     fn run(&self, _: &mut dyn Runner, modulus: Option<u64>, control: &Control) -> Result<IBig> {
-        let reduced = modulus.and_then(|_| {
-            QuotientSum::new(&QuotientQuery { modulus, ..self.query.clone() }, self.memory).ok()
-        });
-        Ok(reduced
-            .as_ref()
-            .filter(|it| it.cost() < self.cost())
-            .unwrap_or(&self.plan)
-            .run(control)?)
+        let modulus = modulus.and_then(|it| u64::try_from(&self.denominator * it).ok());
+        let (mut steps, mut total) = (Steps::new(control, self.cost()), IBig::ZERO);
+        for (coefficient, query, exact) in &self.terms {
+            let reduced = modulus.and_then(|_| {
+                QuotientSum::new(&QuotientQuery { modulus, ..query.clone() }, self.memory).ok()
+            });
+            let plan = reduced.as_ref().filter(|it| it.cost() < exact.cost()).unwrap_or(exact);
+            total += coefficient * plan.run(&steps.next(exact.cost()))?;
+        }
+        Ok(total / &self.denominator)
     }
 }

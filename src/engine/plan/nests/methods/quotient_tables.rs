@@ -226,7 +226,7 @@ impl Method for QuotientTables {
         if self.functions.iter().any(|it| matches!(it.1, Plan::Primes(_))) {
             text += " The counting engine gives the totals of the primes up to each quotient.";
         }
-        if self.functions.iter().any(|it| matches!(it.1, Plan::Multiplicative(..))) {
+        if self.functions.iter().any(|it| matches!(it.1, Plan::Series(..))) {
             text += " A Dirichlet series gives a table of the sums up to every quotient.";
         }
         text

@@ -212,7 +212,9 @@ impl Reader<'_, '_> {
         let variable = sum.only_variable()?;
         (!sum.weight.all_atoms().into_iter().any(is_inner)).then_some(())?;
         let bounds = self.bounds.with(variable, sum.bounds.0[&variable].clone());
-        let [whole] = &sum.rebuilt(bounds, &|_| None).in_closed_form(variable)?[..] else { return None };
+        let [whole] = &sum.rebuilt(bounds, &|_| None).in_closed_form(variable)?[..] else {
+            return None;
+        };
         let formula = self.limited(whole.summand()).ok()?;
         self.summand(&formula.into()).ok()
     }

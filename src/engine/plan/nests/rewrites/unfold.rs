@@ -42,7 +42,7 @@ impl Rewrite for Unfold {
                     let rise = at(m.into()) - at(Expr::from(m) - 1);
                     let steps = steps.with_weight(rise * is_reached).simplified()?;
                     let has_both = [variable, m].iter().all(|it| steps.bounds.0.contains_key(it));
-                    let steps = joined(has_both.then_some(&steps)?, variable, m)?;
+                    let steps = joined(has_both.then_some(&steps)?, variable, m, 1)?;
                     Some(vec![sum.with_weight(at(Expr::constant(0))), steps])
                 },
             )
