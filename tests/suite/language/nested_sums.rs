@@ -20,6 +20,8 @@ fn lattice_points_and_quotients_match_the_published_totals() {
         N = 1e9; sum [sum [d^2 for d in divisors n] for n in 1..N] => 400685635084923815073475174
         N = 1e9; sum [N % k for k in 1..N] + sum [d for n in 1..N for d in divisors n] == N^2 => true
         N = 1e9; sum [k * k * (N // k) % 1009 for k in 1..N] % 1009 == 400685635084923815073475174 % 1009 => true
+        count [1 for a in 1..1e6 for b in 1..a - 1 if a^2 - b^2 <= 1e6 and (a - b) % 2 == 0] => 1572729
+        N = 1e6; sum [a % b for a in 1..N for b in 1..N] == sum [N // b * sum(1..b - 1) + sum(1..N % b) for b in 1..N] => true
         N = 1e10; count [1 for p in primes <= N for q in primes p..N if p*q <= N] => 1493776443",
     );
 }

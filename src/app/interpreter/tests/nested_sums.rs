@@ -127,6 +127,7 @@ const QUERIES: &[Rule] = &[
         | sum [moebius(a + b) * {polynomial} {pairs}] | count [1 {pairs} if isprime({large} - a - b)]",
         "",
     ),
+    ("gap", "{total} [{item} for a in {natural} for b in 1..a - {small} if a^2 - b^2 {sign} {bound}] | sum [{item} {pairs} if a < b and b^2 - a^2 <= {bound} and {condition}]", ""),
     (
         "unfold",
         "sum [{weight} * (30 // (a * b))^{positive} for a in {natural} for b in 1..30]
@@ -157,7 +158,8 @@ const QUERIES: &[Rule] = &[
         "blocks",
         "sum [{of_quotient} * {weight} for a in {divisor}] | sum [totient(1 + 360 // a) * a for a in {divisor} if a % 3 != 1]
         | sum [a * isqrt({small} * a + {bound} // 1) for a in 0..300] | sum [{weight} * (4000 // a^2) for a in 1..90]
-        | sum [{item} for a in 1..70 for b in 1..50 // a^{positive}] | sum [iroot(a, 3)^2 for a in {divisor}]",
+        | sum [{item} for a in 1..70 for b in 1..50 // a^{positive}] | sum [iroot(a, 3)^2 for a in {divisor}]
+        | sum [(b + {small}) % a * {polynomial} for a in {natural} for b in {inner}]",
         "",
     ),
     (

@@ -6,7 +6,7 @@ use super::{Body, Loop};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::engine::eval::{Evaluator, Settings, Sink};
-use crate::engine::plan::{Goal, Nest, Query, Runner, STEPS, step_name};
+use crate::engine::plan::{Goal, Nest, Runner, STEPS, step_name};
 use crate::lang::program::{Clause, Node, Program};
 use crate::lang::value::{Number, Range, Value};
 use crate::lang::workspace::Workspace;
@@ -72,14 +72,12 @@ impl Evaluator<'_> {
         goal: Goal,
         forced: Option<usize>,
     ) -> Result<Option<IBig>> {
-        let (Body { clauses, item, frame, cost, all_clauses, modulus }, program) =
-            (it.body, self.program);
+        let (Body { all_clauses, modulus, .. }, program) = (it.body, self.program);
         let name = all_clauses.iter().find_map(|clause| match *clause {
             Clause::For { id, name, .. } if id == it.id => Some(program.text_of(name)),
             _ => None,
         });
-        let query =
-            &Query { program, frame, slot: it.slot, clauses, item, cost, goal, modulus: None };
+        let query = &self.query(it, goal);
         let nest = Nest {
             query,
             name: name.unwrap_or("n"),

@@ -113,7 +113,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 route => route.flatten(),
             };
             parts.terms.push((factor, route));
-            parts.cost = parts.routes().map(|it| it.cost()).sum();
+            parts.cost = parts.routes().fold(0.0, |all, it| all + it.cost());
             if parts.cost > ceiling {
                 return Ok(None);
             }

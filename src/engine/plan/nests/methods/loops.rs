@@ -21,7 +21,7 @@ use crate::math::counting::Counter;
 /// The nanoseconds that writing, compiling and starting the loops takes.
 const START_COST: f64 = 30_000.0;
 /// The nanoseconds that planning an inner loop takes, each time that it is reached.
-const PLANNING_COST: f64 = 1e6;
+const PLANNING_COST: f64 = 4e5;
 const SAMPLE_COST: usize = 8000;
 /// The counter answers from its table up to here, once it has been asked often.
 const TABLED_PRIMES: u128 = 1 << 29;

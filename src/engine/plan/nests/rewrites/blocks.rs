@@ -34,10 +34,18 @@ impl Rewrite for Blocks {
             let by_quotient = quotients
                 .into_iter()
                 .filter_map(move |(n, power)| by_quotient(sum, variable, &n, power));
-            let is_slow = move |atom: &&Atom| {
-                matches!(atom.operation(), Operation::Floor | Operation::Root(_))
-                    && atom.variables() == variable.bit()
-                    && sum.bounds.of_atom(atom).width() * 4 < sum.bounds.0[&variable].width()
+            let is_slow = move |atom: &&Atom| match atom.parts() {
+                (Operation::Floor, [a, b])
+                    if b.as_constant().is_none() && !b.mentions(variable) =>
+                {
+                    a.mentions(variable)
+                }
+                (Operation::Floor | Operation::Root(_), _)
+                    if atom.variables() == variable.bit() =>
+                {
+                    sum.bounds.of_atom(atom).width() * 4 < sum.bounds.0[&variable].width()
+                }
+                _ => false,
             };
             by_quotient.chain(atoms.into_iter().filter(is_slow).filter_map(move |atom| {
                 by_value(sum, variable, atom, &|it, q| (it == atom).then(|| q.clone()))

@@ -5,6 +5,7 @@ mod cases;
 mod closed_form;
 mod convolution;
 mod equation;
+mod gap;
 mod moebius;
 mod multiples;
 mod residues;
@@ -23,6 +24,7 @@ pub const REWRITES: &[&dyn Rewrite] = &[
     &signs::Signs,
     &moebius::Moebius,
     &multiples::Multiples,
+    &gap::Gap,
     &closed_form::ClosedForm,
     &convolution::Convolution,
     &shift::Shift,
