@@ -117,13 +117,14 @@ impl Choice {
         query: &Query,
         range: &Range,
         limits: Limits,
+        rival: f64,
         speculator: &mut dyn Speculator,
     ) -> Result<()> {
         let cost = self.plan.as_ref().map_or(LEAST_GAIN * self.cost_of_loop, Plan::cost);
         let budget = match limits.forced {
             Some(_) if self.plan.as_ref().is_some_and(|plan| !plan.rank(limits).0) => return Ok(()),
             Some(_) => FORCED_BUDGET / PLANNING_SHARE,
-            None if cost > LEAST_FACTORISED => (cost * READING_SHARE).min(MOST_BUDGET),
+            None if cost > LEAST_FACTORISED => (cost.min(rival) * READING_SHARE).min(MOST_BUDGET),
             None => return Ok(()),
         };
         let word = |end: Option<&IBig>| u64::try_from(end?).ok();
@@ -147,6 +148,8 @@ pub struct Planner {
     /// The cost that the loop must still do before it is planned again.
     back_off: f64,
     last: Option<Box<Forms>>,
+    /// If the total can be had in another way at this cost, planning takes only a share of that.
+    rival: Option<f64>,
 }
 
 /// The normal forms of a loop. They serve any later run over a part of their range, as long as the
@@ -276,6 +279,10 @@ fn cost_of_items(members: Members, low: &IBig, high: &IBig) -> f64 {
 }
 
 impl Planner {
+    pub(super) fn against(rival: f64) -> Self {
+        Self { rival: Some(rival), ..Self::default() }
+    }
+
     /// Whether the loop is long enough for a plan to repay the search for one.
     #[inline]
     pub(super) fn is_due(&mut self, width: f64, cost_per_item: usize) -> bool {
@@ -301,7 +308,9 @@ impl Planner {
         if low.bit_len().max(high.bit_len()) > MAX_BOUND_BITS || high < low {
             return Ok(Choice { cost_of_loop, ..Choice::default() });
         }
-        let (start, cost) = (speculator.work().cost(), forced.is_none().then_some(cost_of_loop));
+        let rival = self.rival.unwrap_or(f64::INFINITY);
+        let (start, cost) =
+            (speculator.work().cost(), forced.is_none().then_some(cost_of_loop.min(rival)));
         let forms = match self.last.take().filter(|last| last.is_for(query, *members, speculator)) {
             Some(last) if last.low <= *low && *high <= last.high => last,
             last => {
@@ -325,7 +334,7 @@ impl Planner {
         let memory = MAX_BYTES.saturating_sub(work.held() + SPARE_BYTES).max(SPARE_BYTES / 8);
         let limits = Limits { memory, budget: budget(cost), forced };
         let mut choice = forms.choose(query, low, high, limits);
-        choice.offer_multiplicative(query, range, limits, speculator)?;
+        choice.offer_multiplicative(query, range, limits, rival, speculator)?;
         let work = speculator.work();
         let spent = (work.cost() - start) as f64;
         if choice.plan.as_ref().is_none_or(|plan| plan.cost() + spent > choice.cost_of_loop) {

@@ -134,7 +134,8 @@ pub fn decide(
     };
     if forced.is_none() && parts.cost > LEAST_COST / 10.0 {
         // The cost of a loop by windows leaves out the loops inside it.
-        let plan = Planner::default().choose(nest.query, nest.range, None, speculator)?.plan;
+        let plan =
+            Planner::against(parts.cost).choose(nest.query, nest.range, None, speculator)?.plan;
         let plan = plan.filter(|it| it.windows.is_none() || !has_inner_loop);
         if plan.is_some_and(|it| it.cost() * LEAST_GAIN < parts.cost) {
             return Ok(Verdict::Declined(None));

@@ -2,6 +2,7 @@
 //! met, and stops trying other ways once that would cost more than they could save.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use dashu_int::IBig;
@@ -26,7 +27,7 @@ const COST_OF_A_SERIES: usize = 1_000_000;
 const MAX_SIZE: usize = 1500;
 const MAX_DEPTH: usize = 24;
 /// Other ways are tried until the search has cost this share of the best route.
-const SHARE_OF_ROUTE: f64 = 0.25;
+const SHARE_OF_ROUTE: f64 = 0.08;
 /// A sum that has no route yet may overrun the budget this many times.
 const OVERRUN: f64 = 3.0;
 /// A plan leaves this much memory for the loop's own values.
@@ -104,11 +105,13 @@ impl<'s, 'a> Search<'s, 'a> {
                 factor.atoms().into_iter().filter(|_| !self.wants_formula).collect::<Vec<_>>()
             {
                 if parts.constants.iter().all(|it| it.0 != *atom) {
-                    let Some(route) = self.route(as_a_sum(atom))? else { return Ok(None) };
+                    let Some(route) = self.route(as_a_sum(atom), ceiling - parts.cost)? else {
+                        return Ok(None);
+                    };
                     parts.constants.push((atom.clone(), route));
                 }
             }
-            let route = match sum.map(|sum| self.route(sum)).transpose()? {
+            let route = match sum.map(|sum| self.route(sum, ceiling - parts.cost)).transpose()? {
                 Some(None) => return Ok(None),
                 route => route.flatten(),
             };
@@ -122,77 +125,60 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(Some(parts))
     }
 
-    fn route(&mut self, sum: Sum) -> Result<Option<Rc<Route>>> {
+    /// A route that costs more than the ceiling is of no use, so the search for one is cut short.
+    fn route(&mut self, sum: Sum, ceiling: f64) -> Result<Option<Rc<Route>>> {
         if let Some(known) = self.routes.get(&sum) {
             return Ok(known.clone());
         }
         self.routes.insert(sum.clone(), None);
         self.depth += 1;
-        let mut best = None;
-        if !sum.variables().is_empty() && sum.size() <= MAX_SIZE && self.depth <= MAX_DEPTH {
+        let (mut best, variables) =
+            (Best { route: None, ceiling, forced: self.forced }, sum.variables().len());
+        let (algorithms, loops) = (0..METHODS.len() - 1, METHODS.len() - 1..METHODS.len());
+        self.try_methods(&sum, &mut best, algorithms)?;
+        if variables > 0 && sum.size() <= MAX_SIZE && self.depth <= MAX_DEPTH {
             self.try_rewrites(&sum, &mut best)?;
         }
-        if !self.wants_formula {
-            self.try_methods(&sum, &mut best, METHODS.len() - 1..METHODS.len())?;
+        if variables <= 1 || self.spent() < best.ceiling() * SHARE_OF_ROUTE {
+            self.try_methods(&sum, &mut best, loops)?;
         }
         self.depth -= 1;
-        let best = best.map(Rc::new);
-        self.routes.insert(sum, best.clone());
-        Ok(best)
+        let route = best.route.map(Rc::new);
+        match route.as_ref().map_or(f64::INFINITY, |it| it.cost()) <= ceiling {
+            true => self.routes.insert(sum, route.clone()),
+            false => self.routes.remove(&sum),
+        };
+        Ok(route)
     }
 
-    fn lacks_forced(&self, route: &Route) -> bool {
-        self.forced.is_some_and(|step| route.steps() >> step & 1 == 0)
-    }
-
-    /// The cost that another route has to beat.
-    fn ceiling_over(&self, best: &Option<Route>) -> f64 {
-        best.as_ref().filter(|it| !self.lacks_forced(it)).map_or(f64::INFINITY, Route::cost)
-    }
-
-    fn keep(&self, route: Route, best: &mut Option<Route>) {
-        let rank = |it: &Route| (self.lacks_forced(it), it.cost().abs().to_bits());
-        if best.as_ref().is_none_or(|best| rank(&route) < rank(best)) {
-            *best = Some(route);
-        }
-    }
-
-    fn try_methods(
-        &mut self,
-        sum: &Sum,
-        best: &mut Option<Route>,
-        indexes: std::ops::Range<usize>,
-    ) -> Result<()> {
-        for index in indexes {
-            self.ceiling = self.ceiling_over(best);
+    fn try_methods(&mut self, sum: &Sum, best: &mut Best, indexes: Range<usize>) -> Result<()> {
+        for index in if self.wants_formula { 0..0 } else { indexes } {
+            self.ceiling = best.ceiling();
             if let Some(method) = (METHODS[index].plan)(sum, self)? {
-                let (sum, step) = (sum.clone(), REWRITES.len() + index);
-                self.keep(Route { sum, step, way: Way::Method(method) }, best);
+                best.offer(Route {
+                    sum: sum.clone(),
+                    step: REWRITES.len() + index,
+                    way: Way::Method(method),
+                });
             }
         }
         Ok(())
     }
 
-    fn try_rewrites(&mut self, sum: &Sum, best: &mut Option<Route>) -> Result<()> {
-        if !self.wants_formula {
-            self.try_methods(sum, best, 0..METHODS.len() - 1)?;
-        }
+    fn try_rewrites(&mut self, sum: &Sum, best: &mut Best) -> Result<()> {
         let forced = self.forced.filter(|&step| step < REWRITES.len());
         for step in forced.into_iter().chain((0..REWRITES.len()).filter(|&it| Some(it) != forced)) {
             let rewrite = REWRITES[step];
             let mut ways = rewrite.apply(sum);
             loop {
-                let (spent, ceiling) = (self.spent(), self.ceiling_over(best));
-                if spent
-                    > (ceiling * SHARE_OF_ROUTE)
-                        .min(self.budget * if best.is_some() { 1.0 } else { OVERRUN })
-                {
+                let budget = self.budget * if best.route.is_some() { 1.0 } else { OVERRUN };
+                if self.spent() > budget.min(best.ceiling() * SHARE_OF_ROUTE) {
                     return Ok(());
                 }
                 let Some(sums) = ways.next() else { break };
-                let ceiling = if self.forced.is_some() { f64::INFINITY } else { ceiling };
+                let ceiling = if self.forced.is_some() { f64::INFINITY } else { best.ceiling() };
                 if let Some(parts) = self.parts(sums, rewrite.keeps_apart(), ceiling)? {
-                    self.keep(Route { sum: sum.clone(), step, way: Way::Rewrite(parts) }, best);
+                    best.offer(Route { sum: sum.clone(), step, way: Way::Rewrite(parts) });
                 }
                 if rewrite.is_decisive() {
                     return Ok(());
@@ -200,6 +186,32 @@ impl<'s, 'a> Search<'s, 'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// The best route so far for one sum.
+struct Best {
+    route: Option<Route>,
+    ceiling: f64,
+    forced: Option<usize>,
+}
+
+impl Best {
+    fn lacks_forced(&self, route: &Route) -> bool {
+        self.forced.is_some_and(|step| route.steps() >> step & 1 == 0)
+    }
+
+    /// The cost that another route has to beat.
+    fn ceiling(&self) -> f64 {
+        let route = self.route.as_ref().filter(|it| !self.lacks_forced(it));
+        route.map_or(self.ceiling, |it| it.cost().min(self.ceiling))
+    }
+
+    fn offer(&mut self, route: Route) {
+        let rank = |it: &Route| (self.lacks_forced(it), it.cost().abs().to_bits());
+        if self.route.as_ref().is_none_or(|best| rank(&route) < rank(best)) {
+            self.route = Some(route);
+        }
     }
 }
 
@@ -255,7 +267,7 @@ impl<'a> Planning<'a> for Search<'_, 'a> {
 
     fn cost_of(&mut self, sum: Sum) -> Result<f64> {
         let ceiling = self.ceiling;
-        let is_affordable = self.spent() < OVERRUN * self.budget;
+        let is_affordable = self.spent() < (OVERRUN * self.budget).min(ceiling * SHARE_OF_ROUTE);
         let parts = if is_affordable { self.total(vec![sum])? } else { None };
         self.ceiling = ceiling;
         Ok(parts.map_or(f64::INFINITY, |it| it.cost))

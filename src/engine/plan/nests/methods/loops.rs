@@ -9,7 +9,9 @@ use crate::base::control::Control;
 use crate::base::error::Result;
 use crate::engine::plan::choice::{Plan, Planner};
 use crate::engine::plan::methods::METHODS;
-use crate::engine::plan::nests::algebra::{Expr, Level, Printer, Source, Sum, Variable};
+use crate::engine::plan::nests::algebra::{
+    Atom, Expr, Level, Operation, Printer, Source, Sum, Variable,
+};
 use crate::engine::plan::nests::estimate::{Estimate, Innermost, real};
 use crate::engine::plan::nests::method::{
     Apart, Method, Planning, Runner, compiled, into_integer, query_of,
@@ -84,6 +86,14 @@ fn total_cost(
     Ok(cost)
 }
 
+/// Whether the one-variable planner has no total for a sum with this atom in it.
+fn needs_the_body(atom: &Atom) -> bool {
+    match atom.parts() {
+        (Operation::Floor, [_, divisor]) => divisor.as_constant().is_none(),
+        (operation, _) => matches!(operation, Operation::Root(_) | Operation::Total(_)),
+    }
+}
+
 /// One run of the innermost level, as a sum of its own.
 fn run_of(level: &Level, run: &Innermost) -> Sum {
     let (bounds, own) =
@@ -118,11 +128,12 @@ impl Loops {
             return Ok(());
         };
         let name = sum.only_variable().map(|it| planning.names().of(it)).unwrap_or_default();
+        let rival = self.cost.min(planning.ceiling());
         let speculator = &mut Apart(planning.speculator());
         let program = compiled(&self.text, speculator.0.work().control)?;
         let Some(query) = query_of(&program) else { return Ok(()) };
         let range = Range { members, low, high: Some(high) };
-        let plan = Planner::default().choose(&query, &range, None, speculator)?.plan;
+        let plan = Planner::against(rival).choose(&query, &range, None, speculator)?.plan;
         if let Some(plan @ Plan { windows: None, .. }) = plan {
             let costliest =
                 plan.steps.iter().max_by(|a, b| a.method.cost().total_cmp(&b.method.cost()));
@@ -172,7 +183,8 @@ impl Method for Loops {
         };
         let mut loops = Self { text, cost: START_COST + cost, sentence, delegates: Vec::new() };
         if let [level] = &sum.levels(&order)[..]
-            && cost.min(planning.ceiling()) > PLANNING_COST / 4.0
+            && cost.min(planning.ceiling()) > PLANNING_COST / 2.0
+            && !sum.all_atoms().into_iter().any(needs_the_body)
         {
             loops.delegate(sum, level, planning)?;
         }
