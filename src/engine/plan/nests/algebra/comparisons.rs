@@ -12,7 +12,15 @@ impl Bounds {
     /// Whether `a <= b` is proved.
     pub fn is_at_most(&self, a: &Expr, b: &Expr) -> bool {
         let difference = b - a;
-        self.of(&difference).low >= IBig::ZERO || self.rises_with_operands(&difference)
+        self.is_never_negative(&difference) || self.rises_with_operands(&difference)
+    }
+
+    /// Taking out a positive factor first proves this of `a*b - a`.
+    fn is_never_negative(&self, expr: &Expr) -> bool {
+        match self.positive_part(expr.common()) {
+            common if common.is_empty() => self.of(expr).low >= IBig::ZERO,
+            common => self.of(&expr.without(&common)).low >= IBig::ZERO,
+        }
     }
 
     /// Proves that `c + f - g` is not negative, for two quotients or two like roots. Intervals
@@ -23,9 +31,9 @@ impl Bounds {
         let is_ordered = |[f, g]: [&Atom; 2]| match (f.parts(), g.parts()) {
             _ if varying != Expr::from(f.clone()) - Expr::from(g.clone()) => false,
             ((Operation::Floor, [a, b]), (Operation::Floor, [c, d])) => {
-                let cross = a * d - c * b;
-                let cross = cross.without(&self.positive_part(cross.common()));
-                self.is_positive(b) && self.is_positive(d) && self.of(&cross).low >= IBig::ZERO
+                self.is_positive(b)
+                    && self.is_positive(d)
+                    && self.is_never_negative(&(a * d - c * b))
             }
             ((Operation::Root(j), [a]), (Operation::Root(k), [b])) => {
                 j == k && self.is_at_most(b, a)
