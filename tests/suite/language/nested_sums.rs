@@ -40,7 +40,8 @@ fn a_gcd_is_summed_in_any_spelling() {
 #[test]
 fn an_inner_loop_is_planned_once() {
     prints(
-        "count [n for n in 1..1e5 if sum [k^3 for k in 1..n * 1e6] == sum(1..n * 1e6)^2] => 100000
+        "count([n for n in 1..1e5 if sum [k^3 for k in 1..n * 1e6] == sum(1..n * 1e6)^2]) => 100000
+        max [sum [k^2 for k in 1..n * 1e6 if k % 2 == 1] % 7 for n in 1..2e4] => 6
         all [count [1 for a in 1..n for b in a..n] == n * (n + 1) / 2 for n in 1e6..1e6 + 2e4] => true",
     );
 }
@@ -66,9 +67,9 @@ fn plan(query: &str) -> Json {
 #[test]
 fn each_statement_that_explain_shows_has_the_value_of_the_query() {
     for query in [
-        "count [1 for x in -900..900 for y in -900..900 if x^2 + 2 * y^2 <= 8e5 and gcd(x, y) == 1]",
+        "count [1 for x in -2000..2000 for y in -2000..2000 if x^2 + 2 * y^2 <= 4e6 and gcd(x, y) == 1]",
         "sum [lcm(a, b) for a in 1..3000 for b in 1..a - 1] % 1009",
-        "sum [max(a, b) - (a - b) // 3 for a in 1..3000 for b in -40..2000 if (a + b) % 2 == 1]",
+        "sum [max(a, b) - (a - b) // 3 for a in 1..6000 for b in -40..4000 if (a + b) % 2 == 1]",
         "sum [totient(a + b) for a in 1..3000 for b in 1..2000]",
         "sum [p * q for p in primes <= 1e5 for q in primes <= 1e5 if p * q <= 1e6]",
         "sum [-d^2 for n in 1..3e6 for d in divisors n if d < n]",

@@ -19,9 +19,9 @@ use crate::lang::program::{Clause, Kind};
 use crate::lang::value::Value;
 
 /// Loops of fewer nanoseconds than this are not rewritten.
-const LEAST_COST: f64 = 1e6;
+const LEAST_COST: f64 = 3e6;
 /// The search may take this share of the plain loop's cost.
-const PLANNING_SHARE: f64 = 1.0 / 20.0;
+const PLANNING_SHARE: f64 = 1.0 / 50.0;
 const MOST_BUDGET: f64 = 4e8;
 const FORCED_BUDGET: f64 = 3e6;
 /// A route has to cost less than this share of the loop, since both are estimates.
@@ -31,9 +31,13 @@ const LEAST_GAIN: f64 = 0.5;
 const BACK_OFF: f64 = 50.0;
 /// A loop that runs again and again is searched for a formula once its runs have taken this long.
 /// No run counts for more than the second figure, since it may have had a plan of its own.
-const FORMULA_BUDGET: f64 = 2e6;
+const FORMULA_DUE: f64 = 1e7;
 const MOST_PER_RUN: f64 = 2e5;
+/// The budget of the first search for a formula. Each later one has twice as much.
+const FORMULA_BUDGET: f64 = 4e5;
 const MAX_FORMULAS: u32 = 10;
+/// A batch takes an item about this many times as quickly as the plain evaluator.
+const BATCH_GAIN: f64 = 8.0;
 const MAX_PARAMETERS: usize = 8;
 /// A parameter's interval reaches this many bits past its values so far.
 const SPARE_BITS: usize = 16;
@@ -132,7 +136,7 @@ pub fn decide(
     let Some(parts) = parts.filter(|it| forced.is_some() || it.cost < LEAST_GAIN * plain) else {
         return Ok(Verdict::Declined(None));
     };
-    if forced.is_none() && parts.cost > LEAST_COST / 10.0 {
+    if forced.is_none() && parts.cost > LEAST_COST / 30.0 {
         // The cost of a loop by windows leaves out the loops inside it.
         let plan =
             Planner::against(parts.cost).choose(nest.query, nest.range, None, speculator)?.plan;
@@ -151,10 +155,10 @@ impl Rewriter {
         // An inner loop is guessed to be as long as this one.
         let cost = items * cost as f64 * if self.is_flat { 1.0 } else { items.min(1e3) };
         self.credit += cost;
-        self.repeats += cost.min(MOST_PER_RUN) / 8.0;
+        self.repeats += (cost / BATCH_GAIN).min(MOST_PER_RUN);
         match self.runs.as_ref().and_then(|it| it.formula.as_ref()) {
-            Some(formula) => cost > 8.0 * formula.cost as f64,
-            None => self.credit >= LEAST_COST || self.repeats >= FORMULA_BUDGET,
+            Some(formula) => cost > BATCH_GAIN * formula.cost as f64,
+            None => self.credit >= LEAST_COST || self.repeats >= FORMULA_DUE,
         }
     }
 
@@ -167,7 +171,7 @@ impl Rewriter {
         runner: &mut dyn Runner,
         shows_progress: bool,
     ) -> Result<Option<(IBig, u32)>> {
-        let wants_formula = forced.map_or(self.repeats >= FORMULA_BUDGET, |it| it == STEPS - 1);
+        let wants_formula = forced.map_or(self.repeats >= FORMULA_DUE, |it| it == STEPS - 1);
         if let Some(total) = self.by_formula(nest, wants_formula, runner)? {
             return Ok(Some((total, 1 << (STEPS - 1))));
         }
@@ -219,14 +223,14 @@ impl Rewriter {
         };
         runs.searches += 1;
         runs.widen(nest, runner);
+        let budget = FORMULA_BUDGET * 2f64.powi(runs.searches.min(MAX_FORMULAS) as i32 - 1);
         let may_search = runs.searches <= MAX_FORMULAS && runs.parameters.len() <= MAX_PARAMETERS;
-        let formula =
-            may_search.then(|| Formula::find(nest, &runs.parameters, FORMULA_BUDGET, runner));
+        let formula = may_search.then(|| Formula::find(nest, &runs.parameters, budget, runner));
         runs.formula = formula.transpose()?.flatten().map(Arc::new);
         match &runs.formula {
             Some(formula) => formula.total(nest, runner),
             None => {
-                self.repeats = -FORMULA_BUDGET * 16f64.powi(runs.searches.min(20) as i32);
+                self.repeats = -FORMULA_DUE * 8f64.powi(runs.searches.min(20) as i32);
                 Ok(None)
             }
         }

@@ -65,7 +65,7 @@ impl Blocks {
         let root = dividends.last().filter(|_| dividends.len() <= MAX_DIVIDENDS)?.isqrt();
         let (are_single, bounds) = (ends[1] <= root, sum.bounds.with(last, ks.clone()));
         let is_own =
-            |it: &Atom| !is_steady(it, variable) && !(are_single && function_of(it).is_some());
+            |it: &Atom| !(is_steady(it, variable) || are_single && function_of(it).is_some());
         let of_term = |(own, shared): (_, Expr)| {
             let function = bounds.function_of(&Expr::from(own), variable);
             Some(shared * bounds.total(&function, &variable.into(), &last.into())?)
