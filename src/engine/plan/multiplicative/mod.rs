@@ -13,6 +13,7 @@ mod folds;
 mod function;
 mod local;
 mod loops;
+mod nodes;
 mod numbers;
 mod periodic;
 mod reader;

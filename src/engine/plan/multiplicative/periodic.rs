@@ -8,26 +8,12 @@ use dashu_ratio::RBig;
 use super::function::{Function, Term};
 use super::local::Local;
 use super::reader::{Reader, Result, Stop, require};
-use super::scope::Exponents;
-use super::symbol::Symbol;
+use super::symbol::{Periodic, Symbol};
 use crate::lang::value::{Operator, Value};
 use crate::math::arithmetic::euclid::{gcd_u64, lcm_u64};
 use crate::math::sums::dirichlet::{Multiplicative, Prime, real_characters};
 
-/// A function of a number X. It has `values[X]` within the first period, and gains `step` in each
-/// further one. With a step other than 0, the values are exact numbers.
-#[derive(Clone)]
-pub struct Periodic {
-    pub of: Exponents,
-    pub values: Vec<Value>,
-    pub step: i64,
-}
-
 impl Periodic {
-    pub fn is_integer(&self) -> bool {
-        self.values.iter().all(|it| matches!(it, Value::Number(it) if it.is_integer()))
-    }
-
     fn into_symbol<'p>(self) -> Symbol<'p> {
         // A real equals an integer, and yet differs from it.
         let is_same =

@@ -8,7 +8,6 @@ use dashu_ratio::RBig;
 
 use super::function::{Function, MOST_BITS, Term};
 use super::local::Local;
-use super::periodic::Periodic;
 use super::reader::{Reader, Result, Stop, require};
 use super::scope::{Exponents, Scope};
 use crate::lang::program::Comprehension;
@@ -122,6 +121,21 @@ impl Symbol<'_> {
     /// Whether the symbol stands for an unknown number of items.
     pub fn is_several(&self) -> bool {
         matches!(self, Self::OtherPrimes)
+    }
+}
+
+/// A function of a number X. It has `values[X]` within the first period, and gains `step` in each
+/// further one. With a step other than 0, the values are exact numbers.
+#[derive(Clone)]
+pub struct Periodic {
+    pub of: Exponents,
+    pub values: Vec<Value>,
+    pub step: i64,
+}
+
+impl Periodic {
+    pub fn is_integer(&self) -> bool {
+        self.values.iter().all(|it| matches!(it, Value::Number(it) if it.is_integer()))
     }
 }
 
