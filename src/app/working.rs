@@ -49,7 +49,8 @@ impl<T> FromIterator<T> for Steps<T> {
 
 impl<T> Steps<T> {
     pub fn push(&mut self, step: T) {
-        // One step more is kept, since a line that stood for a single step would save nothing.
+        // One extra step is kept, since replacing a single step by a line about it would save
+        // nothing.
         if self.kept.len() > 2 * KEPT {
             self.kept.remove(KEPT);
             self.left_out += 1;
@@ -57,7 +58,8 @@ impl<T> Steps<T> {
         self.kept.push_back(step);
     }
 
-    /// Words each step. `gap` words the place where some are left out, given how many.
+    /// Turns each step into a line with `word`. `gap` writes the line that stands for the steps
+    /// left out, given their number.
     pub fn lines(self, word: impl FnMut(T) -> String, gap: fn(usize) -> String) -> Vec<String> {
         let mut lines: Vec<_> = self.kept.into_iter().map(word).collect();
         if self.left_out > 0 {

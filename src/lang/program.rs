@@ -108,7 +108,7 @@ pub enum Kind {
     Join(Box<Nodes>),
     /// The operands are the digits and the base.
     Undigits(Box<[Node; 2]>),
-    /// This is the only node with an effect, so it is never skipped, repeated or moved.
+    /// A draw changes the generator, so this node is never skipped, repeated or moved.
     Random(Box<Node>),
     /// The operand names the file.
     Rows(Box<Node>),

@@ -8,8 +8,8 @@ use crate::app::session::AnyGame;
 use crate::lang::words;
 
 impl Interpreter {
-    /// If a line from the prompt is such a try, tells a terminal the moves of the game in play.
-    /// Returns whether it did, in which case the line must not be run.
+    /// Lists the moves of the game in play on a terminal, if the line is empty, or is a yes or a no
+    /// in Pig. Returns whether it did, in which case the line must not be run.
     pub fn remind(&self, line: &str, sink: &mut dyn Sink) -> io::Result<bool> {
         let (line, games) = (line.trim(), &self.session.games);
         let Some(game) = games.shown().and_then(|kind| games.in_play(kind)) else {

@@ -17,6 +17,7 @@ use crate::lang::value::{Number, Value};
 const MAX_KEPT_BYTES: usize = 16 << 20;
 const MAX_OPEN: usize = 32;
 
+/// What has been worked out for one invariant. Worker threads share it.
 #[derive(Default)]
 pub struct Kept {
     /// The inner None stands for a value that cannot be kept, such as a lazy sequence.
@@ -36,7 +37,7 @@ struct Entry {
 #[derive(Clone, Default)]
 pub struct Invariants {
     entries: Vec<Entry>,
-    /// So many entries belong to another thread's loops.
+    /// The first entries, this many of them, were copied from the thread that started this worker.
     inherited: usize,
 }
 
@@ -46,7 +47,7 @@ impl Invariants {
         self.entries.len()
     }
 
-    /// Forgets those of the loops that have ended.
+    /// Forgets the invariants of the loops that have ended.
     #[inline]
     pub fn truncate(&mut self, count: usize) {
         self.entries.truncate(count);
@@ -65,6 +66,7 @@ impl Invariants {
         &self.entries[index].kept
     }
 
+    /// Whether some invariant has not been worked out yet.
     pub fn any_unsettled(&self) -> bool {
         self.entries
             .iter()

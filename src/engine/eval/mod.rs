@@ -66,7 +66,8 @@ pub struct Settings {
     /// How many levels of nesting the open calls may have on the native stack. Deeper calls wait on
     /// the heap.
     pub stack_levels: usize,
-    /// For tests: a method or a technique that is used wherever it applies, on a loop of any size.
+    /// Tests name a method, a technique or a rewrite here to have it used wherever it applies, on a
+    /// loop of any size.
     pub forced: Option<&'static str>,
     /// How many rewritten sums are open around the program.
     pub rewrites: u8,
@@ -89,7 +90,7 @@ pub struct Statistics {
     /// The plans that have used each method.
     pub plans: [u64; METHODS.len()],
     pub techniques: [u64; Technique::COUNT],
-    /// The rewritten sums that have used each rewrite or method of theirs.
+    /// For each rewrite and method of `plan/nests`, this counts the sums that have used it.
     pub steps: [u64; STEPS],
 }
 
@@ -135,8 +136,9 @@ pub struct Evaluator<'a> {
     machine: Option<Box<Machine<'a>>>,
     /// Each of the program's functions has a profile.
     profiles: Vec<Profile>,
+    /// Each function has an entry that says whether it is a linear recurrence.
     linearities: Vec<Linearity>,
-    /// The lower bounds on the results of calls that have been found for exponents.
+    /// A call in an exponent has a lower bound on its result kept here. See `plain/towers.rs`.
     sizes: HashMap<(usize, Arguments), Option<Size>>,
     calls: Calls<'a>,
     /// How often a value has been replaced by a congruent one. Code under a modulus compares two
@@ -190,7 +192,7 @@ impl<'a> Evaluator<'a> {
         self.settings.forced.is_some_and(|name| name == technique.name())
     }
 
-    /// Asks the planner for an answer that needs no iteration. The tests' oracle never does.
+    /// Asks the planner for an answer that needs no iteration, unless optimisation is off.
     #[inline]
     fn shortcut<T>(
         &mut self,

@@ -39,6 +39,7 @@ const MAX_BOUND_BITS: usize = 4096;
 /// A plan leaves this much memory for the loop's own values.
 const SPARE_BYTES: usize = 32 << 20;
 
+/// The methods that were chosen for one run of a loop.
 pub struct Plan {
     pub(super) steps: Vec<Step>,
     /// A plan with no windows is a total, which never runs the loop's body.
@@ -71,8 +72,9 @@ impl Plan {
         self.windows.as_ref().map_or_else(of_steps, |windows| windows.cost)
     }
 
-    /// The indexes of the plan's methods in the list of methods, sorted and distinct. Every loop by
-    /// windows lists its items, so a listing with no sieve is named only if it is the only step.
+    /// Returns the indexes of the plan's methods in the list of methods, sorted and distinct. Every
+    /// loop by windows has a step that lists its candidates. If that step sieves nothing, it is
+    /// left out, unless it is the only one.
     pub fn methods(&self) -> Vec<usize> {
         let counts = |it: &&Step| !it.is_minor || self.windows.is_none() || self.steps.len() == 1;
         let mut methods: Vec<_> = self.steps.iter().filter(counts).map(|it| it.index).collect();

@@ -232,7 +232,8 @@ impl Explainer<'_, '_> {
         Ok(())
     }
 
-    /// Tells of work that is no loop's plan. Returns whether that explains the whole node.
+    /// Explains a technique that is not the plan of a loop, such as a recurrence. Returns whether
+    /// that explains the whole node.
     fn remark(&mut self, node: &Node) -> Result<bool> {
         let modulus = self.modulus.clone();
         let Some(Remark { method, sentence, cost, is_whole }) =
@@ -385,7 +386,8 @@ impl Explainer<'_, '_> {
         self.visit(&code.item, Some(Goal::Every))
     }
 
-    /// Gives the true reason for having no plan, if the obstacle is the same for every item.
+    /// Says why there is no plan, if the expression that stopped the planner has the same value for
+    /// every item.
     fn unchanging(&self, query: &Query, obstacle: Option<Span>) -> Option<String> {
         let nodes = query.clauses.iter().map(Clause::node).chain([query.item]);
         let node = nodes.filter_map(|it| it.at(obstacle?)).next()?;

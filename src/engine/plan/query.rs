@@ -69,12 +69,12 @@ pub trait Speculator<'a> {
     /// The value in a slot, if it is known.
     fn slot(&self, index: usize) -> Option<Value>;
 
-    /// Whether an open loop works the node out only once.
+    /// Whether the node is an invariant of an open loop, and so is worked out only once.
     fn is_invariant(&self, _node: &Node, _frame: usize) -> bool {
         false
     }
 
-    /// The value of a node that an open loop has worked out once and for all.
+    /// Returns the value of such an invariant, if it has been worked out yet.
     fn settled(&self, _node: &Node, _frame: usize) -> Option<Value> {
         None
     }

@@ -12,7 +12,8 @@ use crate::lang::value::{Members, Number, Range};
 
 /// A search takes this many integers with no plan.
 const FIRST_STRETCH: u64 = 1 << 12;
-/// A loop takes this many integers with no plan, if they may settle a value that a plan needs.
+/// A loop takes this many integers with no plan, if that may work out an invariant that a plan
+/// needs.
 const HEAD: u64 = 64;
 const GROWTH: u64 = 8;
 const LONGEST_STRETCH: u64 = 1 << 60;

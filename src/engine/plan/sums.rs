@@ -22,8 +22,9 @@ impl Sum {
         self.weight.as_plain().is_none() || !self.case.shape.is_free()
     }
 
-    /// If the sum is a multiple of a count, of the n up to a limit that have no prime below a bound,
-    /// returns that multiple, the limit and the bound. The signatures are not looked at.
+    /// If the sum is a constant times the count of the n up to a limit that have no prime factor
+    /// below a bound, returns the constant, the limit and the bound. The caller must still apply
+    /// the case's signatures.
     pub fn as_count(&self) -> Option<(IBig, u64, u64)> {
         let (Self { case, weight }, limit) = (self, u64::try_from(&self.case.class.high).ok()?);
         let weight =
@@ -40,7 +41,7 @@ impl Sum {
     }
 }
 
-/// The sum of a term from 1 to `limit`, times `coefficient` in place of its own.
+/// The sum of a multiplicative term from 1 to `limit`. `coefficient` replaces the term's own.
 #[derive(Clone, Copy)]
 pub struct Prefix<'t> {
     pub term: &'t multiplicative::Term,

@@ -11,8 +11,8 @@ use super::normal::{NormalForm, Polynomial};
 use super::rewrites::rewrite;
 use super::sums::{Prefix, PrimeSums, Sum, Term};
 
-/// Plans the sum of each term of a reading over a range, as the difference of two sums from 1. The
-/// steps add up to the total times the reading's denominator.
+/// Plans the sum of each term of a multiplicative reading over a range, as the difference of two
+/// sums from 1. The steps add up to the total times the reading's denominator.
 pub fn plan_reading(
     reading: &Reading,
     range: RangeInclusive<u64>,

@@ -60,7 +60,8 @@ fn digits(work: &mut Workspace, n: &Number, base: &Number) -> Result<Value> {
     Ok(Value::List(list.finish()))
 }
 
-/// `squares` are the base, its square, the square of that and so on. `n` is below the next one.
+/// Appends the digits of `n`. `squares` are the base, its square, the square of that and so on, and
+/// `n` is below the square of the last.
 fn split(
     work: &mut Workspace,
     n: UBig,

@@ -88,7 +88,7 @@ fn within_one(number: &Number) -> Result<f64> {
     }
 }
 
-/// Rounding a huge angle would move it by whole radians.
+/// Converts an angle to a real. It refuses a huge one that rounding would move by whole radians.
 fn exactly(number: &Number) -> Result<f64> {
     let is_kept = |&real: &f64| is_roundable(real) || Number::Real(real).cmp(number).is_eq();
     number.to_f64().ok().filter(is_kept).ok_or_else(|| {

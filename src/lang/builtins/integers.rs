@@ -198,8 +198,8 @@ pub static BINOMIAL: Function = Function {
     )
 };
 
-/// k is at most n / 2, so each step at least doubles the bound, and any overflow comes within 130
-/// steps.
+/// Returns the binomial, or None if a step overflows. k is at most n / 2, so the result at least
+/// doubles at each step, and any overflow comes within 130 steps.
 fn short_binomial(n: u64, k: u64) -> Option<i128> {
     (0..k).try_fold(1, |last: i128, i| Some(last.checked_mul((n - i).into())? / i128::from(i + 1)))
 }

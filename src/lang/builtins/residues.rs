@@ -21,7 +21,7 @@ const MAX_SPLIT_BITS: usize = 1 << 14;
 /// A binomial that would take more nanoseconds than this, which is a day, is refused as too large.
 const MAX_COST: f64 = 1e14;
 
-/// The powers of primes that multiply to the modulus, if they are quick to find and each is a word.
+/// Factors the modulus into prime powers, if that is quick and each of them fits a word.
 fn prime_powers(work: &mut Workspace, modulus: &Number) -> Result<Option<Vec<PrimePower>>> {
     if modulus.magnitude().bit_len() > MAX_FACTORED_BITS {
         return Ok(None);

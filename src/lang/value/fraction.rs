@@ -115,7 +115,7 @@ impl Number {
         }
     }
 
-    /// Returns the exact value of any number. That of a real has a power of two below the line.
+    /// Returns the exact value of any number. For a real, the denominator is a power of two.
     pub fn to_ratio(&self) -> Cow<'_, RBig> {
         Cow::Owned(match self {
             Self::Small(_) | Self::Big(_) => self.floor().into(),

@@ -1,5 +1,6 @@
 //! Powers and roots of exact numbers. The result is exact if it is a fraction within the limits.
-//! Otherwise it is a real that lies on the true side of every half and whole number.
+//! Otherwise it is a real that compares with every multiple of 1/2 as the true value does, so
+//! `floor` and `round` of it are right.
 
 use std::cmp::Ordering;
 
@@ -138,7 +139,8 @@ fn whole_power(x: &RBig, exponent: &UBig) -> Result<Number> {
     Number::real(real::off_the_halves(real::nearest(&mantissa, true, exponent.into())))
 }
 
-/// Whether a numerator this long takes the power of any number but 1 out of the range of the reals.
+/// Whether an exponent with this numerator takes the power of any number but 1 out of the range of
+/// the reals.
 fn is_vast(numerator: &UBig) -> bool {
     numerator.bit_len() > 3 * MAX_DENOMINATOR_BITS
 }

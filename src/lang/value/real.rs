@@ -10,8 +10,8 @@ use dashu_ratio::RBig;
 pub const EXACT_INTEGERS: u64 = 1 << 53;
 /// Below this, the real square root of an integer lands on a half only if that is the true root.
 pub const PLAIN_ROOT: u64 = 1 << 50;
-/// From here on there is no real between one half and the next, so a real that looks whole may
-/// stand for a number that is not.
+/// From here on, reals are at least a half apart, so a real that looks whole may stand for a number
+/// that is not.
 pub const LARGE_REAL: f64 = (1u64 << 51) as f64;
 
 /// Returns a / b as a real that rounds as the true quotient does. Neither integer may be zero.

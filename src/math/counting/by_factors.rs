@@ -31,8 +31,9 @@ pub struct AlmostPrimes {
     pub are_distinct: bool,
 }
 
-/// The quickest z, with its cost in nanoseconds, for `trees` expansions of about the size of that
-/// of φ(x, `limit`). Returns None if the tables do not fit in `memory` bytes.
+/// Chooses the bound z at which expansion stops, and returns it with the cost in nanoseconds. The
+/// work is taken to be `trees` times that of φ(x, `limit`). Returns None if the tables do not fit
+/// in `memory` bytes.
 fn plan(x: u64, limit: u64, trees: f64, memory: usize) -> Option<(u64, f64)> {
     let (size, most) = (x as f64, (limit as f64).max(7.0));
     let primes = prime_count(most);
@@ -116,7 +117,8 @@ impl AlmostPrimes {
         Some((z, cost + runs * 3.0 * NODE_COST + leaves * EASY_LEAF_COST))
     }
 
-    /// Adds the multiples of m by `left` more primes, from the position `first` on.
+    /// Counts the products of m and `left` more primes, whose positions in the list of primes start
+    /// at `first`.
     fn add_multiples(
         &self,
         sum: &mut LeafTotal,
@@ -127,7 +129,8 @@ impl AlmostPrimes {
         sum.meter.charge(NODE_COST)?;
         let (v, step) = (self.x / m, usize::from(self.are_distinct));
         if left == 2 {
-            // The last prime runs from the one before it to v divided by that one.
+            // For each second-last prime q, the last prime runs from q to v / q. That is π(v / q),
+            // less the primes before it, which are subtracted here.
             let end = sum.pi.count(v.isqrt()).max(first);
             sum.total -=
                 (end - first) as u128 * (first + end + 2 * step).saturating_sub(1) as u128 / 2;

@@ -30,7 +30,8 @@ const VISIT_COST: f64 = 50.0;
 
 /// A run with fewer leaves than this is answered from the table, if that reaches.
 const SHORT_RUN: usize = 16;
-/// The table reaches at least this far, so no run has a leaf among the primes that have no bit.
+/// The table reaches at least this far, so no waiting leaf falls below 7, where the sieve has no
+/// bits for the primes.
 const LEAST_TABLE: u64 = 1 << 10;
 
 /// The easy leaves π(v / q), for the primes q at some positions in the table.
@@ -42,7 +43,8 @@ struct Run {
     is_negative: bool,
 }
 
-/// A sum that terms are added to. Their leaves wait, to be answered together.
+/// A running total of values of φ and π. Their leaves are collected, and the sieves answer them
+/// together.
 pub struct LeafTotal<'a> {
     x: u64,
     z: u64,

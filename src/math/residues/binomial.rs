@@ -83,8 +83,9 @@ impl PrimePower {
         Ok(self.quotient(above, below, 0))
     }
 
-    /// The factorials of these numbers, without the prime. The factors that it does not divide repeat
-    /// with the period of the modulus, and the others give the factorial of a quotient.
+    /// Returns the factorial of each number, with all factors of the prime p divided out. The
+    /// factors that p does not divide repeat modulo the prime power, and its multiples give the
+    /// factorial of n / p.
     fn unit_factorials<const N: usize>(
         self,
         numbers: [&UBig; N],
@@ -108,8 +109,8 @@ impl PrimePower {
         Ok(results)
     }
 
-    /// The factors n, n - 1 and so on, `k` of them, multiplied without the prime. Its multiples among
-    /// them leave a shorter run of consecutive factors.
+    /// Returns the falling factorial n(n - 1)...(n - k + 1), with all factors of the prime divided
+    /// out. Dividing its multiples by the prime leaves a shorter run of consecutive factors.
     fn unit_falling(self, n: &UBig, k: u64, meter: &mut Meter) -> Result<u64, Interrupt> {
         let (mut high, mut low, mut product) = (n.clone(), n - k, 1);
         while high > low {
@@ -121,7 +122,8 @@ impl PrimePower {
         Ok(product)
     }
 
-    /// How often the prime divides the binomial, unless the whole power does.
+    /// Returns how often the prime divides the binomial, or None if the whole prime power divides
+    /// it.
     fn in_binomial(self, n: &UBig, k: &UBig) -> Option<u64> {
         let times = self.in_factorial(n) - self.in_factorial(k) - self.in_factorial(&(n - k));
         u64::try_from(times).ok().filter(|&times| times < self.exponent.into())

@@ -55,6 +55,7 @@ pub fn factor(work: &mut Workspace, arguments: &[Number]) -> Result<Working> {
     Ok(Working { of: "factor", parts, value: Some(Value::List(value)) })
 }
 
+/// Shows the division by each prime factor in turn.
 fn ladder(n: &IBig, primes: &[&Number]) -> Part {
     let multiplied = |primes: &[&Number]| primes.iter().map(|it| it.floor()).product::<IBig>();
     let text = "Divide by the least prime that leaves no remainder, until a prime is left.";

@@ -31,6 +31,7 @@ impl BatchEvaluator<'_, '_> {
         Ok(Split { taken, open: left })
     }
 
+    /// Evaluates `and` or `or`. `decisive` is the truth that stops it, so it is true for `or`.
     pub(super) fn logic(
         &mut self,
         decisive: bool,

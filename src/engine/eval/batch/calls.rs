@@ -68,6 +68,7 @@ impl BatchEvaluator<'_, '_> {
         })
     }
 
+    /// Makes the call of each lane on the register machine.
     fn recurse(
         &mut self,
         function: usize,

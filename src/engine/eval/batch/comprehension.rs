@@ -9,8 +9,10 @@ use crate::lang::column::{Column, Extent, MAX_CELLS, Rows, Scalar, Store};
 use crate::lang::program::{Clause, Comprehension, Kind, Node};
 use crate::lang::value::{Number, Range};
 
-/// A search that has gone this far in a lane is left to the plain evaluator, if that can stride.
+/// After this many items, a search checks whether its conditions pass only a sparse progression. If
+/// so, it is left to the plain evaluator, which steps straight through that.
 const STEPS_BEFORE_STRIDE: i64 = 128;
+/// An endless range is given this length, which no batch can use up.
 const ENDLESS: i64 = 1 << 62;
 
 /// The item of a comprehension. With a modulus, any integer that is congruent to it will do.

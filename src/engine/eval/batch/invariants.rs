@@ -1,4 +1,5 @@
-//! What does not change within a loop is the same in every lane.
+//! Evaluates a loop's invariants in a batch. An invariant is the same in every lane, so one lane
+//! works it out.
 
 use std::rc::Rc;
 
@@ -8,8 +9,8 @@ use crate::lang::column::{Column, Scalar};
 use crate::lang::program::Node;
 
 impl BatchEvaluator<'_, '_> {
-    /// Gives the value of the invariant at `index`. If that is not known yet, one lane tries to work
-    /// it out, and leaves it to the plain evaluator if it is too much.
+    /// Gives the value of the invariant at `index`. If that is not known yet, one lane tries to
+    /// work it out, and leaves it to the plain evaluator if that is too much work for a batch.
     #[inline(never)]
     pub(super) fn invariant(
         &mut self,

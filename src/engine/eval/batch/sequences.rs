@@ -77,7 +77,7 @@ fn offset(index: Scalar, len: i64) -> Option<i64> {
 }
 
 impl BatchEvaluator<'_, '_> {
-    /// A lane that holds no sequence is a fallback.
+    /// Evaluates a sequence in each lane. A lane that holds anything else is a fallback.
     pub(super) fn rows(&mut self, node: &Node, batch: &Batch) -> Result<Rows> {
         Ok(match Rc::unwrap_or_clone(self.evaluate(node, batch)?) {
             Column::Rows(rows) => rows,
@@ -85,7 +85,7 @@ impl BatchEvaluator<'_, '_> {
         })
     }
 
-    /// Accounts for a pass over every item of the rows.
+    /// Charges for a pass over every item of the rows, and abandons the batch if they are too long.
     pub(super) fn check_short(&mut self, rows: &Rows) -> Result<()> {
         let total = rows.total_len();
         if total > MAX_CELLS || total > LONGEST_MEAN_ROW * rows.extents.len().max(8) {

@@ -331,6 +331,7 @@ impl Evaluator<'_> {
     }
 }
 
+/// A sink that runs a loop's body on each item that it is given.
 struct Pushed<'e, 'c> {
     it: Loop<'e>,
     next: &'c mut dyn Sink,

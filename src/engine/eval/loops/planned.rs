@@ -19,8 +19,10 @@ use crate::lang::workspace::Workspace;
 
 /// Integers that do not fit a machine word are made this many at a time.
 const BIG_ITEMS: usize = 256;
-/// A total that would take so many nanoseconds, which is months, meets the limit on counting primes.
+/// A total that would take more nanoseconds than this, which is months, is refused if it runs over
+/// more primes than `count` serves.
 const HOPELESS: f64 = 1e16;
+/// A loop of more nanoseconds than this is planned again once its invariants are known.
 const WORTH_A_SECOND_PLAN: f64 = 1e7;
 
 impl<'a> Speculator<'a> for Evaluator<'a> {
@@ -93,7 +95,8 @@ impl<'a> Evaluator<'a> {
             if goal.is_total() && cost > HOPELESS {
                 self.with_stack(|evaluator| plan::check_countable(&query, &range, evaluator))?;
             }
-            // What could not be followed may be an invariant, which the first few items will settle.
+            // The expression that stopped the planner may be an invariant. Running the first few
+            // items gives it a value, and the rest is then planned again.
             if std::mem::take(&mut may_settle)
                 && obstacle.is_some()
                 && cost > WORTH_A_SECOND_PLAN

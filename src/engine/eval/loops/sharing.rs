@@ -23,7 +23,7 @@ use crate::lang::workspace::Workspace;
 
 /// The most memory that the spools of all the workers may take together.
 const SPOOL_BYTES: usize = 128 << 20;
-/// A loop that feeds a shared loop may be shared too, but no more than that.
+/// At most this many loops are shared at one time: one loop, and another that feeds it.
 const MAX_PIPELINES: usize = 2;
 /// An item that costs this many jobs is heavy. Unless there are enough heavy items for every
 /// thread, it is better to share their inner loops.
@@ -50,6 +50,7 @@ enum Piece {
     Total(IBig),
 }
 
+/// A worker's sink, which buffers the items of one job for the leader.
 struct Spool<'j> {
     job: &'j Job,
     pieces: Vec<Piece>,

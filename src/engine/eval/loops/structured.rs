@@ -18,13 +18,15 @@ use crate::lang::program::{Clause, Kind};
 use crate::lang::value::{End, Members, Range, Value};
 use crate::math::residues::interpolation;
 
-/// After a run of this cost, so many more runs of the loop look for its invariants.
+/// A run of a loop is short if it costs less than `LONG_RUN`. After `RUNS_AFTER_A_LONG_ONE` short
+/// runs in a row, the loop stops looking for invariants, until a run is long again.
 const LONG_RUN: u64 = 5000;
 const RUNS_AFTER_A_LONG_ONE: u32 = 256;
-/// A shorter range is not worth a progression.
+/// No proof is tried on a range of fewer integers than this.
 const LEAST_WIDTH: f64 = 1024.0;
-/// So many members of a progression are visited with no plan: in a search, and in any other loop.
+/// This many members of a progression are visited with no plan, before the rest is planned.
 const SEARCHED_MEMBERS: u64 = 4096;
+/// A loop that needs all its items steps through a progression only if that is this short.
 const FEW_MEMBERS: u64 = 256;
 /// After a proof has failed, this many times its cost is spent before the next attempt.
 const BACK_OFF: u64 = 200;
@@ -146,6 +148,8 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Runs `min`, `max` or `last` from the end of the range where its result lies. Like the other
+    /// attempts below, it returns None if it does not apply.
     fn run_from_an_end(
         &mut self,
         it: Loop,
@@ -155,7 +159,8 @@ impl Evaluator<'_> {
         let Some(fold @ (Fold::Min | Fold::Max | Fold::Pick(End::Last))) = sink.fold() else {
             return Ok(None);
         };
-        // An item of another kind would fail to compare with the first item here, and name it.
+        // If the fold already holds an item of another kind, the error must name this loop's first
+        // item, so the loop has to run in order.
         let can_compare = match sink.best() {
             _ if fold == Fold::Pick(End::Last) => true,
             Best::None => true,
@@ -187,6 +192,7 @@ impl Evaluator<'_> {
         Ok(Some(Continue(())))
     }
 
+    /// Finds a sum of a polynomial under a modulus from its first few items.
     fn run_interpolated(
         &mut self,
         it: Loop,
@@ -257,6 +263,7 @@ impl Evaluator<'_> {
         self.run_plan(it, plan, self.state(), sink).map(Some)
     }
 
+    /// Steps through the integers that pass the loop's leading conditions, and skips the others.
     fn run_progression(
         &mut self,
         it: Loop,

@@ -21,6 +21,7 @@ pub const WINDOW: usize = 256;
 /// code.
 pub type Target = u32;
 
+/// An instruction that has a result puts it in its first register.
 #[derive(Clone, Copy)]
 pub enum Instruction<'p> {
     Set(Register, i64),

@@ -17,7 +17,8 @@ use crate::lang::builtins::{Fold, POWMOD, power_modulo};
 use crate::lang::program::{Kind, Node, Recursion};
 use crate::lang::value::{Members, Number, Operator, Value};
 
-/// Each division widens the modulus and takes a level of the stack, so both are limited.
+/// Each division multiplies the modulus by its divisor, and takes a level of the stack. So the
+/// modulus and the chain both have a limit on their length.
 const MAX_WIDENED_BYTES: usize = 1 << 12;
 const MAX_DIVIDED_LINKS: usize = 32;
 
@@ -111,7 +112,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Returns None if the chain has to be evaluated exactly, as do the other functions here.
+    /// Gives a number that is congruent to the chain's value. Like `fold_residue`, it returns None
+    /// if the node has to be evaluated exactly.
     fn chain_residue(
         &mut self,
         first: &Node,
@@ -163,8 +165,9 @@ impl<'a> Evaluator<'a> {
         Ok(Some(total))
     }
 
-    /// X modulo c * M gives X // c modulo M, and X / c too if that is whole. Returns c, if the links
-    /// end in such a division. It is evaluated out of turn, so it has to be plain arithmetic.
+    /// Returns c, if the links end in a division by c that can be done on residues: X modulo c * M
+    /// determines X // c modulo M, and X / c too if that is whole. The divisor is evaluated before
+    /// the dividend, so it has to be plain arithmetic.
     fn divisor(
         &mut self,
         first: &Node,

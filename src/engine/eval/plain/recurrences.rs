@@ -1,5 +1,6 @@
-//! Calls of a definition that is a linear recurrence. A distant value is found by halving, and a
-//! near one by the ordinary calls, whose results are remembered.
+//! Calls of a definition that is a linear recurrence. A distant value is found by Bostan and Mori's
+//! algorithm, called *halving* here since each step halves the index, and a near one by the
+//! ordinary calls, whose results are remembered.
 
 use std::sync::Arc;
 
@@ -21,24 +22,27 @@ const LEAST_ARGUMENT: i64 = 100;
 pub enum Linearity {
     #[default]
     Unread,
-    /// It is none, or it is being worked on.
+    /// The definition is no linear recurrence, or its recurrence is in use further up the stack.
     Declined,
     Linear(Box<Known>),
 }
 
+/// A definition's recurrence, and what its calls have found so far.
 #[derive(Clone)]
 pub struct Known {
     recurrence: Arc<Recurrence>,
     /// The arguments that it was read with. All but one are constants of the recurrence.
     arguments: Vec<Value>,
-    /// The first base, and the values from there on.
+    /// The *bases* are the arguments of the recurrence's initial values. This holds the first base,
+    /// and the values at all of them.
     bases: Option<(IBig, Vec<IBig>)>,
     /// The modulus of the latest call. The fields below are about the calls under it.
     modulus: Option<IBig>,
-    /// The ordinary calls have come this far, and the halving has cost this much since.
+    /// Ordinary calls have been made up to the argument `reached`. Since then, halving has `spent`
+    /// this many nanoseconds.
     reached: IBig,
     spent: f64,
-    /// From here on, the exact numbers are too large for halving.
+    /// From this argument on, the exact numbers are too large for halving.
     limit: Option<IBig>,
 }
 

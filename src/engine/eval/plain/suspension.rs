@@ -2,8 +2,9 @@
 //!
 //! When the stack is full, the open calls are *suspended*: each unwinds, and leaves its function
 //! and arguments on the heap. An outer call then makes them again, the innermost first. Each finds
-//! the result that it was waiting for, so it gets further than before. This is sound because a
-//! call has no effect but its draws for `random`, which are replayed. Build systems such as Bazel restart their tasks in this way.
+//! the result that it was waiting for, so it gets further than before. This is sound because a call
+//! has no effect but its draws for `random`, which are replayed. Build systems such as Bazel
+//! restart their tasks in this way.
 
 use foldhash::HashMap;
 

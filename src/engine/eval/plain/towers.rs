@@ -14,10 +14,11 @@ use crate::lang::builtins::{FACTORIAL, Facts, TOTIENT};
 use crate::lang::program::{Kind, Node};
 use crate::lang::value::{Number, Operator, Value};
 
-/// The factorial of this is past the machine integers.
+/// The factorial of this number is the first that does not fit a machine integer.
 const LARGE_FACTORIAL: i64 = 21;
 const MAX_REMEMBERED: usize = 1 << 16;
 
+/// What is known of an exponent: its value, or a lower bound on it.
 #[derive(Clone, Copy)]
 pub enum Size {
     Exactly(i64),
@@ -70,7 +71,8 @@ impl Evaluator<'_> {
         if !self.settings.optimise || matches!(node.kind, Kind::Constant(_) | Kind::Slot(_)) {
             return self.number(node, frame);
         }
-        // Within a tower that a recursion builds, each attempt at an exact value would walk all of it.
+        // Within a tower that a recursion builds, each attempt at an exact value would go through
+        // all of it.
         let is_expected = !self.sizes.is_empty() && modulus.as_u64().is_some();
         let mut refusal = None;
         if !is_expected && !self.is_forced(Technique::Tower) {

@@ -11,7 +11,8 @@ use crate::math::counting::Counter;
 use crate::math::counting::by_factors::AlmostPrimes;
 use crate::math::sums::min25::{Signature, signatures};
 
-/// The Min_25 sieve serves any number of counts in one run, so it is the quicker for more than these.
+/// The Min_25 sieve serves any number of counts in one run, so it is quicker if more counts than
+/// this are needed.
 const MOST_COUNTS: usize = 12;
 
 pub struct ByFactorCount {
@@ -20,8 +21,8 @@ pub struct ByFactorCount {
     memory: usize,
 }
 
-/// Writes the signatures up to a limit that are wanted as a sum of whole kinds. A kind is a number of
-/// factors, and whether they must be distinct.
+/// Writes the wanted signatures as a signed sum of *kinds*. A kind is a number of prime factors,
+/// and whether they must be distinct. Returns None if some kind is only partly wanted.
 fn kinds(wanted: &[Signature], limit: u64) -> Option<Vec<((u32, bool), i8)>> {
     let kind = |it: &Signature| (it.iter().map(|&e| u32::from(e)).sum::<u32>(), it[0] == 1);
     let factors: HashSet<_> = wanted.iter().map(|it| kind(it).0).collect();

@@ -1,4 +1,5 @@
-//! Sums a multiplicative function by its Dirichlet series, and the powerful numbers.
+//! Sums a multiplicative function by its Dirichlet series. `math::sums::dirichlet` has the
+//! algorithm.
 
 use dashu_int::IBig;
 

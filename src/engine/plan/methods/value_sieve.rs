@@ -15,7 +15,8 @@ use crate::math::factoring::Factorer;
 use crate::math::sieve::factors::ValueSieve;
 
 const MAX_POLYNOMIALS: usize = 4;
-/// A piece that is not finished still takes this share of the time to factor it.
+/// If the sieve leaves a piece of the polynomial partly factored, finishing it takes this share of
+/// the time that it would take with no sieve.
 const UNFINISHED_SHARE: f64 = 0.6;
 
 pub struct FactorValues {

@@ -26,7 +26,9 @@ pub struct Case {
     pub shape: Shape,
 }
 
-/// What a case assumes about the factorisation of n. A field that is None assumes nothing.
+/// What a case assumes about the factorisation of n: its possible *signatures*, which are its
+/// sorted exponents, and the ranges of its least and greatest prime. A field that is None assumes
+/// nothing.
 #[derive(Clone, Default)]
 pub struct Shape {
     pub signatures: Option<Arc<[Signature]>>,

@@ -98,6 +98,7 @@ impl Execution<'_, '_> {
         }
     }
 
+    /// Whether the symbol is proved to be at least `least` throughout the case.
     pub fn is_at_least(&mut self, symbol: &Symbol, least: i64) -> Result<bool> {
         Ok(self.is_less(symbol, &Symbol::integer(least))? == Some(false))
     }

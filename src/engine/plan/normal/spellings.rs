@@ -13,6 +13,7 @@ use crate::lang::builtins::{NEXT_PRIME, PREV_PRIME};
 use crate::lang::program::{Clause, Kind, Node, Recursion};
 use crate::lang::value::{Comparison, Operator};
 
+/// The nanoseconds for one *step*, which here means a call of `next prime` or `prev prime`.
 const COST_OF_STEP: f64 = 500.0;
 /// Each number within a gap doubles the cases, so only a gap up to this size is followed to the end.
 const WIDEST_FOLLOWED_GAP: i64 = 6;
@@ -20,7 +21,8 @@ const WIDEST_FOLLOWED_GAP: i64 = 6;
 const FEW: u8 = 16;
 const MAX_CALLS: u8 = 3;
 
-/// One side of an equation less the other, in which one term is the prime beside a polynomial.
+/// The left side of an equation minus the right. One term is a step from a polynomial, and the
+/// others add up to `rest`.
 struct Equation {
     /// The polynomial, 1 for the next prime or -1 for the one before, and the term's sign.
     step: Option<(Polynomial, i64, i64)>,
@@ -81,7 +83,7 @@ impl<'e> Execution<'e, '_> {
         }
     }
 
-    /// The value of a node that the running loop has already worked out once and for all.
+    /// Returns the value of an invariant that the running loop has already worked out.
     fn settled(&mut self, node: &Node) -> Option<Symbol> {
         let value = self.speculator.settled(node, self.query.frame)?;
         let reads = RefCell::new(Vec::new());
@@ -153,8 +155,9 @@ impl<'e> Execution<'e, '_> {
         Ok(true)
     }
 
-    /// Says whether the sides are equal, if they ask whether the prime beside a polynomial is a
-    /// constant away from it. The inner None stands for an unknown truth.
+    /// Decides an equation such as `next prime(p) == p + 6`, which fixes the gap from a polynomial
+    /// to the next or the previous prime. Returns None for any other equation. The inner None
+    /// stands for an unknown truth.
     fn gap(&mut self, [left, right]: &[Node; 2]) -> Result<Option<Option<bool>>> {
         let mut equation = Equation { step: None, rest: Polynomial::ZERO };
         let is_read =
@@ -165,7 +168,8 @@ impl<'e> Execution<'e, '_> {
         let to = equation.rest.over(&(-sign).into());
         let gap = Symbol::from(to.plus(&from.negated()).over(&direction.into())).as_constant();
         let Some(gap) = gap.and_then(|it| i64::try_from(it).ok()) else { return Ok(None) };
-        // Above the prime 2, only the numbers an even way from the end can be prime.
+        // If the far end is an odd prime, only the numbers at an even distance from it can be prime
+        // too.
         let (least_from, bits) =
             (if direction > 0 { 2 } else { 3 }, to.bits(self.case.class.bits()));
         if !(self.is_at_least(&from.into(), least_from)?

@@ -18,10 +18,12 @@ use crate::lang::value::{End, Members, Operator, Range, Value};
 const BUDGET: u64 = 300_000;
 const MAX_DEGREE: usize = 32;
 
+/// What is known of how a value moves with the loop's variable.
 #[derive(Clone)]
 enum Shape {
     Exactly(Polynomial),
-    /// The value does not fall where none of these does, and does not rise where none of these does.
+    /// The value is a monotone function of these polynomials: it never falls if none of them falls,
+    /// and never rises if none rises.
     Follows(Vec<Polynomial>),
 }
 
@@ -42,6 +44,7 @@ impl Shape {
     }
 }
 
+/// The algebra whose values are shapes.
 struct Trends;
 
 impl Algebra for Trends {
@@ -117,7 +120,8 @@ fn greatest_end(
     };
     for end in [End::Last, End::First] {
         let mut holds = true;
-        // A rise is a step that is not negative. A strict rise is a negative step of the negation.
+        // A number need only never fall, so no difference may be negative. A row's first cell must
+        // rise strictly, so every difference of its negation must be negative.
         for part in shape.clone().parts((end == End::First) != is_row) {
             let step = part.of(&Polynomial::linear(1, 1)).plus(&part.negated());
             holds &= (step.numerator_at(low) < IBig::ZERO) == is_row
@@ -145,7 +149,8 @@ fn safe_cases(
     Ok(leaves.iter().all(|leaf| !leaf.may_fail).then_some(leaves))
 }
 
-/// The end whose nearest item is the fold's result, and the part of the range that may yield.
+/// Returns the end of the range whose nearest item is the fold's result, and the part of the range
+/// that may yield.
 pub fn deciding_end(
     query: &Query,
     fold: Fold,

@@ -2,7 +2,7 @@
 
 use crate::lang::program::{Clause, Kind, Node, Program};
 
-/// The evaluator looks through all of them at each node, so a loop has only this many.
+/// The evaluator searches the invariants at each node, so a loop keeps at most this many.
 const MAX_INVARIANTS: usize = 12;
 const MAX_DEFINITIONS: usize = 32;
 

@@ -21,7 +21,8 @@ pub use remarks::{Remark, remark};
 
 use crate::lang::value::Range;
 
-/// A way to save work that is no [`super::method::Method`], since it needs the evaluator.
+/// A way to save work that needs the evaluator, and so cannot be a [`super::method::Method`].
+/// `docs/internals/planner-structure.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Technique {
     Invariant,

@@ -13,14 +13,17 @@ use crate::lang::value::{Members, Number, Operator, Range};
 /// Interpolation keeps four residues for each point, within this much memory.
 const MAX_BYTES: usize = 256 << 20;
 
+/// A polynomial of which only the degree and the size of the denominators are known.
 #[derive(Clone, Copy, Default)]
 struct Bound {
     degree: usize,
     /// A bound on the bits of the denominators. It is 0 if the coefficients are integers.
     denominator_bits: usize,
+    /// Whether a `%` has been dropped, so that the polynomial is only congruent to the value.
     is_reduced: bool,
 }
 
+/// The algebra of such bounds, under this modulus.
 struct Degrees(IBig);
 
 impl Algebra for Degrees {
@@ -57,7 +60,7 @@ impl Algebra for Degrees {
 pub struct PowerSum {
     pub members: Progression,
     pub count: IBig,
-    /// So many values determine the polynomial. If they are all integers, so are the others.
+    /// This many values determine the polynomial. If they are all integers, so are the others.
     pub points: usize,
     /// Whether the planner's formula cannot take the sum as it is written.
     pub is_beyond_formula: bool,

@@ -14,6 +14,7 @@ pub const MAX_BITS: usize = 2048;
 const MAX_STEPS: usize = 100_000;
 const MAX_DEPTH: usize = 60;
 
+/// A known integer, or an *open* value, which depends on an unknown and belongs to the algebra.
 #[derive(Clone)]
 pub enum Term<T> {
     Known(IBig),
@@ -41,6 +42,7 @@ pub trait Algebra {
         None
     }
 
+    /// Reads a call of a recursive function.
     fn recur(&mut self, _function: usize, _arguments: Vec<Term<Self::Open>>) -> Option<Self::Open> {
         None
     }

@@ -1,7 +1,7 @@
 //! Recognises a definition that is linear in its own earlier values.
 //!
-//! The body is read for a very large n. Each comparison is then decided, and says from where on that
-//! holds. Below that *threshold*, the function is called in the ordinary way.
+//! The body is read for a very large n. Each comparison then has a fixed outcome, from some n on.
+//! Below the greatest such n, the *threshold*, the function is called in the ordinary way.
 
 use std::collections::BTreeMap;
 
@@ -195,8 +195,8 @@ impl Recurrence {
         self.modulus.as_ref().is_none_or(|own| modulus.is_some_and(|it| (own % it).is_zero()))
     }
 
-    /// The arguments below the threshold that f(n) comes down to. Returns None if n is so low that
-    /// it may not need them all.
+    /// Returns the *bases* of f(n): the arguments below the threshold that its recursion ends at.
+    /// Returns None if n is so low that it may not need them all.
     pub fn bases(&self, n: &IBig) -> Option<Vec<IBig>> {
         let (order, stride) = (self.order(), IBig::from(self.stride));
         // By Schur's bound on the Frobenius number, the lags add up to every distance past this.
@@ -213,8 +213,9 @@ impl Recurrence {
         2000.0 + 20.0 * size * size.min(50.0) * n.bit_len() as f64
     }
 
-    /// Whether to halve, where the ordinary calls would have `distance` to go. Those remember their
-    /// results, so they take over once the halving has `spent` as much as they would cost.
+    /// Whether Bostan and Mori's halving beats ordinary calls that would have `distance` to go.
+    /// Ordinary calls remember their results, so they take over once halving has `spent` as much as
+    /// they would cost.
     pub fn pays(&self, n: &IBig, distance: f64, spent: f64) -> bool {
         let steps = distance / self.stride as f64;
         let of_calls = 50.0 * steps * self.lags.len() as f64;

@@ -19,7 +19,7 @@ pub struct Remark {
     pub sentence: String,
     /// The estimated nanoseconds on one core, where they can be told.
     pub cost: Option<f64>,
-    /// Whether the loops within the node need no explaining beside it.
+    /// Whether the remark covers the loops within the node too.
     pub is_whole: bool,
 }
 

@@ -27,17 +27,18 @@ const FIRST_HIT_COST: f64 = 12.0;
 const HIT_COST: f64 = 20.0;
 const TERM_COST: f64 = 130.0;
 
-/// A polynomial's constant coefficient comes first.
+/// A sieve for one polynomial. In each list of coefficients, the constant term comes first.
 pub struct ValueSieve {
     numerator: Vec<IBig>,
     denominator: u64,
     pieces: Vec<Piece>,
     /// The estimated nanoseconds, apart from factoring what is left.
     pub cost: f64,
-    /// The size of a piece that the sieve does not finish, as a number of bits, or else 0.
+    /// The bits of the largest piece that the sieve leaves partly factored, or 0 if there is none.
     pub unfinished_bits: usize,
 }
 
+/// A factor of the polynomial, which is sieved with the primes up to `depth`.
 struct Piece {
     coefficients: Vec<IBig>,
     depth: u64,
@@ -84,7 +85,8 @@ fn quotient(f: &[IBig], constant: i64, slope: i64) -> Option<Vec<IBig>> {
     (f[0] == carried).then_some(quotient)
 }
 
-/// The distinct linear factors of a polynomial, and what is left. None has a common factor.
+/// The distinct linear factors of a polynomial, and the factor that is left. The coefficients of
+/// each are coprime.
 fn pieces(f: &[IBig]) -> Vec<Vec<IBig>> {
     let content =
         f.iter().filter(|it| !it.is_zero()).fold(IBig::ZERO, |all, it| all.gcd(it).into());
@@ -232,7 +234,7 @@ impl ValueSieve {
             for &prime in &candidates {
                 primes.extend(std::iter::repeat_n(prime, remove(&mut rest, prime, inverse(prime))));
             }
-            // This is a factor that all the coefficients share.
+            // Anything that is left divides all the coefficients, so no piece has it.
             if rest > 1 {
                 finish(rest, &mut primes);
             }

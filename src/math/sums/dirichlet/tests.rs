@@ -1,3 +1,5 @@
+//! Checks the sums by Dirichlet series against direct sums and known values.
+
 use dashu_int::IBig;
 use dashu_int::ops::UnsignedAbs;
 use rand::rngs::SmallRng;

@@ -86,7 +86,7 @@ impl Curve {
             _ if columns.is_empty() => [0],
             Self::Hyperbola { n } => hyperbola_sums(n, columns, meter)?,
             Self::Ellipse { n, a, b } => {
-                // Its mirror image rises.
+                // `follow` needs a curve that rises, so it is given the mirror image.
                 let ends = (1 - columns.end as i64, -(columns.start as i64));
                 let height = |x: i64| self.height(x.unsigned_abs().into()) as i64;
                 let term = |factor: u64, x: i64| i128::from(factor) * i128::from(x).pow(2);

@@ -109,7 +109,8 @@ impl Monoid<'_> {
 
     fn product(&mut self, first: &Stairs, second: &Stairs) -> Result<Stairs, Interrupt> {
         let (mut sums, (rows, columns)) = (second.sums.clone(), self.shape);
-        // Each pass trades one factor x for x + dx in every power that has one left.
+        // The passes shift the second part's sums from x to x + dx, as in Pascal's triangle. The
+        // next loop does the same for y.
         for pass in 1..rows {
             for at in (pass * columns..sums.len()).rev() {
                 sums[at] = &sums[at] + &sums[at - columns] * &first.dx;

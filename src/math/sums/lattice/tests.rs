@@ -1,3 +1,5 @@
+//! Checks the counts of lattice points and the floor sums.
+
 use dashu_int::IBig;
 use dashu_int::ops::DivEuclid;
 use rand::rngs::SmallRng;

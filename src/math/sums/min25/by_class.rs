@@ -21,7 +21,8 @@ use crate::math::sums::power_sums::classes::Classes;
 use crate::math::sums::power_sums::wide::Wide;
 use crate::math::sums::word_ring::{Rings, WordRing, with_word_ring};
 
-/// Every product of the primes that have a value at p^0 starts a search, so there may be only a few.
+/// A prime is *absent* here if it affects the function even where it does not divide n. Each
+/// product of powers of such primes starts a search, so there may be only a few.
 const MOST_ABSENT: usize = 5;
 /// These bound the degree at a prime: for the prime tables, and for Lucy's recurrence.
 const HIGHEST_POWERS: [u64; 2] = [255, 1 << 16];
@@ -29,8 +30,9 @@ const HIGHEST_POWERS: [u64; 2] = [255, 1 << 16];
 const NODE_COST: f64 = 25.0;
 const TAIL_COST: f64 = 3.0;
 
-/// The sum from 1 to a limit of a multiplicative function. With slopes, each n adds the sum over the
-/// primes of the slope at that prime times the function's values at the others.
+/// A plan for the sum of a multiplicative function from 1 to a limit. *Slopes* are a second
+/// function, which serves for additive ones. With them, each n adds a term for each prime: the
+/// slope at that prime, times the function's values at all the others.
 pub struct ByClass {
     /// The function, and then any slopes.
     functions: Vec<Multiplicative>,
@@ -47,11 +49,13 @@ pub struct ByClass {
 struct PowerSums {
     rows: Rows,
     classes: Classes,
-    /// The words of each sum, and the table for each power. With none, each ring finds its own sums.
+    /// This holds the number of words in each sum, and a table for each power. If it is None,
+    /// Lucy's recurrence finds the sums in each ring.
     exact: Option<(usize, Vec<Vec<u64>>)>,
 }
 
-/// A function whose values bound the sum of the sizes of all these functions' values.
+/// Returns a function that is at least the sum of these functions' absolute values, at each prime
+/// power.
 fn majorant(functions: &[Multiplicative], limit: u64) -> Multiplicative {
     let mut rows = BTreeMap::<_, Vec<_>>::new();
     for (prime, row) in functions.iter().flat_map(Multiplicative::rows) {

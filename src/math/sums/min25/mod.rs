@@ -29,6 +29,7 @@ use signatures::Automaton;
 pub use signatures::{Signature, signatures};
 use tables::Tables;
 
+/// The sums of a query, by signature, residue and monomial.
 #[derive(Debug)]
 pub struct Totals {
     modulus: usize,

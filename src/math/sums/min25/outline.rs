@@ -40,6 +40,7 @@ impl Source {
     }
 }
 
+/// The plan of a query: its bounds, its tables and its cost.
 pub struct Outline {
     pub limit: u64,
     pub modulus: u64,

@@ -1,3 +1,5 @@
+//! Checks the Min_25 sieve against direct sums and known values.
+
 use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 

@@ -46,7 +46,8 @@ type Node<R, const K: usize> = (u64, usize, Series<R, K>);
 pub struct Walk<'w, R: WordRing, const K: usize> {
     ring: R,
     values: [Values<R>; K],
-    /// These primes start the search. Within it they have the value 0.
+    /// These primes affect the function even where they do not divide n. The products of their
+    /// powers are the roots of the search, and below the roots they have the value 0.
     absent: &'w [u64],
     rows: &'w Rows,
     /// The sum of the values at the primes, for each row.

@@ -1,3 +1,5 @@
+//! Checks the sums of powers of primes against direct sums and known values.
+
 use proptest::prelude::*;
 
 use super::segment::Layout;
