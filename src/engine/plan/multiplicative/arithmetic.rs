@@ -1,4 +1,4 @@
-//! Operators on symbols.
+//! Arithmetic on the symbols of a multiplicative reading.
 
 use std::cmp::Ordering;
 
@@ -13,7 +13,7 @@ use super::symbol::Symbol;
 use crate::lang::value::{Operator, Value};
 use crate::math::primality::is_prime;
 
-/// A sum of terms is multiplied out up to this power.
+/// A sum of terms is multiplied out only up to this power.
 const HIGHEST_POWER: u32 = 16;
 
 impl<'p> Reader<'p, '_> {
@@ -223,7 +223,8 @@ impl<'p> Reader<'p, '_> {
         self.indicator(|_, index| Ok(b[index] <= a[index]))
     }
 
-    /// A prime divides a product of integers only if it divides one of them.
+    /// Returns the truth of `a % prime != 0`. It is one term, since a prime divides a product of
+    /// integers only if it divides one of them.
     pub fn is_not_multiple(&mut self, a: &Function, prime: u64) -> Result<Function> {
         let term = a.as_term()?;
         require(term.is_integer() && is_prime(prime))?;

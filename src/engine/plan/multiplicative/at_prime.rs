@@ -1,5 +1,6 @@
-//! Arithmetic in a loop over the primes of a number. Whatever is decided here holds for every prime of
-//! the present site. If it does not, the reading starts again with those primes told apart.
+//! Arithmetic inside a loop over the primes of a number, where the loop's prime p is unknown.
+//! Whatever is decided here holds for every prime of the present site. If some primes differ, the
+//! reading starts again with those as sites of their own.
 
 use std::cmp::Ordering;
 
@@ -25,7 +26,8 @@ impl<'p> Reader<'p, '_> {
         self.at.map(|index| self.scope().states[index]).ok_or(Stop::Declined)
     }
 
-    /// What the present prime can see of a symbol that was made outside the loop.
+    /// Rewrites a symbol from outside the loop in terms of the present prime p. A number becomes a
+    /// power of p times an unknown part that is prime to p.
     pub fn localise(&mut self, symbol: Symbol<'p>) -> Result<Symbol<'p>> {
         let (state, index) = (self.state()?, self.at.ok_or(Stop::Declined)?);
         Ok(match symbol {

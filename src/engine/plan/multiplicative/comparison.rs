@@ -146,7 +146,8 @@ impl<'p> Reader<'p, '_> {
         Ok(vec![(beyond, over), (Equal, equal), (beyond.reverse(), short)])
     }
 
-    /// Unless `needs_order` is set, two numbers that differ may be said to be in either order.
+    /// Finds where `a` is less than, equal to and greater than `b`. Unless `needs_order` is set,
+    /// only equality is exact, and two numbers that differ may be put in either order.
     fn orders(&mut self, a: &Function, b: &Function, needs_order: bool) -> Result<Orders> {
         let difference = self.minus(a, b)?;
         let (constant, terms) = difference.parts();
@@ -163,7 +164,9 @@ impl<'p> Reader<'p, '_> {
             let are_equal = self.indicator(|_, index| Ok(x[index] == y[index]))?;
             return self.either(are_equal, if divides(&x, &y) { Less } else { Greater });
         }
-        // The difference is now a sum or a product of parts that all lean one way, or is declined.
+        // The last resort is an additive difference, or a difference of two products. If the gap at
+        // each prime has the same sign or is zero, the numbers are equal only where every gap is
+        // zero.
         let (leans, gaps) = match (attempt(self.additive(&difference))?, &*difference.terms) {
             (Some((constant, slopes)), _) if constant.is_zero() => (Greater, slopes),
             (_, [x @ Term { slopes: None, .. }, y @ Term { slopes: None, .. }])

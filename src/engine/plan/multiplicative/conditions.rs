@@ -13,14 +13,15 @@ use super::symbol::{Symbol, Variables};
 use crate::lang::program::Node;
 use crate::lang::value::Value;
 
-/// This bounds the memory of a table.
+/// A scope has at most this many states, which bounds the memory of a table.
 const MOST_STATES: usize = 1 << 17;
 
 type Branch<'b, 'p, 'a> = &'b dyn Fn(&mut Reader<'p, 'a>) -> Result<Symbol<'p>>;
 
 impl<'p, 'a> Reader<'p, 'a> {
-    /// Does the work in a scope where each state has as many cases as `cases` says. The work is given
-    /// the number of the case that each new state is. The scope is returned too.
+    /// Runs `work` in a new scope, which splits the state with each index into `cases(index)`
+    /// states. `work` is told which case each new state is, counting from 0. Returns its result and
+    /// the scope.
     pub fn within<T>(
         &mut self,
         cases: impl Fn(usize) -> u32,
@@ -145,7 +146,8 @@ impl<'p, 'a> Reader<'p, 'a> {
     }
 
     /// Reads one branch where the condition holds, and the other elsewhere. Each may be read in an
-    /// inner scope, so it must not give a symbol that was made outside it, unless that is known.
+    /// inner scope, so a branch must make its own result, unless that is a known value: a table
+    /// from the outer scope would have the wrong states.
     pub fn choose(
         &mut self,
         condition: &Symbol<'p>,

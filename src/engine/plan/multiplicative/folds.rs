@@ -20,7 +20,7 @@ const WIDEST_RANGE: usize = 2048;
 /// The fold of some items, or None if there are none. While items are gathered, `count` is a sum of
 /// ones, and `any` is `all` of the negations.
 pub type Partial<'p> = Option<Symbol<'p>>;
-/// Reads all that one item of a sequence leads to.
+/// Reads the rest of a comprehension for one item of its sequence.
 pub type Visit<'v, 'p, 'a> = &'v dyn Fn(&mut Reader<'p, 'a>, Symbol<'p>) -> Result<Partial<'p>>;
 
 /// The fold of no items, where there is one.
@@ -33,7 +33,7 @@ pub fn identity<'p>(fold: Fold) -> Result<Symbol<'p>> {
     }
 }
 
-/// Whether the items would leave any fold of this kind as it was.
+/// Whether the items add nothing to the fold: there are none, or they fold to its identity.
 pub fn is_neutral(fold: Fold, partial: &Partial) -> bool {
     match (partial, identity(fold)) {
         (Some(Symbol::Known(Value::Number(real))), _) if real.is_real() => false,

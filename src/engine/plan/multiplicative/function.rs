@@ -19,9 +19,11 @@ const MOST_DEGREE: u64 = 1 << 24;
 pub const CELL_COST: usize = 40;
 const PRODUCT_COST: usize = 60;
 
-/// The coefficient times the product, over all primes, of the value in each prime's state. With
-/// slopes, it is the coefficient of ε in the product of value + ε·slope. So if the values are all
-/// 1, the term is additive. An ordinary prime that does not divide n has the value 1 and the slope 0.
+/// A term's value is its coefficient times the product, over all primes, of the cell of `values`
+/// for the state that the prime is in. If it has slopes, each cell is value + ε·slope, and the term
+/// takes the coefficient of ε in the product. So if the values are all 1, the term is the sum of
+/// the slopes, which is additive. An ordinary prime that does not divide n has the value 1 and the
+/// slope 0.
 #[derive(Clone)]
 pub struct Term {
     pub coefficient: RBig,
@@ -118,7 +120,8 @@ fn content<'r>(numbers: impl Iterator<Item = &'r RBig>) -> Option<RBig> {
 #[derive(Clone)]
 pub struct Function {
     pub terms: Rc<[Term]>,
-    /// Whether the way in which it was made proves it an integer, though its terms may not be.
+    /// Whether the operations that made it prove that it is an integer, though its terms may not
+    /// be.
     pub is_whole: bool,
     /// The exponents, once it has been proved to be a product of prime powers.
     pub exponents: Rc<OnceCell<Exponents>>,

@@ -14,7 +14,8 @@ use crate::lang::program::{Bounds, Kind};
 use crate::lang::value::{Comparison, Members, Operator, Value};
 use crate::math::arithmetic::functions::ArithmeticFunction::Totient;
 
-/// The upper end of a range: a root of a number, or else just short of the number.
+/// The upper end of a range, in terms of a number X that has the exponents `of`. The range reaches
+/// the `degree`th root of X. If `is_proper` is set, it has all the divisors of X but X itself.
 struct End {
     of: Exponents,
     degree: u32,
@@ -65,8 +66,9 @@ impl<'p, 'a> Reader<'p, 'a> {
         }
     }
 
-    /// The greatest of some products of prime powers has the greatest exponent at each prime, since
-    /// those are chosen independently. The least is found likewise.
+    /// Reads `max` or `min` over the cases of each state. The items are products of prime powers
+    /// whose exponents are chosen independently, so the greatest item has the greatest exponent at
+    /// each prime, and the least has the least.
     pub fn best_within(
         &mut self,
         fold: Fold,
@@ -138,8 +140,9 @@ impl<'p, 'a> Reader<'p, 'a> {
         Symbol::of_function(self.function([term], false)?).map(Some)
     }
 
-    /// Adds up what each prime gives. If that has the rest of a number as a factor, as `n / p` has,
-    /// that number's table becomes the term's values.
+    /// Adds up what each prime gives. An item such as `n / p` is a multiple of the part of n that
+    /// is prime to p. The term's values are then those of n, so that the other primes supply that
+    /// part.
     fn additive_term(
         &mut self,
         items: &[Partial<'p>],

@@ -62,8 +62,9 @@ impl Reader<'_, '_> {
         Ok(function.exponents.get_or_init(|| exponents).clone())
     }
 
-    /// Starts the reading again, unless the primes are told apart by their remainders by `modulus`,
-    /// and those of `modulus` and of `number` are exceptional.
+    /// Makes sure that the sites tell the primes apart by their remainders modulo `modulus`, and
+    /// that each prime of `modulus` and of `number` is exceptional. If not, the reading starts
+    /// again with such sites.
     pub fn tell_apart(&mut self, modulus: u64, number: u64) -> Result<()> {
         let mut primes = Vec::new();
         for n in [modulus, number].into_iter().filter(|&n| n > 1) {
@@ -77,7 +78,8 @@ impl Reader<'_, '_> {
         Err(Stop::Refine { modulus, primes })
     }
 
-    /// A row of the table of arithmetic functions, whose values must multiply or add.
+    /// Reads a row of the table of arithmetic functions at the number with these exponents. The
+    /// row's values must multiply or add.
     pub fn arithmetic_function(&mut self, row: ArithmeticFunction, of: &[u32]) -> Result<Function> {
         let is_product = row.combine() == Combine::Product;
         require(is_product || row.combine() == Combine::Sum)?;
@@ -108,8 +110,9 @@ impl Reader<'_, '_> {
         self.function([term], true)
     }
 
-    /// Proves that a number's divisors are never too many to list, by Rankin's trick: for any δ, their
-    /// count is at most n^δ times the product, over all primes, of the largest (x + 1) / p^(e·δ).
+    /// Proves that a number's divisors are never too many to list, by Rankin's trick: for any δ,
+    /// their count is at most n^δ times the product, over all primes, of the largest (x + 1) /
+    /// p^(e·δ). Here e is a prime's exponent in n, and x its exponent in the number.
     pub fn check_listed(&mut self, of: &[u32]) -> Result<()> {
         let (scope, limit) = (self.scope(), self.sites.limit);
         let (mut fixed, mut most) = (0.0, vec![0; limit.ilog2() as usize + 1]);

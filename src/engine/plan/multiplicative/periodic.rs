@@ -15,7 +15,7 @@ use crate::math::sums::dirichlet::{Multiplicative, Prime, real_characters};
 
 impl Periodic {
     fn into_symbol<'p>(self) -> Symbol<'p> {
-        // A real equals an integer, and yet differs from it.
+        // Values that compare equal may still differ, as 2.0 and 2 do, so reals are never merged.
         let is_same =
             |it: &Value| *it == self.values[0] && !matches!(it, Value::Number(x) if x.is_real());
         if self.step == 0 && self.values.iter().all(is_same) && !self.values[0].is_sequence() {

@@ -34,7 +34,7 @@ pub fn require(holds: bool) -> Result<()> {
     if holds { Ok(()) } else { Err(Stop::Declined) }
 }
 
-/// Turns a refusal into None, so that another way can be tried.
+/// Turns `Stop::Declined` into None, so that another way can be tried.
 pub fn attempt<T>(result: Result<T>) -> Result<Option<T>> {
     if let Err(Stop::Declined) = result { Ok(None) } else { result.map(Some) }
 }
@@ -47,6 +47,7 @@ pub struct Reader<'p, 'a> {
     pub scopes: Vec<Rc<Scope>>,
     /// In a loop over primes, the state of the present prime.
     pub at: Option<usize>,
+    /// Whether n is known to be above 1 here, so that it has a prime factor.
     pub is_above_one: bool,
     /// If this is set, any value that is congruent modulo it will do for the next node.
     pub modulus: Option<u64>,

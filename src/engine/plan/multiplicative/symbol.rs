@@ -110,6 +110,7 @@ impl Symbol<'_> {
         T::try_from(value.into_parts().0).map_err(|_| Stop::Declined)
     }
 
+    /// Reads the symbol as a value that depends on nothing but the present prime.
     pub fn as_local(&self) -> Result<Local> {
         if let Self::Local(local) = self {
             Ok(local.clone())

@@ -13,10 +13,12 @@ use super::scope::{Scope, Table};
 use crate::math::sums::dirichlet::{Multiplicative, Prime};
 use crate::math::sums::polynomial::Polynomial;
 
-/// An additive function that only this many primes add to is written as multiplicative ones.
+/// If at most this many primes have a slope, an additive term is written as one multiplicative term
+/// for each of them.
 const FEW_PRIMES: usize = 8;
 
-/// For each n, the sum of the terms over the denominator, which is an integer.
+/// What a loop adds for each n: the sum of the terms, divided by the denominator. That division is
+/// exact.
 pub struct Reading {
     pub terms: Vec<Term>,
     pub denominator: UBig,

@@ -34,7 +34,8 @@ pub fn as_integer(value: &Value) -> Option<IBig> {
     number.as_integer().map(|it| it.into_owned())
 }
 
-/// Equality of values would take 2.0 for 2, and could take long on lists.
+/// Whether two inputs are the same number or truth. Unlike `==`, it tells 2.0 from 2. It is false
+/// for any other value, even with itself, since a list could take long to compare.
 pub fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => a == b && a.is_real() == b.is_real(),

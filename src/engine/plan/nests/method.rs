@@ -39,7 +39,8 @@ pub trait Method {
         None
     }
 
-    /// If the method hands its sum to the one-variable planner, these name it in JSON.
+    /// If the method hands its sum to the one-variable planner, JSON names that planner's methods
+    /// instead.
     fn delegates(&self) -> &[&'static str] {
         &[]
     }
@@ -95,7 +96,7 @@ pub fn query_of<'p>(program: &'p Program) -> Option<Query<'p>> {
     Some(Query { goal: Goal::Sum, ..Query::of(program, *slot, clauses, &code.item, code.cost) })
 }
 
-/// Serves a compiled sum, which reads none of the evaluator's slots.
+/// A speculator with no slots, for a sum that was compiled from its own text.
 pub struct Apart<'s, 'a>(pub &'s mut dyn Speculator<'a>);
 
 impl<'a> Speculator<'a> for Apart<'_, 'a> {

@@ -30,7 +30,7 @@ const LEAST_GAIN: f64 = 0.5;
 /// factor doubles each time.
 const BACK_OFF: f64 = 50.0;
 /// A loop that runs again and again is searched for a formula once its runs have taken this long.
-/// No run counts for more than the second figure, since it may have had a plan of its own.
+/// No run counts for more than `MOST_PER_RUN`, since it may have had a plan of its own.
 const FORMULA_DUE: f64 = 1e7;
 const MOST_PER_RUN: f64 = 2e5;
 /// The budget of the first search for a formula. Each later one has twice as much.
@@ -54,7 +54,8 @@ pub enum Verdict {
 /// Each loop of a program has a rewriter of its own.
 #[derive(Clone, Default)]
 pub struct Rewriter {
-    /// The cost that the loop has run up towards its next search for a route, and for a formula.
+    /// The loop's cost so far. `credit` counts towards its next search for a route, and `repeats`
+    /// towards its next search for a formula.
     credit: f64,
     repeats: f64,
     failures: i32,

@@ -35,7 +35,7 @@ pub enum Way {
     Rewrite(Parts),
 }
 
-/// A sum of products.
+/// What a rewrite gives: a sum of terms, each with a route of its own.
 #[derive(Default)]
 pub struct Parts {
     /// Each term is a factor, which depends on no summed variable, times a sum or 1.

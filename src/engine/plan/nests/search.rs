@@ -17,8 +17,8 @@ use crate::base::error::Result;
 use crate::engine::plan::query::Speculator;
 use crate::lang::value::MAX_BYTES;
 
-/// The nanoseconds that simplifying a sum and offering it to the rewrites take, and the part of
-/// that which goes by its size.
+/// Simplifying a sum and offering it to the rewrites take these nanoseconds: a fixed part, and a
+/// part for each of its operations.
 const COST_PER_SUM: usize = 20_000;
 const COST_PER_OPERATION: usize = 4000;
 /// The nanoseconds that planning the Dirichlet series of a weight takes.
@@ -28,7 +28,7 @@ const MAX_SIZE: usize = 1500;
 const MAX_DEPTH: usize = 24;
 /// Other ways are tried until the search has cost this share of the best route.
 const SHARE_OF_ROUTE: f64 = 0.08;
-/// A sum that has no route yet may overrun the budget this many times.
+/// While a sum has no route at all, the search may take this many times its budget.
 const OVERRUN: f64 = 3.0;
 /// A plan leaves this much memory for the loop's own values.
 const SPARE_BYTES: usize = 64 << 20;
@@ -215,7 +215,8 @@ impl Best {
     }
 }
 
-/// Takes out of a sum all that depends on no summed variable. Nothing is left if there is none.
+/// Splits a sum into a factor that depends on no summed variable, and the rest. There is no rest if
+/// the sum has no variable.
 fn factored(mut sum: Sum) -> (Expr, Option<Sum>) {
     if sum.variables().is_empty() {
         return (sum.summand(), None);

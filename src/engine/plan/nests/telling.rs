@@ -1,4 +1,4 @@
-//! Tells a route for `explain`: the statement after each rewrite, and then the methods.
+//! Describes a route for `explain`: the statement after each rewrite, and then the methods.
 
 use std::rc::Rc;
 
@@ -8,7 +8,7 @@ use super::algebra::{Bounds, Expr, Names, Printer};
 use super::rewrites::REWRITES;
 use super::route::{Parts, Route, Way, step_name};
 
-/// Longer statements, and those after so many, are left out.
+/// `explain` leaves out a longer statement, and shows at most this many statements and methods.
 const MAX_LENGTH: usize = 700;
 const MAX_STATEMENTS: usize = 12;
 const MAX_METHODS: usize = 3;

@@ -46,8 +46,8 @@ struct Link<'a> {
     sieved: Series,
 }
 
-/// The first factors, which need no sieve, the links that follow, and the last factor, which is
-/// applied only at the wanted points. That one has the costliest formula.
+/// Splits a series into three: its first factors, which need no sieve; the links that follow; and
+/// the last factor. The last has the costliest formula, so it is applied only at the wanted points.
 fn links(series: &Series) -> (&[Factor], Vec<Link<'_>>, Option<Link<'_>>) {
     let part = |above: usize, below: usize| Series {
         numerator: series.numerator[..above].to_vec(),
@@ -115,8 +115,9 @@ impl Chain {
         links(series).2.map_or(0.0, |link| link.leaves_cost(kind))
     }
 
-    /// The prefix sums at some of the points, which fall. If they have `weights`, then only the
-    /// weighted total of the results is right, since the parts that cancel in it are left out.
+    /// Returns the prefix sums at the `wanted` points, which are in falling order. If they have
+    /// `weights`, then only the weighted total of the results is right, since the parts that cancel
+    /// in it are left out.
     pub fn run<R: WordRing>(
         &self,
         ring: R,
@@ -243,7 +244,7 @@ impl Chain {
     }
 
     /// Whether the leaves of each large point count in a weighted total of A. For the Mertens
-    /// function they do only at the squarefree indexes, as Hurst uses.
+    /// function they do only at the squarefree indexes, a saving that Hurst uses too.
     fn needed<R: WordRing>(
         &self,
         b: &Formula<R>,

@@ -17,7 +17,8 @@ use crate::math::sums::word_ring::{Kind, WordRing};
 const SHARED_COST: f64 = 4e6;
 const DIVISION_COST: f64 = 1.5;
 
-/// How many of the hull's sums give those of [`half`], if any do.
+/// Returns how many of the hull's three sums [`half`] needs for these terms, or None if the hull
+/// cannot serve them.
 fn moments(a: &Terms, b: &Terms) -> Option<usize> {
     let is_plain = [a, b].iter().all(|it| it.signs == [1] && it.wheel == Wheel::All);
     match a.polynomial.degree() + b.polynomial.degree() {
@@ -92,7 +93,7 @@ pub fn product_cost(a: &Terms, b: &Terms, v: u64, kind: Kind) -> f64 {
     quarter_circle(a, b, v).map_or_else(by_halves, |circle| circle.cost())
 }
 
-/// The prefix sums of the convolution of a and b, at points that fall.
+/// The prefix sums of the convolution of a and b, at points in falling order.
 pub fn product_sums<R: WordRing>(
     a: &Formula<R>,
     b: &Formula<R>,

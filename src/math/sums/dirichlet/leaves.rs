@@ -37,7 +37,7 @@ pub struct Blocks {
 pub struct Share {
     pub ks: Range<u64>,
     pub ms: Range<u64>,
-    /// This is K.
+    /// The K of the module's header, where the terms change from single k to groups.
     pub turn: u64,
 }
 

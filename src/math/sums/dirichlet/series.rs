@@ -46,7 +46,7 @@ pub struct Series {
 
 impl Series {
     /// Finds the series whose term at each ordinary prime p is f(p^`root`), and divides f by that
-    /// series of `root`·s. Then f is 0 at those p^`root`.
+    /// series of `root`·s. What is left in f is then 0 at each such p^`root`.
     pub fn take_from(f: &mut Multiplicative, root: u32) -> Result<Self, Declined> {
         let (mut numerator, mut denominator, root) = (Vec::new(), Vec::new(), root as usize);
         let values = || f.classes.iter().map(|(&rest, row)| (rest as usize, &row[root]));

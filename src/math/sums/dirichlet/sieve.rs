@@ -149,8 +149,8 @@ impl<R: WordRing> Sieve<R> {
         Ok(sums)
     }
 
-    /// Sets each of `sums` to the prefix sum at the `point` of its position. The points fall, and
-    /// are at least 1.
+    /// Sets each of `sums` to the prefix sum at the `point` of its position. The points are in
+    /// falling order, and are at least 1.
     pub fn sums_at(
         &self,
         mut sums: &mut [R::E],

@@ -3,9 +3,9 @@
 //! A series g agrees with f at the primes, so f = g∗h where h lives on the powerful numbers. The
 //! sum is that of h(n)·G(N // n), where G is the prefix sum of g.
 //!
-//! If G is closed, then those √N terms are the whole cost. So a second series w is taken out of h,
-//! on the j-th powers, where j is h's least exponent. The sum of w(d)·G(x // d^j) falls into about
-//! x^(1/(j+1)) blocks, and what is left of h is sparser.
+//! If G has a closed form, then those √N terms are the whole cost. So a second series w is taken
+//! out of h, on the j-th powers, where j is h's least exponent. The sum of w(d)·G(x // d^j) falls
+//! into about x^(1/(j+1)) blocks, and what is left of h is sparser.
 
 use std::cmp::Reverse;
 

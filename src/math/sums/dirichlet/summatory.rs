@@ -101,7 +101,8 @@ impl Plan {
                 + bound as f64 * sieving
                 + entries * ENTRY_COST
                 + count * (LISTING_COST + POINT_COST);
-            // Listed points are done with before the table is made, but dense ones are kept.
+            // A list of points is dropped before the table is made, so only the larger of the two
+            // counts. The sums at all the points, where those are wanted, stay beside the table.
             let bytes = (entries + count) * kind.bytes();
             let bytes = bytes.max(2.0 * count * (8.0 + kind.bytes()));
             if bytes <= memory / 2.0 && cost < best.0 {
@@ -120,7 +121,7 @@ impl Plan {
         })
     }
 
-    /// The sum of each weight times the prefix sum at its point. The points fall.
+    /// The sum of each weight times the prefix sum at its point. The points are in falling order.
     pub fn weighted_total<R: WordRing>(
         &self,
         ring: R,

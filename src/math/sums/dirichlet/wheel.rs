@@ -35,8 +35,8 @@ impl Wheel {
         }
     }
 
-    /// Visits the multiples of one of the wheel's numbers among `items`, which start at the rank
-    /// `first`.
+    /// Visits the multiples of `of`, which is on the wheel, among the `len` ranks from `first` on.
+    /// `visit` gets each one's offset from `first`.
     #[inline(always)]
     pub fn each_multiple(self, of: u64, first: u64, len: usize, mut visit: impl FnMut(usize)) {
         let stride = if self == Self::All { of } else { 2 * of };

@@ -62,7 +62,7 @@ impl Bounds {
         value.map_or_else(|| Self::of_operation(atom, &operands), Interval::point)
     }
 
-    /// Goes only by the sizes of the operands.
+    /// Bounds an operation from the intervals of its operands, without ever evaluating it.
     fn of_operation(atom: &Atom, operands: &[Interval]) -> Interval {
         let within = |most: IBig| Interval::new(-&most, most);
         let of_function_on = |function: &Expr, arguments: &Interval| {
@@ -122,8 +122,8 @@ impl Bounds {
         self.of(expr).is_positive()
     }
 
-    /// Whether the sizes of its operands make the test fail. So a range of primes keeps its ends,
-    /// even if they are not prime.
+    /// Whether the intervals of its operands prove that the test fails. Primality is never
+    /// evaluated here, so a range of primes keeps its ends, even if they are not prime.
     pub fn rules_out(&self, test: &Atom) -> bool {
         let operands: Vec<_> = test.operands().iter().map(|it| self.of(it)).collect();
         Self::of_operation(test, &operands).high.is_zero()

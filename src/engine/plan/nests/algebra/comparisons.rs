@@ -15,7 +15,8 @@ impl Bounds {
         self.is_never_negative(&difference) || self.rises_with_operands(&difference)
     }
 
-    /// Taking out a positive factor first proves this of `a*b - a`.
+    /// Whether `expr >= 0` is proved. A positive common factor is taken out first, since intervals
+    /// alone cannot prove it for `a*b - a`.
     fn is_never_negative(&self, expr: &Expr) -> bool {
         match self.positive_part(expr.common()) {
             common if common.is_empty() => self.of(expr).low >= IBig::ZERO,

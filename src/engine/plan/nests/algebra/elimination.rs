@@ -7,7 +7,8 @@ use super::expr::{Atom, Expr, Monomial, Operation, Variable};
 use super::solve::Solution;
 use super::sum::Sum;
 
-/// Each choice of the greatest lower end and the least upper one makes a sum of its own.
+/// Each choice of the greatest lower end and the least upper one makes a sum of its own, and there
+/// may be at most this many.
 const MAX_CHOICES: usize = 9;
 
 /// Sums the polynomial with these coefficients from 1 to `end`. The difference of two such sums

@@ -53,7 +53,8 @@ pub enum Operation {
     Total(Expr),
     /// With the fields f, g and j, the sum of f(d)·g(m) over d^j·m = `max(a, 1)`.
     Convolution(Expr, Expr, u32),
-    /// While a query is being read, an inner sum has a number and a bound on its magnitude.
+    /// This stands for an inner sum while a query is being read. The fields are its index in the
+    /// reader's list, and a bound on its magnitude.
     Inner(usize, IBig),
     /// This and the operations below are *tests*, which give 1 for true and 0 for false.
     NotNegative,

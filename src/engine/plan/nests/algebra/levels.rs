@@ -10,10 +10,11 @@ pub enum Source {
     Divisors(Expr),
 }
 
+/// One loop of the nest.
 pub struct Level {
     pub variable: Variable,
     pub source: Source,
-    /// The loop runs from the greatest of the first to the least of the second.
+    /// The loop runs from the greatest of the `lows` to the least of the `highs`.
     pub lows: Vec<Expr>,
     pub highs: Vec<Expr>,
     pub filters: Vec<Atom>,

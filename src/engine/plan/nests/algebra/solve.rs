@@ -9,7 +9,7 @@ use crate::math::arithmetic::euclid::{gcd_u64, invert_u64};
 /// Together, the fields say exactly what the conditions and the variable's interval say.
 #[derive(Default)]
 pub struct Solution {
-    /// The variable is at least each of the first, and at most each of the second.
+    /// The variable is at least each of the `lows`, and at most each of the `highs`.
     pub lows: Vec<Expr>,
     pub highs: Vec<Expr>,
     /// The conditions on the variable that could not be solved.

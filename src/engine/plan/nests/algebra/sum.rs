@@ -8,7 +8,8 @@ use super::bounds::Bounds;
 use super::expr::{Atom, Expr, Monomial, Operation, Variable};
 use super::interval::Interval;
 
-/// Conditions such as `a < b` and `b < a` would narrow each other's bounds for ever.
+/// Conditions such as `a < b` and `b < a` would narrow each other's bounds for ever, so narrowing
+/// stops after this many rounds.
 const MAX_ROUNDS: usize = 5;
 
 /// The sum of the weight over the integer points that are within the bounds and pass every

@@ -86,7 +86,8 @@ fn total_cost(
     Ok(cost)
 }
 
-/// Whether the one-variable planner has no total for a sum with this atom in it.
+/// Whether the one-variable planner would have to run the loop's body, if a sum has this atom in
+/// it.
 fn needs_the_body(atom: &Atom) -> bool {
     match atom.parts() {
         (Operation::Floor, [_, divisor]) => divisor.as_constant().is_none(),

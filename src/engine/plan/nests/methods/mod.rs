@@ -12,7 +12,8 @@ use super::method::{Method, Planning};
 use crate::base::error::Result;
 use crate::math::sums::polynomial::Polynomial;
 
-/// The last applies to every sum. It is the slowest to plan, so it gains most from a low ceiling.
+/// The last method applies to every sum, and the search relies on its place. It is the slowest to
+/// plan, so it comes after the others have set a cost to beat.
 pub const METHODS: &[Entry] = &[
     entry::<floor_sum::Euclid>(),
     entry::<hull::Hull>(),

@@ -44,6 +44,8 @@ fn dividend(atom: &Atom, variable: Variable) -> Option<u64> {
     u64::try_from(n.as_constant()?).ok().filter(|&n| n > 0 && *k == variable.into())
 }
 
+/// Whether the atom depends on the variable only through quotients `n // variable`, and so is the
+/// same throughout a block.
 fn is_steady(atom: &Atom, variable: Variable) -> bool {
     let mut inner = atom.operands().iter().flat_map(Expr::atoms);
     dividend(atom, variable).is_some()

@@ -273,7 +273,8 @@ impl Meaning {
         }
     }
 
-    /// A sequence that is named or yielded has to be stored, which may fail.
+    /// Whether this is no sequence. A sequence that is named or yielded has to be stored, which may
+    /// fail.
     fn is_single(&self) -> bool {
         match self {
             Self::Known(value) => !value.is_sequence(),

@@ -54,7 +54,8 @@ impl Rewrite for Blocks {
     }
 }
 
-/// The quotient is `n // v^power`. Up to the root of n, each v has a quotient of its own.
+/// The quotient is `n // v^power`. Each v up to the (`power` + 1)th root of n has a quotient of its
+/// own, so only the larger v are taken in blocks.
 fn by_quotient(sum: &Sum, variable: Variable, n: &IBig, power: u32) -> Option<Vec<Sum>> {
     let Interval { low, high } = sum.bounds.0[&variable].clone();
     let [turn, last] = [power + 1, power]

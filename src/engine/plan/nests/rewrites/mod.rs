@@ -48,8 +48,8 @@ pub trait Rewrite: Sync {
     /// The sum is simplified, and has a variable. The results need not be simplified.
     fn apply<'s>(&self, sum: &'s Sum) -> Ways<'s>;
 
-    /// Whether the rewrite never closes off a better one. The search then takes its first way, and
-    /// tries no other rewrite.
+    /// Whether applying the rewrite can never rule out a cheaper route. The search then takes its
+    /// first way, and tries no other rewrite.
     fn is_decisive(&self) -> bool {
         false
     }

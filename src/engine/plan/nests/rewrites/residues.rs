@@ -1,4 +1,4 @@
-//! Takes a variable by its remainder, where it is divided by small constants.
+//! Splits a sum by a variable's remainder, where the variable is divided by small constants.
 
 use super::{Rewrite, Ways};
 use crate::engine::plan::nests::algebra::{Atom, Expr, Operation, Sum, Variable};
@@ -21,7 +21,7 @@ impl Rewrite for Residues {
         Box::new(sum.variables().into_iter().filter_map(|variable| {
     let divisions = sum.conditions.iter().chain(sum.weight.atoms());
     let divisions: Vec<_> = divisions.filter_map(|atom| Some((atom, division(atom, variable)?))).collect();
-    // One condition on the variable alone is what this rewrite leaves.
+    // The rewrite leaves one congruence on the variable, and must not apply to that again.
     let is_done = matches!(divisions[..], [(test, _)] if test.variables() == variable.bit() && sum.bounds.congruence(test, variable).is_some());
     let modulus = divisions.iter().try_fold(1, |all, it| lcm_u64(all, it.1.0))?;
     (!is_done && (2..=MAX_CLASSES).contains(&modulus)).then_some(())?;
