@@ -39,7 +39,7 @@ impl Program<'_> {
 
     /// Copies into an error the text of the definition that it arose in, so that it outlives the
     /// program.
-    pub fn explain(&self, error: Error) -> Error {
+    pub fn with_definitions(&self, error: Error) -> Error {
         error.quoting(|index| &self.functions[index].definition.text)
     }
 }

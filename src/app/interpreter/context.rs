@@ -112,7 +112,7 @@ impl Context<'_, '_> {
         let result = work(&mut evaluator, &program.roots);
         self.world.draws.set(evaluator.work.draws.unwrap_or(self.world.draws.get()));
         *statistics += evaluator.statistics;
-        result.map_err(|error| program.explain(error))
+        result.map_err(|error| program.with_definitions(error))
     }
 
     pub fn number(&mut self, expr: &Expr, parameter: Parameter) -> Result<Number> {

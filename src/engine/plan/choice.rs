@@ -124,6 +124,7 @@ impl Choice {
     ) -> Result<()> {
         let cost = self.plan.as_ref().map_or(LEAST_GAIN * self.cost_of_loop, Plan::cost);
         let budget = match limits.forced {
+            _ if !super::IS_COMPLETE => return Ok(()),
             Some(_) if self.plan.as_ref().is_some_and(|plan| !plan.rank(limits).0) => return Ok(()),
             Some(_) => FORCED_BUDGET / PLANNING_SHARE,
             None if cost > LEAST_FACTORISED => (cost.min(rival) * READING_SHARE).min(MOST_BUDGET),

@@ -21,6 +21,10 @@ mod window_sieve;
 mod windows;
 mod wording;
 
+/// The page leaves out the rewrites over several variables and the methods for multiplicative
+/// functions, which would take its download far past its budget.
+pub const IS_COMPLETE: bool = !cfg!(target_arch = "wasm32");
+
 pub use choice::{Choice, Outcome, Plan, Planner};
 pub use explain::{Explained, explain};
 pub use methods::METHODS;

@@ -144,7 +144,8 @@ impl Pattern {
                 // With an argument, `phi` is no constant.
                 (calls || tokens.term_end(at + 1).is_none()).then_some(())?;
                 is_free(token).then_some(())?;
-                is_foreign |= !is_ours(token);
+                // Mathematica's `Log[2, 8]` has a name of ours, but its arguments in another order.
+                is_foreign |= !is_ours(token) || next.is_some_and(|next| next.accepts("["));
             }
             in_call |= calls;
             at += 1;

@@ -10,11 +10,15 @@ const PRIMES: &str = "play primes to 9";
 const CANNON: &str = "play cannon at 500";
 
 /// The state before, what is typed, and the command that is offered.
-const COMMANDS: [(&str, &str, &str); 49] = [
+const COMMANDS: &[(&str, &str, &str)] = &[
     (CANNON, "plot cannon", "plot"),
     ("", "plot pig", "plot optimal"),
     (PRIMES, "rules", "help prime game"),
     ("", "play primes 20", "play primes to 20"),
+    ("", "play primes 20 second", "play primes to 20 second"),
+    ("", "play primes first", "play primes"),
+    ("", "play primes to 20 first", "play primes to 20"),
+    ("", "wall 50 at 200", "play cannon wall 50 at 200"),
     ("", "play prime game", "play primes"),
     (PRIMES, "pick 3", "take 3"),
     (PRIMES, "take(3)", "take 3"),
@@ -132,7 +136,7 @@ fn a_product_with_no_sign_after_a_division_is_offered_both_ways() {
 
 #[test]
 fn a_player_is_offered_the_command_and_it_runs() {
-    for (setup, theirs, ours) in COMMANDS {
+    for (setup, theirs, ours) in COMMANDS.iter().copied() {
         let (hint, mut interpreter) = hint(setup, theirs);
         assert_eq!(offered(&hint), Some(ours), "{theirs}: {hint}");
         run(&mut interpreter, ours).unwrap();
@@ -142,7 +146,7 @@ fn a_player_is_offered_the_command_and_it_runs() {
 #[test]
 fn every_row_that_offers_a_spelling_has_a_case() {
     let typed = meanings().map(|(theirs, _)| theirs.split("; ").next().unwrap());
-    let cases: Vec<_> = typed.chain(COMMANDS.map(|case| case.1)).map(Tokens::new).collect();
+    let cases: Vec<_> = typed.chain(COMMANDS.iter().map(|case| case.1)).map(Tokens::new).collect();
     for (row, pattern) in TABLE.iter().copied().flatten().zip(Pattern::all()) {
         let matches = |case: &Tokens| {
             (0..case.len()).any(|start| pattern.rewrite(case, start, &|_| true).is_some())

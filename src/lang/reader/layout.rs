@@ -50,7 +50,7 @@ fn by_heading(sample: &[Row], heading: &str, width: usize) -> Result<(usize, boo
         Some(_) => "several columns",
         None => "no column",
     };
-    let hint = match sample.iter().find(|row| !is_narrow(row)) {
+    let hint = match sample.iter().find(|row| !is_narrow(row) && !row.text.trim().is_empty()) {
         Some(top) => {
             format!("the table starts with `{}`; a column's number works too", clip(&top.text))
         }

@@ -117,7 +117,9 @@ impl<'a> Grammar<'a> {
         if sign == "..." {
             return Err(self.unexpected(before, "`..`").into());
         }
-        if sign == ".." && !self.starts_operand(rest) && additive(rest).is_err() {
+        // `3..<5` is another language's range, and never a comparison.
+        let has_end = self.starts_operand(rest) || additive(rest).is_ok() || rest.starts_with('<');
+        if sign == ".." && !has_end {
             self.check_bound(&low)?;
             return self.node(input, rest, Kind::From(Box::new(low)));
         }

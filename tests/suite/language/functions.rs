@@ -35,9 +35,9 @@ fn recursion_remembers_and_tail_calls_loop() {
         "fib(n) = n if n < 2 else fib(n - 1) + fib(n - 2); fib(1000) % 10^9; fib(90000) % 7 => 849228875 0
         s(n) = 0 if n == 0 else n + s(n - 1); s(100000) => 5000050000
         s(n) = 0.5 if n == 0 else sum [s(k) + 1 for k in n - 1..n - 1]; s(50000) => 50000.5
-        go(n, t) = t if n == 0 else go(n - 1, t + 0.5); go(300000, 0) => 150000.0
+        go(n, t) = t if n == 0 else go(n - 1, t + 0.5); go(300000, sin(0)) => 150000.0
         e(n) = n == 0 or o(n - 1); o(n) = n != 0 and e(n - 1); e(300001) => false
-        f(x) = x if x < 3 else f(x - 1); f(2); print f(4), f(0.5 * 8) => 2 2 2.0
+        f(x) = x if x < 3 else f(x - 1); f(2); print f(4), f(exp(0) * 4) => 2 2 2.0
         row(n) = [1] if n == 0 else [(row(n - 1)[k] if k <= n else 0) + (row(n - 1)[k - 1] if k > 1 else 0) for k in 1..n + 1]; max row(60) => 118264581564861424
         s(k) = primes if k == 0 else [p for p in s(k - 1) if p > k]; first s(40) => 41
         t(xs, i) = 0 if i > count xs else xs[i] + t(xs, i + 1); t([n for n in 1..90000], 1) => 4050045000",

@@ -56,7 +56,7 @@ fn long_flat_input_is_not_nested() {
     let nines = joined("9", "*");
     assert_eq!(
         output(&format!("{nines} // 3 * -2 * 3 == -2 * 9^{N}; {nines} * 0 * 0.5")),
-        "true\n0.0"
+        "true\n0"
     );
     assert!(Session::default().error(&joined("1e20", "*")).contains("1,000,000 digits"));
     assert_eq!(output(&joined("false", " or ")), "false");

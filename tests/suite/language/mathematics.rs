@@ -47,8 +47,9 @@ fn the_functions_of_reals() {
         sin(pi); cos(1); tan(1); sin(1e22) => 1.2246467991473532e-16 0.5403023058681398 1.5574077246549023 -0.8522008497671888
         sin(30°); cos(2 * 30°); tan(45°); sin(180°); sin((10^30 + 110)°) => 0.5 0.5 1.0 0.0 0.5
         ln(10^400); exp(-10^400); atan(10^400) => 921.0340371976183 0.0 1.5707963267948966
-        round(2 / 3, 2); round(2.675, 2); round(-0.125, 2); round(2.5, 0); round(0.5, 99) => 0.67 2.68 -0.13 3.0 0.5
-        round(7, 2); round(-1250, -2); round(1234.5, -2); round(5, -10^20) => 7 -1300 1200.0 0
+        round(2 / 3, 2); round(2.675, 2); round(-0.125, 2); round(2.5, 0); round(0.5, 99) => 0.67 2.68 -0.13 3 0.5
+        round(exp(0) * 2.675, 2); round(exp(0) * 2.5, 0); round(exp(0) * 1234.5, -2) => 2.68 3.0 1200.0
+        round(7, 2); round(-1250, -2); round(1234.5, -2); round(5, -10^20) => 7 -1300 1200 0
         round(distance(45°, 3.2, 1.62), 2); round(distance(45, 3.2, 9.81, -10), 2) => 5688.89 641.89",
     );
     refuses(
@@ -73,19 +74,19 @@ fn a_real_never_gives_a_wrong_whole_number() {
         floor((10^17 - 1) / 100); ceil((-10^17 + 1) / 100) => 999999999999999 -999999999999999
         round((10^40 - 1) / (2 * 10^40)); round(sqrt(10^20 + 10^10)); floor((2^53 - 2) / (2^53 - 1)) => 0 10000000000 0
         count [n for n in 10^16 - 500..10^16 + 500 for c in [sqrt(n)] if c == floor(c)] => 1
-        1 / 10^400; 7 / 2 => 0.0 3.5",
+        1 / 10^400; 7 / 2 => 1.0e-400 3.5",
     );
 }
 
 #[test]
 fn a_product_neither_overflows_nor_underflows_on_the_way() {
     prints(
-        "product [1e-200, 1e300, 1e-200]; product [1e-200, 1e-200, 1.5e300] => 1.0e-100 1.5e-100
-        product [10^400, 1e-300]; product [0.5, 0, 10^400] => 1.0e100 0.0
-        product [2^3000000, 2^3000000, 0.0 + 0.5, 0] => 0.0
+        "tiny = exp(0) * 1e-200; product [tiny, 1e300, tiny]; product [tiny, tiny, 1.5e300] => 1.0e-100 1.5e-100
+        product [10^400, exp(0) * 1e-300]; product [pi, 0, 10^400] => 1.0e100 0.0
+        product [2^3000000, 2^3000000, pi, 0] => 0.0
         product [0.5 if n % 101 != 0 else 2^100 for n in 1..101 * 40000] => 1.0",
     );
-    refuses("", "product [10^400, 0.5] => too large for a real");
+    refuses("", "product [10^400, pi] => too large for a real");
 }
 
 #[test]
@@ -97,13 +98,14 @@ fn a_remainder_reduces_as_it_goes() {
         sum [n^(n * 1e6) for n in 1..100] % 101; sum(2^1e9, 1) % 7; product [2^1e9, 3] % 7 => 100 3 6
         product [2^(n * 1e7) for n in 1..3] % 7; (1 + sum [factorial(n) for n in 1e6..1e6]) % 7 => 1 1
         x = 10^999999; x * x % (x + 1); 6 / 2 * 2^1e9 % 7 => 1 6
-        (2^200 - 2^200 + 0.5) % 2; 2^200 * 0.5^160 % 3; (2^200)^-1 % 1 > 0; 7 * 3 % 2.5 => 0.5 1.0 true 1.0
-        sum [2^40 if n == 1 else 0.5 * n for n in 1..2] % 3; product [2^200, 0.25^80] % 3 => 2.0 1.0",
+        (2^200 - 2^200 + 0.5) % 2; 2^200 * 0.5^160 % 3; (2^200)^-1 % 1 > 0; 7 * 3 % 2.5 => 0.5 1 true 1
+        sum [2^40 if n == 1 else 0.5 * n for n in 1..2] % 3; product [2^200, 0.25^80] % 3 => 2 1
+        2^200 * 0.5 % 3; sum [2^40 if n == 1 else exp(0) for n in 1..2] % 3 => 2 2.0",
     );
     refuses(
         "",
         "2^1e9 % 0 => 1,000,000 digits\n2 * 3 % 0 => division by zero\n2^1e9 // 2 % 7 => 1,000,000 digits
-        2^200 * 0.5 % 3 => 2^51\nsum [2^200 if n == 1 else 0.5 * n for n in 1..2] % 3 => 2^51",
+        2^200 * pi % 3 => 2^51\nsum [2^200 if n == 1 else pi * n for n in 1..2] % 3 => 2^51",
     );
 }
 

@@ -159,11 +159,11 @@ fn explain_names_the_method_of_each_loop_and_runs_none() {
         sum [f(p) for p in primes <= 1e13] => prime_tables
         sum [max factor n for n in 2..1e12] => factor_walk
         sum [totient(n) for n in 1..1e13] => dirichlet
-        count [n for n in 1..1e12 if all [p % 4 == 1 for p in factor n]] => multiplicative_walk
+        count [n for n in 1..1e12 if all [p % 4 == 1 for p in factor n]] => min25_by_class
         count [n for n in 1..1e14 if count factor n == 2] => almost_primes
         count [n for n in 2..1e13 if min factor n >= 1000] => rough_numbers
         sum [max factor k^3 + 1 for k in 1..2e6] => value_sieve
-        sum [sum [d^2 for d in divisors n] for n in 2..1e12] => dirichlet+multiplicative_walk
+        sum [sum [d^2 for d in divisors n] for n in 2..1e12] => dirichlet+min25_by_class
         sum [p^2 for p in first 1e9 primes] => prime_tables
         [p for p in first 1e9 primes if isprime p + 2] => loop
         max [sum [k for k in 1..n] for n in 1..1e18] => loop formula

@@ -37,7 +37,7 @@ fn working_says_what_a_textbook_would() {
         primes 90..100 => 7 crosses out 91, 98
         primes > 1e30 => sieve of Eratosthenes
         gcd(4, 6) + 1 => no loop here
-        factor sum [isqrt(n) for n in 1..1e13] => for n in 1..1e13";
+        factor sum [powmod(2, n, n) for n in 1..1e13] => for n in 1..1e13";
     for (expression, expected) in rows(cases) {
         let working = output(&format!("explain {expression}"));
         let words = working.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -28,7 +28,7 @@ use std::process::Command;
 use crate::support::{Run, primeplay, run};
 
 /// A statement that runs until it is stopped, in little memory.
-const FOREVER: &str = "sum [isqrt(n) for n in 1..1e18]";
+const FOREVER: &str = "sum [powmod(2, n, n) for n in 1..1e18]";
 
 const FORMAT_1: &str = include_str!("../../data/session-format-1.json");
 const FORMAT_2: &str = include_str!("../../data/session-format-2.json");

@@ -95,8 +95,11 @@ fn a_game_is_resumed_with_the_same_dice_to_come() {
     let mut second = Window::open(folder.command(&[]));
     assert!(second.welcome.contains("Resumed Pig to 100"), "{}", second.welcome);
     game += &second.enter("r; h; r; h");
-    // Only a terminal gets the die and the race, which are not ASCII.
-    game = game.split_inclusive('\n').filter(|line| line.is_ascii()).collect();
+    // Only a terminal gets the die and the race, which are not ASCII, and the rules.
+    game = game
+        .split_inclusive('\n')
+        .filter(|line| line.is_ascii() && !line.starts_with("Rolls add up"))
+        .collect();
     assert_eq!(game, folder.run(&["-e", start, "-e", "r; h; r; h"]).success());
 }
 

@@ -259,7 +259,7 @@ fn waiting_for_a_pipe_meets_the_time_limit() {
 
 #[test]
 fn a_missing_heading_in_a_file_with_no_rows_says_so() {
-    for contents in ["", "Team,Points\n"] {
+    for contents in ["", "\n\n"] {
         let stderr = read(contents, "\"Score\"").stderr;
         assert!(stderr.contains("no column headed `Score`"), "{stderr}");
         assert!(stderr.contains("it holds no rows of numbers"), "{stderr}");

@@ -106,7 +106,7 @@ pub const QUERIES: &[Rule] = &[
     ),
     ("divisor", "1009 | 1009 | 1009 | 1000 | 2^63 | 2^64 - 1 | 2^70 | (-7) | 1", ""),
     (
-        "multiplicative_walk",
+        "min25_by_class",
         "{dirichlet} | {dirichlet} | sum [{additive} * {multiplicative} for k in [3] for n in {positives}]
         | sum [{additive} for k in [3] for n in {positives} if {condition}] | sum [{of_p} for k in [2] for n in {positives} {over_p}]
         | sum [n^50 * {multiplicative} for k in [3] for n in primes <= 300 if {condition}] % {divisor}
@@ -142,7 +142,7 @@ pub const QUERIES: &[Rule] = &[
     (
         "near_misses",
         "seed 1; sum [{miss} for k in [3] for n in {positives}] | seed 1; sum [{miss} for k in [2] for n in {positives} if {condition}]
-        | seed 1; sum [{miss} % 14 * {multiplicative} for k in [3] for n in {positives}] % 7 | {multiplicative_walk}",
+        | seed 1; sum [{miss} % 14 * {multiplicative} for k in [3] for n in {positives}] % 7 | {min25_by_class}",
         "",
     ),
     (

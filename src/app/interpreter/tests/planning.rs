@@ -117,6 +117,7 @@ const QUERIES: &[Rule] = &[
         "{total} [{piecewise} {outer} for n in {integers} if {periodic}] | sum [{piecewise} for k in [4] for n in {integers}]
         | sum [{polynomial}^2 {outer} for n in {integers} for t in [{piecewise}] if t % 2 == 0] % 1009
         | [{total} [{piecewise} for n in 7 - m..m * m if {periodic}] for k in [3] for m in 1..12]
+        | sum [{piecewise} + 0 // (n - 3) for k in [4] for n in {integers}]
         | {total} [sum(n + {small}..n * n) - count(1..{small} * n) {outer} for n in -20..40 if {periodic}]",
         "",
     ),
@@ -228,11 +229,11 @@ fn sums_over_divisors_agree_with_the_plain_evaluator() {
 
 #[test]
 fn each_classic_definition_is_read_as_a_multiplicative_function() {
-    let is_unread = |query: &String| force("multiplicative_walk", query, 1) != (true, false);
+    let is_unread = |query: &String| force("min25_by_class", query, 1) != (true, false);
     assert_eq!(Vec::from_iter(multiplicative::classics().filter(is_unread)), [""; 0]);
 }
 
 #[test]
 fn near_misses_of_multiplicative_functions_agree_with_the_plain_evaluator() {
-    agrees("multiplicative_walk", "near_misses");
+    agrees("min25_by_class", "near_misses");
 }

@@ -6,7 +6,7 @@ use super::{Body, Loop};
 use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::engine::eval::{Evaluator, Settings, Sink};
-use crate::engine::plan::{Goal, Nest, Runner, STEPS, step_name};
+use crate::engine::plan::{Goal, IS_COMPLETE, Nest, Runner, STEPS, step_name};
 use crate::lang::program::{Clause, Node, Program};
 use crate::lang::value::{Number, Range, Value};
 use crate::lang::workspace::Workspace;
@@ -47,7 +47,8 @@ impl Evaluator<'_> {
         let Settings { optimise, forced, rewrites, .. } = self.settings;
         let goal = Goal::new(sink.fold(), true);
         let is_own_result = rewrites > 0 && self.open_loops == 0;
-        if !(optimise
+        if !(IS_COMPLETE
+            && optimise
             && goal.is_total()
             && range.high.is_some()
             && !is_own_result

@@ -62,6 +62,6 @@ impl<'a> Evaluate<'a> for InFrame<'_, 'a> {
         let (program, _) =
             compile(&rule.condition, &[&condition], options, &rule.captured, outer.control)?;
         let mut evaluator = Evaluator::new(&program, outer.reborrow(), *settings);
-        work(&program, &mut evaluator.in_frame(0)).map_err(|error| program.explain(error))
+        work(&program, &mut evaluator.in_frame(0)).map_err(|error| program.with_definitions(error))
     }
 }

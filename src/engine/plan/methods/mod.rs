@@ -6,7 +6,7 @@ mod dirichlet;
 mod factor_sieve;
 mod formula;
 mod min25;
-mod multiplicative_walk;
+mod min25_by_class;
 mod polynomial_sieve;
 mod prime_tables;
 mod rough_numbers;
@@ -25,11 +25,11 @@ pub const METHODS: &[Entry] = &[
     entry::<counting_engine::CountingEngine>(),
     entry::<prime_tables::PrimeTables>(),
     entry::<min25::Min25>(),
-    entry::<dirichlet::DirichletSeries>(),
-    entry::<multiplicative_walk::MultiplicativeWalk>(),
-    entry::<almost_primes::ByFactorCount>(),
-    entry::<rough_numbers::Legendre>(),
-    entry::<value_sieve::FactorValues>(),
+    native::<dirichlet::DirichletSeries>(),
+    native::<min25_by_class::Min25ByClass>(),
+    native::<almost_primes::ByFactorCount>(),
+    native::<rough_numbers::Legendre>(),
+    native::<value_sieve::FactorValues>(),
 ];
 
 pub struct Entry {
@@ -39,6 +39,11 @@ pub struct Entry {
 
 const fn entry<M: Method + 'static>() -> Entry {
     Entry { name: M::name, plan: |task, limits| Some(Box::new(M::plan(task, limits)?)) }
+}
+
+/// Registers a method that the page leaves out.
+const fn native<M: Method + 'static>() -> Entry {
+    if super::IS_COMPLETE { entry::<M>() } else { Entry { name: M::name, plan: |_, _| None } }
 }
 
 /// One task of a plan, and the method that was chosen for it.

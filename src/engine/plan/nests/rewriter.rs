@@ -13,6 +13,7 @@ use super::reading::{Input, Nest, Parameters, Reading, read};
 use super::route::{Parts, STEPS};
 use super::search::Search;
 use crate::base::error::{Result, Span};
+use crate::engine::plan::IS_COMPLETE;
 use crate::engine::plan::choice::Planner;
 use crate::engine::plan::query::{Query, Speculator};
 use crate::lang::program::{Clause, Kind};
@@ -121,6 +122,9 @@ pub fn decide(
     forced: Option<usize>,
     speculator: &mut dyn Speculator,
 ) -> Result<Verdict> {
+    if !IS_COMPLETE {
+        return Ok(Verdict::Declined(None));
+    }
     let reading = match read(nest, &Parameters::new(), speculator)? {
         Ok(reading) => reading,
         Err(obstacle) => return Ok(Verdict::Declined(obstacle)),

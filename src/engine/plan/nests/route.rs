@@ -15,6 +15,7 @@ use crate::base::error::Result;
 /// The steps that a plan may use are the rewrites, then the methods, and then a formula that is
 /// kept for later runs of an inner loop.
 pub const STEPS: usize = REWRITES.len() + METHODS.len() + 1;
+const _: () = assert!(STEPS <= u32::BITS as usize, "a set of steps is a `u32`");
 
 pub fn step_name(step: usize) -> &'static str {
     match step.checked_sub(REWRITES.len()).map(|index| METHODS.get(index)) {

@@ -9,7 +9,7 @@ use crate::engine::plan::wording::Wording;
 use crate::math::sums::dirichlet::Prime;
 use crate::math::sums::min25::ByClass;
 
-pub struct MultiplicativeWalk {
+pub struct Min25ByClass {
     coefficient: IBig,
     /// The primes are told apart by their remainder modulo this.
     classes: u64,
@@ -18,9 +18,9 @@ pub struct MultiplicativeWalk {
     sum: ByClass,
 }
 
-impl Method for MultiplicativeWalk {
+impl Method for Min25ByClass {
     fn name() -> &'static str {
-        "multiplicative_walk"
+        "min25_by_class"
     }
 
     fn plan(task: Task, limits: Limits) -> Option<Self> {
