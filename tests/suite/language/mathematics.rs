@@ -104,7 +104,7 @@ fn a_remainder_reduces_as_it_goes() {
     );
     refuses(
         "",
-        "2^1e9 % 0 => 1,000,000 digits\n2 * 3 % 0 => division by zero\n2^1e9 // 2 % 7 => 1,000,000 digits
+        "2^1e9 % 0 => 1,000,000 digits\n2 * 3 % 0 => division by zero\nisqrt(2^1e9) % 7 => 1,000,000 digits
         2^200 * pi % 3 => 2^51\nsum [2^200 if n == 1 else pi * n for n in 1..2] % 3 => 2^51",
     );
 }
