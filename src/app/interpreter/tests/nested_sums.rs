@@ -219,3 +219,14 @@ fn agrees(step: usize) {
 fn each_rewrite_and_method_agrees_with_the_plain_evaluator() {
     std::thread::scope(|scope| (0..STEPS).for_each(|step| _ = scope.spawn(move || agrees(step))));
 }
+
+fn assert_agrees_when_forced(step: &'static str, query: &str) {
+    let settings = Settings { forced: Some(step), ..Settings::default() };
+    let (found, expected) = (outcome(query, settings, 1).0, plain_outcome(query));
+    assert!(found == expected, "{query}\n{found}\n{expected}");
+}
+
+#[test]
+fn a_weight_that_is_zero_up_to_the_dividend_still_counts_beyond_it() {
+    assert_agrees_when_forced("quotient_blocks", "sum [(k // 100) * (10 % k) for k in 1..300]");
+}

@@ -22,7 +22,7 @@ fn query(sum: &Sum) -> Option<(QuotientQuery, Expr)> {
     let (variable, summand) = (sum.only_variable()?, sum.summand());
     let (quotient, n) = summand.atoms().into_iter().find_map(|atom| match atom.parts() {
         (Operation::Floor, [n, k]) if *k == variable.into() => {
-            Some((atom, n.as_constant()?.try_into().ok()?))
+            Some((atom, u64::try_from(n.as_constant()?).ok()?))
         }
         _ => None,
     })?;
@@ -31,6 +31,8 @@ fn query(sum: &Sum) -> Option<(QuotientQuery, Expr)> {
     let terms = in_powers(&summand.without(&weight), variable, quotient)?;
     let ks = &sum.bounds.0[&variable];
     let ks = u64::try_from(&ks.low).ok()?..=u64::try_from(&ks.high).ok()?;
+    // The weight is read only from 1 to n, and may be 0 there but not beyond.
+    (*ks.start() > 0 && *ks.end() <= n).then_some(())?;
     let query = QuotientQuery { n, ks, terms, weight: None, modulus: None };
     Some((query, sum.bounds.function_of(&weight.into(), variable)))
 }
