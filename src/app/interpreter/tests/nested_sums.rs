@@ -230,3 +230,12 @@ fn assert_agrees_when_forced(step: &'static str, query: &str) {
 fn a_weight_that_is_zero_up_to_the_dividend_still_counts_beyond_it() {
     assert_agrees_when_forced("quotient_blocks", "sum [(k // 100) * (10 % k) for k in 1..300]");
 }
+
+#[test]
+fn a_division_in_an_unreachable_branch_changes_nothing() {
+    for division in ["6 * a / -3", "a // (b - b)"] {
+        let item = format!("a + ({division} if a <= 5 and b >= 10 else 0)");
+        let query = format!("sum [{item} for a in 1..20 for b in 1..a - 1]");
+        assert_agrees_when_forced("closed_form", &query);
+    }
+}

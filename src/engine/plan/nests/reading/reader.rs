@@ -324,7 +324,9 @@ impl Reader<'_, '_> {
     pub fn is_at_least(&self, expr: &Expr, least: i32) -> bool {
         let surplus = &(expr - least);
         let by_fact = |fact: &Atom| matches!(fact.parts(), (Operation::NotNegative, [it]) if self.bounds.is_at_most(it, surplus));
-        self.bounds.of(surplus).low >= IBig::ZERO || self.facts.iter().any(by_fact)
+        // In a branch that is never reached, the facts could prove that a divisor of 0 is positive.
+        self.bounds.of(surplus).low >= IBig::ZERO
+            || surplus.as_constant().is_none() && self.facts.iter().any(by_fact)
     }
 
     fn logic(&mut self, decisive: bool, operands: &[Node]) -> Result<Expr> {
