@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use dashu_int::{IBig, UBig};
 
-use super::algebra::{Bounds, Expr, Interval, Operation, Printer, Variable};
+use super::algebra::{Atom, Bounds, Expr, Interval, Monomial, Operation, Printer, Variable};
 use super::method::{Runner, compiled, into_integer};
 use super::reading::{Input, Nest, Parameters, read};
 use super::route::{Parts, Way};
@@ -53,6 +53,22 @@ fn flattened(parts: &Parts) -> Option<Expr> {
     terms.sum::<Option<Expr>>().filter(|it| it.size() <= MAX_SIZE)
 }
 
+/// Makes each total of primes end at 0 where a test in its term fails. Every factor of a term is
+/// evaluated, so the formula would otherwise count primes that the loop never reaches.
+fn guarded(expr: &Expr) -> Expr {
+    let of_group = |(tests, rest): (Monomial, Expr)| {
+        let tests = Expr::from(tests);
+        let rest = rest.map(|atom| match atom.parts() {
+            (Operation::Total(_), [low, high]) => {
+                Expr::from(Atom::new(atom.operation().clone(), vec![low.clone(), high * &tests]))
+            }
+            _ => Expr::from(atom.clone()),
+        });
+        rest * tests
+    };
+    expr.collected(Atom::is_test).into_iter().map(of_group).sum()
+}
+
 impl Formula {
     pub fn find(
         nest: &Nest,
@@ -82,7 +98,7 @@ impl Formula {
             variables.map(|it| format!(" for {} in [0]", reading.names.of(it))).collect();
         let text = format!(
             "[({}){clauses} for unused in [0]]",
-            Printer::new(&reading.names, &bounds).expr(&expr)
+            Printer::new(&reading.names, &bounds).expr(&guarded(&expr))
         );
         let root = compiled(&text, speculator.work().control)?.roots.remove(0);
         let Kind::Comprehension(code) = root.kind else { return Ok(None) };
