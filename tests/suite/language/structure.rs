@@ -23,6 +23,14 @@ fn a_linear_recurrence_is_read_from_its_definition() {
 }
 
 #[test]
+fn a_recurrence_keeps_the_error_of_a_call_whose_value_is_not_used() {
+    refuses(
+        "one(x) = 1; q(n) = 6 / (n + 3) if n < 0 else one(q(n - 5)) + q(n - 1)",
+        "q(3000) => division by zero",
+    );
+}
+
+#[test]
 fn a_modulus_reaches_exponents_quotients_and_binomials() {
     prints(
         "3^3^3^3^3 % 10^10 => 9660355387

@@ -3,7 +3,7 @@
 //! The body is read for a very large n. Each comparison then has a fixed outcome, from some n on.
 //! Below the greatest such n, the *threshold*, the function is called in the ordinary way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::ops::{Abs, BitTest, DivEuclid, Gcd, RemEuclid};
 use dashu_int::{IBig, UBig};
@@ -85,6 +85,8 @@ struct Linearity<'l> {
     position: usize,
     arguments: &'l [Value],
     threshold: Option<IBig>,
+    /// The lag of every call that the body makes, whether or not its value is used.
+    lags: BTreeSet<usize>,
 }
 
 impl Algebra for Linearity<'_> {
@@ -141,6 +143,7 @@ impl Algebra for Linearity<'_> {
         let lag = Linear::plain(Polynomial::variable().plus(&index.as_polynomial()?.negated()));
         let lag =
             usize::try_from(lag.as_constant()?).ok().filter(|it| (1..1 << 30).contains(it))?;
+        self.lags.insert(lag);
         Some(Linear { multiples: [(lag, IBig::ONE)].into(), ..Linear::plain(Polynomial::ZERO) })
     }
 }
@@ -167,11 +170,14 @@ impl Recurrence {
         (!definition.has_effect && arguments.iter().all(is_integer)).then_some(())?;
         let frame = |slot: usize| arguments.get(slot).cloned();
         (0..arguments.len()).find_map(|position| {
-            let algebra = Linearity { function, position, arguments, threshold: None };
+            let algebra =
+                Linearity { function, position, arguments, threshold: None, lags: BTreeSet::new() };
             let mut reader = Reader::new(algebra, program, &frame);
             reader.bind(position, Some(Term::Open(Linear::plain(Polynomial::variable()))));
             let Linear { multiples, polynomial, modulus, divisor } =
                 Linear::of(reader.term(&definition.body)?);
+            // A call whose value is not used may still fail, at an argument that is not a base.
+            (multiples.len() == reader.algebra.lags.len()).then_some(())?;
             let stride = multiples.keys().map(|&lag| lag as u64).reduce(gcd_u64)? as usize;
             let lags: Vec<_> = multiples.into_iter().map(|(lag, it)| (lag / stride, it)).collect();
             let divisor = divisor.filter(|it| Some(it.clone().abs()) == modulus);
