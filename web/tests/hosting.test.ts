@@ -66,21 +66,16 @@ hosted("after Stop the page works offline, with no service worker", async (page,
   assert.equal(await run(page, "x"), "42");
 });
 
-hosted(
-  "after one visit an update shows at once, and the page and its manual open offline",
-  async (page, host) => {
-    await page.goto(host.url);
-    await idle(page);
-    await run(page, "x = 42");
-    await page.evaluate("navigator.serviceWorker.ready.then(() => null)");
-    const index = join(host.directory, "index.html");
-    writeFileSync(index, readFileSync(index, "utf8").replace("<title>", "<title>newer "));
-    await reload(page);
-    assert.equal(await page.title(), "newer primeplay");
-    host.goOffline();
-    await reload(page);
-    assert.equal(await run(page, "x"), "42");
-    await page.goto(`${host.url}manual/docs/web.html`);
-    assert.equal(await page.title(), "The web page");
-  },
-);
+hosted("after one visit an update shows at once, and the page opens offline", async (page, host) => {
+  await page.goto(host.url);
+  await idle(page);
+  await run(page, "x = 42");
+  await page.evaluate("navigator.serviceWorker.ready.then(() => null)");
+  const index = join(host.directory, "index.html");
+  writeFileSync(index, readFileSync(index, "utf8").replace("<title>", "<title>newer "));
+  await reload(page);
+  assert.equal(await page.title(), "newer primeplay");
+  host.goOffline();
+  await reload(page);
+  assert.equal(await run(page, "x"), "42");
+});

@@ -16,7 +16,8 @@ function compileCore(): string {
   const cargo = "rustc --locked --profile web --lib --crate-type cdylib --no-default-features";
   const output = "--target wasm32-unknown-unknown --message-format json-render-diagnostics";
   // Less inlining and unrolling make the module smaller. The hot loops ask for inlining themselves.
-  const smaller = "-C llvm-args=-inline-threshold=50 -C llvm-args=-unroll-runtime=false";
+  const limits = ["inline-threshold=15", "inlinehint-threshold=100", "unroll-threshold=100"];
+  const smaller = [...limits, "unroll-runtime=false"].map((it) => `-C llvm-args=-${it}`).join(" ");
   const rustc = `-C link-arg=--max-memory=${MAX_MEMORY_BYTES} ${smaller}`;
   const messages = execFileSync("cargo", `${cargo} ${output} -- ${rustc}`.split(" "), {
     cwd: ROOT,
@@ -72,9 +73,10 @@ for (const [name, content] of Object.entries(linked)) {
   page = page.replaceAll(`"${name}"`, `"${addHashed(name, content)}"`);
 }
 files.set("index.html", page);
-for (const [path, content] of manual(await bundle("styles/manual.css"))) files.set(`manual/${path}`, content);
 const version = hash(...files.values()).toString("hex");
 files.set("offline.js", await bundle("src/offline.ts", { FILES: [...files.keys()], VERSION: version }));
+// The manual is not kept for offline use, so that only a visitor who opens it downloads it.
+for (const [path, content] of manual(await bundle("styles/manual.css"))) files.set(`manual/${path}`, content);
 
 rmSync(DIST, { recursive: true, force: true });
 for (const [path, content] of files) {
