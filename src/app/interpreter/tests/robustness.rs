@@ -157,7 +157,7 @@ fn endless_work_of_every_kind_meets_the_time_limit() {
         &literals,
         "count [sqrt(n) for n in 1..1e18]",
         "first [p for p in primes if p < 0]",
-        "count [1 for k in 1..1e9 if sum wide > 0]",
+        "count [1 for k in 1..1e9 if sum(k..huge) > 0]",
         "sum [huge for k in 1..1e9]",
         "count unique([huge for k in 1..1e9])",
         "lcm(1..1e9)",
@@ -170,12 +170,11 @@ fn endless_work_of_every_kind_meets_the_time_limit() {
         "binomial(3e6, 15e5)",
         "winner 1..1e18",
         "simulate 1e12 pace vs hold 20",
-        "odds hold when sum [isqrt(k) for k in 1..1e18] > 0",
+        "odds hold when sum [powmod(2, k, k) for k in 1..1e18] > 0",
     ] {
         let mut interpreter = hurried();
         let control = std::mem::take(&mut interpreter.control);
-        let setup =
-            "huge = 1e200000; wide = 1..huge; spin(n) = spin(n + 1); drift(n) = drift(n + 0.5)";
+        let setup = "huge = 1e200000; spin(n) = spin(n + 1); drift(n) = drift(n + 0.5)";
         assert!(errors(&mut interpreter, setup).is_empty());
         interpreter.control = control;
         let causes: Vec<_> = errors(&mut interpreter, text).iter().map(Error::cause).collect();
