@@ -32,6 +32,13 @@ impl List {
         work: &mut Workspace,
     ) -> Result<Vec<Number>> {
         let (mut text, mut numbers, mut allowance) = (uncommented(line), vec![], work.allowance());
+        // A spreadsheet's `#DIV/0!` is a cell, and no comment.
+        if let Some(cell) = fields(line.strip_prefix(text).unwrap_or_default())
+            .next()
+            .filter(|cell| is_missing(cell))
+        {
+            return Err(not_a_number(cell));
+        }
         // Under CSV headings, `#1,17` is a row and not a comment.
         if is_missing(line)
             || self.commas > 0 && text.is_empty() && line.contains(',') && !line.contains(' ')

@@ -282,6 +282,8 @@ fn rows_keep_each_line_together() {
     ] {
         assert_eq!(rows(contents).success().trim_end(), expected, "{contents}");
     }
+    rows("#DIV/0!,1,4\n2,3,5\n").failure(1, "`#DIV/0!` is not a number");
+    read("2,#N/A,5\n", "").failure(1, "`#N/A` is not a number");
     rows("1,,3\n").failure(1, "cell 2 is empty");
     rows("1 (500)\n").failure(1, "is not a number");
 }
