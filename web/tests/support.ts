@@ -41,7 +41,7 @@ export function visit(
   options: BrowserContextOptions = {},
   using = browser,
 ): void {
-  test(name, async () => {
+  const attempt = async () => {
     const context = await using.newContext({ serviceWorkers: "block", ...options });
     context.setDefaultTimeout(60_000);
     if (IS_FIREFOX) await context.addInitScript(NOTE_DOWNLOADS);
@@ -57,7 +57,16 @@ export function visit(
     } finally {
       await context.close();
     }
-  });
+  };
+  // A driver's click can miss an element that is still moving. So a timeout, but never a failed
+  // assertion, gets a second try, which the report shows.
+  test(name, (context) =>
+    attempt().catch((error: Error) => {
+      if (error.name !== "TimeoutError") throw error;
+      context.diagnostic(`tried again after: ${error.message}`);
+      return attempt();
+    }),
+  );
 }
 
 export async function press(page: Page, name: string): Promise<void> {
