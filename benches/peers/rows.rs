@@ -239,7 +239,7 @@ fn fractions() -> Vec<Row> {
     // Release 1.0 did these sums on reals, and exact fractions must not slow them down.
     let as_on_reals = |ours| {
         let label = "release 1.0".into();
-        Row::new(ours, Program { label, ..Program::new("primeplay-1.0", &["-e", ours]) }, 1.25)
+        Row::new(ours, Program { label, ..Program::new("primeplay-previous", &["-e", ours]) }, 1.25)
     };
     let row = |ours, label, set_up: &str, target| {
         Row::new(ours, python(label, &format!("{set_up}\nprint({label})")), target)
