@@ -163,16 +163,12 @@ impl Control {
     ) -> Result<Vec<T>, Interrupt> {
         let queue = Jobs { next: AtomicUsize::new(0), end: jobs };
         let threads = if jobs > 1 { self.threads().min(jobs) } else { 1 };
-        thread::scope(|scope| {
-            // A thread that the system refuses leaves its jobs to the others.
-            let others: Vec<_> = (1..threads)
-                .map_while(|_| thread::Builder::new().spawn_scoped(scope, || work(&queue)).ok())
-                .collect();
-            let mut results = vec![work(&queue)];
-            results
-                .extend(others.into_iter().map(|t| t.join().unwrap_or_else(|p| resume_unwind(p))));
-            results.into_iter().collect()
-        })
+        let results = Mutex::new(Vec::new());
+        on_threads(threads, &|| {
+            let result = work(&queue);
+            results.lock().expect(UNPOISONED).push(result);
+        });
+        results.into_inner().expect(UNPOISONED).into_iter().collect()
     }
 
     /// Shares the jobs `0..jobs` among the threads, and returns their results in that order.
@@ -181,14 +177,30 @@ impl Control {
         jobs: usize,
         work: impl Fn(usize) -> Result<T, Interrupt> + Sync,
     ) -> Result<Vec<T>, Interrupt> {
-        let shares = self.share(jobs, |queue| {
-            let taken = std::iter::from_fn(|| queue.take());
-            taken.map(|job| Ok((job, work(job)?))).collect::<Result<Vec<_>, _>>()
+        let results = Mutex::new(Vec::from_iter((0..jobs).map(|_| None)));
+        self.share(jobs, |queue| {
+            while let Some(job) = queue.take() {
+                let result = work(job)?;
+                results.lock().expect(UNPOISONED)[job] = Some(result);
+            }
+            Ok(())
         })?;
-        let mut results: Vec<_> = shares.into_iter().flatten().collect();
-        results.sort_unstable_by_key(|&(job, _)| job);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
+        Ok(results.into_inner().expect(UNPOISONED).into_iter().flatten().collect())
     }
+}
+
+const UNPOISONED: &str = "no work runs while the results are locked";
+
+/// Runs `work` on so many threads at once, the caller's included. It is not generic, since the code
+/// that starts a thread is large and would be compiled again for each caller.
+fn on_threads(threads: usize, work: &(dyn Fn() + Sync)) {
+    thread::scope(|scope| {
+        // A thread that the system refuses leaves its jobs to the others.
+        let start = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+        let others: Vec<_> = (1..threads).map_while(start).collect();
+        work();
+        others.into_iter().for_each(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)));
+    });
 }
 
 /// The queue of job numbers behind [`Control::share`].
