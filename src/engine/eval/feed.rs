@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::error::Result;
 use crate::engine::sequence::{Sequence, endless};
 use crate::lang::builtins::prime_range::{Found, PrimeCursor};
-use crate::lang::column::{Column, Extent, Scalar, Store};
+use crate::lang::column::{Column, Extent, Scalar, Store, kernel};
 use crate::lang::value::{End, List, Members, Range, Value, integer};
 use crate::lang::workspace::Workspace;
 
@@ -53,7 +53,7 @@ impl Block {
         let start = self.extent.start;
         match &self.store {
             Store::Column(column) => column.gather(start as usize..start as usize + lanes),
-            store => store.fetch((0..lanes as i64).map(|offset| start + offset).collect()),
+            store => store.fetch(kernel::consecutive(start, lanes)),
         }
     }
 

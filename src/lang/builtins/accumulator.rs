@@ -128,6 +128,16 @@ impl Accumulator {
                 sum.add_fractions(all, &reals);
                 return Ok(Continue(()));
             }
+            (State::Sum(sum), Column::MostlyReals(all)) => {
+                let mut next = 0;
+                for &(lane, item) in &all.exceptions {
+                    sum.add_reals(&all.reals[next..lane]);
+                    sum.add(&item.number().expect("a sink is given no fallback"));
+                    next = lane + 1;
+                }
+                sum.add_reals(&all.reals[next..]);
+                return Ok(Continue(()));
+            }
             (State::Sum(sum), Column::Mixed(all)) => {
                 for &item in all {
                     match item {

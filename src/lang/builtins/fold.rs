@@ -135,7 +135,7 @@ impl Fold {
     fn of_ints(self, ints: &[i64]) -> Scalar {
         let items = ints.iter().copied();
         let folded = match self {
-            Self::Sum => Some(Scalar::wide(items.map(i128::from).sum())),
+            Self::Sum => Some(Scalar::wide(kernel::sum(ints))),
             Self::Min => items.min().map(Scalar::Int),
             Self::Max => items.max().map(Scalar::Int),
             Self::Gcd => {

@@ -103,7 +103,7 @@ impl Column {
                 (a.on_integers(Power, &exponent)?, Cow::Owned(b.on_integers(Power, &exponent)?))
             }
         };
-        Self::quotients(numerators, denominators.into_owned())
+        Self::quotients(numerators, &denominators)
     }
 
     /// Returns two columns of integers that compare as these two of exact numbers do.
@@ -113,11 +113,11 @@ impl Column {
     }
 
     /// Returns None unless every denominator is positive.
-    fn quotients(numerators: Self, denominators: Self) -> Option<Self> {
-        match denominators.ints()? {
-            Side::One(1..) => {}
-            _ => _ = denominators.map_ints(|b| ((), b <= 0))?,
-        }
+    fn quotients(numerators: Self, denominators: &Self) -> Option<Self> {
+        let denominators = match denominators.ints()? {
+            Side::One(1..) => denominators.clone(),
+            _ => Self::Ints(denominators.map_ints(|b| (b, b <= 0))?),
+        };
         let all = Fractions { numerators, denominators };
         // A division such as `n * (n + 1) / 2` is whole throughout, and integers are quicker.
         let is_whole = |lane| matches!(all.terms(lane), (a, b) if a % b == 0);

@@ -87,6 +87,25 @@ pub fn zip<T: Copy, U>(
     }
 }
 
+/// Adds up fewer than 2^31 integers. Their high and low halves are added apart, since vector
+/// instructions have no carry.
+pub fn sum(ints: &[i64]) -> i128 {
+    let add = |(high, low): (i64, i64), n: &i64| (high + (n >> 32), low + (n & 0xffff_ffff));
+    let (high, low) = Cpu::best().vectorised(
+        #[inline(always)]
+        || ints.iter().fold((0, 0), add),
+    );
+    (i128::from(high) << 32) + i128::from(low)
+}
+
+/// Lists so many consecutive integers.
+pub fn consecutive(start: i64, lanes: usize) -> Vec<i64> {
+    Cpu::best().vectorised(
+        #[inline(always)]
+        || collect((0..lanes).map(|offset| (start + offset as i64, false))).unwrap_or_default(),
+    )
+}
+
 /// For each byte, the positions of its set bits.
 static SET_BITS: [[u32; 8]; 256] = {
     let (mut table, mut byte) = ([[0; 8]; 256], 0);

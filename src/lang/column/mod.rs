@@ -6,12 +6,14 @@
 mod divisor;
 mod fractions;
 pub mod kernel;
+mod mostly_reals;
 mod operators;
 mod rows;
 mod scalar;
 
 pub use fractions::Fractions;
 use kernel::Side;
+use mostly_reals::MostlyReals;
 pub use rows::{Extent, MAX_CELLS, Rows, Store};
 pub use scalar::{Scalar, whole_or_real};
 
@@ -24,6 +26,7 @@ pub enum Column {
     Ints(Vec<i64>),
     Fractions(Box<Fractions>),
     Reals(Vec<f64>),
+    MostlyReals(Box<MostlyReals>),
     Truths(Vec<bool>),
     Mixed(Vec<Scalar>),
     /// Each lane holds a short sequence.
@@ -128,6 +131,7 @@ impl Column {
             Self::Ints(all) => all.len(),
             Self::Fractions(all) => all.lanes(),
             Self::Reals(all) => all.len(),
+            Self::MostlyReals(all) => all.reals.len(),
             Self::Truths(all) => all.len(),
             Self::Mixed(all) => all.len(),
             Self::Rows(rows) => rows.extents.len(),
@@ -142,6 +146,7 @@ impl Column {
             Self::Ints(all) => Scalar::Int(all[lane]),
             Self::Fractions(all) => all.scalar(lane),
             Self::Reals(all) => Scalar::Real(all[lane]),
+            Self::MostlyReals(all) => all.scalar(lane),
             Self::Truths(all) => Scalar::Truth(all[lane]),
             Self::Mixed(all) => all[lane],
             Self::Rows(_) => Scalar::Fallback,
@@ -166,6 +171,10 @@ impl Column {
             Self::Same(Scalar::Fallback, _) => lanes.collect(),
             Self::Mixed(all) => {
                 lanes.filter(|&lane| all[lane as usize] == Scalar::Fallback).collect()
+            }
+            Self::MostlyReals(all) => {
+                let fallbacks = all.exceptions.iter().filter(|it| it.1 == Scalar::Fallback);
+                fallbacks.map(|it| it.0 as u32).collect()
             }
             Self::Rows(rows) => lanes.filter(|&lane| !rows.extents[lane as usize].fits()).collect(),
             _ => Vec::new(),
@@ -197,9 +206,9 @@ impl Column {
             Self::Fractions(all) => all.gather(&lanes.collect::<Vec<_>>()),
             Self::Reals(all) => Self::Reals(lanes.map(|lane| all[lane]).collect()),
             Self::Truths(all) => Self::Truths(lanes.map(|lane| all[lane]).collect()),
-            Self::Mixed(all) => {
+            Self::MostlyReals(_) | Self::Mixed(_) => {
                 let picked: Vec<_> = lanes.collect();
-                Self::from_dyn(picked.len(), &mut |lane| all[picked[lane]])
+                Self::from_dyn(picked.len(), &mut |lane| self.scalar(picked[lane]))
             }
             Self::Rows(Rows { extents, store }) => Self::Rows(Rows {
                 extents: lanes.map(|lane| extents[lane]).collect(),
@@ -271,6 +280,7 @@ impl Column {
             Self::Same(..) => 0,
             Self::Ints(_) | Self::Reals(_) | Self::Truths(_) => 8 * self.lanes(),
             Self::Fractions(all) => all.bytes(),
+            Self::MostlyReals(all) => 8 * self.lanes() + size_of_val(&all.exceptions[..]),
             Self::Mixed(all) => size_of_val(&all[..]),
             Self::Rows(Rows { extents, store }) => {
                 let cells = if let Store::Column(cells) = store { cells.bytes() } else { 0 };

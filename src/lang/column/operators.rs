@@ -64,19 +64,28 @@ impl Column {
         }
     }
 
+    /// Does what [`Self::as_reals`] does, for a result that will be [corrected](Self::corrected).
+    fn as_operand<'a>(&'a self, converted: &'a mut Vec<f64>) -> Option<Side<'a, f64>> {
+        match self {
+            Self::MostlyReals(all) => Some(Side::Many(&all.reals)),
+            _ => self.as_reals(converted),
+        }
+    }
+
     pub fn apply(&self, operator: Operator, other: &Self) -> Self {
         let lanes = self.lanes();
         debug_assert_eq!(lanes, other.lanes());
         if let (Self::Same(a, _), Self::Same(b, _)) = (self, other) {
             return Self::Same(a.apply(operator, *b), lanes);
         }
-        let typed = match self.reals().or(other.reals()) {
-            Some(_) => self
-                .as_reals(&mut Vec::new())
-                .zip(other.as_reals(&mut Vec::new()))
+        let has_reals = |it: &Self| it.reals().is_some() || matches!(it, Self::MostlyReals(_));
+        let typed = match has_reals(self) || has_reals(other) {
+            true => self
+                .as_operand(&mut Vec::new())
+                .zip(other.as_operand(&mut Vec::new()))
                 .and_then(|sides| on_reals(operator, sides))
-                .map(Self::Reals),
-            None => match (operator, other) {
+                .map(|reals| self.corrected(operator, other, reals)),
+            false => match (operator, other) {
                 (Operator::Power, Self::Same(Scalar::Fraction(1, 2), _)) => self.square_roots(),
                 (Operator::Divide, _) | (Operator::Power, Self::Same(Scalar::Int(..0), _)) => {
                     self.on_fractions(operator, other)
@@ -241,21 +250,6 @@ fn by_one_divisor(wants_remainder: bool, dividends: &[i64], b: i64) -> Option<Ve
         };
         Some(dividends.iter().map(result).collect())
     })
-}
-
-impl Column {
-    /// Makes the whole reals integers. They must be short, and whole only where they are exact.
-    pub fn of_exact_reals(reals: Vec<f64>) -> Self {
-        let is_whole = |real| to_whole(real) == real;
-        if kernel::map(&reals, |real| ((), is_whole(real))).is_some() {
-            return Self::Reals(reals);
-        }
-        let scalar = |&real: &f64| {
-            if is_whole(real) { Scalar::Int(to_int(real)) } else { Scalar::Real(real) }
-        };
-        let ints = kernel::map(&reals, |real| (to_int(real), !is_whole(real)));
-        ints.map_or_else(|| Self::Mixed(reals.iter().map(scalar).collect()), Self::Ints)
-    }
 }
 
 fn on_reals(operator: Operator, sides: (Side<f64>, Side<f64>)) -> Option<Vec<f64>> {

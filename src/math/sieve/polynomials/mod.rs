@@ -155,6 +155,8 @@ impl PolynomialSieve {
             } else if let Method::Primes(shift) = self.method {
                 let [least, greatest] = [lo, hi].map(|n| (i128::from(n) + shift) as u64);
                 let argument = |p: u64| p.wrapping_sub(shift as u64) as i64;
+                let gap = (greatest as f64).ln().max(1.0);
+                found.reserve((1.1 * (hi - lo) as f64 / gap) as usize);
                 found.extend(wheel_primes(least, greatest).map(argument));
                 Sieve::new(least, greatest).for_each_batch(control, |batch| {
                     found.extend(batch.iter().map(|&p| argument(p)));
