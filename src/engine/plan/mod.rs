@@ -3,6 +3,7 @@
 
 mod candidates;
 mod choice;
+mod divisibility;
 mod explain;
 mod method;
 mod methods;
@@ -26,6 +27,7 @@ mod wording;
 pub const IS_COMPLETE: bool = !cfg!(target_arch = "wasm32");
 
 pub use choice::{Choice, Outcome, Plan, Planner};
+pub use divisibility::{Divisibility, has_listed_divisors, pays_to_factor, trials_worth_factoring};
 pub use explain::{Explained, explain};
 pub use methods::METHODS;
 pub use nests::{Nest, Rewriter, Rewritten, Runner, STEPS, step_name};

@@ -1,5 +1,6 @@
 //! The built-ins that come from the prime factors of an integer.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::big_factors::factor_big;
@@ -193,21 +194,43 @@ impl Divisors {
     }
 
     pub fn lists(work: &mut Workspace, column: &Column) -> Result<Rows> {
-        Rows::of_ints(column.lanes(), |lane, cells| {
-            let Scalar::Int(n @ 1..) = column.scalar(lane) else { return Ok(false) };
-            let (factors, start) = (small_factors(work, n as u64)?, cells.len());
-            if DivisorCount.of::<i128>(&factors) > Some((4 * MAX_CELLS) as i128 - start as i128) {
-                return Ok(false);
-            }
+        Rows::of_ints(column.lanes(), |lane, cells| match column.scalar(lane) {
+            Scalar::Int(n @ 1..) => Self::append(work, n as u64, false, &(1..=n), cells),
+            _ => Ok(false),
+        })
+    }
+
+    /// Appends in rising order the divisors of `n`, or only its primes, that lie `within` a range.
+    /// Returns false if they would make the cells too many.
+    #[inline]
+    pub fn append(
+        work: &mut Workspace,
+        n: u64,
+        only_primes: bool,
+        within: &RangeInclusive<i64>,
+        cells: &mut Vec<i64>,
+    ) -> Result<bool> {
+        let (factors, start) = (small_factors(work, n)?, cells.len());
+        if only_primes {
+            cells.extend(factors.iter().map(|&(prime, _)| prime as i64));
+        } else if DivisorCount.of::<i128>(&factors) > Some((4 * MAX_CELLS) as i128 - start as i128)
+        {
+            return Ok(false);
+        } else {
             cells.push(1);
             for &(prime, times) in factors.iter() {
                 for index in 0..(cells.len() - start) * times as usize {
                     cells.push(cells[start + index] * prime as i64);
                 }
             }
-            work.charge(10 * (cells.len() - start))?;
-            cells[start..].sort_unstable();
-            Ok(true)
-        })
+        }
+        work.charge(10 * (cells.len() - start))?;
+        cells[start..].sort_unstable();
+        while cells[start..].last() > Some(within.end()) {
+            cells.pop();
+        }
+        let below = cells[start..].iter().take_while(|it| *it < within.start()).count();
+        cells.drain(start..start + below);
+        Ok(true)
     }
 }

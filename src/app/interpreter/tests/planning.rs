@@ -177,6 +177,29 @@ const QUERIES: &[Rule] = &[
         | sum [sum [{of_divisor} for d in {list}] {outer} for n in primes <= 500]",
         "",
     ),
+    ("x", "n | n | n | n | (n + 2) | (2 * n + 1) | (n - 3)", ""),
+    (
+        "last_trial",
+        "isqrt(n) | sqrt(n) | isqrt(n) + 1 | ceil(sqrt(n)) + 2 | n^0.5 | floor(sqrt(n)) | round(sqrt(n)) | isqrt({x}) | n - 1 | n | n
+        | n // 2 | n / 2 | (n - 1) / 2 | n // 3 | {x} | n - 0.5 | 7 | 100 | {threshold} % 50 | isqrt(n) - 1 | n + 1",
+        "",
+    ),
+    ("trials", "2..{last_trial} | 2..{last_trial} | 1..{last_trial} | primes <= {last_trial} | primes < {last_trial} | 3..n", ""),
+    (
+        "tried",
+        "all [{x} % d != 0 for d in {trials}] | any [divides(d, {x}) for d in {trials}] | all [n % d > 0 for d in {trials}]
+        | {total} [d for d in {trials} if {x} % d == 0] {sign} {small} | count [1 for d in {trials} if n % d == 0] == {small}
+        | {pick} [d for d in {trials} if n % d == 0] {sign} 7 | any [n % d != 0 for d in {trials}] | all [n % d >= 0 for d in {trials}]",
+        "",
+    ),
+    ("pick", "min | max | first | last", ""),
+    (
+        "trial_division",
+        "{total} [n {outer} for n in {tried_range} if {tried}] | sum [{total} [d for d in {trials} if {x} % d == 0] {outer} for n in {tried_range}]
+        | sum [{pick} [d for d in {trials} if n % d == 0] for k in [3] for n in {tried_range}] | sum [(divisors n)[2] for n in {tried_range}]",
+        "",
+    ),
+    ("tried_range", "1..200 | 2..170 | 2..130 | 4..150 | 0..50", ""),
     ("factor_walk", "sum [{feature} {outer} for n in {naturals}] | {total} [{feature} {outer} for n in {naturals} if {shape}]
         | {total} [d {outer} for n in {naturals} if {periodic} for d in divisors n]", ""),
 ];
@@ -225,6 +248,18 @@ fn each_method_agrees_with_the_plain_evaluator() {
 #[test]
 fn sums_over_divisors_agree_with_the_plain_evaluator() {
     agrees("factor_walk", "over_divisors");
+}
+
+#[test]
+fn trial_division_agrees_with_the_plain_evaluator() {
+    let (count, mut ran) = (cases(200), [0; 2]);
+    for seed in 0..count {
+        let query = Generator::new(QUERIES, seed).expand("{trial_division}", 3);
+        for (name, ran) in ["polynomial_sieve", "factor_walk"].into_iter().zip(&mut ran) {
+            *ran += u64::from(force(name, &query, seed).0);
+        }
+    }
+    assert!(ran[0] > count / 100 && ran[1] > count / 10, "{ran:?}");
 }
 
 #[test]

@@ -55,6 +55,24 @@ const QUERIES: &[Rule] = &[
         | first 12 [[n, j] {outer} for n in {range} if {congruence} for j in 1..n % 3]",
         "",
     ),
+    ("tried", "n | n | n | (n + {small}) | (2 * n + 1) | n * n | 360 | k | (n / 2) | (12 // (n - 9))", ""),
+    (
+        "trial",
+        "{tried} % d == 0 | {tried} % d != 0 | 0 {sign} {tried} % d | {tried} % d {sign} 0 | divides(d, {tried})
+        | n % d == 0 | n % d == 0 | n % d^2 == 0 | n % (d * d) != 0",
+        "not {trial} | {aside} and {trial} | {trial} and {aside} | ({aside} or {trial}) | ({trial} or {trial}) | {trial}
+        | divides({tried}, d) | n % d == 1 | (n + d) % d == 0 | n % (d + 1) == 0 | {trial}",
+    ),
+    ("aside", "d < n | isprime d | d % 2 == 1 | d * d <= n | 9 // (d - 7) < 5 | d > xs[d] | die(0) > 2 | d != half(n)", ""),
+    ("trials", "1..n | 2..n - 1 | 2..isqrt(abs(n)) | primes <= n | 1..60 | 0..9 | -3..n | k..40 | twin primes <= n | [2, 3]", ""),
+    (
+        "divisors",
+        "[{end}(join([0], [d for d in {trials} if {trial}])) {outer} for n in 1..70] | [sum [d for d in {trials} if {trial}] {outer} for n in -2..50]
+        | [all [{trial} for d in {trials}] {outer} for n in 1..70] | [any [{trial} for d in {trials} if {aside}] {outer} for n in 1..70]
+        | [[n, d] {outer} for n in [12, 97, 360, 1] for d in {trials} if {trial}] | [d {outer} for n in 1..40 for d in {trials} if {trial}]
+        | [first [d for d in k.. if n % d == 0 and d > 1] for k in 1..2 for n in 2..60] | [all [{trial} for d in {trials}] {outer} for n in [35, 61]]",
+        "",
+    ),
     (
         "trend",
         "n | n | (n + {small}) | ({small} * n) | n^2 | n^3 | square(n - 50) | (k * n) | (n % 7) | (n // 10) | {small} | t",
@@ -196,6 +214,11 @@ fn an_invariant_has_the_value_of_every_pass() {
 #[test]
 fn a_progression_holds_every_item_that_passes() {
     agrees_on_its_rule(Technique::Progression);
+}
+
+#[test]
+fn the_divisors_are_all_that_trial_division_finds() {
+    agrees_on_its_rule(Technique::Divisors);
 }
 
 #[test]

@@ -78,6 +78,7 @@ impl BatchEvaluator<'_, '_> {
             }
             Clause::For { slot, ref source, .. } => {
                 let rows = it.rows(source, batch)?;
+                let rows = it.without_trials(rows, (slot, rest, item.node), None, batch)?;
                 it.check_short(&rows)?;
                 let (values, owners) = rows.unnest();
                 let inner =
@@ -150,7 +151,7 @@ impl BatchEvaluator<'_, '_> {
         let [Clause::For { slot, source, .. }, rest @ ..] = &code.clauses[..] else {
             return Ok(None);
         };
-        let Rows { extents, store } = match &source.kind {
+        let rows = match &source.kind {
             // A batch gives up long before it could come to the end of so many integers.
             Kind::From(low) => {
                 let low = self.evaluate(low, batch)?;
@@ -161,6 +162,11 @@ impl BatchEvaluator<'_, '_> {
                 Rows { extents: (0..batch.lanes).map(extent).collect(), store: Store::Integers }
             }
             _ => self.rows(source, batch)?,
+        };
+        // With no divisor left, `any` and `all` would end where the endless loop does not.
+        let Rows { extents, store } = match (&source.kind, fold) {
+            (Kind::From(_), Fold::All | Fold::Any) => rows,
+            _ => self.without_trials(rows, (*slot, rest, &code.item), Some(fold), batch)?,
         };
         let undecided = match fold {
             Fold::All | Fold::Any => Scalar::Truth(fold == Fold::All),

@@ -16,6 +16,7 @@ mod membership;
 mod modular;
 mod rearranging;
 mod sequences;
+mod trial_division;
 
 use std::rc::Rc;
 

@@ -23,6 +23,11 @@ static LISTED_PRIMES: LazyLock<Arc<Column>> = LazyLock::new(|| {
     Arc::new(Column::Ints(primes.into_iter().map(i64::from).collect()))
 });
 
+pub fn is_listed_primes(store: &Store) -> bool {
+    let listed = LazyLock::get(&LISTED_PRIMES);
+    matches!(store, Store::Column(cells) if listed.is_some_and(|it| Arc::ptr_eq(it, cells)))
+}
+
 /// Replaces each range of integers by the primes within it.
 fn primes_within(ranges: &Rows) -> Column {
     let Column::Ints(primes) = &**LISTED_PRIMES else {

@@ -1,5 +1,5 @@
-//! Runs a loop in the ways that its structure allows: with its invariants kept, over a progression,
-//! from one end, or on just enough items to interpolate.
+//! Runs a loop in the ways that its structure allows: with its invariants kept, over divisors or a
+//! progression, from one end, or on just enough items to interpolate.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -10,9 +10,11 @@ use super::{Body, Feed, Loop, LoopState};
 use crate::base::error::Result;
 use crate::engine::eval::sink::{Best, Each, Limit};
 use crate::engine::eval::{Evaluator, Flow, Sink, or_break};
-use crate::engine::plan::{self, Goal, Plan, Planner, Progression, Schedule, Technique};
-use crate::lang::builtins::Fold;
-use crate::lang::builtins::membership::is_member;
+use crate::engine::plan::{
+    self, Divisibility, Goal, Plan, Planner, Progression, Schedule, Technique,
+};
+use crate::lang::builtins::membership::{is_in_range, is_member};
+use crate::lang::builtins::{Divisors, Fold};
 use crate::lang::column::Column;
 use crate::lang::program::{Clause, Kind};
 use crate::lang::value::{End, Members, Range, Value};
@@ -126,6 +128,7 @@ impl Evaluator<'_> {
         let start = self.work.cost();
         self.work.charge(COST_OF_READING)?;
         for attempt in [
+            Self::run_on_divisors,
             Self::run_from_an_end,
             Self::run_interpolated,
             Self::run_unreduced,
@@ -148,8 +151,43 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Runs `min`, `max` or `last` from the end of the range where its result lies. Like the other
+    /// Runs a loop that does trial division on just the divisors that it would find. Like the other
     /// attempts below, it returns None if it does not apply.
+    fn run_on_divisors(
+        &mut self,
+        it: Loop,
+        range: &Range,
+        sink: &mut dyn Sink,
+    ) -> Result<Option<ControlFlow<()>>> {
+        let Body { clauses, item, frame, .. } = it.body;
+        let dividend =
+            Divisibility::new(self.program, it.slot).dividend(clauses, item, sink.fold());
+        let x = match dividend.map(|node| self.item(node, frame)) {
+            Some(Ok(Value::Number(x))) if plan::has_listed_divisors(&x, range) => x,
+            Some(Err(error)) if !error.is_refusal() => return Err(error),
+            _ => return Ok(None),
+        };
+        if !plan::pays_to_factor(&x, range) && !self.is_forced(Technique::Divisors) {
+            return Ok(None);
+        }
+        self.statistics.techniques[Technique::Divisors as usize] += 1;
+        let (all, mut members) = (Divisors::new(&mut self.work, x.clone())?, Vec::new());
+        for divisor in all.list(&mut self.work)?.items() {
+            if is_in_range(&mut self.work, divisor, range)? {
+                members.push(divisor.clone());
+            }
+        }
+        let feed = Feed::of_list(self.work.list_of(members)?);
+        let flow = self.run_feed(it, feed, &mut LoopState::default(), sink)?;
+        if flow.is_break() || range.high.is_some() {
+            return Ok(Some(flow));
+        }
+        // A search that can find nothing more in an endless range is left to run, as it was written.
+        let rest = Range { low: range.low.clone().max(x.floor() + 1), ..range.clone() };
+        self.run_part(it, &rest, sink).map(Some)
+    }
+
+    /// Runs `min`, `max` or `last` from the end of the range where its result lies.
     fn run_from_an_end(
         &mut self,
         it: Loop,

@@ -22,6 +22,11 @@ impl Execution<'_, '_> {
             let argument = self.symbol(argument)?;
             return self.function(function, &argument);
         }
+        if let Kind::Comprehension(code) = &operand.kind
+            && let Some(folded) = self.trial_division(fold, code)?
+        {
+            return Ok(folded);
+        }
         let decisive = match (fold, &operand.kind) {
             (Fold::All | Fold::Any, Kind::List(items)) => {
                 return self.logic(fold == Fold::Any, &items.0);

@@ -10,6 +10,7 @@ use super::execution::{Execution, Result};
 use super::form::Factoring;
 use super::polynomial::Polynomial;
 use super::symbol::{Symbol, Times};
+use crate::engine::plan::divisibility::MAX_LISTED_BITS;
 use crate::lang::builtins::{Facts, Fold, Gives, Rounding};
 use crate::lang::program::{Apply, Kind, Node};
 use crate::lang::value::{End, Operator};
@@ -17,8 +18,6 @@ use crate::math::arithmetic::functions::{ArithmeticFunction, Definition, Factors
 
 /// The most polynomials that a case has assumptions about.
 const MAX_ASSUMPTIONS: usize = 30;
-/// The divisors of a larger number may be too many to list.
-const MAX_LISTED_BITS: usize = 80;
 /// A guess at the cost of a function that is not followed.
 const COST_OF_FUNCTION: f64 = 10.0;
 
@@ -165,7 +164,7 @@ impl Execution<'_, '_> {
         }
     }
 
-    fn factors(&mut self, factors: Factors, n: &Symbol) -> Result<Symbol> {
+    pub fn factors(&mut self, factors: Factors, n: &Symbol) -> Result<Symbol> {
         self.note_factoring(n, None);
         let is_listed = self.bits(n).is_some_and(|bits| bits <= MAX_LISTED_BITS);
         Ok(match n.as_polynomial() {

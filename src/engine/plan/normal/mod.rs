@@ -18,6 +18,7 @@ mod polynomial;
 mod sequences;
 mod spellings;
 mod symbol;
+mod trial_division;
 
 pub use case::Case;
 pub use class::Class;

@@ -13,7 +13,7 @@ use super::symbol::{MAX_BITS, Symbol, Times};
 use crate::lang::builtins::Fold;
 use crate::lang::program::{Bounds, Cell, Clause, Kind, Node, Nodes};
 use crate::lang::value::{Comparison, End, Members, Number, Operator, Range, Value};
-use crate::math::arithmetic::functions::Factors;
+use crate::math::arithmetic::functions::{ArithmeticFunction, Factors};
 
 const MAX_UNROLLED: usize = 64;
 /// A guess at the length of an inner loop that is not unrolled.
@@ -281,6 +281,9 @@ impl<'e, 'a> Execution<'e, 'a> {
             }
             ([factors @ Symbol::Factors(..), _], Some(1)) => {
                 self.fold_of(Fold::Pick(End::First), factors)
+            }
+            ([Symbol::Factors(Factors::Divisors, of), _], Some(2)) => {
+                self.value_of(ArithmeticFunction::LeastFactor, &Polynomial::clone(of).into())
             }
             ([factors @ Symbol::Factors(..), _], Some(-1)) => {
                 self.fold_of(Fold::Pick(End::Last), factors)

@@ -27,6 +27,7 @@ use crate::lang::value::Range;
 pub enum Technique {
     Invariant,
     Progression,
+    Divisors,
     FromTheEnd,
     Interpolation,
     Recurrence,
@@ -43,6 +44,7 @@ impl Technique {
         match self {
             Self::Invariant => "invariant",
             Self::Progression => "progression",
+            Self::Divisors => "divisors",
             Self::FromTheEnd => "from_the_end",
             Self::Interpolation => "interpolation",
             Self::Recurrence => "recurrence",
