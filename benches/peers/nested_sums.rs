@@ -34,6 +34,14 @@ pub fn rows() -> Vec<Row> {
             "11715902308080",
             1.5,
         ),
+        spelling(
+            "count [n for n in 2..1e14 if all [n % d != 0 for d in 2..isqrt(n)]]",
+            "count primes <= 1e14",
+        ),
+        spelling(
+            "max [count [d for d in 1..n if n % d == 0] for n in 1..1e7]",
+            "max [count [d for d in divisors n] for n in 1..1e7]",
+        ),
         spelling("sum [a*b for a in 1..1e6 for b in 1..1e4]", "sum(1..1e6) * sum(1..1e4)"),
         spelling(
             "sum [sum [d for d in divisors n if d < n] for n in 1..1e7]",

@@ -31,6 +31,21 @@ fn a_recurrence_keeps_the_error_of_a_call_whose_value_is_not_used() {
 }
 
 #[test]
+fn trial_division_is_done_by_factoring() {
+    prints(
+        "N = 600851475143; max [p for p in 1..N if isprime p and N % p == 0] => 6857
+        first [d for d in 2.. if 1000000016000000063 % d == 0] => 1000000007
+        first [t for n in 1.. for t in [n * (n + 1) / 2] if count [d for d in 1..t if t % d == 0] > 500] => 76576500
+        [n for n in 1..1e5 if sum [d for d in 1..n - 1 if n % d == 0] == n] => 6 28 496 8128
+        count [n for n in 2..1e11 if all [n % d != 0 for d in 2..isqrt(n)]] => 4118054813
+        count [n for n in 2..1e11 if not any [n % d == 0 for d in 2..sqrt(n) + 1]] => 4118054812
+        count [n for n in 1..1e9 if count [d for d in 1..n if n % d == 0] == 2] => 50847534
+        count [n for n in 2..1e10 if all [n % p > 0 for p in primes < 1000]] == count [n for n in 2..1e10 if min factor n > 1000] => true",
+    );
+    refuses("N = 1e12", "[d for d in 0..N if N % d == 0] => division by zero");
+}
+
+#[test]
 fn a_modulus_reaches_exponents_quotients_and_binomials() {
     prints(
         "3^3^3^3^3 % 10^10 => 9660355387
