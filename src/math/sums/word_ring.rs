@@ -222,7 +222,7 @@ pub(super) use with_word_ring;
 #[derive(Clone, Debug)]
 pub struct Rings {
     pub kinds: Vec<Kind>,
-    modulus: Option<u64>,
+    pub modulus: Option<u64>,
 }
 
 impl Rings {

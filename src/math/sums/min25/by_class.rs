@@ -9,17 +9,17 @@ use dashu_int::ops::Abs;
 use super::lucy;
 use super::outline::Outline;
 use super::query::{Monomial, Query};
+use super::rows::Rows;
 use super::size::SizeEstimate;
-use super::tables::{Tables, ranks};
-use super::walk::{Rows, Walk};
+use super::tables::Tables;
+use super::walk::Walk;
 use crate::base::control::{Control, Interrupt, Meter};
 use crate::math::arithmetic::estimate::prime_count;
-use crate::math::sieve::primes_up_to;
 use crate::math::sums::dirichlet::{Multiplicative, Prime};
 use crate::math::sums::polynomial::Polynomial;
 use crate::math::sums::power_sums::classes::Classes;
 use crate::math::sums::power_sums::wide::Wide;
-use crate::math::sums::word_ring::{Rings, WordRing, with_word_ring};
+use crate::math::sums::word_ring::{Rings, WordRing, reduced, with_word_ring};
 
 /// A prime is *absent* here if it affects the function even where it does not divide n. Each
 /// product of powers of such primes starts a search, so there may be only a few.
@@ -46,9 +46,9 @@ pub struct ByClass {
 }
 
 /// The sums of each power of the primes by class, in the rows of [`Tables`].
-struct PowerSums {
-    rows: Rows,
-    classes: Classes,
+struct PowerSums<'s> {
+    rows: &'s Rows,
+    classes: &'s Classes,
     /// This holds the number of words in each sum, and a table for each power. If it is None,
     /// Lucy's recurrence finds the sums in each ring.
     exact: Option<(usize, Vec<Vec<u64>>)>,
@@ -109,21 +109,21 @@ impl ByClass {
         (absent.len() <= MOST_ABSENT && powers.last() <= Some(&HIGHEST_POWERS[1])).then_some(())?;
         let rings = Rings::new(majorant(&functions, limit).bits(), modulus)?;
         let (root, width) = (limit.isqrt() as f64, functions.len() as f64);
-        let own_bytes = 16.0 * width * (root + 4.0 * prime_count(root));
+        let row_bytes = 16.0 * width;
         let monomials =
             powers.iter().map(|&it| Monomial { power: it as u32, functions: Vec::new() }).collect();
         let (primes, modulus, signatures) = (2..=u64::MAX, function.modulus(), vec![vec![1, 1]]);
         let query = Query { limit, primes, modulus, signatures, monomials };
-        let memory = memory.checked_sub(own_bytes as usize)?;
-        let outline = (powers.last() <= Some(&HIGHEST_POWERS[0]))
-            .then(|| Outline::new(&query, 1, memory))
+        let memory = memory.checked_sub((row_bytes * 2.1 * prime_count(root)) as usize)?;
+        let outline = (limit >= 2 && powers.last() <= Some(&HIGHEST_POWERS[0]))
+            .then(|| Outline::new(&query, 1, memory, row_bytes))
             .flatten();
         let of_tables = match &outline {
             Some(outline) => outline.cost,
             None => {
                 let classes = Classes::count(modulus)? as f64;
-                (16.0 * root * classes * (4.0 + 1.2 * powers.len() as f64) <= memory as f64)
-                    .then_some(())?;
+                let per_root = row_bytes + 16.0 * classes * (4.0 + 1.2 * powers.len() as f64);
+                (root * per_root <= memory as f64).then_some(())?;
                 let of_ring = |&kind| {
                     powers.iter().map(move |&power| lucy::cost(limit, power as u32, modulus, kind))
                 };
@@ -148,40 +148,48 @@ impl ByClass {
 
     pub fn run(&self, control: &Control) -> Result<IBig, Interrupt> {
         let meter = &Meter::open_ended(control, self.cost);
-        let sums = match &self.outline {
-            Some(outline @ Outline { words: 1, .. }) => self.power_sums::<1>(outline, meter),
-            Some(outline @ Outline { words: 2, .. }) => self.power_sums::<2>(outline, meter),
-            Some(outline) => self.power_sums::<4>(outline, meter),
-            None => self.rows_alone(&mut meter.clone()),
-        }?;
-        let run = |&kind| {
-            with_word_ring!(kind, |ring| match self.functions.len() {
-                1 => self.sum::<_, 1>(ring, &sums, meter),
-                _ => self.sum::<_, 2>(ring, &sums, meter),
-            })
-        };
-        Ok(self.rings.combine(self.rings.kinds.iter().map(run).collect::<Result<Vec<_>, _>>()?))
+        match &self.outline {
+            Some(outline @ Outline { words: 1, .. }) => self.by_tables::<1>(outline, meter),
+            Some(outline @ Outline { words: 2, .. }) => self.by_tables::<2>(outline, meter),
+            Some(outline) => self.by_tables::<4>(outline, meter),
+            None => self.by_lucy(&mut meter.clone()),
+        }
     }
 
-    fn power_sums<const L: usize>(
+    fn by_tables<const L: usize>(
         &self,
         outline: &Outline,
         meter: &Meter,
-    ) -> Result<PowerSums, Interrupt> {
-        let Tables { classes, primes, ranks, by_power, .. } = Tables::<L>::new(outline, meter)?;
+    ) -> Result<IBig, Interrupt> {
+        let (mut tables, mut total) = (Tables::<L>::new(outline, meter)?, IBig::ZERO);
         let words = |table: Vec<Wide<L>>| {
             table.into_iter().map(|sum| sum.0).collect::<Vec<_>>().into_flattened()
         };
-        let rows = Rows { limit: self.limit, listed: outline.listed, primes, ranks };
-        Ok(PowerSums { rows, classes, exact: Some((L, by_power.into_iter().map(words).collect())) })
+        for band in outline.bands() {
+            tables.load(band, meter)?;
+            let exact = Some((L, tables.by_power.drain(..).map(words).collect()));
+            let Tables { rows, classes, .. } = &tables;
+            total += self.pass(&PowerSums { rows, classes, exact }, meter)?;
+        }
+        Ok(reduced(total, self.rings.modulus))
     }
 
-    fn rows_alone(&self, meter: &mut Meter) -> Result<PowerSums, Interrupt> {
+    fn by_lucy(&self, meter: &mut Meter) -> Result<IBig, Interrupt> {
         let (limit, modulus) = (self.limit, self.functions[0].modulus());
-        let listed = limit.isqrt().max(modulus).min(limit).max(2);
-        let primes = primes_up_to(listed as u32, meter.control)?;
-        let rows = Rows { limit, listed, ranks: ranks(&primes, listed, meter)?, primes };
-        Ok(PowerSums { rows, classes: Classes::new(modulus, meter)?, exact: None })
+        let rows = &Rows::new(limit, limit.isqrt().max(modulus).min(limit).max(2), meter)?;
+        let classes = &Classes::new(modulus, meter)?;
+        self.pass(&PowerSums { rows, classes, exact: None }, meter)
+    }
+
+    /// Finds one band's part of the total, in each of the rings.
+    fn pass(&self, sums: &PowerSums, meter: &Meter) -> Result<IBig, Interrupt> {
+        let run = |&kind| {
+            with_word_ring!(kind, |ring| match self.functions.len() {
+                1 => self.sum::<_, 1>(ring, sums, meter),
+                _ => self.sum::<_, 2>(ring, sums, meter),
+            })
+        };
+        Ok(self.rings.combine(self.rings.kinds.iter().map(run).collect::<Result<Vec<_>, _>>()?))
     }
 
     fn sum<R: WordRing, const K: usize>(
@@ -228,6 +236,40 @@ impl ByClass {
         let values = std::array::from_fn(|index| self.functions[index].in_ring(ring));
         let mut walk = Walk::<R, K>::new(ring, values, &self.absent, rows, &mut meter.clone())?;
         walk.add_quotients(ordinary, &mut meter.clone())?;
-        Ok(ring.value(walk.total(meter)?[K - 1]))
+        let is_main_pass = rows.band.start == 1;
+        let total =
+            if is_main_pass { walk.total(meter) } else { walk.total_of_band(&mut meter.clone()) };
+        Ok(ring.value(total?[K - 1]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn several_bands_give_the_total_of_one() {
+        let limit = 200_003;
+        // The primes 3 and 1009 are exceptions, on either side of the root of the limit.
+        let value = |prime: Prime, e: u32| match prime {
+            Prime::Exactly(p) => Polynomial::new([(0, p as i64 - i64::from(e))]),
+            Prime::Class(rest) => Polynomial::new([(e.min(2), 2 - rest as i64), (0, -3)]),
+        };
+        let function = Multiplicative::new(limit, 4, &[2, 3, 1009], value);
+        let with_absent = function.clone().with_absent(3, Polynomial::new([(0, 5)]));
+        for (function, slopes) in
+            [(&function, None), (&with_absent, None), (&function, Some(&with_absent))]
+        {
+            for modulus in [None, Some(1_000_003)] {
+                let mut sieve = ByClass::new(function, slopes, limit, modulus, 1 << 28).unwrap();
+                let whole = sieve.run(&Control::default()).unwrap();
+                for band_rows in [7, 100, 400] {
+                    let outline = sieve.outline.as_mut().unwrap();
+                    outline.band_rows = band_rows;
+                    outline.sources.iter_mut().for_each(|source| source.highest = None);
+                    assert_eq!(sieve.run(&Control::default()).unwrap(), whole, "{band_rows}");
+                }
+            }
+        }
     }
 }

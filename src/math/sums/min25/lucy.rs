@@ -2,7 +2,7 @@
 //!
 //! It takes N^(3/4) / log N steps, so it serves only powers whose sums outgrow the prime tables.
 
-use super::walk::Rows;
+use super::rows::Rows;
 use crate::base::control::{Interrupt, Meter};
 use crate::math::arithmetic::estimate::prime_count;
 use crate::math::sums::dirichlet::{Formula, Terms};
@@ -30,7 +30,8 @@ pub fn cost(limit: u64, power: u32, modulus: u64, kind: Kind) -> f64 {
         + steps * (STEP_COST + kind.product_cost())
 }
 
-/// Returns each row's sums by class. The primes of the modulus are left out.
+/// Returns each row's sums by class, given a band of all the quotients. The primes of the modulus are
+/// left out.
 pub fn power_sums<R: WordRing>(
     ring: R,
     power: u32,
@@ -40,7 +41,7 @@ pub fn power_sums<R: WordRing>(
 ) -> Result<Vec<R::E>, Interrupt> {
     let (limit, width, mut own_meter) = (rows.limit, classes.width(), meter.clone());
     // The points rise: each number up to `listed`, and then the greater quotients.
-    let (small, points) = (rows.listed + 1, rows.listed + rows.quotients().end);
+    let (small, points) = (rows.listed + 1, rows.listed + rows.band.end);
     let point = |index: u64| if index < small { index } else { divide(limit, points - index) };
     let mut sums = vec![R::E::default(); points as usize * width];
     for (class, &residue) in classes.residues.iter().enumerate() {
@@ -87,6 +88,6 @@ pub fn power_sums<R: WordRing>(
         own_meter.charge((points - first) as f64 * cost)?;
     }
     let listed = [0].into_iter().chain(rows.primes.iter().map(|&p| u64::from(p)));
-    let indexes = listed.chain(rows.quotients().map(|m| points - m));
+    let indexes = listed.chain(rows.band.clone().map(|m| points - m));
     Ok(indexes.flat_map(|index| &sums[index as usize * width..][..width]).copied().collect())
 }

@@ -9,6 +9,7 @@ mod expansion;
 mod lucy;
 mod outline;
 mod query;
+mod rows;
 mod search;
 mod signatures;
 mod size;
@@ -19,7 +20,7 @@ mod walk;
 
 use dashu_int::IBig;
 
-use super::power_sums::wide::{add_each, to_big};
+use super::power_sums::wide::{Wide, add_each, to_big};
 use crate::base::control::{Control, Interrupt, Meter};
 pub use by_class::ByClass;
 use outline::Outline;
@@ -52,13 +53,13 @@ impl Query {
     /// Estimates the nanoseconds on one core. Returns None if the sums are too large, or need more
     /// than `memory` bytes.
     pub fn cost(&self, memory: usize) -> Option<f64> {
-        Some(Outline::new(self, 1, memory)?.cost)
+        Some(Outline::new(self, 1, memory, 0.0)?.cost)
     }
 
     /// [`Query::cost`] must have accepted this `memory`.
     pub fn run(&self, memory: usize, control: &Control) -> Result<Totals, Interrupt> {
         control.check()?;
-        let outline = Outline::new(self, 1, memory).expect("the query has a cost");
+        let outline = Outline::new(self, 1, memory, 0.0).expect("the query has a cost");
         self.follow(&outline, &Meter::open_ended(control, outline.cost))
     }
 
@@ -78,15 +79,18 @@ impl Query {
         progress: &Meter,
     ) -> Result<Vec<u64>, Interrupt> {
         let automaton = Automaton::new(&self.signatures, self.limit, &mut progress.clone())?;
-        let tables = Tables::<L>::new(outline, progress)?;
+        let mut tables = Tables::<L>::new(outline, progress)?;
         let cells = self.signatures.len() * self.modulus as usize * self.monomials.len();
         let team = progress.team(outline.spare_memory, outline.totals_bytes);
-        // The number of jobs is not known until the search has met them all.
-        let mut shares = team.share(usize::MAX, |jobs| {
-            Search::run(outline, &tables, &automaton, cells, jobs, progress.clone())
-        })?;
-        let mut totals = shares.swap_remove(0);
-        shares.into_iter().for_each(|share| add_each(&mut totals, &share));
+        let mut totals = vec![Wide::ZERO; cells];
+        for band in outline.bands() {
+            tables.load(band, progress)?;
+            // The number of jobs is not known until the search has met them all.
+            let shares = team.share(usize::MAX, |jobs| {
+                Search::run(outline, &tables, &automaton, cells, jobs, progress.clone())
+            })?;
+            shares.iter().for_each(|share| add_each(&mut totals, share));
+        }
         Ok(totals.into_iter().map(|total| total.0).collect::<Vec<_>>().into_flattened())
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::expansion::{Expansion, Expansions, Tail};
 use super::query::{Monomial, Query};
+use super::rows::Rows;
 use super::signatures::Automaton;
 use super::size::SizeEstimate;
 use crate::math::arithmetic::estimate::prime_count;
@@ -15,6 +16,11 @@ use crate::math::sums::power_sums::wide::words_for;
 
 /// A monomial with more functions than this would take long to expand.
 const MOST_FUNCTIONS: usize = 16;
+/// A band may take this share of the memory that the listed primes leave.
+const BAND_SHARE: f64 = 0.75;
+const MOST_BANDS: u64 = 1024;
+/// The nanoseconds that a pass over one band takes, for each quotient of all the bands.
+const BAND_COST: f64 = 5.0;
 /// One thread's sieve of Eratosthenes up to N^(2/3) takes less memory than this.
 pub const SIEVE_BYTES: f64 = 2e6;
 
@@ -54,6 +60,8 @@ pub struct Outline {
     pub listed: u64,
     /// The i for which N / i has a row: those where it is above `listed` and not above `cap`.
     pub quotients: Range<u64>,
+    /// The most of those rows that are kept at one time.
+    pub band_rows: u64,
     pub expansions: Expansions,
     /// The sources are sorted by their power.
     pub sources: Vec<Source>,
@@ -70,7 +78,13 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(query: &Query, least_words: usize, memory: usize) -> Option<Self> {
+    /// `more_per_row` is the bytes that the caller adds to each row of a quotient.
+    pub fn new(
+        query: &Query,
+        least_words: usize,
+        memory: usize,
+        more_per_row: f64,
+    ) -> Option<Self> {
         let (limit, modulus) = (query.limit.max(2), query.modulus);
         let width = Classes::count(modulus)?;
         let (least, cap) = (*query.primes.start().max(&2), *query.primes.end().min(&limit));
@@ -103,11 +117,17 @@ impl Outline {
             prime_count(listed as f64) + (more + 4) as f64
         };
         let all_rows: f64 = whole_by_power.values().map(|&is_whole| rows(is_whole)).sum();
-        let fixed_bytes = all_rows * shape(0).row_bytes()
-            + 2.0 * (listed as f64 + (width * width) as f64)
-            + 4.0 * rows(false)
+        let fixed_bytes = whole_by_power.len() as f64 * rows(false) * shape(0).row_bytes()
+            + Rows::bytes(listed)
+            + 2.0 * (width * width) as f64
             + 400.0 * query.signatures.len() as f64;
-        let spare_memory = memory.checked_sub(fixed_bytes as usize)?;
+        let left = memory.checked_sub(fixed_bytes as usize)? as f64;
+        let whole_tables = whole_by_power.values().filter(|&&is_whole| is_whole).count();
+        let row_bytes = whole_tables as f64 * shape(0).row_bytes() + more_per_row;
+        let band_rows = ((BAND_SHARE * left / row_bytes) as u64).min(quotients.end - first);
+        let bands = (quotients.end - first).div_ceil(band_rows.max(1)).max(1);
+        (bands <= MOST_BANDS).then_some(())?;
+        let spare_memory = (left - band_rows as f64 * row_bytes) as usize;
         let totals = query.signatures.len() as f64 * query.monomials.len() as f64 * modulus as f64;
         let totals_bytes = 8.0 * words as f64 * totals;
         if totals_bytes.max(SIEVE_BYTES) > spare_memory as f64 {
@@ -121,6 +141,8 @@ impl Outline {
             + pairs * pair_cost
             + all_rows * Source::row_cost(shape(0))
             + 20.0 * rows(false)
+            + (bands - 1) as f64
+                * (BAND_COST * last as f64 + rows(false) * Source::row_cost(shape(0)))
             + Automaton::STATE_COST * query.signatures.len() as f64
             + 0.3 * totals_bytes
             + (width * width) as f64;
@@ -132,6 +154,7 @@ impl Outline {
             floor,
             listed,
             quotients,
+            band_rows: band_rows.max(1),
             expansions,
             sources: Vec::new(),
             words,
@@ -147,6 +170,16 @@ impl Outline {
         Some(outline)
     }
 
+    /// Cuts the quotients into bands, from the highest m down. There is always at least one.
+    pub fn bands(&self) -> impl Iterator<Item = Range<u64>> {
+        let Range { start, end } = self.quotients;
+        let band = move |index| {
+            let first = start + index * self.band_rows;
+            first..end.min(first + self.band_rows)
+        };
+        (0..(end - start).div_ceil(self.band_rows).max(1)).rev().map(band)
+    }
+
     fn add_source(&mut self, shape: Shape, is_whole: bool) -> Option<()> {
         let mut source = Source { shape, is_whole, highest: None, ends: [None; 2] };
         let Range { start, end } = self.quotients;
@@ -154,7 +187,7 @@ impl Outline {
             let sieve_cost =
                 |first| prime_count((self.limit / first) as f64) * Source::prime_cost(shape);
             let plans = Plan::bounds(self.limit)
-                .map(|bound| bound.min(end - 1))
+                .map(|bound| bound.min(end.min(start + self.band_rows) - 1))
                 .filter(|&bound| bound >= start)
                 .map(|bound| Plan::new(self.limit, start, bound, bound, shape))
                 .filter(|plan| plan.fits(self.spare_memory))

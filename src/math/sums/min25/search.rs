@@ -40,6 +40,8 @@ pub struct Search<'a, const L: usize> {
     job_taken: Option<usize>,
     /// The index of the first prime above `floor`.
     above_floor: usize,
+    /// Outside the main pass, no m past the end of the band adds anything.
+    horizon: Option<u64>,
     /// The values of the query's functions at each node from 1 down to the present one.
     values: Vec<Wide<L>>,
     /// One row for each moment of the tails that are being added.
@@ -59,7 +61,7 @@ impl<'a, const L: usize> Search<'a, L> {
         jobs: &'a Jobs,
         meter: Meter<'a>,
     ) -> Result<Vec<Wide<L>>, Interrupt> {
-        let primes_through = |n| tables.primes.partition_point(|&p| u64::from(p) <= n);
+        let primes_through = |n| tables.rows.primes.partition_point(|&p| u64::from(p) <= n);
         let functions = outline.expansions.functions.iter();
         let of_one = functions.map(|it| Wide::of((it.function.combine() != Combine::Sum).into()));
         let mut search = Self {
@@ -71,6 +73,7 @@ impl<'a, const L: usize> Search<'a, L> {
             jobs_met: 0,
             job_taken: jobs.take(),
             above_floor: primes_through(outline.floor),
+            horizon: (!tables.is_main_pass()).then_some(tables.rows.band.end),
             values: Vec::from_iter(of_one).repeat(FIRST_PRIMES.len()),
             moments: Vec::new(),
             rows: [0; BATCH],
@@ -103,11 +106,11 @@ impl<'a, const L: usize> Search<'a, L> {
         let is_mine = node.value > SHARED || self.claims_job();
         // Once q is too large for three more factors, only the tails are left.
         let depth = node.state.fewest_factors(3);
-        for (place, &q) in self.tables.primes.iter().enumerate().skip(node.next) {
+        for (place, &q) in self.tables.rows.primes.iter().enumerate().skip(node.next) {
             let has_room =
                 |depth| u64::from(q).checked_pow(depth).is_some_and(|it| it <= node.room);
             let goes_on = if place < self.above_floor { Some(1) } else { depth };
-            if !goes_on.is_some_and(has_room) {
+            if !goes_on.is_some_and(has_room) || self.is_past_horizon(node.value, q.into()) {
                 break;
             }
             self.branch(node, place, is_mine)?;
@@ -122,23 +125,29 @@ impl<'a, const L: usize> Search<'a, L> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn is_past_horizon(&self, m: u64, q: u64) -> bool {
+        self.horizon.is_some_and(|horizon| m * q > horizon)
+    }
+
     /// Visits m times each power of the prime with the index `place`.
     #[inline(always)]
     fn branch(&mut self, node: &Node<'a>, place: usize, is_mine: bool) -> Result<(), Interrupt> {
-        let (q, classes) = (u64::from(self.tables.primes[place]), &self.tables.classes);
+        let (q, classes) = (u64::from(self.tables.rows.primes[place]), &self.tables.classes);
         let q_residue = classes.remainder(q as u32);
         let values = node.values + self.outline.expansions.functions.len();
         let mut child = Node { next: place + 1, values, ..*node };
         // For a q above `floor`, the tails of m already cover m·q, m·q² and m·q·p.
         let is_in_tails = place >= self.above_floor;
         let mut exponent = 0;
-        while child.room >= q {
+        while child.room >= q && !self.is_past_horizon(child.value, q) {
             exponent += 1;
             child.value *= q;
             child.room = divide(child.room, q);
             child.state = self.automaton.after(node.state, exponent);
             child.residue = classes.remainder(child.residue * q_residue);
             let wanted = child.state.wanted.filter(|_| is_mine && (exponent > 2 || !is_in_tails));
+            let wanted = wanted.filter(|_| self.horizon.is_none());
             let with_primes = exponent > 1 || !is_in_tails;
             let is_job = node.value <= SHARED && child.value > SHARED;
             let is_visited = child.room > q
@@ -206,7 +215,8 @@ impl<'a, const L: usize> Search<'a, L> {
     fn add_primes(&mut self, node: &Node) {
         let Some(signature) = self.automaton.after(node.state, 1).wanted else { return };
         if node.room > self.outline.floor {
-            let from = if node.next > self.above_floor { node.next } else { self.tables.floor_row };
+            let from =
+                if node.next > self.above_floor { node.next } else { self.tables.floor_row() };
             let rows = from..self.tables.row(node.room, node.value);
             self.add_interval(node, Tail::Prime, signature, rows);
         }
@@ -217,10 +227,11 @@ impl<'a, const L: usize> Search<'a, L> {
     fn add_squares_and_pairs(&mut self, node: &Node) -> Result<(), Interrupt> {
         let first = node.next.max(self.above_floor);
         let Self { outline, tables, automaton, .. } = *self;
-        if tables.primes.get(first).is_none_or(|&q| u64::from(q).pow(2) > node.room) {
+        if tables.rows.primes.get(first).is_none_or(|&q| u64::from(q).pow(2) > node.room) {
             return Ok(());
         }
-        let end = tables.rank(node.room.isqrt().min(outline.listed));
+        let greatest = self.horizon.map_or(u64::MAX, |horizon| (horizon / node.value).max(2));
+        let end = tables.rows.rank(node.room.isqrt().min(outline.listed).min(greatest));
         if let Some(signature) = automaton.after(node.state, 2).wanted {
             self.add_interval(node, Tail::Square, signature, first..end);
         }
@@ -245,7 +256,7 @@ impl<'a, const L: usize> Search<'a, L> {
     #[inline(never)]
     fn add_pair_moments(&mut self, node: &Node, moments: &[(u32, u32)], places: Range<usize>) {
         let (tables, Node { room, value, .. }) = (self.tables, *node);
-        let primes = &tables.primes[places.clone()];
+        let primes = &tables.rows.primes[places.clone()];
         let rows = &mut self.rows[..primes.len()];
         for (row, &q) in rows.iter_mut().zip(primes) {
             *row = tables.row(divide(room, q.into()), value * u64::from(q));

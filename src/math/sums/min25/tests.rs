@@ -127,11 +127,13 @@ proptest! {
         query in queries(),
         least_words in select(vec![1, 2, 4]),
         bound in 0..60u64,
+        band_rows in prop_oneof![Just(u64::MAX / 2), 1..50u64],
         threads in 1..4usize,
     ) {
-        let mut outline = Outline::new(&query, least_words, MEMORY).unwrap();
+        let mut outline = Outline::new(&query, least_words, MEMORY, 0.0).unwrap();
+        outline.band_rows = band_rows;
         // So small a query would take all its rows from the plain sieve.
-        if outline.quotients.contains(&bound) {
+        if outline.bands().last().unwrap().contains(&bound) {
             for source in &mut outline.sources {
                 let first = outline.quotients.start;
                 source.highest = Some(Plan::new(query.limit, first, bound, bound, source.shape));
@@ -208,6 +210,13 @@ fn what_does_not_fit_is_declined() {
     assert_eq!(cost(10u64.pow(11), monomial(u32::MAX, &[])), None);
     assert_eq!(cost(10u64.pow(11), monomial(0, &[DivisorSquareSum; 3])), None);
     assert_eq!(cost(u64::MAX, monomial(0, &[])), None);
+}
+
+#[test]
+fn a_lack_of_memory_raises_the_cost_by_degrees() {
+    let cost =
+        |power| everything(10u64.pow(power), vec![Monomial::default()]).cost(MEMORY).unwrap();
+    assert!(cost(16) < 8.0 * cost(15) && cost(15) < 8.0 * cost(14));
 }
 
 #[test]

@@ -4,8 +4,8 @@
 //! which a product passes on by Leibniz's rule.
 
 use std::array::from_fn;
-use std::ops::Range;
 
+use super::rows::Rows;
 use crate::base::control::{Interrupt, Meter};
 use crate::math::sums::dirichlet::Values;
 use crate::math::sums::power_sums::wide::divide;
@@ -13,30 +13,6 @@ use crate::math::sums::word_ring::WordRing;
 
 /// The m up to here are visited first, by one thread. The subtrees below them are the jobs.
 const SHARED: u64 = 48;
-
-/// Row j is for the first j primes. After those comes a row for each `limit / m` above `listed`.
-pub struct Rows {
-    pub limit: u64,
-    pub listed: u64,
-    pub primes: Vec<u32>,
-    /// `ranks[(n + 1) / 2]` is π(n), for n from 2 to `listed`.
-    pub ranks: Vec<u32>,
-}
-
-impl Rows {
-    /// The m for which `limit / m` has a row.
-    pub fn quotients(&self) -> Range<u64> {
-        1..self.limit / (self.listed + 1) + 1
-    }
-
-    #[inline(always)]
-    fn of(&self, quotient: u64, m: u64) -> usize {
-        match quotient <= self.listed {
-            true => self.ranks[(quotient as usize + 1) >> 1] as usize,
-            false => self.primes.len() + m as usize,
-        }
-    }
-}
 
 type Series<R, const K: usize> = [<R as WordRing>::E; K];
 
@@ -66,14 +42,18 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
         rows: &'w Rows,
         meter: &mut Meter,
     ) -> Result<Self, Interrupt> {
-        let zero = vec![[R::E::default(); K]];
+        let with_zero = |rows| {
+            let mut table = Vec::with_capacity(rows);
+            table.push([R::E::default(); K]);
+            table
+        };
         let mut walk = Self {
             ring,
             values,
             absent,
             rows,
-            sums: zero.clone(),
-            squares: zero,
+            sums: with_zero(rows.count()),
+            squares: with_zero(rows.primes.len() + 1),
             powers: Vec::new(),
         };
         for (index, &p) in rows.primes.iter().enumerate() {
@@ -97,7 +77,7 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
         (0..self.rows.limit.ilog(p)).map(next).collect()
     }
 
-    /// Appends the row for each `limit / m`. `ordinary` sums the primes of a row by the values of their
+    /// Appends the row for each m of the band. `ordinary` sums the primes of a row by the values of their
     /// classes. It may leave out some listed primes.
     pub fn add_quotients(
         &mut self,
@@ -114,12 +94,10 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
             .filter(|&p| p > self.rows.listed && p <= self.rows.limit);
         let corrections: Vec<_> = unlisted.map(correction).collect();
         let of_listed = self.sub(self.sums[listed], ordinary(listed));
-        self.sums.reserve_exact(self.rows.quotients().count());
-        for m in self.rows.quotients() {
+        for (row, m) in (listed + 1..).zip(self.rows.band.clone()) {
             let within = corrections.iter().filter(|it| it.0 <= self.rows.limit / m);
-            let sum = within.fold(self.add(of_listed, ordinary(listed + m as usize)), |sum, it| {
-                self.add(sum, it.1)
-            });
+            let sum =
+                within.fold(self.add(of_listed, ordinary(row)), |sum, it| self.add(sum, it.1));
             self.sums.push(sum);
             meter.charge(20.0)?;
         }
@@ -140,6 +118,42 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
             Ok(total)
         })?;
         Ok(shares.into_iter().fold(total, |total, share| self.add(total, share)))
+    }
+
+    /// The sum over the n = m·p whose m is in the band, and whose p is not listed.
+    pub fn total_of_band(&self, meter: &mut Meter) -> Result<Series<R, K>, Interrupt> {
+        let mut roots = self.roots().into_iter();
+        roots.try_fold(self.sums[0], |total, root| Ok(self.add(total, self.in_band(root, meter)?)))
+    }
+
+    /// What m, and its multiples by primes from the index `next` on, add to the band's total.
+    fn in_band(
+        &self,
+        (m, next, value): Node<R, K>,
+        meter: &mut Meter,
+    ) -> Result<Series<R, K>, Interrupt> {
+        let (Rows { limit, band, primes, .. }, zero) = (self.rows, self.sums[0]);
+        let row = if band.contains(&m) { self.rows.of(limit / m, m) } else { primes.len() };
+        let mut total = self.mul(value, self.sub(self.sums[row], self.sums[primes.len()]));
+        let room = band.end / m;
+        for (index, &p) in
+            primes.iter().enumerate().skip(next).take_while(|it| u64::from(*it.1) <= room)
+        {
+            // A prime with no list of powers is so large that its square is past every band.
+            let at_p = [self.sub(self.sums[index + 1], self.sums[index])];
+            let mut multiple = m;
+            for &factor in self.powers.get(index).map_or(&at_p[..], |it| it) {
+                multiple *= u64::from(p);
+                if multiple >= band.end {
+                    break;
+                } else if factor != zero {
+                    let child = (multiple, index + 1, self.mul(value, factor));
+                    total = self.add(total, self.in_band(child, meter)?);
+                }
+            }
+        }
+        meter.charge(10.0)?;
+        Ok(total)
     }
 
     /// Every product of powers of the absent primes.
@@ -193,7 +207,7 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
             index += 1;
         }
         // From here on, only p² and p times one greater prime fit.
-        let end = if room < 4 { index } else { rows.of(room.isqrt(), 0).max(index) };
+        let end = if room < 4 { index } else { rows.rank(room.isqrt()).max(index) };
         sum = self.add(sum, self.sub(self.squares[end], self.squares[index]));
         for (&p, sums) in rows.primes[index..end].iter().zip(self.sums[index..].windows(2)) {
             let greater =
