@@ -61,6 +61,9 @@ fn a_modulus_reaches_exponents_quotients_and_binomials() {
         factorial(1e10) % 1e12 + factorial(1e12) % (999999999989 * 1000003) => 0
         factorial(999999999987) % 999999999989 => 1
         sum [k^1000 for k in 1..1e18] % 79784 => 53032
+        sum [2^k for k in 1..1e18] % 1e9 => 574218750
+        sum [k * powmod(3, k, 1000000007) for k in 1..1e18] % 1000000007 => 920993570
+        sum [(5^k - 1)^2 for k in 1..1e18 if k % 2 == 1] % 1000000007 => 570343744
         sum [n * (n + 1) / 2 % 1000000007 for n in 1..1e18] % 1000000007 => 20825
         sum [a * b % 1009 for a in 1..1e12 for b in 1..a] % 1009 == sum [a * b for a in 1..1e12 for b in 1..a] % 1009 => true
         all [k * powmod(k, -1, 1000000007) % 1000000007 == 1 for k in -5000..5000 if k != 0] => true",
@@ -98,6 +101,7 @@ fn explain_tells_of_them() {
         ),
         ("explain max [n for n in 1..1e15 if isprime n]", "from the high end"),
         ("explain sum [k^1000 for k in 1..1e18] % 1009", "Interpolation"),
+        ("explain sum [k * 3^k for k in 1..1e18] % 1009", "Geometric series"),
         ("explain 3^3^3^3^3 % 1000", "Tower"),
         ("explain binomial(1e9, 1e8) % 1009", "Lucas"),
         ("explain [n for n in 1..1e5 if n <= sum [totient(k) for k in 1..1e4]]", "once"),

@@ -119,6 +119,21 @@ const QUERIES: &[Rule] = &[
         | sum [{summand} + t {outer} for n in 1..900 for t in [2 * n] if {congruence}] % {modulus}",
         "",
     ),
+    ("index", "n | n | (2 * n + 1) | (k * n) | (n - 1) | n | (n + big) | (3 * (n + k)) | {odd_index}", ""),
+    ("odd_index", "(n * 0) | (n - 9) | (400 - n) | (n * n) | (n // 2) | (n % M)", ""),
+    (
+        "growing",
+        "{small}^{index} | {small}^{index} | 2^n | n * 3^n | grown(n) | powmod({small}, {index}, 360 * M) | n^2 | (M + 1)^n",
+        "({growing} + {growing}) | ({growing} - n^3) | ({growing} * {growing}) | ({growing} % (2 * M)) | ({growing})^k | {growing}
+        | ({growing} * (n + {small})) | ({growing} - {growing}) | (-{growing}) | {not_growing}",
+    ),
+    ("not_growing", "({growing} / 2) | {growing} * n^{index} | ({growing} % {modulus}) | ({growing} * {summand})", ""),
+    (
+        "geometric",
+        "[sum [{growing} for n in 1..200] % {modulus} {outer}] | sum [{growing} {outer} for n in 0..130] % M
+        | sum [{growing} for k in [2] for n in -2..300 if n % 3 == 1] % {modulus} | sum [{growing} {outer} for n in 9..400 if {congruence}] % {modulus}",
+        "",
+    ),
     (
         "reduced",
         "n | (n^2 % M) | (n * k % M) | (totient(n) % (2 * M)) | (n * (n + 1) / 2 % M) | ((n - 70) % (-M)) | (n^3 % 7) | (big % M)",
@@ -229,6 +244,11 @@ fn a_search_from_one_end_finds_the_extreme() {
 #[test]
 fn an_interpolated_sum_is_congruent() {
     agrees_on_its_rule(Technique::Interpolation);
+}
+
+#[test]
+fn a_geometric_series_is_congruent() {
+    agrees_on_its_rule(Technique::Geometric);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Runs a loop in the ways that its structure allows: with its invariants kept, over divisors or a
-//! progression, from one end, or on just enough items to interpolate.
+//! progression, from one end, or on just enough items to determine a total.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use dashu_int::IBig;
 use dashu_int::ops::RemEuclid;
-use dashu_int::{IBig, UBig};
 
 use super::{Body, Feed, Loop, LoopState};
 use crate::base::error::Result;
@@ -18,7 +18,6 @@ use crate::lang::builtins::{Divisors, Fold};
 use crate::lang::column::Column;
 use crate::lang::program::{Clause, Kind};
 use crate::lang::value::{End, Members, Range, Value};
-use crate::math::residues::interpolation;
 
 /// A run of a loop is short if it costs less than `LONG_RUN`. After `RUNS_AFTER_A_LONG_ONE` short
 /// runs in a row, the loop stops looking for invariants, until a run is long again.
@@ -130,7 +129,7 @@ impl Evaluator<'_> {
         for attempt in [
             Self::run_on_divisors,
             Self::run_from_an_end,
-            Self::run_interpolated,
+            Self::run_power_sum,
             Self::run_unreduced,
             Self::run_progression,
         ] {
@@ -230,8 +229,8 @@ impl Evaluator<'_> {
         Ok(Some(Continue(())))
     }
 
-    /// Finds a sum of a polynomial under a modulus from its first few items.
-    fn run_interpolated(
+    /// Finds a sum of a polynomial or a geometric series under a modulus from its first few items.
+    fn run_power_sum(
         &mut self,
         it: Loop,
         range: &Range,
@@ -242,8 +241,9 @@ impl Evaluator<'_> {
         };
         let frame = |slot| self.stack.get(it.body.frame + slot).cloned();
         let sum = plan::power_sum(&self.query(it, Goal::Sum), range, modulus, &frame);
-        let is_forced = self.is_forced(Technique::Interpolation);
-        let Some(mut sum) = sum.filter(|it| it.pays() || is_forced) else { return Ok(None) };
+        let Some(mut sum) = sum.filter(|it| it.pays() || self.is_forced(it.technique())) else {
+            return Ok(None);
+        };
         let (mut values, divisor) = (Vec::new(), modulus.floor());
         let item = |_: &mut Evaluator, item| match item {
             Value::Number(number) if number.is_integer() => {
@@ -260,9 +260,8 @@ impl Evaluator<'_> {
         {
             return Ok(None);
         }
-        self.statistics.techniques[Technique::Interpolation as usize] += 1;
-        let count = UBig::try_from(sum.count).expect("there are more terms than points");
-        let total = interpolation::sum(&values, &count, &modulus.magnitude(), self.work.control)?;
+        self.statistics.techniques[sum.technique() as usize] += 1;
+        let total = sum.total(&values, &modulus.magnitude(), self.work.control)?;
         sink.total(total.into()).map(|()| Some(Continue(())))
     }
 

@@ -181,10 +181,11 @@ impl<'r, A: Algebra> Reader<'r, A> {
     fn built_in(&mut self, function: &Function, arguments: &[Node]) -> Option<Term<A::Open>> {
         match arguments {
             [base, exponent, modulus] if function.is(&POWMOD) => {
-                let (base, exponent) = (self.term(base)?, self.integer(exponent)?);
-                let modulus = self.integer(modulus)?;
-                (exponent >= IBig::ZERO && modulus > IBig::ZERO).then_some(())?;
-                let power = self.apply(base, Operator::Power, Term::Known(exponent))?;
+                let (base, exponent) = (self.term(base)?, self.term(exponent)?);
+                let modulus = self.integer(modulus).filter(|it| *it > IBig::ZERO)?;
+                // No algebra takes an open exponent that may be negative.
+                (!matches!(&exponent, Term::Known(it) if *it < IBig::ZERO)).then_some(())?;
+                let power = self.apply(base, Operator::Power, exponent)?;
                 self.apply(power, Operator::Remainder, Term::Known(modulus))
             }
             [argument] => match self.term(argument)? {

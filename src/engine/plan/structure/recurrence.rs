@@ -215,8 +215,7 @@ impl Recurrence {
 
     /// Estimates the nanoseconds of [`Self::value`] under a modulus.
     pub fn cost(&self, n: &IBig) -> f64 {
-        let size = (self.order() + self.polynomial.numerators().len() + 2) as f64;
-        2000.0 + 20.0 * size * size.min(50.0) * n.bit_len() as f64
+        recurrence::cost(self.order() + self.polynomial.numerators().len() + 2, n.bit_len())
     }
 
     /// Whether Bostan and Mori's halving beats ordinary calls that would have `distance` to go.

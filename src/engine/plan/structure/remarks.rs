@@ -141,10 +141,12 @@ impl Observer<'_, '_> {
                 let sum = power_sum(query, &range, modulus, &|slot| self.speculator.slot(slot));
                 sum.filter(|it| it.pays()).map(|sum| {
                     let points = several(sum.points as f64, "term");
-                    let sentence = format!(
-                        "Interpolation: the summand is congruent to a polynomial, so its first {points} give the total."
-                    );
-                    Remark::new(Technique::Interpolation.name(), sentence, Some(sum.cost()))
+                    let proof = match sum.technique() {
+                        Technique::Geometric => "Geometric series: the partial sums obey a linear recurrence",
+                        _ => "Interpolation: the summand is congruent to a polynomial",
+                    };
+                    let sentence = format!("{proof}, so the total follows from the first {points}.");
+                    Remark::new(sum.technique().name(), sentence, Some(sum.cost()))
                 })
             }
             _ if !super::is_long(&range, code.cost) => None,
