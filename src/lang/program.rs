@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::error::{Error, Result, Span};
 use crate::lang::builtins::digits::DIGITS;
 use crate::lang::builtins::{Fold, Function, Parameter};
-use crate::lang::names::Rule;
+use crate::lang::names::{Captured, Rule};
 use crate::lang::syntax::tree::Definition;
 use crate::lang::value::{Comparison, End, Members, Number, Operator, Value};
 use crate::lang::workspace::Workspace;
@@ -23,6 +23,8 @@ pub struct Program<'t> {
     pub functions: Vec<UserFunction>,
     /// How many `for` clauses there are in all.
     pub loops: usize,
+    /// The variables and the definitions that it uses.
+    pub captured: Captured,
 }
 
 impl Program<'_> {
@@ -125,7 +127,7 @@ pub enum Kind {
 
 impl Node {
     /// Lists the node's children, including those of a comprehension.
-    fn parts(&self) -> Vec<&Node> {
+    pub fn parts(&self) -> Vec<&Node> {
         match &self.kind {
             Kind::Comprehension(code) => {
                 code.clauses.iter().map(Clause::node).chain([&code.item]).collect()

@@ -88,7 +88,7 @@ impl Context<'_, '_> {
         work: impl for<'p> FnOnce(&mut Evaluator<'p>, &'p [Node]) -> Result<T>,
     ) -> Result<T> {
         let options = Options { is_rule: false, folds_constants: self.settings.optimise };
-        let (program, _) = compile(self.text, exprs, options, self.names, self.control)?;
+        let program = compile(self.text, exprs, options, self.names, self.control)?;
         self.run(&program, work)
     }
 

@@ -60,8 +60,8 @@ impl Context<'_, '_> {
             ),
             StrategyKind::HoldWhen(condition) => {
                 let options = Options { is_rule: true, folds_constants: false };
-                let (_, captured) =
-                    compile(self.text, &[condition], options, self.names, self.control)?;
+                let captured =
+                    compile(self.text, &[condition], options, self.names, self.control)?.captured;
                 let condition = condition.span.of(self.text).to_owned();
                 Strategy::Rule(Arc::new(Rule { condition, captured }))
             }

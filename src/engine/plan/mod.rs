@@ -30,7 +30,7 @@ pub use choice::{Choice, Outcome, Plan, Planner};
 pub use divisibility::{Divisibility, has_listed_divisors, pays_to_factor, trials_worth_factoring};
 pub use explain::{Explained, explain};
 pub use methods::METHODS;
-pub use nests::{Nest, Rewriter, Rewritten, Runner, STEPS, step_name};
+pub use nests::{Nest, Rewriter, Rewritten, Runner, STEPS, Total, step_name};
 pub use normal::arithmetic_function;
 pub use query::{Goal, Query, Speculator};
 pub use ranges::item_of_range;

@@ -35,15 +35,14 @@ pub struct Options {
     pub folds_constants: bool,
 }
 
-/// Compiles the expressions, and also returns the variables and definitions that they use. A
-/// definition that does not compile fails only when it is called.
+/// Compiles the expressions. A definition that does not compile fails only when it is called.
 pub fn compile<'t>(
     text: &'t str,
     exprs: &[&Expr],
     options: Options,
     names: &dyn Lookup,
     control: &Control,
-) -> Result<(Program<'t>, Captured)> {
+) -> Result<Program<'t>> {
     let mut shared = Shared {
         names,
         control,
@@ -67,7 +66,7 @@ pub fn compile<'t>(
     }
     recursion::spread_effects(&mut functions, &shared.sites);
     recursion::classify(&mut functions, &shared.sites);
-    Ok((Program { text, roots, slots, cost, functions, loops: shared.loops }, shared.used))
+    Ok(Program { text, roots, slots, cost, functions, loops: shared.loops, captured: shared.used })
 }
 
 fn function(

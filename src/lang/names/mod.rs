@@ -34,8 +34,8 @@ pub enum Found<'a> {
     Nothing,
 }
 
-/// The names that a Pig rule uses, as they were when it was written.
-#[derive(Debug, Default, PartialEq)]
+/// The names that a program or a Pig rule uses, as they were when it was written.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Captured {
     pub variables: BTreeMap<String, Value>,
     pub definitions: BTreeMap<String, Arc<Definition>>,

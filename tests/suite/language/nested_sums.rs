@@ -38,6 +38,36 @@ fn a_gcd_is_summed_in_any_spelling() {
 }
 
 #[test]
+fn a_function_that_is_written_out_serves_as_a_weight_or_as_a_function_of_a_quotient() {
+    prints(
+        "N = 1e11; sum [N // k for k in 1..N if all [k % p^2 != 0 for p in factor k]] == sum [2^count(unique(factor n)) for n in 1..N] => true
+        N = 1e10; count [1 for a in 1..N for b in 1..N if all [e == 1 for p, e in tally(factor gcd(a, b))]] => 92393840292274566436
+        sum [moebius(k) * (3^(1e8 // k + 1) // 2) for k in 1..1e8] % 1e9 => 962826265
+        sum [sum(digits(ceil(1e9 / k))) for k in 1..1e9] => 3396979445",
+    );
+}
+
+#[test]
+fn a_total_may_be_divided_and_a_function_may_be_of_a_product() {
+    prints(
+        "sum [sum [lcm(n, i) for i in 1..n] / n for n in 1..1e6] => 121793884195970098
+        sum [(a + b) / 4 for a in 1..1e9 + 1 for b in 1..1e9 + 1] * 4 == (1e9 + 1)^2 * (1e9 + 2) => true
+        sum [sum divisors(i * j) for i in 1..1e5 for j in 1..1e5] => 56275467163215766508
+        count [1 for a in 1..1e6 for b in 1..1e6 if isqrt(a * b)^2 == a * b] => 8540120",
+    );
+}
+
+#[test]
+fn rounding_and_remainders_become_floors() {
+    prints(
+        "sum [round(1e12 / k) for k in 1..1e12] => 28171746807659
+        sum [round(-1e12 / k) for k in 1..1e12] => -28171746807659
+        count [k for k in 1..1e9 * 1000000007 if 314159265 * k % 1000000007 < 5e8] => 500000000000000000
+        N = 6008819575; count [a for a in 1..N - 1 if gcd(a, N - a) == 1 and (2 * a - N) % 3 == 0] => 1209002624",
+    );
+}
+
+#[test]
 fn an_inner_loop_is_planned_once() {
     prints(
         "count([n for n in 1..1e5 if sum [k^3 for k in 1..n * 1e6] == sum(1..n * 1e6)^2]) => 100000
@@ -54,6 +84,7 @@ fn a_rewrite_hides_no_error() {
         sum [a // (b - 3) for a in 1..1e9 for b in 1..1e9] => division by zero
         count [1 for a in 1..1e9 for b in 1..1e9 if isqrt(5 - b) < a] => must be 0 or more
         sum [totient(a - b) for a in 1..1e9 for b in 1..a] => must be 1 or more
+        sum [sum(digits(1e12 // k)) + 60 // (1e12 // k - 999983) for k in 1..1e12] => division by zero
         count [1 for a in 1..1e9 for b in 1.. if a * b <= 1e9] => endless",
     );
 }
@@ -73,6 +104,9 @@ fn each_statement_that_explain_shows_has_the_value_of_the_query() {
         "sum [totient(a + b) for a in 1..3000 for b in 1..2000]",
         "sum [p * q for p in primes <= 1e5 for q in primes <= 1e5 if p * q <= 1e6]",
         "sum [-d^2 for n in 1..3e6 for d in divisors n if d < n]",
+        "sum [product [g + 2 for d, g in tally(factor gcd(a, b))] for a in 1..3000 for b in 1..3000]",
+        "sum [sum(divisors(a * b)) / 3 for a in 1..2000 for b in 1..1500] % 1009",
+        "sum [round(1e7 / k) for k in 1..1e7]",
     ] {
         let (plan, expected) = (plan(query), output(query));
         let rewrites = plan["rewrites"].as_array().unwrap();

@@ -7,7 +7,10 @@ use crate::engine::eval::Settings;
 use crate::engine::plan::{STEPS, step_name};
 
 const SETUP: &str = "square(x) = x * x; triangle(x) = x * (x + 1) / 2; coprime(x, y) = gcd(x, y) == 1
-    sigma(j, x) = sum [d^j for d in divisors x]; upto(x) = [j * j for j in 1..x]; pick(c, x, y) = x if c else y\n";
+    sigma(j, x) = sum [d^j for d in divisors x]; upto(x) = [j * j for j in 1..x]; pick(c, x, y) = x if c else y
+    fib(x) = x if x < 2 else fib(x - 1) + fib(x - 2); squarefree(d) = all [d % p^2 != 0 for p in factor d]
+    steps(x, t) = t if x <= 1 else steps(x / 2 if x % 2 == 0 else 3 * x + 1, t + 1); k = 3; xs = [3, 1, 4]
+    powers(x) = product [e + k for p, e in tally(factor x)]; liouville(x) = (-1)^count(factor x)\n";
 
 const QUERIES: &[Rule] = &[
     ("small", "1 | 2 | 2 | 3 | 4 | 5 | 7 | (-1) | (-2) | (-3) | 0", ""),
@@ -39,21 +42,80 @@ const QUERIES: &[Rule] = &[
     (
         "piecewise",
         "min(a, b) | max(a, 2 * b, 7) | abs(a - b) | (a if {condition} else b) | pick(a < b, a, 1) | (a + b) % {positive}
-        | (a - 2 * b) // {small} | (-1)^(a + b) | (-1)^b * b | ceil(b / 3) | round((a + b) / 4) | binomial(abs(b), 2)
+        | (a - 2 * b) // {small} | (-1)^(a + b) | (-1)^b * b | ceil(b / 3) | round((a + b) / 4) | round(b / (a^2 + 1)) | binomial(abs(b), 2)
         | a * b % 7 | sum(1..b) | sum(upto(a)) | count [j for j in 1..a if j < b] | 2^abs(b)",
         "",
     ),
     (
         "rare",
         "a / b | a // b | b % a | 60 // (a - b) | a * 0.5 | sqrt(a * b) | a / 2 | [a, b] | (a < b) | isqrt(a - b) | totient(b)
-        | a^b | sum(1..a)^2 | (a * b) / gcd(a, b) | b / a * a | max(factor(b)) | floor(sqrt(a + b)) | lcm(a, b) | (1..b)",
+        | (a + b) / 6 | sum([j / 4 for j in 1..a if j % 3 != b]) | sum([lcm(a, j) for j in 1..b]) / a | a^b | sum(1..a)^2 | (a * b) / gcd(a, b) | b / a * a | max(factor(b)) | floor(sqrt(a + b)) | lcm(a, b) | (1..b)",
         "",
     ),
     (
         "weight",
         "moebius(a) | totient(a) | count(divisors a) | sum(divisors a) | moebius(a)^2 | abs(moebius(a)) | a * moebius(a)
         | 2^count(unique(factor a)) | (-1)^count(factor a) | count(factor a) | (totient(a) + 1) | (a % 2)
-        | totient(2 * a) | (1 if a % 4 == 1 else 0) | gcd(a, 6)",
+        | totient(2 * a) | (1 if a % 4 == 1 else 0) | gcd(a, 6) | {written} | {written} | {written} | {written}",
+        "",
+    ),
+    (
+        "written",
+        "powers(a) | product([e + 2 for p, e in tally(factor a)]) | (1 if squarefree(a) else 0) | powers(a + 1) | powers(a - 1)
+        | max([d for d in divisors a if a % d^2 == 0]) | count([g for g in factor a if g % 4 == 1]) | 3^count([i for i in factor a if i > 2])
+        | (a * product([1 + 1 / p for p in unique(factor a)])) | sum([d for d in divisors a if gcd(d, a // d) == 1])^2
+        | product([1 + 1 / p for p in factor a]) | product([p + a for p in factor a]) | product([6 // (p - 7) for p in factor a])
+        | min([d for d in divisors a if d > 1]) | (powers(a) % 5) | (60 // (powers(a) - 4)) | product([-2 for a in factor(2 * a)])",
+        "",
+    ),
+    ("quotient", "(360 // a) | (360 // a) | (401 // a) | (360 // a + 1) | ceil(360 / a) | (720 // (2 * a)) | (360 // a^2) | (360 // a - 3) | round(360 / a)", ""),
+    (
+        "tried",
+        "3^{quotient} | (3^{quotient} // 2) | (2^{quotient} % 7) | powmod(5, {quotient}, 1000003) | fib({quotient}) | steps({quotient}, 0)
+        | binomial(400, {quotient}) | sum(digits({quotient})) | xs[{quotient} % 3 + 1] | xs[{quotient}] | floor(ln({quotient}))
+        | (fib({quotient}) / 2) | (2^{quotient} // ({quotient} - 5)) | sqrt({quotient}) | digits({quotient}) | next prime({quotient})
+        | (1 if digits(360 // a) == reverse(digits(360 // a)) else 0) | first([j for j in 360 // a.. if j % 7 == 3]) | (360 // a)^30
+        | powers({quotient}) | totient({quotient}) | fib(isqrt(abs(a))) | (fib({quotient}) + a)^2 | sum(first 2 sort(digits({quotient}, 3)))",
+        "{tried} | {tried} | {tried} | {tried} * {tried} | ({tried} - {small}) | ({tried} % 12) | ({tried} if a % 3 == 1 else a) | min({tried}, 2^40)",
+    ),
+    (
+        "remainder",
+        "(37 * a) % 101 | (37 * a + {small}) % 101 | (5 - 44 * a) % 70 | (6 * a + 1) % 94 | (a^2 + 3) % 11 | (360 // a) % {positive}
+        | (361 // a + {small}) % 3 | (37 * a) % -101 | isqrt(abs(a)) % 4 | (37 * a) % 101 + a | 37 * a - 100 * (37 * a // 101)",
+        "",
+    ),
+    (
+        "remainders",
+        "{total} [a^{positive} for a in {divisor} if {remainder} {sign} {bound}] {after} | count [a for a in {divisor} if {remainder} {sign} {small}]
+        | sum [{weight} for a in {divisor} for t in [{remainder}] if t >= {small} and {positive} * t < {bound}] {after}
+        | count [a for a in -70..90 if {remainder} < {bound} and {remainder} > {small}]",
+        "",
+    ),
+    (
+        "rounded",
+        "round(360 / a) | round({large} / a) | round(-{large} / a) | round(401 / (2 * a)) | round(360 / a^2) | round((a - 30) / (a + 2))
+        | round(sqrt(a + {bound})) | round(sqrt(90000 - a^2)) | (360 // a + {small}) // 2 | (iroot(a^2, 3) - 1) // 2 | round(360.5 / a)",
+        "",
+    ),
+    (
+        "halves",
+        "sum [{rounded} for a in {divisor}] {after} | sum [{rounded} * {weight} for a in {divisor}] | sum [({rounded})^2 for a in {divisor} if {rounded} {sign} {small}]
+        | sum [{rounded} * {polynomial} for a in {natural} for b in {inner}]",
+        "",
+    ),
+    (
+        "of_product",
+        "count(divisors(a * b)) | sum(divisors(a * b)) | sigma(2, a * b) | sigma(3, b * a) | liouville(a * b) | (1 if isqrt(a * b)^2 == a * b else 0)
+        | count([d for d in divisors(a * b) if d % 2 == 1]) | product([e + 1 for p, e in tally(factor(a * b)) if p % 4 == 1])
+        | product([(e + 1) * 2^e for p, e in tally(factor(a * b))]) | product([e + 1 if e < 5 else 1 for p, e in tally(factor(a * b))])
+        | count(divisors(a * b)) | sum(divisors(a * b)) | totient(a * b) | moebius(a * b) | count(divisors(a * b))^2 | powers(a * b)
+        | count(divisors(2 * a * b)) | count(divisors(a * b^2)) | (1 if iroot(a * b, 3)^3 == a * b else 0) | count(factor(a * b))",
+        "",
+    ),
+    (
+        "product",
+        "sum [{of_product} for a in {natural} for b in {natural}] {after} | sum [{of_product} * {polynomial} {pairs} if {condition}]
+        | sum [{of_product} * {weight} for a in 1..32 for b in 1..a] {after} | sum [{of_product} + {of_product} for a in 1..16 for b in 1..18]",
         "",
     ),
     (
@@ -95,7 +157,9 @@ const QUERIES: &[Rule] = &[
     (
         "of_gcd",
         "gcd(a, b) | lcm(a, b) | gcd(a, b)^2 | a // gcd(a, b) | a * b / gcd(a, b) | totient(gcd(a, b)) | gcd(a, b, 12)
-        | gcd(a + b, 2 * a) | gcd(b, 360) | count(divisors gcd(a, b)) | a / gcd(a + 1, b) | 30 // (gcd(a, b) - 3)",
+        | gcd(a + b, 2 * a) | gcd(b, 360) | count(divisors gcd(a, b)) | a / gcd(a + 1, b) | 30 // (gcd(a, b) - 3)
+        | powers(gcd(a, b)) | (1 if squarefree(gcd(a, b)) else 0) | fib(gcd(a, b)) | 2^(300 // gcd(a, b)) | gcd(a, 90 - a) | gcd(a + b, a - b)
+        | lcm(a, b) / a | (a + b) / gcd(a + b, b) | lcm(a, b) / 4",
         "",
     ),
     (
@@ -103,7 +167,9 @@ const QUERIES: &[Rule] = &[
         "sum [{of_gcd} * {polynomial} {pairs}] {after} | sum [{of_gcd} {pairs} if {condition}]
         | {total} [{item} {pairs} if coprime(a, b)] | {total} [{polynomial} {pairs} if {condition} and gcd(a, b) {sign} {small}]
         | count [1 {pairs} if isprime gcd(a, b)] | count [1 {pairs} if lcm(a, b) <= {bound}]
-        | sum [gcd(a, b, c) for a in 1..8 for b in 1..9 for c in a..10]",
+        | sum [gcd(a, b, c) for a in 1..8 for b in 1..9 for c in a..10]
+        | sum [sum [{of_gcd} for b in {inner}] / a for a in {natural}] {after} | sum [sum [lcm(a, b) * {polynomial} for b in {inner}] // a for a in {range}]
+        | sum [sum [lcm(a, b) * triangle(b) for b in 1..a if {condition}] / (a * {positive}) for a in {natural}] {after}",
         "",
     ),
     (
@@ -159,7 +225,7 @@ const QUERIES: &[Rule] = &[
         "sum [{of_quotient} * {weight} for a in {divisor}] | sum [totient(1 + 360 // a) * a for a in {divisor} if a % 3 != 1]
         | sum [a * isqrt({small} * a + {bound} // 1) for a in 0..300] | sum [{weight} * (4000 // a^2) for a in 1..90]
         | sum [{item} for a in 1..70 for b in 1..50 // a^{positive}] | sum [iroot(a, 3)^2 for a in {divisor}]
-        | sum [(b + {small}) % a * {polynomial} for a in {natural} for b in {inner}]",
+        | sum [{tried} * a for a in {divisor}] {after} | sum [(b + {small}) % a * {polynomial} for a in {natural} for b in {inner}]",
         "",
     ),
     (
@@ -184,7 +250,9 @@ const QUERIES: &[Rule] = &[
         "sum [{of_quotient} * {of_quotient} * {weight} for a in {divisor}] | sum [{of_quotient} * (97 // a) for a in {divisor}]
         | sum [{of_quotient} for a in primes <= {large}] | sum [isqrt(360 // a) for a in {divisor}] {after}
         | {total} [a * b for a in primes <= 60 for b in primes a..{large} if a * b <= 360]
-        | sum [a * sum [totient(b) for b in 1..120 // a] for a in {divisor}]",
+        | sum [a * sum [totient(b) for b in 1..120 // a] for a in {divisor}]
+        | sum [{weight} * {tried} for a in {divisor}] {after} | sum [{tried} * moebius(a) % 12 for a in {divisor}] {after}
+        | sum [{tried} for a in primes <= 400 if {tried} != 1] {after} | sum [sum [a * {tried} for a in 1..200] * b / 2 for b in 1..3] {after}",
         "",
     ),
     ("loop", "{total} [{item} * {rare} {pairs} if {condition}] {after} | sum [{item} * totient(a * a + b * b + 1) {pairs} if {condition}] {after}", ""),

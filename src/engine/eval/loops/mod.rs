@@ -154,9 +154,9 @@ impl Evaluator<'_> {
             return Ok(flow);
         }
         if let Sequence::Range(range) = &sequence
-            && let Some(total) = self.rewritten_total(it, range, sink)?
+            && let Some(flow) = self.rewritten_total(it, range, sink)?
         {
-            return sink.total(total).map(Continue);
+            return Ok(flow);
         }
         if let Sequence::Range(range) = &sequence
             && let Some(schedule) = self.schedule(it, range, sink.needs_end())

@@ -284,11 +284,11 @@ impl Evaluator<'_> {
         let (it, planner) =
             (Loop { body: Body { item, ..it.body }, ..it }, &mut Planner::default());
         let rewriter = std::mem::take(&mut self.rewriters[it.id]);
-        let total = self.rewritten_total(it, range, sink);
+        let flow = self.rewritten_total(it, range, sink);
         self.rewriters[it.id] = rewriter;
-        if let Some(total) = total? {
+        if let Some(flow) = flow? {
             self.statistics.techniques[Technique::InnerRemainder as usize] += 1;
-            return sink.total(total).map(|()| Some(Continue(())));
+            return Ok(Some(flow));
         }
         let query = self.query(it, Goal::Sum);
         let schedule = Schedule::new(planner, range, true, it.body.cost, self.settings.forced);

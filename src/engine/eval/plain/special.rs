@@ -59,7 +59,7 @@ impl<'a> Evaluate<'a> for InFrame<'_, 'a> {
         let Evaluator { work: outer, settings, .. } = self.evaluator;
         let options = Options { is_rule: true, folds_constants: settings.optimise };
         let condition = syntax::rule(&rule.condition)?;
-        let (program, _) =
+        let program =
             compile(&rule.condition, &[&condition], options, &rule.captured, outer.control)?;
         let mut evaluator = Evaluator::new(&program, outer.reborrow(), *settings);
         work(&program, &mut evaluator.in_frame(0)).map_err(|error| program.with_definitions(error))

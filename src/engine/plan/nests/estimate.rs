@@ -54,7 +54,15 @@ pub fn cost_of_value(expr: &Expr, bounds: &Bounds) -> f64 {
                 1.5 * slowdown(a)
             }
             (Operation::Function(_), [a]) if bounds.of(a).bits() > 44 => 2000.0,
-            (Operation::Convolution(f, g, _), _) => 60.0 * (f.size() + g.size()) as f64,
+            (Operation::Written(it), [a]) if it.has_range && it.is_proved => {
+                it.cost as f64 + real(&bounds.of(a).high)
+            }
+            (Operation::Written(it), _) => it.cost as f64,
+            (Operation::Convolution(f, g, _), [a]) => {
+                let bounds = bounds.with(Variable::ARGUMENT, bounds.of(a));
+                60.0 * (f.size() + g.size()) as f64
+                    + [f, g].map(|it| 8.0 * cost_of_value(it, &bounds)).iter().sum::<f64>()
+            }
             (
                 Operation::Function(_) | Operation::Prime | Operation::Root(_) | Operation::Gcd,
                 _,
@@ -94,7 +102,12 @@ impl Estimate {
             let (Operation::Total(function), [low, high]) = atom.parts() else { continue };
             let range = Interval::new(point.of(low).low, point.of(high).high);
             if !range.is_empty() {
-                let each = cost_of_value(function, &point.with(Variable::ARGUMENT, range.clone()));
+                let within = point.with(Variable::ARGUMENT, range.clone());
+                // A total within the function is taken at its longest.
+                let mut inner = Self::default();
+                inner.add_totals(function, &within, 1.0);
+                let each = cost_of_value(function, &within)
+                    + inner.innermost.iter().map(|it| it.cost).sum::<f64>();
                 let (function, cost) =
                     (Some(function.clone()), ENTRY_COST + each * real(&range.width()));
                 self.innermost.push(Innermost {

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use dashu_int::{IBig, UBig};
 
 use super::algebra::{Atom, Bounds, Expr, Interval, Monomial, Operation, Printer, Variable};
-use super::method::{Runner, compiled, into_integer};
-use super::reading::{Input, Nest, Parameters, read};
+use super::method::{Runner, as_integer, compiled, into_integer};
+use super::reading::{Effort, Input, Nest, Parameters, read};
 use super::route::{Parts, Way};
 use super::search::Search;
 use crate::base::error::Result;
@@ -27,11 +27,6 @@ pub struct Formula {
     /// The formula holds only for this kind of loop, and while the other inputs have these values.
     kind: (Goal, Members, Option<UBig>),
     inputs: BTreeMap<Input, Value>,
-}
-
-pub fn as_integer(value: &Value) -> Option<IBig> {
-    let Value::Number(number) = value else { return None };
-    number.as_integer().map(|it| it.into_owned())
 }
 
 /// Whether two inputs are the same number or truth. Unlike `==`, it tells 2.0 from 2. It is false
@@ -76,7 +71,8 @@ impl Formula {
         budget: f64,
         speculator: &mut dyn Speculator,
     ) -> Result<Option<Self>> {
-        let Ok(reading) = read(nest, parameters, speculator)? else { return Ok(None) };
+        let reading = read(nest, parameters, Effort::default(), speculator)?.ok();
+        let Some(reading) = reading.filter(|it| it.denominator.is_one()) else { return Ok(None) };
         let parts = Search::new(speculator, &reading.names, budget, None)
             .for_a_formula()
             .total(reading.sums)?;
@@ -100,7 +96,7 @@ impl Formula {
             "[({}){clauses} for unused in [0]]",
             Printer::new(&reading.names, &bounds).expr(&guarded(&expr))
         );
-        let root = compiled(&text, speculator.work().control)?.roots.remove(0);
+        let root = compiled(&text, &reading.names, speculator.work().control)?.roots.remove(0);
         let Kind::Comprehension(code) = root.kind else { return Ok(None) };
         let (parameters, cost) = (parameters.clone(), COST_PER_OPERATION * (expr.size() + 20));
         let kind = (nest.query.goal, nest.range.members, nest.modulus.clone());
@@ -125,6 +121,6 @@ impl Formula {
             return Ok(None);
         };
         runner.work().charge(self.cost)?;
-        runner.call(&self.node, frame).map(|it| Some(into_integer(it)))
+        into_integer(&runner.call(&self.node, frame)?).map(Some)
     }
 }

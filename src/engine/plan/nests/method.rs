@@ -6,10 +6,9 @@ use dashu_int::IBig;
 
 use super::algebra::{Expr, Names, Sum};
 use crate::base::control::Control;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::engine::plan::query::{Goal, Query, Speculator};
 use crate::lang::compile::{Options, compile};
-use crate::lang::names::Captured;
 use crate::lang::program::{Clause, Kind, Node, Program};
 use crate::lang::syntax;
 use crate::lang::value::Value;
@@ -83,9 +82,9 @@ pub trait Runner<'a>: Speculator<'a> {
     fn call(&mut self, node: &Node, frame: Vec<Value>) -> Result<Value>;
 }
 
-pub fn compiled<'t>(text: &'t str, control: &Control) -> Result<Program<'t>> {
+pub fn compiled<'t>(text: &'t str, names: &Names, control: &Control) -> Result<Program<'t>> {
     let options = Options { folds_constants: true, ..Options::default() };
-    Ok(compile(text, &[&syntax::rule(text)?], options, &Captured::default(), control)?.0)
+    compile(text, &[&syntax::rule(text)?], options, &*names.captured, control)
 }
 
 /// The first loop of a compiled `sum([...])`.
@@ -113,7 +112,13 @@ impl<'a> Speculator<'a> for Apart<'_, 'a> {
     }
 }
 
-pub fn into_integer(value: Value) -> IBig {
-    let Value::Number(number) = value else { unreachable!("a rewritten sum is an integer") };
-    number.floor()
+/// Only a written function that is not proved can give another value. The refusal then makes the
+/// loop run as it is.
+pub fn into_integer(value: &Value) -> Result<IBig> {
+    as_integer(value).ok_or_else(|| Error::new("a rewritten sum is not an integer"))
+}
+
+pub fn as_integer(value: &Value) -> Option<IBig> {
+    let Value::Number(number) = value else { return None };
+    number.as_integer().map(|it| it.into_owned())
 }

@@ -12,10 +12,13 @@ mod rewrites;
 mod route;
 mod search;
 mod telling;
+mod trial;
 mod weight;
+mod whole;
 
 pub use method::Runner;
 pub use reading::Nest;
 pub use rewriter::{Rewriter, Verdict, decide};
 pub use route::{STEPS, step_name};
 pub use telling::Rewritten;
+pub use whole::Total;

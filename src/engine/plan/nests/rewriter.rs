@@ -7,17 +7,19 @@ use dashu_int::IBig;
 
 use super::algebra::{Atom, Interval, Names, Operation, Sum};
 use super::estimate::{Estimate, cost_of_value, real};
-use super::formula::{Formula, as_integer, is_same};
-use super::method::Runner;
-use super::reading::{Input, Nest, Parameters, Reading, read};
-use super::route::{Parts, STEPS};
+use super::formula::{Formula, is_same};
+use super::method::{Runner, as_integer};
+use super::reading::{Effort, Input, Nest, Parameters, Reading, read};
+use super::route::STEPS;
 use super::search::Search;
+use super::trial::Trial;
+use super::whole::{Total, Whole};
 use crate::base::error::{Result, Span};
 use crate::engine::plan::IS_COMPLETE;
 use crate::engine::plan::choice::Planner;
 use crate::engine::plan::query::{Query, Speculator};
 use crate::lang::program::{Clause, Kind};
-use crate::lang::value::Value;
+use crate::lang::value::{Number, Value};
 
 /// Loops of fewer nanoseconds than this are not rewritten.
 const LEAST_COST: f64 = 3e6;
@@ -42,12 +44,14 @@ const BATCH_GAIN: f64 = 8.0;
 const MAX_PARAMETERS: usize = 8;
 /// A parameter's interval reaches this many bits past its values so far.
 const SPARE_BITS: usize = 16;
+/// A route of more nanoseconds than this is worth a second reading of the loop.
+const SECOND_READING: f64 = 3e7;
 /// The one-variable planner makes a case of each remainder, which is quick up to this modulus.
 const FEW_CLASSES: u8 = 64;
 
 /// What the planner has found for one run of a loop.
 pub enum Verdict {
-    Rewritten(Parts, Names),
+    Rewritten(Whole, Names),
     /// The loop is to run as it is. The span is that of an expression that could not be read.
     Declined(Option<Span>),
 }
@@ -88,7 +92,8 @@ fn needs_rewriting(sum: &Sum) -> bool {
         (Operation::Floor, [_, divisor]) => {
             divisor.as_constant().is_none_or(|it| it > FEW_CLASSES.into())
         }
-        (Operation::Function(_), [argument]) => argument.terms().len() > 1,
+        (Operation::Written(function), _) if !function.is_proved => true,
+        (Operation::Function(_) | Operation::Written(_), [argument]) => argument.terms().len() > 1,
         (Operation::Gcd, operands) => {
             operands.iter().any(|it| it.as_constant() > Some(FEW_CLASSES.into()))
         }
@@ -125,32 +130,69 @@ pub fn decide(
     if !IS_COMPLETE {
         return Ok(Verdict::Declined(None));
     }
-    let reading = match read(nest, &Parameters::new(), speculator)? {
-        Ok(reading) => reading,
-        Err(obstacle) => return Ok(Verdict::Declined(obstacle)),
-    };
-    let has_inner_loop = reading.visits.len() > 1;
-    let is_new = has_inner_loop || reading.sums.iter().any(needs_rewriting);
-    let plain = if is_new { plain_cost(nest.query, &reading) } else { 0.0 };
-    if plain < LEAST_COST && forced.is_none() {
-        return Ok(Verdict::Declined(None));
+    let (mut best, mut plain, mut has_inner_loop) = (Verdict::Declined(None), 0f64, false);
+    // An inner sum may serve better as more variables, or as a function of an outer one.
+    for folds_first in [false, true] {
+        let effort =
+            Effort { least_budget: Some(forced.map_or(0.0, |_| MOST_BUDGET)), folds_first };
+        let reading = match read(nest, &Parameters::new(), effort, speculator)? {
+            Ok(reading) => reading,
+            Err(obstacle) if !folds_first && !is_flat(nest.query) => {
+                best = Verdict::Declined(obstacle);
+                continue;
+            }
+            Err(obstacle) if !folds_first => return Ok(Verdict::Declined(obstacle)),
+            Err(_) => break,
+        };
+        let loops = reading.visits.len();
+        has_inner_loop |= loops > 1;
+        if loops > 1 || !reading.denominator.is_one() || reading.sums.iter().any(needs_rewriting) {
+            plain = plain.max(plain_cost(nest.query, &reading));
+            let ceiling = match &best {
+                Verdict::Rewritten(whole, _) => whole.cost,
+                Verdict::Declined(_) => plain,
+            };
+            best = searched(reading, ceiling, forced, speculator)?.unwrap_or(best);
+        }
+        let is_settled = match &best {
+            Verdict::Rewritten(whole, _) => whole.cost < SECOND_READING,
+            Verdict::Declined(_) => plain < SECOND_READING && forced.is_none(),
+        };
+        if loops <= 1 || is_settled {
+            break;
+        }
     }
-    let budget = forced.map_or((plain * PLANNING_SHARE).min(MOST_BUDGET), |_| FORCED_BUDGET);
-    let Reading { sums, names, .. } = reading;
-    let parts = Search::new(speculator, &names, budget, forced).total(sums)?;
-    let Some(parts) = parts.filter(|it| forced.is_some() || it.cost < LEAST_GAIN * plain) else {
-        return Ok(Verdict::Declined(None));
-    };
-    if forced.is_none() && parts.cost > LEAST_COST / 30.0 {
+    if let Verdict::Rewritten(Whole { cost, .. }, _) = best
+        && forced.is_none()
+        && cost > LEAST_COST / 30.0
+    {
         // The cost of a loop by windows leaves out the loops inside it.
-        let plan =
-            Planner::against(parts.cost).choose(nest.query, nest.range, None, speculator)?.plan;
+        let plan = Planner::against(cost).choose(nest.query, nest.range, None, speculator)?.plan;
         let plan = plan.filter(|it| it.windows.is_none() || !has_inner_loop);
-        if plan.is_some_and(|it| it.cost() * LEAST_GAIN < parts.cost) {
+        if plan.is_some_and(|it| it.cost() * LEAST_GAIN < cost) {
             return Ok(Verdict::Declined(None));
         }
     }
-    Ok(Verdict::Rewritten(parts, names))
+    Ok(best)
+}
+
+/// Searches for a route that is clearly cheaper than the `rival` cost.
+fn searched(
+    Reading { sums, denominator, trials, has_memo, names, .. }: Reading,
+    rival: f64,
+    forced: Option<usize>,
+    speculator: &mut dyn Speculator,
+) -> Result<Option<Verdict>> {
+    if rival < LEAST_COST && forced.is_none() {
+        return Ok(None);
+    }
+    let budget = forced.map_or((rival * PLANNING_SHARE).min(MOST_BUDGET), |_| FORCED_BUDGET);
+    let parts = Search::new(speculator, &names, budget, forced).total(sums)?;
+    Ok(parts.and_then(|parts| {
+        let cost = parts.cost + trials.iter().map(Trial::cost).sum::<f64>();
+        let whole = Whole { trials, parts, denominator, has_memo, cost };
+        (forced.is_some() || cost < LEAST_GAIN * rival).then_some(Verdict::Rewritten(whole, names))
+    }))
 }
 
 impl Rewriter {
@@ -167,37 +209,40 @@ impl Rewriter {
         }
     }
 
-    /// Works out the loop's total and the set of the steps that it used, or returns None if the
-    /// loop is to run as it is.
+    /// Works out the loop's total, unless the loop is better run as it is.
     pub fn total(
         &mut self,
         nest: &Nest,
         forced: Option<usize>,
         runner: &mut dyn Runner,
         shows_progress: bool,
-    ) -> Result<Option<(IBig, u32)>> {
+    ) -> Result<Total> {
         let wants_formula = forced.map_or(self.repeats >= FORMULA_DUE, |it| it == STEPS - 1);
         if let Some(total) = self.by_formula(nest, wants_formula, runner)? {
-            return Ok(Some((total, 1 << (STEPS - 1))));
+            return Ok(Total::Found(Number::checked(total)?, 1 << (STEPS - 1)));
         }
         if !self.is_flat && is_flat(nest.query) {
             (self.is_flat, self.credit) =
                 (true, nest.range.approximate_width() * nest.query.cost as f64);
         }
         if forced.map_or(self.credit < LEAST_COST, |_| wants_formula) {
-            return Ok(None);
+            return Ok(Total::Declined);
         }
         let start = runner.work().cost();
-        let Verdict::Rewritten(parts, _) = decide(nest, forced, runner)? else {
+        let Verdict::Rewritten(whole, names) = decide(nest, forced, runner)? else {
             self.failures = (self.failures + 1).min(30);
             self.credit =
                 -BACK_OFF * 2f64.powi(self.failures) * (runner.work().cost() - start) as f64;
-            return Ok(None);
+            return Ok(Total::Declined);
         };
         self.credit = 0.0;
-        let modulus = nest.modulus.as_ref().and_then(|it| it.try_into().ok());
         let control = runner.work().control.part(0.0, shows_progress.into());
-        Ok(Some((parts.run(runner, modulus, &control)?, parts.steps)))
+        let total = whole.run(&names, nest.modulus.as_ref(), runner, &control)?;
+        // Each rewritten run starts with an empty memo, whereas plain runs share one.
+        if whole.has_memo || !matches!(total, Total::Found(..)) {
+            self.give_up();
+        }
+        Ok(total)
     }
 
     /// Leaves every later run of the loop as it is.
@@ -219,7 +264,8 @@ impl Rewriter {
         }
         let Some(runs) = &mut self.runs else {
             // The next run will show which of the inputs change.
-            let inputs = read(nest, &Parameters::new(), runner)?.map(|it| it.inputs).ok();
+            let inputs =
+                read(nest, &Parameters::new(), Effort::default(), runner)?.map(|it| it.inputs).ok();
             let inputs =
                 inputs.filter(|all| all.values().all(|it| is_same(it, it) && it.bytes() < 1024));
             self.repeats = if inputs.is_some() { self.repeats } else { f64::NEG_INFINITY };

@@ -165,22 +165,24 @@ impl<'s, 'a> Search<'s, 'a> {
         Ok(())
     }
 
+    fn can_go_on(&mut self, best: &Best) -> bool {
+        let budget = self.budget * if best.route.is_some() { 1.0 } else { OVERRUN };
+        self.spent() <= budget.min(best.ceiling() * SHARE_OF_ROUTE)
+    }
+
     fn try_rewrites(&mut self, sum: &Sum, best: &mut Best) -> Result<()> {
         let forced = self.forced.filter(|&step| step < REWRITES.len());
         for step in forced.into_iter().chain((0..REWRITES.len()).filter(|&it| Some(it) != forced)) {
             let rewrite = REWRITES[step];
-            let mut ways = rewrite.apply(sum);
-            loop {
-                let budget = self.budget * if best.route.is_some() { 1.0 } else { OVERRUN };
-                if self.spent() > budget.min(best.ceiling() * SHARE_OF_ROUTE) {
-                    return Ok(());
-                }
-                let Some(sums) = ways.next() else { break };
+            if !self.can_go_on(best) {
+                return Ok(());
+            }
+            for sums in rewrite.ways(sum, self)? {
                 let ceiling = if self.forced.is_some() { f64::INFINITY } else { best.ceiling() };
                 if let Some(parts) = self.parts(sums, rewrite.keeps_apart(), ceiling)? {
                     best.offer(Route { sum: sum.clone(), step, way: Way::Rewrite(parts) });
                 }
-                if rewrite.is_decisive() {
+                if rewrite.is_decisive() || !self.can_go_on(best) {
                     return Ok(());
                 }
             }
@@ -278,7 +280,7 @@ impl<'a> Planning<'a> for Search<'_, 'a> {
         self.speculator.work().charge(COST_OF_A_SERIES)?;
         let key = (function.clone(), limit);
         if !self.weights.contains_key(&key) {
-            let found = weight::read(function, limit, self.speculator)?;
+            let found = weight::read(function, limit, self.names, self.speculator)?;
             self.weights.insert(key.clone(), found.map(Rc::new));
         }
         Ok(self.weights[&key].clone())

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use dashu_int::UBig;
+use dashu_int::{IBig, UBig};
 
 use super::algebra::{Bounds, Expr, Names, Printer};
 use super::rewrites::REWRITES;
 use super::route::{Parts, Route, Way, step_name};
+use super::trial::Trial;
+use super::whole::Whole;
 
 /// `explain` leaves out a longer statement, and shows at most this many statements and methods.
 const MAX_LENGTH: usize = 700;
@@ -33,12 +35,18 @@ fn text(names: &Names, route: &Route) -> String {
     }
 }
 
-fn statement(terms: &Terms, names: &Names, modulus: Option<&UBig>) -> Option<String> {
+fn statement(
+    terms: &Terms,
+    denominator: &IBig,
+    names: &Names,
+    modulus: Option<&UBig>,
+) -> Option<String> {
     let with_text = |(factor, route): &(Expr, Option<Rc<Route>>)| {
         (factor.clone(), route.as_ref().map_or("1".into(), |it| text(names, it)))
     };
     let parts: Vec<_> = terms.iter().map(with_text).collect();
     let total = Printer::new(names, &Bounds::default()).combination(&parts);
+    let total = if denominator.is_one() { total } else { format!("({total}) / {denominator}") };
     let statement = modulus.map_or(total.clone(), |modulus| format!("({total}) % {modulus}"));
     Some(statement).filter(|it| it.len() <= MAX_LENGTH)
 }
@@ -64,13 +72,25 @@ fn expanded(terms: Terms, step: usize) -> Terms {
     all
 }
 
-impl Parts {
+fn add_leaves<'p>(parts: &'p Parts, leaves: &mut Vec<&'p Route>) {
+    for route in parts.routes() {
+        match &route.way {
+            Way::Rewrite(parts) => add_leaves(parts, leaves),
+            Way::Method(_) if leaves.iter().any(|it| std::ptr::eq(*it, &**route)) => {}
+            Way::Method(_) => leaves.push(route),
+        }
+    }
+}
+
+impl Whole {
     pub fn statements(&self, names: &Names, modulus: Option<&UBig>) -> Vec<Rewritten> {
-        let (mut terms, mut told) = (self.terms.clone(), Vec::<Rewritten>::new());
+        let (mut terms, mut told) = (self.parts.terms.clone(), Vec::<Rewritten>::new());
         let first_step = |terms: &Terms| terms.iter().flat_map(|it| &it.1).map(|it| it.step).min();
         while let Some(step) = first_step(&terms).filter(|&it| it < REWRITES.len()) {
             terms = expanded(terms, step);
-            let Some(statement) = statement(&terms, names, modulus) else { continue };
+            let Some(statement) = statement(&terms, &self.denominator, names, modulus) else {
+                continue;
+            };
             let (name, words) = (step_name(step), REWRITES[step].describe());
             told.pop_if(|last| last.name == name);
             told.truncate(MAX_STATEMENTS - 1);
@@ -80,30 +100,22 @@ impl Parts {
             && terms.iter().flat_map(|it| &it.1).any(|it| it.sum.variables().len() > 1)
         {
             let words = "Solve the conditions for the ends of the loops";
-            told.extend(statement(&terms, names, modulus).map(|statement| Rewritten {
-                name: "ends",
-                words,
-                statement,
-            }));
+            told.extend(
+                statement(&terms, &self.denominator, names, modulus).map(|statement| Rewritten {
+                    name: "ends",
+                    words,
+                    statement,
+                }),
+            );
         }
         told
-    }
-
-    fn add_leaves<'p>(&'p self, leaves: &mut Vec<&'p Route>) {
-        for route in self.routes() {
-            match &route.way {
-                Way::Rewrite(parts) => parts.add_leaves(leaves),
-                Way::Method(_) if leaves.iter().any(|it| std::ptr::eq(*it, &**route)) => {}
-                Way::Method(_) => leaves.push(route),
-            }
-        }
     }
 
     /// Returns the names of the methods, and sentences for the costliest.
     pub fn methods(&self, names: &Names) -> (Vec<&'static str>, Vec<String>) {
         let (mut leaves, mut methods, mut sentences) =
             (Vec::new(), Vec::new(), Vec::<String>::new());
-        self.add_leaves(&mut leaves);
+        add_leaves(&self.parts, &mut leaves);
         leaves.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
         for route in &leaves {
             let Way::Method(method) = &route.way else { continue };
@@ -123,8 +135,10 @@ impl Parts {
             }
         }
         if leaves.is_empty() {
-            return (vec!["formula"], vec!["Formula: no loop is left to run.".into()]);
+            (methods, sentences) =
+                (vec!["formula"], vec!["Formula: no loop is left to run.".into()]);
         }
+        sentences.extend(self.trials.iter().take(MAX_METHODS).map(Trial::describe));
         (methods, sentences)
     }
 }

@@ -90,6 +90,7 @@ impl Bounds {
                 }
             }
             (&Operation::Function(function), [a]) => of_function(function, a),
+            (Operation::Written(function), [a]) => function.interval(a),
             (Operation::Power(base), [a]) if *base > IBig::ZERO => {
                 Interval::new(power(base, &a.low), power(base, &a.high))
             }

@@ -104,9 +104,28 @@ impl Sum {
     }
 }
 
+impl Atom {
+    /// If this function tests whether its argument is a kth power, returns k.
+    pub fn as_power_test(&self) -> Option<u32> {
+        let (Operation::Zero, [excess]) = self.parts() else { return None };
+        let n = &Expr::from(Variable::ARGUMENT);
+        excess.atoms().into_iter().find_map(|root| {
+            let (&Operation::Root(k), [argument]) = root.parts() else { return None };
+            let shortfall = n - Expr::from(root.clone()).power(k);
+            (argument == n && (*excess == shortfall || *excess == -shortfall)).then_some(k)
+        })
+    }
+}
+
 impl Bounds {
-    /// The sum of a function over a range that is not empty. A power has a formula.
+    /// The sum of a function over a range that is not empty. A polynomial has a formula, and so has
+    /// the count of the kth powers.
     pub fn total(&self, function: &Expr, low: &Expr, high: &Expr) -> Option<Expr> {
+        if let Some(k) = function.as_atom().and_then(Atom::as_power_test)
+            && self.is_positive(low)
+        {
+            return Some(self.root(high, k) - self.root(&(low - 1), k));
+        }
         let Some(coefficients) = function.polynomial_in(Variable::ARGUMENT) else {
             let operation = Operation::Total(function.clone());
             return Some(self.apply(operation, vec![low.clone(), high.clone()]));

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
 
+use super::written::Written;
 use crate::math::arithmetic::functions::ArithmeticFunction;
 
 /// A power is multiplied out only if that gives at most this many terms.
@@ -47,6 +48,8 @@ pub enum Operation {
     Gcd,
     /// The function's value at the nearest number where it has one.
     Function(ArithmeticFunction),
+    /// The function's value at the nearest number in its domain.
+    Written(Arc<Written>),
     /// This base to the power of the operand, which is clamped to `0..=MAX_EXPONENT`.
     Power(IBig),
     /// The sum of a function from the first operand to the second.
@@ -104,6 +107,10 @@ impl Atom {
 
     pub fn is_variable(&self) -> bool {
         matches!(self.operation(), Operation::Variable(_))
+    }
+
+    pub fn is_inner(&self) -> bool {
+        matches!(self.operation(), Operation::Inner(..))
     }
 
     pub fn is_test(&self) -> bool {

@@ -76,7 +76,7 @@ impl Bounds {
     }
 
     /// Keeps the atoms of the monomial that are above 0.
-    pub(super) fn positive_part(&self, mut monomial: Monomial) -> Monomial {
+    pub fn positive_part(&self, mut monomial: Monomial) -> Monomial {
         monomial.retain(|atom, _| self.of_atom(atom).is_positive());
         monomial
     }
@@ -146,6 +146,12 @@ impl Bounds {
         let mut operands: Vec<_> = flattened.filter(|it| !it.is_zero()).collect();
         operands.sort_unstable();
         operands.dedup();
+        for (i, j) in (0..operands.len()).flat_map(|i| (0..operands.len()).map(move |j| (i, j))) {
+            if let Some(shorter) = self.reduced_by(&operands[i], &operands[j]).filter(|_| i != j) {
+                operands[i] = shorter;
+                return self.gcd(operands);
+            }
+        }
         let common = operands.iter().map(Expr::common).reduce(|a, b| shared(&a, &b));
         match (&operands[..], self.positive_part(common.unwrap_or_default())) {
             ([only], _) => -self.min(only, &-only),
@@ -155,6 +161,15 @@ impl Bounds {
                     * Expr::from(common)
             }
         }
+    }
+
+    /// A step of Euclid's algorithm: subtracts a multiple of `other`, if that leaves fewer terms. So
+    /// gcd(N - a, a) becomes gcd(N, a). The bounds must still prove that the gcd is not 0.
+    fn reduced_by(&self, operand: &Expr, other: &Expr) -> Option<Expr> {
+        let (last, scale) = other.terms().next_back().filter(|it| !it.0.is_empty())?;
+        let rest = operand - other * &(operand.terms().find(|it| it.0 == last)?.1 / scale);
+        let is_nonzero = [&rest, other].iter().any(|it| !self.of(it).contains(&IBig::ZERO));
+        (is_nonzero && rest.terms().len() < operand.terms().len()).then_some(rest)
     }
 
     pub fn function(&self, function: ArithmeticFunction, argument: &Expr) -> Expr {

@@ -1,5 +1,7 @@
 //! Writes expressions and sums in the language. What `explain` shows is also what is run.
 
+use std::sync::Arc;
+
 use dashu_int::IBig;
 use dashu_int::ops::Abs;
 
@@ -10,21 +12,27 @@ use super::levels::{Level, Source};
 use super::operation::MAX_EXPONENT;
 use super::sum::Sum;
 use crate::lang::builtins::{self, Facts, Form, Role};
+use crate::lang::names::Captured;
 use crate::math::arithmetic::functions::{ArithmeticFunction, Definition, Factors};
 
-/// The names of the user's loop variables, in the order of their numbers.
+/// The names that the text of a sum may use.
 #[derive(Clone, Default)]
-pub struct Names(Vec<String>);
+pub struct Names {
+    /// The user's loop variables, in the order of their numbers.
+    pub loops: Vec<String>,
+    /// The definitions that written functions call, with the variables that those use.
+    pub captured: Arc<Captured>,
+}
 
 impl Names {
     /// Returns the variable for a new loop, unless there are too many.
     pub fn add(&mut self, name: &str) -> Option<Variable> {
-        self.0.push(self.unused(name.into()));
-        u8::try_from(self.0.len() - 1).ok().filter(|&it| it < Variable::FIRST_NEW).map(Variable)
+        self.loops.push(self.unused(name.into()));
+        u8::try_from(self.loops.len() - 1).ok().filter(|&it| it < Variable::FIRST_NEW).map(Variable)
     }
 
     fn unused(&self, mut name: String) -> String {
-        while self.0.contains(&name) {
+        while self.loops.contains(&name) {
             name.push('_');
         }
         name
@@ -33,7 +41,7 @@ impl Names {
     pub fn of(&self, Variable(number): Variable) -> String {
         let letter = |index: u8| Variable::NEW_LETTERS.chars().nth(index.into());
         match number.checked_sub(Variable::FIRST_NEW).map(letter) {
-            None => self.0[usize::from(number)].clone(),
+            None => self.loops[usize::from(number)].clone(),
             Some(Some(letter)) => self.unused(letter.into()),
             Some(None) => self.unused(format!("x{number}")),
         }
@@ -106,6 +114,16 @@ fn function(function: ArithmeticFunction, argument: &str) -> String {
 impl<'n> Printer<'n> {
     pub fn new(names: &'n Names, bounds: &Bounds) -> Self {
         Self { names, bounds: bounds.clone(), argument: String::new(), depth: 0 }
+    }
+
+    /// Writes a function that an operation holds, with this text as its argument.
+    pub fn of_function(
+        names: &'n Names,
+        bounds: &Bounds,
+        argument: &str,
+        function: &Expr,
+    ) -> String {
+        Self { argument: argument.into(), ..Self::new(names, bounds) }.expr(function)
     }
 
     /// Writes an expression whose value is an integer.
@@ -190,6 +208,18 @@ impl<'n> Printer<'n> {
             (Operation::Gcd, all) => self.call("gcd", all),
             (&Operation::Function(it), [a]) => {
                 function(it, &self.at_least(a, least_argument(it), Self::expr))
+            }
+            (Operation::Written(function), [a]) => {
+                let (Interval { low, high }, values) = (&function.domain, self.bounds.of(a));
+                let mut argument = self.expr(a);
+                for (name, end, is_beyond) in
+                    [("max", low, values.low < *low), ("min", high, values.high > *high)]
+                {
+                    if is_beyond {
+                        argument = format!("{name}({argument}, {})", number(end));
+                    }
+                }
+                function.at(&argument)
             }
             (Operation::Power(base), [a]) => {
                 let base = if *base < IBig::ZERO { format!("({base})") } else { base.to_string() };

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::engine::plan::choice::{Plan, Planner};
 use crate::engine::plan::methods::METHODS;
 use crate::engine::plan::nests::algebra::{
-    Atom, Expr, Level, Operation, Printer, Source, Sum, Variable,
+    Atom, Expr, Level, Names, Operation, Printer, Source, Sum, Variable,
 };
 use crate::engine::plan::nests::estimate::{Estimate, Innermost, real};
 use crate::engine::plan::nests::method::{
@@ -31,6 +31,7 @@ const LOOKUP_COST: f64 = 250.0;
 
 pub struct Loops {
     text: String,
+    names: Names,
     cost: f64,
     sentence: String,
     delegates: Vec<&'static str>,
@@ -86,8 +87,7 @@ fn total_cost(
     Ok(cost)
 }
 
-/// Whether the one-variable planner would have to run the loop's body, if a sum has this atom in
-/// it.
+/// Whether this atom keeps the one-variable planner from finding a total without running the loop.
 fn needs_the_body(atom: &Atom) -> bool {
     match atom.parts() {
         (Operation::Floor, [_, divisor]) => divisor.as_constant().is_none(),
@@ -131,7 +131,7 @@ impl Loops {
         let name = sum.only_variable().map(|it| planning.names().of(it)).unwrap_or_default();
         let rival = self.cost.min(planning.ceiling());
         let speculator = &mut Apart(planning.speculator());
-        let program = compiled(&self.text, speculator.0.work().control)?;
+        let program = compiled(&self.text, &self.names, speculator.0.work().control)?;
         let Some(query) = query_of(&program) else { return Ok(()) };
         let range = Range { members, low, high: Some(high) };
         let plan = Planner::against(rival).choose(&query, &range, None, speculator)?.plan;
@@ -182,7 +182,13 @@ impl Method for Loops {
             0 | 1 => format!("Item by item, over about {}.", several(items, "item")),
             _ => "Nested loops: the innermost is planned each time that it is long.".into(),
         };
-        let mut loops = Self { text, cost: START_COST + cost, sentence, delegates: Vec::new() };
+        let mut loops = Self {
+            text,
+            names: planning.names().clone(),
+            cost: START_COST + cost,
+            sentence,
+            delegates: Vec::new(),
+        };
         if let [level] = &sum.levels(&order)[..]
             && cost.min(planning.ceiling()) > PLANNING_COST / 2.0
             && !sum.all_atoms().into_iter().any(needs_the_body)
@@ -216,6 +222,6 @@ impl Method for Loops {
     ) -> Result<IBig> {
         let text = modulus
             .map_or_else(|| self.text.clone(), |modulus| format!("{} % {modulus}", self.text));
-        runner.run(&compiled(&text, control)?, control).map(into_integer)
+        into_integer(&runner.run(&compiled(&text, &self.names, control)?, control)?)
     }
 }

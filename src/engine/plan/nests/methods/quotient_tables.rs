@@ -9,8 +9,12 @@ use dashu_int::IBig;
 use super::prefix_sums::{Plan, Points, PrefixSums};
 use crate::base::control::{Control, Steps};
 use crate::base::error::Result;
-use crate::engine::plan::nests::algebra::{Atom, Expr, Operation, Sum, Variable};
+use crate::engine::plan::nests::algebra::{
+    Atom, Bounds, Expr, Names, Operation, Printer, Sum, Values, Variable,
+};
+use crate::engine::plan::nests::estimate::cost_of_value;
 use crate::engine::plan::nests::method::{Method, Planning, Runner};
+use crate::engine::plan::nests::trial::tabulate;
 use crate::math::primality::is_prime;
 
 /// The blocks are taken this many at a time, which bounds the memory for the totals of primes.
@@ -20,10 +24,12 @@ const MAX_DIVIDENDS: usize = 4;
 /// The nanoseconds for each operation in a block's formula, and for testing a number.
 const COST_PER_OPERATION: f64 = 14.0;
 const COST_TO_TEST: f64 = 25.0;
+const COST_TO_TABULATE: f64 = 60.0;
 
 pub struct QuotientTables {
     blocks: Blocks,
     functions: Vec<(Expr, Plan)>,
+    names: Names,
     cost: f64,
 }
 
@@ -31,6 +37,9 @@ struct Blocks {
     /// This stands for the first k of a block in the formula, whose other variable is the last.
     variable: Variable,
     formula: Expr,
+    /// The functions of a quotient in the formula, which the evaluator works out for each block.
+    evaluated: Vec<Atom>,
+    bounds: Bounds,
     ends: [u64; 2],
     points: Points,
     /// Whether each k is a block of its own.
@@ -56,6 +65,11 @@ fn function_of(atom: &Atom) -> Option<&Expr> {
     if let Operation::Total(function) = atom.operation() { Some(function) } else { None }
 }
 
+fn is_evaluated(atom: &Atom) -> bool {
+    use Operation::{Convolution, Function, Prime, Written};
+    matches!(atom.operation(), Function(_) | Written(_) | Convolution(..) | Prime)
+}
+
 impl Blocks {
     fn new(sum: &Sum) -> Option<Self> {
         let (variable, last) = (sum.only_variable()?, sum.new_variable('t')?);
@@ -75,6 +89,7 @@ impl Blocks {
         let formula: Expr =
             sum.summand().collected(is_own).into_iter().map(of_term).sum::<Option<_>>()?;
         let mut others = BTreeSet::from([ends[0] - 1, ends[1]]);
+        let mut evaluated = BTreeSet::new();
         for atom in formula.all_atoms() {
             match atom.parts() {
                 (Operation::Total(_), [low, high])
@@ -83,8 +98,10 @@ impl Blocks {
                     for end in [&(low - 1), high] {
                         let values = bounds.of(end);
                         let is_small = values.low >= IBig::ZERO && values.high <= root.into();
-                        let is_plain =
-                            end.all_atoms().into_iter().all(|it| function_of(it).is_none());
+                        let is_plain = end
+                            .all_atoms()
+                            .into_iter()
+                            .all(|it| function_of(it).is_none() && !is_evaluated(it));
                         let is_quotient =
                             end.as_atom().and_then(|it| dividend(it, variable)).is_some();
                         match end.as_constant() {
@@ -93,8 +110,12 @@ impl Blocks {
                         }
                     }
                 }
-                (Operation::Function(_) | Operation::Convolution(..) | Operation::Prime, _) => {
-                    return None;
+                _ if is_evaluated(atom) => {
+                    atom.with_inner()
+                        .into_iter()
+                        .all(|it| function_of(it).is_none())
+                        .then_some(())?;
+                    evaluated.insert(atom.clone());
                 }
                 _ => {}
             }
@@ -104,6 +125,8 @@ impl Blocks {
         Some(Self {
             variable,
             formula,
+            evaluated: evaluated.into_iter().collect(),
+            bounds,
             ends,
             points: Points { dividends, others },
             are_single,
@@ -147,18 +170,21 @@ impl Blocks {
     fn cost(&self) -> f64 {
         let [single, longer] = self.counts();
         let testing = if self.are_prime { single * COST_TO_TEST } else { 0.0 };
-        testing
-            + (single * self.share() + longer)
-                * COST_PER_OPERATION
-                * (self.formula.size() + 8) as f64
+        let of_atom =
+            |it: &Atom| COST_TO_TABULATE + cost_of_value(&it.clone().into(), &self.bounds);
+        let each = COST_PER_OPERATION * (self.formula.size() + 8) as f64
+            + self.evaluated.iter().map(of_atom).sum::<f64>();
+        testing + (single * self.share() + longer) * each
     }
 
-    /// Evaluates an expression on a block. `total` gives a function's sum from 1 to a bound.
+    /// Evaluates an expression on a block. `total` gives a function's sum from 1 to a bound, and
+    /// `evaluated` gives the value of the evaluated atom with an index.
     fn value(
         &self,
         expr: &Expr,
         block: [u64; 2],
         total: &dyn Fn(&Expr, u64) -> Option<IBig>,
+        evaluated: &dyn Fn(usize) -> IBig,
     ) -> IBig {
         let value = expr.value(&|atom, operands| match (atom.operation(), operands) {
             (Operation::Variable(it), _) => Some(block[usize::from(*it != self.variable)].into()),
@@ -166,9 +192,33 @@ impl Blocks {
                 total(function, high.try_into().ok()?)?
                     - total(function, (low - 1u8).try_into().ok()?)?,
             ),
-            _ => None,
+            _ => self.evaluated.iter().position(|it| it == atom).map(evaluated),
         });
         value.expect("the tables have every sum that the formula asks for")
+    }
+
+    /// Works out each evaluated atom on each of these blocks.
+    fn tabulated(
+        &self,
+        blocks: &[[u64; 2]],
+        names: &Names,
+        modulus: Option<u64>,
+        runner: &mut dyn Runner,
+        control: &Control,
+    ) -> Result<Vec<Vec<IBig>>> {
+        let (ks, name): (Vec<_>, _) =
+            (blocks.iter().map(|it| it[0]).collect(), names.of(self.variable));
+        let of_atom = |atom: &Atom| {
+            let text = Printer::new(names, &self.bounds).expr(&atom.clone().into());
+            let item = match (atom.operation(), modulus) {
+                (Operation::Written(it), Some(modulus)) if it.values == Values::Unbounded => {
+                    format!("{text} % {modulus}")
+                }
+                _ => format!("({text})"),
+            };
+            tabulate(&item, &name, &ks, names, runner, control)
+        };
+        self.evaluated.iter().map(of_atom).collect()
     }
 
     /// The bounds at which these blocks ask for a function's sum.
@@ -178,10 +228,15 @@ impl Blocks {
             self.formula.all_atoms().into_iter().filter(|it| function_of(it) == Some(function));
         for total in BTreeSet::from_iter(totals).into_iter().map(|it| Expr::from(it.clone())) {
             for &block in blocks {
-                self.value(&total, block, &|_, bound| {
-                    bounds.borrow_mut().push(bound);
-                    Some(IBig::ZERO)
-                });
+                self.value(
+                    &total,
+                    block,
+                    &|_, bound| {
+                        bounds.borrow_mut().push(bound);
+                        Some(IBig::ZERO)
+                    },
+                    &|_| unreachable!("no end of a total has a function in it"),
+                );
             }
         }
         bounds.into_inner().into_iter().collect()
@@ -214,7 +269,7 @@ impl Method for QuotientTables {
             cost += plan.cost_to_start() + at_quotients.sum::<f64>();
             functions.push((function.clone(), plan));
         }
-        Ok(Some(Self { blocks, functions, cost }))
+        Ok(Some(Self { blocks, functions, names: planning.names().clone(), cost }))
     }
 
     fn cost(&self) -> f64 {
@@ -234,7 +289,12 @@ impl Method for QuotientTables {
         text
     }
 
-    fn run(&self, runner: &mut dyn Runner, _: Option<u64>, control: &Control) -> Result<IBig> {
+    fn run(
+        &self,
+        runner: &mut dyn Runner,
+        modulus: Option<u64>,
+        control: &Control,
+    ) -> Result<IBig> {
         let (blocks, mut steps, mut sums) =
             (&self.blocks, Steps::new(control, self.cost), BTreeMap::new());
         for (function, plan) in &self.functions {
@@ -258,12 +318,15 @@ impl Method for QuotientTables {
                     );
                 }
             }
-            let jobs: Vec<_> = batch.chunks(JOB).collect();
-            let of_block = |&block| {
-                blocks.value(&blocks.formula, block, &|function, bound| sums[function].up_to(bound))
+            let values = blocks.tabulated(&batch, &self.names, modulus, runner, silent)?;
+            let of_block = |at: usize| {
+                let total = |function: &Expr, bound| sums[function].up_to(bound);
+                blocks.value(&blocks.formula, batch[at], &total, &|atom| values[atom][at].clone())
             };
-            let parts = silent.map(jobs.len(), |job| {
-                silent.check().map(|()| jobs[job].iter().map(of_block).sum::<IBig>())
+            let parts = silent.map(batch.len().div_ceil(JOB), |job| {
+                silent
+                    .check()
+                    .map(|()| (job * JOB..batch.len()).take(JOB).map(of_block).sum::<IBig>())
             })?;
             total += parts.into_iter().sum::<IBig>();
             done += batch.len() as f64;

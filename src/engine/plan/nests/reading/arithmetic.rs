@@ -1,11 +1,13 @@
-//! Reads operators and comparisons, and proves that quotients are whole.
+//! Reads operators and comparisons, and proves that polynomials are whole.
 
 use std::cell::Cell;
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
-use super::reader::{MAX_BITS, MAX_DEGREE, Meaning, Ratio, Reader, Result, known, require};
+use super::reader::{
+    MAX_BITS, MAX_DEGREE, MAX_SQUARE_BITS, Meaning, Ratio, Reader, Result, known, require,
+};
 use crate::engine::plan::nests::algebra::{Atom, Expr, MAX_EXPONENT, Monomial, Operation};
 use crate::lang::builtins::Rounding;
 use crate::lang::program::{Chain, Kind};
@@ -44,7 +46,7 @@ fn is_always_whole(expr: &Expr) -> bool {
 }
 
 impl Meaning {
-    fn as_ratio(&self) -> Result<Ratio> {
+    pub fn as_ratio(&self) -> Result<Ratio> {
         match self {
             Self::Exact(ratio) => Ok(ratio.clone()),
             Self::Known(Value::Number(number)) if !number.is_real() => ratio_of(number),
@@ -69,6 +71,11 @@ impl Reader<'_, '_> {
         known(Some(top.over(&known(bottom.as_constant())?)).filter(is_always_whole))
     }
 
+    /// As [`Self::summand`], for a caller that only adds and multiplies it.
+    pub fn term(&self, meaning: &Meaning) -> Result<Expr> {
+        if let Meaning::Congruent(it) = meaning { Ok(it.clone()) } else { self.summand(meaning) }
+    }
+
     /// Reads an integer, with integer coefficients.
     pub fn integer(&self, meaning: &Meaning) -> Result<Expr> {
         let Ratio { top, bottom } = self.summand(meaning)?.into();
@@ -76,10 +83,16 @@ impl Reader<'_, '_> {
     }
 
     pub fn rounded(&self, meaning: &Meaning, rounding: Rounding) -> Result<Expr> {
+        let half_up = |twice: Expr| self.bounds.floor(&(twice + 1), &Expr::constant(2));
         match (meaning, rounding) {
             (Meaning::SquareRoot(square), Rounding::Down) => Ok(self.bounds.root(square, 2)),
             (Meaning::SquareRoot(square), Rounding::Up) if self.is_at_least(square, 1) => {
                 Ok(self.bounds.root(&(square - 1), 2) + 1)
+            }
+            (Meaning::SquareRoot(square), Rounding::Nearest) => {
+                let square = square * 4;
+                require(self.bounds.of(&square).bits() <= MAX_SQUARE_BITS)?;
+                Ok(half_up(self.bounds.root(&square, 2)))
             }
             _ => {
                 let Ratio { top, bottom } = meaning.as_comparable()?;
@@ -87,8 +100,14 @@ impl Reader<'_, '_> {
                     Rounding::Down => Ok(self.bounds.floor(&top, &bottom)),
                     Rounding::Up => Ok(self.bounds.ceil(&top, &bottom)),
                     Rounding::Nearest => {
-                        require(bottom.is_one() || self.is_at_least(&top, 0))?;
-                        Ok(self.bounds.floor(&(top * 2 + &bottom), &(bottom * 2)))
+                        // A half is rounded away from 0.
+                        let [up, down] = [1, -1].map(|sign| {
+                            half_up(self.bounds.floor(&(&top * 2 * sign), &bottom)) * sign
+                        });
+                        if self.is_at_least(&top, 0) {
+                            return Ok(up);
+                        }
+                        self.limited((up - &down) * self.bounds.not_negative(&top) + down)
                     }
                 }
             }
@@ -96,7 +115,20 @@ impl Reader<'_, '_> {
     }
 
     pub fn arithmetic(&mut self, a: &Meaning, operator: Operator, b: &Meaning) -> Result<Meaning> {
-        match a.as_ratio().and_then(|a| self.exactly(a, operator, b.as_ratio()?)) {
+        if [a, b].iter().any(|it| matches!(it, Meaning::Congruent(_))) {
+            return self.congruently(self.term(a)?, operator, b).map(Meaning::Congruent);
+        }
+        let mut result = a.as_ratio().and_then(|a| self.exactly(a, operator, b.as_ratio()?));
+        let has_inner = |it: &Ratio| it.top.atoms().into_iter().any(Atom::is_inner);
+        let is_wanted = match (operator, &result) {
+            (Operator::Divide, Ok(quotient)) => quotient.bottom.as_constant().is_none(),
+            (Operator::FloorDivide, Ok(_)) => a.as_ratio().is_ok_and(|it| has_inner(&it)),
+            _ => false,
+        };
+        if is_wanted && let Some(quotient) = self.term_by_term(a, b) {
+            result = self.exactly(quotient.into(), operator, Expr::constant(1).into());
+        }
+        match result {
             Ok(Ratio { top, bottom }) => {
                 Ok(Meaning::Exact(Ratio { top: self.limited(top)?, bottom: self.limited(bottom)? }))
             }
@@ -105,6 +137,26 @@ impl Reader<'_, '_> {
                 Kind::Chain(Box::new(Chain { first: nodes.remove(0), rest }))
             }),
         }
+    }
+
+    /// Does the operations that respect congruence.
+    fn congruently(&self, a: Expr, operator: Operator, b: &Meaning) -> Result<Expr> {
+        self.limited(match operator {
+            Operator::Add => a + self.term(b)?,
+            Operator::Subtract => a - self.term(b)?,
+            Operator::Multiply => a * self.term(b)?,
+            Operator::Power => {
+                let exponent = Expr::constant(known(self.integer(b)?.as_constant())?);
+                let Ratio { top, bottom } = self.power(a.into(), &exponent)?;
+                top.over(&bottom.offset())
+            }
+            Operator::Remainder => {
+                let divisor = known(self.integer(b)?.as_constant().filter(|it| !it.is_zero()))?;
+                let modulus = known(self.modulus)?;
+                require((divisor % modulus).is_zero()).map(|()| a)?
+            }
+            Operator::Divide | Operator::FloorDivide => return known(None),
+        })
     }
 
     fn exactly(&self, a: Ratio, operator: Operator, b: Ratio) -> Result<Ratio> {
@@ -132,26 +184,6 @@ impl Reader<'_, '_> {
         })
     }
 
-    /// Makes a ratio, and does the division if it is proved to come out whole.
-    fn reduced(&self, top: Expr, bottom: Expr) -> Ratio {
-        if let Some(constant) = bottom.as_constant() {
-            return top.over(&constant).into();
-        }
-        let of_gcd =
-            bottom.as_atom().filter(|it| *it.operation() == Operation::Gcd).map(Atom::operands);
-        let of_facts = self.facts.iter().filter_map(|fact| match fact.parts() {
-            (Operation::Divides, [divisor, multiple]) if *divisor == bottom => Some(multiple),
-            _ => None,
-        });
-        let mut multiples = of_gcd.unwrap_or_default().iter().chain(of_facts).chain([&bottom]);
-        let divides_top = |it: &Expr| {
-            *it == top || self.bounds.is_positive(it) && self.bounds.divides(it, &top).is_one()
-        };
-        let is_whole = multiples.any(divides_top);
-        drop(multiples);
-        if is_whole { self.bounds.floor(&top, &bottom).into() } else { Ratio { top, bottom } }
-    }
-
     fn power(&self, base: Ratio, exponent: &Expr) -> Result<Ratio> {
         if let Some(exponent) = exponent.as_constant() {
             let exponent = known(u16::try_from(exponent).ok())?.into();
@@ -165,8 +197,10 @@ impl Reader<'_, '_> {
             return Ok(Ratio { top: raised(&base.top)?, bottom: raised(&base.bottom)? });
         }
         let base = known(base.top.as_constant().filter(|_| base.bottom.is_one()))?;
-        let has_function =
-            exponent.all_atoms().iter().any(|it| matches!(it.operation(), Operation::Function(_)));
+        let has_function = exponent
+            .all_atoms()
+            .iter()
+            .any(|it| matches!(it.operation(), Operation::Function(_) | Operation::Written(_)));
         if base == IBig::NEG_ONE && !has_function {
             return Ok(
                 (self.bounds.floor(exponent, &Expr::constant(2)) * 4 - exponent * 2 + 1).into()

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use super::reader::{MAX_DEGREE, Meaning, Reader, Result, known, require};
+use super::reader::{MAX_DEGREE, MAX_SQUARE_BITS, Meaning, Reader, Result, known, require};
 use crate::engine::plan::nests::algebra::{Expr, least_argument};
 use crate::engine::plan::normal::arithmetic_function;
 use crate::lang::builtins::{Facts, Fold, IROOT, ISQRT, SQRT};
@@ -12,8 +12,6 @@ use crate::math::arithmetic::functions::ArithmeticFunction;
 
 /// The divisors of a larger number may be too many to list.
 const MAX_FACTORED_BITS: usize = 80;
-/// The real square root of a larger number may have lost its last digits.
-const MAX_SQUARE_BITS: usize = 100;
 
 impl Reader<'_, '_> {
     fn at_least(&self, meaning: &Meaning, least: u8) -> Result<Expr> {

@@ -1,10 +1,11 @@
 //! Reads ranges, clauses and inner sums. A sum of sums becomes one sum.
 
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 
-use super::reader::{MAX_BITS, Meaning, Reader, Result, known, require, short};
+use super::reader::{Items, MAX_BITS, Meaning, Ratio, Reader, Result, known, require, short};
 use crate::engine::plan::nests::algebra::{Atom, Bounds, Expr, Interval, Operation, Sum};
-use crate::engine::plan::query::Goal;
+use crate::engine::plan::query::{Goal, Query};
 use crate::lang::builtins::{Fold, Rounding};
 use crate::lang::program::{self, Clause, Kind, Node};
 use crate::lang::value::{Comparison, Members, Value};
@@ -21,28 +22,39 @@ struct Rest<'n> {
     fold: Fold,
 }
 
-fn is_inner(atom: &Atom) -> bool {
-    matches!(atom.operation(), Operation::Inner(..))
-}
-
 /// Multiplies each sum by a truth. There are no sums if the truth never holds.
 fn only_where(sums: Option<Vec<Sum>>, truth: &Expr) -> Vec<Sum> {
     sums.into_iter().flatten().map(|sum| sum.times(truth)).collect()
 }
 
+/// Whether the loop gives all the items of its `sum`. If not, a real may be among the others, and each
+/// fraction would then be rounded by itself.
+fn is_whole_sum(Query { program, clauses, item, .. }: &Query) -> bool {
+    let is_it = |kind: &Kind| {
+        matches!(kind, Kind::Fold(Fold::Sum, operand) if matches!(&operand.kind, Kind::Comprehension(code)
+            if std::ptr::eq(&code.item, *item) && code.clauses.len() == clauses.len() + 1))
+    };
+    program
+        .roots
+        .iter()
+        .chain(program.functions.iter().map(|it| &it.body))
+        .any(|it| it.contains(&is_it))
+}
+
 impl Reader<'_, '_> {
-    pub fn whole_loop(&mut self, name: &str, modulus: Option<&UBig>) -> Result<Vec<Sum>> {
+    pub fn whole_loop(&mut self, name: &str) -> Result<Vec<Sum>> {
         let (query, source) = (self.query, self.source()?);
         let fold = if query.goal == Goal::Sum { Fold::Sum } else { Fold::Count };
         let rest = Rest { clauses: query.clauses, item: query.item, fold };
         let mut pending = self.over(query.slot, name, &source, rest)?;
-        let mut sums = Vec::new();
+        let (mut sums, denominator) = (Vec::new(), &self.items.denominator);
+        require(denominator.is_one() || is_whole_sum(query))?;
         while let Some(mut sum) = pending.pop() {
-            sum.weight = modulus.map_or(sum.weight.clone(), |it| sum.weight.modulo(it));
-            for (inner, factor) in sum.weight.collected(is_inner) {
-                require(!factor.all_atoms().into_iter().any(is_inner))?;
+            sum.weight = self.modulus.map_or(sum.weight.clone(), |it| sum.weight.modulo(it));
+            for (inner, factor) in sum.weight.collected(Atom::is_inner) {
+                require(!factor.all_atoms().into_iter().any(Atom::is_inner))?;
                 let Some((first, _)) = inner.first_key_value() else {
-                    let mut whole = sum.with_weight(short(factor)?);
+                    let mut whole = sum.with_weight(short(factor * denominator)?);
                     whole.bounds.0.extend(self.bounds.0.clone());
                     sums.push(whole);
                     continue;
@@ -90,12 +102,30 @@ impl Reader<'_, '_> {
     /// Reads what the item adds to the total.
     fn item(&mut self, Rest { item, fold, .. }: Rest) -> Result<Expr> {
         let cells = match &item.kind {
-            _ if fold == Fold::Sum => return self.read(item, Self::summand),
+            _ if fold == Fold::Sum => return self.addend(item),
             Kind::List(cells) => &cells.0,
             _ => std::slice::from_ref(item),
         };
         cells.iter().try_for_each(|cell| self.read(cell, |_, it| require(it.is_single())))?;
         Ok(Expr::constant(1))
+    }
+
+    /// Reads an item of a sum, which is an integer or a fraction with a constant denominator.
+    fn addend(&mut self, item: &Node) -> Result<Expr> {
+        let (value, denominator, is_congruent) =
+            self.read(item, |it, meaning| match it.term(meaning) {
+                Ok(integer) => Ok((integer, IBig::ONE, matches!(meaning, Meaning::Congruent(_)))),
+                Err(_) => {
+                    let Ratio { top, bottom } = meaning.as_ratio()?;
+                    let bottom = known(bottom.as_constant())?;
+                    Ok((top.over(&bottom), bottom, false))
+                }
+            })?;
+        let items = &mut self.items;
+        items.denominator *=
+            Expr::constant(items.denominator.clone()).over(&denominator).denominator();
+        items.are_congruent |= is_congruent;
+        require(items.denominator.bit_len() <= MAX_BITS).map(|()| value)
     }
 
     /// Reads a loop over a few values, once for each.
@@ -137,7 +167,7 @@ impl Reader<'_, '_> {
         self.slots.push((slot, Expr::from(variable).into()));
         let is_member = self.is_member(&variable.into(), source)?;
         let sums = self.assuming(&is_member, |it| {
-            let is_read = |test: &&Atom| !test.with_inner().into_iter().any(is_inner);
+            let is_read = |test: &&Atom| !test.with_inner().into_iter().any(Atom::is_inner);
             let conditions = it.facts.iter().filter(is_read).cloned().collect();
             it.reading.visits.push(Sum {
                 bounds: it.bounds.clone(),
@@ -210,7 +240,7 @@ impl Reader<'_, '_> {
     fn formula(&self, sums: &[Sum]) -> Option<Expr> {
         let [sum] = sums else { return None };
         let variable = sum.only_variable()?;
-        (!sum.weight.all_atoms().into_iter().any(is_inner)).then_some(())?;
+        (!sum.weight.all_atoms().into_iter().any(Atom::is_inner)).then_some(())?;
         let bounds = self.bounds.with(variable, sum.bounds.0[&variable].clone());
         let [whole] = &sum.rebuilt(bounds, &|_| None).in_closed_form(variable)?[..] else {
             return None;
@@ -221,10 +251,8 @@ impl Reader<'_, '_> {
 
     /// Reads the `sum` or the `count` of a sequence.
     pub fn inner_total(&mut self, fold: Fold, operand: &Node) -> Result<Meaning> {
-        let sums = match &operand.kind {
-            Kind::Comprehension(code) => {
-                self.clauses(Rest { clauses: &code.clauses, item: &code.item, fold })?
-            }
+        let source = match &operand.kind {
+            Kind::Comprehension(_) => None,
             Kind::Call(index, arguments) => {
                 return self
                     .call(*index, &arguments.0, |it, body| it.deeper(|it| it.fold(fold, body)));
@@ -235,19 +263,38 @@ impl Reader<'_, '_> {
                         Kind::Fold(fold, Box::new(nodes.remove(0)))
                     });
                 }
-                source => {
-                    let item = &Node { span: operand.span, kind: Kind::Slot(usize::MAX) };
-                    self.over(
-                        usize::MAX,
-                        "j",
-                        &source.as_source()?,
-                        Rest { clauses: &[], item, fold },
-                    )?
-                }
+                source => Some(source.as_source()?),
             },
         };
+        let outer = std::mem::replace(
+            &mut self.items,
+            Items { denominator: IBig::ONE, are_congruent: false },
+        );
+        let sums = match (&operand.kind, source) {
+            (Kind::Comprehension(code), _) => {
+                self.clauses(Rest { clauses: &code.clauses, item: &code.item, fold })
+            }
+            (_, source) => {
+                let item = &Node { span: operand.span, kind: Kind::Slot(usize::MAX) };
+                known(source).and_then(|it| {
+                    self.over(usize::MAX, "j", &it, Rest { clauses: &[], item, fold })
+                })
+            }
+        };
+        let Items { denominator, are_congruent } = std::mem::replace(&mut self.items, outer);
+        let total = self.inner_sum(sums?, &denominator)?;
+        match are_congruent {
+            true => require(denominator.is_one()).map(|()| Meaning::Congruent(total)),
+            false => Ok(total.into()),
+        }
+    }
+
+    /// Makes an expression for the total of some sums, whose items are integers over the denominator.
+    pub fn inner_sum(&mut self, sums: Vec<Sum>, denominator: &IBig) -> Result<Expr> {
+        let sums: Vec<_> =
+            sums.into_iter().map(|it| it.times(&Expr::constant(denominator.clone()))).collect();
         if let Some(formula) = self.formula(&sums) {
-            return Ok(formula.into());
+            return Ok(formula.over(denominator));
         }
         let magnitude = |Sum { bounds, weight, .. }: &Sum| {
             let all = Bounds(self.bounds.0.clone().into_iter().chain(bounds.0.clone()).collect());
@@ -255,7 +302,7 @@ impl Reader<'_, '_> {
         };
         let operation = Operation::Inner(self.inner.len(), sums.iter().map(magnitude).sum());
         self.inner.push(sums);
-        Ok(self.limited(self.bounds.apply(operation, Vec::new()))?.into())
+        Ok(self.limited(self.bounds.apply(operation, Vec::new()))?.over(denominator))
     }
 }
 

@@ -5,20 +5,24 @@ use std::collections::BTreeMap;
 
 use dashu_int::{IBig, UBig};
 
+use super::writer::without_last;
 use crate::base::error::{Error, Span};
-use crate::engine::plan::nests::algebra::{
-    Atom, Bounds, Expr, Interval, Names, Operation, Sum, Variable,
-};
+use crate::engine::plan::nests::algebra::{Atom, Bounds, Expr, Interval, Names, Sum, Variable};
+use crate::engine::plan::nests::trial::Trial;
 use crate::engine::plan::query::{Query, Speculator};
-use crate::lang::program::{Conditional, Kind, Node, Nodes, Recursion};
+use crate::lang::builtins::Fold;
+use crate::lang::program::{Chain, Kind, Node, Nodes, Recursion};
 use crate::lang::value::{Members, Number, Operator, Range, Value};
 
 /// Numbers are followed up to this size, which is within the limits on digits and on denominators.
 pub const MAX_BITS: usize = 2048;
 pub const MAX_DEGREE: u32 = 24;
+/// The real square root of a larger number may have lost its last digits.
+pub const MAX_SQUARE_BITS: usize = 100;
 const MAX_TERMS: usize = 100;
 const MAX_NODES: usize = 1000;
 const MAX_DEPTH: usize = 60;
+const MAX_WRITTEN_LINKS: usize = 6;
 const COST_PER_NODE: usize = 1500;
 
 pub enum Stop {
@@ -48,6 +52,9 @@ pub fn require(condition: bool) -> Result<()> {
 pub enum Meaning {
     Known(Value),
     Exact(Ratio),
+    /// An integer of unknown size, which may only be added and multiplied. Under the loop's modulus,
+    /// it need only be congruent to the true value.
+    Congruent(Expr),
     /// The square root of an integer from 0 to 2^100, which rounds and compares as the true one.
     SquareRoot(Expr),
     /// This is 1 for true and 0 for false.
@@ -108,9 +115,15 @@ impl Input {
 /// in order.
 pub type Parameters = BTreeMap<Input, Interval>;
 
+#[derive(Default)]
 pub struct Reading {
-    /// These add up to the loop's total.
+    /// These add up to the loop's total times the denominator.
     pub sums: Vec<Sum>,
+    pub denominator: IBig,
+    /// The loop cannot fail if all of these pass.
+    pub trials: Vec<Trial>,
+    /// Whether a written function recurses, and so gains from the evaluator's memo.
+    pub has_memo: bool,
     /// For each `for` clause, a sum that counts the items that the plain loop takes from it.
     pub visits: Vec<Sum>,
     pub names: Names,
@@ -118,20 +131,49 @@ pub struct Reading {
     pub inputs: BTreeMap<Input, Value>,
 }
 
+/// Says which expressions are read as written functions. By default none are.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    /// Reading them may take these nanoseconds, however short the loop is.
+    pub least_budget: Option<f64>,
+    /// Whether an inner sum is tried as a written function before it is read as more variables.
+    pub folds_first: bool,
+}
+
+/// What is known of the items of the sum that is being read.
+pub struct Items {
+    /// Each of them is an integer over this.
+    pub denominator: IBig,
+    pub are_congruent: bool,
+}
+
+/// The reader's state before a node, to which it returns if the node is declined.
+pub struct Mark {
+    bounds: Bounds,
+    lengths: [usize; 4],
+}
+
 pub struct Reader<'r, 'a> {
     pub query: &'r Query<'r>,
+    pub modulus: Option<&'r UBig>,
     range: &'r Range,
     parameters: &'r Parameters,
+    pub effort: Effort,
     pub speculator: &'r mut dyn Speculator<'a>,
     /// These hold wherever the present expression is evaluated.
     pub bounds: Bounds,
     pub facts: Vec<Atom>,
+    /// How many conditions may keep a point within the bounds from reaching the present expression.
+    pub guards: usize,
     /// The slots of the present frame that have been given meanings.
     pub slots: Vec<(usize, Meaning)>,
     /// The sums that each [`Operation::Inner`] adds up. Each has the bounds of only its own loops.
     pub inner: Vec<Vec<Sum>>,
+    pub items: Items,
     pub reading: Reading,
-    nodes: usize,
+    pub nodes: usize,
+    /// The workspace's cost when the reading began.
+    pub start: u64,
     depth: usize,
 }
 
@@ -139,31 +181,44 @@ pub struct Reader<'r, 'a> {
 pub fn read(
     Nest { query, name, range, modulus }: &Nest,
     parameters: &Parameters,
+    effort: Effort,
     speculator: &mut dyn Speculator,
 ) -> crate::base::error::Result<std::result::Result<Reading, Option<Span>>> {
-    let (sums, visits, names, inputs) = Default::default();
-    let (facts, slots, inner, nodes, depth) = Default::default();
+    let (facts, guards, slots, inner, reading, nodes, depth) = Default::default();
+    let start = speculator.work().cost();
     let variables = (Variable::FIRST_PARAMETER..).map(Variable);
-    let bounds = Bounds(variables.zip(parameters.values().cloned()).collect());
-    let reading = Reading { sums, visits, names, inputs };
     let mut reader = Reader {
         query,
+        modulus: modulus.as_ref(),
         range,
         parameters,
+        effort,
         speculator,
-        bounds,
+        bounds: Bounds(variables.zip(parameters.values().cloned()).collect()),
         facts,
+        guards,
         slots,
         inner,
+        items: Items { denominator: IBig::ONE, are_congruent: false },
         reading,
         nodes,
+        start,
         depth,
     };
-    match reader.whole_loop(name, modulus.as_ref()) {
-        Ok(sums) => Ok(Ok(Reading { sums, ..reader.reading })),
+    match reader.whole_loop(name) {
+        Ok(sums) => {
+            Ok(Ok(Reading { sums, denominator: reader.items.denominator, ..reader.reading }))
+        }
         Err(Stop::Declined(obstacle)) => Ok(Err(obstacle)),
         Err(Stop::Interrupted(error)) => Err(error),
     }
+}
+
+/// Tries a second way if the first is declined. If that is declined too, the first names the obstacle.
+pub fn or_else<T>(first: Result<T>, second: impl FnOnce() -> Result<T>) -> Result<T> {
+    let Err(Stop::Declined(obstacle)) = first else { return first };
+    second()
+        .map_err(|stop| if let Stop::Declined(_) = stop { Stop::Declined(obstacle) } else { stop })
 }
 
 impl Reader<'_, '_> {
@@ -192,16 +247,59 @@ impl Reader<'_, '_> {
         result
     }
 
-    /// Reads a node, and converts its meaning.
+    pub fn mark(&self) -> Mark {
+        let Reading { trials, visits, names, .. } = &self.reading;
+        let lengths = [self.slots.len(), trials.len(), visits.len(), names.loops.len()];
+        Mark { bounds: self.bounds.clone(), lengths }
+    }
+
+    pub fn return_to(&mut self, Mark { bounds, lengths: [slots, trials, visits, names] }: &Mark) {
+        self.bounds = bounds.clone();
+        self.slots.truncate(*slots);
+        self.reading.trials.truncate(*trials);
+        self.reading.visits.truncate(*visits);
+        self.reading.names.loops.truncate(*names);
+    }
+
+    /// Reads a node, and converts its meaning. If either step is declined, the node is tried as a
+    /// written function.
     pub fn read<T>(
         &mut self,
         node: &Node,
-        convert: impl FnOnce(&Self, &Meaning) -> Result<T>,
+        convert: impl Fn(&Self, &Meaning) -> Result<T>,
     ) -> Result<T> {
-        match self.deeper(|it| it.operation(node)).and_then(|meaning| convert(self, &meaning)) {
+        let mark = self.mark();
+        let meaning = self.deeper(|it| it.operation(node));
+        let result = or_else(meaning.and_then(|it| convert(self, &it)), || {
+            self.return_to(&mark);
+            self.written(node, false).and_then(|it| convert(self, &it))
+        });
+        match result {
             Err(Stop::Declined(None)) => Err(Stop::Declined(Some(node.span))),
             result => result,
         }
+    }
+
+    /// Reads a chain of operators. Its start may be a written function, as in `3^q // 2 * k`.
+    fn chain(&mut self, chain: &Chain) -> Result<Meaning> {
+        let mark = self.mark();
+        let mut total = self.meaning(&chain.first);
+        for (index, (operator, node)) in chain.rest.iter().enumerate() {
+            if index > 0 {
+                total = or_else(total, || {
+                    self.return_to(&mark);
+                    require(index <= MAX_WRITTEN_LINKS)?;
+                    let start =
+                        Chain { first: chain.first.clone(), rest: chain.rest[..=index].into() };
+                    self.written(&known(without_last(&start))?, false)
+                });
+            }
+            total = total.and_then(|total| {
+                let operand = self.meaning(node)?;
+                self.arithmetic(&total, *operator, &operand)
+            });
+        }
+        total
     }
 
     pub fn meaning(&mut self, node: &Node) -> Result<Meaning> {
@@ -228,13 +326,7 @@ impl Reader<'_, '_> {
                 let inner = self.meaning(inner)?;
                 self.arithmetic(&zero(), Operator::Subtract, &inner)
             }
-            Kind::Chain(chain) => chain.rest.iter().try_fold(
-                self.meaning(&chain.first)?,
-                |total, (operator, node)| {
-                    let operand = self.meaning(node)?;
-                    self.arithmetic(&total, *operator, &operand)
-                },
-            ),
+            Kind::Chain(chain) => self.chain(chain),
             Kind::Modulo(operands) => {
                 let operands = self.meanings(&operands[..])?;
                 self.arithmetic(&operands[0], Operator::Remainder, &operands[1])
@@ -253,6 +345,11 @@ impl Reader<'_, '_> {
             Kind::Primes(members, bounds) => self.primes(*members, bounds),
             Kind::Divisors(n) => self.read(n, |it, n| it.factored(n, 1)).map(Meaning::Divisors),
             Kind::Apply(apply) => self.apply(apply),
+            Kind::Fold(fold @ (Fold::Sum | Fold::Count), operand)
+                if self.effort.folds_first && matches!(operand.kind, Kind::Comprehension(_)) =>
+            {
+                or_else(self.written(node, true), || self.fold(*fold, operand))
+            }
             Kind::Fold(fold, operand) => self.fold(*fold, operand),
             Kind::Index(parts) => {
                 let parts = self.meanings(&parts.0)?;
@@ -300,70 +397,6 @@ impl Reader<'_, '_> {
         let constant = |it: &Meaning| Some(node(Kind::Constant(it.as_value()?)));
         let nodes = known(operands.iter().map(constant).collect())?;
         known(self.speculator.speculate(&node(operation(nodes)))?).map(Meaning::Known)
-    }
-
-    /// Reads what is evaluated only where a truth holds. Returns None if that is nowhere. The result
-    /// is right only where the truth holds, so the caller has to multiply the two.
-    pub fn assuming<T>(
-        &mut self,
-        truth: &Expr,
-        read: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let (bounds, facts) = (self.bounds.clone(), self.facts.len());
-        let tests = truth.common().into_keys().filter(Atom::is_test);
-        self.facts.extend(tests);
-        let mut tests = self.facts[facts..].iter();
-        let is_possible = !truth.is_zero() && tests.all(|test| self.bounds.narrow(test).is_some());
-        let result = is_possible.then(|| read(self)).transpose();
-        self.bounds = bounds;
-        self.facts.truncate(facts);
-        result
-    }
-
-    /// Whether the expression is proved to be at least `least`, by the bounds or by one fact.
-    pub fn is_at_least(&self, expr: &Expr, least: i32) -> bool {
-        let surplus = &(expr - least);
-        let by_fact = |fact: &Atom| matches!(fact.parts(), (Operation::NotNegative, [it]) if self.bounds.is_at_most(it, surplus));
-        // In a branch that is never reached, the facts could prove that a divisor of 0 is positive.
-        self.bounds.of(surplus).low >= IBig::ZERO
-            || surplus.as_constant().is_none() && self.facts.iter().any(by_fact)
-    }
-
-    fn logic(&mut self, decisive: bool, operands: &[Node]) -> Result<Expr> {
-        let [first, rest @ ..] = operands else { return Ok(Expr::constant(!decisive)) };
-        let first = self.truth(first)?;
-        let goes_on = if decisive { self.bounds.not(&first) } else { first.clone() };
-        let rest = self.assuming(&goes_on, |it| it.deeper(|it| it.logic(decisive, rest)))?;
-        let rest = rest.map_or(Expr::constant(0), |rest| rest * goes_on);
-        self.limited(if decisive { first + rest } else { rest })
-    }
-
-    /// Reads a conditional from the arm with this index on.
-    fn conditional(&mut self, code: &Conditional, index: usize) -> Result<Meaning> {
-        let Some([condition, value]) = code.arms.get(index) else {
-            return self.meaning(&code.otherwise);
-        };
-        let truth = self.truth(condition)?;
-        let other = |it: &mut Self| it.deeper(|it| it.conditional(code, index + 1));
-        if let Some(constant) = truth.as_constant() {
-            return if constant.is_one() { self.meaning(value) } else { other(self) };
-        }
-        let (mut total, mut kinds) = (Expr::constant(0), Vec::new());
-        for (is_picked, is_first) in [(truth.clone(), true), (self.bounds.not(&truth), false)] {
-            let side = self.assuming(&is_picked, |it| {
-                let side = if is_first { it.meaning(value) } else { other(it) }?;
-                side.as_truth()
-                    .map(|truth| (truth, true))
-                    .or_else(|_| Ok((it.summand(&side)?, false)))
-            })?;
-            if let Some((side, is_truth)) = side {
-                total = total + side * is_picked;
-                kinds.push(is_truth);
-            }
-        }
-        require(kinds.first() == kinds.last())?;
-        let total = self.limited(total)?;
-        Ok(if kinds.contains(&true) { Meaning::Truth(total) } else { total.into() })
     }
 
     /// Declines an expression that is too long or too large to follow.

@@ -31,7 +31,7 @@ impl Rewrite for Convolution {
 }
 
 /// Whether the atom depends on the two variables only through the first times a power of the second.
-fn is_of_product(atom: &Atom, pair: &[Atom; 2], power: u32) -> bool {
+pub fn is_of_product(atom: &Atom, pair: &[Atom; 2], power: u32) -> bool {
     let mut terms = atom.operands().iter().flat_map(Expr::terms);
     terms.all(|(monomial, _)| {
         monomial.get(&pair[0]).map(|it| it * power) == monomial.get(&pair[1]).copied()

@@ -6,8 +6,11 @@ mod closed_form;
 mod convolution;
 mod equation;
 mod gap;
+mod halves;
 mod moebius;
 mod multiples;
+mod product;
+mod remainders;
 mod residues;
 mod shift;
 mod signs;
@@ -16,6 +19,8 @@ mod totals;
 mod unfold;
 
 use super::algebra::Sum;
+use super::method::Planning;
+use crate::base::error::Result;
 
 /// The search tries these in order, so the likeliest to help come first.
 pub const REWRITES: &[&dyn Rewrite] = &[
@@ -27,6 +32,9 @@ pub const REWRITES: &[&dyn Rewrite] = &[
     &gap::Gap,
     &closed_form::ClosedForm,
     &convolution::Convolution,
+    &product::Product,
+    &remainders::Remainders,
+    &halves::Halves,
     &shift::Shift,
     &unfold::Unfold,
     &terms::Terms,
@@ -46,7 +54,14 @@ pub trait Rewrite: Sync {
     fn describe(&self) -> &'static str;
 
     /// The sum is simplified, and has a variable. The results need not be simplified.
-    fn apply<'s>(&self, sum: &'s Sum) -> Ways<'s>;
+    fn apply<'s>(&self, _sum: &'s Sum) -> Ways<'s> {
+        Box::new(std::iter::empty())
+    }
+
+    /// A rewrite that has to read a weight implements this in place of [`Self::apply`].
+    fn ways<'s>(&self, sum: &'s Sum, _: &mut dyn Planning) -> Result<Ways<'s>> {
+        Ok(self.apply(sum))
+    }
 
     /// Whether applying the rewrite can never rule out a cheaper route. The search then takes its
     /// first way, and tries no other rewrite.

@@ -36,7 +36,7 @@ impl Rewrite for Shift {
 /// The arguments and the divisors that have several terms.
 fn offset_arguments(sum: &Sum) -> BTreeSet<&Expr> {
     let arguments = sum.all_atoms().into_iter().filter_map(|atom| match atom.parts() {
-        (Operation::Function(_) | Operation::Prime, [argument])
+        (Operation::Function(_) | Operation::Written(_) | Operation::Prime, [argument])
         | (Operation::Floor, [_, argument]) => Some(argument),
         _ => None,
     });
