@@ -430,7 +430,7 @@ impl Explainer<'_, '_> {
         Ok(match decide(&nest, None, self) {
             Ok(Verdict::Rewritten(parts, names)) => {
                 let (rewrites, (methods, sentences)) =
-                    (parts.statements(&names, nest.modulus.as_ref()), parts.methods(&names));
+                    (parts.statements(&names, self.modulus.as_ref()), parts.methods(&names));
                 Ok(Explained {
                     rewrites,
                     methods,

@@ -105,7 +105,7 @@ fn each_statement_that_explain_shows_has_the_value_of_the_query() {
         "sum [p * q for p in primes <= 1e5 for q in primes <= 1e5 if p * q <= 1e6]",
         "sum [-d^2 for n in 1..3e6 for d in divisors n if d < n]",
         "sum [product [g + 2 for d, g in tally(factor gcd(a, b))] for a in 1..3000 for b in 1..3000]",
-        "sum [sum(divisors(a * b)) / 3 for a in 1..2000 for b in 1..1500] % 1009",
+        "sum [sum(divisors(a * b)) / 3 for a in 1..2000 for b in 1..1500] % -1009",
         "sum [round(1e7 / k) for k in 1..1e7]",
     ] {
         let (plan, expected) = (plan(query), output(query));

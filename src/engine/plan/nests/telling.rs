@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 
 use super::algebra::{Bounds, Expr, Names, Printer};
 use super::rewrites::REWRITES;
 use super::route::{Parts, Route, Way, step_name};
 use super::trial::Trial;
 use super::whole::Whole;
+use crate::lang::value::Number;
 
 /// `explain` leaves out a longer statement, and shows at most this many statements and methods.
 const MAX_LENGTH: usize = 700;
@@ -39,7 +40,7 @@ fn statement(
     terms: &Terms,
     denominator: &IBig,
     names: &Names,
-    modulus: Option<&UBig>,
+    modulus: Option<&Number>,
 ) -> Option<String> {
     let with_text = |(factor, route): &(Expr, Option<Rc<Route>>)| {
         (factor.clone(), route.as_ref().map_or("1".into(), |it| text(names, it)))
@@ -47,7 +48,7 @@ fn statement(
     let parts: Vec<_> = terms.iter().map(with_text).collect();
     let total = Printer::new(names, &Bounds::default()).combination(&parts);
     let total = if denominator.is_one() { total } else { format!("({total}) / {denominator}") };
-    let statement = modulus.map_or(total.clone(), |modulus| format!("({total}) % {modulus}"));
+    let statement = modulus.map_or(total.clone(), |it| format!("({total}) % {}", it.floor()));
     Some(statement).filter(|it| it.len() <= MAX_LENGTH)
 }
 
@@ -83,7 +84,7 @@ fn add_leaves<'p>(parts: &'p Parts, leaves: &mut Vec<&'p Route>) {
 }
 
 impl Whole {
-    pub fn statements(&self, names: &Names, modulus: Option<&UBig>) -> Vec<Rewritten> {
+    pub fn statements(&self, names: &Names, modulus: Option<&Number>) -> Vec<Rewritten> {
         let (mut terms, mut told) = (self.parts.terms.clone(), Vec::<Rewritten>::new());
         let first_step = |terms: &Terms| terms.iter().flat_map(|it| &it.1).map(|it| it.step).min();
         while let Some(step) = first_step(&terms).filter(|&it| it < REWRITES.len()) {
