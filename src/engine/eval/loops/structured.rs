@@ -262,7 +262,7 @@ impl Evaluator<'_> {
         }
         self.statistics.techniques[sum.technique() as usize] += 1;
         let total = sum.total(&values, &modulus.magnitude(), self.work.control)?;
-        sink.total(total.into()).map(|()| Some(Continue(())))
+        sink.total(total).map(|()| Some(Continue(())))
     }
 
     /// Runs a sum under a modulus as a total of its item with no inner `%`, if that has a plan.
