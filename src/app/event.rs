@@ -15,7 +15,8 @@ use crate::lang::builtins::{Entry, Group};
 use crate::lang::syntax::tree::Definition;
 use crate::lang::value::{Factorization, Value};
 
-/// Where events go. An error stops the statement, so a closed pipe ends an endless sequence.
+/// A receiver of events. An error from it stops the statement, so a closed pipe ends an endless
+/// sequence.
 pub trait Sink {
     fn emit(&mut self, event: Event) -> io::Result<()>;
 
@@ -33,7 +34,7 @@ pub trait Sink {
     }
 }
 
-/// How a sink takes a sequence.
+/// The form in which a sink wants the items of a sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
     /// The sink takes single items, or [`Event::Lines`] where that is faster.
@@ -76,7 +77,8 @@ pub enum TerminalNote<'a> {
     HowToShoot,
     /// A number was typed alone in the prime game.
     HowToTake,
-    /// A prime game has begun, and its one real choice has been made.
+    /// A prime game has begun. The note says that only the choice of who goes first decides the
+    /// winner.
     WhoGoesFirst(&'a prime_game::Game),
     /// The player seems not to know what to type in this game.
     Moves(AnyGame<'a>),
@@ -156,7 +158,7 @@ pub enum CannonReport<'a> {
     Start(&'a cannon::Game),
     Shot(&'a cannon::Game, cannon::Shot),
     Stopped(&'a cannon::Game),
-    /// Shots that hit.
+    /// The shots that `hint` or `aim` suggests, each of which hits.
     Advice(&'a [cannon::Aim]),
     OutOfReach {
         attempt: cannon::Attempt,

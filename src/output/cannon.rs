@@ -66,7 +66,8 @@ pub fn tell(page: &mut Page, report: CannonReport) {
         CannonReport::Start(game) => {
             page.line(Tone::Title, format!("The target is {} m away.", metres(game.target())));
             game.wall().into_iter().for_each(|wall| page.line(Tone::Plain, wall.describe()));
-            // A pipe does not get the conditions, since its transcript shows them in the statement.
+            // Only a terminal shows the conditions. In a transcript, the `play` statement already
+            // states them.
             game.conditions().describe().into_iter().for_each(|sentence| page.coach(sentence));
         }
         CannonReport::Shot(game, shot) => {

@@ -11,7 +11,7 @@ use crate::base::browser::Instant;
 use crate::base::control::Control;
 use crate::lang::value::Value;
 
-/// How long items are held back in the hope of aligning them with later ones.
+/// Items are held back for up to this long, so that they can be aligned with later ones.
 const PATIENCE: Duration = Duration::from_millis(300);
 const GAP: usize = 2;
 
@@ -49,7 +49,7 @@ impl Columns {
         let mut widths: Vec<usize> = Vec::new();
         for (cells, _) in &self.held {
             widths.resize(widths.len().max(cells.len()), 0);
-            // Padding to a number that fills the line would only add blank space.
+            // A number that is wider than the terminal does not widen its column.
             let fitting = widths.iter_mut().zip(cells).filter(|(_, cell)| cell.len() <= self.width);
             fitting.for_each(|(width, cell)| *width = cell.chars().count().max(*width));
         }

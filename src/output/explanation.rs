@@ -18,7 +18,7 @@ pub fn tell(page: &mut Page, loops: &[Explained]) {
         page.line(Tone::Title, format!("{:indent$}{}", "", escape(heading)));
         for Rewritten { words, statement, .. } in rewrites {
             page.paragraph(format!("{:indent$}  {words}:", ""), indent + 2);
-            // A statement is never folded, so that it can be pasted.
+            // A statement is never wrapped, so that it can be pasted.
             page.line(Tone::Plain, format!("{:indent$}    {}", "", escape(statement)));
         }
         for sentence in sentences {

@@ -83,7 +83,8 @@ pub fn tell(page: &mut Page, report: PrimeReport) {
     }
 }
 
-/// Says that the only real choice is whether to go first, and how to choose otherwise.
+/// Says that the only real choice is whether to go first, and how to start a game in the other
+/// order.
 pub fn who_goes_first(page: &mut Page, game: &Game) {
     let (order, option) =
         if game.user() == Player::Maria { ("second", " second") } else { ("first", "") };

@@ -94,8 +94,8 @@ impl Page {
     }
 }
 
-/// Where to break a line that has to end by `limit`: after a sentence if that fills half the room,
-/// or else between phrases, or else after any word, however long.
+/// Chooses where to break a line that should end by `limit`. It prefers the end of a sentence past
+/// the middle, then a space between phrases, then any space. A word that is too long is left whole.
 fn break_before(line: &str, limit: usize) -> Option<usize> {
     let room = &line[..line.ceil_char_boundary(limit + 1)];
     let indent = line.len() - line.trim_start().len();

@@ -1,16 +1,18 @@
-//! How a graph is drawn when no option says, so that it does not mislead.
+//! Chooses a graph's style and axes when no option sets them, so that the graph does not mislead.
 
 use super::graph::Graph;
 use super::series::{Series, extent};
 use crate::lang::syntax::plot_options::Style;
 
-/// Up to this many points at whole x are separate values, which a line would wrongly join.
+/// A series of up to this many points at integer x is taken to be discrete, so no line joins them.
 const SEPARATE_POINTS: usize = 60;
-/// More points at whole x are still separate if y turns round at over this share of them.
+/// A longer series at integer x is still drawn as dots if y changes direction at more than this
+/// share of its points.
 const MAX_TURNS: f64 = 0.25;
-/// Any other series of up to this many points is a line, if they come in order of x.
+/// A series of up to this many points is judged by [`MAX_TURNS`], and a longer one by
+/// [`MAX_VARIATION`].
 const FEW_POINTS: usize = 100;
-/// A longer series is drawn as dots if its rises and falls total over this many times its height.
+/// A long series is drawn as dots if its total variation is more than this many times its height.
 const MAX_VARIATION: f64 = 30.0;
 /// A scatter is taken for a figure in the plane if its width and height are within this ratio.
 const MAX_STRETCH: f64 = 1.5;
@@ -37,8 +39,8 @@ pub fn style(series: &Series) -> Style {
     if is_curve { Style::Line } else { Style::Dots }
 }
 
-/// Whether the values look like counts, or like shares of a whole, whose heights a reader compares.
-/// A long run that only rises or only falls is read for its shape instead.
+/// Whether the y axis should start at zero because the values look like counts, or like shares of a
+/// whole. A long monotone series does not qualify, since its shape matters more than its heights.
 pub fn are_amounts(graph: &Graph) -> bool {
     let is_amounts = |series: &Series| {
         let total: f64 = series.points.iter().map(|point| point.1).sum();

@@ -11,7 +11,8 @@ const BAR_WIDTH: f64 = 0.8;
 /// With equal scales, an axis is widened to at least this share of the picture's height.
 const SHORTEST_SIDE: f64 = 0.4;
 
-/// There is at least one series, and all have points at the same values of x, before thinning.
+/// One or more series on shared axes. Before thinning, they all have points at the same values of
+/// x.
 pub struct Graph {
     pub title: String,
     /// Whether the user chose the title, which then may not say what the y axis shows.
@@ -133,7 +134,8 @@ impl Graph {
         scale
     }
 
-    /// These scales end just past the points, and not at a tick, since the area is small already.
+    /// Returns scales on which a unit is equally long. They end just past the points instead of at
+    /// a tick, since equal scales already leave the plot less room.
     fn equal_scales(&self, ends: [(f64, f64); 2], most: [usize; 2], aspect: f64) -> [Scale; 2] {
         let [width, height] = ends.map(|(low, high)| high - low);
         let size = ends.iter().fold(0f64, |size, (low, high)| size.max(-low).max(*high));

@@ -26,7 +26,7 @@ pub fn position(value: f64, is_log: bool) -> f64 {
     if is_log { pxfm::f_log10(value) } else { value }
 }
 
-/// Whether the labels of an axis that reaches this far read best without an exponent.
+/// Whether an axis whose values are up to this size gets labels without an exponent.
 fn is_plain(size: f64) -> bool {
     (1e-4..1e7).contains(&size)
 }

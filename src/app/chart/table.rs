@@ -24,7 +24,8 @@ pub struct Labels {
 #[derive(Default)]
 pub struct Table {
     options: GraphOptions,
-    /// Whether the items are the members of a range, which are no amounts to be compared.
+    /// Whether the items are the members of a range, which are never taken for amounts that need a
+    /// zero on the y axis.
     is_range: bool,
     headings: Option<Vec<String>>,
     /// The number of cells in the first item. A number counts as one cell.

@@ -8,7 +8,8 @@ use super::series::{Point, extent};
 
 /// A series of up to this many points is not thinned.
 const UNTHINNED: usize = 100_000;
-/// A curve looks the same when it is thinned, so that is done from fewer points.
+/// A line of up to this many points is not thinned. The limit is lower, since thinning does not
+/// change how a line looks.
 const UNTHINNED_CURVE: usize = 10_000;
 const COLUMNS: usize = 400;
 const ROWS: usize = 200;
@@ -16,7 +17,8 @@ const ROWS: usize = 200;
 const BUFFER: usize = 4 * COLUMNS * ROWS;
 
 pub struct Thinner {
-    /// Whether the x axis and the y axis are logarithmic, since the grid is even in the picture.
+    /// Whether the x axis and the y axis are logarithmic. The grid is uniform in the picture, not
+    /// in the values.
     is_log: [bool; 2],
     points: Vec<Point>,
     count: usize,

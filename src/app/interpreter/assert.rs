@@ -10,7 +10,8 @@ use crate::lang::syntax::tree::Expr;
 use crate::lang::value::{Comparison, Operator, Value};
 
 impl Context<'_, '_> {
-    /// Reports whether the condition held. One that cannot be worked out did not.
+    /// Reports whether the condition held. A condition whose evaluation fails is reported as not
+    /// having held.
     pub fn assert(&mut self, condition: &Expr, label: Option<Span>) -> Result<()> {
         let label = label.map(|label| label.of(self.text));
         let verdict = self.objection(condition);

@@ -20,7 +20,8 @@ impl Play<'_, '_> {
         self.context.world.report(Report::Cannon(report))
     }
 
-    /// Evaluates a setting, and has `check` accept it.
+    /// Evaluates a real, such as an angle, and passes it to `check`, which validates or converts
+    /// it.
     fn setting<T>(&mut self, expr: &Expr, check: impl FnOnce(f64) -> Result<T>) -> Result<T> {
         check(self.context.real(expr)?).at(expr.span)
     }

@@ -10,7 +10,8 @@ use crate::lang::value::{MAX_ITEMS, Value};
 /// Sequences of up to this many items are short enough to show whole.
 pub const SHOWN: usize = 20;
 
-/// The sides must differ. Returns None unless both are sequences, and one of them is long.
+/// Describes the first difference between two sides that are known to differ. Returns None unless
+/// both are sequences, and one of them is long.
 pub fn describe(evaluator: &mut Evaluator, sides: [&Operand; 2]) -> Result<Option<String>> {
     let [Ok(left), Ok(right)] = sides.map(|side| side.clone().into_sequence()) else {
         return Ok(None);
@@ -43,8 +44,9 @@ pub fn describe(evaluator: &mut Evaluator, sides: [&Operand; 2]) -> Result<Optio
     Ok(Some(format!("the sides differ, but only after their first {agreed} items")))
 }
 
-/// Returns up to `length` items, and whether the sequence ends there. An item past the difference
-/// may fail, since the comparison never reached it. The items before it are then enough.
+/// Returns up to `length` items, and whether the sequence ends there. If an item fails, this
+/// returns the items before it. They include the first difference, or the comparison itself would
+/// have failed.
 fn start(evaluator: &mut Evaluator, side: &Sequence, length: usize) -> Result<(Vec<Value>, bool)> {
     let (mut items, mut allowance) = (Vec::new(), evaluator.work.allowance());
     let flow = evaluator.each(side, |evaluator, item| {

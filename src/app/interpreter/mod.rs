@@ -46,7 +46,7 @@ pub trait Environment {
     fn save(&mut self, name: &str, text: &str, control: &Control) -> Result<()>;
     fn load(&mut self, name: &str, control: &Control) -> Result<String>;
 
-    /// Keeps a copy of a lasting session that `reset` or `load` is about to replace.
+    /// Backs up a session that is kept in a file, before `reset` or `load` replaces it.
     fn back_up(&mut self, _session: &Session, _control: &Control) -> Result<()> {
         Ok(())
     }
@@ -75,7 +75,7 @@ pub enum Effect {
 pub struct Interpreter {
     pub session: Session,
     pub control: Control,
-    /// What `fire` is waiting to be told.
+    /// The question that `fire` has asked, which the next line may answer.
     pub question: Option<Question>,
     pub settings: Settings,
     caches: Caches,
@@ -86,7 +86,7 @@ impl Interpreter {
         Self { session, control, ..Self::default() }
     }
 
-    /// An error's span lies in `source.text`.
+    /// Runs one statement. The span of any error lies in `source.text`.
     pub fn run(
         &mut self,
         source: &Source,
@@ -97,7 +97,8 @@ impl Interpreter {
         self.control.begin();
         self.control.check()?;
         let (plain, control) = (&Plain::new(source.text)?, &self.control.clone());
-        // One draw of the dice seeds `random`. It is used up only if the statement calls that.
+        // The next draw of the dice seeds `random`. The dice are advanced only if the statement
+        // calls `random`.
         let seed = Draws(self.session.games.dice.clone().draw());
         let world = World {
             text: &plain.text,

@@ -6,7 +6,7 @@ use crate::app::session::{GameKind, Games};
 use crate::base::error::{Error, Result};
 use crate::lang::syntax::tree::Quantity;
 
-/// What `fire` is waiting to be told.
+/// A question that `fire` asks when it is typed with no angle and powder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Question {
     Angle,

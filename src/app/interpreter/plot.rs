@@ -106,7 +106,8 @@ impl Play<'_, '_> {
 }
 
 impl Context<'_, '_> {
-    /// A variable that holds a value shadows a built-in strategy here.
+    /// Returns the strategy that the expression names, if any. A variable that holds a value
+    /// shadows a built-in strategy.
     fn strategy_named_by(&self, expr: &Expr) -> Option<Player> {
         let name = Some(expr.span.of(self.text)).filter(|_| matches!(expr.kind, Kind::Name))?;
         let is_value = matches!(self.names.variable(name), Some(Variable::Value(_)));

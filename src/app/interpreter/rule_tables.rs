@@ -9,7 +9,8 @@ use crate::lang::names::Rule;
 /// The cache holds this many tables, each of up to 2 MB.
 const KEPT: usize = 8;
 
-/// The key is the rule's address. The weak pointer stops another rule from reusing that address.
+/// The cache, keyed by a rule's address and the goal. The weak pointer stops another rule from
+/// reusing that address.
 #[derive(Default)]
 pub struct RuleTables(VecDeque<(Weak<Rule>, Goal, RuleTable)>);
 

@@ -48,7 +48,8 @@ impl Context<'_, '_> {
         })
     }
 
-    /// Works out every part before it writes any, so that most errors leave no half line.
+    /// Runs `print`. It evaluates every part before it writes any, so that most errors leave no
+    /// half-written line.
     pub fn print(&mut self, parts: &[Expr]) -> Result<()> {
         let world = self.world;
         world.sink.borrow_mut().watch(world.control);

@@ -85,7 +85,7 @@ impl Games {
 pub struct Record {
     /// The wins and the losses in each kind of game. Pig counts only games against the computer.
     results: [[u64; 2]; GameKind::ALL.len()],
-    /// The fewest shots that have hit the cannon's target.
+    /// The fewest shots in which a cannon game has been won without `hint` or `aim`.
     pub fewest_shots: Option<u64>,
 }
 

@@ -33,8 +33,9 @@ impl PartialEq for Names {
 }
 
 impl Names {
-    /// Returns the names set since the last call. None means that every name is new: at the first
-    /// call, and after `load` or `reset`, which alone remove names.
+    /// Returns the names set since the last call. It returns None if the whole session must be
+    /// saved: at the first call, and after `load` or `reset`, the only statements that remove
+    /// names.
     pub fn take_changed(&mut self) -> Option<Bindings> {
         self.changed.replace(Bindings::default())
     }

@@ -24,7 +24,8 @@ pub struct StoredGames {
     /// The generator's state as decimal strings, which no JSON tool rounds.
     generator: [String; 4],
     dice: Vec<u8>,
-    // Without `deserialize_with`, a missing field would pass for null and a game be lost.
+    // Without `deserialize_with`, serde would read a missing field as null, and a game would be
+    // lost silently.
     #[serde(deserialize_with = "Option::deserialize")]
     pig: Option<StoredPig>,
     #[serde(deserialize_with = "Option::deserialize")]
@@ -263,7 +264,8 @@ struct StoredCannon {
     /// Each shot is an angle and an amount of powder.
     shots: Vec<[f64; 2]>,
     over: bool,
-    /// This field and `helped` came with format 3. It is null in a game with no wall.
+    /// This field and `helped` were added in format 3. The outer None means that the field is
+    /// missing, and the inner one that the game has no wall.
     #[serde(default, deserialize_with = "present")]
     wall: Option<Option<StoredWall>>,
     #[serde(default, deserialize_with = "present")]

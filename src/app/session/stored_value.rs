@@ -63,7 +63,8 @@ struct StoredRange {
     #[serde(with = "StoredMembers")]
     of: Members,
     low: String,
-    // Without `deserialize_with`, a range that had lost its end would pass for an endless one.
+    // Without `deserialize_with`, serde would read a missing `high` as null, which means an endless
+    // range.
     #[serde(deserialize_with = "Option::deserialize")]
     high: Option<String>,
 }

@@ -1,11 +1,12 @@
 //! Finds the angle or the powder that hits.
 //!
-//! In a wind the distance is monotone in neither, so the search samples the whole range, finds
-//! each turning point, and bisects every stretch that crosses the target. An answer is rounded to
-//! the fewest decimals, four at least, with which it still hits. If a wall stops every such
-//! shot, the search is repeated for the two edges of the target.
+//! In a wind the distance need not be monotone in the angle or in the powder. So the search samples
+//! the whole range, finds each turning point, and bisects every interval that crosses the target.
+//! An answer is rounded to the fewest decimals, four at least, with which it still hits. If a wall
+//! stops every such shot, the search is repeated for the near and far edges of the target.
 //!
-//! A search that `control` stops finds nothing, so its caller checks `control` before believing it.
+//! A cancelled search just finds no shot, so the caller must check `control` before it trusts that
+//! result.
 
 use super::flight::{bisect, fly};
 use super::game::Game;
@@ -23,13 +24,14 @@ const EDGE: f64 = 0.999;
 /// No shot of the kind asked for hits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct OutOfReach {
-    /// The landing nearest to the target, in metres, which is also the farthest reach.
+    /// The greatest distance that a shot of this kind reaches, in metres.
     pub(crate) farthest: f64,
     /// Whether a shot would hit if there were no wall.
     pub(crate) blocked: bool,
 }
 
-/// What the player has fixed of a shot. The angle or the powder must be within its limits.
+/// The part of a shot that the player has chosen, if any. An angle or a powder must be within its
+/// limits.
 #[derive(Clone, Copy)]
 pub(crate) enum Attempt {
     /// Any shot will do, at 45 degrees if one hits there.
@@ -40,7 +42,7 @@ pub(crate) enum Attempt {
     Powder(f64),
 }
 
-/// The shots that hit: one at least.
+/// Returns one or more shots that hit.
 pub(crate) fn aim(
     game: &Game,
     attempt: Attempt,
@@ -62,7 +64,7 @@ pub(crate) fn aim(
 }
 
 fn powder_for(game: &Game, angle: f64, control: &Control) -> Result<Aim, OutOfReach> {
-    // A sample close to the end reveals a turning point in the last stretch.
+    // The sample just below the maximum exposes any turning point in the last interval.
     let samples = halvings(MAX_POWDER, 30).chain([MAX_POWDER - 0.1, MAX_POWDER]);
     Ok(search(game, control, samples, |powder| Aim { angle, powder })?[0])
 }

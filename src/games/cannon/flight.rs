@@ -50,7 +50,7 @@ pub(crate) fn fly(aim: Aim, conditions: Conditions) -> Flight {
     Flight { distance: end.motion[DISTANCE], time: end.time, apex: top.motion[HEIGHT] }
 }
 
-/// The moment at which a ball is level with some point of the ground.
+/// The moment at which a ball passes over a given point of the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Crossing {
     pub(super) time: f64,
@@ -94,7 +94,7 @@ pub(super) fn crossings(
 }
 
 /// Points (distance, height) from the gun to the landing, close enough to join by straight lines.
-/// A ball that is stopped early has the time and the place of its `stop`.
+/// If a wall stops the ball, `stop` is the time and the point at which it does.
 pub(super) fn trajectory(
     aim: Aim,
     conditions: Conditions,

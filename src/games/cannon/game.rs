@@ -99,7 +99,7 @@ impl Game {
         trajectory(shot.aim, self.conditions, stop)
     }
 
-    /// Notes that the player has asked for a shot that hits.
+    /// Records that the player has used `hint` or `aim`.
     pub(crate) fn take_help(&mut self) {
         self.helped = true;
     }

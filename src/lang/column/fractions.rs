@@ -14,7 +14,8 @@ use crate::lang::value::Operator::{
 use crate::lang::value::fraction::{Words, lowest_terms};
 use crate::lang::value::real::nearest_to_words;
 
-/// Both columns hold machine integers, and the denominators are positive. A lane may be whole.
+/// Both columns hold machine integers, and the denominators are positive. A lane's fraction may
+/// equal an integer.
 #[derive(Clone, Debug)]
 pub struct Fractions {
     numerators: Column,
@@ -112,7 +113,8 @@ impl Column {
         Some([times(&a, &d)?.into_owned(), times(&c, &b)?.into_owned()])
     }
 
-    /// Returns None unless every denominator is positive.
+    /// Makes a column of quotients, which holds integers if they are all whole. Returns None unless
+    /// every denominator is positive.
     fn quotients(numerators: Self, denominators: &Self) -> Option<Self> {
         let denominators = match denominators.ints()? {
             Side::One(1..) => denominators.clone(),

@@ -45,7 +45,8 @@ pub enum Side<'a, T> {
     Many(&'a [T]),
 }
 
-/// Each result comes with a flag that rejects it. Returns None if any result is rejected.
+/// Collects the results, or returns None if any has its flag set. It writes them by hand, since
+/// with `Iterator::collect` the combined flag would be kept in memory instead of in a register.
 #[inline(always)]
 fn collect<U>(results: impl ExactSizeIterator<Item = (U, bool)>) -> Option<Vec<U>> {
     let (mut all, mut written, mut any_rejected) = (Vec::with_capacity(results.len()), 0, 0u64);
@@ -55,7 +56,7 @@ fn collect<U>(results: impl ExactSizeIterator<Item = (U, bool)>) -> Option<Vec<U
         any_rejected |= u64::from(is_rejected);
     }
     debug_assert!(written <= all.capacity());
-    // SAFETY: the loop has initialised that many places. `collect` would keep the flag in memory.
+    // SAFETY: the loop has initialised that many places.
     unsafe { all.set_len(written) };
     (any_rejected == 0).then_some(all)
 }
@@ -98,7 +99,7 @@ pub fn sum(ints: &[i64]) -> i128 {
     (i128::from(high) << 32) + i128::from(low)
 }
 
-/// Lists so many consecutive integers.
+/// Lists `lanes` consecutive integers from `start`.
 pub fn consecutive(start: i64, lanes: usize) -> Vec<i64> {
     Cpu::best().vectorised(
         #[inline(always)]

@@ -68,7 +68,8 @@ impl Column {
         })))
     }
 
-    /// Compiles to one tight loop for each type, which runs as long as the results keep that type.
+    /// Builds a column from the value of each lane. It compiles to one tight loop for each type,
+    /// and switches to a mixed column at the first value of another type.
     #[inline(always)]
     pub fn from_fn(lanes: usize, mut scalar: impl FnMut(usize) -> Scalar) -> Self {
         macro_rules! while_they_are {
@@ -138,7 +139,7 @@ impl Column {
         }
     }
 
-    /// A sequence is no scalar, so it is a fallback here.
+    /// Returns a lane's value. A lane that holds a sequence gives a fallback.
     #[inline(always)]
     pub fn scalar(&self, lane: usize) -> Scalar {
         match self {

@@ -11,7 +11,7 @@ const RARITY: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct MostlyReals {
-    /// The lane of an exception holds a real that means nothing.
+    /// A real for every lane. In the lane of an exception it is only a placeholder.
     pub reals: Vec<f64>,
     /// The lanes that are not reals, in rising order, with their values.
     pub exceptions: Vec<(usize, Scalar)>,
@@ -28,7 +28,8 @@ impl MostlyReals {
 }
 
 impl Column {
-    /// Makes the whole reals integers. They must be short, and whole only where they are exact.
+    /// Makes a column in which each whole real becomes an integer. The reals must be below 2^50 in
+    /// magnitude, and a whole one must be exact.
     pub fn of_exact_reals(reals: Vec<f64>) -> Self {
         let is_whole = |real| to_whole(real) == real;
         if kernel::map(&reals, |real| ((), is_whole(real))).is_some() {
@@ -56,7 +57,8 @@ impl Column {
         }
     }
 
-    /// Completes `self operator other`, given its results with both sides taken as reals.
+    /// Finishes `self operator other`. `reals` holds the results with every lane taken as a real,
+    /// and the lanes of the exceptions are recomputed exactly.
     pub(super) fn corrected(&self, operator: Operator, other: &Self, mut reals: Vec<f64>) -> Self {
         let mut lanes = Vec::new();
         for side in [self, other] {

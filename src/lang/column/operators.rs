@@ -47,8 +47,8 @@ impl Column {
         }
     }
 
-    /// Returns the lanes as reals, if that is quick and rounds no integer. `converted` holds them
-    /// if they were not reals already.
+    /// Returns the lanes as reals, if that is quick and rounds no integer. `converted` is a buffer
+    /// for lanes that are not reals already.
     fn as_reals<'a>(&'a self, converted: &'a mut Vec<f64>) -> Option<Side<'a, f64>> {
         match self {
             Self::Same(one, _) => one.as_real().map(Side::One),

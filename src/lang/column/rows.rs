@@ -1,4 +1,5 @@
-//! A short sequence in each lane: a run of positions in a store that the lanes share.
+//! A column with a short sequence, or *row*, in each lane. A row is a range of positions in a store
+//! that all the lanes share.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,7 +20,8 @@ pub struct Rows {
 pub enum Store {
     /// Position n holds the integer n, so a range needs no memory.
     Integers,
-    /// A row that covers a fallback cell is itself marked as a fallback.
+    /// The positions are lanes of this column. A row that covers a fallback is itself marked as a
+    /// fallback.
     Column(Arc<Column>),
     List(Arc<List>),
 }
@@ -39,7 +41,7 @@ impl Extent {
         Self { start: start as i64, len: len as i64 }
     }
 
-    /// Both ends are included.
+    /// The extent from `low` to `high`, both included.
     #[inline]
     pub fn between(low: i64, high: i64) -> Self {
         let len = (i128::from(high) - i128::from(low) + 1).max(0);
@@ -80,7 +82,7 @@ impl Store {
 }
 
 impl Rows {
-    /// Any row that covers a fallback cell becomes a fallback.
+    /// Makes rows over `cells`. Any row that covers a fallback cell becomes a fallback.
     pub fn new(mut extents: Vec<Extent>, cells: Column) -> Self {
         let fallbacks = cells.fallback_lanes();
         for extent in extents.iter_mut().filter(|_| !fallbacks.is_empty()) {
@@ -124,7 +126,8 @@ impl Rows {
         Ok(Self { extents, store: Store::Column(Arc::new(Column::Ints(cells))) })
     }
 
-    /// Rows that would pass [`MAX_CELLS`] become fallbacks.
+    /// Copies the rows into a new store. A row that is None, or would take the store past
+    /// [`MAX_CELLS`], becomes a fallback.
     pub fn copied<'v>(rows: impl Iterator<Item = Option<&'v [Value]>>) -> Self {
         let mut cells = Vec::new();
         let copy = |row: Option<&'v [Value]>| match row {
@@ -157,7 +160,8 @@ impl Rows {
 
     /// Returns the items of all the rows in turn, and the lane that each comes from.
     pub fn unnest(&self) -> (Column, Vec<u32>) {
-        // Writing a fixed run and then stepping back avoids a branch on each row's length.
+        // Every row writes at least this many entries, and the next row overwrites any excess. That
+        // avoids a branch on the length of a short row.
         const RUN: usize = 8;
         let (total, mut end) = (self.total_len(), 0);
         let (mut owners, mut is_whole_store) = (vec![0; total + RUN], true);

@@ -10,15 +10,15 @@ use crate::lang::value::{Comparison, Number, Operator, Value, is_roundable};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar {
     Int(i64),
-    /// This is never a value that `Int` can hold.
+    /// An integer that does not fit in `Int`.
     Wide(i128),
-    /// The terms are the lowest, and the denominator is above 1.
+    /// A fraction in lowest terms, whose denominator is above 1.
     Fraction(i64, i64),
     /// A real is finite, and never minus zero.
     Real(f64),
     Truth(bool),
-    /// This stands for any other value, or for an error. Like a NaN, it spreads to whatever uses
-    /// it.
+    /// Any other value, or an error, which the plain evaluator must work out. Like a NaN, it
+    /// spreads to whatever uses it.
     Fallback,
 }
 
@@ -35,7 +35,7 @@ impl Scalar {
         i64::try_from(integer).map_or(Wide(integer), Int)
     }
 
-    /// The words must be in lowest terms.
+    /// Converts a numerator and a denominator, which must be in lowest terms.
     #[inline(always)]
     pub fn of_words((a, b): Words) -> Self {
         if b == 1 { Int(a) } else { Fraction(a, b) }
@@ -108,7 +108,8 @@ impl Scalar {
         }
     }
 
-    /// Returns the nearest real, unless that could differ in its whole part.
+    /// Returns the nearest real, unless the number is so large that rounding could change its
+    /// integer part.
     #[inline(always)]
     pub fn as_real(self) -> Option<f64> {
         match self {
@@ -171,7 +172,8 @@ impl Scalar {
     }
 }
 
-/// Makes a whole real an integer. The real must be one that is whole only if it is exact.
+/// Converts a whole real to an integer, and keeps any other. The caller must know that a whole real
+/// is exact.
 #[inline(always)]
 pub fn whole_or_real(real: f64) -> Scalar {
     if real as i64 as f64 == real { Int(real as i64) } else { Scalar::real(real) }

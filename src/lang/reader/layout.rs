@@ -6,11 +6,13 @@ use super::rows::Row;
 use super::text::{has_digit, is_missing, is_title, is_word, is_year};
 use crate::base::error::{Error, Result, clip};
 
-/// Returns the place of the table's top line, whether it holds headings, and the column's index.
+/// Returns the index of the table's top line, whether that line holds headings, and the column's
+/// index from 0.
 pub fn find(sample: &[Row], column: &Selector) -> Result<(usize, bool, usize)> {
     let rows: Vec<_> = sample.iter().filter(|row| row.filled() > 0 && !row.is_comment()).collect();
     let last = rows.iter().rfind(|row| has_digit(&row.text));
     let width = last.map_or(0, |row| row.cells.len());
+    // Numbers separated by spaces are a program's output, so any words above them are a title.
     let is_printed = last.is_some_and(|row| row.is_spaced && row.cells.iter().all(is_number));
     let is_above_table = |row: &Row, next: &Row| match row.is_spaced {
         true if is_printed && width.max(row.cells.len()) > 1 => true,
@@ -39,7 +41,7 @@ fn by_heading(sample: &[Row], heading: &str, width: usize) -> Result<(usize, boo
         true => vec![0],
         false => (0..row.cells.len()).filter(|&it| plain(row.cell(it)) == plain(heading)).collect(),
     };
-    // A title may hold the same word, so a line as wide as the table comes first.
+    // A title may hold the same word as the heading, so prefer a line that is as wide as the table.
     let is_narrow = |row: &&Row| row.cells.len() != width || row.filled() < width.min(2);
     let from_first = sample.iter().skip_while(|row| places(row).is_empty());
     let is_above = |row: &&Row| !places(row).is_empty() || is_title(&row.text) || row.is_comment();
@@ -59,7 +61,8 @@ fn by_heading(sample: &[Row], heading: &str, width: usize) -> Result<(usize, boo
     Err(Error::new(format!("has {cause} headed `{}`", clip(heading))).help(hint))
 }
 
-/// Refuses a top line such as `Team,2024` or `Round,1,2,3`, which is unlike the row below it.
+/// Whether the table's top line holds headings. It is an error if the line could as well be data,
+/// as `Team,2024` and `Round,1,2,3` could.
 fn has_headings(top: &Row, next: &Row, index: usize) -> Result<bool> {
     let (cell, label) = (top.cell(index), top.cell(0).to_lowercase());
     if !is_number(cell) {

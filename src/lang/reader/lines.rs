@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::lang::syntax::is_line_end;
 use crate::lang::workspace::Workspace;
 
-/// A Python list of ten million numbers is one line.
+/// The limit is high, since a Python list of ten million numbers is one line.
 const MAX_LINE_BYTES: usize = 256 << 20;
 
 pub struct Lines {
@@ -30,7 +30,8 @@ impl Lines {
         Self { source, complete, partial, after_return, number }
     }
 
-    /// A backslash after a digit joins two lines, as the calculator bc wraps a long number so.
+    /// Takes the next line. A backslash after a digit joins two lines, since the calculator bc
+    /// wraps a long number that way.
     pub fn next(&mut self, work: &mut Workspace) -> Result<Option<String>> {
         let mut line = String::new();
         while !self.peek(1, work)?.is_empty() {
@@ -51,7 +52,8 @@ impl Lines {
         while self.complete.len() < wanted
             && let Some((source, decoder)) = &mut self.source
         {
-            // The read may wait for another program, which may be waiting for our output.
+            // Flush our output first, since the read may wait for a program that is waiting for
+            // that output.
             work.poll()?;
             let (mut bytes, mut text) = (vec![0; 1 << 16], String::with_capacity(4 << 16));
             let length = source.read(&mut bytes);

@@ -1,4 +1,4 @@
-//! Every number in a line, when no column is asked for.
+//! Reads every number in each line, when no column is asked for.
 
 use super::lines::Lines;
 use super::number::{Marks, SAMPLE, has_two_readings, not_a_number};
@@ -12,7 +12,8 @@ use crate::lang::workspace::Workspace;
 pub struct List {
     marks: Marks,
     separators: Separators,
-    /// How many commas the headings have, if a title looks like those of a CSV file.
+    /// The number of commas in the headings, if a line above the numbers looks like the headings of
+    /// a CSV file. Otherwise it is 0.
     commas: usize,
     by_rows: bool,
     has_begun: bool,
@@ -32,7 +33,7 @@ impl List {
         work: &mut Workspace,
     ) -> Result<Vec<Number>> {
         let (mut text, mut numbers, mut allowance) = (uncommented(line), vec![], work.allowance());
-        // A spreadsheet's `#DIV/0!` is a cell, and no comment.
+        // A spreadsheet's `#DIV/0!` looks like a comment, but is a cell with no number in it.
         if let Some(cell) = fields(line.strip_prefix(text).unwrap_or_default())
             .next()
             .filter(|cell| is_missing(cell))

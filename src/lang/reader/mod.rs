@@ -1,4 +1,5 @@
-//! `read` and `rows`: the numbers in a file, a line at a time. What could be read in two ways is refused.
+//! `read` and `rows`, which read the numbers in a file a line at a time. Anything that could be
+//! read in two ways is an error.
 
 #[cfg(test)]
 mod fuzz_tests;
@@ -63,7 +64,8 @@ impl Reader<'_> {
         })
     }
 
-    /// An error's message is written to follow the file's name, as in "... has no numbers".
+    /// Does [`Self::next_line`]. An error's message is written to follow the file's name, as in
+    /// "... has no numbers".
     fn read(&mut self, work: &mut Workspace) -> Result<Option<Vec<Number>>> {
         if let (Some(column), None) = (&self.request.column, &self.table) {
             self.table = Some(table::Table::new(&mut self.lines, column, work)?);

@@ -1,4 +1,5 @@
-//! The number in a field or a cell, whose point and comma may each mark decimals or thousands.
+//! Parses the number in a field or a cell. A point or a comma in it may be the decimal mark or a
+//! thousands separator.
 
 use dashu_int::IBig;
 
@@ -13,7 +14,8 @@ const GROUP_MARKS: [char; 8] = ['.', ',', '\'', '’', ' ', '\u{a0}', '\u{202f}'
 #[derive(Default)]
 pub struct Marks {
     pub decimal: Option<char>,
-    /// The largest whole number below 1,000, beside which `1.009` may be a whole number too.
+    /// The largest whole number below 1,000 seen so far. In a file with such numbers, `1.009` may
+    /// mean 1009.
     largest: Option<u16>,
 }
 
@@ -26,13 +28,16 @@ impl Marks {
         }
     }
 
-    /// `delimiter` hints at the conventions of the program that wrote the file.
+    /// Parses a number. `delimiter` helps to choose the decimal mark: a file with commas between
+    /// its cells uses a point.
     pub fn number(&mut self, text: &str, delimiter: char) -> Result<Number> {
         self.observe(text);
         if let Ok(small) = text.parse() {
             return Ok(Number::Small(small));
         }
         if self.decimal.is_none() && has_two_readings(text) {
+            // With no other evidence, assume a decimal point if commas separate the cells, or if
+            // the file's whole numbers are not much larger than the decimal reading.
             let is_point = match (delimiter, unsigned(text).parse::<f64>(), self.largest) {
                 (',', ..) | (' ' | '\t', Ok(_), None) => true,
                 (' ', Ok(real), Some(largest)) => f64::from(largest) <= 5.0 * real,
@@ -90,6 +95,7 @@ pub fn is_grouped(text: &str, mark: char) -> bool {
     is_first && rest.split(mark).all(|group| group.len() == 3 && is_digits(group))
 }
 
+/// Whether the text is like `1.009` or `1,009`, whose mark could be for decimals or for thousands.
 pub fn has_two_readings(text: &str) -> bool {
     unsigned(text).len() <= 7 && (is_grouped(text, '.') || is_grouped(text, ','))
 }

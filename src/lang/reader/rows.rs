@@ -35,7 +35,7 @@ impl Row {
 }
 
 pub struct Splitter {
-    /// A space stands for any run of blanks.
+    /// The character between cells. A space stands for any run of blanks.
     pub delimiter: char,
     csv: Reader<Cursor<String>>,
 }
@@ -60,7 +60,8 @@ impl Splitter {
         Self { delimiter, csv: csv.from_reader(Cursor::default()) }
     }
 
-    /// A quoted cell that is still open at the end of the text gets a NUL as its last character.
+    /// Splits a line into cells. If a quoted cell is still open at the end of the line, its last
+    /// character is a NUL.
     pub fn row(&mut self, at: usize, line: &str) -> Row {
         // A line such as `(1, 2),` is a row in brackets.
         let tuple = line.trim().trim_end_matches(',').strip_prefix(is_bracket);
@@ -72,7 +73,8 @@ impl Splitter {
             let text = if text.starts_with('#') { text } else { uncommented(text) };
             split(text, is_blank).map(|it| it.trim_matches('"').into()).collect()
         } else {
-            // CSV allows no space before an opening quote.
+            // The CSV parser allows no space before an opening quote, so each piece is trimmed
+            // first.
             let pieces: Vec<_> = text.split(self.delimiter).map(str::trim_start).collect();
             *self.csv.get_mut() = Cursor::new(pieces.join(&self.delimiter.to_string()) + "\n\0");
             let rewound = self.csv.seek_raw(SeekFrom::Start(0), Position::new());

@@ -15,7 +15,9 @@ pub struct Separators {
 }
 
 impl Separators {
-    /// Refuses `1,5` and `1 299`, unless an earlier line or one soon after leaves no doubt.
+    /// Refuses `1,5` and `1 299`, which could each be one number or two, unless another line shows
+    /// that commas or spaces separate the numbers. The earlier lines and the next [`SAMPLE`] are
+    /// consulted.
     pub fn check(&mut self, line: &str, lines: &mut Lines, work: &mut Workspace) -> Result<()> {
         if let Some(negative) = runs(line).find(|it| is_negative(it) && !line.contains("), (")) {
             return Err(not_a_number(negative));
@@ -40,13 +42,15 @@ impl Separators {
         self.spaces = self.spaces || has_digit(line) && !is_one(line);
     }
 
+    /// Returns a part of the line whose comma or space is not yet known to separate numbers.
     fn doubt<'a>(&self, line: &'a str) -> Option<&'a str> {
         let comma = runs(line).take_while(|_| !self.commas).find(|run| run.contains(','));
         comma.or((!self.spaces && line.trim().contains(is_blank)).then_some(line))
     }
 }
 
-/// In a row, commas and spaces always separate. A gap is refused, since it would shift the cells.
+/// Checks a line for `rows`, where commas and spaces always separate. An empty cell is an error,
+/// since it would shift the cells after it.
 pub fn check_row(line: &str) -> Result<()> {
     if let Some(negative) = runs(line).find(|it| is_negative(it) && !it.contains(',')) {
         return Err(not_a_number(negative));
@@ -59,19 +63,21 @@ pub fn check_row(line: &str) -> Result<()> {
     }
 }
 
-/// The pieces of a line between its spaces and semicolons, but for those with quotes.
+/// Splits a line at its blanks and semicolons, and leaves out the pieces that have quotes.
 fn runs(line: &str) -> impl Iterator<Item = &str> {
     let runs = split(line, |c| c == ';' || is_blank(c));
     runs.filter(|it| !it.contains('"')).map(|it| it.trim_matches(','))
 }
 
-/// Whether the text could be an accountant's negative number, unlike the pair `(1,2)`.
+/// Whether the text could be a negative number in accounting style, such as `(5)`. The pair `(1,2)`
+/// is not one.
 fn is_negative(text: &str) -> bool {
     let inner = text.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or_default();
     is_number(inner) && (!inner.contains(',') || inner.contains('.') || has_two_readings(inner))
 }
 
-/// Finds `1 009` or `1,009`. They are never two numbers, as the first would be padded too.
+/// Finds text such as `1 009` or `1,009`. It cannot be two numbers, since a file that padded the
+/// second with zeros would pad the first too.
 fn padded_group(line: &str) -> Option<&str> {
     line.match_indices('0').find_map(|(at, _)| {
         let head = line[..at].strip_suffix([' ', ',', '\u{a0}', '\u{202f}', '\u{2009}'])?;

@@ -1,8 +1,9 @@
-//! Recognises a row that sums up the others, which must not be counted as one of them.
+//! Recognises a table's row of totals or averages, which must not be read as data.
 
 use super::number::is_number;
 use super::text::is_word;
 
+/// The words that label a summary row, in many languages.
 const LABELS: &str = "total totals subtotal sum average avg mean median maximum minimum count σ \
     stdev std dev deviation variance range overall altogether summe gesamt gesamtsumme insgesamt \
     gesamtergebnis zwischensumme durchschnitt mittelwert somme totaux moyenne suma promedio media \
@@ -22,7 +23,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Takes in a row that has `value` in the column `index`, and says whether it is a summary.
+    /// Records a row that has `value` in the column `index`, and returns whether it looks like a
+    /// summary of the rows above.
     pub fn sums_up(&mut self, cells: &[String], index: usize, value: f64, is_last: bool) -> bool {
         let (count, (least, most)) = (self.count, self.range.unwrap_or((value, value)));
         let (is_sum, mean) = ((value - self.sum).abs() < 1e-9 * self.sum.abs(), self.sum / count);
@@ -37,6 +39,9 @@ impl Summary {
             "min" | "lowest" => count > 1.0 && value == least,
             word => repeats && (is_in(LABELS, word) || ["all", "both"].contains(&word)),
         };
+        // A row is a summary if its label says so, if a word in it agrees with its value, if its
+        // label is of a new kind and its value is the sum or the mean, or if it ends the table with
+        // the sum.
         cells.iter().find(|cell| is_word(cell)).is_some_and(|it| is_label(it))
             || cells.iter().flat_map(|cell| words(cell)).any(says_so)
             || is_odd && (count > 1.0 && repeats || is_last && index > 0 && label.is_empty())

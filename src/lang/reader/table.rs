@@ -1,4 +1,4 @@
-//! One column of a table. Every row below the headings gives a number or an error.
+//! Reads one column of a table. Every row below the headings gives a number or an error.
 
 use super::lines::Lines;
 use super::number::{Marks, SAMPLE, is_number};
@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::lang::value::Number;
 use crate::lang::workspace::Workspace;
 
-/// A row is split in one go, which cannot be cancelled.
+/// A row's length is limited, since splitting it cannot be cancelled.
 const MAX_ROW_BYTES: usize = 2 << 20;
 const WIDTH_HINT: &str = "give it one cell for each column, with quotes around a cell that holds \
     the delimiter; `# ` before a title or a note skips it";
@@ -22,13 +22,15 @@ pub struct Table {
     index: usize,
     width: usize,
     marks: Marks,
-    /// A table with no headings to show its columns is checked as a list is.
+    /// If the table has no headings, its commas and spaces might lie inside numbers, so they are
+    /// checked as in a list.
     separators: Option<Separators>,
     summary: Summary,
 }
 
 impl Table {
-    /// Leaves `lines` at the first row.
+    /// Works out the table's layout from its first lines, and advances `lines` to the first row of
+    /// data.
     pub fn new(lines: &mut Lines, column: &Selector, work: &mut Workspace) -> Result<Self> {
         let mut sample = lines.peek(SAMPLE, work)?;
         sample.iter_mut().for_each(|it| *it = &it[..it.floor_char_boundary(1 << 16)]);
@@ -53,7 +55,7 @@ impl Table {
         Ok(table)
     }
 
-    /// Adds further lines to `text` while a quoted cell is open.
+    /// Splits `text` into a row. While a quoted cell is open, it appends further lines.
     fn row(&mut self, mut text: String, rest: &mut Lines, work: &mut Workspace) -> Result<Row> {
         let (delimiter, index, first) = (self.splitter.delimiter, self.index, rest.number);
         let is_row = |line: &&str| line.split(delimiter).nth(index).is_some_and(is_number);
@@ -75,7 +77,8 @@ impl Table {
         Err(Error::new("a row may be at most 2 MiB long").help("read it without a column"))
     }
 
-    /// Gives no number for a blank row, a comment, and a rule or `...` above or below the rows.
+    /// Returns the row's number. There is none for a blank row, a comment, or a line of dashes or
+    /// dots above or below the data.
     pub fn line(
         &mut self,
         line: String,

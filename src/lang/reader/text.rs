@@ -46,7 +46,8 @@ pub fn uncommented(line: &str) -> &str {
     if line.starts_with('#') { "" } else { split(line, |c| c == '#').next().unwrap_or(line) }
 }
 
-/// Whether a line can be skipped without losing data, unlike `Primes: 2` and `The primes 2, 3`.
+/// Whether a line is a title, which can be skipped without losing data. `Primes: 2` and
+/// `The primes 2, 3` are not titles.
 pub fn is_title(line: &str) -> bool {
     let (label, value) = line.rsplit_once([':', '=']).unwrap_or_default();
     let is_time = label.ends_with(char::is_numeric) && value.starts_with(char::is_numeric);

@@ -12,7 +12,7 @@ use crate::lang::value::Value;
 use crate::lang::words;
 
 impl Checker<'_> {
-    /// `[1,3..11]` and `[1, 3, 5..11]`.
+    /// Detects a list that looks like a range with a step, such as `[1,3..11]` or `[1, 3, 5..11]`.
     pub fn stepped_list(&self, list: &Expr, items: &[Expr]) -> Option<Ambiguity> {
         let (range, leading @ [first, ..]) = items.split_last()? else { return None };
         let Kind::Range(ends) = &range.kind else { return None };
@@ -71,7 +71,8 @@ impl Checker<'_> {
         format!("[{from} + {step} * {k} for {k} in 0..({limit} - {from}) {over} {step}{slack}]")
     }
 
-    /// `count [isprime n for n in xs]`.
+    /// Detects `count [isprime n for n in xs]`, which counts all the items and not just the true
+    /// ones.
     pub fn counted_condition(&self, expr: &Expr) -> Option<Ambiguity> {
         let Kind::Word(word) = &expr.kind else { return None };
         let list = word.operand.ungrouped();

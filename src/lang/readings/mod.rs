@@ -1,7 +1,8 @@
 //! Refuses input that parses but has two readings, and offers a spelling for each.
 //!
-//! These checks are not part of the grammar, because a saved session may hold a definition or a Pig
-//! rule in one of the spellings. That has to open, and to mean what the grammar says.
+//! These checks are not part of the grammar, because a saved session may hold an ambiguous
+//! definition or Pig rule. Such a session must still open, and its text keeps the meaning that the
+//! grammar gives it.
 
 mod lists;
 mod modular;
@@ -21,16 +22,16 @@ use crate::lang::names::Lookup;
 use crate::lang::syntax::tree::{Definition, Expr, Kind, Quantity, Statement};
 use crate::lang::syntax::{self, Binding, Reply};
 
-/// Of a longer statement, a hint shows only the part that changes.
+/// If a statement is longer than this, a hint shows only the part that changes.
 pub const MAX_SHOWN: usize = 160;
 
-/// The surroundings of a statement.
+/// The state of the session that affects how a statement is read.
 pub struct Situation<'a> {
     pub names: &'a dyn Lookup,
     pub control: &'a Control,
     /// The game that the prompt shows, by its word after `play`.
     pub game: Option<&'static str>,
-    /// What `fire` is waiting to be told.
+    /// The quantity that `fire` has asked for, if it is waiting for an answer.
     pub asked: Option<Quantity>,
 }
 
@@ -50,12 +51,13 @@ struct Ambiguity {
     mark: Span,
     /// The text that a spelling replaces.
     replaced: Span,
-    /// The spellings in the order of [`Reading`]. There is only one if the other could not run.
+    /// An unambiguous spelling of each [`Reading`], in order. There is only one if the other
+    /// reading could not run.
     spellings: Vec<String>,
 }
 
 impl Situation<'_> {
-    /// Applies the grammar alone.
+    /// Parses the text, without checking it for ambiguities.
     pub fn parse(&self, text: &str) -> Result<Reply> {
         match self.asked {
             None => syntax::statement(text, self.control).map(Reply::Statement),
@@ -80,7 +82,8 @@ impl Situation<'_> {
     /// Spells out one reading of each ambiguity whose mark starts among the given bytes.
     pub fn resolve(&self, text: &str, mut bytes: Range<usize>, reading: Reading) -> String {
         let mut text = text.to_owned();
-        // Each ambiguity has an operator of its own, so there are fewer of them than bytes.
+        // This bound is only a guard. Each ambiguity has an operator of its own, so there are fewer
+        // of them than bytes.
         for _ in 0..text.len() {
             let Some(Ambiguity { replaced, spellings, .. }) =
                 self.ambiguity(&text, self.parse(&text).ok().as_ref(), bytes.clone())
@@ -157,7 +160,8 @@ impl Situation<'_> {
     }
 }
 
-/// "write `a` or `b`", with each spelling once and on one line.
+/// Formats the hint "write `a` or `b`". Each spelling is put on one line, and a repeated one is
+/// dropped.
 pub fn offer(spellings: impl IntoIterator<Item = String>) -> String {
     let one_line = |text: String| text.trim().lines().map(str::trim).collect::<Vec<_>>().join(" ");
     let mut spellings: Vec<_> = spellings.into_iter().map(one_line).collect();
@@ -169,7 +173,7 @@ pub fn offer(spellings: impl IntoIterator<Item = String>) -> String {
 struct Checker<'a> {
     text: &'a str,
     names: &'a dyn Lookup,
-    /// An ambiguity counts only if its mark starts here.
+    /// An ambiguity is reported only if its mark starts within these bytes.
     bytes: Range<usize>,
 }
 

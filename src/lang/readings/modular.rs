@@ -10,7 +10,7 @@ use crate::lang::words;
 use crate::math::arithmetic::euclid::gcd_u64;
 
 impl Checker<'_> {
-    /// `37^-1 % 101` and `3 * 4^(-1) % 13`.
+    /// Detects a negative power under `%`, as in `37^-1 % 101` or `3 * 4^(-1) % 13`.
     pub fn negative_power(&self, arithmetic: &Expr) -> Option<Ambiguity> {
         let text = self.text;
         let (remainder, power, sign) = remainders(arithmetic, text).find_map(|remainder| {
@@ -46,7 +46,8 @@ impl Checker<'_> {
     }
 }
 
-/// Makes `X % M` mean what "X mod M" does on paper, where dividing is multiplying by an inverse.
+/// Rewrites the divisions and negative powers in `X % M` as calls of `powmod`, so that it means
+/// what "X mod M" does on paper.
 pub fn with_inverses(text: String) -> String {
     let Ok(expr) = syntax::rule(&text) else { return text };
     let arithmetic = if let Kind::Compare(_, sides) = &expr.kind { &sides[0] } else { &expr };
@@ -55,7 +56,8 @@ pub fn with_inverses(text: String) -> String {
             _ if !is_integral(link, &text) => None,
             Operator::Power if link.right.estimate(&text) >= 0.0 => None,
             Operator::Power => Some(power_as_call(&text, &remainder, link)),
-            // With no inverse, the division can only have been meant to come out whole.
+            // A divisor with no inverse is left alone, since the writer must have meant an exact
+            // division.
             Operator::Divide
                 if !has_reals(&text) && !share_a_factor(link.right, remainder.right, &text) =>
             {
@@ -69,7 +71,8 @@ pub fn with_inverses(text: String) -> String {
     with_inverses([&text[..span.start()], &spelling, &text[span.end()..]].concat())
 }
 
-/// Each `%` outside brackets whose modulus could have inverses. `% 1` takes a fractional part.
+/// Yields each `%` outside brackets whose modulus may be an integer above 1. That leaves out `% 1`,
+/// which takes a fractional part.
 fn remainders<'e>(arithmetic: &'e Expr, text: &str) -> impl Iterator<Item = Link<'e>> {
     arithmetic.links().filter(|link| link.operator == Operator::Remainder).filter(|link| {
         let modulus = link.right.estimate(text);
@@ -77,14 +80,15 @@ fn remainders<'e>(arithmetic: &'e Expr, text: &str) -> impl Iterator<Item = Link
     })
 }
 
-/// Searches the operators of the polynomial that a `%` reduces, the innermost first.
+/// Applies `test` to each `^` and `/` in the left operand of a `%`, the innermost first, and
+/// returns its first result.
 fn find_reduced<'e, T>(remainder: &Link<'e>, test: Test<'_, 'e, T>) -> Option<T> {
     find_in_chain(remainder.chain, remainder.index, test)
 }
 
 type Test<'t, 'e, T> = &'t mut dyn FnMut(&Link<'e>) -> Option<T>;
 
-/// Looks at a chain's first `length` links, but only after the last one that rounds.
+/// Searches a chain's first `length` links, skipping all up to the last `%` or `//` among them.
 fn find_in_chain<'e, T>(chain: &'e Chain, length: usize, test: Test<'_, 'e, T>) -> Option<T> {
     let rounds =
         |(operator, _): &(_, _)| matches!(operator, Operator::Remainder | Operator::FloorDivide);

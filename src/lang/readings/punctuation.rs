@@ -7,7 +7,8 @@ use crate::lang::syntax::{self, Binding, Link};
 use crate::lang::value::{Comparison, Operator, Value};
 
 impl Checker<'_> {
-    /// `print 1,299,709`. This reads the text, because `print 1,000` does not parse.
+    /// Detects thousands separators in `print 1,299,709`. It reads the text instead of the tree,
+    /// because `print 1,000` does not parse.
     pub fn grouped_print(&self) -> Option<Ambiguity> {
         let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
         let tokens = syntax::is_print(self.text).then(|| syntax::lex(self.text))?;
@@ -36,7 +37,8 @@ impl Checker<'_> {
         })
     }
 
-    /// `5!=120`, but not `n!=120` or `n%2!=0`, which are usual ways to compare.
+    /// Detects `5!=120`, which may mean a factorial. It accepts `n!=120` and `n%2!=0`, which are
+    /// usual ways to compare.
     pub fn factorial(&self, sign: Comparison, [left, right]: &[Expr; 2]) -> Option<Ambiguity> {
         let mark = Span::new(left.span.end(), left.span.end() + 2);
         if sign != Comparison::NotEqual || mark.of(self.text) != "!=" {
@@ -70,12 +72,13 @@ impl Checker<'_> {
         })
     }
 
-    /// `200 + 15% - 30`.
+    /// Detects a `%` that may be a percent sign, as in `200 + 15% - 30`.
     pub fn percent_sign(&self, arithmetic: &Expr) -> Option<Ambiguity> {
         let is_percent = |link: &Link| {
             let rest = self.text[link.left.span.end()..].strip_prefix("% ");
             let signed = rest.and_then(|rest| rest.trim_ascii_start().strip_prefix(['+', '-']));
-            // `n% -3` has no number before it, and its sign touches an operand.
+            // `n% -3` is a remainder, since a name comes before the `%` and the minus touches its
+            // operand.
             let is_name = matches!(link.left.last_operand().kind, Kind::Name);
             signed.is_some_and(|rest| !is_name || rest.starts_with(' '))
         };
@@ -98,8 +101,9 @@ impl Checker<'_> {
     }
 }
 
-/// Writes out `number%`, after the arithmetic `before`, which is empty or ends in an operator.
-/// As on a calculator, a percentage that `ends_term` after `+` or `-` is a share of what precedes it.
+/// Rewrites `number%` as a division by 100. `before` is the arithmetic before it, which is empty or
+/// ends in an operator. As on a calculator, a percentage that `ends_term` after `+` or `-` is a
+/// share of what precedes it.
 pub fn percentage(before: &str, number: &str, ends_term: bool) -> String {
     let head = before.strip_suffix(['+', '-']).map(str::trim_ascii_end);
     // In `10% + 20%`, both are plain hundredths.

@@ -1,4 +1,5 @@
-//! An operator that could belong to a word's operand or apply to its result.
+//! Operators that could be inside the operand of a prefix word, such as `sum`, or could apply to
+//! its result.
 
 use super::{Ambiguity, Checker};
 use crate::base::error::{Span, clip};
@@ -8,7 +9,8 @@ use crate::lang::syntax::{Link, as_argument};
 use crate::lang::value::Operator;
 
 impl Checker<'_> {
-    /// `sum primes < 2e6 % 1000` and `count primes <= x / x`.
+    /// Detects an operator that may be meant for the word's result, as in `sum primes < 2e6 % 1000`
+    /// or `count primes <= x / x`.
     pub fn reach(&self, word: &Word) -> Option<Ambiguity> {
         if !word.is_open || !gives_a_number(word.form) {
             return None;
@@ -71,7 +73,8 @@ fn takes_a_sequence(form: Form) -> bool {
     !matches!(form, Form::Numbers(_) | Form::Divisors)
 }
 
-/// The arithmetic that ends an operand outside any bracket, and whether it must be a sequence.
+/// Finds the chain of operators at the end of an operand, outside any brackets. It also returns
+/// whether a sequence is expected in that place.
 fn last_arithmetic(operand: &Expr, is_sequence: bool) -> Option<(&Expr, bool)> {
     let (last, is_sequence) = match &operand.kind {
         Kind::Chain(_) => return Some((operand, is_sequence)),

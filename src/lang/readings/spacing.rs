@@ -9,7 +9,7 @@ use crate::lang::value::Operator::{self, Add, Divide, Multiply, Power};
 /// Operands that are joined by operators with no space around them, such as `p*q`.
 struct Cluster {
     span: Span,
-    /// The binding of its loosest operator.
+    /// The precedence of its loosest operator.
     binding: Binding,
     /// Whether it has a `//` or a `%`.
     rounds: bool,
@@ -31,7 +31,7 @@ impl Cluster {
 }
 
 impl Checker<'_> {
-    /// `65^17 % p*q`, `a / 2*b` and `a+b % m`.
+    /// Detects spacing that contradicts precedence, as in `65^17 % p*q`, `a / 2*b` or `a+b % m`.
     pub fn misleading_spaces(&self, arithmetic: &Expr) -> Option<Ambiguity> {
         let mut links = arithmetic.links().peekable();
         let mut left: Option<Link> = None;

@@ -46,8 +46,8 @@ impl Comparison {
         }
     }
 
-    /// Compares two single values. It refuses where the answer turns on whether a large real equals
-    /// an exact number.
+    /// Compares two single values. A real of 2^51 or more has lost its last digits, so it is an
+    /// error to test one for equality with an exact number, or to order the two if they look equal.
     pub fn on_values(self, a: &Value, b: &Value) -> Result<bool> {
         let order = a.compare(b)?;
         if let (Value::Number(a), Value::Number(b)) = (a, b)
@@ -254,6 +254,8 @@ fn floor_div_rem(a: &IBig, b: &IBig) -> (IBig, IBig) {
     }
 }
 
+/// Whether a real is below 2^51 in magnitude, so that its floor and its nearest integer can be
+/// trusted.
 #[inline]
 pub fn is_roundable(real: f64) -> bool {
     real.abs() < LARGE_REAL
@@ -287,7 +289,7 @@ impl Number {
         matches!(self, Self::Real(real) if !is_roundable(*real))
     }
 
-    /// Checks that the number can be rounded, as a bound is.
+    /// Refuses a real that is too large to be rounded to an integer reliably.
     #[inline]
     pub fn into_roundable(self) -> Result<Self> {
         match self {

@@ -8,7 +8,8 @@ use super::fraction::MAX_DENOMINATOR_DIGITS;
 use super::{Number, integer, real};
 use crate::base::error::{Error, Result};
 
-/// A longer fraction tells a reader less than its decimal does.
+/// [`Number::exact_form`] writes no fraction of more characters than this, since the decimal is
+/// easier to read.
 const LONGEST_EXACT_FORM: usize = 40;
 
 impl Number {
@@ -31,7 +32,7 @@ impl Number {
         let scale = i64::from(exponent.map_or(0, saturated)) + trailing_zeros as i64
             - fraction.len() as i64;
         let zeros = scale.unsigned_abs() as usize;
-        // Lowest terms leave at least 2^zeros in the denominator.
+        // Even in lowest terms the denominator is at least 2^zeros, so here it is past the limit.
         if scale < -4 * MAX_DENOMINATOR_DIGITS as i64 {
             return Self::real(format!("{significant}e{scale}").parse().map_err(Error::new)?);
         }

@@ -6,7 +6,7 @@
 use super::double::Double;
 
 const RADIANS_PER_DEGREE: Double = Double(0.017_453_292_519_943_295, 2.948_652_270_870_168_7e-19);
-/// Keeps the low part of the tiniest angle from underflow.
+/// Results are computed times this, so that the low part of a tiny angle does not underflow.
 const SCALE: f64 = (1u128 << 120) as f64;
 
 /// The sine of `degrees` plus `quarters` right angles, times [`SCALE`].

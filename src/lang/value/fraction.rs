@@ -25,7 +25,7 @@ pub fn is_within_limit(denominator: &UBig) -> bool {
 
 #[inline]
 pub fn lowest_terms((a, b): Words) -> Words {
-    // One division brings the two to a like size, which the binary algorithm is slow to do.
+    // The binary gcd is slow on numbers of very different sizes, so one division comes first.
     let (less, more) = (a.unsigned_abs().min(b as u64), a.unsigned_abs().max(b as u64));
     match less {
         0 => (0, 1),
@@ -53,7 +53,7 @@ pub fn narrowed(a: i128, b: i128) -> Option<Words> {
 }
 
 impl Number {
-    /// The words must be in lowest terms.
+    /// Converts a numerator and a denominator, which must be in lowest terms.
     #[inline]
     pub fn of_words((a, b): Words) -> Self {
         match u32::try_from(b) {
@@ -84,7 +84,8 @@ impl Number {
             return Self::of_ratio(RBig::from_parts_signed(a.clone(), b.clone()));
         }
         // The gcd of two huge integers takes seconds. But at most one fraction within the limit
-        // agrees with a / b to this many binary places, and it is the simplest one that does.
+        // agrees with a / b to this many binary places, and it is the simplest one that does. So
+        // find that candidate, and check it by cross-multiplying.
         let (a, b) = (a * b.signum(), IBig::from(b.unsigned_abs()));
         let (whole, rest) = (&a).div_rem_euclid(&b);
         if rest.is_zero() {

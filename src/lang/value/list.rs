@@ -29,7 +29,7 @@ pub fn too_many_bytes() -> Error {
     Error::new("the values held in memory may take at most 512 MiB").help(LAZY_HINT)
 }
 
-/// A list holds single values and rows. A row is a list of single values.
+/// A list of single values and *rows*. A row is a list of single values.
 #[derive(Debug)]
 pub struct List {
     items: Box<[Value]>,
@@ -149,7 +149,8 @@ impl ListBuilder {
         Self::with_capacity(0, allowance)
     }
 
-    /// An exact capacity saves shrinking the list, which fragments the heap if there are millions.
+    /// With an exact capacity the finished list need not be shrunk. Shrinking millions of lists
+    /// fragments the heap.
     pub fn with_capacity(capacity: usize, allowance: Allowance) -> Self {
         Self { items: Vec::with_capacity(capacity), allowance }
     }

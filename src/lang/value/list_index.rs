@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use super::{List, MAX_BYTES, Number, Value, ValueSet};
 
-/// Only the lists that were searched last have an index.
+/// Only this many lists are tracked. A new one displaces the oldest.
 const MOST_LISTS: usize = 8;
 /// A shorter list is as quick to scan.
 const SHORTEST_LIST: usize = 8;
@@ -23,8 +23,9 @@ struct Searched {
     index: Option<Arc<ValueSet>>,
 }
 
-/// Whether a hash look-up tests the value as `==` does. Comparing a large real may be refused, and
-/// a fraction that rounds to a whole real equals that real but no integer.
+/// Whether a hash look-up of the value gives the same answer as `==`. It does not for a large real,
+/// whose comparison may be an error. Nor does it for a fraction that rounds to a whole real, which
+/// equals that real but not the integer with the same hash.
 pub fn is_hashable(value: &Value) -> bool {
     match value {
         Value::Number(Number::Small(_) | Number::Big(_)) => true,
@@ -36,8 +37,8 @@ pub fn is_hashable(value: &Value) -> bool {
 }
 
 impl ListIndexes {
-    /// Notes that the list is about to be searched so many times, and returns its index if one pays.
-    /// `held` is the memory that values take.
+    /// Counts `searches` more searches of the list, and returns its index once there have been
+    /// enough to justify one. `held` is the memory that values take.
     pub fn get(&mut self, list: &Arc<List>, searches: usize, held: usize) -> Option<&ValueSet> {
         let items = list.items();
         if items.len() < SHORTEST_LIST {

@@ -20,7 +20,7 @@ use crate::math::arithmetic::roots::floor_root;
 /// The bits that an approximation carries beyond those that its inputs call for.
 const GUARD_BITS: usize = 128;
 
-/// Neither number may be a real, and zero must not have a negative exponent.
+/// Raises `base` to `exponent`. Neither may be a real, and zero must not have a negative exponent.
 pub fn power(base: &Number, exponent: &Number) -> Result<Number> {
     if let Some(real) =
         base.as_words().zip(exponent.as_words()).and_then(|(x, y)| power_of_words(x, y))
@@ -48,7 +48,8 @@ pub fn power(base: &Number, exponent: &Number) -> Result<Number> {
     }
 }
 
-/// Does [`power`] on words, if its result is plainly a real.
+/// A fast path for [`power`] on fractions of machine integers. It returns None unless the result is
+/// certain to be a real.
 #[inline]
 pub fn power_of_words((a, b): Words, (p, q): Words) -> Option<f64> {
     if q == 1 {
@@ -59,13 +60,15 @@ pub fn power_of_words((a, b): Words, (p, q): Words) -> Option<f64> {
         (root - root.round()).abs() < 1e-5
     };
     let real = estimate(real::nearest_to_words(a, b), real::nearest_to_words(p, q))?;
-    // An exact positive power of an integer is whole, and `estimate` has ruled out a small one.
+    // A rational positive power of an integer is whole, and `estimate` has already ruled out a
+    // whole result below 2^51. In the other cases, test whether both terms may be q-th powers.
     let is_inexact =
         b == 1 && p > 0 && real < LARGE_REAL || !(may_have_root(a) && may_have_root(b));
     (is_inexact && (p, q) != (1, 2)).then_some(real)
 }
 
-/// Finds a power whose denominator is past the limit, unless its rounding is too close to call.
+/// Computes a whole power in double-double arithmetic, if its exact denominator would be past the
+/// limit. Returns None if the result is too close to a rounding boundary.
 fn quick_whole_power((a, b): Words, exponent: i64) -> Option<f64> {
     let (above, below) = if exponent < 0 { (b, a) } else { (a, b) };
     if below == 1 {
@@ -81,7 +84,8 @@ fn quick_whole_power((a, b): Words, exponent: i64) -> Option<f64> {
         let square = so_far.times(so_far);
         if times >> bit & 1 == 1 { square.times(base) } else { square }
     });
-    // The error is below 2^-68 of the result, so a low part well under half a unit decides.
+    // The relative error is below 2^-68, so `high` is correctly rounded if `low` is clearly under
+    // half a unit in its last place.
     (high + 1.001 * low == high && ((2.0 * high).fract() != 0.0 || high > LARGE_REAL))
         .then_some(high)
 }
@@ -149,7 +153,8 @@ fn out_of_range(x: &RBig) -> f64 {
     if *x > RBig::ONE { f64::INFINITY } else { 0.0 }
 }
 
-/// Works the power out on reals. Returns None if their rounding could show in the result.
+/// Computes the power in floating point. Returns None if its error could put it on the wrong side
+/// of a multiple of 1/2.
 #[inline]
 pub fn estimate(base: f64, exponent: f64) -> Option<f64> {
     let power = real::power(base, exponent);
@@ -216,7 +221,8 @@ impl Float {
         Self { mantissa: mantissa >> dropped, exponent: exponent + dropped }
     }
 
-    /// Returns ln(self / other) / degree, and its sign, which survives an underflow.
+    /// Returns ln(self / other) / degree. Its sign is returned separately, since the value may
+    /// underflow to zero.
     fn log_of_root_over(&self, other: &Self, degree: &UBig) -> (f64, Ordering) {
         let over = |a: IBig, b: &UBig| real::nearest_quotient(&a, b.as_ibig()).0;
         let twos = &self.exponent - &other.exponent;

@@ -16,7 +16,8 @@ pub struct Product {
 }
 
 impl Product {
-    /// A factor that is refused leaves the product as it was.
+    /// Multiplies by `factor`. If the result would be too large, it fails and leaves the product as
+    /// it was.
     pub fn multiply(&mut self, mut factor: IBig) -> Result<()> {
         // After a zero this stays at minus infinity, and no size is refused.
         let bits = self.bits + log2(&factor);
@@ -82,7 +83,7 @@ impl ScaledReal {
         Self::new(magnitude * n.sign()).times(Self { mantissa: 1.0, exponent })
     }
 
-    /// A fraction may be out of the range of a plain real.
+    /// Converts a fraction, even one that is too large or too small for an `f64`.
     pub fn of_fraction(fraction: &Number) -> Self {
         if let Some(real) = fraction.rounded_fraction() {
             return Self::new(real);

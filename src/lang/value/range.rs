@@ -32,7 +32,7 @@ impl fmt::Display for End {
     }
 }
 
-/// Both ends are included.
+/// The integers, primes or twin primes from `low` to `high`, both included.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Range {
     pub members: Members,
@@ -65,7 +65,7 @@ impl Range {
         }
     }
 
-    /// The width of an endless range is infinite.
+    /// Returns [`Self::width`] as a real, which is infinite for an endless range.
     #[inline]
     pub fn approximate_width(&self) -> f64 {
         match self.machine_bounds() {

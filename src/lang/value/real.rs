@@ -8,7 +8,7 @@ use dashu_ratio::RBig;
 
 /// From here on, reals no longer tell neighbouring integers apart.
 pub const EXACT_INTEGERS: u64 = 1 << 53;
-/// Below this, the real square root of an integer lands on a half only if that is the true root.
+/// Below this, the `f64` square root of an integer is a multiple of 1/2 only if it is exact.
 pub const PLAIN_ROOT: u64 = 1 << 50;
 /// From here on, reals are at least a half apart, so a real that looks whole may stand for a number
 /// that is not.
@@ -59,7 +59,8 @@ pub fn square_root(n: &UBig) -> f64 {
     off_the_halves(nearest(&scaled, !remainder.is_zero(), -(shift as i64)))
 }
 
-/// Moves an inexact result off a half or a whole number, so that rounding it gives the true answer.
+/// If an inexact result has been rounded to a multiple of 1/2, this moves it one step towards the
+/// true value. Then `floor`, `ceil` and `round` give the true answer.
 pub fn off_the_halves((real, true_side): (f64, Ordering)) -> f64 {
     match true_side {
         _ if real == 0.0 || (2.0 * real).fract() != 0.0 => real,
@@ -87,7 +88,7 @@ pub fn nearest(mantissa: &UBig, sticky: bool, exponent: i64) -> (f64, Ordering) 
     (kept * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2), true_side)
 }
 
-/// The exponent must be from -1022 to 1023.
+/// Returns 2^`exponent`. The exponent must be from -1022 to 1023.
 pub fn power_of_two(exponent: i64) -> f64 {
     debug_assert!((-1022..=1023).contains(&exponent));
     f64::from_bits(((exponent + 1023) as u64) << 52)

@@ -72,7 +72,8 @@ impl LargeNumbers {
         }
     }
 
-    /// Admits all the integers, unless one of them might be refused.
+    /// Admits all the integers and returns true, or returns false if a large real has been seen, so
+    /// that one of them might be refused.
     pub fn admits_all(&mut self, integers: &[i64]) -> bool {
         !self.has_real && integers.iter().all(|&n| self.admit(&n.into()).is_ok())
     }

@@ -1,5 +1,5 @@
-//! Counts the numbers up to x that have exactly k prime factors, or no small one. Both are sums of
-//! the leaves of [`super::legendre`].
+//! Counts the almost primes up to x, which have exactly k prime factors, and the rough numbers,
+//! which have no small prime factor. [`super::legendre`] does the work for both.
 
 use super::Counter;
 use super::dividend::MAX_QUOTIENT;
@@ -11,17 +11,18 @@ use crate::base::control::{Control, Interrupt, Meter};
 use crate::math::arithmetic::estimate::prime_count;
 use crate::math::sieve::wheel::wheel_primes;
 
-/// The bytes for a node, with room for its list to grow.
+/// The bytes that one node of the expansion takes, with room for its `Vec` to grow.
 const NODE_BYTES: f64 = 16.0;
 
-/// Asks how many numbers from 1 to `x` have no prime factor below `least`.
+/// A request to count the numbers from 1 to `x` that have no prime factor below `least`.
 #[derive(Clone, Copy, Debug)]
 pub struct RoughNumbers {
     pub x: u64,
     pub least: u64,
 }
 
-/// Asks how many numbers up to `x` are a product of `factors` primes, none of them below `least`.
+/// A request to count the numbers up to `x` that are a product of `factors` primes, none of them
+/// below `least`.
 #[derive(Clone, Copy, Debug)]
 pub struct AlmostPrimes {
     pub x: u64,
@@ -130,7 +131,7 @@ impl AlmostPrimes {
         let (v, step) = (self.x / m, usize::from(self.are_distinct));
         if left == 2 {
             // For each second-last prime q, the last prime runs from q to v / q. That is π(v / q),
-            // less the primes before it, which are subtracted here.
+            // less the primes too small to follow q, which are subtracted here.
             let end = sum.pi.count(v.isqrt()).max(first);
             sum.total -=
                 (end - first) as u128 * (first + end + 2 * step).saturating_sub(1) as u128 / 2;
@@ -146,8 +147,9 @@ impl AlmostPrimes {
         Ok(())
     }
 
-    /// Estimates the choices of all but the last two primes, and of all but the last one. It counts
-    /// them by their logarithms, in half bits.
+    /// Estimates how many ways there are to choose all but the last two primes, and all but the
+    /// last one. It keeps a histogram of the partial products by their logarithms, in steps of half
+    /// a bit.
     fn size(&self) -> (f64, f64) {
         let (most, factors) =
             ((2.0 * (self.x as f64).log2()) as usize, self.factors.min(65) as usize);
@@ -163,7 +165,8 @@ impl AlmostPrimes {
         };
         for size in 2..=most / 2 {
             let primes = (primes_through(size) - primes_through(size - 1)).max(0.0);
-            // A number may take several primes of one size, so they come in a few rounds.
+            // A product may have several primes from one bin, so the bin's primes are added in up
+            // to three rounds.
             let rounds = primes.ceil().min(3.0);
             for _ in 0..rounds as usize {
                 for len in 1..factors {

@@ -49,8 +49,9 @@ impl Cofactors {
         let end = (z + 1).next_multiple_of(60);
         let (mut groups, mut low) = (pages::zeroed::<KeyGroup>(rank(end) / GROUP), 0);
         while low < end {
-            // The key of m comes from that of m divided by its least prime factor. That quotient is
-            // a prime or lies in an earlier segment, because a segment ends by 7 times its start.
+            // The key of m is derived from the key of m / p, where p is m's least prime factor.
+            // That quotient is a prime or lies in an earlier segment, because no segment ends past
+            // 7 times its start.
             let high = (7 * low).clamp(300, low + SEGMENT_SPAN).min(end);
             let keys = &mut groups.as_flattened_mut()[..rank(high)];
             keys[rank(low)..].fill(-i16::MAX);
@@ -84,8 +85,8 @@ impl Cofactors {
         }
     }
 
-    /// Fills `batch` from the keys in `start..stop` whose size exceeds the key `p`, and returns the
-    /// lengths of its two lists.
+    /// Fills `batch` from the keys in `start..stop` whose absolute value exceeds the key `p`, and
+    /// returns the lengths of its two lists.
     #[inline(always)]
     fn select<L: Lanes>(
         &self,

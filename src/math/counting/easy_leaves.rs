@@ -78,7 +78,7 @@ pub struct EasyLeaves<'a> {
     tables: &'a Tables,
     a: Vec<EasyRun>,
     c: Vec<EasyRun>,
-    /// The part of C that is left in closed form when runs are shortened by symmetry.
+    /// The terms of C that have a closed form once the runs are shortened by symmetry.
     pub c_closed_form: Total,
 }
 

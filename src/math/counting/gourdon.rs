@@ -65,7 +65,8 @@ pub fn total<W: Weight>(x: u128, control: &Control) -> Result<Total, Interrupt> 
     Ok(terms::<W>(Parameters::fitted(x), Cpu::best(), &control.for_cost(cost::<W>(x)))?.total())
 }
 
-/// Joins the results of a sieve's intervals in order. One that finishes early waits in a list.
+/// Joins the results of a sieve's intervals in order. A result that arrives before its predecessor
+/// waits in a list.
 struct InOrder<T> {
     joined: T,
     end: u64,

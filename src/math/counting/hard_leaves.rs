@@ -25,7 +25,8 @@ fn leaves_cost<W: Weight>(leaves: f64) -> f64 {
     100.0 + (leaves * sparse).min(index + leaves * dense)
 }
 
-/// One prime's leaves in an interval, and the weight there just before the prime is crossed off.
+/// One prime's leaves in an interval, and the weight of the interval's survivors just before that
+/// prime is crossed off.
 #[derive(Clone, Copy, Default)]
 pub struct PrimeTotals {
     leaves: LeafSum,

@@ -1,4 +1,4 @@
-//! The run of all the leaves that one prime has, and the estimate of what they cost.
+//! All the leaves of one prime, called its *run*, and an estimate of what they cost.
 
 use std::ops::Range;
 

@@ -1,8 +1,9 @@
 //! Adds up many values of Legendre's φ and of π at quotients of one x, with one pair of sieves.
 //!
-//! Each value φ(x / m, p) is expanded as Lagarias, Miller and Odlyzko do, while m stays within a
-//! bound z. Every leaf is then below x / z, whichever value it came from. So a sum of π(x / p) over
-//! all the primes p costs only a few times as much as π(x).
+//! Each value φ(x / m, p) is expanded by the recurrence of Lagarias, Miller and Odlyzko for as long
+//! as m is at most a bound z. Every leaf is then below x / z, whichever value it came from, so all
+//! the values can share the sieves. A sum of π(x / p) over all the primes p thus costs only a few
+//! times as much as π(x).
 
 use std::num::Wrapping;
 use std::ops::Range;
@@ -28,10 +29,10 @@ pub const SIEVE_COST: f64 = 0.12;
 /// The fixed cost of a prime or a run in a segment.
 const VISIT_COST: f64 = 50.0;
 
-/// A run with fewer leaves than this is answered from the table, if that reaches.
+/// A run with fewer leaves than this is looked up in the table of π, if the table covers it.
 const SHORT_RUN: usize = 16;
-/// The table reaches at least this far, so no waiting leaf falls below 7, where the sieve has no
-/// bits for the primes.
+/// The table of π covers at least this bound. So no leaf that is left for the sieve is below 7,
+/// where the wheel has no bits for the primes.
 const LEAST_TABLE: u64 = 1 << 10;
 
 /// The easy leaves π(v / q), for the primes q at some positions in the table.
@@ -52,8 +53,8 @@ pub struct LeafTotal<'a> {
     pub pi: PrimeTable,
     pub primes: Vec<u32>,
     pub total: Total,
-    /// The (m, p) whose hard leaves are φ(x / (m q), q) for q up to p. The second list's are
-    /// subtracted.
+    /// The pairs (m, p) that have hard leaves φ(x / (m q), q), for primes q up to p. The leaves of
+    /// the first list are added, and those of the second are subtracted.
     nodes: [Vec<(u32, u32)>; 2],
     runs: Vec<Run>,
     most_runs: usize,
@@ -73,8 +74,8 @@ pub fn crossing_cost(p: f64, primes: f64) -> f64 {
 }
 
 impl<'a> LeafTotal<'a> {
-    /// No term may involve a prime above `limit`. `z` is below 2^32, and above x / 2^50. The
-    /// waiting runs take at most `run_bytes`.
+    /// Starts an empty total, in which no term may involve a prime above `limit`. `z` is below
+    /// 2^32, and above x / 2^50. The runs that wait for a sieve take at most `run_bytes`.
     pub fn new(
         x: u64,
         z: u64,
@@ -85,7 +86,7 @@ impl<'a> LeafTotal<'a> {
         let (mut pi, limit) = (PrimeTable::default(), limit.max(LEAST_TABLE));
         pi.extend(limit as u32, &mut meter)?;
         let primes = pi.primes(limit, &mut meter)?;
-        // A growing list may take twice its length.
+        // A `Vec` may reserve twice its length.
         let (nodes, most_runs) = (Default::default(), run_bytes / 2 / size_of::<Run>());
         Ok(Self { x, z, limit, pi, primes, total: ZERO, nodes, runs: Vec::new(), most_runs, meter })
     }
@@ -123,7 +124,8 @@ impl<'a> LeafTotal<'a> {
         if expanded < hard {
             self.nodes[usize::from(!is_negative)].push((m as u32, self.primes[hard - 1]));
         }
-        // An easy leaf counts 1 and the primes from its own on.
+        // An easy leaf is φ(v / q, q) = π(v / q) - π(q - 1) + 1. The π(v / q) go into a run, and
+        // the rest is an arithmetic series.
         let easy = (end - hard) as u128;
         value += easy * (hard + end - 1) as u128 / 2;
         value -= easy;
@@ -287,7 +289,8 @@ impl<'a> LeafTotal<'a> {
     }
 }
 
-/// The sum of all the leaves. Each span has, for each stage of its sieve, the leaves and the count.
+/// Adds up the leaves of consecutive spans. For each stage of its sieve, a span has the sum of its
+/// leaves and the count of its survivors.
 fn joined(spans: &[Vec<(LeafSum, Total)>]) -> Total {
     let mut before = vec![ZERO; spans[0].len()];
     let mut total = ZERO;

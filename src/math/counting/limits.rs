@@ -20,7 +20,7 @@ pub const PRIMES_BELOW_2_64: u64 = 425_656_284_035_217_743;
 /// The largest z. The tables take 0.8 bytes for each integer up to z, and hold 32-bit numbers.
 pub const MAX_Z: u64 = if IS_SHORT_OF_MEMORY { 300_000_000 } else { 4_000_000_000 };
 
-// These ensure that float division gives every leaf exactly, and that the sieve which generates B's
-// primes never waits for the memory budget.
+// These assertions ensure that float division gives every leaf exactly, and that the sieve which
+// generates the primes of Gourdon's term B never has to wait for memory.
 const _: () = assert!(LIMIT / (MAX_Z as u128) < MAX_QUOTIENT as u128);
 const _: () = assert!(LIMIT.isqrt() <= LARGEST_UNBUDGETED as u128);

@@ -3,8 +3,8 @@
 use super::limits::MAX_Z;
 use crate::math::arithmetic::roots::cube_root;
 
-/// The least x for the algorithm. From here on every leaf is at least 5, so it includes all the
-/// primes that have no bit.
+/// The least x for the algorithm. From here on every leaf is at least 5, so it counts all of 2, 3
+/// and 5, which have no bit in the wheel's bitmap.
 pub const MIN_X: u128 = 1 << 14;
 
 /// Legal parameters have ∛x < y ≤ z < √x. Gourdon's k, the number of primes that the ordinary
@@ -16,8 +16,8 @@ pub struct Parameters {
     pub y: u64,
     /// A leaf x / m is ordinary if m is at most z. The hard leaves need a sieve up to x / z.
     pub z: u64,
-    /// B's primes up to this one are divided a vector at a time, and larger ones singly. Only tests
-    /// set it below `u32::MAX`.
+    /// x is divided by B's primes a vector at a time up to this one, and by larger ones singly.
+    /// Only tests set it below `u32::MAX`.
     pub largest_in_lanes: u32,
 }
 

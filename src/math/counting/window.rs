@@ -16,7 +16,8 @@ use super::weight::{OFFSET_SHIFT, Total, Weight};
 use crate::base::cpu::Cpu;
 use crate::math::sieve::wheel::WORD_SPAN;
 
-/// The leaves in a batch. This many products of 22 and 32 bits can be added in 64 bits.
+/// The most leaves in a batch. This many products of a 22-bit and a 32-bit number can be added in
+/// 64 bits.
 pub const BATCH: usize = 1 << 10;
 
 pub const WINDOW_SPAN: u64 = WINDOW_WORDS as u64 * WORD_SPAN;
@@ -36,7 +37,8 @@ pub struct LeafSum {
 }
 
 impl LeafSum {
-    /// Moves the starting point back, over numbers whose weight is `before`.
+    /// Includes the earlier numbers, whose total weight is `before`, by moving the starting point
+    /// back over them.
     pub fn after(self, before: Total) -> Self {
         Self { partial: self.partial + self.coefficient * before, ..self }
     }
@@ -165,8 +167,8 @@ impl<W: Weight> Window<W> {
         accumulator.leaves(self.low, divisors.len())
     }
 
-    /// The first half of a vector of leaves: divides, and finds the bit and the entry where each
-    /// ends.
+    /// Does the first stage for a vector of leaves: it divides, and finds the bit and the entry at
+    /// which each leaf ends.
     #[inline(always)]
     fn locate<L: Lanes>(
         &self,
@@ -179,7 +181,7 @@ impl<W: Weight> Window<W> {
         offsets.set(l, l.shr(*ranks, 6));
     }
 
-    /// The second half of a vector of leaves: looks up the tally of each.
+    /// Does the second stage for a vector of leaves: it looks up the tally of each.
     #[inline(always)]
     fn tallies<L: Lanes>(&self, l: L, (ranks, offsets): &(L::Vector, EntryOffsets)) -> L::Vector {
         let [words, before] = l.gather(&self.entries, offsets);

@@ -33,7 +33,8 @@ impl PrimePower {
         multiply(a, b, self.value)
     }
 
-    /// The unit `above / below`, times the prime to the power `times`.
+    /// Returns `above / below` times the prime to the power `times`. `below` is coprime to the
+    /// prime.
     fn quotient(self, above: u64, below: u64, times: u64) -> u64 {
         let unit = self.times(above, invert_u64(below, self.value));
         self.times(unit, powmod_u64(self.prime, times, self.value))
@@ -64,8 +65,9 @@ impl PrimePower {
         self.quotients(n).skip(1).sum()
     }
 
-    /// Lucas's theorem: modulo a prime, the binomial is the product of those of the digits. Each
-    /// pair is a digit of n and the lesser of that of k and its complement.
+    /// By Lucas's theorem, the binomial modulo a prime is the product of the binomials of the
+    /// digits in that base. This returns each digit a of n, with the lesser of b and a - b, where b
+    /// is that digit of k.
     fn digits(self, n: &UBig, k: &UBig) -> Vec<(u64, u64)> {
         let pair = |(n, k): (UBig, UBig)| {
             let (n, k) = (n % self.prime, k % self.prime);
@@ -83,9 +85,9 @@ impl PrimePower {
         Ok(self.quotient(above, below, 0))
     }
 
-    /// Returns the factorial of each number, with all factors of the prime p divided out. The
-    /// factors that p does not divide repeat modulo the prime power, and its multiples give the
-    /// factorial of n / p.
+    /// Returns the factorial of each number, with all factors of the prime p divided out. In n!,
+    /// the factors that are coprime to p repeat modulo the prime power, and the multiples of p
+    /// contribute (n // p)!.
     fn unit_factorials<const N: usize>(
         self,
         numbers: [&UBig; N],
@@ -129,7 +131,7 @@ impl PrimePower {
         u64::try_from(times).ok().filter(|&times| times < self.exponent.into())
     }
 
-    /// How many factors the binomial takes to work out.
+    /// Estimates the multiplications that [`Self::binomial`] takes.
     fn factors_in_binomial(self, n: &UBig, k: &UBig) -> f64 {
         match self.in_binomial(n, k) {
             None => 0.0,
@@ -207,7 +209,9 @@ pub fn factorial(n: &UBig, powers: &[PrimePower], control: &Control) -> Result<U
     joined(powers, |power| power.factorial(n, meter))
 }
 
-/// The binomial modulo any number, as the product of its own prime powers. `k` is at most `n`.
+/// Computes the binomial modulo any number from the binomial's own factorisation. By Kummer's
+/// theorem, a prime's exponent is the number of carries in adding k and n - k in that base. `k` is
+/// at most `n`.
 pub fn binomial_by_primes(
     n: u64,
     k: u64,

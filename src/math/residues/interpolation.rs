@@ -1,7 +1,9 @@
-//! A long sum of a polynomial's values from its first few, by Lagrange's formula.
+//! Computes a long sum of a polynomial's values from the first few of them, by Lagrange
+//! interpolation.
 //!
 //! The sum of n values is a polynomial S(n), of degree m say. Then S(n) is the sum over j of
-//! (-1)^(m - j) C(n, j) C(n - j - 1, m - j) S(j). Those weights are integers, so any modulus serves.
+//! (-1)^(m - j) C(n, j) C(n - j - 1, m - j) S(j). Those weights are integers, so the formula holds
+//! for any modulus.
 
 use dashu_int::UBig;
 
@@ -9,8 +11,8 @@ use crate::base::control::{Control, Interrupt, Meter};
 use crate::math::arithmetic::euclid::invert;
 use crate::math::sieve::primes_up_to;
 
-/// The sum of a polynomial's first `count` values, modulo `modulus`. `values` are its first values,
-/// which are more than its degree and fewer than `count`.
+/// Returns the sum of a polynomial's first `count` values, modulo `modulus`. `values` holds its
+/// first values. Their number must be above its degree and below `count`.
 pub fn sum(
     values: &[UBig],
     count: &UBig,
@@ -31,8 +33,8 @@ pub fn sum(
     Ok((added + modulus - subtracted % modulus) % modulus)
 }
 
-/// Works out runs of binomial coefficients. The primes that a divisor may share with the modulus
-/// are kept apart as exponents, so that the rest of it has an inverse.
+/// Computes sequences of binomial coefficients modulo any number. The primes that k! may share with
+/// the modulus are tracked as exponents, so that the rest of k! has an inverse.
 struct Binomials<'b> {
     modulus: &'b UBig,
     shared_primes: Vec<u64>,
@@ -74,8 +76,8 @@ impl<'b> Binomials<'b> {
         Ok(Self { modulus, shared_primes, inverses, meter, cost_per_step })
     }
 
-    /// For each k, the product of the first k factors over k!. The factors are consecutive integers
-    /// above zero, so each quotient is whole.
+    /// Returns, for each k, the product of the first k factors divided by k!. The factors are
+    /// consecutive positive integers, so each quotient is a binomial coefficient.
     fn run(&mut self, factor: impl Fn(usize) -> UBig) -> Result<Vec<UBig>, Interrupt> {
         let (modulus, primes) = (self.modulus, &self.shared_primes);
         let (mut unit, mut exponents) = (UBig::ONE, vec![0; primes.len()]);

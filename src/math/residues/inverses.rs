@@ -21,7 +21,8 @@ pub fn inverse(value: u64, modulus: u64) -> Option<u64> {
 /// The inverses of values below an odd modulus, if they all have one. Montgomery's trick inverts
 /// only their product, and takes three multiplications for each.
 pub fn all_inverses(values: &[u64], modulus: u64) -> Option<Vec<u64>> {
-    // Each product divides by 2^64. The factors that this leaves cancel, so nothing is converted.
+    // Each Montgomery product also divides by 2^64. Those factors cancel in the results, so the
+    // values need no conversion to Montgomery form.
     let (ring, mut product) = (Montgomery64::new(modulus), 1 % modulus);
     let mut results = Vec::with_capacity(values.len());
     for value in values {

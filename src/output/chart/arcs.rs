@@ -7,10 +7,11 @@ use crate::app::chart::{Arcs, Point, Series};
 use crate::games::cannon::Wall;
 use crate::output::theme::Theme;
 
-/// In metres. It gives a shot that goes nowhere an axis to lie on.
+/// The least length of the distance axis, in metres, so that even a shot that goes nowhere has an
+/// axis.
 const MIN_SPAN: f64 = 5.0;
 
-/// What the axes have to take in, beside the target.
+/// Which shots the axes must cover, as well as the target.
 #[derive(Clone, Copy)]
 pub enum Frame {
     AllShots,
@@ -92,7 +93,7 @@ fn visible_parts(points: &[Point], [xs, ys]: [(f64, f64); 2]) -> Vec<Vec<Point>>
     parts
 }
 
-/// The distance axis and the height axis, which take in the arcs and `corner`.
+/// Returns the distance axis and the height axis, which cover the arcs and `corner`.
 fn fit_axes(arcs: &[Series], corner: Point, width: usize) -> (Axis, Axis) {
     let (mut nearest, mut farthest, mut highest) = (0f64, corner.0.max(MIN_SPAN), corner.1);
     for &(x, y) in arcs.iter().flat_map(|arc| &arc.points) {
@@ -154,7 +155,8 @@ impl Axis {
         let mut power = 1.0;
         loop {
             for step in [1.0, 2.0, 2.5, 5.0].map(|digit| digit * power) {
-                // A ball less than half a cell behind the gun does not earn a tick of its own.
+                // A ball that lands less than about half a cell behind the gun does not extend the
+                // axis below zero.
                 let first = ((low + (high - low) / 200.0).min(0.0) / step).floor();
                 let intervals = ((high / step).ceil() - first) as usize;
                 let cells_per_interval = (cells / intervals).max(1);

@@ -15,11 +15,13 @@ const SERIES: [(char, AnsiColors); 8] = [
     ('◆', AnsiColors::Default),
     ('□', AnsiColors::Default),
 ];
-/// With the nearest of xterm's colours to viridis, but lighter at the dark end.
+/// The glyph and the xterm colour of each shade of a map. The colours follow viridis, but are
+/// lighter at the dark end.
 pub const SHADES: [(char, u8); 8] =
     [('▁', 97), ('▂', 61), ('▃', 31), ('▄', 37), ('▅', 36), ('▆', 78), ('▇', 149), ('█', 226)];
 
-/// What a character stands for. Where two meet, the later one shows.
+/// What a character stands for. If two are drawn in one cell, the variant that is listed later
+/// shows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ink {
     Plain,
@@ -82,7 +84,7 @@ pub fn thin_line(places: impl Iterator<Item = Place>) -> Vec<Place> {
     line
 }
 
-/// A grid of characters that ignores whatever falls outside it.
+/// A grid of characters. Whatever is drawn past its right edge is ignored.
 pub struct Canvas {
     rows: Vec<Vec<(char, Ink)>>,
 }
@@ -108,7 +110,8 @@ impl Canvas {
         }
     }
 
-    /// Writes labels along a row, each centred on its column, but for those that would touch.
+    /// Writes labels along a row, each centred on its column, and skips any that would touch the
+    /// one before.
     pub fn label(&mut self, row: usize, labels: impl Iterator<Item = (usize, String)>) {
         let mut free = 0;
         for (column, label) in labels {

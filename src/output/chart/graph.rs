@@ -9,7 +9,8 @@ use crate::output::diagnostic::escape;
 use crate::output::theme::{Page, Tone};
 
 const ROWS: usize = 16;
-/// A graph with equal scales has up to this many rows, since it cannot use the whole width.
+/// A graph with equal scales has up to this many rows. It needs more than [`ROWS`], since its
+/// height limits its width.
 const SQUARE_ROWS: usize = 28;
 /// A Braille character has this many dots across and up. They are about evenly spaced, since a
 /// cell is twice as high as it is wide.
@@ -84,7 +85,8 @@ impl Frame {
     }
 }
 
-/// Rounds an offset. All halves go up, even those that rounding errors have left a little short.
+/// Rounds an offset, with halves going up. The tolerance catches a half that rounding errors have
+/// left a little short.
 fn nearest(offset: f64) -> usize {
     (offset + 1e-9).round() as usize
 }
@@ -102,7 +104,8 @@ pub fn draw(page: &mut Page, graph: &Graph) {
             _ => {
                 let ink = Ink::Series(index);
                 let points = Vec::from_iter(series.points.iter().map(|point| frame.cell(point)));
-                // A line in the points' own ink would hide which they are, if they are few.
+                // If the points are few, the line between them is faint, so that they stand out
+                // from it.
                 let joint = if points.len() > frame.layout()[1] / 2 { ink } else { Ink::Faint };
                 let joints =
                     if *style == Style::Line { straight_line(&points) } else { Vec::new() };

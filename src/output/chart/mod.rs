@@ -53,7 +53,8 @@ pub fn fields(chart: &Chart, into: Option<&str>) -> Json {
 /// A tick's distance from the corner, in cells, and its label.
 type Tick = (usize, String);
 
-/// A canvas with axes that meet at `(left, rows)`, and go `columns` to the right.
+/// Makes a canvas with axes that meet at `(left, rows)`. The x axis runs `columns` cells to the
+/// right.
 fn axes(
     width: usize,
     [left, columns, rows]: [usize; 3],
@@ -74,7 +75,7 @@ fn axes(
     canvas
 }
 
-/// The name of the horizontal axis, under its middle.
+/// Writes the name of the x axis, centred under it.
 fn caption(page: &mut Page, label: &str, [left, columns, _]: [usize; 3]) {
     let label = escape(label);
     let indent = (left + columns.div_ceil(2)).saturating_sub(label.chars().count().div_ceil(2));
@@ -82,7 +83,7 @@ fn caption(page: &mut Page, label: &str, [left, columns, _]: [usize; 3]) {
     page.paragraph(format!("{:1$}{label}", "", if fits { indent } else { 0 }), 0);
 }
 
-/// Each ink and its meaning, in as few lines as fit.
+/// Writes the legend, which gives each ink's meaning, in as few lines as fit.
 fn key(page: &mut Page, entries: impl Iterator<Item = (Ink, String)>) {
     let (width, mut used) = (page.theme.drawing_width(), 0);
     for (ink, meaning) in entries {

@@ -43,7 +43,8 @@ pub fn prose(line: &str) -> String {
     markdown
 }
 
-/// Returns the address of a local file. No name can make it that of another site or scheme.
+/// Returns a URL for a local file. It is percent-encoded and has at most one leading slash, so no
+/// name can point to another site or scheme.
 pub fn address(file: &str) -> String {
     let path = file.replace(std::path::is_separator, "/");
     let slashes = path.len() - path.trim_start_matches('/').len();

@@ -16,7 +16,7 @@ use crate::base::error::{Error, Result, clip};
 use crate::lang::syntax::{Comment, Source};
 
 pub struct MarkdownOutput<O, E> {
-    /// This writes a transcript, which the document sets as code.
+    /// The writer of the transcript, which the document formats as a code block.
     transcript: TextOutput<Document<O>, E>,
     error_theme: Theme,
     /// The names of the numbered pictures begin with this.
@@ -28,7 +28,8 @@ pub struct MarkdownOutput<O, E> {
     next_line: usize,
 }
 
-/// Spellings that may name the same file have the same identity.
+/// Normalises a file's name, so that `./A.svg` and `a.svg`, which may be the same file, compare
+/// equal.
 fn identity(file: &str) -> String {
     file.trim_start_matches("./").to_lowercase()
 }
@@ -90,7 +91,7 @@ impl<O: Write, E: Write> Sink for MarkdownOutput<O, E> {
 }
 
 impl<O: Write, E: Write> Output for MarkdownOutput<O, E> {
-    /// A comment at the end of a statement's line stays with the statement.
+    /// Echoes the statement, with any comment at the end of its line.
     fn begin(&mut self, _: &str, source: &Source) -> io::Result<()> {
         let rest = source.after.trim_start_matches([' ', '\t']);
         let comment = rest.starts_with('#').then(|| source.after.lines().next()).flatten();

@@ -10,7 +10,8 @@ use crate::lang::value::Value;
 use crate::lang::workspace::Workspace;
 use crate::math::arithmetic::euclid;
 
-/// The items are integers. Fewer than two have no working.
+/// Returns the working for the gcd of the items, which are integers, or None if there are fewer
+/// than two.
 pub fn gcd(work: &mut Workspace, items: &[Value]) -> Result<Option<Vec<Part>>> {
     let integer = |item: &Value| item.clone().into_integer().map(|number| number.floor());
     match items {
@@ -78,7 +79,7 @@ impl Bezout {
         Ok(found)
     }
 
-    /// It must be that `a >= b >= 0`.
+    /// Runs the extended Euclidean algorithm, where `a >= b >= 0`.
     fn of_ordered(work: &mut Workspace, mut a: IBig, mut b: IBig) -> Result<Self> {
         if b.is_zero() {
             let parts =

@@ -19,7 +19,7 @@ fn equation(n: &Number, factors: &Factorization) -> String {
     format!("{} = {}", n.brief(), product(&factors.0, prime_power))
 }
 
-/// Says so if the result rests on a factor that is not proven to be prime.
+/// Returns a caveat if one of the factors is only a probable prime.
 fn caveat(factors: &Factorization) -> Option<Part> {
     let mut primes = factors.0.iter().map(|(prime, _)| prime);
     let unproven = primes.rfind(|prime| test_for(&prime.magnitude()) == Test::BailliePsw)?;
@@ -60,7 +60,8 @@ fn ladder(n: &IBig, primes: &[&Number]) -> Part {
     let multiplied = |primes: &[&Number]| primes.iter().map(|it| it.floor()).product::<IBig>();
     let text = "Divide by the least prime that leaves no remainder, until a prime is left.";
     Steps::from_iter(0..primes.len() - 1).under(text, |done| {
-        // Only steps near an end are shown, so the shorter side gives the number quickly.
+        // Only the first and last few steps are shown, so one side of the split has few primes to
+        // multiply.
         let (before, after) = primes.split_at(done);
         let left =
             if before.len() < after.len() { n / multiplied(before) } else { multiplied(after) };

@@ -1,4 +1,5 @@
-//! `explain EXPR`: the working of a result that a textbook would show, or else the plan of each loop.
+//! `explain EXPR`, which shows a result's *working* (its steps, as a textbook would give them), or
+//! else the plan of each loop.
 
 mod euclid;
 mod factors;

@@ -37,7 +37,8 @@ pub fn powmod(work: &mut Workspace, arguments: &[Number]) -> Result<Working> {
     Ok(Working { of: "powmod", parts, value: Some(value.into()) })
 }
 
-/// The base must be coprime to the modulus.
+/// Finds the inverse of `base`, which must be coprime to the modulus, and adds the working to
+/// `parts`.
 fn inverse(
     work: &mut Workspace,
     base: &IBig,
@@ -56,7 +57,7 @@ fn inverse(
     Ok(inverse)
 }
 
-/// One power of the base, whose exponent is the leading bits of the whole one.
+/// One squaring or multiplication. It takes the power of the base from `before` to `after`.
 struct Step {
     /// How many of the exponent's bits are still to come.
     bits_left: usize,
@@ -65,7 +66,7 @@ struct Step {
     after: IBig,
 }
 
-/// The exponent is above zero.
+/// Returns the working of left-to-right binary exponentiation. The exponent must be positive.
 fn square_and_multiply(
     work: &mut Workspace,
     base: &IBig,

@@ -13,7 +13,7 @@ use crate::lang::value::{Comparison, Number, Operator, Value};
 const MAX_INSTRUCTIONS: usize = 10_000;
 const MAX_DEPTH: usize = 100;
 
-/// A place in the frame. The function's slots come first.
+/// An index in a call's frame. The function's slots come first, and then the temporaries.
 pub type Register = u8;
 /// A frame always has this many registers allocated, so no register needs a bounds check.
 pub const WINDOW: usize = 256;
@@ -34,13 +34,14 @@ pub enum Instruction<'p> {
     /// Sets the first register to the product of the second and the third, modulo the fourth.
     ProductModulo([Register; 4]),
     Jump(Target),
-    /// Jumps if the two are in one of these orders.
+    /// Jumps if the two registers compare in one of these ways. `BranchOn` compares a register with
+    /// a constant.
     Branch(Orders, Register, Register, Target),
     BranchOn(Orders, Register, i64, Target),
-    /// Steps a loop's variable and jumps, unless it has reached the second register.
+    /// Increments a loop's variable and jumps back, unless the variable equals the second register.
     Repeat(Register, Register, Target),
-    /// The arguments are in a run of registers, the first of which gets the result. The same goes
-    /// for the indexes of `Index` and the arguments of `Apply`.
+    /// Calls a function. The arguments are in consecutive registers, the first of which gets the
+    /// result. `Index` and `Apply` take their operands in the same way.
     Call(u32, Register),
     TailCall {
         function: u32,
@@ -51,9 +52,11 @@ pub enum Instruction<'p> {
     Apply(&'p Function, Register, u8),
     /// Leaves a node that makes no call to the plain evaluator.
     Evaluate(&'p Node, Register),
-    /// Checks a result's type, and gives up if it is wrong. The flag asks for a [`truth_word`].
+    /// Gives up unless the register holds the right type: a boolean if the flag is set, and
+    /// otherwise an integer.
     Expect(Register, bool),
     Return(Register),
+    /// Abandons the whole call, which the plain evaluator then makes.
     GiveUp,
 }
 
@@ -121,7 +124,7 @@ fn literal(node: &Node) -> Option<i64> {
     if let Kind::Constant(Value::Number(Number::Small(n))) = node.kind { Some(n) } else { None }
 }
 
-/// Whether the node's result is a word that has to be checked for being an integer or a truth.
+/// Whether the node's type is known only at run time, when it may be an integer or a boolean.
 fn may_be_truth(node: &Node) -> bool {
     matches!(node.kind, Kind::Call(..) | Kind::Apply(_) | Kind::Index(_))
         || is_for_the_plain_evaluator(node)
@@ -131,8 +134,9 @@ fn is_word_fold(fold: Fold) -> bool {
     fold == Fold::Count || fold.takes_several()
 }
 
-/// Whether the node makes no call or draw, and needs more than machine integers on the way to its result,
-/// as `sum digits(n)` and `floor(sqrt(n))` do.
+/// Whether the node should become an `Evaluate` instruction. It must need more than machine
+/// integers on the way to its result, as `sum digits(n)` and `floor(sqrt(n))` do, and must call
+/// neither a user's function nor `random`.
 fn is_for_the_plain_evaluator(node: &Node) -> bool {
     let has_link = |kind: &Kind, test: fn(&(Operator, Node)) -> bool| matches!(kind, Kind::Chain(chain) if chain.rest.iter().any(test));
     let is_high_power = |kind: &Kind| {
@@ -165,7 +169,7 @@ impl<'p> Writer<'p> {
         let first = self.next;
         self.next += count.max(1);
         self.most = self.most.max(self.next);
-        // If this wraps, the code is thrown away.
+        // If this cast wraps, `compile` discards the code for having too many registers.
         first as Register
     }
 
@@ -178,7 +182,7 @@ impl<'p> Writer<'p> {
         self.labels[label as usize] = self.code.len() as Target;
     }
 
-    /// The registers that `write` takes are free again afterwards.
+    /// Runs `write` one level deeper, and then frees the registers that it allocated.
     fn nested(&mut self, write: impl FnOnce(&mut Self)) {
         if self.depth == MAX_DEPTH || self.code.len() > MAX_INSTRUCTIONS {
             return self.code.push(GiveUp);
@@ -273,7 +277,8 @@ impl<'p> Writer<'p> {
         });
     }
 
-    /// Writes code for a call or an index, whose result may be an integer or a truth.
+    /// Writes code for a node whose result may be an integer or a boolean, and returns the result's
+    /// register.
     fn result_of(&mut self, node: &'p Node) -> Register {
         let (first, instruction) = match &node.kind {
             _ if is_for_the_plain_evaluator(node) => {
@@ -388,8 +393,8 @@ impl<'p> Writer<'p> {
     }
 
     fn fold(&mut self, fold: Fold, total: Register, operand: &'p Node) {
-        // The total starts at the fold's identity. If `min` or `max` ends there, the sequence may
-        // be empty.
+        // The total starts at the fold's identity. If `min` or `max` still has that value at the
+        // end, the sequence may have been empty, so the code gives up.
         let start = match fold {
             Fold::Min => i64::MAX,
             Fold::Max => i64::MIN,

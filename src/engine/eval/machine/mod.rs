@@ -1,8 +1,9 @@
 //! Recursion on machine integers, on a register machine with its frames on the heap.
 //!
-//! Each call of a long recursion needs the result of another, so there is no batch to make. The
-//! machine makes the calls that the plain evaluator would, and shares its memo. At anything but a
-//! machine integer or a truth it gives up, and the plain evaluator makes that call.
+//! The calls of a recursion depend on each other, so they cannot be batched. The machine makes the
+//! same calls as the plain evaluator would, and shares its memo. If it meets a value that is
+//! neither a machine integer nor a boolean, it gives up, and the plain evaluator makes the call
+//! instead.
 
 mod code;
 
@@ -17,12 +18,12 @@ use crate::lang::value::{Operator, Value};
 
 const COST_PER_CALL: usize = 40;
 const COST_PER_STEP: usize = 10;
-/// In a chain of calls that each make one other, only every so many are remembered. The rest are
-/// quicker to redo than to fetch from a large table.
+/// Where each call makes just one more call of itself, only one result in this many is remembered.
+/// The rest are quicker to recompute than to fetch from a large table.
 const CHECKPOINT_GAP: usize = 8;
 /// This many registers take 64 MiB.
 const MAX_REGISTERS: usize = 8 << 20;
-/// A longer inner loop is better run in batches.
+/// The machine gives up on a longer inner loop, which runs faster in batches.
 const LONGEST_LOOP: u64 = 10_000;
 
 pub struct Machine<'p> {
@@ -36,7 +37,7 @@ pub struct Machine<'p> {
     frames: Vec<Frame>,
 }
 
-/// An open call, and where its caller goes on.
+/// An open call, and what is needed to return to its caller.
 struct Frame {
     function: u32,
     must_be_truth: bool,
@@ -53,12 +54,13 @@ struct Frame {
 #[derive(Clone, Copy)]
 pub struct Mode {
     pub remembers: bool,
-    /// A batch may make a call that the program never reaches, so it gives up at this cost.
+    /// The machine gives up once the evaluator's cost passes this. A batch sets it, since a batch
+    /// may make a speculative call that the program never reaches.
     pub deadline: Option<u64>,
 }
 
 impl Mode {
-    /// The mode of a call that the plain evaluator has reached.
+    /// The mode of a call that the program has really reached, so that it is not speculative.
     pub const IN_EARNEST: Self = Self { remembers: true, deadline: None };
 }
 
@@ -124,7 +126,8 @@ impl<'p> Machine<'p> {
         self.frames.clear();
         let result = self.run(evaluator, function, arguments, mode)?;
         if result.is_none() && mode.remembers {
-            // The plain evaluator is about to make the same calls, and must not start again at each.
+            // The plain evaluator is about to repeat these calls. Decline that many, or each would
+            // start the machine again, which would take quadratic time.
             self.back_off[function] = 4 + (evaluator.work.cost() - start) / COST_PER_CALL as u64;
         }
         Ok(result)
@@ -194,7 +197,7 @@ impl<'p> Machine<'p> {
                         or_give_up!(to_word(function.on_words(&mut evaluator.work, arguments)?));
                     continue;
                 }
-                // Nothing bounds the plain evaluator's time, so it must not work ahead.
+                // The plain evaluator has no deadline, so a speculative call must not use it.
                 Instruction::Evaluate(node, result) if mode.deadline.is_none() => {
                     charge!(COST_PER_CALL, counting 2);
                     let slots = &window[..codes[current as usize].slots];
@@ -213,7 +216,7 @@ impl<'p> Machine<'p> {
                             window[usize::from(first)] = result;
                             continue;
                         }
-                        // Only the leader's memo decides how deep a call goes.
+                        // A worker thread gives up on nested recursion, as in `Evaluator::attempt`.
                         or_give_up!(
                             (recursion == Recursion::Tail || evaluator.work.outside.is_some())
                                 .then_some(())

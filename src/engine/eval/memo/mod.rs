@@ -15,14 +15,15 @@ use super::Operand;
 use crate::lang::column::Scalar;
 use crate::lang::value::{MAX_BYTES, Number, Value};
 
-/// A generation ends once it passes this, however much room there is. Its last step may double it.
+/// A generation ends once it passes this size, even if more memory is free. It may end at twice
+/// this, since a table doubles as it grows.
 const MAX_GENERATION_BYTES: usize = 160 << 20;
 const MIN_GENERATION_BYTES: usize = 4 << 20;
-/// The most arguments that the plain evaluator makes a key of words from.
+/// The plain evaluator uses a [`WordTable`] only for calls with at most this many arguments.
 pub const MAX_WORDS: usize = 6;
 
-/// A *word* is a result that is encoded in an `i64`. The three least values stand for no result,
-/// false and true, so those three integers cannot be encoded.
+/// Encodes a boolean as a *word*, which is a result held in an `i64`. The three least values stand
+/// for no result, false and true, so those three integers cannot be encoded.
 pub fn truth_word(truth: bool) -> i64 {
     NO_RESULT + 1 + i64::from(truth)
 }
@@ -77,7 +78,7 @@ pub struct Arguments {
     pub values: Box<[Value]>,
     /// With a modulus, the call's result need only be congruent to the true one.
     pub modulus: Option<Number>,
-    /// The memory that no other holder of the values accounts for.
+    /// The key's memory, not counting values that are shared and so are counted elsewhere.
     pub bytes: usize,
 }
 

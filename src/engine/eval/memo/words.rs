@@ -1,8 +1,8 @@
 //! A table from a few machine integers to one.
 //!
-//! A look-up in a large table costs a cache miss, which takes longer than a call. So a run of small
-//! single keys is an array, and the hash table for the rest has a bitmap in front that is small
-//! enough to stay in the cache, and rules out most absent keys.
+//! A look-up in a large table costs a cache miss, which takes longer than a call. So small keys of
+//! one integer index an array. The other keys go in a hash table, behind a one-hash Bloom filter
+//! that stays in the cache and rules out most absent keys.
 
 use crate::base::pages;
 
@@ -15,7 +15,8 @@ const FIRST_CAPACITY: usize = 64;
 const SPARSEST_ARRAY: usize = 2;
 const FILTER_BITS_PER_SLOT: usize = 8;
 
-/// Evaluates `$body` with the length of `$key` a constant, if it is a common one.
+/// Evaluates `$body`, specialised for keys of length 1 and 2 so that the compiler unrolls its
+/// loops.
 macro_rules! unrolled {
     ($key:ident, $body:expr) => {
         match $key {

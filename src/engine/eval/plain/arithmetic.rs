@@ -1,4 +1,4 @@
-//! A chain of operators, from left to right.
+//! Evaluates a chain of operators, such as `a + b - c`, from left to right.
 
 use super::{into_number, small};
 use crate::base::error::{Place, Result};

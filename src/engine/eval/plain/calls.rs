@@ -14,7 +14,8 @@ use crate::lang::workspace::Held;
 const COST_TO_REMEMBER: usize = 60;
 
 impl<'a> Evaluator<'a> {
-    /// With a modulus, an integer result need only be congruent to the true one.
+    /// Evaluates the arguments and calls the function. With a modulus, an integer result need only
+    /// be congruent to the true one.
     #[inline(never)]
     pub(super) fn call(
         &mut self,
@@ -60,8 +61,8 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// Makes a call whose arguments are on the stack from `base`. If the call is suspended, it is
-    /// left among the suspended calls for an outer one to resume.
+    /// Makes a call whose arguments are on the stack from `base`, and consults and fills the memo.
+    /// If the call is suspended, it is recorded for an outer call to resume.
     #[inline(always)]
     pub(super) fn attempt(
         &mut self,
@@ -84,7 +85,8 @@ impl<'a> Evaluator<'a> {
         if let Some(result) = self.remembered(index, words, base, modulus) {
             return Ok(result);
         }
-        // How deep a call goes depends on what is remembered, so one thread must make them all.
+        // Whether a call passes the limit on depth depends on the memo. Only the main thread makes
+        // such calls, so that the outcome does not depend on the number of threads.
         if function.recursion == Recursion::Nested && self.work.outside.is_none() {
             return Err(Error::new("a worker thread leaves recursion to the leader"));
         }
@@ -97,7 +99,8 @@ impl<'a> Evaluator<'a> {
         let key = words.ok_or_else(|| Arguments::new(&self.stack[base..], modulus));
         let reductions = self.reductions;
         let result = self.open(function, base, modulus);
-        // The next call would draw other numbers, so such a result is not remembered.
+        // A call that has used `random` would give another result next time, so it is not
+        // remembered.
         if self.work.draws != draws && result.is_ok() {
             return result;
         }
@@ -118,7 +121,7 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    /// Looks for the exact result first, which serves under any modulus.
+    /// Looks a call up in the memo. It prefers an exact result, which is valid under any modulus.
     #[inline(always)]
     fn remembered(
         &mut self,
@@ -139,7 +142,7 @@ impl<'a> Evaluator<'a> {
         Some(residue.clone())
     }
 
-    /// Runs the function one call deeper.
+    /// Runs the function's body in a new frame, within the limits on depth and memory.
     #[inline(always)]
     fn open(
         &mut self,
@@ -181,7 +184,8 @@ impl<'a> Evaluator<'a> {
         modulus: Option<&Number>,
     ) -> Result<Operand<'a>> {
         let mut held = self.work.hold(0);
-        // The last operand of an `and` or an `or` is in tail position, but must be a truth.
+        // The last operand of an `and` or an `or` is in tail position, but its result must still be
+        // checked to be true or false.
         let mut must_be_truth = None;
         let mut node = self.begin(function, base)?;
         let mut result = loop {

@@ -12,7 +12,7 @@ use crate::engine::sequence::Sequence;
 use crate::lang::program::Node;
 use crate::lang::value::{Comparison, Value};
 
-/// Two lazy sequences are first compared this far, before either is stored whole.
+/// Two lazy sequences are compared on this many items before either is stored whole.
 const PREFIX: i64 = 1 << 10;
 
 impl Evaluator<'_> {
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
                 return self.follows(iterated, feed, true);
             }
         }
-        // Neither gives its items on demand, so one has to be stored.
+        // Both sequences can only push their items, so one of them has to be stored.
         for (stored, iterated, is_whole) in [
             (left.first(PREFIX.into())?, right.first(PREFIX.into())?, false),
             (left.clone(), right.clone(), true),

@@ -91,8 +91,8 @@ impl<'a> Evaluator<'a> {
         result.ok_or_else(|| Error::new("this sequence is empty").at(operand.span))
     }
 
-    /// Evaluates a sequence that is to be folded. If only its least prime factor is wanted, a long
-    /// number's list stops there.
+    /// Evaluates a sequence that is to be folded. For `min` or `first` of `factor N`, with N past
+    /// 64 bits, it finds only the least prime factor.
     #[inline]
     pub(super) fn evaluate_for<'e>(
         &mut self,
@@ -120,7 +120,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// None if the result is one of the items, and there are none.
+    /// Folds a sequence. Returns None if the fold picks an item, as `min` does, and the sequence is
+    /// empty.
     pub fn fold_sequence(&mut self, fold: Fold, sequence: &Sequence) -> Result<Option<Value>> {
         self.fold_modulo(fold, sequence, None)
     }

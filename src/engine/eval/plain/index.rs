@@ -1,4 +1,5 @@
-//! `xs[i]`, `xs[a..b]`, and the cells that `for a, b in ROWS` names.
+//! Indexing and slicing, as in `xs[i]` and `xs[a..b]`, and the unpacking of rows in
+//! `for a, b in ROWS`.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -11,7 +12,7 @@ use crate::lang::builtins::Fold;
 use crate::lang::program::{Cell, Kind, Node};
 use crate::lang::value::{End, Members, Number, Range, Value, mismatch};
 
-/// An index: the end that it counts from, and how far, from 1.
+/// An index, as the end that it counts from and a 1-based distance from that end.
 struct Position(End, Number);
 
 impl Position {
@@ -59,7 +60,8 @@ impl<'a> Evaluator<'a> {
         Err(mismatch(&format!("a row of {width} cells, one for each name"), &found))
     }
 
-    /// `span` locates the sequence in the text, for errors.
+    /// Takes a slice if the index is a range, and otherwise an item. `span` locates the sequence in
+    /// the text, for errors.
     fn part_or_item<'e>(
         &mut self,
         sequence: &Sequence<'e>,

@@ -1,5 +1,5 @@
-//! The plain evaluator: one value at a time, in general form. `frame` is always the position on
-//! the stack of the slots that a node's names refer to.
+//! The plain evaluator, a tree-walking interpreter that handles every kind of node and value. A
+//! `frame` argument is always the stack position of the first slot of the current function.
 
 mod arithmetic;
 mod calls;
@@ -30,8 +30,9 @@ use crate::lang::program::{Apply, Conditional, Kind, Node};
 use crate::lang::value::{Number, Range, Value, mismatch};
 use crate::lang::workspace::Workspace;
 
-/// A machine integer as an operand. The hot paths match on this at once and build it afresh, since
-/// copying a whole operand that was just written field by field stalls the processor.
+/// An operand that is a machine integer, as a pattern or an expression. The hot paths match the
+/// integer out and rebuild the operand, since copying a whole operand that was just written field
+/// by field causes a store-forwarding stall.
 macro_rules! small {
     ($n:ident) => {
         $crate::engine::eval::Operand::Value($crate::lang::value::Value::Number(
@@ -55,7 +56,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Evaluates a node that is no conditional, even if it is an invariant.
+    /// Evaluates a node without consulting the cache of loop invariants. The node must not be a
+    /// conditional.
     #[inline(always)]
     pub(super) fn evaluate_afresh<'e>(
         &mut self,
@@ -196,7 +198,8 @@ impl<'a> Evaluator<'a> {
         Ok(&conditional.otherwise)
     }
 
-    /// Evaluates a built-in function's arguments, and passes them to one of its forms.
+    /// Evaluates a built-in function's arguments, and passes them to `form`, which is one of its
+    /// implementations.
     fn apply<T>(
         &mut self,
         Apply { function, arguments }: &Apply,

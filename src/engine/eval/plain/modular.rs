@@ -2,8 +2,9 @@
 //! respect congruence: `+ - * ^`, conditionals, calls, `sum` and `product`. It may replace an
 //! integer there by a congruent one, so X never meets the limit on digits.
 //!
-//! Machine integers stay exact, so a fraction or a real can meet them as usual. A node in which
-//! one meets a reduced integer is evaluated again, without the modulus.
+//! A result is reduced only when it outgrows a machine integer, and `reductions` counts how often
+//! that has happened. If a fraction or a real meets an integer that may have been reduced, the node
+//! is evaluated again without the modulus.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -17,8 +18,8 @@ use crate::lang::builtins::{Fold, POWMOD, power_modulo};
 use crate::lang::program::{Kind, Node, Recursion};
 use crate::lang::value::{Members, Number, Operator, Value};
 
-/// Each division multiplies the modulus by its divisor, and takes a level of the stack. So the
-/// modulus and the chain both have a limit on their length.
+/// Each division multiplies the modulus by its divisor, and recurses one level. These limit the
+/// size of the widened modulus and the length of such a chain.
 const MAX_WIDENED_BYTES: usize = 1 << 12;
 const MAX_DIVIDED_LINKS: usize = 32;
 
@@ -34,7 +35,7 @@ impl<'a> Evaluator<'a> {
             true => self.number(dividend, frame),
             false => self.residue(dividend, frame, &modulus.abs()),
         };
-        // The remainder is exact, whatever was reduced on the way to it.
+        // The remainder is exact, so the reductions inside the dividend do not count outside it.
         self.reductions = reductions;
         Operator::Remainder.apply(&dividend?, &modulus).at(span)
     }
@@ -251,7 +252,8 @@ impl<'a> Evaluator<'a> {
             return Ok(Some(total));
         }
         let sequence = self.finite(operand, frame)?;
-        // Batches and other threads reduce items without counting, so assume that they have.
+        // Batches and worker threads do not count their reductions, so assume one if the items can
+        // be reduced.
         let is_remainder = |kind: &Kind| match kind {
             Kind::Apply(apply) => apply.function.is(&POWMOD),
             _ => matches!(kind, Kind::Modulo(_)),
@@ -282,9 +284,9 @@ impl<'a> Evaluator<'a> {
         Ok(flow.is_continue().then_some(total))
     }
 
-    /// A remembered residue serves one modulus, and an exact result serves them all. So under any
-    /// modulus but its first, as in `[fib(p) % p for p in ...]`, a recursive function is evaluated
-    /// exactly, for as long as that works.
+    /// Calls a function under a modulus. A remembered residue is valid for one modulus, but an
+    /// exact result is valid for all. So once a recursive function meets a second modulus, as in
+    /// `[fib(p) % p for p in ...]`, it is evaluated exactly, until an exact call fails.
     pub(super) fn enter_under_modulus(
         &mut self,
         function: usize,

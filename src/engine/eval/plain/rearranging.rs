@@ -43,7 +43,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// If an item is a row, its count follows its cells.
+    /// Makes a sorted table of the distinct items, each followed by its count.
     pub(super) fn tally(&mut self, operand: &Node, frame: usize) -> Result<Value> {
         let sequence = self.finite(operand, frame)?;
         if let Sequence::Range(_) | Sequence::Reversed(_) = sequence
@@ -64,7 +64,8 @@ impl<'a> Evaluator<'a> {
             )))?;
         }
         self.work.sort(rows.items_mut())?;
-        // A count would take part in the order of rows whose lengths differ.
+        // If the rows differ in length, the sort above has compared counts with cells, so sort
+        // again without the counts.
         if !rows
             .items_mut()
             .windows(2)

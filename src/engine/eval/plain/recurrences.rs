@@ -1,6 +1,6 @@
-//! Calls of a definition that is a linear recurrence. A distant value is found by Bostan and Mori's
-//! algorithm, called *halving* here since each step halves the index, and a near one by the
-//! ordinary calls, whose results are remembered.
+//! Calls of a definition that is a linear recurrence. A distant term is found by the Bostan-Mori
+//! algorithm, in a logarithmic number of steps. A near one is left to ordinary calls, whose results
+//! are remembered.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::engine::plan::{Recurrence, Technique};
 use crate::lang::program::Recursion;
 use crate::lang::value::{Number, Operator, Value};
 
-/// A definition is not read until one of its arguments reaches this.
+/// A definition is not analysed until a call has an argument of at least this size.
 const LEAST_ARGUMENT: i64 = 100;
 
 /// What is known of whether a definition is a linear recurrence.
@@ -22,7 +22,8 @@ const LEAST_ARGUMENT: i64 = 100;
 pub enum Linearity {
     #[default]
     Unread,
-    /// The definition is no linear recurrence, or its recurrence is in use further up the stack.
+    /// The definition is not a linear recurrence, or a call further up the stack has borrowed its
+    /// recurrence.
     Declined,
     Linear(Box<Known>),
 }
@@ -31,18 +32,19 @@ pub enum Linearity {
 #[derive(Clone)]
 pub struct Known {
     recurrence: Arc<Recurrence>,
-    /// The arguments that it was read with. All but one are constants of the recurrence.
+    /// The arguments of the call for which it was analysed. One is the index, and the others are
+    /// constants of the recurrence.
     arguments: Vec<Value>,
-    /// The *bases* are the arguments of the recurrence's initial values. This holds the first base,
-    /// and the values at all of them.
+    /// The index of the first initial term, and the values of all the initial terms.
     bases: Option<(IBig, Vec<IBig>)>,
     /// The modulus of the latest call. The fields below are about the calls under it.
     modulus: Option<IBig>,
-    /// Ordinary calls have been made up to the argument `reached`. Since then, halving has `spent`
+    /// Ordinary calls have been made up to the index `reached`. Since then, Bostan-Mori has `spent`
     /// this many nanoseconds.
     reached: IBig,
     spent: f64,
-    /// From this argument on, the exact numbers are too large for halving.
+    /// From this index on, Bostan-Mori is not tried without a modulus, since its numbers would be
+    /// too large.
     limit: Option<IBig>,
 }
 
@@ -79,7 +81,8 @@ impl<'a> Evaluator<'a> {
         self.with_recurrence(function, base, |it, known| it.halve(known, function, base, modulus))
     }
 
-    /// A lower bound on the result of such a call, if it is a distant value of a rising recurrence.
+    /// Returns a lower bound on the result of a call, if the function is an increasing linear
+    /// recurrence.
     pub(super) fn bound_by_recurrence(
         &mut self,
         function: usize,
@@ -92,7 +95,8 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Lends `work` the function's recurrence, if it has one. The calls that `work` makes are ordinary.
+    /// Runs `work` with the function's recurrence, if it has one. Meanwhile the function is marked
+    /// as declined, so any call of it that `work` makes is an ordinary one.
     #[inline(never)]
     fn with_recurrence<T>(
         &mut self,
@@ -180,7 +184,8 @@ impl<'a> Evaluator<'a> {
         own.map_or(Ok(value.clone()), |it| Operator::Remainder.apply(&value, &it.into())).map(Some)
     }
 
-    /// The first base of f(n), and the values at all of them. Returns None unless those are integers.
+    /// Returns the index of the first initial term that f(n) depends on, and the values of all
+    /// those terms. Returns None unless they are integers.
     fn bases(
         &mut self,
         known: &mut Known,
@@ -202,7 +207,8 @@ impl<'a> Evaluator<'a> {
                     }
                     Err(error) if !error.is_refusal() => return Err(error),
                     _ => {
-                        // The ordinary calls on the way down need not try again.
+                        // Mark n as reached, so that the ordinary calls below it do not try the
+                        // recurrence again.
                         known.reached = n.clone();
                         return Ok(None);
                     }

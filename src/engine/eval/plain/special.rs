@@ -1,4 +1,4 @@
-//! Lends the plain evaluator to a special form.
+//! Implements [`Evaluate`], through which a special form such as `winner` evaluates its operands.
 
 use crate::base::error::{Place, Result};
 use crate::engine::eval::Evaluator;

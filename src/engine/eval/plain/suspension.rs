@@ -23,10 +23,12 @@ type Call = (usize, Arguments, Option<Draws>);
 pub struct Calls<'p> {
     /// How many calls are open, on the native stack and on the heap.
     pub depth: usize,
-    /// The levels of nesting that the calls on the native stack take, and the most that they may.
+    /// The native stack that the open calls take, measured in levels of nested expressions, and the
+    /// limit on it.
     levels: usize,
     max_levels: usize,
-    /// A call that began at no more than this many levels is not suspended: it resumes the others.
+    /// Unwinding stops at the first call that began at or below this level. That call resumes the
+    /// suspended ones.
     resuming_levels: usize,
     /// The calls that have unwound so far, the innermost first.
     unwound: Vec<Suspended<'p>>,
@@ -131,8 +133,9 @@ impl<'a> Evaluator<'a> {
         let result = loop {
             waiting.extend(self.calls.unwound.drain(..).rev());
             let Suspended { call, depth, finished, held } = waiting.pop().expect("a call waits");
-            // A call that has restarted resumes its own calls, or one that loops over many deep
-            // calls would restart for each. If there is no room for that, everything unwinds.
+            // Let a restarted call resume its own inner calls. Otherwise one that loops over many
+            // deep calls would be restarted for each of them. If the stack has no room for that,
+            // unwind further.
             self.calls.resuming_levels = match levels + self.program.functions[call.0].nesting {
                 _ if finished.is_empty() => resuming_levels,
                 inside if inside <= max_levels / 2 => inside.max(resuming_levels),

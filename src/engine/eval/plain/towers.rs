@@ -1,4 +1,4 @@
-//! Exponents that are too large to work out, under a modulus M.
+//! Power towers modulo M, whose exponents are too large to compute.
 //!
 //! Once the exponent reaches log2 M, the powers of any integer repeat with period φ(M). So such an
 //! exponent is evaluated under the modulus φ(M), after a lower bound has shown that it is so large.
@@ -22,7 +22,7 @@ const MAX_REMEMBERED: usize = 1 << 16;
 #[derive(Clone, Copy)]
 pub enum Size {
     Exactly(i64),
-    /// The bound is above zero.
+    /// A lower bound, which is always positive.
     AtLeast(i64),
 }
 
@@ -60,7 +60,7 @@ impl Size {
 }
 
 impl Evaluator<'_> {
-    /// Gives the exponent, or another that raises every integer to a congruent power.
+    /// Returns the exponent, or a smaller one that gives every integer a congruent power.
     #[inline]
     pub(super) fn exponent(
         &mut self,
@@ -71,8 +71,9 @@ impl Evaluator<'_> {
         if !self.settings.optimise || matches!(node.kind, Kind::Constant(_) | Kind::Slot(_)) {
             return self.number(node, frame);
         }
-        // Within a tower that a recursion builds, each attempt at an exact value would go through
-        // all of it.
+        // Once a call has been found to need a bound, skip the attempt at an exact value. In a
+        // tower built by recursion, that attempt would descend the whole tower again at every
+        // level.
         let is_expected = !self.sizes.is_empty() && modulus.as_u64().is_some();
         let mut refusal = None;
         if !is_expected && !self.is_forced(Technique::Tower) {
@@ -118,8 +119,8 @@ impl Evaluator<'_> {
         Operator::Add.apply(&Operator::Remainder.apply(&residue, &period)?, &period).map(Some)
     }
 
-    /// Bounds the node's value from below, without working out any long number. `depth` counts the
-    /// calls that are open for this.
+    /// Bounds the node's value from below, without working out any long number. `depth` is the
+    /// number of function calls that this search has entered.
     fn size(&mut self, node: &Node, frame: usize, depth: usize) -> Result<Option<Size>> {
         self.work.charge(20)?;
         match &node.kind {

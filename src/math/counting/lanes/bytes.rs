@@ -81,9 +81,9 @@ pub fn offset_sums<L: ByteLanes>(l: L, words: L::Vector) -> L::Vector {
 
 #[inline(always)]
 pub fn ranks<L: ByteLanes>(l: L, bounds: L::Vector) -> L::Vector {
-    // Every 30 integers have 15 odd ones. `scaled` is the count of odd numbers divided by 15, with
-    // four fractional bits. Its integer part is the whole turns, and its fraction equals the
-    // remainder.
+    // A turn of the wheel spans 30 integers, 15 of them odd. `scaled` is the count of odd numbers
+    // below the bound, divided by 15, with four fractional bits. Its integer part is the number of
+    // whole turns, and its four fractional bits equal the remainder by 15.
     let scaled = l.shr(l.mul(l.shr(bounds, 1), l.splat((1 << 32) / 15 + 1)), 28);
     let odds = l.and(scaled, l.splat(15));
     let in_turn = l.look_up(nibble_table!(|odds| rank(2 * odds as u64)), odds);

@@ -6,9 +6,11 @@
 //! C(v) = Σ b(k)·A(v // k)
 //! ```
 //!
-//! gives C from A, and, solved for its first term, gives A from C. Only the *large* points, above a
-//! bound u near N^(2/3), need this. A sieve gives A at the others. The points nearest to u are kept
-//! in a table by index, and the rest are the leaves of [`super::leaves`].
+//! gives the prefix sum C from the prefix sum A. Solved for its first term, it gives A from C,
+//! which divides the series by b. This recurrence is needed only at the *large* points, those above
+//! a bound u near N^(2/3), since a sieve gives A at the others. The terms that it reads are of two
+//! kinds. The greatest v // k are looked up in a table by index (see [`Points`]), and the smaller
+//! ones are the leaves of [`super::leaves`].
 
 use super::formula::Formula;
 use super::hyperbola::{product_cost, product_sums};
@@ -23,31 +25,34 @@ use crate::math::sums::jobs::{each_item, in_batches};
 use crate::math::sums::word_ring::{Kind, WordRing};
 
 /// The table has at most this many entries for each large point. A longer table shortens the sieve
-/// for the leaves, every block of which is visited by every large point.
+/// for the leaves, which matters because every large point visits every block of that sieve.
 const TABLE_RATIO: u64 = 16;
 const LONGEST_BLOCK: u64 = 1 << 21;
 /// The nanoseconds for a term that is read from the table.
 const TABLE_COST: f64 = 3.0;
 
+/// A plan for the prefix sums of a series, built up one factor at a time.
 #[derive(Clone, Copy, Debug)]
 pub struct Chain {
     points: Points,
     /// The number of large points.
     large: u64,
     blocks: Blocks,
-    /// The nanoseconds, apart from those for each wanted point.
+    /// The estimated nanoseconds, not counting [`Chain::point_cost`] for each wanted point.
     pub cost: f64,
 }
 
-/// One factor, and the series that is sieved to apply it.
+/// One step of a chain, which multiplies or divides by `factor`. `sieved` is the series whose
+/// prefix sum is A in that step: the operand of a product, or the result of a division.
 struct Link<'a> {
     factor: &'a Factor,
     divides: bool,
     sieved: Series,
 }
 
-/// Splits a series into three: its first factors, which need no sieve; the links that follow; and
-/// the last factor. The last has the costliest formula, so it is applied only at the wanted points.
+/// Splits a series into up to two first factors, whose product needs no sieve, the middle links,
+/// and the last link. The last link's factor has the costliest formula, so it is applied only at
+/// the wanted points.
 fn links(series: &Series) -> (&[Factor], Vec<Link<'_>>, Option<Link<'_>>) {
     let part = |above: usize, below: usize| Series {
         numerator: series.numerator[..above].to_vec(),
@@ -80,7 +85,7 @@ impl Chain {
     pub fn new(series: &Series, points: Points, kind: Kind, memory: f64) -> Option<Self> {
         let (top, (first, links, last)) = (points.at(1), links(series));
         let all = || links.iter().chain(&last);
-        // The last link reads the table of a division just before it.
+        // After a division the table already holds A, so the last link needs no sieve to fill it.
         let tabled = all().take(links.len() + usize::from(series.denominator.is_empty()));
         let sieving: f64 = tabled.map(|link| series_cost(&link.sieved, kind)).sum();
         let resieving: f64 = all().map(|link| series_cost(&link.sieved, kind) + 1.5).sum();
@@ -115,9 +120,9 @@ impl Chain {
         links(series).2.map_or(0.0, |link| link.leaves_cost(kind))
     }
 
-    /// Returns the prefix sums at the `wanted` points, which are in falling order. If they have
-    /// `weights`, then only the weighted total of the results is right, since the parts that cancel
-    /// in it are left out.
+    /// Returns the prefix sums at the `wanted` points, which are in descending order. If `weights`
+    /// are given, only the weighted total of the results is right, since the parts that cancel in
+    /// that total are skipped.
     pub fn run<R: WordRing>(
         &self,
         ring: R,
@@ -171,7 +176,8 @@ impl Chain {
         Ok(sums)
     }
 
-    /// Sieves what is missing from the table, and returns the sieve.
+    /// Extends the table from the large points to its full length by sieving `series`, and returns
+    /// the sieve.
     fn extend<R: WordRing>(
         &self,
         ring: R,
@@ -203,8 +209,8 @@ impl Chain {
         Ok(mertens::leaves(sieve, points, self.blocks, meter)?.into_iter().map(convert).collect())
     }
 
-    /// The sum of b(k)·A(v // k) over the tabled terms from the rank `first` on, where v has this
-    /// index. `table` holds the entries after the first `skipped`.
+    /// Adds up b(k)·A(v // k) over the k from the rank `first` on whose v // k is in the table. v
+    /// is the point of `index`, and `table` lacks the first `skipped` entries.
     fn tabled<R: WordRing>(
         &self,
         b: &Formula<R>,
@@ -224,7 +230,7 @@ impl Chain {
         Ok(sum)
     }
 
-    /// C at the falling `points`, given the table of A.
+    /// Computes C at the `points`, which are in descending order, from the table of A.
     fn multiply<R: WordRing>(
         &self,
         a: &Sieve<R>,
@@ -243,8 +249,8 @@ impl Chain {
         Ok(sums)
     }
 
-    /// Whether the leaves of each large point count in a weighted total of A. For the Mertens
-    /// function they do only at the squarefree indexes, a saving that Hurst uses too.
+    /// Finds the large points whose leaves do not cancel in the weighted total of A. For the
+    /// Mertens function those are the squarefree indexes, a saving that Hurst uses too.
     fn needed<R: WordRing>(
         &self,
         b: &Formula<R>,
@@ -272,7 +278,8 @@ impl Chain {
         Ok(totals.into_iter().map(|total| total != zero).collect())
     }
 
-    /// Replaces C with A at the `large` points of the table, with the leaves that are `needed`.
+    /// Replaces C with A at the `large` points of the table. It skips the leaves of the points that
+    /// are not `needed`.
     fn divide<R: WordRing>(
         &self,
         a: &Sieve<R>,
@@ -288,7 +295,8 @@ impl Chain {
         }
         let mut end = large.len();
         while end > 0 {
-            // The least k after 1 is 5, so these points need only later ones.
+            // Index i reads the indexes from 5i on, since the least k after 1 is 5. So the top four
+            // fifths of the unsolved indexes can be solved in parallel.
             let (start, (unsolved, solved)) = (end / 5, table.split_at_mut(end));
             each_item(meter, &mut unsolved[start..], |at, sum, meter| {
                 let tabled = self.tabled(b, (start + at) as u64 + 1, 1, (end, solved), meter)?;

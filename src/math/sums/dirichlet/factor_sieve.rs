@@ -12,17 +12,18 @@ type Powers<E> = Vec<(u64, E)>;
 pub struct FactorSieve<R: WordRing> {
     function: Values<R>,
     wheel: Wheel,
-    /// The exceptional primes, and then the others up to the root of the bound. Each has the least
-    /// number that needs it, and its powers.
+    /// The exceptional primes, and then the others up to the square root of the bound. Each entry
+    /// is the least number at which the prime must be sieved, and the prime's powers.
     primes: Vec<(u64, Powers<R::E>)>,
 }
 
 /// The working space of one thread.
 #[derive(Default)]
 pub struct Scratch<E> {
-    /// The product of the prime powers found so far.
+    /// For each number, the product of the prime powers that have been found in it so far.
     found: Vec<f64>,
-    /// The values at the multiples of p², before p was applied.
+    /// The values at the multiples of p² before they were multiplied by f(p). A higher power of p
+    /// starts again from these.
     saved: Vec<E>,
 }
 
@@ -43,12 +44,13 @@ impl<R: WordRing> FactorSieve<R> {
         Ok(Self { function, wheel, primes })
     }
 
-    /// The ranks in a segment. There are enough to repay finding each prime's first multiple.
+    /// The length of a segment. It grows with the number of primes, since each segment has to find
+    /// every prime's first multiple.
     pub fn segment(&self) -> usize {
         (4 * self.primes.len()).clamp(1 << 14, 1 << 18)
     }
 
-    /// Sets `values` to those of the numbers from the rank `first` on.
+    /// Fills `values` with the function's values at the wheel's numbers, from the rank `first` on.
     pub fn fill(&self, first: u64, values: &mut [R::E], scratch: &mut Scratch<R::E>) {
         let (ring, wheel, len) = (self.function.ring, self.wheel, values.len());
         let last = wheel.number(first + len as u64 - 1);

@@ -1,8 +1,8 @@
 //! Prefix sums of a polynomial times a periodic sign, in closed form.
 //!
-//! Write the bound as q whole periods and a rest. The sum is then a polynomial in q, which is kept
-//! in the basis of falling factorials (q)_j. There the only division is that of (q)_(j+1) by j + 1,
-//! so the formula holds in every ring.
+//! Write the bound as q whole periods and a remainder. The sum is then a polynomial in q, which is
+//! kept in the basis of falling factorials (q)_j. There the only division is that of (q)_(j+1) by j
+//! + 1, so the formula holds in every ring.
 
 use super::wheel::Wheel;
 use crate::base::control::{Interrupt, Meter};
@@ -10,6 +10,7 @@ use crate::math::arithmetic::euclid::gcd_u64;
 use crate::math::sums::polynomial::{Horner, Polynomial};
 use crate::math::sums::word_ring::{Kind, WordRing};
 
+/// [`Terms::period`] does not lengthen a period beyond this.
 const LONGEST_CHOSEN_PERIOD: u64 = 210;
 
 /// The terms `signs[n % signs.len()] * polynomial(n)`, for the n on a wheel.
@@ -46,8 +47,9 @@ impl Terms {
         300.0 + self.period(kind).0 as f64 * width * width * kind.product_cost()
     }
 
-    /// The period, and the share of the j + 1 that cannot be divided by. A prime that has no
-    /// inverse in the ring cancels if it divides the period, so the period takes in the first few.
+    /// Returns the period to use, and an estimate of the share of the divisors j + 1 that still
+    /// have no inverse in the ring. A prime with no inverse cancels from the formula if it divides
+    /// the period, so the period is multiplied by the first few such primes.
     fn period(&self, kind: Kind) -> (u64, f64) {
         let (mut period, mut share) = (self.signs.len() as u64, 0.0);
         let mut modulus = if let Kind::Residues(modulus) = kind { modulus } else { 2 };
@@ -68,6 +70,7 @@ impl Terms {
     }
 }
 
+/// The closed form for the prefix sums of some [`Terms`], over one ring.
 pub struct Formula<R: WordRing> {
     pub ring: R,
     pub terms: Terms,
@@ -78,7 +81,7 @@ pub struct Formula<R: WordRing> {
     /// The sign for each remainder by the period.
     signs: Vec<R::E>,
     has_signs: bool,
-    /// For each remainder, the coefficients of (q)_0, (q)_1 and so on.
+    /// For each remainder of the bound, the coefficients of (q)_0, (q)_1 and so on in the sum.
     rows: Vec<R::E>,
     /// The integers from 0 to one more than the degree.
     nodes: Vec<R::E>,
@@ -95,7 +98,8 @@ impl<R: WordRing> Formula<R> {
             false => ring.signed(terms.signs[n as usize % terms.signs.len()].into()),
         };
         let nodes: Vec<_> = (0..width as u64).map(|j| ring.of(j)).collect();
-        // With m the period, the basis is at first m^j (t)_j, for the terms at n = m·t + a.
+        // First add up the terms at n = m·t + a over the remainders a, where m is the period. Each
+        // partial sum is a polynomial in t, written in the basis m^j (t)_j.
         let (m, mut rows, mut whole) = (ring.of(period), Vec::new(), vec![zero; width]);
         for a in 1..=period {
             rows.extend_from_slice(&whole);
@@ -123,7 +127,8 @@ impl<R: WordRing> Formula<R> {
                 *entry = ring.add_product(carried, *entry, scale);
             }
             scale = ring.mul(scale, m);
-            // The whole periods add m^j (q)_(j+1) / (j + 1), which is put in lowest terms.
+            // Summing m^j (t)_j over the whole periods gives m^j (q)_(j+1) / (j + 1). That fraction
+            // is put in lowest terms before its denominator is inverted.
             let (mut numerator, mut divisor) = (coefficient, j as u64 + 1);
             for _ in 0..j {
                 let common = if divisor == 1 { 1 } else { gcd_u64(divisor, period) };
@@ -179,7 +184,8 @@ impl<R: WordRing> Formula<R> {
         (periods, (n - periods * self.period) as usize)
     }
 
-    /// One of the j factors of (q)_j is a multiple of the divisor, which is at most j.
+    /// Adds up the terms whose divisor has no inverse. The divisor is at most j, so it divides one
+    /// of the j consecutive factors of (q)_j exactly.
     fn sum_of_fractions(&self, q: u64) -> R::E {
         let ring = self.ring;
         ring.total(self.fractions.iter().filter(|it| it.1 <= q).map(

@@ -8,12 +8,12 @@ use crate::math::sums::polynomial::{Horner, Polynomial, add_logarithms};
 use crate::math::sums::power_sums::classes::prime_divisors;
 use crate::math::sums::word_ring::WordRing;
 
-/// The primes that one value of a function is asked for.
+/// The prime, or the residue class of primes, for which a function's value is requested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prime {
-    /// Every prime that is not exceptional and has this remainder, which is prime to the modulus.
+    /// Every ordinary (not exceptional) prime with this remainder, which is coprime to the modulus.
     Class(u64),
-    /// An exceptional prime.
+    /// An *exceptional* prime, which has values of its own instead of those of its class.
     Exactly(u64),
 }
 
@@ -28,6 +28,7 @@ impl Prime {
 /// The values at p^0, p^1 and so on, as polynomials in p.
 pub type Row = Vec<Polynomial>;
 
+/// A multiplicative function on the integers from 1 to `limit`.
 #[derive(Clone, Debug)]
 pub struct Multiplicative {
     pub(super) limit: u64,
@@ -40,9 +41,10 @@ pub struct Multiplicative {
 impl Multiplicative {
     pub const MOST_CLASSES: u64 = 1024;
 
-    /// The function on 1 to `limit` whose value at p^e, for e from 1, is the polynomial in p that
-    /// `value` gives. The `exceptional` primes, and those of `modulus`, are asked for one by one,
-    /// and the others by their remainder. `modulus` is from 1 to [`Self::MOST_CLASSES`].
+    /// Makes the function on 1 to `limit` whose value at p^e, for e ≥ 1, is the polynomial in p
+    /// that `value` returns. `value` is called for each `exceptional` prime and each prime factor
+    /// of `modulus`, and for each residue class of the other primes. `modulus` is from 1 to
+    /// [`Self::MOST_CLASSES`].
     pub fn new(
         limit: u64,
         modulus: u64,
@@ -64,8 +66,9 @@ impl Multiplicative {
         Self { limit, modulus, classes, exceptions }
     }
 
-    /// Gives an exceptional prime a value at p^0, which then multiplies f(n) wherever p does not
-    /// divide n. With it, f(c·n) is a function of n, whose value at p^e is f's at a higher power.
+    /// Gives an exceptional prime a value at p^0, which multiplies f(n) wherever p does not divide
+    /// n. This lets f(c·n) be written as a function of n: if p^v exactly divides c, its value at
+    /// p^e is f(p^(e + v)), even for e = 0.
     pub fn with_absent(mut self, p: u64, value: Polynomial) -> Self {
         self.exceptions.get_mut(&p).expect("the prime is exceptional")[0] = value;
         self
@@ -86,7 +89,7 @@ impl Multiplicative {
         Self::new(limit, modulus, &[], |_, _| Polynomial::default())
     }
 
-    /// The same function, on no more than 1 to `limit`.
+    /// Restricts the function to the integers from 1 to `limit`.
     pub(super) fn up_to(&self, limit: u64) -> Self {
         let mut part = Self { limit, ..self.clone() };
         let len = |p: u64| limit.max(2).ilog(p) as usize + 1;
@@ -108,8 +111,9 @@ impl Multiplicative {
         product
     }
 
-    /// Convolves this function with one that is χ(d)·d^`power` at each d^`root` with d on the
-    /// wheel, or with its inverse. `signs` is a period of χ, whose length divides the modulus.
+    /// Convolves this function with g, or with g's Dirichlet inverse. g(d^`root`) is χ(d)·d^`power`
+    /// for each d on the wheel, and g is 0 elsewhere. `signs` is one period of χ, whose length
+    /// divides the modulus.
     pub(super) fn convolve(
         &mut self,
         (power, signs): (u64, &[i8]),
@@ -135,17 +139,17 @@ impl Multiplicative {
         }
     }
 
-    /// Whether some prime that is not exceptional has a value other than 0 at this exponent.
+    /// Whether f(p^e) is nonzero for some class of ordinary primes.
     pub(super) fn has_exponent(&self, e: usize) -> bool {
         self.classes.values().any(|row| row.get(e).is_some_and(|value| !value.is_zero()))
     }
 
-    /// The least such exponent.
+    /// The least e ≥ 1 for which f(p^e) is nonzero for some class of ordinary primes.
     pub(super) fn least_exponent(&self) -> Option<u32> {
         (1..64).find(|&e| self.has_exponent(e as usize))
     }
 
-    /// About how many products the value at p^e takes.
+    /// Estimates the multiplications that it takes to evaluate f(p^e).
     pub(super) fn products(&self, e: usize) -> f64 {
         self.classes
             .values()
@@ -206,7 +210,7 @@ pub struct Values<R: WordRing> {
     pub ring: R,
     classes: Vec<Vec<Horner<R>>>,
     exceptions: BTreeMap<u64, Vec<Horner<R>>>,
-    /// The values at p^0 that are not 1.
+    /// The exceptional primes whose value at p^0 is not 1, each with that value.
     absent: Vec<(u64, R::E)>,
 }
 
@@ -224,7 +228,8 @@ impl<R: WordRing> Values<R> {
         self.exceptions[&p][0].at(self.ring, p)
     }
 
-    /// The value at n, given the `product` of the values at its prime powers.
+    /// Returns f(n), given the `product` of the values at its prime powers. It multiplies in the
+    /// values at p^0 of the primes that do not divide n.
     #[inline(always)]
     pub fn completed(&self, n: u64, product: R::E) -> R::E {
         let absent = self.absent.iter().filter(|it| !n.is_multiple_of(it.0));

@@ -1,7 +1,8 @@
 //! Dirichlet's hyperbola method, for the product of two series with closed prefix sums.
 //!
-//! Every pair x·y ≤ v has x or y at most √v, so the sum takes 2√v terms. Where the terms count
-//! lattice points or their first moments, following the hull takes about v^(1/3) steps instead.
+//! Every pair with x·y ≤ v has x or y at most √v, so the sum takes 2√v terms. If the terms are
+//! constant or linear, the sum counts lattice points or their first moments. Following the convex
+//! hull of those points then takes only about v^(1/3) steps.
 
 use std::ops::Range;
 
@@ -17,8 +18,8 @@ use crate::math::sums::word_ring::{Kind, WordRing};
 const SHARED_COST: f64 = 4e6;
 const DIVISION_COST: f64 = 1.5;
 
-/// Returns how many of the hull's three sums [`half`] needs for these terms, or None if the hull
-/// cannot serve them.
+/// Returns how many of the three sums of [`hyperbola_sums`] are needed for these terms, or None if
+/// the terms must be added one by one.
 fn moments(a: &Terms, b: &Terms) -> Option<usize> {
     let is_plain = [a, b].iter().all(|it| it.signs == [1] && it.wheel == Wheel::All);
     match a.polynomial.degree() + b.polynomial.degree() {
@@ -35,7 +36,8 @@ pub fn half_cost(a: &Terms, b: &Terms, v: u64, xs: &Range<u64>, kind: Kind) -> f
     moments(a, b).map_or_else(by_terms, |sums| hyperbola_cost(v.into(), xs, sums))
 }
 
-/// The sum of a(x)·B(v // x) over some x from 1 to √v, where B is the prefix sum of b.
+/// Computes one half of the hyperbola method: the sum of a(x)·B(v // x) over `xs`, where B is the
+/// prefix sum of b. The `xs` lie from 1 to √v.
 pub fn half<R: WordRing>(
     a: &Formula<R>,
     b: &Formula<R>,
@@ -77,7 +79,8 @@ pub fn shared_half<R: WordRing>(
     Ok(a.ring.total(each(meter, cut(xs, cost), |xs, meter| half(a, b, v, xs, meter))?))
 }
 
-/// ζ(s)·L(s, χ[-4]) counts the points of a circle that have x ≥ 1 and y ≥ 0.
+/// Recognises ζ(s)·L(s, χ[-4]), whose prefix sum counts the lattice points with x² + y² ≤ v, x ≥ 1
+/// and y ≥ 0.
 fn quarter_circle(a: &Terms, b: &Terms, v: u64) -> Option<Columns> {
     let is_circle = a.are_ones()
         && a.wheel == Wheel::All

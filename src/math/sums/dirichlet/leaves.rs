@@ -1,9 +1,10 @@
-//! The *leaves* of a point v: the terms b(k)·A(v // k) in which v // k is small enough to sieve.
-//! A is the prefix sum of a sieved function a, and b has the closed prefix sum B.
+//! The *leaves* of a point v are the terms b(k)·A(v // k) in which v // k is small enough to sieve.
+//! A is the prefix sum of a sieved function a, and the prefix sum B of b has a closed form.
 //!
 //! As in Deléglise and Rivat's "Computing the summation of the Möbius function", the k up to some K
-//! near √v are taken one by one. The larger k are grouped by the terms of A, which gives the sum of
-//! a(m)·(B(v // m) - B(K)). The sieve passes in blocks, so it needs little memory.
+//! near √v are taken one by one. For the larger k the order of summation is swapped, which gives
+//! the sum of a(m)·(B(v // m) - B(K)). The sieve runs one block at a time, so it needs little
+//! memory.
 
 use std::ops::Range;
 
@@ -15,16 +16,17 @@ use crate::math::sums::jobs::{each_item, in_batches};
 use crate::math::sums::power_sums::wide::divide;
 use crate::math::sums::word_ring::WordRing;
 
-/// The nanoseconds to find a point's share of a block.
+/// The nanoseconds to find which leaves of a point lie in a block.
 pub const SHARE_COST: f64 = 20.0;
 /// The nanoseconds for a leaf, apart from the formula.
 pub const LEAF_COST: f64 = 2.0;
 
-/// Most leaves lie in the first blocks, so this many of them are short enough for the L2 cache.
+/// Most leaves lie in the first blocks, so this many blocks are kept short enough to fit the L2
+/// cache.
 const SHORT_BLOCKS: u64 = 96;
 const SHORT_LEN: u64 = 1 << 16;
 
-/// How the leaves are sieved.
+/// How the sieve for the leaves is cut into blocks.
 #[derive(Clone, Copy, Debug)]
 pub struct Blocks {
     /// A term is a leaf if v // k is at most this.
@@ -37,7 +39,7 @@ pub struct Blocks {
 pub struct Share {
     pub ks: Range<u64>,
     pub ms: Range<u64>,
-    /// The K of the module's header, where the terms change from single k to groups.
+    /// The bound K: the k up to it are taken one by one, and the larger k by way of m.
     pub turn: u64,
 }
 
@@ -59,7 +61,7 @@ impl Blocks {
         1.0 + ranks / self.len as f64 + (ranks / SHORT_LEN as f64).min(SHORT_BLOCKS as f64)
     }
 
-    /// K is about `balance` times √v.
+    /// Finds the leaves of v that lie in `block`. `balance` is the preferred ratio of K to √v.
     #[inline]
     pub fn share(self, block: &Range<u64>, v: u64, balance: f64) -> Share {
         let low = PrimeToSix.number(block.start);
@@ -70,12 +72,12 @@ impl Blocks {
     }
 }
 
-/// The number of the falling `points` that may have leaves in a block.
+/// Counts the leading `points`, which are in descending order, that may have leaves in `block`.
 pub fn reaching(points: &[u64], block: &Range<u64>) -> usize {
     points.partition_point(|&v| v >= PrimeToSix.number(block.start))
 }
 
-/// The sum of the leaves of each of the falling `points`.
+/// Adds up the leaves of each of the `points`, which are in descending order.
 pub fn leaves<R: WordRing>(
     a: &Sieve<R>,
     b: &Formula<R>,

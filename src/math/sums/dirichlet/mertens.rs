@@ -1,8 +1,9 @@
-//! The leaves of the Mertens function, a vector at a time. Here a is μ and b is 1, on the numbers
-//! prime to 6.
+//! A vectorised [`super::leaves`] for the Mertens function. Here a is μ and b is 1, on the numbers
+//! coprime to 6.
 //!
-//! A quotient is a product with a stored reciprocal, rounded by one addition. Adding a half to the
-//! dividend keeps every quotient clear of the places where rounding could go wrong.
+//! Each division is a multiplication by a stored reciprocal, and adding 2^52 rounds the product to
+//! an integer. The dividend is v + 1/2, so no quotient is close enough to a rounding boundary for
+//! the float's error to matter.
 
 use std::ops::Range;
 
@@ -16,17 +17,18 @@ use crate::math::sums::jobs::{each, each_piece, in_batches};
 
 /// Below this, floats give every quotient exactly, and the sum of a batch of them fits a word.
 const FLOAT_LIMIT: u64 = 1 << 50;
-/// A leaf with its own k costs more than one with its own m, so K is this share of √v.
+/// The ratio of K to √v. It is below 1, since a leaf indexed by k needs a table look-up and one
+/// indexed by m does not.
 const BALANCE: f64 = 0.3;
 /// The nanoseconds for all the leaves of v, divided by √v.
 pub const MERTENS_COST: f64 = 0.17;
 const K_COST: f64 = MERTENS_COST * 1.5 / BALANCE;
 const M_COST: f64 = MERTENS_COST * 1.5 * BALANCE;
-/// The quotients that are found before any of them is looked up.
+/// This many quotients are computed together before they are looked up.
 const LANES: usize = 8;
 
-/// So many neighbouring points take turns on a tile of leaves. They read the same reciprocals and
-/// nearly the same sums, which then stay in the L1 cache.
+/// The loops are tiled: this many neighbouring points work through one tile of leaves before the
+/// next. They read the same reciprocals and nearly the same sums, which then stay in the L1 cache.
 const GROUP: usize = 32;
 const K_TILE: u64 = 256;
 const M_TILE: u64 = 2048;
@@ -34,16 +36,16 @@ const M_TILE: u64 = 2048;
 struct Block<'a> {
     ranks: Range<u64>,
     signs: &'a [i8],
-    /// The Mertens function at each odd number of the block. The wheel would save memory, but
-    /// finding a rank takes longer than the look-up.
+    /// The Mertens function at each odd number of the block. Indexing by rank would save memory,
+    /// but computing a rank takes longer than the look-up.
     sums: &'a [i32],
-    /// This is μ(m) / 6m for the squarefree m that some point needs.
+    /// The values μ(m) / 6m, for the block's squarefree m that some point needs.
     signed_reciprocals: &'a [f64],
-    /// This is 1 / 2k for the first ranks.
+    /// The values 1 / 2k, for the first k on the wheel.
     reciprocals: &'a [f64],
 }
 
-/// The sum of the leaves of each of the falling `points`.
+/// Adds up the leaves of each of the `points`, which are in descending order.
 pub fn leaves(
     sieve: &MoebiusSieve,
     points: &[u64],
@@ -125,7 +127,8 @@ fn rounded(x: f64) -> u64 {
     (x + ROUNDER).to_bits()
 }
 
-/// Visits every range's part of one tile before the next tile. Each member costs `cost`.
+/// Cuts the `ranges` into tiles of `len` items, and visits every range's part of one tile before it
+/// starts the next tile. It charges `cost` for each item.
 #[inline(always)]
 fn in_tiles(
     ranges: &[Range<u64>],
@@ -239,7 +242,8 @@ impl Block<'_> {
 /// μ(m) / 6m.
 #[inline(always)]
 fn signed_counts(v: u64, signed_reciprocals: &[f64]) -> i64 {
-    // The count up to 6x is round(3x) - round(x), which changes sign with x.
+    // The numbers up to 6x that are coprime to 6 number round(3x) - round(x). That is an odd
+    // function of x, so the sign of μ(m) carries through.
     let v = v as f64 + 0.5;
     let count =
         |&reciprocal: &f64| rounded(3.0 * v * reciprocal).wrapping_sub(rounded(v * reciprocal));

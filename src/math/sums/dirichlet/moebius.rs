@@ -1,25 +1,26 @@
 //! A segmented sieve for the Möbius function on the numbers prime to 6, with a byte for each
 //! (Hurst, "Computations of the Mertens function and improved bounds on the Mertens conjecture").
 //!
-//! Each prime adds its *weight*, the least odd number from 2·log₂ p on, to its multiples. The low
-//! bit of the sum is then the parity of the primes found, and its size shows whether one large
-//! prime is missing. So the sieve neither multiplies nor divides.
+//! Each prime adds its *weight*, the least odd number above 2·log₂ p, to its multiples. The low bit
+//! of the sum is then the parity of the primes found, and its size shows whether one large prime is
+//! missing. So the sieve neither multiplies nor divides.
 
 use super::wheel::Wheel::PrimeToSix;
 use crate::base::control::{Control, Interrupt};
 use crate::base::cpu::Cpu;
 use crate::math::sieve::primes_up_to;
 
-/// The ranks in a segment, which fits the L2 cache.
+/// The length of a segment, which fits the L2 cache.
 pub const SEGMENT: usize = 1 << 18;
-/// The ranks in a slice, which fits the L1 cache.
+/// The length of a slice, which fits the L1 cache.
 const SLICE: usize = 24 << 10;
 /// The primes up to this one are sieved a slice at a time.
 const LARGEST_SLICED: u32 = 1 << 10;
 /// The top bit marks a multiple of a square. The weights of a number below 2^50 stay under it.
 const SQUARE: u8 = 0x80;
 
-/// The weights of each of these groups of primes are added from a pattern, a vector at a time.
+/// These primes are presieved: each group's weights are added from one repeating pattern, a vector
+/// at a time.
 const GROUPS: [&[u64]; 12] = [
     &[5, 7, 11, 13],
     &[17, 19, 23],
@@ -34,7 +35,7 @@ const GROUPS: [&[u64]; 12] = [
     &[101, 103],
     &[107, 109],
 ];
-/// Patterns repay their making in a sieve to this bound.
+/// A sieve to a lower bound than this is too short to be worth building the patterns.
 const LEAST_PATTERNED: u64 = 1 << 20;
 
 pub struct MoebiusSieve {
@@ -114,8 +115,9 @@ fn add_weights(primes: &[(u32, u8)], first: u64, sums: &mut [u8]) {
     }
 }
 
-/// A weight is from 2 to 2.5 times log₂ p. So the weights of n add up to at least 2·log₂ n, unless
-/// a prime above √n is missing, and then they add up to less than 1.25·log₂ n.
+/// Turns each sum of weights into μ(n). A weight is from 2 to 2.5 times log₂ p, so the weights of n
+/// add up to at least 2·log₂ n if all its primes were sieved. If it has a prime above √n that was
+/// not, they add up to less than 1.25·log₂ n.
 #[inline(always)]
 fn to_signs(mut first: u64, mut sums: &mut [u8]) {
     while !sums.is_empty() {

@@ -18,7 +18,7 @@ impl Points {
         floor_root(self.n / index, self.root)
     }
 
-    /// The last index of a point.
+    /// The greatest index whose point is at least `point`.
     #[inline(always)]
     pub fn index(self, point: u64) -> u64 {
         point.checked_pow(self.root).map_or(0, |power| self.n / power)
@@ -41,7 +41,8 @@ pub fn floor_root(n: u64, root: u32) -> u64 {
     nearest - u64::from(nearest.checked_pow(root).is_none_or(|power| power > n))
 }
 
-/// About how many members of a set of indexes lie near each power of 2.
+/// A histogram of a set of indexes, for cost estimates. Bin b estimates how many members have a
+/// log₂ that rounds to b.
 #[derive(Clone, Debug)]
 pub struct Density(pub [f64; 65]);
 
@@ -63,7 +64,8 @@ impl Density {
         Self(products)
     }
 
-    /// The points of these indexes, in falling groups, each with the number of its members.
+    /// Yields a typical point for each bin, in descending order, with the number of members in the
+    /// bin.
     pub fn groups(&self, points: Points) -> impl Iterator<Item = (u64, f64)> {
         let bins =
             (0..64).take_while(move |bin| points.n >> bin > 0).filter(|&bin| self.0[bin] > 0.0);

@@ -1,8 +1,9 @@
 //! Sums of w(k)·P(N // k), for a polynomial P and a weight w whose prefix sums are cheap.
 //!
 //! The quotient takes only 2√N values, so each block of equal quotients is one term. Over all the k
-//! up to N there is often a quicker way. P(N // k) is P(0) plus the sum of ΔP(m) over k·m ≤ N, so
-//! the sum is a prefix sum of the convolution of w with ΔP, which needs no table.
+//! up to N there is often a quicker way. P(N // k) is P(0) plus the sum of ΔP(m) over k·m ≤ N,
+//! where ΔP(m) = P(m) - P(m - 1). So the sum is a prefix sum of the convolution of w with ΔP, which
+//! needs no table.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -21,19 +22,19 @@ use crate::math::sums::polynomial::Polynomial;
 use crate::math::sums::word_ring::{Kind, Rings, WordRing, reduced, with_word_ring};
 
 const MOST_DEGREE: u64 = 1 << 12;
-/// A polynomial of a higher degree has too many powers to convolve with each.
+/// The convolution takes one [`Sum`] for each power in ΔP, so it is tried only up to this degree.
 const MOST_CONVOLVED: u64 = 8;
 
-/// Asks for a sum over the `ks`, which lie from 1 to `n`.
+/// A request for a sum over the k in `ks`, which lie from 1 to `n`.
 #[derive(Clone, Debug)]
 pub struct QuotientQuery {
     pub n: u64,
     pub ks: RangeInclusive<u64>,
     /// The summand is the sum of these terms, each a power of k times a polynomial in `n // k`.
     pub terms: Vec<(u32, Polynomial)>,
-    /// If this is given, the summand is multiplied by its value at k.
+    /// A function whose value at k multiplies the summand.
     pub weight: Option<Multiplicative>,
-    /// If this is given, it is above 0, and the result is a remainder by it.
+    /// A positive modulus for the result, or None for the exact sum.
     pub modulus: Option<u64>,
 }
 
@@ -48,12 +49,14 @@ pub struct QuotientSum {
 enum Part {
     /// A multiple of the sum of a multiplicative function.
     Multiple(IBig, Sum),
-    /// The blocks, where the weight is a power of k.
+    /// A sum whose weight is a power of k, by the hyperbola method.
     Plain(Blocks, Terms, Rings),
-    /// The blocks, as if the prefix sums that the table lacks were 0.
+    /// A sum whose weight has its prefix sums in a table. If an end of the range is not in the
+    /// table, its term is a separate [`Part::Multiple`].
     Tabled(Blocks, Box<Table>),
 }
 
+/// The k from `first` to `last`, as blocks of equal `n // k`, and the polynomial P.
 #[derive(Clone, Debug)]
 struct Blocks {
     n: u64,
@@ -160,7 +163,8 @@ impl Blocks {
         self.first..self.first.max(self.last.min(self.n.isqrt()) + 1)
     }
 
-    /// The quotients of the larger k, apart from the least.
+    /// The quotients `n // k` of the k above √N, except the least one, whose block may be cut
+    /// short.
     fn rows(&self) -> Range<u64> {
         let least = self.n / self.last;
         if self.columns().end > self.last {
@@ -213,8 +217,9 @@ impl Blocks {
         bound == 0 || self.n / (self.n / bound) == bound
     }
 
-    /// By Abel's summation, the total is the sum of W(k)·(P(N // k) - P(N // (k + 1))), and a term
-    /// for each end. Returns each end with its sign and its quotient.
+    /// By Abel summation, the total is the sum of W(k)·(P(N // k) - P(N // (k + 1))), where W is
+    /// the prefix sum of w, plus a boundary term ±W(bound)·P(quotient) for each end of the range.
+    /// This returns the bound, the sign and the quotient of both.
     fn ends(&self) -> [(u64, i8, u64); 2] {
         [(self.first - 1, -1, self.n / self.first), (self.last, 1, self.n / self.last)]
     }
@@ -249,7 +254,8 @@ impl Blocks {
         let between =
             |of: &Formula<R>, above: u64, most: u64| ring.sub(of.sum(most), of.sum(above));
         let (turn, least) = (columns.end - 1, self.n / self.last);
-        // The halves leave out P(0) and the rows below the least quotient, and start each row at 1.
+        // The two halves need three corrections. They leave out P(0), they leave out the rows up to
+        // the least quotient, and they start each row at k = 1 instead of after the columns.
         let constant = ring
             .mul(ring.big(self.polynomial.coefficient(0)), between(&w, self.first - 1, self.last));
         let low_rows = ring.mul(rises.sum(least), between(&w, turn, self.last));
@@ -270,7 +276,8 @@ impl Blocks {
         let (n, sums, polynomial) =
             (self.n, table.sums(ring, meter)?, self.polynomial.in_ring(ring));
         let (cost, at) = (self.block_cost(ring.kind()), |quotient| polynomial.at(ring, quotient));
-        // Each step is from a block to the next one. The columns come first, and then the rows.
+        // Each step is one term of the Abel sum, at the last k of a block. The columns come first,
+        // and then the rows.
         let (columns, rows) = (self.first..self.columns().end.min(self.last), self.rows());
         let split = columns.end.max(columns.start);
         let steps = columns.start..split + (rows.end - rows.start);

@@ -15,17 +15,19 @@ use crate::math::sums::polynomial::Polynomial;
 use crate::math::sums::power_sums::classes::prime_divisors;
 
 const MOST_FACTORS: usize = 32;
-/// The highest degree of a formula, whose set-up is quadratic in it.
+/// The highest power that a factor may have. The time to build its formula is quadratic in the
+/// power.
 const MOST_DEGREE: u64 = 1 << 16;
 
-/// Why a sum is not taken on.
+/// Why a sum cannot be done by these methods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Declined {
     /// No product of a few zeta functions and real L-functions has the same values at the primes.
     NoSeries,
-    /// The least tables do not fit the memory, or the degree or the exact total is too large.
+    /// Even the smallest tables do not fit in memory, or the degree or the exact total is too
+    /// large.
     TooLarge,
-    /// The range is not within the one that the function or the quotients are given on.
+    /// The sum goes past the function's limit, or some k is outside 1 to N.
     OutOfRange,
 }
 
@@ -45,8 +47,8 @@ pub struct Series {
 }
 
 impl Series {
-    /// Finds the series whose term at each ordinary prime p is f(p^`root`), and divides f by that
-    /// series of `root`·s. What is left in f is then 0 at each such p^`root`.
+    /// Finds the series G whose coefficient at each ordinary prime p is f(p^`root`), and divides
+    /// f's Dirichlet series by G(`root`·s). Afterwards f is 0 at each such p^`root`.
     pub fn take_from(f: &mut Multiplicative, root: u32) -> Result<Self, Declined> {
         let (mut numerator, mut denominator, root) = (Vec::new(), Vec::new(), root as usize);
         let values = || f.classes.iter().map(|(&rest, row)| (rest as usize, &row[root]));
@@ -84,7 +86,8 @@ impl Series {
         Ok(series)
     }
 
-    /// Whether its prefix sums take more than the hyperbola method.
+    /// Whether the hyperbola method is not enough for the prefix sums, so that they need a
+    /// [`super::chain::Chain`].
     pub fn needs_chain(&self) -> bool {
         self.numerator.len() > 2 || !self.denominator.is_empty()
     }
@@ -104,7 +107,8 @@ impl Series {
         Terms { polynomial, signs: factor.signs.clone(), wheel: self.wheel }
     }
 
-    /// The series' terms up to `limit`. They are right only on its wheel.
+    /// The series' coefficients up to `limit`, as a function. They are right only at the wheel's
+    /// numbers.
     pub fn function(&self, limit: u64) -> Multiplicative {
         let periods = self.factors().map(|factor| factor.signs.len() as u64);
         let modulus = periods.fold(1, |all, period| all / gcd_u64(all, period) * period);

@@ -30,7 +30,8 @@ pub struct Sieve<R: WordRing> {
 }
 
 enum Source<R: WordRing> {
-    /// The inverse of one factor is μ(n) times that factor's term, which is left out if it is 1.
+    /// The series is the inverse of one factor, so its coefficient is μ(n) times that factor's. The
+    /// formula is None if the factor is ζ(s).
     Moebius(MoebiusSieve, Option<Formula<R>>),
     Factors(FactorSieve<R>),
 }
@@ -124,7 +125,7 @@ impl<R: WordRing> Sieve<R> {
         }
     }
 
-    /// Returns `before`, and then the running sum after each of `ranks`.
+    /// Returns the running sums over `ranks`, starting from `before`, which is the first entry.
     pub fn running_sums(
         &self,
         ranks: Range<u64>,
@@ -149,8 +150,8 @@ impl<R: WordRing> Sieve<R> {
         Ok(sums)
     }
 
-    /// Sets each of `sums` to the prefix sum at the `point` of its position. The points are in
-    /// falling order, and are at least 1.
+    /// Sets `sums[i]` to the prefix sum at `point(i)`. The points are in descending order, and are
+    /// at least 1.
     pub fn sums_at(
         &self,
         mut sums: &mut [R::E],
@@ -186,7 +187,8 @@ impl<R: WordRing> Sieve<R> {
         Ok(())
     }
 
-    /// Returns the sum over `ranks`, and stores the running sum on reaching each waiting rank.
+    /// Returns the sum over `ranks`. Each item of `waiting` is a rank, and a place to store the
+    /// running sum before that rank.
     fn sum_span<'a>(
         &self,
         ranks: Range<u64>,

@@ -1,11 +1,13 @@
 //! The sum of a multiplicative function f up to N, by the method of powerful numbers.
 //!
-//! A series g agrees with f at the primes, so f = g∗h where h lives on the powerful numbers. The
-//! sum is that of h(n)·G(N // n), where G is the prefix sum of g.
+//! A Dirichlet series g is chosen that agrees with f at the primes. Then f = g∗h, where h is 0
+//! outside the powerful numbers, exceptional primes aside. The sum of f is the sum of h(n)·G(N //
+//! n), where G is the prefix sum of g.
 //!
-//! If G has a closed form, then those √N terms are the whole cost. So a second series w is taken
-//! out of h, on the j-th powers, where j is h's least exponent. The sum of w(d)·G(x // d^j) falls
-//! into about x^(1/(j+1)) blocks, and what is left of h is sparser.
+//! If G has a closed form, those √N terms are the whole cost, so it pays to make h sparser. Let j
+//! be the least exponent at which h is nonzero. A second series w, supported on the j-th powers, is
+//! divided out of h. The sum of w(d)·G(x // d^j) then falls into about x^(1/(j+1)) blocks of equal
+//! quotients.
 
 use std::cmp::Reverse;
 
@@ -34,7 +36,7 @@ pub struct Sum {
 #[derive(Clone, Debug)]
 struct Method {
     g: Plan,
-    /// The series w, and the power that it lives on.
+    /// The series w, and the j for which it is supported on the j-th powers.
     w: Option<(Plan, u32)>,
     h: Multiplicative,
     cost: f64,
@@ -211,7 +213,8 @@ impl Method {
     }
 }
 
-/// The last d that is taken singly. It is from 1 to the `root`-th root of x, and at most `tabled`.
+/// The bound up to which [`Method::blocks`] takes the d one by one. It is from 1 to the `root`-th
+/// root of x, and at most `tabled`.
 fn turn(x: u64, root: u32, tabled: u64) -> u64 {
     let balanced = (4.0 * x as f32).powf(1.0 / (root + 1) as f32) as u64;
     balanced.min(tabled).min(floor_root(x, root)).max(1)

@@ -1,7 +1,8 @@
 //! The prefix sums of a series at a set of points, by the cheapest mix of methods.
 //!
-//! The lowest points are answered by a table of every prefix sum. The next are picked from a sieve
-//! as it passes, and the highest take the hyperbola method or a chain.
+//! The lowest points are looked up in a table of every prefix sum. The middle ones are read from a
+//! segmented sieve as it passes them. The highest are computed by the hyperbola method or a
+//! [`Chain`].
 
 use super::chain::Chain;
 use super::formula::Formula;
@@ -24,6 +25,7 @@ pub struct Plan {
     points: Points,
     /// The table reaches this bound.
     pub tabled: u64,
+    /// The points above the table and up to this bound are read from a sieve.
     sieved: u64,
     chain: Option<Chain>,
     /// The nanoseconds for all the sums, and for one look-up.
@@ -31,6 +33,7 @@ pub struct Plan {
     pub lookup_cost: f64,
 }
 
+/// The summatory function of a series, ready for look-ups.
 pub enum Summatory<R: WordRing> {
     /// The series is 1, and so is every prefix sum.
     One(R::E),
@@ -144,7 +147,8 @@ impl Plan {
         self.with_table(ring, self.sums_at(ring, &high, None, meter)?, meter)
     }
 
-    /// The prefix sums up to [`Plan::tabled`], and the given `sums` at the first indexes.
+    /// Builds the table of prefix sums up to [`Plan::tabled`]. `sums` are those at the points above
+    /// it, by index, and may be empty if none will be looked up.
     pub fn with_table<R: WordRing>(
         &self,
         ring: R,

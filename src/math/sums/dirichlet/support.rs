@@ -1,8 +1,9 @@
 //! Visits the numbers at which a sparse multiplicative function is not 0.
 //!
 //! Apart from its exceptional primes, such a function is 0 at every p^e with e below some j of at
-//! least 2. So it lives on about N^(1/j) powerful numbers. The primes up to N^(1/2j) are stored and
-//! searched depth first. A number has at most one larger prime, so those are sieved as they pass.
+//! least 2. So it is nonzero at only about N^(1/j) powerful numbers. The primes up to N^(1/2j) are
+//! stored and searched depth first. A number has at most one larger prime, so the larger primes are
+//! streamed from a sieve.
 
 use std::ops::Range;
 
@@ -39,7 +40,8 @@ pub struct Support<R: WordRing> {
     least_exponent: u32,
     /// The ordinary primes above this are not stored.
     largest_stored: u64,
-    /// The powers of each stored prime at which h is not 0, in rising order of the first of them.
+    /// For each stored prime, the powers at which h is not 0. The primes are sorted by their least
+    /// such power.
     stored: Vec<Vec<(u64, R::E)>>,
 }
 
@@ -82,7 +84,8 @@ impl<R: WordRing> Support<R> {
             cofactors.sort_unstable_by_key(|it| it.0);
         }
         let ranges = cut(large.clone(), VISIT_COST * large.end as f64);
-        // The jobs are the number 1, the numbers with each last stored prime, and the ranges.
+        // Job 0 visits the number 1. Then there is a job for each stored prime, which visits the
+        // numbers whose last stored prime it is, and a job for each range of large primes.
         team.share(if bound == 0 { 0 } else { 1 + stored + ranges.len() }, |jobs| {
             let (mut state, meter) = (start(), &mut meter.clone());
             while let Some(job) = jobs.take() {

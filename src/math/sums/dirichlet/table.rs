@@ -1,7 +1,7 @@
 //! The prefix sums of a multiplicative function f at every quotient N // i, from one run.
 //!
-//! A sieve of f gives the low ones. Each of the others is a sum of h(n)·G(N // (i·n)), as in
-//! [`super::sum`], and they all read one set of the sums G.
+//! A sieve of f gives the sums at the low quotients. Each of the others is a sum of h(n)·G(N //
+//! (i·n)), as in [`super::sum`], and they share one table of G.
 
 use dashu_int::IBig;
 
@@ -93,7 +93,8 @@ impl Table {
         let rings = Rings::new(f.bits() + more_bits, modulus).ok_or(Declined::TooLarge)?;
         let (mut h, points, root) = (f.clone(), Points::quotients(n), n.isqrt());
         let g = Series::take_from(&mut h, 1)?;
-        // The first ring is the widest. The tables of the others are held while it works.
+        // The plan is made for the first ring, which is the widest. Memory is set aside for the
+        // results in the other rings.
         let (kind, runs) = (rings.kinds[0], rings.kinds.len() as f64);
         let bytes = 2.0 * root as f64 * kind.bytes();
         let left = memory as f64 - (runs - 1.0) * bytes;

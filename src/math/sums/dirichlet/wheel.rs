@@ -1,7 +1,7 @@
-//! The numbers that a series runs over. Leaving out the multiples of 2 and 3 cuts both a sieve
-//! and a sum to a third.
+//! The integers that a series is summed over. Leaving out the multiples of 2 and 3 cuts the work of
+//! both a sieve and a sum to a third.
 
-/// A wheel's numbers have *ranks*, which count from 0 for the number 1.
+/// A number's *rank* is its position among the wheel's numbers, from 0 for the number 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wheel {
     All,
@@ -27,7 +27,7 @@ impl Wheel {
     /// How many of the wheel's numbers are at most `bound`.
     #[inline(always)]
     pub fn count(self, bound: u64) -> u64 {
-        // Each pair of bits is the count for one remainder.
+        // The constant packs, in two bits each, the counts up to the remainders 0 to 5.
         if self == Self::All {
             bound
         } else {

@@ -1,4 +1,5 @@
-//! The hyperbola and the ellipse, and the sums of their heights where they are steep.
+//! The hyperbola and the ellipse, and the number of lattice points under their steep parts. A
+//! *column* is an integer x, and its *height* is the curve's y there, rounded down.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -16,7 +17,7 @@ const FLOAT_LIMIT: u128 = 1 << 50;
 const HULL_COST: f64 = 28.0;
 const START_COST: f64 = 100.0;
 
-/// A curve that falls, in the first quadrant.
+/// A decreasing curve in the first quadrant.
 #[derive(Clone, Copy, Debug)]
 pub enum Curve {
     /// The height is `n // x`, for x from 1. `n` is below 2^90.
@@ -70,7 +71,8 @@ impl Curve {
         match self {
             Self::Hyperbola { n } => hyperbola_cost(n, columns, 1),
             Self::Ellipse { n, a, b } => {
-                // In the angle that runs round the ellipse, the hull's edges are evenly spread.
+                // The hull's edges are evenly spread in the angle t, where x is the width times sin
+                // t.
                 let (width, height) = ((n as f64 / a as f64).sqrt(), (n as f64 / b as f64).sqrt());
                 let angle = |x: u64| (x as f64 / width).min(1.0).asin();
                 let turn = angle(columns.end) - angle(columns.start);
@@ -98,7 +100,8 @@ impl Curve {
     }
 }
 
-/// The nanoseconds to divide for one column, and the column from which the hull is quicker.
+/// Returns the nanoseconds for one column by plain division, and the first column at which
+/// following the hull is quicker.
 fn division_cost(n: u128, sums: usize) -> (f64, u64) {
     let cost = match n {
         ..FLOAT_LIMIT if sums == 1 => 0.4,
@@ -121,8 +124,8 @@ pub fn hyperbola_cost(n: u128, columns: &Range<u64>, sums: usize) -> f64 {
     START_COST + cost * (turn - columns.start as f64) + hull_cost(n, sums) * followed
 }
 
-/// The first K of the sums of y, x·y and y(y + 1) / 2, where y is `n // x`, over columns from 1 to
-/// √n. If K is above 1, `n` must fit a word.
+/// Returns the first K of three sums over the `columns`: those of y, x·y and y(y + 1) / 2, where y
+/// is `n // x`. The columns lie from 1 to √n. If K is above 1, `n` must fit in 64 bits.
 pub fn hyperbola_sums<const K: usize>(
     n: u128,
     columns: Range<u64>,
@@ -141,7 +144,8 @@ pub fn hyperbola_sums<const K: usize>(
         Err(_) => add([batch.map(|x| n / u128::from(x)).sum(), 0, 0]),
     })?;
     if turn < columns.end {
-        // The points above the hyperbola are a convex set. Turned over, its heights are -1 - y.
+        // `follow` needs a concave curve that rises. The points above the hyperbola are a convex
+        // set, so they are reflected in the x axis, which gives the heights -1 - y.
         let height = |x: i64| -1 - (n / x as u128) as i64;
         let level = |x: i64, y: i64| -(i128::from(x) * i128::from(y)) - n as i128 - 1;
         let turned = follow::<K>((turn as i64, columns.end as i64 - 1), height, level, meter)?;

@@ -11,10 +11,10 @@ use crate::base::control::{Control, Interrupt, Meter};
 use crate::math::sums::polynomial::Polynomial;
 use crate::math::sums::word_ring::reduced;
 
-/// The most products of a power of k and a power of the quotient that are followed.
+/// The most sums of k^i·q^j, one for each pair (i, j), that are carried through the algorithm.
 const MOST_MOMENTS: u64 = 1 << 12;
 
-/// Asks for a sum over k from `first` to `last`, where q is `(a*k + b) // m`.
+/// A request for a sum over k from `first` to `last`, where q is `(a*k + b) // m`.
 #[derive(Clone, Debug)]
 pub struct FloorSum {
     pub a: IBig,
@@ -24,7 +24,7 @@ pub struct FloorSum {
     pub last: IBig,
     /// The summand is the sum of these terms, each a power of k times a polynomial in q.
     pub terms: Vec<(u32, Polynomial)>,
-    /// If this is given, it is above 0, and the result is a remainder by it.
+    /// A positive modulus for the result, or None for the exact sum.
     pub modulus: Option<u64>,
 }
 
@@ -36,7 +36,7 @@ struct Stairs {
     sums: Vec<IBig>,
 }
 
-/// Multiplies parts of the staircase.
+/// The monoid of parts of the staircase, whose product is concatenation.
 struct Monoid<'a> {
     /// The number of powers of x, and of y.
     shape: (usize, usize),

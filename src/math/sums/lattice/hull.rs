@@ -10,8 +10,8 @@ use crate::base::control::{Interrupt, Meter};
 /// The nanoseconds for one test of a point, with its share of the other work.
 const TEST_COST: f64 = 6.0;
 
-/// A path that runs `dx` to the right and rises `dy`. Over its columns x from 1 to `dx`, with
-/// heights y, it has the first K of the sums of y, x·y and y(y + 1) / 2, modulo 2^128.
+/// A path that runs `dx` to the right and rises `dy`. `sums` holds the first K of the sums of y,
+/// x·y and y(y + 1) / 2 modulo 2^128, over its columns x from 1 to `dx` with heights y.
 #[derive(Clone, Copy)]
 struct Path<const K: usize> {
     dx: i64,
@@ -74,8 +74,9 @@ pub fn follow<const K: usize>(
                 (Path::to(1, rise), Path::to(1, rise + 1))
             }
         };
-        // The steepest edge that fits lies between the two. Once the mediants stop nearing the
-        // curve, none of the later ones can fit.
+        // Search the Stern-Brocot tree between `edge` and `too_steep` for the steepest edge that
+        // stays under the curve. Once the mediants stop getting nearer to the curve, no later one
+        // can fit.
         let mut nearest = i128::MIN;
         while x + edge.dx + too_steep.dx <= last {
             meter.charge(TEST_COST)?;

@@ -17,8 +17,8 @@ pub use floor_sum::FloorSum;
 
 /// The sum of a curve's heights over a range of columns.
 ///
-/// Only where a curve is steep are its columns summed. Where it is flat, its rows are, as the
-/// columns of the transposed curve.
+/// The steep part of the curve is summed by columns. The flat part is summed by rows, which are the
+/// steep columns of the transposed curve.
 #[derive(Clone, Debug)]
 pub struct Columns {
     arcs: [(Curve, Range<u64>); 2],
@@ -27,8 +27,8 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// Columns in which the curve has no height add nothing. Returns None if the curve is too
-    /// large.
+    /// Plans the sum, or returns None if the curve is too large. Columns outside the curve's domain
+    /// add nothing.
     pub fn new(curve: Curve, columns: RangeInclusive<u128>) -> Option<Self> {
         let domain = curve.domain()?;
         let (first, last) =
@@ -57,7 +57,7 @@ impl Columns {
         self.share(&Meter::open_ended(control, self.cost()))
     }
 
-    /// As [`Columns::run`], as a part of other work.
+    /// Does [`Columns::run`] on all threads, and charges the caller's meter.
     pub(super) fn share(&self, meter: &Meter) -> Result<u128, Interrupt> {
         let pieces = self.arcs.iter().flat_map(|(curve, columns)| {
             cut(columns.clone(), curve.cost(columns)).into_iter().map(|piece| (*curve, piece))
