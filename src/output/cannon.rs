@@ -2,7 +2,8 @@
 
 use super::chart::arcs::{self, Frame};
 use super::game::{Summary, offer_another};
-use super::theme::{Page, Tone};
+use super::page::Page;
+use super::theme::Tone;
 use crate::app::chart::Arcs;
 use crate::app::event::CannonReport;
 use crate::app::session::GameKind;
@@ -61,14 +62,14 @@ impl Summary for Game {
     }
 }
 
-pub fn tell(page: &mut Page, report: CannonReport) {
+pub fn render(page: &mut Page, report: CannonReport) {
     match report {
         CannonReport::Start(game) => {
             page.line(Tone::Title, format!("The target is {} m away.", metres(game.target())));
             game.wall().into_iter().for_each(|wall| page.line(Tone::Plain, wall.describe()));
             // Only a terminal shows the conditions. In a transcript, the `play` statement already
             // states them.
-            game.conditions().describe().into_iter().for_each(|sentence| page.coach(sentence));
+            game.conditions().describe().into_iter().for_each(|sentence| page.tip(sentence));
         }
         CannonReport::Shot(game, shot) => {
             if page.theme.width.is_some() {
@@ -78,7 +79,7 @@ pub fn tell(page: &mut Page, report: CannonReport) {
             if shot.hit {
                 page.line(Tone::Good, format!("{lands}. Hit in {}!", shots(game)));
                 if game.is_helped() {
-                    page.coach(
+                    page.tip(
                         "You had help from `hint` or `aim`, so this cannot be your best score.",
                     );
                 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::theme::{Page, Theme, Tone};
+use super::page::Page;
+use super::theme::{Theme, Tone};
 use crate::base::error::{Cause, Error, Span};
 use crate::lang::syntax::Source;
 
@@ -45,7 +46,7 @@ pub fn render(error: &Error, file: &str, source: &Source, theme: Theme) -> Strin
         "" => "error".into(),
         _ => format!("{}:{line}:{column}: error", escape(file)),
     };
-    let message = folded(error.message(), &format!("{label}: "), theme);
+    let message = wrapped(error.message(), &format!("{label}: "), theme);
     let call = error.origin().map(|_| "in this call");
     let snippet = quoted(error.span().unwrap_or_default(), source, line, call);
     let mut group = Level::ERROR.with_name(label).primary_title(message).element(snippet);
@@ -55,7 +56,7 @@ pub fn render(error: &Error, file: &str, source: &Source, theme: Theme) -> Strin
         group = group.element(quoted(span, &definition, line, Some("here in the definition")));
     }
     if let Some(hint) = error.hint() {
-        group = group.element(Level::HELP.message(folded(hint, HELP, theme)));
+        group = group.element(Level::HELP.message(wrapped(hint, HELP, theme)));
     }
     let renderer = if theme.colour { Renderer::styled() } else { Renderer::plain() };
     renderer.term_width(theme.width.unwrap_or(4 * NEAR).max(30)).render(&[group])
@@ -73,7 +74,7 @@ fn help_line(error: &Error, theme: Theme) -> String {
 
 /// The text that follows `label`, with its later lines indented past it.
 fn beside(label: &str, text: &str, theme: Theme) -> String {
-    folded(text, label, theme).replace('\n', &format!("\n{}", " ".repeat(label.len())))
+    wrapped(text, label, theme).replace('\n', &format!("\n{}", " ".repeat(label.len())))
 }
 
 /// Writes the time that a statement took. A failed write is ignored, as the statement has
@@ -83,10 +84,10 @@ pub fn elapsed(err: &mut impl Write, time: Duration, theme: Theme) {
 }
 
 /// Wraps the text to fit the terminal beside `label`.
-fn folded(text: &str, label: &str, theme: Theme) -> String {
+fn wrapped(text: &str, label: &str, theme: Theme) -> String {
     let mut page = Page::new(Theme::default());
     let room = theme.width.map_or(usize::MAX, |width| width.saturating_sub(label.len()).max(20));
-    page.fold(Tone::Plain, &escape(text), 0, room);
+    page.wrap(Tone::Plain, &escape(text), 0, room);
     page.text.trim_end().to_owned()
 }
 

@@ -3,13 +3,14 @@
 use serde_json::{Value as Json, json};
 
 use super::diagnostic::escape;
-use super::theme::{Page, Tone};
+use super::page::Page;
+use super::theme::Tone;
 use crate::engine::plan::{Explained, Rewritten};
 
 /// Loops that are nested deeper than this get no further indent.
 const MAX_INDENTED: usize = 6;
 
-pub fn tell(page: &mut Page, loops: &[Explained]) {
+pub fn render(page: &mut Page, loops: &[Explained]) {
     if loops.is_empty() {
         page.line(Tone::Plain, "There is no loop here to plan.");
     }
@@ -27,7 +28,7 @@ pub fn tell(page: &mut Page, loops: &[Explained]) {
     }
 }
 
-pub fn describe(loops: &[Explained]) -> Json {
+pub fn to_json(loops: &[Explained]) -> Json {
     let one =
         |Explained { heading, depth, methods, sentences, seconds, rewrites, .. }: &Explained| {
             let rewrites =

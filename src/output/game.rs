@@ -1,6 +1,6 @@
 //! What `status`, the prompt and the welcome need to say about a game of any kind.
 
-use super::theme::Page;
+use super::page::Page;
 use crate::app::session::{AnyGame, GameKind};
 
 /// How a game in play is described.
@@ -23,5 +23,5 @@ pub fn summary(game: AnyGame<'_>) -> &dyn Summary {
 }
 
 pub fn offer_another(page: &mut Page, kind: GameKind) {
-    page.coach(format!("`play {}` plays again, and `review` looks back.", kind.word()));
+    page.tip(format!("`play {}` plays again, and `review` looks back.", kind.word()));
 }

@@ -1,7 +1,8 @@
 //! The text of `help`, made from the table of built-ins.
 
 use super::diagnostic::escape;
-use super::theme::{Page, Tone};
+use super::page::Page;
+use super::theme::Tone;
 use crate::app::event::Help;
 use crate::lang::builtins::{Entry, Group};
 use crate::lang::syntax::tree::Definition;
@@ -9,7 +10,7 @@ use crate::lang::syntax::tree::Definition;
 pub const FIRST_THINGS: [&str; 5] =
     ["primes 3..100", "sum primes <= 2000000", "winner [2,5,1,4,3]", "play pig", "fire 45 3.2"];
 
-pub fn tell(page: &mut Page, topic: Help) {
+pub fn render(page: &mut Page, topic: Help) {
     match topic {
         Help::Overview => overview(page),
         Help::Group(group) => group.entries().for_each(|entry| meaning(page, entry)),

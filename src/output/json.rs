@@ -123,8 +123,8 @@ impl<O: Write, E: Write> Sink for JsonOutput<O, E> {
                 Ok(())
             }
             Event::Report(report) => {
-                let (kind, mut fields) = json_report::describe(report);
-                fields["text"] = report::tell(report, Theme::default()).text.trim_end().into();
+                let (kind, mut fields) = json_report::to_json(report);
+                fields["text"] = report::render(report, Theme::default()).text.trim_end().into();
                 self.object(kind, &fields)
             }
         }

@@ -2,19 +2,20 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{chart, explanation, pig, working};
+use super::{explanation, pig, working};
+use crate::app::chart::{Chart, Series};
 use crate::app::event::{CannonReport, Help, PigReport, PrimeReport, Report};
 use crate::app::session::{AnyGame, GameKind, PigGame, Session};
-use crate::games::cannon::{self, Aim, Shot};
+use crate::games::cannon::{self, Aim, Shot, Wall};
 use crate::games::pig::{Choice, Event, League, Mistake, Odds, Opponent, Seat};
 use crate::games::prime_game::{self, Move, Player, round_winner};
 
-pub fn describe(report: Report) -> (&'static str, Json) {
+pub fn to_json(report: Report) -> (&'static str, Json) {
     match report {
-        Report::Pig(report) => describe_pig(report),
-        Report::Cannon(report) => describe_cannon(report),
-        Report::Primes(report) => describe_primes(report),
-        Report::Chart(drawn, into) => ("plot", chart::fields(drawn, into)),
+        Report::Pig(report) => pig_to_json(report),
+        Report::Cannon(report) => cannon_to_json(report),
+        Report::Primes(report) => primes_to_json(report),
+        Report::Chart(drawn, into) => ("plot", chart_to_json(drawn, into)),
         Report::Round { number, n, primes } => (
             "round",
             json!({ "round": number, "n": n.to_string(), "primes": primes.to_string(), "winner": round_winner(primes).name() }),
@@ -30,10 +31,10 @@ pub fn describe(report: Report) -> (&'static str, Json) {
         }
         Report::Help(Help::Entry(entry)) => ("help", json!({ "word": entry.name })),
         Report::Definition(definition) => ("help", json!({ "word": definition.name() })),
-        Report::Plan(loops) => ("plan", explanation::describe(loops)),
+        Report::Plan(loops) => ("plan", explanation::to_json(loops)),
         Report::Working(shown, loops) => {
-            let mut fields = explanation::describe(loops);
-            fields["working"] = working::describe(shown);
+            let mut fields = explanation::to_json(loops);
+            fields["working"] = working::to_json(shown);
             ("plan", fields)
         }
     }
@@ -85,7 +86,7 @@ fn prime_game(game: &prime_game::Game) -> Json {
     fields
 }
 
-fn describe_primes(report: PrimeReport) -> (&'static str, Json) {
+fn primes_to_json(report: PrimeReport) -> (&'static str, Json) {
     let moves = |moves: &[Move]| {
         Json::from_iter(
             moves.iter().map(|made| json!({ "player": made.player.name(), "taken": made.taken })),
@@ -135,7 +136,7 @@ fn chances(names: [&str; 2], odds: Odds) -> Json {
     json!({ "strategies": names, "first": odds.first, "second": odds.second })
 }
 
-fn describe_pig(report: PigReport) -> (&'static str, Json) {
+fn pig_to_json(report: PigReport) -> (&'static str, Json) {
     match report {
         PigReport::Start(pig) => ("pig", pig_game(pig)),
         PigReport::Move(opponent, event) => {
@@ -213,7 +214,7 @@ fn cannon_game(game: &cannon::Game) -> Json {
     let conditions = game.conditions();
     let mut fields = json!({ "target": game.target(), "gravity": conditions.gravity(), "air": conditions.air(), "wind": conditions.wind() });
     if let Some(wall) = game.wall() {
-        fields["wall"] = chart::arcs::wall_fields(wall);
+        fields["wall"] = wall_fields(wall);
     }
     fields
 }
@@ -233,7 +234,7 @@ fn shot(&Shot { aim, flight, miss, hit, height_at_wall, blocked }: &Shot) -> Jso
     fields
 }
 
-fn describe_cannon(report: CannonReport) -> (&'static str, Json) {
+fn cannon_to_json(report: CannonReport) -> (&'static str, Json) {
     match report {
         CannonReport::Start(game) => ("cannon", cannon_game(game)),
         CannonReport::Shot(_, fired) => ("shot", shot(&fired)),
@@ -253,4 +254,34 @@ fn describe_cannon(report: CannonReport) -> (&'static str, Json) {
             json!({ "game": "cannon", "shots": Json::from_iter(game.shots().map(shot)) }),
         ),
     }
+}
+
+fn wall_fields(wall: Wall) -> Json {
+    json!({ "height": wall.height(), "distance": wall.distance() })
+}
+
+fn chart_to_json(chart: &Chart, into: Option<&str>) -> Json {
+    let series = |all: &[Series]| {
+        Json::from_iter(all.iter().map(|it| json!({ "name": it.name, "points": it.points })))
+    };
+    let mut fields = match chart {
+        Chart::Graph(graph) => json!({
+            "of": "sequence", "title": graph.title, "x": graph.x_label, "y": graph.y_label,
+            "series": series(&graph.series), "count": graph.count, "thinned": graph.is_thinned(),
+            "as": Json::from_iter(graph.styles.iter().map(|style| style.word())),
+            "log_x": graph.is_log[0], "log_y": graph.is_log[1], "square": graph.is_square,
+        }),
+        Chart::Map(map) => {
+            json!({ "of": "strategy", "title": map.title, "goal": map.goal(), "holds": map.totals })
+        }
+        Chart::Arcs(it) => {
+            let mut fields = json!({ "of": "cannon", "title": it.title, "target": it.target, "series": series(&it.arcs) });
+            if let Some(wall) = it.wall {
+                fields["wall"] = wall_fields(wall);
+            }
+            fields
+        }
+    };
+    fields["into"] = into.into();
+    fields
 }

@@ -11,6 +11,7 @@ pub mod help;
 mod json;
 mod json_report;
 mod markdown;
+pub mod page;
 mod pig;
 mod prime_game;
 mod report;

@@ -2,7 +2,8 @@
 
 use super::diagnostic::escape;
 use super::game::{Summary, offer_another};
-use super::theme::{Page, Tone};
+use super::page::Page;
+use super::theme::Tone;
 use crate::app::event::{Disqualified, PigReport};
 use crate::app::session::{GameKind, PigGame};
 use crate::base::error::counted;
@@ -65,15 +66,15 @@ impl Summary for PigGame {
     }
 }
 
-pub fn tell(page: &mut Page, report: PigReport) {
+pub fn render(page: &mut Page, report: PigReport) {
     match report {
         PigReport::Start(pig) => {
             page.line(Tone::Title, format!("{}. r rolls again, h holds.", title(pig)));
-            page.coach(
+            page.tip(
                 "Rolls add up, and holding banks them. But a 1 loses the turn and its points.",
             );
         }
-        PigReport::Move(opponent, event) => tell_move(page, opponent, event),
+        PigReport::Move(opponent, event) => render_move(page, opponent, event),
         PigReport::Stopped(&State { mover, opponent, scores, .. }) => {
             let (who, s) = subject(mover, opponent);
             page.line(Tone::Bad, format!("{who} give{s} up. {}", score(scores, opponent)));
@@ -104,7 +105,7 @@ pub fn tell(page: &mut Page, report: PigReport) {
     }
 }
 
-fn tell_move(page: &mut Page, opponent: Opponent, event: &Event) {
+fn render_move(page: &mut Page, opponent: Opponent, event: &Event) {
     let (Event::Roll { seat, .. }
     | Event::Bust { seat, .. }
     | Event::Hold { seat, .. }
@@ -185,7 +186,7 @@ fn standings(page: &mut Page, names: &[&str], table: &[Standing], disqualified: 
     for (rank, standing) in ranks(table).zip(table) {
         let row =
             format!("{rank:>4}  {:>9}  {}", percent(standing.share, 4), names[standing.entrant]);
-        page.fold(Tone::Plain, &row, 17, page.theme.width.unwrap_or(usize::MAX));
+        page.wrap(Tone::Plain, &row, 17, page.theme.width.unwrap_or(usize::MAX));
     }
     for Disqualified { name, reason } in disqualified {
         page.line(Tone::Bad, escape(&format!("{name} is disqualified: {reason}.")));

@@ -1,13 +1,14 @@
 //! The prime game's reports as text.
 
 use super::game::{Summary, offer_another};
-use super::theme::{Page, Tone};
+use super::page::Page;
+use super::theme::Tone;
 use crate::app::event::PrimeReport;
 use crate::app::session::GameKind;
 use crate::base::error::counted;
 use crate::games::prime_game::{Game, Move, Player, Tally, moves, round_winner};
 
-fn told(made: &Move) -> String {
+fn move_text(made: &Move) -> String {
     let taken: Vec<_> = made.taken.iter().map(u64::to_string).collect();
     format!("{} takes {}", made.player.name(), taken.join(", "))
 }
@@ -22,7 +23,7 @@ pub fn round(page: &mut Page, number: u64, n: u128, primes: u128) {
     let story = match u64::try_from(n).ok().and_then(moves) {
         None => parity(primes, ""),
         Some(moves) if moves.is_empty() => "Maria has no move".into(),
-        Some(moves) => moves.iter().map(told).collect::<Vec<_>>().join("; "),
+        Some(moves) => moves.iter().map(move_text).collect::<Vec<_>>().join("; "),
     };
     let winner = round_winner(primes).name();
     page.line(Tone::Plain, format!("Round {number}, n = {n}: {story}. {winner} wins."));
@@ -54,19 +55,19 @@ impl Summary for Game {
     }
 }
 
-pub fn tell(page: &mut Page, report: PrimeReport) {
+pub fn render(page: &mut Page, report: PrimeReport) {
     match report {
         PrimeReport::Start(game) => {
             let [user, other] = [game.user(), game.user().other()].map(Player::name);
             let rules = format!("You are {user}: `take P` removes the prime P and its multiples.");
             page.line(Tone::Title, format!("The prime game on 1 to {}. {rules}", game.size()));
-            page.coach(format!("You and {other} take turns, and who has no prime to take loses."));
-            tell(page, PrimeReport::Moves(game, game.moves()));
+            page.tip(format!("You and {other} take turns, and who has no prime to take loses."));
+            render(page, PrimeReport::Moves(game, game.moves()));
         }
         PrimeReport::Moves(game, moves) => {
             for made in moves {
                 let tone = if made.player == game.user() { Tone::Plain } else { Tone::Word };
-                page.line(tone, told(made) + ".");
+                page.line(tone, move_text(made) + ".");
             }
             board_or_end(page, game);
         }
@@ -89,7 +90,7 @@ pub fn who_goes_first(page: &mut Page, game: &Game) {
     let (order, option) =
         if game.user() == Player::Maria { ("second", " second") } else { ("first", "") };
     let other_way = format!("To go {order}, type `play primes to {}{option}`.", game.size());
-    page.coach(format!("The real choice is whether to go first, so count the primes. {other_way}"));
+    page.tip(format!("The real choice is whether to go first, so count the primes. {other_way}"));
 }
 
 fn board_or_end(page: &mut Page, game: &Game) {
@@ -125,7 +126,7 @@ fn review(page: &mut Page, game: &Game) {
     let primes = game.prime_count();
     for (number, made) in (1..).zip(game.moves()) {
         let left = counted(primes - number, "prime");
-        page.line(Tone::Plain, format!("Move {number}: {}, leaving {left}.", told(made)));
+        page.line(Tone::Plain, format!("Move {number}: {}, leaving {left}.", move_text(made)));
     }
     page.line(
         Tone::Plain,

@@ -2,7 +2,8 @@
 
 use super::diagnostic::escape;
 use super::game::summary;
-use super::theme::{Page, Tone};
+use super::page::Page;
+use super::theme::Tone;
 use crate::app::session::{GameKind, Games, Record, Session};
 use crate::base::error::{clip, counted};
 

@@ -1,9 +1,10 @@
 //! Tips and drawings that only a terminal shows.
 
 use super::game::summary;
+use super::page::Page;
 use super::pig::name;
 use super::prime_game::who_goes_first;
-use super::theme::{Page, Theme, Tone};
+use super::theme::{Theme, Tone};
 use crate::app::event::TerminalNote;
 use crate::games::pig::{Seat, State};
 
@@ -20,17 +21,17 @@ const FACES: [[&str; 3]; 6] = [
 const BESIDE_TRACK: usize = "|* * *| Computer |100 +100".len() + 1;
 const LONGEST_TRACK: usize = 50;
 
-pub fn tell(note: TerminalNote, theme: Theme) -> Page {
+pub fn render(note: TerminalNote, theme: Theme) -> Page {
     let mut page = Page::new(theme);
     match (note, theme.width) {
         (_, None) => {}
         (TerminalNote::Dropped(game), _) => {
             page.line(Tone::Advice, format!("Dropped the game in progress. {}", summary(game).sentence()))
         }
-        (TerminalNote::HowToShoot, _) => page.coach(
+        (TerminalNote::HowToShoot, _) => page.tip(
             "Shoot with `fire ANGLE POWDER`, in degrees and kilograms: try `fire 45 2`. Land within 1 m to win; `hint` helps.",
         ),
-        (TerminalNote::HowToTake, _) => page.coach("To make a move, put `take` before the prime."),
+        (TerminalNote::HowToTake, _) => page.tip("To make a move, put `take` before the prime."),
         (TerminalNote::WhoGoesFirst(game), _) => who_goes_first(&mut page, game),
         (TerminalNote::Moves(game), _) => {
             let moves = summary(game).moves_to_type();

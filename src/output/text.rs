@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use super::columns::Columns;
+use super::page::Page;
 use super::row::RowBuffer;
-use super::theme::{Page, Theme, Tone};
+use super::theme::{Theme, Tone};
 use super::{Output, diagnostic, report, terminal_note};
 use crate::app::event::{Event, Listing, Sink};
 use crate::base::control::Control;
@@ -111,10 +112,10 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
                 Ok(())
             }
             Event::TerminalNote(it) => {
-                self.out.write_all(terminal_note::tell(it, self.themes[0]).text.as_bytes())
+                self.out.write_all(terminal_note::render(it, self.themes[0]).text.as_bytes())
             }
             Event::Report(report) => {
-                self.out.write_all(report::tell(report, self.themes[0]).text.as_bytes())
+                self.out.write_all(report::render(report, self.themes[0]).text.as_bytes())
             }
         }
     }

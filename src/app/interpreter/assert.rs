@@ -14,7 +14,7 @@ impl Context<'_, '_> {
     /// having held.
     pub fn assert(&mut self, condition: &Expr, label: Option<Span>) -> Result<()> {
         let label = label.map(|label| label.of(self.text));
-        let verdict = self.objection(condition);
+        let verdict = self.why_false(condition);
         let held = matches!(verdict, Ok(None));
         self.world.stream(Event::Assertion {
             label,
@@ -31,7 +31,7 @@ impl Context<'_, '_> {
     }
 
     /// Says why the condition is false, or returns None if it is true.
-    fn objection(&mut self, condition: &Expr) -> Result<Option<String>> {
+    fn why_false(&mut self, condition: &Expr) -> Result<Option<String>> {
         self.evaluate(condition, |evaluator, node| {
             let Kind::Compare(sign, sides) = &node.kind else {
                 return Ok((!evaluator.truth(node, 0)?).then(|| "the condition is false".into()));

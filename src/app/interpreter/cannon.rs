@@ -1,6 +1,6 @@
 //! The statements of the cannon game.
 
-use super::play::{Play, Question, Shared, not_begun};
+use super::play::{CommonCommands, Play, Question, not_begun};
 use crate::app::event::{CannonReport, Event, Report, TerminalNote};
 use crate::app::session::GameKind;
 use crate::base::error::{Place, Result};
@@ -9,14 +9,14 @@ use crate::games::cannon::{
 };
 use crate::lang::syntax::tree::{CannonOptions, Expr, Quantity};
 
-pub const SHARED: Shared = Shared {
+pub const COMMANDS: CommonCommands = CommonCommands {
     hint: |play| play.advise(play.cannon_in_play()?, Attempt::Any),
-    review: |play| play.tell(CannonReport::Review(&play.last_cannon()?)),
+    review: |play| play.report_cannon(CannonReport::Review(&play.last_cannon()?)),
     stop: |play| play.stop_cannon(),
 };
 
 impl Play<'_, '_> {
-    fn tell(&mut self, report: CannonReport) -> Result<()> {
+    fn report_cannon(&mut self, report: CannonReport) -> Result<()> {
         self.context.world.report(Report::Cannon(report))
     }
 
@@ -58,8 +58,8 @@ impl Play<'_, '_> {
         if let (Some(wall), Some([_, distance])) = (wall, &options.wall) {
             game = game.with_wall(wall).at(distance.span)?;
         }
-        self.replace(GameKind::Cannon)?;
-        self.tell(CannonReport::Start(&game))?;
+        self.announce_replacement(GameKind::Cannon)?;
+        self.report_cannon(CannonReport::Start(&game))?;
         self.keep_cannon(game);
         Ok(())
     }
@@ -114,7 +114,7 @@ impl Play<'_, '_> {
     fn shoot(&mut self, aim: Aim) -> Result<()> {
         let mut game = self.cannon_in_play()?;
         let shot = game.fire(aim)?;
-        self.tell(CannonReport::Shot(&game, shot))?;
+        self.report_cannon(CannonReport::Shot(&game, shot))?;
         if shot.hit {
             let (record, shots) = (&mut self.games.record, game.shot_count() as u64);
             record.add(GameKind::Cannon, true);
@@ -130,7 +130,7 @@ impl Play<'_, '_> {
     fn stop_cannon(&mut self) -> Result<()> {
         let mut game = self.cannon_in_play()?;
         game.resign()?;
-        self.tell(CannonReport::Stopped(&game))?;
+        self.report_cannon(CannonReport::Stopped(&game))?;
         self.games.record.add(GameKind::Cannon, false);
         self.keep_cannon(game);
         Ok(())
@@ -149,10 +149,12 @@ impl Play<'_, '_> {
         let found = cannon::aim(&game, attempt, self.context.control);
         self.context.control.check()?;
         match found {
-            Ok(aims) => self.tell(CannonReport::Advice(&aims)),
-            Err(reach) => {
-                self.tell(CannonReport::OutOfReach { attempt, target: game.target(), reach })
-            }
+            Ok(aims) => self.report_cannon(CannonReport::Advice(&aims)),
+            Err(reach) => self.report_cannon(CannonReport::OutOfReach {
+                attempt,
+                target: game.target(),
+                reach,
+            }),
         }?;
         game.take_help();
         self.games.cannon = Some(game);

@@ -1,6 +1,6 @@
 //! Sends each game statement to its game, and runs `seed` and `dice`, which belong to none.
 
-use super::play::{Play, Shared};
+use super::play::{CommonCommands, Play};
 use super::{cannon, pig, prime_game};
 use crate::app::session::{GameKind, Games};
 use crate::base::error::{Error, Place, Result};
@@ -10,11 +10,11 @@ use crate::games::pig::Choice;
 use crate::lang::syntax::tree::{Expr, GameStatement};
 use crate::lang::value::Value;
 
-fn shared(kind: Option<GameKind>) -> Result<Shared> {
+fn commands_of(kind: Option<GameKind>) -> Result<CommonCommands> {
     match kind {
-        Some(GameKind::Pig) => Ok(pig::SHARED),
-        Some(GameKind::Cannon) => Ok(cannon::SHARED),
-        Some(GameKind::Primes) => Ok(prime_game::SHARED),
+        Some(GameKind::Pig) => Ok(pig::COMMANDS),
+        Some(GameKind::Cannon) => Ok(cannon::COMMANDS),
+        Some(GameKind::Primes) => Ok(prime_game::COMMANDS),
         None => Err(Error::new("no game has been played")
             .help("start one with `play pig`, `play cannon` or `play primes`")),
     }
@@ -42,10 +42,10 @@ impl Play<'_, '_> {
             S::PlayPrimes { size, is_second } => self.start_primes(size.as_ref(), *is_second),
             S::Take(prime) => self.take(prime),
             S::Plot { subject, options } => self.plot(subject, *options),
-            S::Hint => (shared(shown.or(played_last))?.hint)(self),
-            S::Stop => (shared(shown.or(played_last))?.stop)(self),
+            S::Hint => (commands_of(shown.or(played_last))?.hint)(self),
+            S::Stop => (commands_of(shown.or(played_last))?.stop)(self),
             // `review` takes the game played last, even if it is over and the prompt shows another.
-            S::Review => (shared(played_last)?.review)(self),
+            S::Review => (commands_of(played_last)?.review)(self),
         }?;
         Ok(match statement {
             S::Odds { .. } | S::Plot { .. } | S::Review => false,

@@ -24,8 +24,8 @@ fn page(topic: &str) -> Result<Help> {
     let topic = clip(topic).to_lowercase();
     let is_filler = |name: &str| matches!(name, "" | "the" | "on" | "me" | "about");
     let names: Vec<_> = topic.split(|c| !syntax::is_name_character(c)).collect();
-    let telling: Vec<_> = names.iter().copied().filter(|name| !is_filler(name)).collect();
-    let name = match telling[..] {
+    let keywords: Vec<_> = names.iter().copied().filter(|name| !is_filler(name)).collect();
+    let name = match keywords[..] {
         ["play", "prime" | "primes", ..] | ["prime" | "primes", "game", ..] | ["primegame"] => {
             "take"
         }

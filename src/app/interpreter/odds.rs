@@ -36,11 +36,11 @@ impl Play<'_, '_> {
         match &entrants[..] {
             [(player, alone)] => {
                 let turn = solver.opening_turn(alone, start, control)?;
-                self.say(PigReport::OpeningTurn { name: &player.name, turn: &turn })
+                self.report_pig(PigReport::OpeningTurn { name: &player.name, turn: &turn })
             }
             [(first, a), (second, b)] => {
                 let odds = solver.odds(a, b, start, control)?;
-                self.say(PigReport::Odds { names: [&first.name, &second.name], odds })
+                self.report_pig(PigReport::Odds { names: [&first.name, &second.name], odds })
             }
             _ => self.league(entrants, &[], goal),
         }
@@ -84,7 +84,7 @@ impl Play<'_, '_> {
         let names: Vec<&str> = players.iter().map(|player| &*player.name).collect();
         let league =
             self.context.caches.engines.solver.league(&strategies, goal, self.context.control)?;
-        self.say(PigReport::League { names: &names, league: &league, disqualified })
+        self.report_pig(PigReport::League { names: &names, league: &league, disqualified })
     }
 
     pub fn simulate(
@@ -98,6 +98,6 @@ impl Play<'_, '_> {
         let (a, b) = (self.policy(&a, Some(&b), goal)?, self.policy(&b, Some(&a), goal)?);
         let result =
             pig::simulate(games, &a, &b, goal, self.games.dice.draw(), self.context.control)?;
-        self.say(PigReport::Simulation { names: [&first.name, &second.name], result })
+        self.report_pig(PigReport::Simulation { names: [&first.name, &second.name], result })
     }
 }

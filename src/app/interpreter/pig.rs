@@ -1,6 +1,6 @@
 //! The statements of Pig: playing and coaching.
 
-use super::play::{Play, Shared, not_begun};
+use super::play::{CommonCommands, Play, not_begun};
 use crate::app::event::{Event, PigReport, Report, TerminalNote};
 use crate::app::session::{GameKind, PigGame, Variable};
 use crate::base::error::{Place, Result, Span};
@@ -11,14 +11,14 @@ use crate::lang::syntax::tree::{self, Expr, PigOptions, PigStart};
 /// A strategy that is ready for the solver, with the name to report it by.
 pub type Entrant = (Player, pig::Strategy);
 
-pub const SHARED: Shared = Shared {
+pub const COMMANDS: CommonCommands = CommonCommands {
     hint: |play| play.pig_hint(),
     review: |play| play.pig_review(),
     stop: |play| play.stop_pig(),
 };
 
 impl Play<'_, '_> {
-    pub fn say(&mut self, report: PigReport) -> Result<()> {
+    pub fn report_pig(&mut self, report: PigReport) -> Result<()> {
         self.context.world.report(Report::Pig(report))
     }
 
@@ -85,8 +85,8 @@ impl Play<'_, '_> {
         let (game, events) =
             Game::start(goal, scores, opponent, &policy, &mut self.games.dice).at(scores_span)?;
         let pig = PigGame { game, computer };
-        self.replace(GameKind::Pig)?;
-        self.say(PigReport::Start(&pig))?;
+        self.announce_replacement(GameKind::Pig)?;
+        self.report_pig(PigReport::Start(&pig))?;
         self.keep_pig(pig, &events)
     }
 
@@ -94,7 +94,7 @@ impl Play<'_, '_> {
     fn keep_pig(&mut self, pig: PigGame, events: &[pig::Event]) -> Result<()> {
         let state = pig.game.state();
         for event in events {
-            self.say(PigReport::Move(state.opponent, event))?;
+            self.report_pig(PigReport::Move(state.opponent, event))?;
             if let pig::Event::Bust { .. } = event {
                 self.context.world.emit(Event::TerminalNote(TerminalNote::Bust))?;
             }
@@ -141,7 +141,7 @@ impl Play<'_, '_> {
     fn stop_pig(&mut self) -> Result<()> {
         let (mut pig, _) = self.pig_in_play()?;
         pig.game.resign()?;
-        self.say(PigReport::Stopped(pig.game.state()))?;
+        self.report_pig(PigReport::Stopped(pig.game.state()))?;
         self.keep_pig(pig, &[])
     }
 
@@ -154,7 +154,7 @@ impl Play<'_, '_> {
             goal,
             self.context.control,
         )?;
-        self.say(PigReport::Hint(chances))
+        self.report_pig(PigReport::Hint(chances))
     }
 
     fn pig_review(&mut self) -> Result<()> {
@@ -164,6 +164,6 @@ impl Play<'_, '_> {
         let opponent = self.opponent(computer.as_ref(), game.state().goal)?;
         let mistakes =
             self.context.caches.engines.solver.review(&game, &opponent, self.context.control)?;
-        self.say(PigReport::Review { game: &game, mistakes: &mistakes })
+        self.report_pig(PigReport::Review { game: &game, mistakes: &mistakes })
     }
 }

@@ -32,7 +32,7 @@ pub struct Play<'c, 'a> {
 }
 
 /// One game's handlers for the commands that every game has.
-pub struct Shared {
+pub struct CommonCommands {
     pub hint: fn(&mut Play) -> Result<()>,
     pub review: fn(&mut Play) -> Result<()>,
     pub stop: fn(&mut Play) -> Result<()>,
@@ -44,7 +44,7 @@ pub fn not_begun(message: &str, kind: GameKind) -> Error {
 
 impl Play<'_, '_> {
     /// Tells the player if a new game is about to replace an unfinished one of the same kind.
-    pub fn replace(&self, kind: GameKind) -> Result<()> {
+    pub fn announce_replacement(&self, kind: GameKind) -> Result<()> {
         let dropped = self.games.in_play(kind);
         dropped.map_or(Ok(()), |game| {
             self.context.world.emit(Event::TerminalNote(TerminalNote::Dropped(game)))

@@ -1,7 +1,7 @@
 //! The statements of the prime game: playing it, `winner` and `explain winner`.
 
 use super::context::Context;
-use super::play::{Play, Shared, not_begun};
+use super::play::{CommonCommands, Play, not_begun};
 use crate::app::event::{Event, PrimeReport, Report, TerminalNote};
 use crate::app::session::GameKind;
 use crate::base::error::{Place, Result};
@@ -9,14 +9,14 @@ use crate::games::prime_game::{Game, Player};
 use crate::lang::special::winner::{Round, play_rounds};
 use crate::lang::syntax::tree::{Expr, Kind};
 
-pub const SHARED: Shared = Shared {
-    hint: |play| play.narrate(PrimeReport::Hint(&play.primes_in_play()?)),
-    review: |play| play.narrate(PrimeReport::Review(&play.last_primes()?)),
+pub const COMMANDS: CommonCommands = CommonCommands {
+    hint: |play| play.report_primes(PrimeReport::Hint(&play.primes_in_play()?)),
+    review: |play| play.report_primes(PrimeReport::Review(&play.last_primes()?)),
     stop: |play| play.stop_primes(),
 };
 
 impl Play<'_, '_> {
-    fn narrate(&self, report: PrimeReport) -> Result<()> {
+    fn report_primes(&self, report: PrimeReport) -> Result<()> {
         self.context.world.report(Report::Primes(report))
     }
 
@@ -46,8 +46,8 @@ impl Play<'_, '_> {
             Some(size) => Game::start(self.option(size)?, user).at(size.span)?,
             None => Game::start(Game::draw_size(&mut self.games.dice), user)?,
         };
-        self.replace(GameKind::Primes)?;
-        self.narrate(PrimeReport::Start(&game))?;
+        self.announce_replacement(GameKind::Primes)?;
+        self.report_primes(PrimeReport::Start(&game))?;
         if game.winner().is_none() {
             self.context.world.emit(Event::TerminalNote(TerminalNote::WhoGoesFirst(&game)))?;
         }
@@ -64,7 +64,7 @@ impl Play<'_, '_> {
                 .map(|least| format!("take a prime that is left, such as {least}"));
             error.maybe_help(hint).at(prime.span)
         })?;
-        self.narrate(PrimeReport::Moves(&game, &game.moves()[earlier..]))?;
+        self.report_primes(PrimeReport::Moves(&game, &game.moves()[earlier..]))?;
         self.keep_primes(game);
         Ok(())
     }
@@ -72,7 +72,7 @@ impl Play<'_, '_> {
     fn stop_primes(&mut self) -> Result<()> {
         let mut game = self.primes_in_play()?;
         game.resign()?;
-        self.narrate(PrimeReport::Stopped(&game))?;
+        self.report_primes(PrimeReport::Stopped(&game))?;
         self.keep_primes(game);
         Ok(())
     }

@@ -8,7 +8,8 @@ use std::io::{self, BufReader, Write};
 use serde::{Deserialize, Serialize};
 
 use super::stored_definitions::StoredDefinitions;
-use super::stored_games::{StoredGames, StoredStrategy};
+use super::stored_games::StoredGames;
+use super::stored_strategy::StoredStrategy;
 use super::stored_value::StoredValue;
 use super::{Bindings, Games, Names, Session, Variable};
 use crate::base::control::{Control, Polled};

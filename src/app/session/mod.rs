@@ -7,6 +7,7 @@ mod games;
 mod names;
 mod stored_definitions;
 mod stored_games;
+mod stored_strategy;
 pub mod stored_value;
 
 pub use games::{AnyGame, GameKind, Games, Record};

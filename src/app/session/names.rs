@@ -61,7 +61,7 @@ impl Names {
     /// Fails, and changes nothing, if the session would pass the limit on memory.
     pub fn set(&mut self, name: &str, variable: Variable) -> Result<()> {
         let size = |variable: &Variable| name.len() + variable.bytes();
-        self.exchange(self.variable(name).map_or(0, size), size(&variable))?;
+        self.account(self.variable(name).map_or(0, size), size(&variable))?;
         for bindings in self.changed.iter_mut().chain([&mut self.all]) {
             bindings.variables.insert(name.into(), variable.clone());
         }
@@ -71,7 +71,7 @@ impl Names {
     /// Fails, and changes nothing, if the session would pass the limit on memory.
     pub fn define(&mut self, definition: Arc<Definition>) -> Result<()> {
         let name = definition.name();
-        self.exchange(self.definition(name).map_or(0, |old| old.bytes), definition.bytes)?;
+        self.account(self.definition(name).map_or(0, |old| old.bytes), definition.bytes)?;
         for bindings in self.changed.iter_mut().chain([&mut self.all]) {
             bindings.definitions.insert(name.into(), definition.clone());
         }
@@ -90,10 +90,10 @@ impl Names {
             self.bytes += definition.bytes;
             self.bytes -= self.all.definitions.insert(name, definition).map_or(0, |old| old.bytes);
         }
-        self.exchange(0, 0)
+        self.account(0, 0)
     }
 
-    fn exchange(&mut self, old_bytes: usize, new_bytes: usize) -> Result<()> {
+    fn account(&mut self, old_bytes: usize, new_bytes: usize) -> Result<()> {
         let bytes = self.bytes + new_bytes - old_bytes;
         if bytes > MAX_BYTES {
             return Err(too_many_bytes());

@@ -1,22 +1,17 @@
-//! Games, strategies and the dice in the session file.
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
+//! The games and the dice in the session file.
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::stored_definitions::{StoredDefinitions, since_format};
-use super::stored_value::StoredValue;
+use super::stored_definitions::since_format;
+use super::stored_strategy::StoredStrategy;
 use super::{GameKind, Games, PigGame, Record};
-use crate::base::control::Control;
 use crate::base::error::{Error, Result};
 use crate::games::cannon::{self, Aim, Conditions, Wall};
 use crate::games::dice::Dice;
 use crate::games::pig::{self, Choice, Decision, Goal, Opponent, Outcome, Position, Seat};
 use crate::games::prime_game;
 use crate::games::prime_game::Player::{Ben, Maria};
-use crate::lang::names::{Captured, Player, Rule, Strategy};
-use crate::lang::syntax;
+use crate::lang::names::Player;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -98,60 +93,6 @@ impl StoredGames {
             return Err(Error::new("`played_last` does not match the games"));
         }
         Ok(games)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum StoredStrategy {
-    Hold(u32),
-    Optimal,
-    Best,
-    Pace,
-    Rule {
-        condition: String,
-        captured: BTreeMap<String, StoredValue>,
-        #[serde(default)]
-        definitions: StoredDefinitions,
-    },
-}
-
-impl From<&Strategy> for StoredStrategy {
-    fn from(strategy: &Strategy) -> Self {
-        match strategy {
-            Strategy::Hold(limit) => Self::Hold(*limit),
-            Strategy::Optimal => Self::Optimal,
-            Strategy::Best => Self::Best,
-            Strategy::Pace => Self::Pace,
-            Strategy::Rule(rule) => Self::Rule {
-                condition: rule.condition.clone(),
-                captured: rule
-                    .captured
-                    .variables
-                    .iter()
-                    .map(|(name, value)| (name.clone(), StoredValue(value.clone())))
-                    .collect(),
-                definitions: StoredDefinitions::new(&rule.captured.definitions),
-            },
-        }
-    }
-}
-
-impl StoredStrategy {
-    pub fn restore(self, version: u64) -> Result<Strategy> {
-        Ok(match self {
-            Self::Hold(limit) => Strategy::Hold(limit),
-            Self::Optimal => Strategy::Optimal,
-            Self::Best => Strategy::Best,
-            Self::Pace => Strategy::Pace,
-            Self::Rule { condition, captured, definitions } => {
-                syntax::rule(&condition).map_err(|error| error.during("in a rule"))?;
-                let variables = captured.into_iter().map(|(name, value)| (name, value.0)).collect();
-                let definitions = definitions.parse(version, &Control::default())?;
-                let captured = Captured { variables, definitions };
-                Strategy::Rule(Arc::new(Rule { condition, captured }))
-            }
-        })
     }
 }
 

@@ -22,7 +22,7 @@ use loops::{BatchSizer, History};
 use machine::Machine;
 use memo::{Arguments, Memo};
 pub use operand::Operand;
-use plain::{Calls, Linearity, Size};
+use plain::{Calls, Linearity, LowerBound};
 pub use sink::Sink;
 
 use crate::base::error::{Error, Result};
@@ -139,7 +139,7 @@ pub struct Evaluator<'a> {
     /// Each function has an entry that says whether it is a linear recurrence.
     linearities: Vec<Linearity>,
     /// A call in an exponent has a lower bound on its result kept here. See `plain/towers.rs`.
-    sizes: HashMap<(usize, Arguments), Option<Size>>,
+    lower_bounds: HashMap<(usize, Arguments), Option<LowerBound>>,
     calls: Calls<'a>,
     /// How often a value has been replaced by a congruent one. Code under a modulus compares two
     /// readings, to learn whether the result between them is exact.
@@ -164,7 +164,7 @@ impl<'a> Evaluator<'a> {
             histories: Vec::new(),
             invariants: Invariants::default(),
             linearities: vec![Linearity::default(); program.functions.len()],
-            sizes: HashMap::default(),
+            lower_bounds: HashMap::default(),
             machine: None,
             profiles: vec![Profile::default(); program.functions.len()],
             calls: Calls::new(settings.stack_levels),

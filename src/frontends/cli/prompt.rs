@@ -16,8 +16,9 @@ use super::screen::{is_basic_terminal, terminal_width};
 use super::terminal;
 use crate::base::error::Error;
 use crate::lang::syntax::Splitter;
+use crate::output::page::Page;
 use crate::output::status::{games_in_play, prompt_label};
-use crate::output::theme::{Page, Tone};
+use crate::output::theme::Tone;
 
 /// Runs the prompt until the user leaves. The history is kept in the directory `home`.
 pub fn run(runner: &mut Runner, home: Option<PathBuf>) -> Result<(), Stop> {

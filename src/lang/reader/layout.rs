@@ -6,6 +6,10 @@ use super::rows::Row;
 use super::text::{has_digit, is_missing, is_title, is_word, is_year};
 use crate::base::error::{Error, Result, clip};
 
+/// A first cell like these suggests a row of headings, even if its other cells are numbers.
+const HEADING_LABELS: [&str; 8] =
+    ["", "name", "id", "team", "class", "pupil", "student", "country"];
+
 /// Returns the index of the table's top line, whether that line holds headings, and the column's
 /// index from 0.
 pub fn find(sample: &[Row], column: &Selector) -> Result<(usize, bool, usize)> {
@@ -72,9 +76,9 @@ fn has_headings(top: &Row, next: &Row, index: usize) -> Result<bool> {
     let numbers: Vec<i64> = top.cells.iter().filter_map(|it| it.parse().ok()).collect();
     let counts_up = numbers.len() > 1 && numbers.windows(2).all(|it| it[1].abs_diff(it[0]) == 1);
     let is_lone_year = is_year(cell) && !is_year(next.cell(index));
-    let is_odd = is_lone_year || counts_up && numbers.len() > 2 || is_number(next.cell(0));
-    let is_usual = "|name|id|team|class|pupil|student|country".split('|').any(|it| it == label);
-    if is_usual || is_odd && !is_number(&label) || is_lone_year && counts_up {
+    let is_unlike_data = is_lone_year || counts_up && numbers.len() > 2 || is_number(next.cell(0));
+    let is_heading_label = HEADING_LABELS.contains(&label.as_str());
+    if is_heading_label || is_unlike_data && !is_number(&label) || is_lone_year && counts_up {
         let hint =
             format!("for a heading, write `read(\"FILE\", \"{}\")`; else add headings", clip(cell));
         return Err(Error::new("this could be headings or a row")

@@ -19,17 +19,19 @@ impl Separators {
     /// that commas or spaces separate the numbers. The earlier lines and the next [`SAMPLE`] are
     /// consulted.
     pub fn check(&mut self, line: &str, lines: &mut Lines, work: &mut Workspace) -> Result<()> {
-        if let Some(negative) = runs(line).find(|it| is_negative(it) && !line.contains("), (")) {
+        if let Some(negative) =
+            runs(line).find(|it| is_accounting_negative(it) && !line.contains("), ("))
+        {
             return Err(not_a_number(negative));
         }
         self.observe(line);
-        if self.doubt(line).is_some() {
+        if self.ambiguous_part(line).is_some() {
             let is_first = lines.number == 1 && line.is_ascii();
             let below = lines.peek(SAMPLE, work)?;
             self.spaces |= is_first && !below.iter().any(|it| has_digit(it));
             below.iter().for_each(|it| self.observe(uncommented(it).trim()));
         }
-        let Some(text) = padded_group(line).or(self.doubt(line)) else { return Ok(()) };
+        let Some(text) = padded_group(line).or(self.ambiguous_part(line)) else { return Ok(()) };
         Err(Error::new(format!("`{}` could be one number or several", clip(text)))
             .help("write 1.5 and 1009 for one number; between numbers, put a comma and a space"))
     }
@@ -43,7 +45,7 @@ impl Separators {
     }
 
     /// Returns a part of the line whose comma or space is not yet known to separate numbers.
-    fn doubt<'a>(&self, line: &'a str) -> Option<&'a str> {
+    fn ambiguous_part<'a>(&self, line: &'a str) -> Option<&'a str> {
         let comma = runs(line).take_while(|_| !self.commas).find(|run| run.contains(','));
         comma.or((!self.spaces && line.trim().contains(is_blank)).then_some(line))
     }
@@ -52,7 +54,7 @@ impl Separators {
 /// Checks a line for `rows`, where commas and spaces always separate. An empty cell is an error,
 /// since it would shift the cells after it.
 pub fn check_row(line: &str) -> Result<()> {
-    if let Some(negative) = runs(line).find(|it| is_negative(it) && !it.contains(',')) {
+    if let Some(negative) = runs(line).find(|it| is_accounting_negative(it) && !it.contains(',')) {
         return Err(not_a_number(negative));
     }
     let cells = line.trim_end_matches(|c| c == ',' || c == ';' || is_blank(c));
@@ -71,7 +73,7 @@ fn runs(line: &str) -> impl Iterator<Item = &str> {
 
 /// Whether the text could be a negative number in accounting style, such as `(5)`. The pair `(1,2)`
 /// is not one.
-fn is_negative(text: &str) -> bool {
+fn is_accounting_negative(text: &str) -> bool {
     let inner = text.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or_default();
     is_number(inner) && (!inner.contains(',') || inner.contains('.') || has_two_readings(inner))
 }

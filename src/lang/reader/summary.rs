@@ -28,23 +28,24 @@ impl Summary {
     pub fn sums_up(&mut self, cells: &[String], index: usize, value: f64, is_last: bool) -> bool {
         let (count, (least, most)) = (self.count, self.range.unwrap_or((value, value)));
         let (is_sum, mean) = ((value - self.sum).abs() < 1e-9 * self.sum.abs(), self.sum / count);
-        let repeats = is_sum || (value - mean).abs() <= 0.051 || value == mean.round();
+        let is_sum_or_mean = is_sum || (value - mean).abs() <= 0.051 || value == mean.round();
         let label = cells.get(usize::from(index == 0)).map_or("", String::as_str);
         let kind = (is_number(label), !label.contains(char::is_alphanumeric));
-        let is_odd = self.kind.replace(kind).is_some_and(|above| above != kind);
+        let is_new_kind = self.kind.replace(kind).is_some_and(|above| above != kind);
         (self.count, self.sum) = (count + 1.0, self.sum + value);
         self.range = Some((least.min(value), most.max(value)));
-        let says_so = |word: String| match word.as_str() {
+        let agrees_with_value = |word: String| match word.as_str() {
             "max" | "highest" => count > 1.0 && value == most,
             "min" | "lowest" => count > 1.0 && value == least,
-            word => repeats && (is_in(LABELS, word) || ["all", "both"].contains(&word)),
+            word => is_sum_or_mean && (is_in(LABELS, word) || ["all", "both"].contains(&word)),
         };
         // A row is a summary if its label says so, if a word in it agrees with its value, if its
         // label is of a new kind and its value is the sum or the mean, or if it ends the table with
         // the sum.
         cells.iter().find(|cell| is_word(cell)).is_some_and(|it| is_label(it))
-            || cells.iter().flat_map(|cell| words(cell)).any(says_so)
-            || is_odd && (count > 1.0 && repeats || is_last && index > 0 && label.is_empty())
+            || cells.iter().flat_map(|cell| words(cell)).any(agrees_with_value)
+            || is_new_kind
+                && (count > 1.0 && is_sum_or_mean || is_last && index > 0 && label.is_empty())
             || is_last && is_sum && count > 2.0 && value != most && is_word(label)
     }
 }

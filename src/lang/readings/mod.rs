@@ -182,7 +182,9 @@ impl<'a> Checker<'a> {
     fn search(&self, expr: &Expr) -> Option<Ambiguity> {
         let wanted = |found: Option<Ambiguity>| found.filter(|it| self.is_wanted(it.mark));
         let mut found = match &expr.kind {
-            Kind::Word(word) => wanted(self.reach(word).or_else(|| self.counted_condition(expr))),
+            Kind::Word(word) => {
+                wanted(self.operator_after_word(word).or_else(|| self.counted_condition(expr)))
+            }
             Kind::Compare(sign, sides) => wanted(self.factorial(*sign, sides)),
             Kind::List(items) => wanted(self.stepped_list(expr, &items.0)),
             Kind::Chain(_) => wanted(self.percent_sign(expr))

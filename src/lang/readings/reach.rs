@@ -11,7 +11,7 @@ use crate::lang::value::Operator;
 impl Checker<'_> {
     /// Detects an operator that may be meant for the word's result, as in `sum primes < 2e6 % 1000`
     /// or `count primes <= x / x`.
-    pub fn reach(&self, word: &Word) -> Option<Ambiguity> {
+    pub fn operator_after_word(&self, word: &Word) -> Option<Ambiguity> {
         if !word.is_open || !gives_a_number(word.form) {
             return None;
         }

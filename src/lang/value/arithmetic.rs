@@ -1,15 +1,13 @@
 //! Operators on numbers: exact on integers and fractions, and on reals once either operand is one.
 
-use std::cmp::Ordering;
-
 use dashu_int::IBig;
 use dashu_int::ops::DivRem;
 use dashu_ratio::RBig;
 
+use super::Number;
 use super::fraction::{Words, narrowed};
 use super::power::power;
 use super::real::{self, LARGE_REAL};
-use super::{Number, Value};
 use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,56 +19,6 @@ pub enum Operator {
     FloorDivide,
     Remainder,
     Power,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-impl Comparison {
-    #[inline]
-    pub fn holds(self, order: Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::NotEqual => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::LessOrEqual => order.is_le(),
-            Self::Greater => order.is_gt(),
-            Self::GreaterOrEqual => order.is_ge(),
-        }
-    }
-
-    /// Compares two single values. A real of 2^51 or more has lost its last digits, so it is an
-    /// error to test one for equality with an exact number, or to order the two if they look equal.
-    pub fn on_values(self, a: &Value, b: &Value) -> Result<bool> {
-        let order = a.compare(b)?;
-        if let (Value::Number(a), Value::Number(b)) = (a, b)
-            && a.is_real() != b.is_real()
-            && (a.is_large_real() || b.is_large_real())
-            && (order.is_eq() || !self.needs_order())
-        {
-            return Err(lost_digits("it cannot be told whether it equals an exact number"));
-        }
-        Ok(self.holds(order))
-    }
-
-    pub fn is_upper_bound(self) -> bool {
-        matches!(self, Self::Less | Self::LessOrEqual)
-    }
-
-    pub fn is_lower_bound(self) -> bool {
-        matches!(self, Self::Greater | Self::GreaterOrEqual)
-    }
-
-    pub fn needs_order(self) -> bool {
-        self.is_upper_bound() || self.is_lower_bound()
-    }
 }
 
 /// Defines the operators on one width of machine integer.

@@ -1,6 +1,7 @@
 //! Numbers, text, lists and ranges: what an expression yields and a variable keeps.
 
 mod arithmetic;
+mod comparison;
 mod decimal;
 pub mod degrees;
 pub mod double;
@@ -22,7 +23,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
-pub use arithmetic::{Comparison, Operator, is_roundable, lost_digits};
+pub use arithmetic::{Operator, is_roundable, lost_digits};
+pub use comparison::Comparison;
 pub use factorization::Factorization;
 pub use list::{
     Allowance, List, ListBuilder, MAX_BYTES, MAX_ITEMS, too_many_bytes, too_many_items,

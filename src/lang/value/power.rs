@@ -38,12 +38,12 @@ pub fn power(base: &Number, exponent: &Number) -> Result<Number> {
     } else if let (Some(integer), Some((1, 2))) = (base.as_integer(), exponent.as_words()) {
         return square_root(&integer.as_ref().unsigned_abs());
     }
-    let upright = |x: RBig| if exponent.is_negative() { RBig::ONE / x } else { x };
+    let invert_if_negative = |x: RBig| if exponent.is_negative() { RBig::ONE / x } else { x };
     match exact_root(&x, q) {
-        Some(root) => whole_power(&upright(root), &p.unsigned_abs()),
+        Some(root) => whole_power(&invert_if_negative(root), &p.unsigned_abs()),
         None => Number::real(match estimate(base.nearest_real(), exponent.nearest_real()) {
             Some(real) => real,
-            None => careful_power(&upright(x.into_owned()), &y.into_owned().abs()),
+            None => refined_power(&invert_if_negative(x.into_owned()), &y.into_owned().abs()),
         }),
     }
 }
@@ -75,11 +75,11 @@ fn quick_whole_power((a, b): Words, exponent: i64) -> Option<f64> {
         return None;
     }
     let (times, twos) = (u32::try_from(exponent.unsigned_abs()).ok()?, |n: i64| (n as f64).log2());
-    let is_served = (1..=real::EXACT_INTEGERS as i64).contains(&a.min(b))
+    let is_applicable = (1..=real::EXACT_INTEGERS as i64).contains(&a.min(b))
         && a.max(b) as u64 <= real::EXACT_INTEGERS
         && twos(below) * f64::from(times) > MAX_DENOMINATOR_BITS as f64 + 1.0
         && (twos(above) - twos(below)).abs() * f64::from(times) < 900.0;
-    let base = is_served.then(|| Double(above as f64, 0.0).over(Double(below as f64, 0.0)))?;
+    let base = is_applicable.then(|| Double(above as f64, 0.0).over(Double(below as f64, 0.0)))?;
     let Double(high, low) = (0..times.ilog2()).rev().fold(base, |so_far, bit| {
         let square = so_far.times(so_far);
         if times >> bit & 1 == 1 { square.times(base) } else { square }
@@ -133,19 +133,21 @@ fn whole_power(x: &RBig, exponent: &UBig) -> Result<Number> {
         return Number::of_ratio(x.pow(times));
     }
     let is_clear_of_one = (above - below).abs() > 1e-6;
-    if is_clear_of_one && (above - below).abs() * times as f64 > 1100.0 || is_vast(exponent) {
+    if is_clear_of_one && (above - below).abs() * times as f64 > 1100.0
+        || is_huge_exponent(exponent)
+    {
         return Number::real(out_of_range(x));
     }
     let bits = GUARD_BITS + exponent.bit_len() + (below as usize).min(MAX_DENOMINATOR_BITS);
     let Float { mantissa, exponent } = Float::power(x, exponent, bits);
     let exponent = i32::try_from(&exponent).unwrap_or(i32::MAX * exponent.sign());
     let exponent = exponent.clamp(-2000 - bits as i32, 2000);
-    Number::real(real::off_the_halves(real::nearest(&mantissa, true, exponent.into())))
+    Number::real(real::nudge_off_halves(real::nearest(&mantissa, true, exponent.into())))
 }
 
 /// Whether an exponent with this numerator takes the power of any number but 1 out of the range of
 /// the reals.
-fn is_vast(numerator: &UBig) -> bool {
+fn is_huge_exponent(numerator: &UBig) -> bool {
     numerator.bit_len() > 3 * MAX_DENOMINATOR_BITS
 }
 
@@ -166,10 +168,10 @@ pub fn estimate(base: f64, exponent: f64) -> Option<f64> {
 }
 
 /// Finds x^(p/q), for positive x and p, by correcting a guess r until r^q matches x^p.
-fn careful_power(x: &RBig, y: &RBig) -> f64 {
+fn refined_power(x: &RBig, y: &RBig) -> f64 {
     let (p, q) = (y.numerator().unsigned_abs(), y.denominator());
     let twos = (log2(x.numerator()) - log2(x.denominator().as_ibig())) * real::nearest_to_ratio(y);
-    if is_vast(&p) {
+    if is_huge_exponent(&p) {
         return out_of_range(x);
     }
     let compared = |guess: f64, bits: usize| {
@@ -192,7 +194,7 @@ fn careful_power(x: &RBig, y: &RBig) -> f64 {
     if guess.total_cmp(&half) == true_side {
         guess
     } else {
-        real::off_the_halves((half, true_side))
+        real::nudge_off_halves((half, true_side))
     }
 }
 

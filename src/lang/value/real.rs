@@ -17,7 +17,7 @@ pub const LARGE_REAL: f64 = (1u64 << 51) as f64;
 /// Returns a / b as a real that rounds as the true quotient does. Neither integer may be zero.
 pub fn quotient(a: &IBig, b: &IBig) -> f64 {
     let (real, true_side) = nearest_quotient(a, b);
-    off_the_halves((real.abs(), true_side)).copysign(real)
+    nudge_off_halves((real.abs(), true_side)).copysign(real)
 }
 
 /// Returns the real nearest to a / b, and the side on which the true magnitude lies.
@@ -56,12 +56,12 @@ pub fn nearest_to_words(a: i64, b: i64) -> f64 {
 pub fn square_root(n: &UBig) -> f64 {
     let shift = 132usize.saturating_sub(n.bit_len()) / 2;
     let (scaled, remainder) = (n << (2 * shift)).sqrt_rem();
-    off_the_halves(nearest(&scaled, !remainder.is_zero(), -(shift as i64)))
+    nudge_off_halves(nearest(&scaled, !remainder.is_zero(), -(shift as i64)))
 }
 
 /// If an inexact result has been rounded to a multiple of 1/2, this moves it one step towards the
 /// true value. Then `floor`, `ceil` and `round` give the true answer.
-pub fn off_the_halves((real, true_side): (f64, Ordering)) -> f64 {
+pub fn nudge_off_halves((real, true_side): (f64, Ordering)) -> f64 {
     match true_side {
         _ if real == 0.0 || (2.0 * real).fract() != 0.0 => real,
         Ordering::Less if real <= LARGE_REAL => real.next_down(),

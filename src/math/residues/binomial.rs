@@ -13,7 +13,7 @@ use crate::math::sieve::Cursor;
 
 const COST_PER_FACTOR: f64 = 6.0;
 /// The meter is charged after this many factors.
-const STRETCH: u64 = 1 << 14;
+const BATCH: u64 = 1 << 14;
 
 /// A power of a prime, below 2^63.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ impl PrimePower {
         let mut product = 1;
         while next <= last {
             let before_multiple = (next.next_multiple_of(self.prime)).min(last + 1);
-            let end = before_multiple.min(next + STRETCH);
+            let end = before_multiple.min(next + BATCH);
             meter.charge(COST_PER_FACTOR * (end - next) as f64)?;
             product = (next..end).fold(product, |product, factor| self.times(product, factor));
             next = end + u64::from(end.is_multiple_of(self.prime));
@@ -61,7 +61,7 @@ impl PrimePower {
     }
 
     /// How often the prime divides n!, by Legendre's formula.
-    fn in_factorial(self, n: &UBig) -> UBig {
+    fn factorial_valuation(self, n: &UBig) -> UBig {
         self.quotients(n).skip(1).sum()
     }
 
@@ -76,7 +76,7 @@ impl PrimePower {
         self.quotients(n).zip(self.quotients(k)).map(pair).collect()
     }
 
-    fn by_digits(self, digits: &[(u64, u64)], meter: &mut Meter) -> Result<u64, Interrupt> {
+    fn by_lucas(self, digits: &[(u64, u64)], meter: &mut Meter) -> Result<u64, Interrupt> {
         let (mut above, mut below) = (1, 1);
         for &(n, k) in digits {
             above = self.times(above, self.product(n - k + 1..=n, meter)?);
@@ -126,14 +126,16 @@ impl PrimePower {
 
     /// Returns how often the prime divides the binomial, or None if the whole prime power divides
     /// it.
-    fn in_binomial(self, n: &UBig, k: &UBig) -> Option<u64> {
-        let times = self.in_factorial(n) - self.in_factorial(k) - self.in_factorial(&(n - k));
+    fn binomial_valuation(self, n: &UBig, k: &UBig) -> Option<u64> {
+        let times = self.factorial_valuation(n)
+            - self.factorial_valuation(k)
+            - self.factorial_valuation(&(n - k));
         u64::try_from(times).ok().filter(|&times| times < self.exponent.into())
     }
 
     /// Estimates the multiplications that [`Self::binomial`] takes.
     fn factors_in_binomial(self, n: &UBig, k: &UBig) -> f64 {
-        match self.in_binomial(n, k) {
+        match self.binomial_valuation(n, k) {
             None => 0.0,
             _ if self.exponent == 1 => self.digits(n, k).iter().map(|it| 2.0 * it.1 as f64).sum(),
             _ => (4.0 * k.to_f64().value()).min(self.value as f64),
@@ -141,9 +143,9 @@ impl PrimePower {
     }
 
     fn binomial(self, n: &UBig, k: &UBig, meter: &mut Meter) -> Result<u64, Interrupt> {
-        let Some(times) = self.in_binomial(n, k) else { return Ok(0) };
+        let Some(times) = self.binomial_valuation(n, k) else { return Ok(0) };
         if self.exponent == 1 {
-            return self.by_digits(&self.digits(n, k), meter);
+            return self.by_lucas(&self.digits(n, k), meter);
         }
         let (above, below) = match u64::try_from(k) {
             Ok(few) if few < self.value / 4 => {
@@ -158,7 +160,7 @@ impl PrimePower {
     }
 
     fn factorial(self, n: &UBig, meter: &mut Meter) -> Result<u64, Interrupt> {
-        let times = match u64::try_from(self.in_factorial(n)) {
+        let times = match u64::try_from(self.factorial_valuation(n)) {
             Ok(times) if times < self.exponent.into() => times,
             _ => return Ok(0),
         };
@@ -174,7 +176,7 @@ impl PrimePower {
 }
 
 /// Joins residues modulo each of the powers, by the Chinese remainder theorem.
-fn joined(
+fn chinese_remainder(
     powers: &[PrimePower],
     mut residue: impl FnMut(PrimePower) -> Result<u64, Interrupt>,
 ) -> Result<UBig, Interrupt> {
@@ -200,13 +202,13 @@ pub fn binomial(
     control: &Control,
 ) -> Result<UBig, Interrupt> {
     let meter = &mut Meter::open_ended(control, cost(n, k, powers));
-    joined(powers, |power| power.binomial(n, k, meter))
+    chinese_remainder(powers, |power| power.binomial(n, k, meter))
 }
 
 /// The factorial modulo the product of powers of distinct primes.
 pub fn factorial(n: &UBig, powers: &[PrimePower], control: &Control) -> Result<UBig, Interrupt> {
     let meter = &mut Meter::silent(control);
-    joined(powers, |power| power.factorial(n, meter))
+    chinese_remainder(powers, |power| power.factorial(n, meter))
 }
 
 /// Computes the binomial modulo any number from the binomial's own factorisation. By Kummer's

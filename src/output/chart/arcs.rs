@@ -1,7 +1,5 @@
 //! Draws a cannon game in text: the arcs, the target, the wall, and axes in metres.
 
-use serde_json::{Value as Json, json};
-
 use super::canvas::{Canvas, Ink, MAX_WIDTH, straight_line, thin_line};
 use crate::app::chart::{Arcs, Point, Series};
 use crate::games::cannon::Wall;
@@ -63,10 +61,6 @@ pub fn draw(&Arcs { target, wall, ref arcs, .. }: &Arcs, frame: Frame, theme: Th
         column += meaning.len() + 4;
     }
     canvas.text(theme.colour)
-}
-
-pub fn wall_fields(wall: Wall) -> Json {
-    json!({ "height": wall.height(), "distance": wall.distance() })
 }
 
 /// The stretches of a line that lie within the ranges of x and of y, by Liang-Barsky clipping.

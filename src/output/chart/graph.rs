@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::axes::{axes, caption, legend};
 use super::canvas::{Canvas, Ink, MAX_WIDTH, Place, SHADES, straight_line};
-use super::{axes, caption, key};
 use crate::app::chart::{Graph, Point, Scale, Style};
 use crate::output::diagnostic::escape;
-use crate::output::theme::{Page, Tone};
+use crate::output::page::Page;
+use crate::output::theme::Tone;
 
 const ROWS: usize = 16;
 /// A graph with equal scales has up to this many rows. It needs more than [`ROWS`], since its
@@ -115,14 +116,14 @@ pub fn draw(page: &mut Page, graph: &Graph) {
         }
     }
     let [x_label, y_label] = graph.captions();
-    page.fold(Tone::Title, &escape(&graph.title), 0, width);
+    page.wrap(Tone::Title, &escape(&graph.title), 0, width);
     if (graph.has_own_title || graph.is_log[1]) && !y_label.is_empty() {
-        page.fold(Tone::Plain, &escape(&y_label), 0, width);
+        page.wrap(Tone::Plain, &escape(&y_label), 0, width);
     }
     page.text += &canvas.text(page.theme.colour);
     caption(page, &x_label, frame.layout());
     if !is_alone {
-        key(page, (0..).map(Ink::Series).zip(graph.series.iter().map(|it| it.name.clone())));
+        legend(page, (0..).map(Ink::Series).zip(graph.series.iter().map(|it| it.name.clone())));
     }
     if let Some(note) = graph.thinning_note() {
         page.line(Tone::Quiet, format!("({note})"));

@@ -2,8 +2,10 @@
 
 use std::f64::consts::SQRT_2;
 
+use super::SOLID;
+use super::area::Area;
+use super::mark::{Mark, PENS, legend};
 use super::sheet::{Anchor, Format, INK, Sheet, polyline, rectangle};
-use super::{Area, Mark, PENS, SOLID, legend};
 use crate::app::chart::{Graph, Scale, Style};
 
 /// A line through at most this many points also marks each of them.

@@ -43,7 +43,7 @@ pub fn factor(work: &mut Workspace, arguments: &[Number]) -> Result<Working> {
             parts.extend(caveat(&factors));
         }
         [.., second_largest, _] => {
-            parts.push(ladder(&n.floor(), &primes));
+            parts.push(repeated_division(&n.floor(), &primes));
             if *second_largest > TRIAL_LIMIT.into() {
                 parts.push(Part::plain("Trial division is slow to find factors this large, so primeplay uses methods such as Pollard's rho, elliptic curves and the quadratic sieve."));
             }
@@ -56,7 +56,7 @@ pub fn factor(work: &mut Workspace, arguments: &[Number]) -> Result<Working> {
 }
 
 /// Shows the division by each prime factor in turn.
-fn ladder(n: &IBig, primes: &[&Number]) -> Part {
+fn repeated_division(n: &IBig, primes: &[&Number]) -> Part {
     let multiplied = |primes: &[&Number]| primes.iter().map(|it| it.floor()).product::<IBig>();
     let text = "Divide by the least prime that leaves no remainder, until a prime is left.";
     Steps::from_iter(0..primes.len() - 1).under(text, |done| {

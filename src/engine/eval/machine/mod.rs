@@ -6,6 +6,7 @@
 //! instead.
 
 mod code;
+mod compiler;
 
 use code::{Code, Instruction, Register, WINDOW};
 
@@ -61,7 +62,7 @@ pub struct Mode {
 
 impl Mode {
     /// The mode of a call that the program has really reached, so that it is not speculative.
-    pub const IN_EARNEST: Self = Self { remembers: true, deadline: None };
+    pub const REACHED: Self = Self { remembers: true, deadline: None };
 }
 
 impl<'p> Evaluator<'p> {
@@ -104,7 +105,8 @@ impl<'p> Evaluator<'p> {
 impl<'p> Machine<'p> {
     #[cold]
     fn new(program: &'p Program) -> Box<Self> {
-        let codes: Vec<_> = program.functions.iter().map(|it| code::compile(it, program)).collect();
+        let codes: Vec<_> =
+            program.functions.iter().map(|it| compiler::compile(it, program)).collect();
         let (back_off, registers) = (vec![0; codes.len()], vec![0; WINDOW]);
         Box::new(Self { codes, back_off, registers, keys: Vec::new(), frames: Vec::new() })
     }
@@ -261,8 +263,8 @@ impl<'p> Machine<'p> {
             let Code { arity, recursion, .. } = codes[frame.function as usize];
             if recursion != Recursion::None && mode.remembers {
                 let key = keys.len() - arity;
-                let is_link = calls <= 1 && frame.caller == frame.function;
-                if !is_link || frames.len() % CHECKPOINT_GAP == 0 {
+                let is_in_chain = calls <= 1 && frame.caller == frame.function;
+                if !is_in_chain || frames.len() % CHECKPOINT_GAP == 0 {
                     let held = evaluator.work.held();
                     evaluator.memo.insert_word(frame.function as usize, &keys[key..], result, held);
                 }

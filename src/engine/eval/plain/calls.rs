@@ -73,7 +73,7 @@ impl<'a> Evaluator<'a> {
         let (function, draws) = (&self.program.functions[index], self.work.draws);
         if function.recursion == Recursion::None {
             let top = self.stack.len();
-            let result = self.open(function, base, modulus);
+            let result = self.run_in_frame(function, base, modulus);
             if is_suspended(&result) {
                 self.suspend(index, Arguments::new(&self.stack[base..top], modulus), draws);
             }
@@ -91,14 +91,14 @@ impl<'a> Evaluator<'a> {
             return Err(Error::new("a worker thread leaves recursion to the leader"));
         }
         if let Some(words) = words.filter(|_| self.settings.optimise)
-            && let Some(result) = self.on_machine(index, words, Mode::IN_EARNEST)?.value()
+            && let Some(result) = self.on_machine(index, words, Mode::REACHED)?.value()
         {
             return Ok(Operand::Value(result));
         }
         // A tail call overwrites the frame, so the key is taken first.
         let key = words.ok_or_else(|| Arguments::new(&self.stack[base..], modulus));
         let reductions = self.reductions;
-        let result = self.open(function, base, modulus);
+        let result = self.run_in_frame(function, base, modulus);
         // A call that has used `random` would give another result next time, so it is not
         // remembered.
         if self.work.draws != draws && result.is_ok() {
@@ -144,7 +144,7 @@ impl<'a> Evaluator<'a> {
 
     /// Runs the function's body in a new frame, within the limits on depth and memory.
     #[inline(always)]
-    fn open(
+    fn run_in_frame(
         &mut self,
         function: &'a UserFunction,
         base: usize,
@@ -190,7 +190,7 @@ impl<'a> Evaluator<'a> {
         let mut node = self.begin(function, base)?;
         let mut result = loop {
             node = match &node.kind {
-                Kind::Conditional(conditional) => self.side(conditional, base)?,
+                Kind::Conditional(conditional) => self.branch(conditional, base)?,
                 Kind::Logic(decisive, operands) if let [others @ .., last] = &*operands.0 => {
                     if self.decides(*decisive, others, base)? {
                         return Ok(Operand::Value(Value::Bool(*decisive)));

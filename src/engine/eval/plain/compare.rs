@@ -80,7 +80,7 @@ impl Evaluator<'_> {
         }
         for (pulled, iterated) in [(right, left), (left, right)] {
             if let Some(feed) = Feed::new(&mut self.work, pulled, true)? {
-                return self.follows(iterated, feed, true);
+                return self.matches_feed(iterated, feed, true);
             }
         }
         // Both sequences can only push their items, so one of them has to be stored.
@@ -90,8 +90,9 @@ impl Evaluator<'_> {
         ] {
             let list = self.collect(&stored)?;
             let is_short = (list.items().len() as i64) < PREFIX;
-            let is_same = self
-                .holding(list.bytes(), |it| it.follows(&iterated, Feed::of_list(list), is_whole))?;
+            let is_same = self.holding(list.bytes(), |it| {
+                it.matches_feed(&iterated, Feed::of_list(list), is_whole)
+            })?;
             if is_short || !is_same {
                 return Ok(is_same);
             }
@@ -101,7 +102,12 @@ impl Evaluator<'_> {
 
     /// Tests whether the sequence has exactly the items of the feed, and stops at the first
     /// difference.
-    fn follows(&mut self, sequence: &Sequence, mut feed: Feed, needs_end: bool) -> Result<bool> {
+    fn matches_feed(
+        &mut self,
+        sequence: &Sequence,
+        mut feed: Feed,
+        needs_end: bool,
+    ) -> Result<bool> {
         let item = |evaluator: &mut Evaluator, item| {
             evaluator.work.charge(20 + Value::bytes(&item) / 8)?;
             let is_same =

@@ -16,12 +16,12 @@ use crate::lang::value::{End, Number, Value};
 use crate::lang::workspace::Held;
 
 /// An accumulator whose memory is accounted for, since the next item may come from a deep recursion.
-struct Folding {
+struct FoldSink {
     accumulator: Accumulator,
     held: Held,
 }
 
-impl Sink for Folding {
+impl Sink for FoldSink {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
         if let Value::Number(Number::Small(n)) = item
             && self.accumulator.takes_word(n)
@@ -71,10 +71,10 @@ impl<'a> Evaluator<'a> {
         let result = match &operand.kind {
             // `any [a, b]` stops at the item that decides.
             Kind::List(items) if matches!(fold, Fold::All | Fold::Any) => {
-                self.accumulate(Accumulator::new(fold), |it, folding| {
+                self.accumulate(Accumulator::new(fold), |it, sink| {
                     for item in &items.0 {
                         let value = it.item(item, frame)?;
-                        or_break!(folding.item(it, value).at(item.span));
+                        or_break!(sink.item(it, value).at(item.span));
                     }
                     Ok(Continue(()))
                 })?
@@ -82,8 +82,8 @@ impl<'a> Evaluator<'a> {
             _ => match self.evaluate_for(fold, operand, frame)?.into_sequence() {
                 Ok(sequence) => self.fold_sequence(fold, &sequence).at(operand.span)?,
                 Err(single) if matches!(fold, Fold::Gcd | Fold::Lcm) => self
-                    .accumulate(Accumulator::new(fold), |it, folding| {
-                        folding.item(it, single).at(operand.span)
+                    .accumulate(Accumulator::new(fold), |it, sink| {
+                        sink.item(it, single).at(operand.span)
                     })?,
                 Err(single) => return Err(self.not_a_sequence(&single, operand)),
             },
@@ -149,7 +149,7 @@ impl<'a> Evaluator<'a> {
         {
             accumulator.expect_a_real();
         }
-        self.accumulate(accumulator, |it, folding| it.iterate_modulo(sequence, modulus, folding))
+        self.accumulate(accumulator, |it, sink| it.iterate_modulo(sequence, modulus, sink))
     }
 
     /// Finds the first or the last item, if there is one.
@@ -161,10 +161,10 @@ impl<'a> Evaluator<'a> {
     fn accumulate(
         &mut self,
         accumulator: Accumulator,
-        push_items: impl FnOnce(&mut Self, &mut Folding) -> Flow,
+        push_items: impl FnOnce(&mut Self, &mut FoldSink) -> Flow,
     ) -> Result<Option<Value>> {
-        let mut folding = Folding { accumulator, held: self.work.hold(0) };
-        let _ = push_items(self, &mut folding)?;
-        folding.accumulator.finish(&mut self.work)
+        let mut sink = FoldSink { accumulator, held: self.work.hold(0) };
+        let _ = push_items(self, &mut sink)?;
+        sink.accumulator.finish(&mut self.work)
     }
 }

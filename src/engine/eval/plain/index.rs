@@ -38,7 +38,7 @@ impl<'a> Evaluator<'a> {
             })?;
             operand = self.holding(sequence.unshared_bytes(), |it| {
                 let position = it.evaluate(index, frame)?;
-                it.part_or_item(&sequence, span, position).at(index.span)
+                it.slice_or_item(&sequence, span, position).at(index.span)
             })?;
             span = span.to(index.span);
         }
@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
 
     /// Takes a slice if the index is a range, and otherwise an item. `span` locates the sequence in
     /// the text, for errors.
-    fn part_or_item<'e>(
+    fn slice_or_item<'e>(
         &mut self,
         sequence: &Sequence<'e>,
         span: Span,
@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
                     self.position(range.low.clone().into(), span)?,
                     self.position(high.clone().into(), span)?,
                 ];
-                self.part(sequence, span, &ends).map(Operand::from)
+                self.slice(sequence, span, &ends).map(Operand::from)
             }
             Operand::Value(single) if !single.is_sequence() => {
                 let position = self.position(single.into_integer()?, span)?;
@@ -129,19 +129,23 @@ impl<'a> Evaluator<'a> {
                     Ok(if found.is_some() { Break(()) } else { Continue(()) })
                 };
                 let _ = self.iterate(sequence, &mut Each { needs_end: false, item })?;
-                return found.ok_or_else(|| self.outside(span, seen.into(), position));
+                return found.ok_or_else(|| self.no_such_position(span, seen.into(), position));
             }
         };
         match item {
             Some(item) => Ok(item),
             None => {
                 let count = self.fold_sequence(Fold::Count, sequence)?;
-                Err(self.outside(span, count.expect("a count always has a result"), position))
+                Err(self.no_such_position(
+                    span,
+                    count.expect("a count always has a result"),
+                    position,
+                ))
             }
         }
     }
 
-    fn part<'e>(
+    fn slice<'e>(
         &mut self,
         sequence: &Sequence<'e>,
         span: Span,
@@ -159,7 +163,7 @@ impl<'a> Evaluator<'a> {
             Sequence::List(list, part) => {
                 let offset = |at: &Position| {
                     at.offset(part.len())
-                        .ok_or_else(|| self.outside(span, (part.len() as u64).into(), at))
+                        .ok_or_else(|| self.no_such_position(span, (part.len() as u64).into(), at))
                 };
                 let (first, last) = (offset(&ends[0])?, offset(&ends[1])?);
                 Ok(Sequence::List(
@@ -168,19 +172,19 @@ impl<'a> Evaluator<'a> {
                 ))
             }
             _ if let Some(range) = self.shortcut(|work| plan::narrow(work, sequence, reach))? => {
-                self.part(&range, span, ends)
+                self.slice(&range, span, ends)
             }
             _ => {
                 let stored = match reach {
                     Some(n) => self.collect(&sequence.first(n.clone())?)?,
                     None => self.collect(sequence)?,
                 };
-                self.part(&Sequence::list(stored), span, ends)
+                self.slice(&Sequence::list(stored), span, ends)
             }
         }
     }
 
-    fn outside(&self, span: Span, count: Value, Position(from, n): &Position) -> Error {
+    fn no_such_position(&self, span: Span, count: Value, Position(from, n): &Position) -> Error {
         let (name, n) = (clip(self.program.text_of(span)), n.brief());
         let sign = if *from == End::Last { "-" } else { "" };
         let error = |items: &str| {

@@ -14,10 +14,10 @@ impl Evaluator<'_> {
         let wanted = self.item(item, frame)?;
         let _held = self.work.hold(wanted.unshared_bytes());
         let sequence = self.sequence(operand, frame)?;
-        self.holds(&sequence, &wanted).at(item.span.to(operand.span))
+        self.contains(&sequence, &wanted).at(item.span.to(operand.span))
     }
 
-    fn holds(&mut self, sequence: &Sequence, wanted: &Value) -> Result<bool> {
+    fn contains(&mut self, sequence: &Sequence, wanted: &Value) -> Result<bool> {
         let held = self.work.held();
         match sequence {
             Sequence::Range(range) | Sequence::Reversed(range) => {
@@ -34,7 +34,7 @@ impl Evaluator<'_> {
             Sequence::Joined(parts) => self.with_stack(|it| {
                 parts
                     .iter()
-                    .try_fold(false, |is_found, part| Ok(is_found || it.holds(part, wanted)?))
+                    .try_fold(false, |is_found, part| Ok(is_found || it.contains(part, wanted)?))
             }),
             _ => {
                 let flow = self.each(sequence, |evaluator, item| {

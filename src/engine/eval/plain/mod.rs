@@ -6,6 +6,7 @@ mod calls;
 mod compare;
 mod folds;
 mod index;
+mod iteration;
 mod membership;
 mod modular;
 mod random;
@@ -20,7 +21,7 @@ use std::sync::Arc;
 
 pub use recurrences::Linearity;
 pub use suspension::Calls;
-pub use towers::Size;
+pub use towers::LowerBound;
 
 use super::{Evaluator, Operand};
 use crate::base::error::{Error, Place, Result};
@@ -48,7 +49,7 @@ impl<'a> Evaluator<'a> {
         'a: 'e,
     {
         while let Kind::Conditional(conditional) = &node.kind {
-            node = self.side(conditional, frame)?;
+            node = self.branch(conditional, frame)?;
         }
         match self.invariants.find(node, frame) {
             Some(index) => self.invariant(index, node, frame, None),
@@ -189,7 +190,7 @@ impl<'a> Evaluator<'a> {
 
     /// Returns the branch that the conditions pick.
     #[inline(always)]
-    fn side<'e>(&mut self, conditional: &'e Conditional, frame: usize) -> Result<&'e Node> {
+    fn branch<'e>(&mut self, conditional: &'e Conditional, frame: usize) -> Result<&'e Node> {
         for [condition, value] in &conditional.arms {
             if self.truth(condition, frame)? {
                 return Ok(value);

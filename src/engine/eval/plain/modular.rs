@@ -78,8 +78,8 @@ impl<'a> Evaluator<'a> {
         let before = (self.reductions, self.work.draws);
         let residue = match &node.kind {
             Kind::Conditional(conditional) => {
-                let side = self.side(conditional, frame)?;
-                return self.under_modulus(side, frame, modulus);
+                let branch = self.branch(conditional, frame)?;
+                return self.under_modulus(branch, frame, modulus);
             }
             Kind::Call(function, arguments) => {
                 return self.call(

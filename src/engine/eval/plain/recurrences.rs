@@ -21,7 +21,7 @@ const LEAST_ARGUMENT: i64 = 100;
 #[derive(Clone, Default)]
 pub enum Linearity {
     #[default]
-    Unread,
+    Unknown,
     /// The definition is not a linear recurrence, or a call further up the stack has borrowed its
     /// recurrence.
     Declined,
@@ -36,7 +36,7 @@ pub struct Known {
     /// constants of the recurrence.
     arguments: Vec<Value>,
     /// The index of the first initial term, and the values of all the initial terms.
-    bases: Option<(IBig, Vec<IBig>)>,
+    initial_terms: Option<(IBig, Vec<IBig>)>,
     /// The modulus of the latest call. The fields below are about the calls under it.
     modulus: Option<IBig>,
     /// Ordinary calls have been made up to the index `reached`. Since then, Bostan-Mori has `spent`
@@ -49,7 +49,7 @@ pub struct Known {
 }
 
 impl Known {
-    fn serves(&self, arguments: &[Value]) -> bool {
+    fn applies_to(&self, arguments: &[Value]) -> bool {
         let is_same = |(at, (a, b)): (usize, (&Value, &Value))| {
             matches!(a, Value::Number(number) if number.is_integer())
                 && (at == self.recurrence.position || a == b)
@@ -59,7 +59,7 @@ impl Known {
 
     fn index(&self, arguments: &[Value]) -> IBig {
         let Value::Number(n) = &arguments[self.recurrence.position] else {
-            unreachable!("it is served")
+            unreachable!("the index is an integer")
         };
         n.floor()
     }
@@ -78,7 +78,9 @@ impl<'a> Evaluator<'a> {
         if let Linearity::Declined = self.linearities[function] {
             return Ok(None);
         }
-        self.with_recurrence(function, base, |it, known| it.halve(known, function, base, modulus))
+        self.with_recurrence(function, base, |it, known| {
+            it.distant_term(known, function, base, modulus)
+        })
     }
 
     /// Returns a lower bound on the result of a call, if the function is an increasing linear
@@ -90,8 +92,9 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Option<IBig>> {
         self.with_recurrence(function, base, |it, known| {
             let n = known.index(&it.stack[base..]);
-            let bases = it.bases(known, function, base, &n)?;
-            Ok(bases.and_then(|(start, terms)| known.recurrence.lower_bound(&n, &start, terms)))
+            let initial_terms = it.initial_terms(known, function, base, &n)?;
+            Ok(initial_terms
+                .and_then(|(start, terms)| known.recurrence.lower_bound(&n, &start, terms)))
         })
     }
 
@@ -113,17 +116,17 @@ impl<'a> Evaluator<'a> {
         }
         let mut known =
             match std::mem::replace(&mut self.linearities[function], Linearity::Declined) {
-                Linearity::Linear(known) if known.serves(arguments) => known,
-                Linearity::Unread | Linearity::Linear(_)
+                Linearity::Linear(known) if known.applies_to(arguments) => known,
+                Linearity::Unknown | Linearity::Linear(_)
                     if may_be_linear
                         && let Some(it) = Recurrence::of(self.program, function, arguments) =>
                 {
                     let (reached, arguments) = (it.threshold.clone(), arguments.to_vec());
-                    let (bases, modulus, spent, limit) = Default::default();
+                    let (initial_terms, modulus, spent, limit) = Default::default();
                     Box::new(Known {
                         recurrence: it.into(),
                         arguments,
-                        bases,
+                        initial_terms,
                         modulus,
                         reached,
                         spent,
@@ -137,7 +140,7 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    fn halve(
+    fn distant_term(
         &mut self,
         known: &mut Known,
         function: usize,
@@ -170,7 +173,9 @@ impl<'a> Evaluator<'a> {
         if modulus.is_none() && known.limit.as_ref().is_some_and(|limit| n >= *limit) {
             return Ok(None);
         }
-        let Some((start, terms)) = self.bases(known, function, base, &n)? else { return Ok(None) };
+        let Some((start, terms)) = self.initial_terms(known, function, base, &n)? else {
+            return Ok(None);
+        };
         known.spent += known.recurrence.cost(&n);
         let Some(value) =
             known.recurrence.value(&mut self.work, &n, (&start, terms), modulus.as_ref())?
@@ -186,7 +191,7 @@ impl<'a> Evaluator<'a> {
 
     /// Returns the index of the first initial term that f(n) depends on, and the values of all
     /// those terms. Returns None unless they are integers.
-    fn bases(
+    fn initial_terms(
         &mut self,
         known: &mut Known,
         function: usize,
@@ -194,7 +199,7 @@ impl<'a> Evaluator<'a> {
         n: &IBig,
     ) -> Result<Option<(IBig, Vec<IBig>)>> {
         let Some(indexes) = known.recurrence.bases(n) else { return Ok(None) };
-        if known.bases.as_ref().is_none_or(|(start, _)| *start != indexes[0]) {
+        if known.initial_terms.as_ref().is_none_or(|(start, _)| *start != indexes[0]) {
             let (top, mut values) = (self.stack.len(), Vec::new());
             for index in &indexes {
                 self.stack.extend_from_within(base..top);
@@ -214,8 +219,8 @@ impl<'a> Evaluator<'a> {
                     }
                 }
             }
-            known.bases = Some((indexes[0].clone(), values));
+            known.initial_terms = Some((indexes[0].clone(), values));
         }
-        Ok(known.bases.clone())
+        Ok(known.initial_terms.clone())
     }
 }

@@ -20,13 +20,13 @@ const MAX_REMEMBERED: usize = 1 << 16;
 
 /// What is known of an exponent: its value, or a lower bound on it.
 #[derive(Clone, Copy)]
-pub enum Size {
+pub enum LowerBound {
     Exactly(i64),
     /// A lower bound, which is always positive.
     AtLeast(i64),
 }
 
-impl Size {
+impl LowerBound {
     fn of(number: &Number) -> Option<Self> {
         match number {
             Number::Small(n) => Some(Self::Exactly(*n)),
@@ -74,7 +74,7 @@ impl Evaluator<'_> {
         // Once a call has been found to need a bound, skip the attempt at an exact value. In a
         // tower built by recursion, that attempt would descend the whole tower again at every
         // level.
-        let is_expected = !self.sizes.is_empty() && modulus.as_u64().is_some();
+        let is_expected = !self.lower_bounds.is_empty() && modulus.as_u64().is_some();
         let mut refusal = None;
         if !is_expected && !self.is_forced(Technique::Tower) {
             match self.number(node, frame) {
@@ -99,8 +99,8 @@ impl Evaluator<'_> {
             return Ok(None);
         }
         let enough = modulus.magnitude().bit_len() as i64;
-        match self.size(node, frame, 0) {
-            Ok(Some(Size::AtLeast(least))) if least >= enough => {}
+        match self.lower_bound(node, frame, 0) {
+            Ok(Some(LowerBound::AtLeast(least))) if least >= enough => {}
             Err(error) if !error.is_refusal() => return Err(error),
             _ => return Ok(None),
         }
@@ -121,69 +121,84 @@ impl Evaluator<'_> {
 
     /// Bounds the node's value from below, without working out any long number. `depth` is the
     /// number of function calls that this search has entered.
-    fn size(&mut self, node: &Node, frame: usize, depth: usize) -> Result<Option<Size>> {
+    fn lower_bound(
+        &mut self,
+        node: &Node,
+        frame: usize,
+        depth: usize,
+    ) -> Result<Option<LowerBound>> {
         self.work.charge(20)?;
         match &node.kind {
             Kind::Conditional(conditional) => {
-                let side = self.side(conditional, frame)?;
-                return self.size(side, frame, depth);
+                let branch = self.branch(conditional, frame)?;
+                return self.lower_bound(branch, frame, depth);
             }
             Kind::Chain(chain) => {
-                let mut total = self.size(&chain.first, frame, depth)?;
+                let mut total = self.lower_bound(&chain.first, frame, depth)?;
                 for (operator, operand) in &chain.rest {
                     let Some(left) = total else { break };
-                    total =
-                        self.size(operand, frame, depth)?.and_then(|it| left.apply(*operator, it));
+                    total = self
+                        .lower_bound(operand, frame, depth)?
+                        .and_then(|it| left.apply(*operator, it));
                 }
                 return Ok(total);
             }
             Kind::Call(function, arguments) => {
                 let (base, mut held) = (self.stack.len(), self.work.hold(0));
-                let size = self.push_arguments(&arguments.0, frame, &mut held).and_then(|()| {
-                    self.with_stack(|it| it.size_of_call(*function as usize, base, depth + 1))
+                let bound = self.push_arguments(&arguments.0, frame, &mut held).and_then(|()| {
+                    self.with_stack(|it| {
+                        it.lower_bound_of_call(*function as usize, base, depth + 1)
+                    })
                 });
                 self.stack.truncate(base);
-                return size;
+                return bound;
             }
             Kind::Apply(apply) if apply.function.is(&FACTORIAL) => {
-                let n = self.size(&apply.arguments[0], frame, depth)?;
+                let n = self.lower_bound(&apply.arguments[0], frame, depth)?;
                 if n.is_some_and(|it| it.least() >= LARGE_FACTORIAL) {
-                    return Ok(Some(Size::AtLeast(i64::MAX)));
+                    return Ok(Some(LowerBound::AtLeast(i64::MAX)));
                 }
             }
             Kind::Apply(apply) if apply.function.facts == Facts::Binomial => {
                 let n = self.number(&apply.arguments[0], frame)?;
                 let k = self.number(&apply.arguments[1], frame)?;
-                let least = Size::of(&n).map(Size::least).filter(|&it| it > 1000);
+                let least = LowerBound::of(&n).map(LowerBound::least).filter(|&it| it > 1000);
                 if least.is_some() && k >= Number::Small(1) && k < n {
-                    return Ok(least.map(Size::AtLeast));
+                    return Ok(least.map(LowerBound::AtLeast));
                 }
             }
             _ => {}
         }
-        Ok(Size::of(&self.number(node, frame)?))
+        Ok(LowerBound::of(&self.number(node, frame)?))
     }
 
-    fn size_of_call(&mut self, index: usize, base: usize, depth: usize) -> Result<Option<Size>> {
+    fn lower_bound_of_call(
+        &mut self,
+        index: usize,
+        base: usize,
+        depth: usize,
+    ) -> Result<Option<LowerBound>> {
         let key = (index, Arguments::new(&self.stack[base..], None));
-        if let Some(&size) = self.sizes.get(&key) {
-            return Ok(size);
+        if let Some(&bound) = self.lower_bounds.get(&key) {
+            return Ok(bound);
         }
         let function = &self.program.functions[index];
-        let size =
+        let bound =
             match self.bound_by_recurrence(index, base)?.and_then(|it| i64::try_from(it).ok()) {
-                Some(least @ 1..) => Some(Size::AtLeast(least)),
-                _ if depth > self.settings.stack_levels || self.sizes.len() == MAX_REMEMBERED => {
+                Some(least @ 1..) => Some(LowerBound::AtLeast(least)),
+                _ if depth > self.settings.stack_levels
+                    || self.lower_bounds.len() == MAX_REMEMBERED =>
+                {
                     return Ok(None);
                 }
                 _ => {
                     self.stack.resize(base + function.slots, UNSET);
-                    self.size(&function.body, base, depth)?
+                    self.lower_bound(&function.body, base, depth)?
                 }
             };
-        if self.sizes.len() < MAX_REMEMBERED && key.1.bytes < 1024 {
-            self.sizes.insert(key, size);
+        if self.lower_bounds.len() < MAX_REMEMBERED && key.1.bytes < 1024 {
+            self.lower_bounds.insert(key, bound);
         }
-        Ok(size)
+        Ok(bound)
     }
 }

@@ -14,7 +14,7 @@
 
 use super::formula::Formula;
 use super::hyperbola::{product_cost, product_sums};
-use super::leaves::{Blocks, LEAF_COST, SHARE_COST, leaves};
+use super::leaves::{BLOCK_VISIT_COST, Blocks, LEAF_COST, leaves};
 use super::mertens::{self, MERTENS_COST};
 use super::points::{Points, floor_root};
 use super::series::{Factor, Series};
@@ -105,7 +105,7 @@ impl Chain {
             let (count, exponent) = (large as f64, 1.0 - 0.5 / f64::from(points.root));
             let roots = (top as f64).sqrt() * count.powf(exponent) / exponent;
             let per_link = entries as f64 * (POINT_COST + TABLE_COST * (count + 1.0).ln() / 3.0)
-                + count * SHARE_COST * blocks.count();
+                + count * BLOCK_VISIT_COST * blocks.count();
             let cost = bound as f64 * sieving + blocks.bound as f64 * resieving + roots * per_root;
             let cost = setup + cost + per_link * links.len().max(1) as f64;
             (entries >= large).then_some(Self { points, large, blocks, cost })

@@ -1,6 +1,6 @@
 //! A segmented sieve for the values of any multiplicative function over a ring.
 
-use super::function::Values;
+use super::values::Values;
 use super::wheel::Wheel;
 use crate::base::control::{Control, Interrupt};
 use crate::math::sieve::primes_up_to;

@@ -17,7 +17,7 @@ use crate::math::sums::power_sums::wide::divide;
 use crate::math::sums::word_ring::WordRing;
 
 /// The nanoseconds to find which leaves of a point lie in a block.
-pub const SHARE_COST: f64 = 20.0;
+pub const BLOCK_VISIT_COST: f64 = 20.0;
 /// The nanoseconds for a leaf, apart from the formula.
 pub const LEAF_COST: f64 = 2.0;
 
@@ -36,11 +36,11 @@ pub struct Blocks {
 }
 
 /// The leaves of one point that lie in one block. Both ranges hold ranks.
-pub struct Share {
+pub struct LeavesInBlock {
     pub ks: Range<u64>,
     pub ms: Range<u64>,
     /// The bound K: the k up to it are taken one by one, and the larger k by way of m.
-    pub turn: u64,
+    pub split: u64,
 }
 
 impl Blocks {
@@ -63,12 +63,16 @@ impl Blocks {
 
     /// Finds the leaves of v that lie in `block`. `balance` is the preferred ratio of K to √v.
     #[inline]
-    pub fn share(self, block: &Range<u64>, v: u64, balance: f64) -> Share {
+    pub fn leaves_in(self, block: &Range<u64>, v: u64, balance: f64) -> LeavesInBlock {
         let low = PrimeToSix.number(block.start);
         let high = PrimeToSix.number(block.end).min(self.bound + 1);
-        let turn = divide(v, self.bound + 1).max(((v as f64).sqrt() * balance) as u64);
-        let ks = PrimeToSix.count(divide(v, high))..PrimeToSix.count(turn.min(divide(v, low)));
-        Share { ks, ms: block.start..block.end.min(PrimeToSix.count(v / (turn + 1))), turn }
+        let split = divide(v, self.bound + 1).max(((v as f64).sqrt() * balance) as u64);
+        let ks = PrimeToSix.count(divide(v, high))..PrimeToSix.count(split.min(divide(v, low)));
+        LeavesInBlock {
+            ks,
+            ms: block.start..block.end.min(PrimeToSix.count(v / (split + 1))),
+            split,
+        }
     }
 }
 
@@ -93,7 +97,7 @@ pub fn leaves<R: WordRing>(
         let sum_before = |rank: u64| sums[(rank - block.start) as usize];
         each_item(meter, &mut totals[..reaching(points, &block)], |index, total, meter| {
             let (v, mut sum) = (points[index], *total);
-            let Share { ks, ms, turn } = blocks.share(&block, v, 1.0);
+            let LeavesInBlock { ks, ms, split } = blocks.leaves_in(&block, v, 1.0);
             in_batches(ks, LEAF_COST + b.cost / 2.0, meter, |ks| {
                 for k in ks.map(|rank| PrimeToSix.number(rank)) {
                     sum = ring.add_product(
@@ -104,7 +108,7 @@ pub fn leaves<R: WordRing>(
                 }
             })?;
             if !ms.is_empty() {
-                sum = ring.sub(sum, ring.mul(b.sum(turn), ring.sub(sum_before(ms.end), sums[0])));
+                sum = ring.sub(sum, ring.mul(b.sum(split), ring.sub(sum_before(ms.end), sums[0])));
             }
             in_batches(ms, LEAF_COST + b.cost / 2.0, meter, |ms| {
                 for rank in ms {
@@ -113,7 +117,7 @@ pub fn leaves<R: WordRing>(
                 }
             })?;
             *total = sum;
-            meter.charge(SHARE_COST)
+            meter.charge(BLOCK_VISIT_COST)
         })?;
     }
     Ok(totals)

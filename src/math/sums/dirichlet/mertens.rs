@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::leaves::{Blocks, SHARE_COST, Share, reaching};
+use super::leaves::{BLOCK_VISIT_COST, Blocks, LeavesInBlock, reaching};
 use super::moebius::{MoebiusSieve, SEGMENT};
 use super::wheel::Wheel::PrimeToSix;
 use crate::base::control::{Interrupt, Meter};
@@ -171,15 +171,15 @@ impl Block<'_> {
     ) -> Result<(), Interrupt> {
         let [mut of_ks, mut of_ms] = [const { [const { 0..0 }; GROUP] }; 2];
         for (at, (total, &v)) in totals.iter_mut().zip(points).enumerate() {
-            let Share { ks, ms, turn } = blocks.share(&self.ranks, v, BALANCE);
+            let LeavesInBlock { ks, ms, split } = blocks.leaves_in(&self.ranks, v, BALANCE);
             of_ks[at] = ks;
-            meter.charge(SHARE_COST)?;
+            meter.charge(BLOCK_VISIT_COST)?;
             if ms.is_empty() {
                 continue;
             }
             let last = PrimeToSix.number(ms.end - 1);
             let of_signs = self.mertens(last) - i64::from(self.sums[0]) + i64::from(self.signs[0]);
-            *total -= i128::from(of_signs) * i128::from(PrimeToSix.count(turn));
+            *total -= i128::from(of_signs) * i128::from(PrimeToSix.count(split));
             if v < FLOAT_LIMIT {
                 let is_needed = |reciprocal: &f64| reciprocal.abs() > 1.0 / (6 * last + 3) as f64;
                 of_ms[at].end = match self.signed_reciprocals.last().is_some_and(is_needed) {

@@ -19,11 +19,13 @@ mod support;
 mod table;
 #[cfg(test)]
 mod tests;
+mod values;
 mod wheel;
 
 pub use formula::{Formula, Terms};
-pub use function::{Multiplicative, Prime, Values};
+pub use function::{Multiplicative, Prime};
 pub use quotient_sum::{QuotientQuery, QuotientSum};
 pub use series::real_characters;
 pub use sum::Sum;
 pub use table::{Quotients, Table};
+pub use values::Values;

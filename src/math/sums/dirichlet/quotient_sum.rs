@@ -123,11 +123,11 @@ impl Part {
             Self::Multiple(_, sum) => sum.cost(),
             Self::Plain(blocks, weight, rings) => {
                 // Only the degree of ΔP matters here.
-                let rises =
+                let delta =
                     Terms::of(Polynomial::new([(blocks.polynomial.degree().max(1) as u32 - 1, 1)]));
                 over(rings, &|kind| {
                     let half = |a, b, xs| half_cost(a, b, blocks.n, &xs, kind) + a.setup_cost(kind);
-                    half(weight, &rises, blocks.columns()) + half(&rises, weight, blocks.rows())
+                    half(weight, &delta, blocks.columns()) + half(&delta, weight, blocks.rows())
                 })
             }
             Self::Tabled(blocks, table) => {
@@ -248,21 +248,21 @@ impl Blocks {
         meter: &Meter,
     ) -> Result<R::E, Interrupt> {
         let formula = |terms| Formula::new(ring, terms, &mut meter.clone());
-        let (w, rises) =
+        let (w, delta) =
             (formula(weight.clone())?, formula(Terms::of(self.polynomial.difference()))?);
         let (columns, rows) = (self.columns(), self.rows());
         let between =
             |of: &Formula<R>, above: u64, most: u64| ring.sub(of.sum(most), of.sum(above));
-        let (turn, least) = (columns.end - 1, self.n / self.last);
+        let (split, least) = (columns.end - 1, self.n / self.last);
         // The two halves need three corrections. They leave out P(0), they leave out the rows up to
         // the least quotient, and they start each row at k = 1 instead of after the columns.
         let constant = ring
             .mul(ring.big(self.polynomial.coefficient(0)), between(&w, self.first - 1, self.last));
-        let low_rows = ring.mul(rises.sum(least), between(&w, turn, self.last));
-        let excess = ring.mul(w.sum(turn), between(&rises, rows.start - 1, rows.end - 1));
+        let low_rows = ring.mul(delta.sum(least), between(&w, split, self.last));
+        let excess = ring.mul(w.sum(split), between(&delta, rows.start - 1, rows.end - 1));
         let halves = [
-            shared_half(&w, &rises, self.n, columns, meter)?,
-            shared_half(&rises, &w, self.n, rows, meter)?,
+            shared_half(&w, &delta, self.n, columns, meter)?,
+            shared_half(&delta, &w, self.n, rows, meter)?,
         ];
         Ok(ring.sub(ring.total([constant, low_rows, halves[0], halves[1]]), excess))
     }

@@ -126,8 +126,8 @@ impl Method {
         let blocks = |x: u64| match g.series.numerator.is_empty() {
             true => 1.0,
             false => {
-                let turn = turn(x, root, w.tabled) as f64;
-                turn + x as f64 / turn.powi(root as i32)
+                let split = split_point(x, root, w.tabled) as f64;
+                split + x as f64 / split.powi(root as i32)
             }
         };
         let support = density(&h);
@@ -197,11 +197,12 @@ impl Method {
         if let Summatory::One(_) = g {
             return Ok(w.at(floor_root(x, root)));
         }
-        let (points, wheel, turn) =
-            (Points { n: x, root }, plan.series.wheel, turn(x, root, plan.tabled));
-        let (cost, last) = (BLOCK_COST + self.g.lookup_cost + plan.lookup_cost, points.above(turn));
-        let mut sum = ring.sub(R::E::default(), ring.mul(w.at(turn), g.at(last)));
-        in_batches(0..wheel.count(turn), cost, meter, |ranks| {
+        let (points, wheel, split) =
+            (Points { n: x, root }, plan.series.wheel, split_point(x, root, plan.tabled));
+        let (cost, last) =
+            (BLOCK_COST + self.g.lookup_cost + plan.lookup_cost, points.above(split));
+        let mut sum = ring.sub(R::E::default(), ring.mul(w.at(split), g.at(last)));
+        in_batches(0..wheel.count(split), cost, meter, |ranks| {
             for d in ranks.map(|rank| wheel.number(rank)) {
                 sum = ring.add_product(sum, w.term(d), g.at(points.index(d)));
             }
@@ -215,7 +216,7 @@ impl Method {
 
 /// The bound up to which [`Method::blocks`] takes the d one by one. It is from 1 to the `root`-th
 /// root of x, and at most `tabled`.
-fn turn(x: u64, root: u32, tabled: u64) -> u64 {
+fn split_point(x: u64, root: u32, tabled: u64) -> u64 {
     let balanced = (4.0 * x as f32).powf(1.0 / (root + 1) as f32) as u64;
     balanced.min(tabled).min(floor_root(x, root)).max(1)
 }

@@ -7,8 +7,9 @@
 
 use std::ops::Range;
 
-use super::function::{Multiplicative, Values};
+use super::function::Multiplicative;
 use super::points::{Density, floor_root};
+use super::values::Values;
 use crate::base::control::{Control, Interrupt, Meter};
 use crate::math::sieve::{Sieve, primes_up_to};
 use crate::math::sums::jobs::cut;

@@ -54,14 +54,14 @@ impl Curve {
 
     /// Splits the columns where the slope is about -1.
     pub(super) fn steep_and_flat(self, columns: Range<u128>) -> (Range<u128>, Range<u128>) {
-        let before = |turn: u128| columns.start..columns.end.min(turn);
-        let after = |turn: u128| columns.start.max(turn)..columns.end;
+        let before = |split: u128| columns.start..columns.end.min(split);
+        let after = |split: u128| columns.start.max(split)..columns.end;
         match self {
             Self::Hyperbola { n } => (before(n.isqrt() + 1), after(n.isqrt() + 1)),
             Self::Ellipse { n, a, b } => {
                 let (a, b) = (a as f64, b as f64);
-                let turn = (n as f64 * b / (a * (a + b))).sqrt() as u128 + 1;
-                (after(turn), before(turn))
+                let split = (n as f64 * b / (a * (a + b))).sqrt() as u128 + 1;
+                (after(split), before(split))
             }
         }
     }
@@ -75,9 +75,9 @@ impl Curve {
                 // t.
                 let (width, height) = ((n as f64 / a as f64).sqrt(), (n as f64 / b as f64).sqrt());
                 let angle = |x: u64| (x as f64 / width).min(1.0).asin();
-                let turn = angle(columns.end) - angle(columns.start);
+                let sweep = angle(columns.end) - angle(columns.start);
                 let by_column = HULL_COST * (columns.end - columns.start) as f64;
-                START_COST + by_column.min(HULL_COST * (width * height).cbrt() * turn)
+                START_COST + by_column.min(HULL_COST * (width * height).cbrt() * sweep)
             }
         }
     }
@@ -118,10 +118,10 @@ fn hull_cost(n: u128, sums: usize) -> f64 {
 
 /// Estimates the nanoseconds for [`hyperbola_sums`] with this many sums.
 pub fn hyperbola_cost(n: u128, columns: &Range<u64>, sums: usize) -> f64 {
-    let (cost, turn) = division_cost(n, sums);
-    let turn = turn.min(columns.end).max(columns.start).max(1) as f64;
-    let followed = (columns.end as f64 / turn).max(1.0).ln();
-    START_COST + cost * (turn - columns.start as f64) + hull_cost(n, sums) * followed
+    let (cost, split) = division_cost(n, sums);
+    let split = split.min(columns.end).max(columns.start).max(1) as f64;
+    let followed = (columns.end as f64 / split).max(1.0).ln();
+    START_COST + cost * (split - columns.start as f64) + hull_cost(n, sums) * followed
 }
 
 /// Returns the first K of three sums over the `columns`: those of y, x·y and y(y + 1) / 2, where y
@@ -131,11 +131,11 @@ pub fn hyperbola_sums<const K: usize>(
     columns: Range<u64>,
     meter: &mut Meter,
 ) -> Result<[u128; K], Interrupt> {
-    let (cost, turn) = division_cost(n, K);
-    let turn = turn.min(columns.end).max(columns.start);
+    let (cost, split) = division_cost(n, K);
+    let split = split.min(columns.end).max(columns.start);
     let mut sums = [0u128; K];
     let mut add = |terms: [u128; 3]| (0..K).for_each(|k| sums[k] = sums[k].wrapping_add(terms[k]));
-    in_batches(columns.start..turn, cost, meter, |batch| match u64::try_from(n) {
+    in_batches(columns.start..split, cost, meter, |batch| match u64::try_from(n) {
         Ok(word) if K == 1 && n < FLOAT_LIMIT => add([quotients(word, batch).into(), 0, 0]),
         Ok(word) => batch.for_each(|x| {
             let y = u128::from(word / x);
@@ -143,14 +143,14 @@ pub fn hyperbola_sums<const K: usize>(
         }),
         Err(_) => add([batch.map(|x| n / u128::from(x)).sum(), 0, 0]),
     })?;
-    if turn < columns.end {
+    if split < columns.end {
         // `follow` needs a concave curve that rises. The points above the hyperbola are a convex
         // set, so they are reflected in the x axis, which gives the heights -1 - y.
         let height = |x: i64| -1 - (n / x as u128) as i64;
         let level = |x: i64, y: i64| -(i128::from(x) * i128::from(y)) - n as i128 - 1;
-        let turned = follow::<K>((turn as i64, columns.end as i64 - 1), height, level, meter)?;
-        let count = i128::from(columns.end - turn);
-        let of_columns = count * i128::from(turn + columns.end - 1) / 2;
+        let turned = follow::<K>((split as i64, columns.end as i64 - 1), height, level, meter)?;
+        let count = i128::from(columns.end - split);
+        let of_columns = count * i128::from(split + columns.end - 1) / 2;
         add(std::array::from_fn(|k| match (k, turned.get(k).copied().unwrap_or(0)) {
             (0, sum) => -sum - count,
             (1, sum) => -sum - of_columns,
