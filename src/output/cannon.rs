@@ -72,7 +72,7 @@ pub fn render(page: &mut Page, report: CannonReport) {
             game.conditions().describe().into_iter().for_each(|sentence| page.tip(sentence));
         }
         CannonReport::Shot(game, shot) => {
-            if page.theme.width.is_some() {
+            if page.theme.is_terminal() {
                 page.text += &arcs::draw(&Arcs::of(game), Frame::LastShot, page.theme);
             }
             let lands = format!("The ball lands at {} m", metres(shot.flight.distance));

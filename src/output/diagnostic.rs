@@ -28,7 +28,7 @@ pub fn position(error: &Error, source: &Source) -> (usize, usize) {
 /// Formats an error with its source line. `file` is empty at the prompt, where no position is
 /// given.
 pub fn render(error: &Error, file: &str, source: &Source, theme: Theme) -> String {
-    if error.cause() == Cause::Cancelled && theme.width.is_some() {
+    if error.cause() == Cause::Cancelled && theme.is_terminal() {
         // The terminal has echoed ^C, and the user knows what was running.
         let cancelled = theme.paint(Tone::Advice, "Cancelled. The session is as it was.");
         return format!("\r{cancelled}{}", help_line(error, theme));

@@ -24,7 +24,7 @@ impl Page {
 
     /// Adds a tip on what to type next, which only a terminal shows.
     pub fn tip(&mut self, line: impl AsRef<str>) {
-        if self.theme.width.is_some() {
+        if self.theme.is_terminal() {
             self.line(Tone::Quiet, line);
         }
     }

@@ -65,18 +65,15 @@ impl<O: Write, E: Write> TextOutput<O, E> {
 impl<O: Write, E: Write> Sink for TextOutput<O, E> {
     fn emit(&mut self, event: Event) -> io::Result<()> {
         match event {
-            Event::Value(Value::Text(text)) if self.themes[0].width.is_some() => {
+            Event::Value(Value::Text(text)) if self.themes[0].is_terminal() => {
                 writeln!(self.out, "{}", diagnostic::escape(text))
             }
             Event::Value(Value::Number(number))
-                if self.themes[0].width.is_some()
+                if self.themes[0].is_terminal()
                     && let Some(exact) = number.exact_form() =>
             {
-                writeln!(
-                    self.out,
-                    "{number}{}",
-                    self.themes[0].paint(Tone::Quiet, &format!(" = {exact}"))
-                )
+                let exact = format!(" = {exact}");
+                writeln!(self.out, "{number}{}", self.themes[0].paint(Tone::Quiet, &exact))
             }
             Event::Value(value) => writeln!(self.out, "{value}"),
             Event::Factors(factors) => writeln!(self.out, "{factors}"),
@@ -89,9 +86,7 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
                     "Stopped after 1,000 items. Put `print` first to show them all.",
                 )
             }
-            Event::EndOfItems { .. }
-                if self.themes[0].width.is_some() && self.columns.is_none() =>
-            {
+            Event::EndOfItems { .. } if self.themes[0].is_terminal() && self.columns.is_none() => {
                 self.line(Tone::Quiet, "(no items)")
             }
             Event::EndOfItems { .. } => self.finish_lines(),
@@ -132,11 +127,7 @@ impl<O: Write, E: Write> Sink for TextOutput<O, E> {
     }
 
     fn listing(&self) -> Listing {
-        if self.themes[0].width.is_some() {
-            Listing::AtMost(TERMINAL_ITEMS)
-        } else {
-            Listing::Lines
-        }
+        if self.themes[0].is_terminal() { Listing::AtMost(TERMINAL_ITEMS) } else { Listing::Lines }
     }
 }
 
@@ -166,9 +157,8 @@ impl<O: Write, E: Write> Output for TextOutput<O, E> {
     }
 
     fn resize(&mut self, width: usize) {
-        self.themes
-            .iter_mut()
-            .filter_map(|theme| theme.width.as_mut())
-            .for_each(|old| *old = width);
+        for theme in &mut self.themes {
+            theme.width = theme.width.and(Some(width));
+        }
     }
 }

@@ -39,6 +39,10 @@ impl Theme {
         text.style(style).to_string().into()
     }
 
+    pub fn is_terminal(self) -> bool {
+        self.width.is_some()
+    }
+
     /// The width that a drawing may take: the terminal's, or 80 columns in a pipe.
     pub fn drawing_width(self) -> usize {
         self.width.unwrap_or(80)

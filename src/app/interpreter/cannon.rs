@@ -69,10 +69,8 @@ impl Play<'_, '_> {
     }
 
     pub fn last_cannon(&self) -> Result<Game> {
-        self.games
-            .cannon
-            .clone()
-            .ok_or_else(|| not_begun("no cannon game has been played", GameKind::Cannon))
+        let game = self.games.cannon.clone();
+        game.ok_or_else(|| not_begun("no cannon game has been played", GameKind::Cannon))
     }
 
     fn cannon_in_play(&self) -> Result<Game> {

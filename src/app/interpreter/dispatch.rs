@@ -56,9 +56,8 @@ impl Play<'_, '_> {
 
     fn seed(&mut self, seed: &Expr) -> Result<()> {
         let value = self.context.integer(seed)?.as_u64();
-        self.games.dice = Dice::seeded(
-            value.ok_or_else(|| Error::new("a seed must be 0 to 2^64 - 1")).at(seed.span)?,
-        );
+        let value = value.ok_or_else(|| Error::new("a seed must be 0 to 2^64 - 1")).at(seed.span)?;
+        self.games.dice = Dice::seeded(value);
         Ok(())
     }
 

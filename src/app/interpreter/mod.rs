@@ -189,11 +189,8 @@ impl Interpreter {
             Statement::Save(name) => {
                 plot::refuse_picture_name(name.of(text)).at(name)?;
                 let saved = file::write(&self.session, world.control)?;
-                world
-                    .environment
-                    .borrow_mut()
-                    .save(name.of(text), &saved, world.control)
-                    .at(name)?
+                let mut environment = world.environment.borrow_mut();
+                environment.save(name.of(text), &saved, world.control).at(name)?
             }
             Statement::Load(name) => {
                 let saved =

@@ -81,12 +81,8 @@ impl Play<'_, '_> {
                     return self.map(&player.name, &strategy, None, goal);
                 };
                 let (other, against) = self.entrant(against, goal)?;
-                self.map(
-                    &format!("{} vs {}", player.name, other.name),
-                    &strategy,
-                    Some(&against),
-                    goal,
-                )
+                let name = format!("{} vs {}", player.name, other.name);
+                self.map(&name, &strategy, Some(&against), goal)
             }
         }
     }

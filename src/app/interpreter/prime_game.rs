@@ -21,10 +21,8 @@ impl Play<'_, '_> {
     }
 
     fn last_primes(&self) -> Result<Game> {
-        self.games
-            .primes
-            .clone()
-            .ok_or_else(|| not_begun("no prime game is in play", GameKind::Primes))
+        let game = self.games.primes.clone();
+        game.ok_or_else(|| not_begun("no prime game is in play", GameKind::Primes))
     }
 
     fn primes_in_play(&self) -> Result<Game> {

@@ -30,7 +30,7 @@ pub fn run(runner: &mut Runner, home: Option<PathBuf>) -> Result<(), Stop> {
 }
 
 fn converse(runner: &mut Runner, history: Option<PathBuf>) -> rustyline::Result<Result<(), Stop>> {
-    let stdout_is_terminal = runner.screen.themes[0].width.is_some();
+    let stdout_is_terminal = runner.screen.themes[0].is_terminal();
     let theme = runner.screen.themes[usize::from(!stdout_is_terminal)];
     let config = Config::builder()
         .max_history_size(history::ENTRIES)?

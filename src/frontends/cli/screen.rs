@@ -102,12 +102,12 @@ impl Screen {
     }
 
     fn stream<W>(&self, inner: W, theme: Theme) -> Stream<W> {
-        Stream { inner, screen: self.clone(), is_terminal: theme.width.is_some(), is_file: false }
+        Stream { inner, screen: self.clone(), is_terminal: theme.is_terminal(), is_file: false }
     }
 
     /// Writes what is meant only for a person at a terminal.
     pub fn greet(&self, text: &str) {
-        if self.themes[1].width.is_some() {
+        if self.themes[1].is_terminal() {
             let _ = self.stderr().write_all(text.as_bytes());
         }
     }

@@ -41,7 +41,7 @@ mod unix {
         if !is_ignored(SIGINT) {
             let _ = flag::register(SIGINT, control.cancel_flag());
         }
-        let must_tidy_up = autosave.is_some() || prompt || screen.themes[1].width.is_some();
+        let must_tidy_up = autosave.is_some() || prompt || screen.themes[1].is_terminal();
         let is_watched =
             (must_tidy_up || is_init()) && watch(screen.clone(), autosave.cloned(), prompt).is_ok();
         if !is_watched && !is_ignored(SIGINT) {

@@ -36,7 +36,7 @@ impl Transcript {
 
     /// The name that an error gives as its place. A statement at the prompt has none.
     fn file(&self) -> &'static str {
-        if self.theme.width.is_some() { "" } else { "script" }
+        if self.theme.is_terminal() { "" } else { "script" }
     }
 
     pub fn begin(&mut self, source: &Source) {

@@ -34,14 +34,8 @@ pub(crate) struct Game {
 impl Game {
     /// The `target` is in metres, and may be out of reach.
     pub(crate) fn start(target: f64, conditions: Conditions) -> Result<Self> {
-        Ok(Self {
-            target: check_target(target)?,
-            conditions,
-            wall: None,
-            shots: Log::new(),
-            helped: false,
-            over: false,
-        })
+        let target = check_target(target)?;
+        Ok(Self { target, conditions, wall: None, shots: Log::new(), helped: false, over: false })
     }
 
     /// Adds a wall to a game that has just started. It may be too high for any shot.

@@ -45,13 +45,8 @@ pub fn open<'r>(request: &'r Request, work: &Workspace) -> Result<Reader<'r>> {
         work.outside.ok_or_else(|| Error::new("a worker thread leaves files to the leader"))?;
     outside.flush()?;
     let lines = lines::Lines::new(outside.open(&request.name, work.control)?);
-    Ok(Reader {
-        request,
-        lines,
-        list: list::List::new(request.by_rows),
-        table: None,
-        has_begun: false,
-    })
+    let list = list::List::new(request.by_rows);
+    Ok(Reader { request, lines, list, table: None, has_begun: false })
 }
 
 impl Reader<'_> {
@@ -82,6 +77,6 @@ impl Reader<'_> {
             }
         }
         let hint = "lines of words are titles; to take one column, write `read(\"FILE\", COLUMN)`";
-        self.has_begun.then_some(None).ok_or_else(|| Error::new("has no numbers").help(hint))
+        if self.has_begun { Ok(None) } else { Err(Error::new("has no numbers").help(hint)) }
     }
 }

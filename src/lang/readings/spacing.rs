@@ -48,9 +48,10 @@ impl Checker<'_> {
             }
             let right = links.next();
             if let Some(cluster) = cluster {
-                let splitters = (left.iter().filter(|it| cluster.is_split_by_left(it.operator)))
-                    .chain(right.iter().filter(|it| cluster.is_split_by_right(it.operator)));
-                if let Some(link) = { splitters }.find(|it| self.is_wanted(it.sign(self.text))) {
+                let mut splitters =
+                    (left.iter().filter(|it| cluster.is_split_by_left(it.operator)))
+                        .chain(right.iter().filter(|it| cluster.is_split_by_right(it.operator)));
+                if let Some(link) = splitters.find(|it| self.is_wanted(it.sign(self.text))) {
                     return Some(self.two_groupings(cluster.span, link));
                 }
             }

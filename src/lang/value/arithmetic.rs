@@ -176,19 +176,17 @@ impl Operator {
 
     fn on_ratios(self, x: &RBig, y: &RBig) -> Result<Number> {
         // The divisions cross-multiply, to avoid the gcd of two numerators that may be huge.
-        let crossed = || (x.numerator() * y.denominator(), y.numerator() * x.denominator());
+        let (a, b) = (|| x.numerator() * y.denominator(), || y.numerator() * x.denominator());
         match self {
             Self::Add => Number::of_ratio(x + y),
             Self::Subtract => Number::of_ratio(x - y),
             Self::Multiply => Number::of_ratio(x * y),
-            _ => match (self, crossed()) {
-                (Self::FloorDivide, (a, b)) => Number::checked(floor_div_rem(&a, &b).0),
-                (Self::Remainder, (a, b)) => {
-                    let common = x.denominator() * y.denominator();
-                    Number::quotient(&floor_div_rem(&a, &b).1, common.as_ibig())
-                }
-                (_, (a, b)) => Number::quotient(&a, &b),
-            },
+            Self::FloorDivide => Number::checked(floor_div_rem(&a(), &b()).0),
+            Self::Remainder => {
+                let common = x.denominator() * y.denominator();
+                Number::quotient(&floor_div_rem(&a(), &b()).1, common.as_ibig())
+            }
+            _ => Number::quotient(&a(), &b()),
         }
     }
 }
@@ -240,9 +238,6 @@ impl Number {
     /// Refuses a real that is too large to be rounded to an integer reliably.
     #[inline]
     pub fn into_roundable(self) -> Result<Self> {
-        match self {
-            _ if self.is_large_real() => Err(lost_digits("it cannot be rounded")),
-            _ => Ok(self),
-        }
+        if self.is_large_real() { Err(lost_digits("it cannot be rounded")) } else { Ok(self) }
     }
 }

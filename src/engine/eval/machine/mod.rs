@@ -159,10 +159,15 @@ impl<'p> Machine<'p> {
                 }
             };
         }
+        macro_rules! give_up_unless {
+            ($condition:expr) => {
+                or_give_up!($condition.then_some(()))
+            };
+        }
         macro_rules! charge {
             ($cost:expr, counting $calls:expr) => {
                 evaluator.work.charge($cost)?;
-                or_give_up!((evaluator.work.cost() <= deadline).then_some(()));
+                give_up_unless!(evaluator.work.cost() <= deadline);
                 calls = calls.saturating_add($calls);
             };
         }
@@ -172,7 +177,7 @@ impl<'p> Machine<'p> {
                 let Code { instructions, registers: size, arity, .. } = &codes[$function as usize];
                 (current, code, at, top) = ($function, &instructions[..], 0, base + size);
                 if registers.len() < base + WINDOW {
-                    or_give_up!((base <= MAX_REGISTERS).then_some(()));
+                    give_up_unless!(base <= MAX_REGISTERS);
                     registers.resize(2 * (base + WINDOW), 0);
                 }
                 (0..*arity).for_each(|index| registers[base + index] = registers[$from + index]);
@@ -185,7 +190,7 @@ impl<'p> Machine<'p> {
                 Instruction::Repeat(variable, last, to) => {
                     charge!(COST_PER_STEP, counting 2);
                     let left = window[usize::from(last)].abs_diff(window[usize::from(variable)]);
-                    or_give_up!((left <= LONGEST_LOOP).then_some(()));
+                    give_up_unless!(left <= LONGEST_LOOP);
                     if left > 0 {
                         window[usize::from(variable)] += 1;
                         at = to as usize;
@@ -219,13 +224,12 @@ impl<'p> Machine<'p> {
                             continue;
                         }
                         // A worker thread gives up on nested recursion, as in `Evaluator::attempt`.
-                        or_give_up!(
-                            (recursion == Recursion::Tail || evaluator.work.outside.is_some())
-                                .then_some(())
+                        give_up_unless!(
+                            recursion == Recursion::Tail || evaluator.work.outside.is_some()
                         );
                         key.iter().for_each(|&word| keys.push(word));
                     }
-                    or_give_up!((frames.len() < most_frames).then_some(()));
+                    give_up_unless!(frames.len() < most_frames);
                     frames.push(Frame {
                         function,
                         must_be_truth: false,

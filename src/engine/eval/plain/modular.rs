@@ -82,13 +82,8 @@ impl<'a> Evaluator<'a> {
                 return self.under_modulus(branch, frame, modulus);
             }
             Kind::Call(function, arguments) => {
-                return self.call(
-                    *function as usize,
-                    &arguments.0,
-                    node.span,
-                    frame,
-                    Some(modulus),
-                );
+                let function = *function as usize;
+                return self.call(function, &arguments.0, node.span, frame, Some(modulus));
             }
             Kind::Negate(inner) => self.residue(inner, frame, modulus).map(|it| Some(it.negate())),
             Kind::Chain(chain) => self.chain_residue(&chain.first, &chain.rest, frame, modulus),
@@ -276,11 +271,8 @@ impl<'a> Evaluator<'a> {
             self.reductions += 1;
             return Ok(Some(Number::Small(0)));
         }
-        let flow = self.iterate_modulo(
-            &sequence,
-            for_items,
-            &mut Each { needs_end: true, item: include },
-        )?;
+        let sink = &mut Each { needs_end: true, item: include };
+        let flow = self.iterate_modulo(&sequence, for_items, sink)?;
         Ok(flow.is_continue().then_some(total))
     }
 

@@ -66,11 +66,8 @@ impl<'a> Evaluator<'a> {
         self.work.sort(rows.items_mut())?;
         // If the rows differ in length, the sort above has compared counts with cells, so sort
         // again without the counts.
-        if !rows
-            .items_mut()
-            .windows(2)
-            .all(|pair| without_count(&pair[0]).len() == without_count(&pair[1]).len())
-        {
+        let width = |row: &Value| without_count(row).len();
+        if rows.items_mut().array_windows().any(|[a, b]| width(a) != width(b)) {
             rows.items_mut().sort_by(|a, b| without_count(a).cmp(without_count(b)));
         }
         Ok(Value::List(rows.finish()))

@@ -121,16 +121,14 @@ impl<'a> Evaluator<'a> {
                     if may_be_linear
                         && let Some(it) = Recurrence::of(self.program, function, arguments) =>
                 {
-                    let (reached, arguments) = (it.threshold.clone(), arguments.to_vec());
-                    let (initial_terms, modulus, spent, limit) = Default::default();
                     Box::new(Known {
+                        reached: it.threshold.clone(),
                         recurrence: it.into(),
-                        arguments,
-                        initial_terms,
-                        modulus,
-                        reached,
-                        spent,
-                        limit,
+                        arguments: arguments.to_vec(),
+                        initial_terms: None,
+                        modulus: None,
+                        spent: 0.0,
+                        limit: None,
                     })
                 }
                 _ => return Ok(None),

@@ -157,13 +157,9 @@ impl<'a> Evaluator<'a> {
         let selector = |node: &Node| {
             match self.kept(node, frame)? {
                 Value::Text(heading) => Ok(Selector::Heading(heading)),
-                Value::Number(number) => {
-                    Parameter::IntegerFrom(1, "a column's number").accept(number).map(|n| {
-                        Selector::Number(
-                            n.as_u64().and_then(|n| n.try_into().ok()).unwrap_or(usize::MAX),
-                        )
-                    })
-                }
+                Value::Number(number) => Parameter::IntegerFrom(1, "a column's number")
+                    .accept(number)
+                    .map(|n| Selector::Number(n.floor().try_into().unwrap_or(usize::MAX))),
                 other => Err(mismatch(
                     "a column's number, or its heading in double quotes",
                     &other.describe(),
@@ -171,10 +167,7 @@ impl<'a> Evaluator<'a> {
             }
             .at(node.span)
         };
-        Ok(Sequence::File(Arc::new(Request {
-            name,
-            by_rows,
-            column: arguments.get(1).map(selector).transpose()?,
-        })))
+        let column = arguments.get(1).map(selector).transpose()?;
+        Ok(Sequence::File(Arc::new(Request { name, by_rows, column })))
     }
 }

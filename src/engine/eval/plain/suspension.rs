@@ -117,12 +117,8 @@ impl<'a> Evaluator<'a> {
     pub(super) fn suspend(&mut self, function: usize, arguments: Arguments, draws: Option<Draws>) {
         let held = self.work.hold(size_of::<Suspended>() + arguments.bytes);
         let (depth, finished) = (self.calls.depth, HashMap::default());
-        self.calls.unwound.push(Suspended {
-            call: (function, arguments, draws),
-            depth,
-            finished,
-            held,
-        });
+        let call = (function, arguments, draws);
+        self.calls.unwound.push(Suspended { call, depth, finished, held });
     }
 
     /// Finishes the calls that have unwound, and returns the result of the outermost.

@@ -159,12 +159,8 @@ impl Chain {
                 table = self.multiply(&a, &b, &table, &large, meter)?;
             }
         }
-        let a = self.extend(
-            ring,
-            last.as_ref().map_or(series, |link| &link.sieved),
-            &mut table,
-            meter,
-        )?;
+        let sieved = last.as_ref().map_or(series, |link| &link.sieved);
+        let a = self.extend(ring, sieved, &mut table, meter)?;
         if let Some(link) = last {
             return self.multiply(&a, &formula(link.factor)?, &table, wanted, meter);
         }
@@ -241,9 +237,8 @@ impl Chain {
     ) -> Result<Vec<R::E>, Interrupt> {
         let mut sums = self.leaves(a, b, points, meter)?;
         each_item(meter, &mut sums, |at, sum, meter| {
-            *sum = a
-                .ring
-                .add(*sum, self.tabled(b, self.points.index(points[at]), 0, (0, table), meter)?);
+            let tabled = self.tabled(b, self.points.index(points[at]), 0, (0, table), meter)?;
+            *sum = a.ring.add(*sum, tabled);
             meter.charge(POINT_COST)
         })?;
         Ok(sums)

@@ -116,10 +116,9 @@ impl<R: WordRing> Formula<R> {
                 }
                 meter.charge((width - power) as f64 * ring.kind().product_cost())?;
             }
-            whole
-                .iter_mut()
-                .zip(row)
-                .for_each(|(sum, it)| *sum = ring.add_product(*sum, sign(a), it));
+            for (sum, term) in whole.iter_mut().zip(row) {
+                *sum = ring.add_product(*sum, sign(a), term);
+            }
         }
         let (mut fractions, mut scale, mut carried) = (Vec::new(), ring.of(1), zero);
         for (j, &coefficient) in whole.iter().enumerate() {
@@ -136,15 +135,11 @@ impl<R: WordRing> Formula<R> {
                     (ring.mul(numerator, ring.of(period / common)), divisor / common);
             }
             meter.charge(10.0 * j as f64)?;
-            carried =
-                ring.inverse(divisor).map(|it| ring.mul(numerator, it)).unwrap_or_else(|| {
-                    fractions.extend((numerator != zero).then_some((
-                        numerator,
-                        j as u64 + 1,
-                        divisor,
-                    )));
-                    zero
-                });
+            let inverse = ring.inverse(divisor);
+            carried = inverse.map_or(zero, |inverse| ring.mul(numerator, inverse));
+            if inverse.is_none() && numerator != zero {
+                fractions.push((numerator, j as u64 + 1, divisor));
+            }
         }
         let (signs, has_signs) = ((0..period).map(sign).collect(), terms.signs != [1]);
         let (polynomial, cost) = (terms.polynomial.in_ring(ring), terms.cost(ring.kind()));

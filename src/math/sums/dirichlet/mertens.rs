@@ -68,11 +68,8 @@ pub fn leaves(
         })?;
         mertens = running_sums(&signs, ranks.start, mertens, &mut sums);
         let needed = PrimeToSix.count((root / BALANCE) as u64 + 8).clamp(ranks.start, ranks.end);
-        list_reciprocals(
-            &signs[..(needed - ranks.start) as usize],
-            ranks.start,
-            &mut signed_reciprocals,
-        );
+        let needed = &signs[..(needed - ranks.start) as usize];
+        list_reciprocals(needed, ranks.start, &mut signed_reciprocals);
         let block = Block {
             ranks,
             signs: &signs,

@@ -84,16 +84,12 @@ impl QuotientSum {
                 continue;
             };
             let weight = weight.times_power(*power);
-            parts.extend(
-                match (
-                    blocks.convolved(&weight, modulus, memory),
-                    blocks.tabled(&weight, modulus, memory),
-                ) {
-                    (Ok(convolved), Ok(tabled)) if cost(&convolved) < cost(&tabled) => convolved,
-                    (Ok(convolved), Err(_)) => convolved,
-                    (_, tabled) => tabled?,
-                },
-            );
+            let convolved = blocks.convolved(&weight, modulus, memory);
+            parts.extend(match (convolved, blocks.tabled(&weight, modulus, memory)) {
+                (Ok(convolved), Ok(tabled)) if cost(&convolved) < cost(&tabled) => convolved,
+                (Ok(convolved), Err(_)) => convolved,
+                (_, tabled) => tabled?,
+            });
         }
         Ok(Self { parts, modulus })
     }

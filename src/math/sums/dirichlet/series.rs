@@ -56,7 +56,9 @@ impl Series {
             values().flat_map(|(_, it)| it.terms().map(|term| term.0)).collect();
         let characters = real_characters(f.modulus);
         for power in powers {
-            (power <= MOST_DEGREE).then_some(()).ok_or(Declined::TooLarge)?;
+            if power > MOST_DEGREE {
+                return Err(Declined::TooLarge);
+            }
             let mut left: Vec<_> =
                 values().map(|(rest, it)| (rest, it.coefficient(power).clone())).collect();
             for signs in &characters {

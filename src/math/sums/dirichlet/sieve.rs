@@ -168,11 +168,8 @@ impl<R: WordRing> Sieve<R> {
                 let middle = start.midpoint(within);
                 if end_of(middle) > ranks.end { start = middle + 1 } else { within = middle }
             }
-            jobs.push((
-                ranks,
-                start,
-                sums.split_off_mut(start..).expect("the search stays within the sums"),
-            ));
+            let own_sums = sums.split_off_mut(start..).expect("the search stays within the sums");
+            jobs.push((ranks, start, own_sums));
         }
         // Each job sums from the start of its own span, and the earlier spans are added afterwards.
         let mut spans = each(meter, jobs, |(ranks, start, sums), meter| {

@@ -157,12 +157,10 @@ impl Plan {
     ) -> Result<Summatory<R>, Interrupt> {
         let Self { ref series, points, tabled, .. } = *self;
         if series.is_closed() {
-            let is_one = series.numerator.is_empty();
-            return Ok(if is_one {
-                Summatory::One(ring.of(1))
-            } else {
-                Summatory::Closed(self.formula(ring, 0, meter)?)
-            });
+            return match series.numerator[..] {
+                [] => Ok(Summatory::One(ring.of(1))),
+                _ => self.formula(ring, 0, meter).map(Summatory::Closed),
+            };
         }
         let (sieve, wheel) = (Sieve::of_series(ring, series, tabled, meter)?, series.wheel);
         let table = sieve.running_sums(0..wheel.count(tabled), R::E::default(), meter)?;
@@ -190,21 +188,16 @@ impl Plan {
         let mut sums = match &self.chain {
             _ if high.is_empty() => Vec::new(),
             Some(chain) => chain.run(ring, &self.series, (high, weights), meter)?,
-            None => product_sums(
-                &self.formula(ring, 0, meter)?,
-                &self.formula(ring, 1, meter)?,
-                high,
-                meter,
-            )?,
+            None => {
+                let formula = |at| self.formula(ring, at, meter);
+                product_sums(&formula(0)?, &formula(1)?, high, meter)?
+            }
         };
         if let Some(&top) = low.first() {
             sums.reserve_exact(low.len());
             sums.resize(points.len(), R::E::default());
-            Sieve::of_series(ring, &self.series, top, meter)?.sums_at(
-                &mut sums[high.len()..],
-                &|at| low[at],
-                meter,
-            )?;
+            let sieve = Sieve::of_series(ring, &self.series, top, meter)?;
+            sieve.sums_at(&mut sums[high.len()..], &|at| low[at], meter)?;
         }
         Ok(sums)
     }
@@ -226,13 +219,8 @@ impl<R: WordRing> Summatory<R> {
     #[inline(always)]
     pub fn term(&self, n: u64) -> R::E {
         match self {
-            Self::One(one) => {
-                if n == 1 {
-                    *one
-                } else {
-                    R::E::default()
-                }
-            }
+            Self::One(one) if n == 1 => *one,
+            Self::One(_) => R::E::default(),
             Self::Closed(formula) => formula.term(n),
             Self::Tabled(it) => it.ring.sub(self.at(n), it.table[it.wheel.count(n) as usize - 1]),
         }

@@ -100,13 +100,8 @@ impl<R: WordRing> Support<R> {
                     }
                 } else {
                     let reach = |x, value, meter: &mut Meter| visit(&mut state, x, value, meter);
-                    self.with_large_primes(
-                        &ranges[job - 1 - stored],
-                        &cofactors,
-                        bound,
-                        meter,
-                        reach,
-                    )?;
+                    let range = &ranges[job - 1 - stored];
+                    self.with_large_primes(range, &cofactors, bound, meter, reach)?;
                 }
             }
             Ok(state)
