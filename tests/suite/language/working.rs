@@ -35,6 +35,7 @@ fn working_says_what_a_textbook_would() {
         totient(360) => totient(360) = 4 * 6 * 4 = 96
         primes <= 100 => 7 crosses out 49, 56, 63, ..., 98
         primes 90..100 => 7 crosses out 91, 98
+        primes 2^64 - 1..10 => from p^2 on. No other prime has such a multiple
         primes > 1e30 => sieve of Eratosthenes
         gcd(4, 6) + 1 => no loop here
         factor sum [powmod(2, n, n) for n in 1..1e13] => for n in 1..1e13";

@@ -21,7 +21,8 @@ pub fn primes(range: &Range) -> Vec<Part> {
 }
 
 fn crossing_out(low: u64, high: u64) -> Vec<Part> {
-    let firsts = trial_primes().map(|prime| (prime, prime * prime.max(low.div_ceil(prime))));
+    let first_multiple = |prime: u64| prime.saturating_mul(prime.max(low.div_ceil(prime)));
+    let firsts = trial_primes().map(|prime| (prime, first_multiple(prime)));
     let steps = Steps::from_iter(firsts.filter(|&(_, first)| first <= high));
     let crossed = steps.under(METHOD, |(prime, first)| {
         let last = high - high % prime;
