@@ -28,14 +28,18 @@ pub fn is_missing(text: &str) -> bool {
     is_error || is_among(text, &MISSING)
 }
 
-/// Cuts at each separator that is outside quotes, and leaves out empty pieces.
-pub fn split(line: &str, separates: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
+/// Makes a pattern for the separators outside double quotes. It must scan a line from its start.
+fn outside_quotes(separates: impl Fn(char) -> bool) -> impl FnMut(char) -> bool {
     let mut quoted = false;
-    let is_cut = move |c| {
+    move |c| {
         quoted ^= c == '"';
         !quoted && separates(c)
-    };
-    line.split(is_cut).filter(|piece| !piece.is_empty() && *piece != "\"\"")
+    }
+}
+
+/// Cuts at each separator that is outside quotes, and leaves out empty pieces.
+pub fn split(line: &str, separates: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
+    line.split(outside_quotes(separates)).filter(|piece| !piece.is_empty() && *piece != "\"\"")
 }
 
 pub fn fields(line: &str) -> impl Iterator<Item = &str> {
@@ -43,7 +47,7 @@ pub fn fields(line: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn uncommented(line: &str) -> &str {
-    if line.starts_with('#') { "" } else { split(line, |c| c == '#').next().unwrap_or(line) }
+    line.split(outside_quotes(|c| c == '#')).next().unwrap_or(line)
 }
 
 /// Whether a line is a title, which can be skipped without losing data. `Primes: 2` and
