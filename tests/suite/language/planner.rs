@@ -90,6 +90,7 @@ fn a_multiplicative_function_is_summed_from_its_definition() {
         sum [n * product [1 - 1/p for p in unique(factor n)] for n in 1..1e9] => 303963551173008414
         sum [count [k for k in 1..n if gcd(k, n) == 1] for n in 1..1e9] => 303963551173008414
         sum [totient(2*n) for n in 1..1e8] => 4052847375605381
+        sum [totient(2*n - 1) for n in 1..2.5e8] => 50660591862310323
         sum [sum [n // p for p in factor n] for n in 1..1e7] => 38657862140521
         count [n for n in 1..3e8 if all [p % 4 == 1 for p in factor n]] => 22204457
         sum [p^100 for p in primes 1000..3e7] % 1000000007 => 193671451

@@ -190,7 +190,9 @@ const QUERIES: &[Rule] = &[
     (
         "shift",
         "sum [totient(a + {small}) * a for a in {natural}] | sum [{large} // (a + {positive}) for a in {range}]
-        | sum [moebius(a + b) * {polynomial} {pairs}] | count [1 {pairs} if isprime({large} - a - b)]",
+        | sum [moebius(a + b) * {polynomial} {pairs}] | count [1 {pairs} if isprime({large} - a - b)]
+        | sum [a^2 * totient({positive} * a + {small}) for a in {natural}] | sum [{polynomial} * moebius(3 * a + 2) {pairs} if {condition}]
+        | sum [(a + 1) * ({large} // (9999 - 4 * a)) for a in {range}] | sum [a // 2 * count divisors (2 * a + 1) for a in {natural}]",
         "",
     ),
     ("gap", "{total} [{item} for a in {natural} for b in 1..a - {small} if a^2 - b^2 {sign} {bound}] | sum [{item} {pairs} if a < b and b^2 - a^2 <= {bound} and {condition}]", ""),

@@ -1,10 +1,12 @@
 //! Makes the argument of a function a variable of its own, so `f(n + 1)` becomes `f(n)` on a shifted
-//! range, and `f(a + b)` a sum over a + b.
+//! range, `f(2*n + 1)` a sum over the odd numbers, and `f(a + b)` a sum over a + b.
 
 use std::collections::BTreeSet;
 
+use dashu_int::ops::Abs;
+
 use super::{Rewrite, Ways};
-use crate::engine::plan::nests::algebra::{Change, Expr, Operation, Sum};
+use crate::engine::plan::nests::algebra::{Atom, Change, Expr, Operation, Sum, Variable};
 
 pub struct Shift;
 
@@ -22,15 +24,35 @@ impl Rewrite for Shift {
         let count = arguments.len();
         Box::new(arguments.into_iter().flat_map(move |argument| {
             sum.variables().into_iter().filter_map(move |variable| {
-                let [rest, sign]: [Expr; 2] = argument.polynomial_in(variable)?.try_into().ok()?;
-                sign.power(2).is_one().then_some(())?;
-                let (value, interval) =
-                    ((Expr::from(variable) - rest) * sign, Some(sum.bounds.of(argument)));
-                let shifted = sum.changed(&[Change { variable, value, interval }])?;
+                let shifted = over_argument(sum, variable, argument)?;
                 (offset_arguments(&shifted).len() < count).then(|| vec![shifted])
             })
         }))
     }
+}
+
+/// Gives the variable the argument's meaning, if the argument is linear in it.
+fn over_argument(sum: &Sum, variable: Variable, argument: &Expr) -> Option<Sum> {
+    let [rest, slope]: [Expr; 2] = argument.polynomial_in(variable)?.try_into().ok()?;
+    let (slope, interval) = (slope.as_constant()?, sum.bounds.of(argument));
+    let multiple = (Expr::from(variable) - &rest) * &slope.signum();
+    let step = slope.abs();
+    let value = multiple.over(&step);
+    if step.is_one() {
+        return sum.changed(&[Change { variable, value, interval: Some(interval) }]);
+    }
+    // With a constant offset, the new interval's ends are those of the old one. An atom's operands
+    // must keep their integer coefficients, and the weight must stay short.
+    rest.as_constant()?;
+    let value_of = |atom: &Atom| (*atom == variable.into()).then(|| value.clone());
+    let is_whole = |operand: &Expr| {
+        operand.map(|it| value_of(it).unwrap_or_else(|| it.clone().into())).denominator().is_one()
+    };
+    let mut operands = sum.all_atoms().into_iter().flat_map(Atom::operands);
+    (operands.all(is_whole) && value.can_raise(sum.weight.degree())).then_some(())?;
+    let bounds = sum.bounds.with(variable, interval);
+    let is_value = bounds.divides(&Expr::constant(step), &multiple);
+    Some(sum.rebuilt(bounds, &value_of).times(&is_value))
 }
 
 /// The arguments and the divisors that have several terms.
