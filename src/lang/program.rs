@@ -136,6 +136,16 @@ impl Node {
         }
     }
 
+    /// Lists the node and all the nodes within it. A copy lists its own in the same order.
+    pub fn descendants(&self) -> Vec<&Node> {
+        let (mut all, mut done) = (vec![self], 0);
+        while let Some(node) = all.get(done) {
+            all.extend(node.parts());
+            done += 1;
+        }
+        all
+    }
+
     /// Whether the node or any node within it passes the test. Calls are not followed.
     pub fn contains(&self, test: &impl Fn(&Kind) -> bool) -> bool {
         test(&self.kind) || self.parts().iter().any(|part| part.contains(test))

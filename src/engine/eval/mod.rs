@@ -132,6 +132,8 @@ pub struct Evaluator<'a> {
     rewriters: Vec<Rewriter>,
     histories: Vec<History>,
     invariants: Invariants,
+    /// The parts of the open loops that come from their values at prime powers.
+    tabulations: Vec<plan::tabulation::Tabulation>,
     /// The register machine is made when it is first needed.
     machine: Option<Box<Machine<'a>>>,
     /// Each of the program's functions has a profile.
@@ -163,6 +165,7 @@ impl<'a> Evaluator<'a> {
             rewriters: vec![Rewriter::default(); program.loops],
             histories: Vec::new(),
             invariants: Invariants::default(),
+            tabulations: Vec::new(),
             linearities: vec![Linearity::default(); program.functions.len()],
             lower_bounds: HashMap::default(),
             machine: None,

@@ -10,6 +10,8 @@ use super::methods::Step;
 use super::multiplicative;
 use super::normal::{Case, Detail, NormalForm};
 use super::query::{Goal, Query, Speculator};
+use super::structure::Technique;
+use super::tabulation::{Tabulation, extend_to_copy, tabulations};
 use super::totals::{plan_reading, plan_total};
 use super::windows::Windows;
 use crate::base::control::{Control, Steps};
@@ -35,6 +37,8 @@ const LEAST_GAIN: f64 = 0.8;
 /// Loops of fewer nanoseconds than this are not split by the factorisation of n: estimating the
 /// Min_25 sieve would cost more than it saves.
 const LEAST_FACTORISED: f64 = 2e6;
+/// A loop of fewer nanoseconds than this is not searched for parts to tabulate.
+const LEAST_TABULATED: f64 = 1e7;
 const MAX_BOUND_BITS: usize = 4096;
 /// A plan leaves this much memory for the loop's own values.
 const SPARE_BYTES: usize = 32 << 20;
@@ -110,9 +114,52 @@ pub struct Choice {
     pub items_that_pass: f64,
     /// The first expression that could not be followed.
     pub obstacle: Option<Span>,
+    /// The costs assume that the evaluator uses these, whether there is a plan or not.
+    pub tabulations: Vec<Tabulation>,
 }
 
 impl Choice {
+    fn is_total(&self) -> bool {
+        self.plan.as_ref().is_some_and(Plan::is_total)
+    }
+
+    /// Looks for parts of the body to take from their values at prime powers. If there are any, the
+    /// loop is planned again with them.
+    fn offer_tabulations(
+        &mut self,
+        query: &Query,
+        (forms, low, high): (&Forms, &IBig, &IBig),
+        limits: Limits,
+        rival: f64,
+        speculator: &mut dyn Speculator,
+    ) -> Result<()> {
+        let cost = self.plan.as_ref().map_or(self.cost_of_loop, Plan::cost).min(rival);
+        let is_wanted = |name: &str| name == Technique::Tabulation.name() || name == "factor_sieve";
+        let budget = match limits.forced {
+            _ if !super::IS_COMPLETE || self.is_total() => return Ok(()),
+            Some(name) if is_wanted(name) => FORCED_BUDGET / PLANNING_SHARE,
+            None if cost > LEAST_TABULATED => (2.0 * cost * READING_SHARE).min(MOST_BUDGET),
+            _ => return Ok(()),
+        };
+        let own_bits = low.bit_len().max(high.bit_len());
+        let factorings = forms.forms[0].1.leaves.iter().flat_map(|leaf| &leaf.factorings);
+        let bits = factorings.map(|it| it.of.bits(own_bits)).fold(own_bits, usize::max);
+        let mut found = tabulations(query, bits, budget, speculator)?;
+        if found.is_empty() {
+            return Ok(());
+        }
+        let aided = &Query { goal: Goal::Every, tabulations: &found, ..*query };
+        let (ends, cost) = ([low.clone(), high.clone()], limits.forced.is_none().then_some(cost));
+        let choice = Forms::new(aided, forms.members, ends, cost, speculator)?
+            .choose(aided, low, high, limits);
+        let (windows, clauses) = (choice.plan.iter().flat_map(|plan| &plan.windows), query.clauses);
+        for (original, copy) in windows.flat_map(|it| it.copies(clauses)) {
+            extend_to_copy(&mut found, original.node(), copy.node());
+        }
+        *self = Self { tabulations: found, ..choice };
+        Ok(())
+    }
+
     /// Reads a total as a combination of multiplicative functions, and takes that plan if it is better.
     fn offer_multiplicative(
         &mut self,
@@ -338,9 +385,11 @@ impl Planner {
         let limits = Limits { memory, budget: budget(cost), forced };
         let mut choice = forms.choose(query, low, high, limits);
         choice.offer_multiplicative(query, range, limits, rival, speculator)?;
+        choice.offer_tabulations(query, (&forms, low, high), limits, rival, speculator)?;
         let work = speculator.work();
         let spent = (work.cost() - start) as f64;
-        if choice.plan.as_ref().is_none_or(|plan| plan.cost() + spent > choice.cost_of_loop) {
+        let gains = |plan: &Plan| plan.cost() + spent <= choice.cost_of_loop;
+        if choice.tabulations.is_empty() && !choice.plan.as_ref().is_some_and(gains) {
             self.back_off = BACK_OFF * spent;
         }
         // A large value that was kept here would not be counted against the limit on memory.

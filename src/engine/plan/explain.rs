@@ -339,18 +339,13 @@ impl Explainer<'_, '_> {
                 (self.program, &clauses[index + 1..], &code.item, code.cost);
             let (is_listing, goal_of_loop) = (goal.is_none(), goal.unwrap_or(Goal::Search));
             let query = Query {
-                program,
-                frame: 0,
-                slot,
-                clauses,
-                item,
-                cost,
                 goal: goal_of_loop,
                 modulus: self
                     .modulus
                     .as_ref()
                     .and_then(Number::as_u64)
                     .filter(|_| goal_of_loop == Goal::Sum && item.is_reducible()),
+                ..Query::of(program, slot, clauses, item, cost)
             };
             let sequence = self.source(source, query.goal)?;
             let heading = format!("for {name} in {}", clip(program.text_of(source.span)));

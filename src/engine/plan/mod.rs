@@ -17,6 +17,7 @@ mod schedule;
 mod shortcuts;
 mod structure;
 mod sums;
+pub mod tabulation;
 mod totals;
 mod window_sieve;
 mod windows;

@@ -1,8 +1,9 @@
 //! The question that the evaluator puts to the planner, and what the planner may ask in return.
 
-use crate::base::error::Result;
+use super::tabulation::Tabulation;
+use crate::base::error::{Result, Span};
 use crate::lang::builtins::Fold;
-use crate::lang::program::{Clause, Node, Program};
+use crate::lang::program::{Clause, Kind, Node, Program};
 use crate::lang::value::Value;
 use crate::lang::workspace::Workspace;
 
@@ -21,6 +22,8 @@ pub struct Query<'q> {
     pub goal: Goal,
     /// For a sum, any total that is congruent modulo this will do.
     pub modulus: Option<u64>,
+    /// The parts of the body that the evaluator will take from their values at prime powers.
+    pub tabulations: &'q [Tabulation],
 }
 
 impl<'q> Query<'q> {
@@ -32,7 +35,8 @@ impl<'q> Query<'q> {
         item: &'q Node,
         cost: usize,
     ) -> Self {
-        Self { program, frame: 0, slot, clauses, item, cost, goal: Goal::Every, modulus: None }
+        let (frame, modulus, tabulations) = Default::default();
+        Self { program, frame, slot, clauses, item, cost, goal: Goal::Every, modulus, tabulations }
     }
 }
 
@@ -81,4 +85,21 @@ pub trait Speculator<'a> {
 
     /// Evaluates an expression with no variable in it. Returns None if it fails or would take long.
     fn speculate(&mut self, node: &Node) -> Result<Option<Value>>;
+}
+
+impl dyn Speculator<'_> + '_ {
+    /// Has the evaluator do an operation on constants. Returns None if an operand is not known, or
+    /// if the operation fails or would take long.
+    pub fn operate(
+        &mut self,
+        operands: impl IntoIterator<Item = Option<Value>>,
+        operation: impl FnOnce(Vec<Node>) -> Kind,
+    ) -> Result<Option<Value>> {
+        const COST: usize = 500;
+        let node = |kind| Node { span: Span::default(), kind };
+        let constant = |value: Option<Value>| value.map(Kind::Constant).map(node);
+        let Some(nodes) = operands.into_iter().map(constant).collect() else { return Ok(None) };
+        self.work().charge(COST)?;
+        self.speculate(&node(operation(nodes)))
+    }
 }

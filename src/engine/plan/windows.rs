@@ -31,6 +31,8 @@ pub struct Windows {
     sieves: Vec<Box<dyn WindowSieve>>,
     /// The clauses that the evaluator must still run.
     pub residual: Vec<Clause>,
+    /// Bit i is set if the query's clause i is left out of those.
+    proven: u64,
     /// About how many n the body runs on.
     pub candidates: f64,
     /// The sieves' estimate of the candidates, divided by the normal form's cruder one.
@@ -61,6 +63,11 @@ fn sets(form: &NormalForm) -> Option<Vec<Candidates>> {
     sets.map(|(class, primes)| Candidates::new(class.clone(), primes)).collect()
 }
 
+fn unproven(clauses: &[Clause], proven: u64) -> impl Iterator<Item = &Clause> {
+    let is_left = move |&(index, _): &(u32, _)| proven.unbounded_shr(index) & 1 == 0;
+    (0..).zip(clauses).filter(is_left).map(|(_, clause)| clause)
+}
+
 impl Windows {
     pub(super) fn plan(
         query: &Query,
@@ -89,9 +96,7 @@ impl Windows {
         steps.extend(Step::cheapest(factoring, limits));
 
         let proven = form.leaves.iter().fold(u64::MAX, |proven, leaf| proven & leaf.proven);
-        let is_left = |&(index, _): &(u32, &Clause)| proven.unbounded_shr(index) & 1 == 0;
-        let residual: Vec<_> =
-            (0..).zip(query.clauses).filter(is_left).map(|(_, it)| it.clone()).collect();
+        let residual = unproven(query.clauses, proven).cloned().collect();
 
         let tests_again = form.leaves.iter().any(|leaf| leaf.tested & !proven != 0);
         let body = form.leaves.iter().map(|leaf| {
@@ -113,12 +118,21 @@ impl Windows {
             origin: hull.low,
             sieves: Vec::new(),
             residual,
+            proven,
             candidates,
             correction,
             cost: sieving_cost + correction * (body.sum::<f64>() - saving).max(0.0),
             sieving_cost,
         };
         Some((steps, windows))
+    }
+
+    /// Pairs each residual clause with the one of the query's clauses that it is a copy of.
+    pub(super) fn copies<'c>(
+        &'c self,
+        clauses: &'c [Clause],
+    ) -> impl Iterator<Item = (&'c Clause, &'c Clause)> {
+        unproven(clauses, self.proven).zip(&self.residual)
     }
 
     pub(super) fn start(self, sieves: Vec<Box<dyn WindowSieve>>) -> Self {

@@ -14,7 +14,7 @@ use crate::math::arithmetic::functions::ArithmeticFunction::{
     self, DivisorCount, DivisorSum, Moebius, Totient,
 };
 use crate::math::factoring::{Factorer, SmallFactors};
-use crate::math::sieve::factors::Factored;
+use crate::math::sieve::factors::{Checked, Factored, Tabulated};
 
 const TO_BE_FACTORED: Parameter = IntegerFrom(1, "a number to be factored");
 
@@ -105,6 +105,35 @@ pub fn arithmetic_column(
         }
         Some(n) => Ok(of_word(work, wanted, n)?.map_or(Scalar::Fallback, Scalar::wide)),
     })
+}
+
+/// Does the same for a tabulated function. Returns None unless every lane is within its limit, and
+/// has a value that fits.
+pub fn tabulated_column(
+    work: &mut Workspace,
+    function: &Arc<Tabulated>,
+    column: &Column,
+) -> Result<Option<Column>> {
+    work.charge(2 * column.lanes())?;
+    let Some(ints) = column.map_ints(|n| (n, (n as u64).wrapping_sub(1) >= function.limit)) else {
+        return Ok(None);
+    };
+    let segments = work.factored.clone();
+    let sieved = || segments.iter().rev().filter_map(|it| Some((&**it, it.tabulated(function)?)));
+    if let Some(all) = sieved().find_map(|sieved| look_up_all(sieved, &ints))
+        && !all.contains(&i64::OVERFLOW)
+    {
+        return Ok(Some(Column::Ints(all)));
+    }
+    let values = each_lane(ints.len(), |lane| {
+        let n = ints[lane] as u64;
+        let value = match sieved().find_map(|it| look_up(it, n)) {
+            Some(value) if value != i64::OVERFLOW => Some(value.into()),
+            _ => function.of(n, &small_factors(work, n)?),
+        };
+        Ok(value.map_or(Scalar::Fallback, Scalar::wide))
+    })?;
+    Ok(Some(values).filter(|it| it.fallback_lanes().is_empty()))
 }
 
 /// The sieve's value for 1 is not used, since 1 has no least or greatest factor.

@@ -30,7 +30,7 @@ pub use accumulator::Accumulator;
 pub use big_factors::least_prime;
 pub use commands::{Command, GameCommand};
 pub use elementary::SQRT;
-pub use factors::{Divisors, FACTOR, TOTIENT, arithmetic_column, factorize};
+pub use factors::{Divisors, FACTOR, TOTIENT, arithmetic_column, factorize, tabulated_column};
 pub use fold::Fold;
 pub use function::{Degrees, Facts, Function, Gives, Parameter, Rounding, each_lane};
 pub use integers::{FACTORIAL, IROOT, ISQRT, POWMOD, power_modulo, powers_modulo};

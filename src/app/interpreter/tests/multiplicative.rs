@@ -145,6 +145,32 @@ pub const QUERIES: &[Rule] = &[
         | seed 1; sum [{miss} % 14 * {multiplicative} for k in [3] for n in {positives}] % 7 | {min25_by_class}",
         "",
     ),
+    ("argument", "n | n | n + 1 | n + 1 | 2 * n + 1 | n - 1 | n // 2 | n^2 + 1 | n + 10^6 | 2^40 * n | n / 2 | 2.0 * n | sigma(1, n) - n | k", ""),
+    (
+        "own",
+        "{multiplicative} | {multiplicative} | product [{of_p} {over_p}] | sum [{of_d} {over_d}] | sum [{of_p} {over_p}] | {additive}
+        | {miss} | n * product [1 - 1/p {over_p}] | sum [1 / d {over_d}] | sigma(13, n) | sigma(25, n) | (1 if {condition} else 0)",
+        "",
+    ),
+    (
+        "in_place",
+        "sum [d^k for d in divisors(n + 1) if gcd(d, (n + 1) // d) == 1] | product [p + k for p in factor(n^2 + 1)]
+        | count [p for p in factor(n + 1) if (n + 2) % p^2 == 0] | count [p for p in factor(n + 1) if (n + 1) % p^2 == 0]
+        | sum [n for d in divisors(n + 1)] | sum [sum [n^k for n in divisors n] for k in 1..2] | (1 if squarefree(n + k) else 0)",
+        "",
+    ),
+    ("defined", "f(n) = sum [{of_d} {over_d}] | f(n) = product [{of_p} {over_p}] | f(n) = sum [{of_p} {over_p}]", ""),
+    (
+        "tabulation",
+        "{defined}; seed 1; {sink} [[n, f({argument})] for k in [3] for n in {positives}]
+        | {defined}; {sink} [n {outer} for n in {positives} if f(n) {sign} f({argument})]
+        | {defined}; g(x) = f(x) % 7 == 1 or x < 0; {sink} [n for k in [2] for n in {primes} if g(n + 1)]
+        | {defined}; any [f(n) == 2 * n + 1 for k in [2] for n in {positives}]
+        | {defined}; [f(n + 1) for k in [2] for n in {positives} if n % 2 == 1 if f(n + 2) != k]
+        | seed 1; [{own} for k in 2..3 for n in {positives}] | seed 1; [{own} % 1009 for k in [3] for n in {positives} if {condition}]
+        | [{in_place} {outer} for n in {positives}]",
+        "",
+    ),
     (
         "counted",
         "count(factor n) == {small} | count(factor n) {sign} 3 | count(factor n) == 2 and min(factor n) {sign} {threshold}

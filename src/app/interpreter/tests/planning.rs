@@ -6,7 +6,7 @@ use super::equivalence::{outcome, plain_outcome};
 use super::generator::{Generator, Rule, cases};
 use super::multiplicative;
 use crate::engine::eval::Settings;
-use crate::engine::plan::METHODS;
+use crate::engine::plan::{METHODS, Technique};
 
 const SETUP: &str = "xs = [3, 1, 4, 1, 5, 9]; offsets = [0, 2, 6]; big = 10^25
     square(x) = x * x; triangle(x) = x * (x + 1) / 2; divides(d, x) = x % d == 0
@@ -205,16 +205,17 @@ const QUERIES: &[Rule] = &[
 ];
 
 /// Forces a method on a query, and holds the outcome equal to the plain evaluator's. Says whether the
-/// method ran, and whether the query failed.
+/// method ran, and whether the query failed. A name that no method has forces tabulation.
 fn force(name: &'static str, query: &str, seed: u64) -> (bool, bool) {
-    let index = METHODS.iter().position(|it| (it.name)() == name).unwrap();
+    let index = METHODS.iter().position(|it| (it.name)() == name);
     let script = format!("{SETUP}{}{query}", multiplicative::setup(query));
     let expected = plain_outcome(&script);
     let settings =
         Settings { forced: Some(name), job_cost: 300 << (seed % 9), ..Settings::default() };
     let (found, statistics) = outcome(&script, settings, 1 + seed as usize % 3);
     assert!(found == expected, "{name}: {query}\n{found:.2000}\n{expected:.2000}");
-    (statistics.plans[index] > 0, expected.contains("error"))
+    let tabulations = statistics.techniques[Technique::Tabulation as usize];
+    (index.map_or(tabulations, |index| statistics.plans[index]) > 0, expected.contains("error"))
 }
 
 /// Forces a method on the queries of a rule, and checks that it often ran.
@@ -243,6 +244,16 @@ fn each_method_agrees_with_the_plain_evaluator() {
             scope.spawn(move || agrees(name, name));
         }
     });
+}
+
+#[test]
+fn a_tabulated_function_agrees_with_its_definition() {
+    agrees(Technique::Tabulation.name(), "tabulation");
+}
+
+#[test]
+fn a_column_of_a_tabulated_function_agrees_with_its_definition() {
+    agrees("factor_sieve", "tabulation");
 }
 
 #[test]

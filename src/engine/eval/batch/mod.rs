@@ -16,6 +16,7 @@ mod membership;
 mod modular;
 mod rearranging;
 mod sequences;
+mod tabulated;
 mod trial_division;
 
 use std::rc::Rc;
@@ -26,6 +27,7 @@ use lanes::Batch;
 use super::{Evaluator, MAX_CALLS};
 use crate::base::error::{self, Error};
 use crate::base::pages;
+use crate::engine::plan;
 use crate::lang::builtins::Divisors;
 use crate::lang::builtins::digits::undigits_of_rows;
 use crate::lang::column::{Column, Scalar};
@@ -127,6 +129,12 @@ impl BatchEvaluator<'_, '_> {
             Kind::Slot(slot) => Ok(batch.slot(*slot)),
             _ if let Some(index) = self.outer.invariants.find(node, self.frame) => {
                 self.invariant(index, node, batch)
+            }
+            _ if plan::IS_COMPLETE
+                && !self.outer.tabulations.is_empty()
+                && let Some(values) = self.tabulated(node, batch)? =>
+            {
+                Ok(values)
             }
             _ => self.deeper(batch.lanes, |it| it.operation(node, batch)),
         }

@@ -90,7 +90,8 @@ impl<'a> Evaluator<'a> {
             let Stretch { range, progress: (start, share), choice } =
                 self.with_stack(|evaluator| schedule.next(&mut planner, &query, evaluator))?;
             *self.planner(it.id, fold) = planner;
-            let Choice { plan, cost_of_loop, obstacle, .. } = choice.unwrap_or_default();
+            let Choice { plan, cost_of_loop, obstacle, tabulations, .. } =
+                choice.unwrap_or_default();
             let cost = plan.as_ref().map_or(cost_of_loop, Plan::cost);
             if goal.is_total() && cost > HOPELESS {
                 self.with_stack(|evaluator| plan::check_countable(&query, &range, evaluator))?;
@@ -108,11 +109,15 @@ impl<'a> Evaluator<'a> {
                 self.planners[it.id] = Planner::default();
                 continue;
             }
-            let mut state = state.part(start, share);
-            or_break!(match plan {
+            let (mut state, outer) = (state.part(start, share), self.tabulations.len());
+            let it = if tabulations.is_empty() { it } else { planned };
+            self.tabulations.extend(tabulations);
+            let flow = match plan {
                 Some(plan) => self.run_plan(planned, plan, state, sink),
                 None => self.run_feed(it, Feed::of_range(&range), &mut state, sink),
-            });
+            };
+            self.tabulations.truncate(outer);
+            or_break!(flow);
         }
         Ok(Continue(()))
     }

@@ -143,7 +143,7 @@ impl Evaluator<'_> {
         let held = MAX_BYTES - MAX_BYTES.saturating_sub(self.work.held()) / threads;
         let (fold, needs_end, room) = (sink.fold(), sink.needs_end(), SPOOL_BYTES / (4 * threads));
         let invariants = self.invariants.for_worker(it.body.frame);
-        let linearities = self.linearities.clone();
+        let (linearities, tabulations) = (self.linearities.clone(), self.tabulations.clone());
         // An earlier job may yield anything, unless a number is already there to refuse it.
         let best = if sink.best() == Best::Number { Best::Number } else { Best::Other };
         let worker = |control: &Control, orders: &Orders<Arc<Job>, Option<Outcome>>| {
@@ -158,7 +158,7 @@ impl Evaluator<'_> {
             (evaluator.work.factored, evaluator.work.indexes) = (factored.clone(), indexes.clone());
             (evaluator.invariants, evaluator.linearities) =
                 (invariants.clone(), linearities.clone());
-            evaluator.profiles = profiles.clone();
+            (evaluator.profiles, evaluator.tabulations) = (profiles.clone(), tabulations.clone());
             let it = Loop { body: super::Body { frame: 0, ..it.body }, ..it };
             orders.serve(|job| {
                 let (job, pieces) = (&job, Vec::new());

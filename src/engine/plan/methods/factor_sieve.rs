@@ -6,8 +6,9 @@ use dashu_int::IBig;
 use dashu_int::ops::{Abs, DivRem};
 
 use crate::base::control::{Control, Interrupt};
+use crate::engine::plan::IS_COMPLETE;
 use crate::engine::plan::method::{Limits, Method, Run, Task};
-use crate::engine::plan::normal::{Class, Polynomial};
+use crate::engine::plan::normal::{Class, Need, Polynomial};
 use crate::engine::plan::window_sieve::{Window, WindowSieve};
 use crate::engine::plan::wording::Wording;
 use crate::math::sieve::factors::{FactorSieve, Wanted};
@@ -59,8 +60,14 @@ impl Method for FactorAhead {
             if !polynomials.contains(polynomial) {
                 polynomials.push(polynomial.clone());
             }
-            wanted.lists |= factoring.function.is_none();
-            wanted.functions.extend(factoring.function.filter(|it| !wanted.functions.contains(it)));
+            match &factoring.need {
+                Need::List => wanted.lists = true,
+                Need::Function(it) if !wanted.functions.contains(it) => wanted.functions.push(*it),
+                Need::Tabulated(it) if !wanted.tabulated.iter().any(|own| Arc::ptr_eq(own, it)) => {
+                    wanted.tabulated.push(it.clone())
+                }
+                _ => {}
+            }
             *saving += leaf.case.expected() * factoring.cost;
         }
         all.retain_mut(|it| {
@@ -68,6 +75,9 @@ impl Method for FactorAhead {
             // A function whose values outgrow a column is worked out from the lists.
             it.wanted.lists |=
                 it.wanted.functions.iter().any(|it| greatest > it.growth().most_in_i64);
+            let (bits, count) = (greatest.ilog2() as usize + 1, it.wanted.tabulated.len());
+            it.wanted.tabulated.retain(|it| it.degree() * bits < 64);
+            it.wanted.lists |= it.wanted.tabulated.len() < count;
             let Some(cost) = FactorSieve::cost(it.step, greatest, terms, &it.wanted) else {
                 return false;
             };
@@ -113,8 +123,13 @@ impl WindowSieve for (Progression, FactorSieve) {
     }
 
     fn fill(&self, window: &mut Window, control: &Control) -> Result<(), Interrupt> {
-        if let Some((first, terms)) = self.0.values(&window.low, &window.high) {
+        let Some((first, terms)) = self.0.values(&window.low, &window.high) else { return Ok(()) };
+        let Wanted { functions, tabulated, lists } = &self.0.wanted;
+        if *lists || !functions.is_empty() {
             window.factored.push(Arc::new(self.1.segment(first, terms as usize, control)?));
+        }
+        if IS_COMPLETE && !tabulated.is_empty() {
+            window.factored.push(Arc::new(self.1.tabulate(first, terms as usize, control)?));
         }
         Ok(())
     }

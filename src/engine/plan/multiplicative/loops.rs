@@ -45,6 +45,7 @@ impl<'p, 'a> Reader<'p, 'a> {
         of: &Exponents,
         items: impl FnOnce(&mut Self, Exponents) -> Result<Partial<'p>>,
     ) -> Result<Partial<'p>> {
+        self.has_met_loop = true;
         let cases = |index: usize| of[index] + 1;
         if let Fold::Max | Fold::Min = fold {
             return self.best_within(fold, cases, items);
@@ -99,6 +100,7 @@ impl<'p, 'a> Reader<'p, 'a> {
         visit: Visit<'_, 'p, 'a>,
     ) -> Result<Partial<'p>> {
         require(self.at.is_none())?;
+        self.has_met_loop = true;
         let items = self.table(|it, index, state| {
             if of[index] == 0 {
                 return Ok(None);

@@ -15,6 +15,7 @@ mod local;
 mod loops;
 mod nodes;
 mod numbers;
+mod parts;
 mod periodic;
 mod reader;
 mod scope;
@@ -23,12 +24,15 @@ mod terms;
 
 use std::ops::RangeInclusive;
 
+pub use parts::Part;
 pub use terms::{Reading, Term};
 
 use super::query::{Query, Speculator};
+use super::tabulation::Outcome;
 use crate::base::error::Result;
 use crate::lang::value::Members;
-use reader::{Reader, Stop};
+use crate::math::sieve::factors::Tabulated;
+use reader::{Reader, Stop, attempt};
 use scope::Sites;
 
 /// Reads what each n of a range, which starts at 1 or later, adds to the query's sum or count.
@@ -51,15 +55,42 @@ pub fn read_members(
     budget: f64,
     speculator: &mut dyn Speculator,
 ) -> Result<Option<Reading>> {
-    let (mut sites, mut modulus) = (Sites::new(*range.end()), None);
-    let deadline = speculator.work().cost() + budget as u64;
     if *range.start() == 0 || members == Members::TwinPrimes || !query.goal.is_total() {
         return Ok(None);
     }
+    let deadline = speculator.work().cost() + budget as u64;
+    let mut modulus = None;
+    refining(*range.end(), |sites| {
+        loop {
+            let mut reader = Reader::new(query, sites, speculator, deadline);
+            (reader.is_above_one, reader.modulus) = (*range.start() > 1, modulus);
+            match attempt(reader.body(members))? {
+                // A remainder by the modulus need not be understood, since it can be dropped.
+                None if modulus != query.modulus => modulus = query.modulus,
+                reading => return reading.ok_or(Stop::Declined),
+            }
+        }
+    })
+}
+
+/// Reads a part of a body as a function of its argument, from 1 to `limit`. Returns None unless that
+/// is proved within `budget` nanoseconds, and the part loops over primes or divisors.
+pub fn tabulate(
+    part: &Part,
+    limit: u64,
+    budget: f64,
+    speculator: &mut dyn Speculator,
+) -> Result<Option<(Tabulated, Outcome)>> {
+    let query = Query::of(part.program, usize::MAX, &[], part.node, 0);
+    let deadline = speculator.work().cost() + budget as u64;
+    refining(limit, |sites| Reader::new(&query, sites, speculator, deadline).part(part))
+}
+
+/// Starts a reading again for as long as it asks for finer sites.
+fn refining<T>(limit: u64, mut read: impl FnMut(&Sites) -> reader::Result<T>) -> Result<Option<T>> {
+    let mut sites = Sites::new(limit);
     loop {
-        let mut reader = Reader::new(query, &sites, speculator, deadline);
-        (reader.is_above_one, reader.modulus) = (*range.start() > 1, modulus);
-        match reader.body(members).and_then(|function| reader.reading(function)) {
+        match read(&sites) {
             Ok(reading) => return Ok(Some(reading)),
             Err(Stop::Interrupted(error)) => return Err(error),
             Err(Stop::Refine { modulus, primes }) => {
@@ -67,8 +98,6 @@ pub fn read_members(
                     return Ok(None);
                 }
             }
-            // A remainder by the modulus need not be understood, since it can be dropped.
-            Err(Stop::Declined) if modulus != query.modulus => modulus = query.modulus,
             Err(Stop::Declined) => return Ok(None),
         }
     }

@@ -2,10 +2,10 @@
 
 use dashu_int::IBig;
 
-use super::function::Function;
+use super::parts::is_same;
 use super::reader::{COST_PER_NODE, Reader, Result, Stop, attempt, require};
 use super::symbol::{Symbol, Variables};
-use crate::base::error::Span;
+use super::terms::Reading;
 use crate::engine::plan::query::{Goal, Query};
 use crate::lang::builtins::{Fold, POWMOD};
 use crate::lang::program::{Cell, Kind, Node, Nodes, Recursion};
@@ -14,18 +14,19 @@ use crate::math::arithmetic::functions::Factors;
 
 impl<'p> Reader<'p, '_> {
     /// Reads what one n adds to the total.
-    pub fn body(&mut self, members: Members) -> Result<Function> {
+    pub fn body(&mut self, members: Members) -> Result<Reading> {
         let Query { slot, clauses, item, goal, .. } = *self.query;
         let exponents = self.table(|_, _, state| Ok(state.exponent))?;
         let n = Symbol::Function(self.number(&exponents)?);
         let variables = self.bind(&Variables::new(true), slot, n);
         let fold = if goal == Goal::Sum { Fold::Sum } else { Fold::Count };
         let total = self.fold_clauses(fold, clauses, item, &variables)?;
-        let total = self.function_of(&total)?;
-        if members == Members::Integers {
-            return Ok(total);
+        let mut total = self.function_of(&total)?;
+        if members != Members::Integers {
+            total =
+                self.primality(&exponents).and_then(|is_prime| self.times(&total, &is_prime))?;
         }
-        self.primality(&exponents).and_then(|is_prime| self.times(&total, &is_prime))
+        self.reading(total)
     }
 
     /// Reads the exact value of a node.
@@ -76,6 +77,9 @@ impl<'p> Reader<'p, '_> {
     fn operation(&mut self, node: &'p Node, variables: &Variables<'p>) -> Result<Symbol<'p>> {
         match &node.kind {
             Kind::Constant(value) => Ok(Symbol::Known(value.clone())),
+            _ if variables.is_outermost && self.argument.is_some_and(|it| is_same(it, node)) => {
+                self.slot(variables, self.query.slot)
+            }
             Kind::Slot(slot) => self.slot(variables, *slot),
             Kind::Negate(inner) => {
                 let inner = self.congruent(inner, variables)?;
@@ -250,10 +254,8 @@ impl<'p> Reader<'p, '_> {
         operation: impl Fn(Vec<Node>) -> Kind,
     ) -> Result<Symbol<'p>> {
         self.pointwise(operands, |it, values| {
-            let node = |kind| Node { span: Span::default(), kind };
-            let nodes = values.into_iter().map(|value| node(Kind::Constant(value))).collect();
-            it.spend(5 * COST_PER_NODE)?;
-            it.speculator.speculate(&node(operation(nodes)))?.ok_or(Stop::Declined)
+            it.spend(COST_PER_NODE)?;
+            it.speculator.operate(values.into_iter().map(Some), &operation)?.ok_or(Stop::Declined)
         })
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::scope::{Scope, Sites};
 use crate::base::error::Error;
 use crate::engine::plan::query::{Query, Speculator};
+use crate::lang::program::Node;
 
 pub const COST_PER_NODE: usize = 100;
 /// This leaves room for a definition that finds an exponent by recursion.
@@ -55,6 +56,11 @@ pub struct Reader<'p, 'a> {
     pub dropped: usize,
     /// How many loops over ranges have been met.
     pub ranges: usize,
+    /// Whether a loop over the primes or the divisors of a number has been read.
+    pub has_met_loop: bool,
+    /// If only a part of a body is read, this expression stands for n, and the evaluator's slots are
+    /// not used.
+    pub argument: Option<&'p Node>,
     deadline: u64,
     depth: usize,
 }
@@ -78,6 +84,8 @@ impl<'p, 'a> Reader<'p, 'a> {
             modulus,
             dropped,
             ranges,
+            has_met_loop: false,
+            argument: None,
             deadline,
             depth,
         }

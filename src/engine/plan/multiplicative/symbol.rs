@@ -145,7 +145,7 @@ impl Periodic {
 pub struct Variables<'p> {
     latest: Option<Rc<Binding<'p>>>,
     /// Whether this is the loop's own frame, whose other slots the evaluator has.
-    is_outermost: bool,
+    pub is_outermost: bool,
 }
 
 struct Binding<'p> {
@@ -180,7 +180,7 @@ impl<'p> Reader<'p, '_> {
         let mut bindings =
             std::iter::successors(variables.latest.as_ref(), |it| it.earlier.as_ref());
         let Some(binding) = bindings.find(|it| it.slot == slot) else {
-            require(variables.is_outermost)?;
+            require(variables.is_outermost && self.argument.is_none())?;
             let value = self.speculator.slot(self.query.frame + slot);
             return value.map(Symbol::Known).ok_or(Stop::Declined);
         };

@@ -321,14 +321,8 @@ impl<'e, 'a> Execution<'e, 'a> {
         operands: &[Symbol],
         operation: impl FnOnce(Vec<Node>) -> Kind,
     ) -> Result<Symbol> {
-        let node = |kind| Node { span: Span::default(), kind };
-        let constant = |symbol: &Symbol| Some(node(Kind::Constant(symbol.as_known()?.clone())));
-        let Some(nodes) = operands.iter().map(constant).collect() else {
-            return Ok(Symbol::Opaque);
-        };
-        self.charge(4 * COST_PER_NODE)?;
-        let value = self.speculator.speculate(&node(operation(nodes)))?;
-        Ok(value.map_or(Symbol::Opaque, Symbol::Known))
+        let operands = operands.iter().map(|it| it.as_known().cloned());
+        Ok(self.speculator.operate(operands, operation)?.map_or(Symbol::Opaque, Symbol::Known))
     }
 
     /// Folds in one operand of `and` or `or`, and breaks if it has the `decisive` truth.

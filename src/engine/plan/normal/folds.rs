@@ -4,6 +4,7 @@ use dashu_int::IBig;
 
 use super::combination::{Atom, Combination, FactorLoop};
 use super::execution::{Execution, MAX_DEPTH, Result, copied};
+use super::form::Need;
 use super::functions::{arithmetic_function, function_of_fold};
 use super::polynomial::Polynomial;
 use super::symbol::{Symbol, Times};
@@ -67,7 +68,7 @@ impl Execution<'_, '_> {
         let folded = self.deeper(|it| it.fold(fold, source))?.unwrap_or(Symbol::Opaque);
         // The evaluator iterates over the list here, so the factor sieve must supply the list.
         if arithmetic_function(fold, source).is_some() {
-            self.factorings[known..].iter_mut().for_each(|factoring| factoring.function = None);
+            self.factorings[known..].iter_mut().for_each(|factoring| factoring.need = Need::List);
         }
         Ok(self.noted(folded, source.span))
     }

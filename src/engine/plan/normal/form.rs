@@ -1,5 +1,7 @@
 //! What symbolic execution finds out about a loop.
 
+use std::sync::Arc;
+
 use dashu_int::IBig;
 
 use super::case::Case;
@@ -7,6 +9,7 @@ use super::combination::Combination;
 use super::polynomial::Polynomial;
 use crate::base::error::Span;
 use crate::math::arithmetic::functions::ArithmeticFunction;
+use crate::math::sieve::factors::Tabulated;
 
 /// Which splits may be made, beside those on comparisons and on primality.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,10 +66,17 @@ impl Costs {
 #[derive(Clone)]
 pub struct Factoring {
     pub of: Polynomial,
-    /// The function that the body wants, or None if it needs the list of factors.
-    pub function: Option<ArithmeticFunction>,
+    pub need: Need,
     /// The cost of factoring one value without a sieve. It is a part of [`Costs::other`].
     pub cost: f64,
+}
+
+/// What the body wants of a number that it factors.
+#[derive(Clone)]
+pub enum Need {
+    List,
+    Function(ArithmeticFunction),
+    Tabulated(Arc<Tabulated>),
 }
 
 impl NormalForm {

@@ -7,10 +7,11 @@ use dashu_int::IBig;
 use super::case::{Split, value_at_signature};
 use super::combination::{Atom, Combination};
 use super::execution::{Execution, Result};
-use super::form::Factoring;
+use super::form::{Factoring, Need};
 use super::polynomial::Polynomial;
 use super::symbol::{Symbol, Times};
 use crate::engine::plan::divisibility::MAX_LISTED_BITS;
+use crate::engine::plan::tabulation::Tabulation;
 use crate::lang::builtins::{Facts, Fold, Gives, Rounding};
 use crate::lang::program::{Apply, Kind, Node};
 use crate::lang::value::{End, Operator};
@@ -20,6 +21,8 @@ use crate::math::arithmetic::functions::{ArithmeticFunction, Definition, Factors
 const MAX_ASSUMPTIONS: usize = 30;
 /// A guess at the cost of a function that is not followed.
 const COST_OF_FUNCTION: f64 = 10.0;
+/// The cost of one term of a tabulated function, where the sieve has no column for it.
+const COST_OF_TERM: f64 = 50.0;
 
 /// The arithmetic function that a fold spells, as `count factor n` spells Ω, and its argument.
 pub fn arithmetic_function(fold: Fold, operand: &Node) -> Option<(ArithmeticFunction, &Node)> {
@@ -165,7 +168,7 @@ impl Execution<'_, '_> {
     }
 
     pub fn factors(&mut self, factors: Factors, n: &Symbol) -> Result<Symbol> {
-        self.note_factoring(n, None);
+        self.note_factoring(n, Need::List);
         let is_listed = self.bits(n).is_some_and(|bits| bits <= MAX_LISTED_BITS);
         Ok(match n.as_polynomial() {
             Some(polynomial) if is_listed && self.is_at_least(n, 1)? => {
@@ -175,18 +178,31 @@ impl Execution<'_, '_> {
         })
     }
 
-    fn note_factoring(&mut self, n: &Symbol, function: Option<ArithmeticFunction>) {
-        let cost = cost_to_factor(self.bits(n).unwrap_or(0));
+    fn note_factoring(&mut self, n: &Symbol, need: Need) {
+        let terms = if let Need::Tabulated(it) = &need { it.terms.len() } else { 0 };
+        let cost = cost_to_factor(self.bits(n).unwrap_or(0)) + COST_OF_TERM * terms as f64;
         self.estimate(cost);
         let cost = self.reach * cost;
         let varying = n.as_polynomial().filter(|it| it.degree() > 0);
-        self.factorings.extend(varying.map(|of| Factoring { of, function, cost }));
+        self.factorings.extend(varying.map(|of| Factoring { of, need, cost }));
     }
 
     /// Executes an arithmetic function that the evaluator works out without a list of factors.
     pub fn function(&mut self, function: ArithmeticFunction, n: &Symbol) -> Result<Symbol> {
-        self.note_factoring(n, Some(function));
+        self.note_factoring(n, Need::Function(function));
         self.value_of(function, n)
+    }
+
+    /// Executes a node that the evaluator takes from its values at prime powers. It means what it
+    /// says, but costs only the factoring of its argument.
+    pub fn tabulated(&mut self, tabulation: &Tabulation, node: &Node) -> Result<Symbol> {
+        let argument = self.symbol(tabulation.argument(node))?;
+        let (reach, known) = (std::mem::take(&mut self.reach), self.factorings.len());
+        let symbol = self.symbol(node)?;
+        self.reach = reach;
+        self.factorings.truncate(known);
+        self.note_factoring(&argument, Need::Tabulated(tabulation.function.clone()));
+        Ok(symbol)
     }
 
     pub fn value_of(&mut self, function: ArithmeticFunction, n: &Symbol) -> Result<Symbol> {

@@ -23,13 +23,13 @@ mod trial_division;
 pub use case::Case;
 pub use class::Class;
 pub use combination::{Atom, Combination};
-pub use form::{Detail, Leaf, NormalForm};
+pub use form::{Detail, Leaf, Need, NormalForm};
 pub use functions::{arithmetic_function, cost_to_factor, function_of_fold};
 pub use polynomial::Polynomial;
 
 use dashu_int::IBig;
 
-use super::query::{Goal, Query, Speculator};
+use super::query::{Query, Speculator};
 use crate::base::error::Result;
 use crate::lang::program::{Node, Program};
 use crate::lang::value::{Members, Value};
@@ -84,16 +84,7 @@ pub fn constant(
     speculator: &mut dyn Speculator,
 ) -> Result<Option<Value>> {
     const BUDGET: u64 = 1 << 24;
-    let query = &Query {
-        program,
-        slot: usize::MAX,
-        clauses: &[],
-        item,
-        cost: 0,
-        frame: 0,
-        goal: Goal::Every,
-        modulus: None,
-    };
+    let query = &Query::of(program, usize::MAX, &[], item, 0);
     let case = &Case::new(Members::Integers, IBig::ZERO, IBig::ZERO);
     match Execution::new(query, case, speculator, &mut NormalForm::default(), BUDGET).symbol(item) {
         Ok(symbol) => Ok(symbol.as_known().cloned()),

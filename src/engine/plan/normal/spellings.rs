@@ -9,6 +9,7 @@ use super::case::Split;
 use super::execution::{Execution, Result};
 use super::polynomial::Polynomial;
 use super::symbol::Symbol;
+use crate::engine::plan::IS_COMPLETE;
 use crate::lang::builtins::{NEXT_PRIME, PREV_PRIME};
 use crate::lang::program::{Clause, Kind, Node, Recursion};
 use crate::lang::value::{Comparison, Operator};
@@ -57,6 +58,12 @@ impl<'e> Execution<'e, '_> {
             let symbol = self.symbol(node)?;
             (self.reach, self.form.obstacle) = (reach, obstacle);
             return Ok(Some(symbol));
+        }
+        if IS_COMPLETE
+            && self.reach > 0.0
+            && let Some(tabulation) = self.query.tabulations.iter().find(|it| it.is_of(node))
+        {
+            return self.tabulated(tabulation, node).map(Some);
         }
         if let Some((n, base)) = node.kind.as_last_digit() {
             let n = self.symbol(n)?;

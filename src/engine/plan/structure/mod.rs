@@ -35,10 +35,11 @@ pub enum Technique {
     Tower,
     InnerRemainder,
     Quotient,
+    Tabulation,
 }
 
 impl Technique {
-    pub const COUNT: usize = Self::Quotient as usize + 1;
+    pub const COUNT: usize = Self::Tabulation as usize + 1;
 
     /// Its name in JSON, by which a test can also force it.
     pub fn name(self) -> &'static str {
@@ -53,6 +54,7 @@ impl Technique {
             Self::Tower => "tower",
             Self::InnerRemainder => "inner_remainder",
             Self::Quotient => "quotient",
+            Self::Tabulation => "tabulation",
         }
     }
 }

@@ -1,9 +1,12 @@
 //! The factorisations that a sieve has found, looked up by value.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::hits::Terms;
 use super::lists::Lists;
+use super::tabulated::Tabulated;
 use crate::math::arithmetic::bits::inverse;
 use crate::math::arithmetic::functions::ArithmeticFunction;
 
@@ -11,6 +14,7 @@ use crate::math::arithmetic::functions::ArithmeticFunction;
 pub struct Factored {
     index: Index,
     columns: Vec<(ArithmeticFunction, Vec<i64>)>,
+    pub(super) tabulated: Vec<(Arc<Tabulated>, Vec<i64>)>,
     lists: Option<Lists>,
 }
 
@@ -31,13 +35,15 @@ impl Factored {
         Self {
             index: Index::Progression { terms, twos, inverse: inverse(terms.step >> twos) },
             columns,
+            tabulated: Vec::new(),
             lists,
         }
     }
 
     pub(super) fn of_values(values: Vec<u64>, lists: Lists) -> Self {
         let positions = values.iter().copied().zip(0..).collect();
-        Self { index: Index::Listed(values, positions), columns: Vec::new(), lists: Some(lists) }
+        let (columns, tabulated) = Default::default();
+        Self { index: Index::Listed(values, positions), columns, tabulated, lists: Some(lists) }
     }
 
     /// The position of a value among the terms, if it is one of them.
@@ -58,6 +64,12 @@ impl Factored {
     /// and the greatest factor of 1 are stored as 0.
     pub fn column(&self, function: ArithmeticFunction) -> Option<&[i64]> {
         self.columns.iter().find(|column| column.0 == function).map(|column| &column.1[..])
+    }
+
+    /// The function's value at each position, if it was wanted. A value that does not fit is stored
+    /// as `i64::MIN`.
+    pub fn tabulated(&self, function: &Arc<Tabulated>) -> Option<&[i64]> {
+        self.tabulated.iter().find(|it| Arc::ptr_eq(&it.0, function)).map(|it| &it.1[..])
     }
 
     pub fn has_lists(&self) -> bool {

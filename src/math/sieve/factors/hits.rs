@@ -45,6 +45,10 @@ impl Run {
         self.shift == 0
     }
 
+    pub fn positions(&self, len: usize) -> impl Iterator<Item = usize> {
+        (self.start..len).step_by(self.stride)
+    }
+
     #[inline(always)]
     pub fn each<T>(&self, block: &mut [T], mut visit: impl FnMut(&mut T)) {
         let (mut position, stride) = (self.start, self.stride);

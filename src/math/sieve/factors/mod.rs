@@ -8,9 +8,12 @@ mod column;
 mod factored;
 mod hits;
 mod lists;
+mod tabulated;
 #[cfg(test)]
 mod tests;
 mod values;
+
+use std::sync::Arc;
 
 use crate::base::control::{Control, Interrupt};
 use crate::math::arithmetic::estimate::{prime_count, reciprocal_sum};
@@ -19,6 +22,7 @@ use column::Column;
 pub use factored::Factored;
 use hits::{BLOCK, Hits, LargePrimes, Terms};
 use lists::Lists;
+pub use tabulated::{Checked, Tabulated, Term};
 pub use values::ValueSieve;
 
 /// The primes up to this are stored, and larger ones are sieved again for each segment.
@@ -34,10 +38,13 @@ const FIRST_HIT_COST: f64 = 5.0;
 const LARGE_HIT_COST: f64 = 7.0;
 const COLUMN_COST: f64 = 1.5;
 const LISTS_COST: f64 = 4.0;
+/// A term of a tabulated function costs as much as this many columns.
+const COLUMNS_PER_TERM: usize = 6;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Wanted {
     pub functions: Vec<ArithmeticFunction>,
+    pub tabulated: Vec<Arc<Tabulated>>,
     /// Whether whole factorisations are wanted too.
     pub lists: bool,
 }
@@ -61,7 +68,8 @@ impl FactorSieve {
         let [small, stored, all] = [hits::SMALL_LIMIT, LARGEST_STORED, root]
             .map(|limit| prime_count(limit.min(root) as f64));
         let per_prime = SIEVED_PRIME_COST + INVERSE_COST_PER_BIT * f64::from(step.ilog2().min(26));
-        let columns = 1.0 + wanted.functions.len() as f64;
+        let passes: usize = wanted.tabulated.iter().map(|it| it.terms.len()).sum();
+        let columns = (1 + wanted.functions.len() + COLUMNS_PER_TERM * passes) as f64;
         let per_segment = SEGMENT_COST
             + small * SMALL_PRIME_COST * columns
             + (all - small) * FIRST_HIT_COST * if step == 1 { 1.0 } else { 1.5 }
@@ -108,27 +116,18 @@ impl FactorSieve {
         len: usize,
         control: &Control,
     ) -> Result<Factored, Interrupt> {
-        let terms = Terms { first, step: self.step, len };
-        let span = (len as u64 - 1).checked_mul(self.step);
-        assert!(first >= 1 && span.is_some_and(|span| first.saturating_add(span) <= self.greatest));
-        let mut hits = Hits::new(terms, &self.large_primes, control)?;
-        let smooth_parts = Column::new(None, &hits);
+        let (terms, hits) = self.hits(first, len, control)?;
         let new_column = |&it| (it, Column::new(Some(it), &hits), Vec::with_capacity(len));
         let mut columns: Vec<_> = self.wanted.functions.iter().map(new_column).collect();
         let mut lists = self.wanted.lists.then(|| Lists::new(len));
-        let mut cofactors = Vec::new();
-        while hits.advance() {
-            control.check()?;
-            cofactors.clear();
-            smooth_parts.append(&hits, &[], &mut cofactors);
-            column::divide_terms(hits.block, &mut cofactors);
+        each_block(hits, control, |hits, cofactors| {
             for (_, column, values) in &mut columns {
-                column.append(&hits, &cofactors, values);
+                column.append(hits, cofactors, values);
             }
             if let Some(lists) = &mut lists {
-                lists.append(&hits, &cofactors);
+                lists.append(hits, cofactors);
             }
-        }
+        })?;
         columns.retain(|(_, column, _)| !column.is_spoiled.get());
         let mut columns: Vec<_> = columns.into_iter().map(|(it, _, values)| (it, values)).collect();
         for (function, values) in columns.iter_mut().filter(|_| first == 1) {
@@ -136,13 +135,58 @@ impl FactorSieve {
         }
         Ok(Factored::of_progression(terms, columns, lists))
     }
+
+    /// Does for the tabulated functions what `segment` does for the others.
+    pub fn tabulate(
+        &self,
+        first: u64,
+        len: usize,
+        control: &Control,
+    ) -> Result<Factored, Interrupt> {
+        let ((terms, hits), functions) = (self.hits(first, len, control)?, &self.wanted.tabulated);
+        let at_runs: Vec<_> = functions.iter().map(|it| it.at_runs(&hits)).collect();
+        let mut factored = Factored::of_progression(terms, Vec::new(), None);
+        factored.tabulated =
+            functions.iter().map(|it| (it.clone(), Vec::with_capacity(len))).collect();
+        each_block(hits, control, |hits, cofactors| {
+            for ((function, values), at_runs) in factored.tabulated.iter_mut().zip(&at_runs) {
+                function.append(hits, at_runs, cofactors, values);
+            }
+        })?;
+        Ok(factored)
+    }
+
+    fn hits(&self, first: u64, len: usize, control: &Control) -> Result<(Terms, Hits), Interrupt> {
+        let terms = Terms { first, step: self.step, len };
+        let span = (len as u64 - 1).checked_mul(self.step);
+        assert!(first >= 1 && span.is_some_and(|span| first.saturating_add(span) <= self.greatest));
+        Ok((terms, Hits::new(terms, &self.large_primes, control)?))
+    }
+}
+
+/// Visits the hits of each block, with what they leave of each term: 1 or a prime.
+fn each_block(
+    mut hits: Hits,
+    control: &Control,
+    mut visit: impl FnMut(&Hits, &[i64]),
+) -> Result<(), Interrupt> {
+    let (smooth_parts, mut cofactors) = (Column::new(None, &hits), Vec::new());
+    while hits.advance() {
+        control.check()?;
+        cofactors.clear();
+        smooth_parts.append(&hits, &[], &mut cofactors);
+        column::divide_terms(hits.block, &mut cofactors);
+        visit(&hits, &cofactors);
+    }
+    Ok(())
 }
 
 /// A window has enough terms to repay finding each prime's first hit, if they fit in memory.
 fn window(step: u64, greatest: u64, wanted: &Wanted) -> u64 {
     // The odd primes of the step may be in every list.
     let list = 24 + 4 * u64::from((step >> step.trailing_zeros()).ilog(3));
-    let bytes = 8 * wanted.functions.len() as u64 + if wanted.lists { list } else { 0 };
+    let bytes = 8 * (wanted.functions.len() + wanted.tabulated.len()) as u64
+        + if wanted.lists { list } else { 0 };
     let efficient = (4.0 * prime_count(greatest.isqrt() as f64)) as u64;
     efficient.max(1 << 17).min(WINDOW_BYTES / bytes.max(8)) / BLOCK as u64 * BLOCK as u64
 }

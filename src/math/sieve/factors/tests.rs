@@ -6,7 +6,26 @@ use crate::testing::seeded;
 use ArithmeticFunction::*;
 
 fn everything() -> Wanted {
-    Wanted { functions: ArithmeticFunction::ALL.to_vec(), lists: true }
+    let tabulated = vec![Arc::new(awkward())];
+    Wanted { functions: ArithmeticFunction::ALL.to_vec(), lists: true, tabulated }
+}
+
+/// This is 7, plus an additive term, plus a term that has classes, zeros, a large exceptional prime
+/// and values that overflow.
+fn awkward() -> Tabulated {
+    let row = |cell: fn(i128) -> [Vec<i128>; 2]| {
+        [[vec![1], vec![]]].into_iter().chain((1..64).map(cell)).collect::<Vec<_>>()
+    };
+    let additive = vec![row(|e| [vec![1], vec![e, -1]])];
+    let classes = vec![vec![], row(|e| [vec![e - 2], vec![]]), row(|e| [vec![1, 0, 0, e], vec![]])];
+    let mut own = row(|e| [vec![-e], vec![]]);
+    own[0][0] = vec![5];
+    let exceptions = [(3, own.clone()), (2063, own)].into();
+    let terms = vec![
+        Term { coefficient: 2, has_slopes: true, classes: additive, exceptions: [].into() },
+        Term { coefficient: -4, has_slopes: false, classes, exceptions },
+    ];
+    Tabulated { limit: i64::MAX as u64, constant: 14, terms, denominator: 2 }
 }
 
 /// Compares a segment with the factorer. Only the primes up to `stored` are kept in a table.
@@ -16,6 +35,8 @@ fn check(first: u64, step: u64, len: usize, stored: u64) {
     sieve.large_primes = LargePrimes::new(step, stored, &control).unwrap();
     let (factored, mut factorer) =
         (sieve.segment(first, len, &control).unwrap(), Factorer::default());
+    let (tabulated, own) =
+        (sieve.tabulate(first, len, &control).unwrap(), &sieve.wanted.tabulated[0]);
     for position in 0..len {
         let n = first + position as u64 * step;
         assert_eq!(factored.position(n), Some(position));
@@ -24,6 +45,10 @@ fn check(first: u64, step: u64, len: usize, stored: u64) {
         factorer.each_prime(n, |prime| expected.push(prime));
         assert_eq!(listed, expected, "{n}");
         let factors = factorer.factor_u64(n);
+        match tabulated.tabulated(own).unwrap()[position] {
+            i64::OVERFLOW => assert!(n > 100_000, "{n}"),
+            value => assert_eq!(Some(value.into()), own.of(n, &factors), "{n}"),
+        }
         for &function in ArithmeticFunction::ALL {
             let value = factored.column(function).map(|column| i128::from(column[position]));
             let fits = last <= function.growth().most_in_i64;
@@ -89,7 +114,8 @@ fn the_largest_terms_are_right() {
 #[test]
 fn only_what_is_wanted_is_kept_and_windows_add_up() {
     let (control, first) = (Control::default(), 10u64.pow(12));
-    let wanted = Wanted { functions: vec![FactorCount, FactorCount], lists: false };
+    let wanted =
+        Wanted { functions: vec![FactorCount, FactorCount], lists: false, tabulated: Vec::new() };
     let sieve = FactorSieve::new(1, first + 2_000_000, 2_000_001, wanted, &control).unwrap();
     let semiprimes = (0..=2_000_000).step_by(sieve.window() as usize).map(|done| {
         let len = sieve.window().min(2_000_001 - done) as usize;
