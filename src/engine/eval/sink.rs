@@ -41,6 +41,11 @@ pub trait Sink {
         false
     }
 
+    /// Whether the sink folds the items of one comprehension, and has had none yet.
+    fn awaits_comprehension(&self) -> bool {
+        false
+    }
+
     /// Receives the sum or the count of some items, in place of the items.
     fn total(&mut self, _total: IBig) -> Result<()> {
         unreachable!("only a sum or a count is given totals")

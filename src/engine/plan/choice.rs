@@ -11,7 +11,7 @@ use super::multiplicative;
 use super::normal::{Case, Detail, NormalForm};
 use super::query::{Goal, Query, Speculator};
 use super::structure::Technique;
-use super::tabulation::{Tabulation, extend_to_copy, tabulations};
+use super::tabulation::{Tabulation, extend_to_copy};
 use super::totals::{plan_reading, plan_total};
 use super::windows::Windows;
 use crate::base::control::{Control, Steps};
@@ -48,12 +48,14 @@ pub struct Plan {
     pub(super) steps: Vec<Step>,
     /// A plan with no windows is a total, which never runs the loop's body.
     pub(super) windows: Option<Windows>,
-    /// The steps of a total add up to a multiple of this, and the quotient is the total.
+    /// The total is what the steps add up to, divided by this.
     denominator: UBig,
 }
 
 pub enum Outcome {
     Total(IBig),
+    /// The total of a query that allows a fraction.
+    Fraction(Number),
     /// The sieves are set up, and the evaluator is to run the windows.
     Windows(Windows),
 }
@@ -98,6 +100,9 @@ impl Plan {
             method.run(&mut run, &control)?;
         }
         Ok(match self.windows {
+            None if super::IS_COMPLETE && !(&run.total % self.denominator.as_ibig()).is_zero() => {
+                Outcome::Fraction(Number::quotient(&run.total, self.denominator.as_ibig())?)
+            }
             None => Outcome::Total(run.total / self.denominator),
             Some(windows) => Outcome::Windows(windows.start(run.sieves)),
         })
@@ -144,7 +149,7 @@ impl Choice {
         let own_bits = low.bit_len().max(high.bit_len());
         let factorings = forms.forms[0].1.leaves.iter().flat_map(|leaf| &leaf.factorings);
         let bits = factorings.map(|it| it.of.bits(own_bits)).fold(own_bits, usize::max);
-        let mut found = tabulations(query, bits, budget, speculator)?;
+        let mut found = multiplicative::tabulations(query, bits, budget, speculator)?;
         if found.is_empty() {
             return Ok(());
         }

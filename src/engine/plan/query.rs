@@ -22,6 +22,9 @@ pub struct Query<'q> {
     pub goal: Goal,
     /// For a sum, any total that is congruent modulo this will do.
     pub modulus: Option<u64>,
+    /// Whether the total may be a fraction. That needs a sum with no items but this loop's, since the
+    /// order of fractions shows once they meet a real.
+    pub allows_fraction: bool,
     /// The parts of the body that the evaluator will take from their values at prime powers.
     pub tabulations: &'q [Tabulation],
 }
@@ -35,8 +38,19 @@ impl<'q> Query<'q> {
         item: &'q Node,
         cost: usize,
     ) -> Self {
-        let (frame, modulus, tabulations) = Default::default();
-        Self { program, frame, slot, clauses, item, cost, goal: Goal::Every, modulus, tabulations }
+        let (frame, modulus, allows_fraction, tabulations) = Default::default();
+        Self {
+            program,
+            frame,
+            slot,
+            clauses,
+            item,
+            cost,
+            goal: Goal::Every,
+            modulus,
+            allows_fraction,
+            tabulations,
+        }
     }
 }
 

@@ -19,7 +19,9 @@ pub fn plan_reading(
     modulus: Option<u64>,
     limits: Limits,
 ) -> Option<Vec<Step>> {
-    let modulus = modulus.and_then(|it| u64::try_from(&reading.denominator * it).ok());
+    let modulus = modulus
+        .filter(|_| reading.is_whole)
+        .and_then(|it| u64::try_from(&reading.denominator * it).ok());
     let mut steps = Vec::new();
     for term in &reading.terms {
         let ends =
@@ -47,8 +49,9 @@ pub fn plan_total(form: &NormalForm, limits: Limits) -> Option<Vec<Step>> {
     });
     let (mut weights, mut factorisations) = (BTreeMap::new(), Vec::new());
     for sum in rewrite(sums.collect(), limits.budget)? {
-        // No method takes an excluded class or a "not prime", so the rewrites must have removed them.
-        sum.case.excluded.is_empty().then_some(())?;
+        // No method takes an excluded class, a comparison with √n or a "not prime", so the rewrites
+        // must have removed them.
+        (sum.case.excluded.is_empty() && sum.case.shape.against_root.is_none()).then_some(())?;
         if sum.needs_factorisation() {
             factorisations.push(sum.is_one_sided().then_some(sum)?);
         } else {

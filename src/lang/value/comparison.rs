@@ -51,6 +51,17 @@ impl Comparison {
         matches!(self, Self::Greater | Self::GreaterOrEqual)
     }
 
+    /// The comparison that means the same once its sides are swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            symmetric => symmetric,
+        }
+    }
+
     pub fn needs_order(self) -> bool {
         self.is_upper_bound() || self.is_lower_bound()
     }

@@ -79,7 +79,10 @@ pub const QUERIES: &[Rule] = &[
         | iroot(n, 3)^3 {sign} n | gcd(n, 6) == 1 | n % 2 == 1 | n % 12 == 0 | n % 8 {sign} 3 | (n + 1) % 3 == 0 | n > 1
         | moebius({whole}) {sign} 0 | moebius(n) == 1 | tau(n) % 2 == 1 | totient(n) % 3 != 0 | {additive} % 2 == 0
         | {additive} {sign} 0 | omega(n) == count(factor n) | all [n % d^2 != 0 for d in 2..isqrt(n)] | isprime n
-        | n > 1 and max [e {over_p}] {sign} 2 | all [{truth_of_d} {over_d}] | {whole} {sign} {whole} | min(factor n) {sign} 5",
+        | n > 1 and max [e {over_p}] {sign} 2 | all [{truth_of_d} {over_d}] | {whole} {sign} {whole} | min(factor n) {sign} 5
+        | tau({whole}) {sign} {target} | product [2 * e + 1 for p, e in tally(factor n) if p % 4 == {small}] == {target}
+        | product [{of_p} {over_p}] != {target} | {target} == {multiplicative}
+        | {additive} {sign} {small} | factor({whole}) == unique(factor({whole})) | unique(factor n) {sign} factor({whole})",
         "({condition} and {condition}) | ({condition} or {condition}) | not {condition} | {multiplicative} {sign} 0
         | all [{truth_of_p} {over_p}] | squarefree(n) | n % 2 == 1",
     ),
@@ -101,6 +104,7 @@ pub const QUERIES: &[Rule] = &[
         "sum [{multiplicative} for k in [3] for n in {positives}] | count [n for k in [4] for n in {positives} if {condition}]
         | sum [{multiplicative} for k in [6] for n in {positives} if {condition}] | sum [{of_d} for n in {positives} {over_d}]
         | sum [n^40 * {multiplicative} for k in [5] for n in {positives}] % {divisor}
+        | sum [({multiplicative} + 1) / {modulus} for n in {positives} for k in [3] if {condition}]
         | sum [{multiplicative} * powmod(n, 9, 1009) % 1009 for k in [2] for n in {positives} if {condition}] % {divisor}",
         "",
     ),
@@ -142,10 +146,17 @@ pub const QUERIES: &[Rule] = &[
     (
         "near_misses",
         "seed 1; sum [{miss} for k in [3] for n in {positives}] | seed 1; sum [{miss} for k in [2] for n in {positives} if {condition}]
-        | seed 1; sum [{miss} % 14 * {multiplicative} for k in [3] for n in {positives}] % 7 | {min25_by_class}",
+        | seed 1; sum [{miss} % 14 * {multiplicative} for k in [3] for n in {positives}] % 7 | {min25_by_class}
+        | sum [({multiplicative} % 7 + 1) / 3 for n in {positives} for k in [3]] % 7 | sum [n / 3 + (d - n / d) / n^90 for n in 1..70 for d in divisors n]
+        | sum [tau(n) / 3 * k for k in [0.1, 1] for n in {positives}] | sum(join([tau(n) / 3 for n in {positives}], [0.1]))
+        | sum [(n + 1) / {modulus} for n in {positives} for k in [3]] % {divisor} | {min25_by_class} | {min25_by_class}",
         "",
     ),
-    ("argument", "n | n | n + 1 | n + 1 | 2 * n + 1 | n - 1 | n // 2 | n^2 + 1 | n + 10^6 | 2^40 * n | n / 2 | 2.0 * n | sigma(1, n) - n | k", ""),
+    ("argument", "n | n | n + 1 | n + 1 | 2 * n + 1 | n - 1 | n // 2 | n / 2 | 2.0 * n | sigma(1, n) - n | k", ""),
+    ("far", "n^2 + 1 | n + 10^6 | 2^40 * n | 2^(n % 66) | sigma(2, n) | 4214809 * n", ""),
+    ("target", "1 | 2 | 3 | 4 | 6 | 9 | 12 | 15 | -2 | 3 / 2", ""),
+    // A forced plan has seven windows, and each must be wide enough for a batch.
+    ("batched", "1..121 | 1..128 | 2..125 | 2..120 | 49..169 | 0..120", ""),
     (
         "own",
         "{multiplicative} | {multiplicative} | product [{of_p} {over_p}] | sum [{of_d} {over_d}] | sum [{of_p} {over_p}] | {additive}
@@ -162,13 +173,19 @@ pub const QUERIES: &[Rule] = &[
     ("defined", "f(n) = sum [{of_d} {over_d}] | f(n) = product [{of_p} {over_p}] | f(n) = sum [{of_p} {over_p}]", ""),
     (
         "tabulation",
-        "{defined}; seed 1; {sink} [[n, f({argument})] for k in [3] for n in {positives}]
-        | {defined}; {sink} [n {outer} for n in {positives} if f(n) {sign} f({argument})]
-        | {defined}; g(x) = f(x) % 7 == 1 or x < 0; {sink} [n for k in [2] for n in {primes} if g(n + 1)]
-        | {defined}; any [f(n) == 2 * n + 1 for k in [2] for n in {positives}]
-        | {defined}; [f(n + 1) for k in [2] for n in {positives} if n % 2 == 1 if f(n + 2) != k]
-        | seed 1; [{own} for k in 2..3 for n in {positives}] | seed 1; [{own} % 1009 for k in [3] for n in {positives} if {condition}]
-        | [{in_place} {outer} for n in {positives}]",
+        "{defined}; seed 1; {sink} [[n, f({argument})] for k in [3] for n in {batched}]
+        | {defined}; {sink} [n {outer} for n in {batched} if f(n) {sign} f({argument})]
+        | {defined}; g(x) = f(x) % 7 == 1 or x < 0; {sink} [n for k in [2] for n in primes <= 900 if g(n + 1)]
+        | {defined}; any [f(n) == 2 * n + 1 for k in [2] for n in {batched}]
+        | {defined}; [f(n + 1) for k in [2] for n in 1..250 if n % 2 == 1 if f(n + 2) != k]
+        | seed 1; [{own} for k in 2..3 for n in {batched}] | seed 1; [{own} % 1009 for k in [3] for n in {batched} if {condition}]
+        | [{in_place} {outer} for n in {batched}]",
+        "",
+    ),
+    (
+        "far_arguments",
+        "f(n) = product [{of_p} for p, e in tally(factor n)]; [f({far}) for k in [3] for n in {batched}]
+        | f(n) = sum [{of_p} for p, e in tally(factor n)]; [f({far}) for k in [3] for n in {batched}]",
         "",
     ),
     (
@@ -215,12 +232,16 @@ pub fn classics() -> impl Iterator<Item = String> {
         max [d for d in divisors n if n % d^2 == 0]; max [d for d in divisors n if d % 2 == 1]
         sum [(-1)^((d - 1) // 2) for d in divisors n if d % 2 == 1]; sum [d for d in 1..n // 2 if n % d == 0]
         count [j for j in 1..n if gcd(j, n) == 1]; sum [moebius(d) * tau(n // d^2) for d in divisors n if n % d^2 == 0]
-        sum [sum [c for c in divisors d] for d in divisors n]; n * sum [moebius(d) / d for d in divisors n]";
+        sum [sum [c for c in divisors d] for d in divisors n]; n * sum [moebius(d) / d for d in divisors n]
+        (tau(n^2) + 1) / 2; totient(n) / 6";
     let conditions = "squarefree(n); issquare(n); rad(n) == n; gcd(n, 6) == 1 and moebius(n) == 1; tau(n) % 2 == 1
         n % 4 == 1 and squarefree(n); all [e >= 2 for p, e in tally(factor n)]; all [p % 4 == 1 for p in factor n]
         all [n % (d * d) != 0 for d in 2..isqrt(n)]; n > 1 and max [e for p, e in tally(factor n)] <= 2
         count(factor n) % 2 == 0; omega(n) == count(factor n); any [p % 3 == 2 and e % 2 == 1 for p, e in tally(factor n)]
-        all [n % p^2 != 0 for p in primes <= isqrt(n)]; sigma(1, n) % 3 == 0; iroot(n, 3)^3 == n";
+        all [n % p^2 != 0 for p in primes <= isqrt(n)]; sigma(1, n) % 3 == 0; iroot(n, 3)^3 == n
+        factor n == unique(factor n); count [p for p, e in tally(factor n) if e >= 2] == 2
+        count [p for p in primes < 12 if n % p == 0] >= 2; tau(n) == 6; tau(2 * n) != 12
+        product [2 * e + 1 for p, e in tally(factor n) if p % 3 == 2] == 15";
     let queries =
         |texts: &'static str, query: fn(&str) -> String| texts.split([';', '\n']).map(query);
     let sums = queries(items, |item| format!("sum [{item} for n in 1..200]"));

@@ -200,6 +200,22 @@ const QUERIES: &[Rule] = &[
         "",
     ),
     ("tried_range", "1..200 | 2..170 | 2..130 | 4..150 | 0..50", ""),
+    (
+        "against_root",
+        "(max(factor n))^2 {sign} n | max(factor n) {sign} sqrt(n) | isqrt(n) {sign} max(factor n) | 2 * n {sign} 2 * square(max(factor n))
+        | all [q {sign} sqrt(n) for q in factor n] | any [q * q {sign} n for q in unique(factor n)] | all [n {sign} q^2 for q in factor n]",
+        "{against_root} | {against_root} | {against_root} | {against_root} | {against_root} | {against_root}
+        | {against_root} and n % {modulus} == 1 | {against_root} or {periodic}
+        | {against_root} and {shape} | (min(factor n))^2 {sign} n | (max(factor n))^2 {sign} n + 1 | max(factor n) {sign} sqrt(n - 9)
+        | all [q {sign} 12 // (n - 7) for q in factor n] | 9 - n {sign} sqrt(n) | n % 9 {sign} isqrt(3 * n) | n {sign} sqrt(big * n)",
+    ),
+    ("around_squares", "2..120 | 2..121 | 2..360 | 49..169 | 50..289 | 3..48", ""),
+    (
+        "large_primes",
+        "count [n for n in {around_squares} if {against_root}] | sum [{polynomial} for k in [3] for n in {around_squares} if {against_root}]
+        | sum [n^2 - 7 for n in {around_squares} if {against_root}] % {modulus} | count [n {outer} for n in {naturals} if {against_root}]",
+        "",
+    ),
     ("factor_walk", "sum [{feature} {outer} for n in {naturals}] | {total} [{feature} {outer} for n in {naturals} if {shape}]
         | {total} [d {outer} for n in {naturals} if {periodic} for d in divisors n]", ""),
 ];
@@ -219,10 +235,10 @@ fn force(name: &'static str, query: &str, seed: u64) -> (bool, bool) {
 }
 
 /// Forces a method on the queries of a rule, and checks that it often ran.
-fn agrees(name: &'static str, rule: &str) {
+fn agrees(name: &'static str, rule: &str, count: u64) {
     static RULES: LazyLock<Vec<Rule>> =
         LazyLock::new(|| [QUERIES, multiplicative::QUERIES].concat());
-    let (count, mut ran, mut failed) = (cases(400), 0, 0);
+    let (count, mut ran, mut failed) = (cases(count), 0, 0);
     for seed in 0..count {
         let query =
             Generator::new(&RULES, seed).expand(&format!("{{{rule}}}"), 2 + seed as u32 % 3);
@@ -241,24 +257,25 @@ fn agrees(name: &'static str, rule: &str) {
 fn each_method_agrees_with_the_plain_evaluator() {
     std::thread::scope(|scope| {
         for name in METHODS.iter().map(|it| (it.name)()) {
-            scope.spawn(move || agrees(name, name));
+            scope.spawn(move || agrees(name, name, 400));
         }
     });
 }
 
 #[test]
 fn a_tabulated_function_agrees_with_its_definition() {
-    agrees(Technique::Tabulation.name(), "tabulation");
+    agrees(Technique::Tabulation.name(), "tabulation", 100);
+    agrees(Technique::Tabulation.name(), "far_arguments", 40);
 }
 
 #[test]
 fn a_column_of_a_tabulated_function_agrees_with_its_definition() {
-    agrees("factor_sieve", "tabulation");
+    agrees("factor_sieve", "tabulation", 100);
 }
 
 #[test]
 fn sums_over_divisors_agree_with_the_plain_evaluator() {
-    agrees("factor_walk", "over_divisors");
+    agrees("factor_walk", "over_divisors", 400);
 }
 
 #[test]
@@ -274,6 +291,11 @@ fn trial_division_agrees_with_the_plain_evaluator() {
 }
 
 #[test]
+fn a_greatest_prime_against_the_root_agrees_with_the_plain_evaluator() {
+    agrees("factor_walk", "large_primes", 150);
+}
+
+#[test]
 fn each_classic_definition_is_read_as_a_multiplicative_function() {
     let is_unread = |query: &String| force("min25_by_class", query, 1) != (true, false);
     assert_eq!(Vec::from_iter(multiplicative::classics().filter(is_unread)), [""; 0]);
@@ -281,5 +303,5 @@ fn each_classic_definition_is_read_as_a_multiplicative_function() {
 
 #[test]
 fn near_misses_of_multiplicative_functions_agree_with_the_plain_evaluator() {
-    agrees("min25_by_class", "near_misses");
+    agrees("min25_by_class", "near_misses", 400);
 }

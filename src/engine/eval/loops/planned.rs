@@ -13,7 +13,7 @@ use crate::engine::plan::{
 };
 use crate::lang::builtins::Fold;
 use crate::lang::column::Column;
-use crate::lang::program::Node;
+use crate::lang::program::{Clause, Node};
 use crate::lang::value::{Number, Range, Value};
 use crate::lang::workspace::Workspace;
 
@@ -85,8 +85,13 @@ impl<'a> Evaluator<'a> {
                 }
                 None => (it, None),
             };
-            let (query, mut planner) =
-                (self.query(planned, goal), std::mem::take(self.planner(it.id, fold)));
+            let loops = |clauses: &[Clause]| {
+                clauses.iter().filter(|it| matches!(it, Clause::For { .. })).count()
+            };
+            let allows_fraction = sink.awaits_comprehension()
+                && loops(it.body.all_clauses) == loops(it.body.clauses) + 1;
+            let query = Query { allows_fraction, ..self.query(planned, goal) };
+            let mut planner = std::mem::take(self.planner(it.id, fold));
             let Stretch { range, progress: (start, share), choice } =
                 self.with_stack(|evaluator| schedule.next(&mut planner, &query, evaluator))?;
             *self.planner(it.id, fold) = planner;
@@ -151,6 +156,7 @@ impl<'a> Evaluator<'a> {
         let control = self.work.control.part(start, share);
         let windows = &match plan.run(&mut self.work, &control)? {
             Outcome::Total(total) => return sink.total(total).map(Continue),
+            Outcome::Fraction(total) => return sink.item(self, total.into()),
             Outcome::Windows(windows) => windows,
         };
         let blocks: Vec<_> = windows.numbers().into_iter().map(Block::of_integers).collect();

@@ -19,10 +19,12 @@ use crate::lang::workspace::Held;
 struct FoldSink {
     accumulator: Accumulator,
     held: Held,
+    awaits_comprehension: bool,
 }
 
 impl Sink for FoldSink {
     fn item(&mut self, evaluator: &mut Evaluator, item: Value) -> Flow {
+        self.awaits_comprehension = false;
         if let Value::Number(Number::Small(n)) = item
             && self.accumulator.takes_word(n)
         {
@@ -36,6 +38,7 @@ impl Sink for FoldSink {
     }
 
     fn column(&mut self, evaluator: &mut Evaluator, items: &Column) -> Flow {
+        self.awaits_comprehension = false;
         self.accumulator.push_column(&mut evaluator.work, items)
     }
 
@@ -57,6 +60,10 @@ impl Sink for FoldSink {
 
     fn rounds_fractions(&self) -> bool {
         self.accumulator.is_inexact()
+    }
+
+    fn awaits_comprehension(&self) -> bool {
+        self.awaits_comprehension
     }
 
     fn total(&mut self, total: IBig) -> Result<()> {
@@ -149,7 +156,10 @@ impl<'a> Evaluator<'a> {
         {
             accumulator.expect_a_real();
         }
-        self.accumulate(accumulator, |it, sink| it.iterate_modulo(sequence, modulus, sink))
+        self.accumulate(accumulator, |it, sink| {
+            sink.awaits_comprehension = matches!(sequence, Sequence::Comprehension(..));
+            it.iterate_modulo(sequence, modulus, sink)
+        })
     }
 
     /// Finds the first or the last item, if there is one.
@@ -163,7 +173,8 @@ impl<'a> Evaluator<'a> {
         accumulator: Accumulator,
         push_items: impl FnOnce(&mut Self, &mut FoldSink) -> Flow,
     ) -> Result<Option<Value>> {
-        let mut sink = FoldSink { accumulator, held: self.work.hold(0) };
+        let mut sink =
+            FoldSink { accumulator, held: self.work.hold(0), awaits_comprehension: false };
         let _ = push_items(self, &mut sink)?;
         sink.accumulator.finish(&mut self.work)
     }

@@ -10,19 +10,10 @@ use super::numbers::divides;
 use super::reader::{Reader, Result, Stop, attempt, require};
 use super::symbol::Symbol;
 use crate::lang::value::{Comparison, Operator, Value};
+use crate::math::arithmetic::functions::Factors;
 
 /// Each order that two numbers may be in, with the function that is 1 where they are.
 type Orders = Vec<(Ordering, Function)>;
-
-fn mirrored(sign: Comparison) -> Comparison {
-    match sign {
-        Comparison::Less => Comparison::Greater,
-        Comparison::LessOrEqual => Comparison::GreaterOrEqual,
-        Comparison::Greater => Comparison::Less,
-        Comparison::GreaterOrEqual => Comparison::LessOrEqual,
-        symmetric => symmetric,
-    }
-}
 
 impl<'p> Reader<'p, '_> {
     pub fn compare(
@@ -36,7 +27,7 @@ impl<'p> Reader<'p, '_> {
             matches!(it, Positive | OtherPrimes | Extreme { .. } | Root { .. } | Remainder(..))
         };
         if is_special(b) && !is_special(a) {
-            return self.compare(b, mirrored(sign), a);
+            return self.compare(b, sign.mirrored(), a);
         }
         let is_with_zero = b.as_rational().is_ok_and(|it| it.is_zero());
         let orders = match a {
@@ -46,6 +37,13 @@ impl<'p> Reader<'p, '_> {
             Symbol::OtherPrimes => {
                 require(!sign.needs_order() && self.logarithm(b)? == 1)?;
                 return Ok(Symbol::truth(sign.holds(Greater)));
+            }
+            Symbol::Factors(list, x) if let Symbol::Factors(other, y) = b => {
+                require(!sign.needs_order() && ![list, other].contains(&&Factors::Divisors))?;
+                let times = |list, e: u32| if list == Factors::Primes { e } else { e.min(1) };
+                let are_equal =
+                    self.indicator(|_, i| Ok(times(*list, x[i]) == times(*other, y[i])))?;
+                self.either(are_equal, Less)?
             }
             Symbol::Extreme { is_greatest, items } => {
                 self.orders_of_extreme(*is_greatest, items, b)?
@@ -74,7 +72,16 @@ impl<'p> Reader<'p, '_> {
             }
             _ => {
                 let (a, b) = (self.function_of(a)?, self.function_of(b)?);
-                return self.compare_functions(&a, sign, &b);
+                if let Some(truth) = attempt(self.compare_functions(&a, sign, &b))? {
+                    return Ok(truth);
+                }
+                let (difference, test) =
+                    (self.minus(&a, &b)?, |it: RBig| sign.holds(it.cmp(&RBig::ZERO)));
+                if let Some(truth) = attempt(self.test_additive(&difference, test))? {
+                    return Ok(Symbol::of_truth(truth));
+                }
+                require(!sign.needs_order())?;
+                self.test_product(&difference).and_then(|are_equal| self.either(are_equal, Less))?
             }
         };
         self.verdict(orders, sign)

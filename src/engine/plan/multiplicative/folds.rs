@@ -101,6 +101,26 @@ impl<'p, 'a> Reader<'p, 'a> {
         })
     }
 
+    /// Folds the items that one n gives to the loop's own sum or count. If there may be several, each
+    /// must be an integer. Otherwise their denominators could pass the language's limit over the
+    /// whole range, though they cancel for each n.
+    pub fn fold_loop(
+        &mut self,
+        fold: Fold,
+        clauses: &'p [Clause],
+        item: &'p Node,
+        variables: &Variables<'p>,
+    ) -> Result<Symbol<'p>> {
+        let are_added =
+            fold == Fold::Sum && clauses.iter().any(|it| matches!(it, Clause::For { .. }));
+        self.gather(fold, |it, fold, visit| {
+            it.clauses(fold, clauses, item, variables, &|it, item| {
+                require(!are_added || it.is_integer(&item))?;
+                visit(it, item)
+            })
+        })
+    }
+
     /// Folds the items that `iterate` visits.
     fn gather(
         &mut self,

@@ -9,8 +9,10 @@ mod at_prime;
 mod builtins;
 mod comparison;
 mod conditions;
+mod finder;
 mod folds;
 mod function;
+mod interpolation;
 mod local;
 mod loops;
 mod nodes;
@@ -24,7 +26,7 @@ mod terms;
 
 use std::ops::RangeInclusive;
 
-pub use parts::Part;
+pub use finder::tabulations;
 pub use terms::{Reading, Term};
 
 use super::query::{Query, Speculator};
@@ -32,6 +34,7 @@ use super::tabulation::Outcome;
 use crate::base::error::Result;
 use crate::lang::value::Members;
 use crate::math::sieve::factors::Tabulated;
+use parts::Part;
 use reader::{Reader, Stop, attempt};
 use scope::Sites;
 
@@ -75,7 +78,7 @@ pub fn read_members(
 
 /// Reads a part of a body as a function of its argument, from 1 to `limit`. Returns None unless that
 /// is proved within `budget` nanoseconds, and the part loops over primes or divisors.
-pub fn tabulate(
+fn tabulate(
     part: &Part,
     limit: u64,
     budget: f64,

@@ -20,7 +20,7 @@ impl<'p> Reader<'p, '_> {
         let n = Symbol::Function(self.number(&exponents)?);
         let variables = self.bind(&Variables::new(true), slot, n);
         let fold = if goal == Goal::Sum { Fold::Sum } else { Fold::Count };
-        let total = self.fold_clauses(fold, clauses, item, &variables)?;
+        let total = self.fold_loop(fold, clauses, item, &variables)?;
         let mut total = self.function_of(&total)?;
         if members != Members::Integers {
             total =

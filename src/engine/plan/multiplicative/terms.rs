@@ -10,6 +10,7 @@ use super::function::{self, Function};
 use super::local::Local;
 use super::reader::{Reader, Result, Stop, require};
 use super::scope::{Scope, Table};
+use crate::lang::value::fraction::is_within_limit;
 use crate::math::sums::dirichlet::{Multiplicative, Prime};
 use crate::math::sums::polynomial::Polynomial;
 
@@ -17,11 +18,12 @@ use crate::math::sums::polynomial::Polynomial;
 /// for each of them.
 const FEW_PRIMES: usize = 8;
 
-/// What a loop adds for each n: the sum of the terms, divided by the denominator. That division is
-/// exact.
+/// What a loop adds for each n: the sum of the terms, divided by the denominator.
 pub struct Reading {
     pub terms: Vec<Term>,
     pub denominator: UBig,
+    /// Whether that division is exact. It is, unless the query allows a fraction.
+    pub is_whole: bool,
 }
 
 pub struct Term {
@@ -39,7 +41,8 @@ fn with_site(table: &Table, site: &Range<usize>, cell: impl Fn(usize) -> Local) 
 
 impl Reader<'_, '_> {
     pub fn reading(&mut self, function: Function) -> Result<Reading> {
-        require(function.is_integer())?;
+        let is_whole = function.is_integer();
+        require(is_whole || self.query.allows_fraction && self.dropped == 0)?;
         let (scope, mut terms) = (self.scope(), Vec::new());
         for term in &*function.terms {
             let sites =
@@ -62,6 +65,7 @@ impl Reader<'_, '_> {
         let terms = self.function(terms, true)?.terms.to_vec();
         let denominators = terms.iter().map(|it| it.coefficient.denominator());
         let denominator = denominators.fold(UBig::ONE, |all, it| &all / (&all).gcd(it) * it);
+        require(is_whole || is_within_limit(&denominator))?;
         let term = |term: function::Term| {
             let tables: Vec<_> = [&term.values].into_iter().chain(&term.slopes).collect();
             let mut functions = self.functions(&scope, &tables)?.into_iter();
@@ -72,7 +76,11 @@ impl Reader<'_, '_> {
                 slopes: functions.next(),
             })
         };
-        Ok(Reading { terms: terms.into_iter().map(term).collect::<Result<_>>()?, denominator })
+        Ok(Reading {
+            terms: terms.into_iter().map(term).collect::<Result<_>>()?,
+            denominator,
+            is_whole,
+        })
     }
 
     /// Converts tables, and tells primes apart only where one of the tables does.

@@ -17,6 +17,8 @@ use crate::math::arithmetic::functions::Factors;
 
 const MAX_DEGREE: usize = 64;
 const MAX_PRODUCTS: usize = 32;
+const COST_OF_POWER: f64 = 200.0;
+const COST_OF_FRACTION: f64 = 15.0;
 
 impl Execution<'_, '_> {
     pub fn bits(&self, symbol: &Symbol) -> Option<usize> {
@@ -46,6 +48,11 @@ impl Execution<'_, '_> {
             Operator::Power => exponent.map_or(usize::MAX, |it| it.saturating_mul(left).max(1)),
         };
         if bits > MAX_BITS {
+            // A power with a varying exponent is slow if it outgrows two words.
+            let greatest = b.as_polynomial().map(|it| it.at(&self.ends[1]));
+            if greatest.is_some_and(|it| it * left > IBig::from(128)) {
+                self.estimate(COST_OF_POWER);
+            }
             return Ok(Symbol::Opaque);
         }
         self.charge(bits / 8)?;
@@ -105,7 +112,8 @@ impl Execution<'_, '_> {
         b: &Symbol,
         bits: usize,
     ) -> Result<Symbol> {
-        self.estimate(1.0);
+        let is_fraction = operator == Operator::Divide && b.as_known().is_none();
+        self.estimate(if is_fraction { COST_OF_FRACTION } else { 1.0 });
         if let Some(cofactor) = self.cofactor(a, b) {
             return Ok(if operator == Operator::Remainder { Symbol::integer(0) } else { cofactor });
         }

@@ -1,5 +1,6 @@
 //! A set of values of the loop's variable n, and the ways to split one.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -34,11 +35,16 @@ pub struct Shape {
     pub signatures: Option<Arc<[Signature]>>,
     pub least: Option<RangeInclusive<u64>>,
     pub greatest: Option<RangeInclusive<u64>>,
+    /// How the greatest prime compares with √n.
+    pub against_root: Option<Ordering>,
 }
 
 impl Shape {
     pub fn is_free(&self) -> bool {
-        self.signatures.is_none() && self.least.is_none() && self.greatest.is_none()
+        self.signatures.is_none()
+            && self.least.is_none()
+            && self.greatest.is_none()
+            && self.against_root.is_none()
     }
 
     /// The range in which the least or the greatest prime factor lies.
@@ -61,6 +67,8 @@ pub enum Split {
     Signature(OfPower),
     /// Is the least or the greatest prime factor below this?
     Factor(End, u64),
+    /// How does the greatest prime factor compare with √n?
+    Root,
 }
 
 /// The value of a function that ignores the primes, at the numbers that have this signature.
@@ -201,6 +209,9 @@ impl Case {
                 };
                 vec![part(least..=at - 1), part(at..=most)]
             }
+            Split::Root => [Ordering::Less, Ordering::Equal, Ordering::Greater]
+                .map(|order| self.with(|part| part.shape.against_root = Some(order)))
+                .into(),
         };
         parts.into_iter().flatten().collect()
     }

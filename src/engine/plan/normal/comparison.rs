@@ -9,12 +9,24 @@ use super::combination::Atom;
 use super::execution::{Execution, Result, pair};
 use super::polynomial::Polynomial;
 use super::symbol::{MAX_BITS, Symbol};
+use crate::engine::plan::IS_COMPLETE;
+use crate::lang::builtins::{ISQRT, SQRT};
 use crate::lang::program::{Kind, Node};
+use crate::lang::value::real::PLAIN_ROOT;
 use crate::lang::value::{Comparison, End, Number, Operator, Value};
 use crate::math::arithmetic::functions::ArithmeticFunction::{GreatestFactor, LeastFactor};
 
 /// The most congruences that a case excludes.
 const MAX_EXCLUDED: usize = 32;
+
+/// Returns Y if the node is a square root of Y, and comparing a natural number with it
+/// is the same as comparing that number's square with Y.
+fn radicand(node: &Node, sign: Comparison) -> Option<&Node> {
+    let Kind::Apply(apply) = &node.kind else { return None };
+    let ignores_rounding = matches!(sign, Comparison::LessOrEqual | Comparison::Greater);
+    let is_root = apply.function.is(&SQRT) || apply.function.is(&ISQRT) && ignores_rounding;
+    (IS_COMPLETE && is_root).then(|| &apply.arguments[0])
+}
 
 impl Execution<'_, '_> {
     /// Executes a comparison. `X % M == R` is taken as a whole, since that splits the case in two,
@@ -31,6 +43,24 @@ impl Execution<'_, '_> {
             let remainder = self.arithmetic(&dividend, Operator::Remainder, &modulus)?;
             let remainder = self.noted(remainder, side.span);
             return self.compare(&remainder, sign, &other);
+        }
+        for (side, sign, root) in [(left, sign, right), (right, sign.mirrored(), left)] {
+            let varies = |_: &_| !self.speculator.is_invariant(root, self.query.frame);
+            let Some(radicand) = radicand(root, sign).filter(varies) else { continue };
+            let (x, y) = (self.symbol(side)?, self.symbol(radicand)?);
+            // Below this bound, no square root is rounded to an integer.
+            let is_short = self.bits(&y).is_some_and(|bits| bits <= PLAIN_ROOT.ilog2() as usize);
+            if is_short
+                && y.as_known().is_none()
+                && self.bits(&x).is_some()
+                && self.is_at_least(&x, 0)?
+                && self.is_at_least(&y, 0)?
+            {
+                let square = self.arithmetic(&x, Operator::Multiply, &x)?;
+                return self.compare(&square, sign, &y);
+            }
+            let root = self.symbol(root)?;
+            return self.compare(&x, sign, &root);
         }
         let (left, right) = (self.symbol(left)?, self.symbol(right)?);
         self.compare(&left, sign, &right)
@@ -124,6 +154,9 @@ impl Execution<'_, '_> {
                 GreatestFactor => End::Last,
                 _ => return Ok(None),
             },
+            [(atoms, factor)] if IS_COMPLETE => {
+                return self.against_root(atoms, factor, &difference.plain);
+            }
             _ => return Ok(None),
         };
         let (slope, constant) = (&difference.products[0].1, &difference.plain);
@@ -139,6 +172,30 @@ impl Execution<'_, '_> {
                 self.split(2, || Split::Factor(end, change)).map(|()| None)
             }
             None => Ok(Some(in_the_factor.numerator_at(&least) < IBig::ZERO)),
+        }
+    }
+
+    /// Says whether `factor` times the atoms, plus `rest`, is negative. That must be a constant times
+    /// p² - n, where p is the greatest prime of n.
+    fn against_root(
+        &mut self,
+        atoms: &[Atom],
+        factor: &Polynomial,
+        rest: &Polynomial,
+    ) -> Result<Option<bool>> {
+        let is_greatest =
+            |it: &Atom| matches!(it, Atom::Function(it) if it.function == GreatestFactor);
+        if !(atoms.len() == 2
+            && atoms.iter().all(is_greatest)
+            && factor.degree() == 0
+            && factor.times(&Polynomial::variable()).plus(rest).is_zero())
+        {
+            return Ok(None);
+        }
+        let negative = factor.numerator_at(&IBig::ZERO).cmp(&IBig::ZERO).reverse();
+        match self.case.shape.against_root {
+            Some(order) => Ok(Some(order == negative)),
+            None => self.split(3, || Split::Root).map(|()| None),
         }
     }
 

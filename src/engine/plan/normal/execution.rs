@@ -24,6 +24,9 @@ const COST_PER_NODE: usize = 150;
 pub const MAX_DEPTH: usize = 100;
 /// A guess at the cost of a call that cannot be followed.
 const COST_OF_RECURSION: f64 = 200.0;
+/// The nanoseconds for rearranging a short list, and for tallying one.
+pub const COST_TO_REARRANGE: f64 = 50.0;
+const COST_TO_TALLY: f64 = 150.0;
 /// A guess at the share of the items that pass a condition that cannot be followed.
 const SHARE_THAT_PASSES: f64 = 0.3;
 
@@ -277,8 +280,8 @@ impl<'e, 'a> Execution<'e, 'a> {
             Kind::From(low) => self.endless_range(low),
             Kind::Member(operands) => self.membership(operands),
             Kind::Cell(cell) => self.cell(cell),
-            Kind::Reverse(operand) => self.of_known(operand, Kind::Reverse),
-            Kind::Tally(operand) => self.of_known(operand, Kind::Tally),
+            Kind::Reverse(operand) => self.of_known(operand, Kind::Reverse, COST_TO_REARRANGE),
+            Kind::Tally(operand) => self.of_known(operand, Kind::Tally, COST_TO_TALLY),
             Kind::Join(parts) => {
                 let parts = self.symbols(&parts.0)?;
                 self.speculate(&parts, |nodes| Kind::Join(Box::new(Nodes(nodes.into()))))

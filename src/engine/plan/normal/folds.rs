@@ -10,12 +10,13 @@ use super::polynomial::Polynomial;
 use super::symbol::{Symbol, Times};
 use crate::lang::builtins::Fold;
 use crate::lang::program::{Clause, Comprehension, Kind, Node};
-use crate::lang::value::{End, Operator};
+use crate::lang::value::{End, Number, Operator, Value};
 use crate::math::arithmetic::functions::ArithmeticFunction::{self, GreatestFactor, LeastFactor};
 use crate::math::arithmetic::functions::{Definition, Factors};
 
 /// The length of a sequence has fewer bits than this, even for the deepest nest of loops.
 const MANY_BITS: usize = 64 * MAX_DEPTH;
+const COST_OF_GCD: f64 = 20.0;
 
 impl Execution<'_, '_> {
     pub fn fold(&mut self, fold: Fold, operand: &Node) -> Result<Symbol> {
@@ -94,17 +95,24 @@ impl Execution<'_, '_> {
     }
 
     /// Executes `all` or `any` of `[p <= BOUND for p in factor X]`, which the least or the greatest
-    /// factor decides. Returns None for any other comprehension.
+    /// factor decides. The square of p may stand for p. Returns None for any other comprehension.
     fn bound_on_factors(&mut self, is_any: bool, code: &Comprehension) -> Result<Option<Symbol>> {
         let ([Clause::For { slot, source, .. }], Kind::Compare(sign, sides)) =
             (&code.clauses[..], &code.item.kind)
         else {
             return Ok(None);
         };
-        let is_factor = |node: &Node| matches!(node.kind, Kind::Slot(it) if it == *slot);
-        let is_other = |node: &Node| {
-            matches!(node.kind, Kind::Slot(_) | Kind::Constant(_)) && !is_factor(node)
+        let is_prime = |kind: &Kind| matches!(kind, Kind::Slot(it) if it == slot);
+        let is_factor = |node: &Node| match &node.kind {
+            Kind::Chain(chain) if let [(operator, last)] = &chain.rest[..] => {
+                let is_two = matches!(last.kind, Kind::Constant(Value::Number(Number::Small(2))));
+                is_prime(&chain.first.kind)
+                    && (*operator == Operator::Power && is_two
+                        || *operator == Operator::Multiply && is_prime(&last.kind))
+            }
+            kind => is_prime(kind),
         };
+        let is_other = |node: &Node| !node.contains(&is_prime);
         let is_upper_bound = match &**sides {
             _ if !sign.needs_order() => return Ok(None),
             [left, right] if is_factor(left) && is_other(right) => sign.is_upper_bound(),
@@ -193,7 +201,11 @@ impl Execution<'_, '_> {
             Fold::Pick(End::Last) => return Ok(items[items.len() - 1].clone()),
             _ if items.iter().any(|item| self.bits(item).is_none()) => return Ok(Symbol::Opaque),
             Fold::Gcd if let [a, b] = items => return self.gcd(a, b),
-            Fold::Gcd | Fold::Lcm | Fold::All | Fold::Any => return Ok(Symbol::Opaque),
+            Fold::Gcd | Fold::Lcm => {
+                self.estimate(COST_OF_GCD * (items.len() - 1) as f64);
+                return Ok(Symbol::Opaque);
+            }
+            Fold::All | Fold::Any => return Ok(Symbol::Opaque),
             Fold::Sum | Fold::Product | Fold::Min | Fold::Max => {}
         }
         let variable_bits = self.case.class.bits();
@@ -209,7 +221,7 @@ impl Execution<'_, '_> {
     }
 
     fn gcd(&mut self, a: &Symbol, b: &Symbol) -> Result<Symbol> {
-        self.estimate(20.0);
+        self.estimate(COST_OF_GCD);
         let (varying, constant) = if a.as_known().is_some() { (b, a) } else { (a, b) };
         if let (Some(varying), Some(modulus)) = (varying.as_polynomial(), constant.as_constant())
             && modulus != IBig::ZERO

@@ -12,8 +12,9 @@ use super::polynomial::Polynomial;
 use super::symbol::{Symbol, Times};
 use crate::engine::plan::divisibility::MAX_LISTED_BITS;
 use crate::engine::plan::tabulation::Tabulation;
-use crate::lang::builtins::{Facts, Fold, Gives, Rounding};
+use crate::lang::builtins::{Facts, Fold, Gives, Rounding, SQRT};
 use crate::lang::program::{Apply, Kind, Node};
+use crate::lang::value::real::PLAIN_ROOT;
 use crate::lang::value::{End, Operator};
 use crate::math::arithmetic::functions::{ArithmeticFunction, Definition, Factors, OfPower};
 
@@ -21,6 +22,8 @@ use crate::math::arithmetic::functions::{ArithmeticFunction, Definition, Factors
 const MAX_ASSUMPTIONS: usize = 30;
 /// A guess at the cost of a function that is not followed.
 const COST_OF_FUNCTION: f64 = 10.0;
+/// The square root of an integer that a real cannot hold takes long arithmetic.
+const COST_OF_LONG_ROOT: f64 = 400.0;
 /// The cost of one term of a tabulated function, where the sieve has no column for it.
 const COST_OF_TERM: f64 = 50.0;
 
@@ -88,8 +91,14 @@ impl Execution<'_, '_> {
                 None => Ok(Symbol::Integer(bits[0])),
             },
             (Facts::Total { least, gives }, _) => {
-                // A second argument is an exponent, which takes a step for each bit.
-                self.estimate(bits.get(1).map_or(COST_OF_FUNCTION, |&bits| 5.0 * bits as f64));
+                // A second argument is an exponent, which takes a step for each bit. A negative one
+                // needs an inverse, which takes a step for each bit of the modulus.
+                let is_inverse = arguments
+                    .get(1)
+                    .and_then(Symbol::as_constant)
+                    .is_some_and(|it| it < IBig::ZERO);
+                let steps = if is_inverse { bits.last() } else { bits.get(1) };
+                self.estimate(steps.map_or(COST_OF_FUNCTION, |&bits| 5.0 * bits as f64));
                 for (argument, least) in arguments.iter().zip(least) {
                     if let Some(least) = *least
                         && !self.is_at_least(argument, least)?
@@ -106,7 +115,8 @@ impl Execution<'_, '_> {
                 })
             }
             _ => {
-                self.estimate(COST_OF_FUNCTION);
+                let is_long_root = function.is(&SQRT) && bits[0] > 1 + PLAIN_ROOT.ilog2() as usize;
+                self.estimate(if is_long_root { COST_OF_LONG_ROOT } else { COST_OF_FUNCTION });
                 Ok(Symbol::Opaque)
             }
         }

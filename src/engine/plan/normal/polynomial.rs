@@ -131,6 +131,18 @@ impl Polynomial {
         Self::linear(self.denominator.clone(), -constant).over(slope)
     }
 
+    /// The polynomial of least degree that has these values at 0, 1, 2 and so on, by Newton's forward
+    /// differences.
+    pub fn through(mut values: Vec<IBig>) -> Self {
+        let (mut total, mut binomial) = (Self::ZERO, Self::constant(1));
+        for order in 0..values.len() as i64 {
+            total = total.plus(&binomial.times(&Self::constant(values[0].clone())));
+            binomial = binomial.times(&Self::linear(1, -order)).over(&(order + 1).into());
+            values = values.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
+        }
+        total
+    }
+
     /// Adds up the values at `terms` points, `step` apart from `first` on, by Newton's forward
     /// differences.
     pub fn sum(&self, first: &IBig, step: u64, terms: &IBig) -> IBig {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use dashu_int::ops::BitTest;
 
 use super::combination::{Atom, Combination, FactorLoop};
-use super::execution::{Execution, Result, pair};
+use super::execution::{COST_TO_REARRANGE, Execution, Result, pair};
 use super::polynomial::Polynomial;
 use super::symbol::{MAX_BITS, Symbol, Times};
 use crate::lang::builtins::Fold;
@@ -18,6 +18,8 @@ use crate::math::arithmetic::functions::{ArithmeticFunction, Factors};
 const MAX_UNROLLED: usize = 64;
 /// A guess at the length of an inner loop that is not unrolled.
 const TYPICAL_LENGTH: f64 = 8.0;
+/// The nanoseconds for listing one divisor.
+const COST_OF_DIVISOR: f64 = 8.0;
 
 type Flow = Result<ControlFlow<()>>;
 /// A visitor takes an item, and how often it comes.
@@ -68,7 +70,14 @@ impl<'e, 'a> Execution<'e, 'a> {
                     let (any, times) = self.variable_over(&symbol);
                     let (any, before) = (self.noted(any, sequence.span), self.costs.other);
                     let flow = visit(self, any, times);
-                    self.costs.other += TYPICAL_LENGTH * (self.costs.other - before);
+                    let (length, listing) = match &symbol {
+                        // A number has about as many divisors as its natural logarithm.
+                        Symbol::Factors(Factors::Divisors, of) => {
+                            (0.69 * of.bits(self.case.class.bits()) as f64, COST_OF_DIVISOR)
+                        }
+                        _ => (TYPICAL_LENGTH, 0.0),
+                    };
+                    self.costs.other += length * (self.costs.other - before + self.reach * listing);
                     return flow;
                 }
             },
@@ -184,8 +193,14 @@ impl<'e, 'a> Execution<'e, 'a> {
     }
 
     /// Executes an operation that is followed only if its operand is known.
-    pub fn of_known(&mut self, operand: &Node, operation: fn(Box<Node>) -> Kind) -> Result<Symbol> {
+    pub fn of_known(
+        &mut self,
+        operand: &Node,
+        operation: fn(Box<Node>) -> Kind,
+        cost: f64,
+    ) -> Result<Symbol> {
         let operand = self.symbol(operand)?;
+        self.estimate(cost);
         self.speculate(&[operand], |mut nodes| operation(Box::new(nodes.remove(0))))
     }
 
@@ -257,6 +272,7 @@ impl<'e, 'a> Execution<'e, 'a> {
 
     /// Executes `unique` if `is_unique` is set, and otherwise `sort`.
     pub fn rearranged(&mut self, operand: &Node, is_unique: bool) -> Result<Symbol> {
+        self.estimate(COST_TO_REARRANGE);
         Ok(match self.symbol(operand)? {
             Symbol::Factors(Factors::Primes, of) if is_unique => {
                 Symbol::Factors(Factors::DistinctPrimes, of)

@@ -1,14 +1,19 @@
 //! The list of rewrites, which turn a sum into sums that methods can take.
 
 mod excluded_class;
+mod large_prime;
 mod not_prime;
 mod split_range;
 
 use super::sums::Sum;
 
 /// A sum is given to the first rewrite here that applies.
-const REWRITES: &[&dyn Rewrite] =
-    &[&excluded_class::ExcludedClass, &not_prime::NotPrime, &split_range::SplitRange];
+const REWRITES: &[&dyn Rewrite] = &[
+    &excluded_class::ExcludedClass,
+    &not_prime::NotPrime,
+    &large_prime::LargePrime,
+    &split_range::SplitRange,
+];
 
 /// The budget for rewriting is kept between these bounds, in nanoseconds.
 const LEAST_BUDGET: f64 = 2e5;

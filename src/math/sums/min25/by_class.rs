@@ -15,6 +15,7 @@ use super::tables::Tables;
 use super::walk::Walk;
 use crate::base::control::{Control, Interrupt, Meter};
 use crate::math::arithmetic::estimate::prime_count;
+use crate::math::arithmetic::small_primes::trial_primes;
 use crate::math::sums::dirichlet::{Multiplicative, Prime};
 use crate::math::sums::polynomial::Polynomial;
 use crate::math::sums::power_sums::classes::Classes;
@@ -88,7 +89,7 @@ impl ByClass {
         let functions: Vec<_> = [function].into_iter().chain(slopes).cloned().collect();
         let (mut powers, mut absent, mut exponents) =
             (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-        let (mut classes, mut used) = (0.0, 0.0);
+        let (mut classes, mut used, mut present) = (0.0, 0.0, BTreeSet::new());
         for (index, function) in functions.iter().enumerate() {
             for (prime, row) in function.rows() {
                 match prime {
@@ -101,6 +102,9 @@ impl ByClass {
                     }
                     Prime::Exactly(p) if row[0].at(p) != IBig::from(index == 0) => {
                         _ = absent.insert(p)
+                    }
+                    Prime::Exactly(p) if row[1..].iter().any(|it| !it.is_zero()) => {
+                        _ = present.insert(p)
                     }
                     Prime::Exactly(_) => {}
                 }
@@ -136,9 +140,18 @@ impl ByClass {
             SizeEstimate::new(&signatures).estimate(limit.max(2), 2, limit.isqrt());
         // The search leaves out the multiples of a prime whose value is 0.
         let share = f64::max(used / classes, 0.2).powi(3);
+        // The products of the exceptional primes are visited even if no other prime has a value.
+        let greatest = trial_primes().take(present.len() + absent.len()).last().unwrap_or(2);
+        let any_exponents: Vec<_> = (1..64).map(|e| vec![e; 15]).collect();
+        let smooth = match exponents.contains(&1) {
+            true => (0.0, 0.0),
+            false => SizeEstimate::new(&any_exponents).estimate(limit.max(2), 2, greatest),
+        };
+        let (nodes, tails) = (share * nodes + smooth.0, share * tails + smooth.1);
         let of_ring = |product: f64| {
             let product = product * width * width;
-            share * (nodes * (NODE_COST + 6.0 * product) + tails * (TAIL_COST + product))
+            nodes * (NODE_COST + 6.0 * product)
+                + tails * (TAIL_COST + product)
                 + root * (10.0 + 4.0 * product * classes * powers.len() as f64)
         };
         let cost =

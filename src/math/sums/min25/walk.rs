@@ -32,6 +32,8 @@ pub struct Walk<'w, R: WordRing, const K: usize> {
     squares: Vec<Series<R, K>>,
     /// The values at p, p² and so on, for each prime whose cube is within the limit.
     powers: Vec<Vec<Series<R, K>>>,
+    /// The listed primes from this index on have only the value 0, as they do for smooth numbers.
+    first_void: usize,
 }
 
 impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
@@ -55,6 +57,7 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
             sums: with_zero(rows.count()),
             squares: with_zero(rows.primes.len() + 1),
             powers: Vec::new(),
+            first_void: 0,
         };
         for (index, &p) in rows.primes.iter().enumerate() {
             let mut powers = walk.at_powers(p.into());
@@ -64,9 +67,13 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
             let at = |e: usize| powers.get(e - 1).copied().unwrap_or([R::E::default(); K]);
             walk.sums.push(walk.add(walk.sums[index], at(1)));
             walk.squares.push(walk.add(walk.squares[index], at(2)));
+            if powers.iter().any(|&it| it != walk.sums[0]) {
+                walk.first_void = index + 1;
+            }
             walk.powers.extend((powers.len() > 2).then_some(powers));
             meter.charge(100.0)?;
         }
+        walk.powers.truncate(walk.first_void);
         Ok(walk)
     }
 
@@ -207,7 +214,8 @@ impl<'w, R: WordRing, const K: usize> Walk<'w, R, K> {
             index += 1;
         }
         // From here on, only p² and p times one greater prime fit.
-        let end = if room < 4 { index } else { rows.rank(room.isqrt()).max(index) };
+        let end =
+            if room < 4 { index } else { rows.rank(room.isqrt()).min(self.first_void).max(index) };
         sum = self.add(sum, self.sub(self.squares[end], self.squares[index]));
         for (&p, sums) in rows.primes[index..end].iter().zip(self.sums[index..].windows(2)) {
             let greater =
