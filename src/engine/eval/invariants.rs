@@ -9,8 +9,7 @@ use std::sync::{Arc, OnceLock};
 use super::{Evaluator, Operand};
 use crate::base::error::{Error, Result};
 use crate::engine::plan::{self, Technique};
-use crate::lang::builtins::Fold;
-use crate::lang::program::{Clause, Kind, Node};
+use crate::lang::program::{Clause, Node};
 use crate::lang::value::{Number, Value};
 
 /// A larger value is not kept, since it would not count against the limit on memory.
@@ -129,8 +128,7 @@ impl<'a> Evaluator<'a> {
             }
             // The modulus varies. The exact value serves them all, if it is sure to be short.
             (_, Some(_)) if modulus.is_some() => {
-                let is_sum = |kind: &Kind| matches!(kind, Kind::Fold(Fold::Sum, _));
-                is_new &= !node.contains(&|kind| kind.may_grow_large() && !is_sum(kind));
+                is_new &= !plan::may_be_long(node);
                 modulus.take_if(|_| is_new);
             }
             _ => {}

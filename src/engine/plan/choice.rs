@@ -2,22 +2,20 @@
 
 use std::borrow::Cow;
 
+use dashu_int::IBig;
 use dashu_int::ops::BitTest;
-use dashu_int::{IBig, UBig};
 
-use super::method::{Limits, Run};
-use super::methods::Step;
+use super::method::Limits;
 use super::multiplicative;
 use super::normal::{Case, Detail, NormalForm};
 use super::query::{Goal, Query, Speculator};
+use super::steps::Plan;
 use super::structure::Technique;
 use super::tabulation::{Tabulation, extend_to_copy};
 use super::totals::{plan_reading, plan_total};
 use super::windows::Windows;
-use crate::base::control::{Control, Steps};
 use crate::base::error::{Result, Span};
 use crate::lang::value::{MAX_BYTES, Members, Number, Range, Value};
-use crate::lang::workspace::Workspace;
 use crate::math::sieve;
 
 /// A loop that costs less than this in the plain evaluator is not planned.
@@ -37,77 +35,13 @@ const LEAST_GAIN: f64 = 0.8;
 /// Loops of fewer nanoseconds than this are not split by the factorisation of n: estimating the
 /// Min_25 sieve would cost more than it saves.
 const LEAST_FACTORISED: f64 = 2e6;
+/// A total of fewer nanoseconds than this is not read as a multiplicative function.
+const LEAST_READ: f64 = 7e5;
 /// A loop of fewer nanoseconds than this is not searched for parts to tabulate.
 const LEAST_TABULATED: f64 = 1e7;
 const MAX_BOUND_BITS: usize = 4096;
 /// A plan leaves this much memory for the loop's own values.
 const SPARE_BYTES: usize = 32 << 20;
-
-/// The methods that were chosen for one run of a loop.
-pub struct Plan {
-    pub(super) steps: Vec<Step>,
-    /// A plan with no windows is a total, which never runs the loop's body.
-    pub(super) windows: Option<Windows>,
-    /// The total is what the steps add up to, divided by this.
-    denominator: UBig,
-}
-
-pub enum Outcome {
-    Total(IBig),
-    /// The total of a query that allows a fraction.
-    Fraction(Number),
-    /// The sieves are set up, and the evaluator is to run the windows.
-    Windows(Windows),
-}
-
-impl Plan {
-    fn new(steps: Vec<Step>, windows: Option<Windows>) -> Self {
-        Self { steps, windows, denominator: UBig::ONE }
-    }
-
-    fn rank(&self, limits: Limits) -> (bool, u64) {
-        limits.rank(self.steps.iter().map(Step::name), self.cost())
-    }
-
-    pub fn is_total(&self) -> bool {
-        self.windows.is_none()
-    }
-
-    pub fn cost(&self) -> f64 {
-        let of_steps = || self.steps.iter().map(|step| step.method.cost()).sum();
-        self.windows.as_ref().map_or_else(of_steps, |windows| windows.cost)
-    }
-
-    /// Returns the indexes of the plan's methods in the list of methods, sorted and distinct. Every
-    /// loop by windows has a step that lists its candidates. If that step sieves nothing, it is
-    /// left out, unless it is the only one.
-    pub fn methods(&self) -> Vec<usize> {
-        let counts = |it: &&Step| !it.is_minor || self.windows.is_none() || self.steps.len() == 1;
-        let mut methods: Vec<_> = self.steps.iter().filter(counts).map(|it| it.index).collect();
-        methods.sort_unstable();
-        methods.dedup();
-        methods
-    }
-
-    /// Works out a total, whose progress goes to `control`, or sets up the sieves of the windows.
-    pub fn run(self, work: &mut Workspace, control: &Control) -> Result<Outcome> {
-        let (is_total, silent) = (self.windows.is_none(), control.part(0.0, 0.0));
-        if is_total { work.charge(self.cost().min(1e9) as usize) } else { work.poll() }?;
-        let mut progress = Steps::new(if is_total { control } else { &silent }, self.cost());
-        let mut run = Run { engines: work.engines, total: IBig::ZERO, sieves: Vec::new() };
-        for Step { method, .. } in self.steps {
-            let control = progress.next(method.cost());
-            method.run(&mut run, &control)?;
-        }
-        Ok(match self.windows {
-            None if super::IS_COMPLETE && !(&run.total % self.denominator.as_ibig()).is_zero() => {
-                Outcome::Fraction(Number::quotient(&run.total, self.denominator.as_ibig())?)
-            }
-            None => Outcome::Total(run.total / self.denominator),
-            Some(windows) => Outcome::Windows(windows.start(run.sieves)),
-        })
-    }
-}
 
 /// What the planner found for one run of a loop. Costs are nanoseconds on one core.
 #[derive(Default)]
@@ -179,7 +113,7 @@ impl Choice {
             _ if !super::IS_COMPLETE => return Ok(()),
             Some(_) if self.plan.as_ref().is_some_and(|plan| !plan.rank(limits).0) => return Ok(()),
             Some(_) => FORCED_BUDGET / PLANNING_SHARE,
-            None if cost > LEAST_FACTORISED => (cost.min(rival) * READING_SHARE).min(MOST_BUDGET),
+            None if cost > LEAST_READ => (cost.min(rival) * READING_SHARE).min(MOST_BUDGET),
             None => return Ok(()),
         };
         let word = |end: Option<&IBig>| u64::try_from(end?).ok();

@@ -2,13 +2,17 @@
 //! as in `[d for d in 1..n if n % d == 0]`. Factoring X finds those without trying the others.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 
-use crate::lang::builtins::{Facts, Fold};
+use crate::base::error::Result;
+use crate::lang::builtins::membership::is_in_range;
+use crate::lang::builtins::{Divisors, Facts, Fold};
 use crate::lang::program::{Clause, Kind, Node, Program, Recursion};
-use crate::lang::value::{Number, Operator, Range, Value};
+use crate::lang::value::{List, Number, Operator, Range, Value};
+use crate::lang::workspace::Workspace;
 
 /// The divisors of a larger number may be too many to list.
 pub const MAX_LISTED_BITS: usize = 80;
@@ -38,6 +42,17 @@ pub fn has_listed_divisors(x: &Number, range: &Range) -> bool {
 
 pub fn pays_to_factor(x: &Number, range: &Range) -> bool {
     range.approximate_width() > trials_worth_factoring(x.nearest_real())
+}
+
+/// Lists the divisors of x that are members of the range.
+pub fn divisors_within(work: &mut Workspace, x: &Number, range: &Range) -> Result<Arc<List>> {
+    let mut members = Vec::new();
+    for divisor in Divisors::new(work, x.clone())?.list(work)?.items() {
+        if is_in_range(work, divisor, range)? {
+            members.push(divisor.clone());
+        }
+    }
+    work.list_of(members)
 }
 
 fn is_slot(node: &Node, slot: usize) -> bool {

@@ -15,6 +15,7 @@ mod ranges;
 mod rewrites;
 mod schedule;
 mod shortcuts;
+mod steps;
 mod structure;
 mod sums;
 pub mod tabulation;
@@ -27,8 +28,10 @@ mod wording;
 /// functions, which would take its download far past its budget.
 pub const IS_COMPLETE: bool = !cfg!(target_arch = "wasm32");
 
-pub use choice::{Choice, Outcome, Plan, Planner};
-pub use divisibility::{Divisibility, has_listed_divisors, pays_to_factor, trials_worth_factoring};
+pub use choice::{Choice, Planner};
+pub use divisibility::{
+    Divisibility, divisors_within, has_listed_divisors, pays_to_factor, trials_worth_factoring,
+};
 pub use explain::{Explained, explain};
 pub use methods::METHODS;
 pub use nests::{Nest, Rewriter, Rewritten, Runner, STEPS, Total, step_name};
@@ -37,9 +40,10 @@ pub use query::{Goal, Query, Speculator};
 pub use ranges::item_of_range;
 pub use schedule::{Schedule, Stretch, is_worth_narrowing};
 pub use shortcuts::{Answer, equality, fold, narrow, take};
+pub use steps::{Outcome, Plan};
 pub use structure::{
-    Progression, Recurrence, Technique, as_a_search, check_countable, deciding_end, invariants,
-    is_long, power_sum, progression, without_remainders,
+    LEAST_PROVED_WIDTH, Progression, Recurrence, Technique, as_a_search, check_countable,
+    deciding_end, invariants, is_long, may_be_long, power_sum, progression, without_remainders,
 };
 pub use window_sieve::Items;
 pub use windows::Windows;

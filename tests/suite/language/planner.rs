@@ -100,6 +100,18 @@ fn a_multiplicative_function_is_summed_from_its_definition() {
 }
 
 #[test]
+fn a_total_may_depend_on_the_pattern_of_the_factors() {
+    prints(
+        "count [n for n in 1..1e12 if factor n == unique(factor n)] => 607927102274
+        count [n for n in 1..1e7 if count [p for p, e in tally(factor n) if e >= 2] == 3] => 32777
+        count [n for n in 1..1e6 if all [p < sqrt(n) for p in factor n]] => 268172
+        sum [(count(divisors(n^2)) + 1) / 2 for n in 1..1e6] => 37429395
+        f(N) = count [n for n in 2..N if max factor n <= isqrt(N)]; f(1e9) == count [n for n in 2..1e9 if max factor n < 31623] => true
+        sum [n for n in 1..38e6 if product [2*e + 1 for p, e in tally(factor n) if p % 4 == 1] == 105] => 30875234922",
+    );
+}
+
+#[test]
 fn every_kind_of_rounding_has_a_formula() {
     prints(
         "sum [round(n) + ceil(n) + floor(n) for n in 1..1e15] => 1500000000000001500000000000000
@@ -165,6 +177,16 @@ fn explain_names_the_method_of_each_loop_and_runs_none() {
         count [n for n in 2..1e13 if min factor n >= 1000] => rough_numbers
         sum [max factor k^3 + 1 for k in 1..2e6] => value_sieve
         sum [sum [d^2 for d in divisors n] for n in 2..1e12] => dirichlet+min25_by_class
+        max [p for p in primes <= 600851475143 if 600851475143 % p == 0] => divisors
+        [d for d in 1..1e18 if 1e18 % d^2 == 0] => divisors
+        first [d for d in 2.. if 1000000016000000063 % d == 0] => divisors
+        all [1000000016000000063 % d != 0 for d in 2..1e9] => divisors
+        max [sum [d % 7 for d in 1..n if n % d == 0] for n in 1..1e6] => loop divisors
+        [d for d in 1..100 if 1e18 % d == 0] => loop
+        [d for d in 1..1e9 if 1e30 % d == 0] => loop
+        [d for d in 1..1e9 if 1e18 % d == 1] => loop
+        sum [totient(n) for n in 2..1e6] => dirichlet+min25_by_class
+        [n for n in 1..1e8 if sum [d^2 for d in divisors n] % n == 1] => factor_sieve+tabulation
         sum [p^2 for p in first 1e9 primes] => prime_tables
         [p for p in first 1e9 primes if isprime p + 2] => loop
         max [sum [k for k in 1..n] for n in 1..1e18] => loop formula
@@ -174,6 +196,20 @@ fn explain_names_the_method_of_each_loop_and_runs_none() {
     }
     assert!(output("explain sum [ln(n) for n in 1..1e13]").contains("`ln(n)`"));
     assert!(output("explain winner [4, 5, 1]").ends_with("Winner: Ben"));
+}
+
+#[test]
+fn explain_counts_the_work_that_a_run_would_do() {
+    for (expression, expected) in super::check::rows(
+        "[d for d in 1..600851475143 if 600851475143 % d == 0] => less than a millisecond
+        max [sum [d % 7 for d in 1..n if n % d == 0] for n in 1..1e5] => milliseconds
+        sum [n for n in 1..64e6 for s in [sum [d^2 for d in divisors n]] if isqrt(s)^2 == s] => seconds
+        sum [sum [(1e12 + 1 - i) * i^10000 for i in 1..1e12] % p for p in primes 2e9..2e9 + 500] => milliseconds",
+    ) {
+        let told = output(&format!("explain {expression}"));
+        let work = told.lines().find(|line| line.contains("Work:")).unwrap();
+        assert!(work.contains(&format!(" {expected} ")), "{expression}: {told}");
+    }
 }
 
 #[test]

@@ -171,21 +171,22 @@ pub const QUERIES: &[Rule] = &[
         "",
     ),
     ("defined", "f(n) = sum [{of_d} {over_d}] | f(n) = product [{of_p} {over_p}] | f(n) = sum [{of_p} {over_p}]", ""),
+    ("whole_sink", "last 300 | last 300 | max | count", ""),
     (
         "tabulation",
-        "{defined}; seed 1; {sink} [[n, f({argument})] for k in [3] for n in {batched}]
-        | {defined}; {sink} [n {outer} for n in {batched} if f(n) {sign} f({argument})]
-        | {defined}; g(x) = f(x) % 7 == 1 or x < 0; {sink} [n for k in [2] for n in primes <= 900 if g(n + 1)]
-        | {defined}; any [f(n) == 2 * n + 1 for k in [2] for n in {batched}]
-        | {defined}; [f(n + 1) for k in [2] for n in 1..250 if n % 2 == 1 if f(n + 2) != k]
-        | seed 1; [{own} for k in 2..3 for n in {batched}] | seed 1; [{own} % 1009 for k in [3] for n in {batched} if {condition}]
-        | [{in_place} {outer} for n in {batched}]",
+        "{defined}; seed 1; {whole_sink} [[n, f({argument})] for k in [3] for n in {batched}]
+        | {defined}; {whole_sink} [n {outer} for n in {batched} if f(n) {sign} f({argument})]
+        | {defined}; g(x) = f(x) % 7 == 1 or x < 0; {whole_sink} [n for k in [2] for n in primes <= 900 if g(n + 1)]
+        | {defined}; any [f(n) == 2 * n + 1 for k in [2] for n in 1..200]
+        | {defined}; last 300 [f(n + 1) for k in [2] for n in 1..250 if n % 2 == 1 if f(n + 2) != k]
+        | seed 1; last 300 [{own} for k in 2..3 for n in {batched}] | seed 1; last 300 [{own} % 1009 for k in [3] for n in {batched} if {condition}]
+        | last 300 [{in_place} {outer} for n in {batched}]",
         "",
     ),
     (
         "far_arguments",
-        "f(n) = product [{of_p} for p, e in tally(factor n)]; [f({far}) for k in [3] for n in {batched}]
-        | f(n) = sum [{of_p} for p, e in tally(factor n)]; [f({far}) for k in [3] for n in {batched}]",
+        "f(n) = product [{of_p} for p, e in tally(factor n)]; last 300 [f({far}) for k in [3] for n in {batched}]
+        | f(n) = sum [{of_p} for p, e in tally(factor n)]; last 300 [f({far}) for k in [3] for n in {batched}]",
         "",
     ),
     (

@@ -201,14 +201,18 @@ const QUERIES: &[Rule] = &[
     ),
     ("tried_range", "1..200 | 2..170 | 2..130 | 4..150 | 0..50", ""),
     (
-        "against_root",
+        "with_root",
         "(max(factor n))^2 {sign} n | max(factor n) {sign} sqrt(n) | isqrt(n) {sign} max(factor n) | 2 * n {sign} 2 * square(max(factor n))
         | all [q {sign} sqrt(n) for q in factor n] | any [q * q {sign} n for q in unique(factor n)] | all [n {sign} q^2 for q in factor n]",
-        "{against_root} | {against_root} | {against_root} | {against_root} | {against_root} | {against_root}
-        | {against_root} and n % {modulus} == 1 | {against_root} or {periodic}
-        | {against_root} and {shape} | (min(factor n))^2 {sign} n | (max(factor n))^2 {sign} n + 1 | max(factor n) {sign} sqrt(n - 9)
-        | all [q {sign} 12 // (n - 7) for q in factor n] | 9 - n {sign} sqrt(n) | n % 9 {sign} isqrt(3 * n) | n {sign} sqrt(big * n)",
+        "",
     ),
+    (
+        "near_root",
+        "{with_root} or {periodic} | {with_root} and {shape} | (min(factor n))^2 {sign} n | (max(factor n))^2 {sign} n + 1 | max(factor n) {sign} sqrt(n - 9)
+        | all [q {sign} 12 // (n - 7) for q in factor n] | 9 - n {sign} sqrt(n) | n % 9 {sign} isqrt(3 * n) | n {sign} sqrt(big * n)",
+        "",
+    ),
+    ("against_root", "{with_root} | {with_root} | {with_root} and n % {modulus} == 1 | {near_root}", ""),
     ("around_squares", "2..120 | 2..121 | 2..360 | 49..169 | 50..289 | 3..48", ""),
     (
         "large_primes",

@@ -13,8 +13,8 @@ use crate::engine::eval::{Evaluator, Flow, Sink, or_break};
 use crate::engine::plan::{
     self, Divisibility, Goal, Plan, Planner, Progression, Schedule, Technique,
 };
-use crate::lang::builtins::membership::{is_in_range, is_member};
-use crate::lang::builtins::{Divisors, Fold};
+use crate::lang::builtins::Fold;
+use crate::lang::builtins::membership::is_member;
 use crate::lang::column::Column;
 use crate::lang::program::{Clause, Kind};
 use crate::lang::value::{End, Members, Range, Value};
@@ -23,8 +23,6 @@ use crate::lang::value::{End, Members, Range, Value};
 /// runs in a row, the loop stops looking for invariants, until a run is long again.
 const LONG_RUN: u64 = 5000;
 const RUNS_AFTER_A_LONG_ONE: u32 = 256;
-/// No proof is tried on a range of fewer integers than this.
-const LEAST_WIDTH: f64 = 1024.0;
 /// This many members of a progression are visited with no plan, before the rest is planned.
 const SEARCHED_MEMBERS: u64 = 4096;
 /// A loop that needs all its items steps through a progression only if that is this short.
@@ -109,7 +107,7 @@ impl Evaluator<'_> {
     ) -> Result<Option<ControlFlow<()>>> {
         let is_due = self.settings.forced.is_some()
             || self.settings.optimise
-                && range.approximate_width() >= LEAST_WIDTH
+                && range.approximate_width() >= plan::LEAST_PROVED_WIDTH
                 && self.work.cost() >= self.history(it.id).next_proof;
         if !is_due || sink.needs_end() && range.high.is_none() {
             return Ok(None);
@@ -170,13 +168,7 @@ impl Evaluator<'_> {
             return Ok(None);
         }
         self.statistics.techniques[Technique::Divisors as usize] += 1;
-        let (all, mut members) = (Divisors::new(&mut self.work, x.clone())?, Vec::new());
-        for divisor in all.list(&mut self.work)?.items() {
-            if is_in_range(&mut self.work, divisor, range)? {
-                members.push(divisor.clone());
-            }
-        }
-        let feed = Feed::of_list(self.work.list_of(members)?);
+        let feed = Feed::of_list(plan::divisors_within(&mut self.work, &x, range)?);
         let flow = self.run_feed(it, feed, &mut LoopState::default(), sink)?;
         if flow.is_break() || range.high.is_some() {
             return Ok(Some(flow));

@@ -1,5 +1,6 @@
 //! Finds the costly parts of a loop's body that have the same value in every pass.
 
+use crate::lang::builtins::Fold;
 use crate::lang::program::{Clause, Kind, Node, Program};
 
 /// The evaluator searches the invariants at each node, so a loop keeps at most this many.
@@ -29,6 +30,12 @@ fn is_costly(kind: &Kind) -> bool {
         Kind::Chain(_) => kind.may_grow_large(),
         _ => false,
     }
+}
+
+/// Whether the exact value may be too long to keep in place of its remainders. A sum is taken to be
+/// about as long as its items.
+pub fn may_be_long(node: &Node) -> bool {
+    node.contains(&|kind| kind.may_grow_large() && !matches!(kind, Kind::Fold(Fold::Sum, _)))
 }
 
 impl<'n> Finder<'n> {

@@ -12,7 +12,7 @@ mod remainders;
 mod remarks;
 
 pub use ends::{as_a_search, check_countable, deciding_end};
-pub use invariants::invariants;
+pub use invariants::{invariants, may_be_long};
 pub use power_sum::power_sum;
 pub use progression::{Progression, progression};
 pub use recurrence::Recurrence;
@@ -20,6 +20,9 @@ pub use remainders::without_remainders;
 pub use remarks::{Remark, remark};
 
 use crate::lang::value::Range;
+
+/// No proof is tried on a range of fewer integers than this.
+pub const LEAST_PROVED_WIDTH: f64 = 1024.0;
 
 /// A way to save work that needs the evaluator, and so cannot be a [`super::method::Method`].
 /// `docs/internals/planner-structure.md` describes each.

@@ -7,7 +7,7 @@ use dashu_int::IBig;
 
 use crate::base::control::Control;
 use crate::base::error::Result;
-use crate::engine::plan::choice::{Plan, Planner};
+use crate::engine::plan::choice::Planner;
 use crate::engine::plan::methods::METHODS;
 use crate::engine::plan::nests::algebra::{
     Atom, Expr, Level, Names, Operation, Printer, Source, Sum, Variable,
@@ -16,6 +16,7 @@ use crate::engine::plan::nests::estimate::{Estimate, Innermost, real};
 use crate::engine::plan::nests::method::{
     Apart, Method, Planning, Runner, compiled, into_integer, query_of,
 };
+use crate::engine::plan::steps::Plan;
 use crate::engine::plan::wording::{Wording, several};
 use crate::lang::value::{Members, Range};
 use crate::math::counting::Counter;
