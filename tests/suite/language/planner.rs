@@ -104,6 +104,8 @@ fn a_total_may_depend_on_the_pattern_of_the_factors() {
     prints(
         "count [n for n in 1..1e12 if factor n == unique(factor n)] => 607927102274
         count [n for n in 1..1e7 if count [p for p, e in tally(factor n) if e >= 2] == 3] => 32777
+        count [n for n in 2..1e10 if factor n == [n]] => 455052511
+        count [n for n in 1..1e10 if gcd(n, product primes < 60) == 1] == 1 + count [n for n in 2..1e10 if min factor n > 60] => true
         count [n for n in 1..1e6 if all [p < sqrt(n) for p in factor n]] => 268172
         sum [(count(divisors(n^2)) + 1) / 2 for n in 1..1e6] => 37429395
         f(N) = count [n for n in 2..N if max factor n <= isqrt(N)]; f(1e9) == count [n for n in 2..1e9 if max factor n < 31623] => true

@@ -82,7 +82,8 @@ pub const QUERIES: &[Rule] = &[
         | n > 1 and max [e {over_p}] {sign} 2 | all [{truth_of_d} {over_d}] | {whole} {sign} {whole} | min(factor n) {sign} 5
         | tau({whole}) {sign} {target} | product [2 * e + 1 for p, e in tally(factor n) if p % 4 == {small}] == {target}
         | product [{of_p} {over_p}] != {target} | {target} == {multiplicative}
-        | {additive} {sign} {small} | factor({whole}) == unique(factor({whole})) | unique(factor n) {sign} factor({whole})",
+        | {additive} {sign} {small} | factor({whole}) == unique(factor({whole})) | unique(factor n) {sign} factor({whole})
+        | factor({whole}) == [{whole}] | unique(factor n) != [{whole}] | factor n == [{small}] | gcd(n, 30^20 * {far_factor}) {sign} {small}",
         "({condition} and {condition}) | ({condition} or {condition}) | not {condition} | {multiplicative} {sign} 0
         | all [{truth_of_p} {over_p}] | squarefree(n) | n % 2 == 1",
     ),
@@ -154,6 +155,7 @@ pub const QUERIES: &[Rule] = &[
     ),
     ("argument", "n | n | n + 1 | n + 1 | 2 * n + 1 | n - 1 | n // 2 | n / 2 | 2.0 * n | sigma(1, n) - n | k", ""),
     ("far", "n^2 + 1 | n + 10^6 | 2^40 * n | 2^(n % 66) | sigma(2, n) | 4214809 * n", ""),
+    ("far_factor", "1 | 7 | 1000003 | (2^89 - 1)", ""),
     ("target", "1 | 2 | 3 | 4 | 6 | 9 | 12 | 15 | -2 | 3 / 2", ""),
     // A forced plan has seven windows, and each must be wide enough for a batch.
     ("batched", "1..121 | 1..128 | 2..125 | 2..120 | 49..169 | 0..120", ""),
@@ -241,7 +243,7 @@ pub fn classics() -> impl Iterator<Item = String> {
         count(factor n) % 2 == 0; omega(n) == count(factor n); any [p % 3 == 2 and e % 2 == 1 for p, e in tally(factor n)]
         all [n % p^2 != 0 for p in primes <= isqrt(n)]; sigma(1, n) % 3 == 0; iroot(n, 3)^3 == n
         factor n == unique(factor n); count [p for p, e in tally(factor n) if e >= 2] == 2
-        count [p for p in primes < 12 if n % p == 0] >= 2; tau(n) == 6; tau(2 * n) != 12
+        count [p for p in primes < 12 if n % p == 0] >= 2; tau(n) == 6; factor n == [n]; gcd(n, 210^9) == 1; tau(2 * n) != 12
         product [2 * e + 1 for p, e in tally(factor n) if p % 3 == 2] == 15";
     let queries =
         |texts: &'static str, query: fn(&str) -> String| texts.split([';', '\n']).map(query);

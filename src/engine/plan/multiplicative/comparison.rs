@@ -38,12 +38,8 @@ impl<'p> Reader<'p, '_> {
                 require(!sign.needs_order() && self.logarithm(b)? == 1)?;
                 return Ok(Symbol::truth(sign.holds(Greater)));
             }
-            Symbol::Factors(list, x) if let Symbol::Factors(other, y) = b => {
-                require(!sign.needs_order() && ![list, other].contains(&&Factors::Divisors))?;
-                let times = |list, e: u32| if list == Factors::Primes { e } else { e.min(1) };
-                let are_equal =
-                    self.indicator(|_, i| Ok(times(*list, x[i]) == times(*other, y[i])))?;
-                self.either(are_equal, Less)?
+            Symbol::Factors(list, x) if !sign.needs_order() && self.at.is_none() => {
+                self.equals_list(*list, x, b).and_then(|are_equal| self.either(are_equal, Less))?
             }
             Symbol::Extreme { is_greatest, items } => {
                 self.orders_of_extreme(*is_greatest, items, b)?
@@ -85,6 +81,24 @@ impl<'p> Reader<'p, '_> {
             }
         };
         self.verdict(orders, sign)
+    }
+
+    /// Returns the truth of `primes == other`, where `primes` lists those of x.
+    fn equals_list(&mut self, list: Factors, x: &[u32], other: &Symbol<'p>) -> Result<Function> {
+        match other {
+            Symbol::Factors(other, y) if ![list, *other].contains(&Factors::Divisors) => {
+                let times = |list, e: u32| if list == Factors::Primes { e } else { e.min(1) };
+                self.indicator(|_, i| Ok(times(list, x[i]) == times(*other, y[i])))
+            }
+            // A list of one prime is the list of that prime's factors.
+            Symbol::Items(items) if let [only] = &items[..] => {
+                let y = self.exponents_of(only)?;
+                let is_prime = self.primality(&y)?;
+                let is_same = self.equals_list(list, x, &Symbol::Factors(Factors::Primes, y))?;
+                self.times(&is_prime, &is_same)
+            }
+            _ => Err(Stop::Declined),
+        }
     }
 
     fn compare_values(

@@ -9,6 +9,7 @@ use super::reader::{Reader, Result, Stop, require};
 use super::scope::{Exponents, State};
 use crate::lang::value::MAX_ITEMS;
 use crate::math::arithmetic::functions::{ArithmeticFunction, Combine, FIRST_PRIMES};
+use crate::math::arithmetic::small_primes::trial_primes;
 use crate::math::sums::dirichlet::Prime;
 
 const LARGEST_EXPONENT: u32 = 1 << 10;
@@ -58,7 +59,17 @@ impl Reader<'_, '_> {
             let exponent = as_power(state, &values[index]).map(|it| it + shift);
             exponent.filter(|&it| it <= LARGEST_EXPONENT).ok_or(Stop::Declined)
         })?;
-        self.tell_apart(1, rest.try_into().map_err(|_| Stop::Declined)?)?;
+        // A constant that is too large to factor may still be a product of small primes.
+        let Ok(word) = u64::try_from(&rest) else {
+            self.spend(20_000)?;
+            let primes: Vec<_> = trial_primes().filter(|&p| &rest % p == 0).collect();
+            return Err(if primes.is_empty() {
+                Stop::Declined
+            } else {
+                Stop::Refine { modulus: 1, primes }
+            });
+        };
+        self.tell_apart(1, word)?;
         Ok(function.exponents.get_or_init(|| exponents).clone())
     }
 

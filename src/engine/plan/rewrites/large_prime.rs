@@ -8,6 +8,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use dashu_int::IBig;
 
 use super::Rewrite;
+use crate::engine::plan::IS_COMPLETE;
 use crate::engine::plan::normal::{Case, Class, Polynomial};
 use crate::engine::plan::sums::Sum;
 use crate::lang::value::Members;
@@ -20,8 +21,9 @@ pub struct LargePrime;
 
 impl Rewrite for LargePrime {
     fn apply(&self, sum: &Sum) -> Option<Vec<Sum>> {
+        let order = sum.case.shape.against_root.filter(|_| IS_COMPLETE)?;
         let mut all = sum.clone();
-        let order = all.case.shape.against_root.take()?;
+        all.case.shape.against_root = None;
         let class = &sum.case.class;
         let weight = sum.weight.as_plain().filter(|it| it.degree() <= MAX_DEGREE)?;
         (all.case.shape.is_free() && all.case.primality.is_empty() && class.modulus <= MAX_MODULUS)
