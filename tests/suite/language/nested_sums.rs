@@ -61,6 +61,7 @@ fn a_total_may_be_divided_and_a_function_may_be_of_a_product() {
 fn rounding_and_remainders_become_floors() {
     prints(
         "sum [round(1e12 / k) for k in 1..1e12] => 28171746807659
+        count [1 for k in 1..1e12 for j in 1..round(1e12 / k)] => 28171746807659
         sum [round(-1e12 / k) for k in 1..1e12] => -28171746807659
         count [k for k in 1..1e9 * 1000000007 if 314159265 * k % 1000000007 < 5e8] => 500000000000000000
         N = 6008819575; count [a for a in 1..N - 1 if gcd(a, N - a) == 1 and (2 * a - N) % 3 == 0] => 1209002624",

@@ -94,13 +94,14 @@ const QUERIES: &[Rule] = &[
     (
         "rounded",
         "round(360 / a) | round({large} / a) | round(-{large} / a) | round(401 / (2 * a)) | round(360 / a^2) | round((a - 30) / (a + 2))
-        | round(sqrt(a + {bound})) | round(sqrt(90000 - a^2)) | (360 // a + {small}) // 2 | (iroot(a^2, 3) - 1) // 2 | round(360.5 / a)",
+        | round(sqrt(a + {bound})) | round(sqrt(90000 - a^2)) | (360 // a + {small}) // 2 | (iroot(a^2, 3) - 1) // 2 | round(360.5 / a)
+        | ({large} + {small} * a) // ({positive} * a) | (a^2 - {large}) // ({small} * a^2)",
         "",
     ),
     (
         "halves",
         "sum [{rounded} for a in {divisor}] {after} | sum [{rounded} * {weight} for a in {divisor}] | sum [({rounded})^2 for a in {divisor} if {rounded} {sign} {small}]
-        | sum [{rounded} * {polynomial} for a in {natural} for b in {inner}]",
+        | sum [{rounded} * {polynomial} for a in {natural} for b in {inner}] | sum [{polynomial} for a in {natural} for b in 1..round(50 / a)]",
         "",
     ),
     (

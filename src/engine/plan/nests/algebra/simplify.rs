@@ -118,8 +118,17 @@ impl Bounds {
         }
         match divisor.as_term().map(|term| dividend.divided(term)) {
             Some((whole, rest)) if !whole.is_zero() => whole + self.floor(&rest, divisor),
+            _ if let Some(quotient) = self.in_two_steps(dividend, divisor) => quotient,
             _ => self.atom(Operation::Floor, vec![dividend.clone(), divisor.clone()]),
         }
+    }
+
+    /// Writes `(n + c*x) // (m*x)` as `(n // x + c) // m`, which sees x only through a quotient.
+    fn in_two_steps(&self, dividend: &Expr, divisor: &Expr) -> Option<Expr> {
+        let (x, m) = divisor.as_term().filter(|it| !it.0.is_empty() && *it.1 > IBig::ONE)?;
+        let (c, n) = dividend.divided((x, &IBig::ONE));
+        (!c.as_constant()?.is_zero() && n.as_constant().is_some()).then_some(())?;
+        Some(self.floor(&(self.floor(&n, &x.clone().into()) + c), &Expr::constant(m.clone())))
     }
 
     pub fn ceil(&self, dividend: &Expr, divisor: &Expr) -> Expr {
