@@ -131,6 +131,7 @@ pub fn decide(
         return Ok(Verdict::Declined(None));
     }
     let (mut best, mut plain, mut has_inner_loop) = (Verdict::Declined(None), 0f64, false);
+    let mut earlier = None;
     // An inner sum may serve better as more variables, or as a function of an outer one.
     for folds_first in [false, true] {
         let effort =
@@ -144,6 +145,9 @@ pub fn decide(
             Err(obstacle) if !folds_first => return Ok(Verdict::Declined(obstacle)),
             Err(_) => break,
         };
+        if earlier.replace(reading.sums.clone()).is_some_and(|it| it == reading.sums) {
+            break;
+        }
         let loops = reading.visits.len();
         has_inner_loop |= loops > 1;
         if loops > 1 || !reading.denominator.is_one() || reading.sums.iter().any(needs_rewriting) {
