@@ -34,6 +34,16 @@ pub fn rows() -> Vec<Row> {
             "11715902308080",
             1.5,
         ),
+        row(
+            "N = 1e11; sum [sum divisors (i*j) for i in 1..N for j in 1..N] % 1e9",
+            "968697378",
+            1.0,
+        ),
+        row(
+            "sum [n for n in 1..64e6 - 1 for s in [sum [d^2 for d in divisors n]] if isqrt(s)^2 == s]",
+            "1922364685",
+            1.0,
+        ),
         spelling(
             "count [n for n in 2..1e14 if all [n % d != 0 for d in 2..isqrt(n)]]",
             "count primes <= 1e14",

@@ -169,6 +169,7 @@ fn explain_names_the_method_of_each_loop_and_runs_none() {
         first 5 [n for n in primes if isprime f(n) + 1] => polynomial_sieve
         count [n for n in 1..1e9 if isprime n^2 + n + 41] => polynomial_sieve
         first [p for p in primes if p > 1e12 and isprime p + 2] => polynomial_sieve
+        sum [1 / p for p in primes <= 1e9] => polynomial_sieve
         max [totient(n) / n for n in 1..1e10] => factor_sieve
         max [totient(p - 1) for p in primes 1e12..2e12] => polynomial_sieve+factor_sieve
         sum [f(p) for p in primes <= 1e13] => prime_tables

@@ -18,7 +18,7 @@ use crate::math::arithmetic::functions::Factors;
 const MAX_DEGREE: usize = 64;
 const MAX_PRODUCTS: usize = 32;
 const COST_OF_POWER: f64 = 200.0;
-const COST_OF_FRACTION: f64 = 15.0;
+const COST_OF_FRACTION: f64 = 3.0;
 
 impl Execution<'_, '_> {
     pub fn bits(&self, symbol: &Symbol) -> Option<usize> {
