@@ -18,6 +18,7 @@ pub fn find(sample: &[Row], column: &Selector) -> Result<(usize, bool, usize)> {
     let width = last.map_or(0, |row| row.cells.len());
     // Numbers separated by spaces are a program's output, so any words above them are a title.
     let is_printed = last.is_some_and(|row| row.is_spaced && row.cells.iter().all(is_number));
+    // A title is set apart from the table by its number of cells, or by a blank line.
     let is_above_table = |row: &Row, next: &Row| match row.is_spaced {
         true if is_printed && width.max(row.cells.len()) > 1 => true,
         true => !has_digit(&next.text) && (row.cells.len() != width || next.at > row.at + 1),
@@ -74,6 +75,7 @@ fn has_headings(top: &Row, next: &Row, index: usize) -> Result<bool> {
         return Ok(is_word(cell) && !is_missing(cell) && !has_data);
     }
     let numbers: Vec<i64> = top.cells.iter().filter_map(|it| it.parse().ok()).collect();
+    // Headings that are numbers are mostly years, or consecutive numbers such as those of rounds.
     let counts_up = numbers.len() > 1 && numbers.windows(2).all(|it| it[1].abs_diff(it[0]) == 1);
     let is_lone_year = is_year(cell) && !is_year(next.cell(index));
     let is_unlike_data = is_lone_year || counts_up && numbers.len() > 2 || is_number(next.cell(0));

@@ -28,6 +28,7 @@ impl Summary {
     pub fn sums_up(&mut self, cells: &[String], index: usize, value: f64, is_last: bool) -> bool {
         let (count, (least, most)) = (self.count, self.range.unwrap_or((value, value)));
         let (is_sum, mean) = ((value - self.sum).abs() < 1e-9 * self.sum.abs(), self.sum / count);
+        // A mean may have been rounded to one decimal place, or to an integer.
         let is_sum_or_mean = is_sum || (value - mean).abs() <= 0.051 || value == mean.round();
         let label = cells.get(usize::from(index == 0)).map_or("", String::as_str);
         let kind = (is_number(label), !label.contains(char::is_alphanumeric));
@@ -39,14 +40,14 @@ impl Summary {
             "min" | "lowest" => count > 1.0 && value == least,
             word => is_sum_or_mean && (is_in(LABELS, word) || ["all", "both"].contains(&word)),
         };
-        // A row is a summary if its label says so, if a word in it agrees with its value, if its
-        // label is of a new kind and its value is the sum or the mean, or if it ends the table with
-        // the sum.
-        cells.iter().find(|cell| is_word(cell)).is_some_and(|it| is_label(it))
-            || cells.iter().flat_map(|cell| words(cell)).any(agrees_with_value)
-            || is_new_kind
-                && (count > 1.0 && is_sum_or_mean || is_last && index > 0 && label.is_empty())
-            || is_last && is_sum && count > 2.0 && value != most && is_word(label)
+        let is_labelled = cells.iter().find(|cell| is_word(cell)).is_some_and(|it| is_label(it));
+        let has_telling_word = cells.iter().flat_map(|cell| words(cell)).any(agrees_with_value);
+        // The label is unlike those above it, as a blank is under names, or a word under numbers.
+        let stands_apart = is_new_kind
+            && (count > 1.0 && is_sum_or_mean || is_last && index > 0 && label.is_empty());
+        // After only two rows, or rows of zeros, a value may equal the sum by chance.
+        let is_final_sum = is_last && is_sum && count > 2.0 && value != most && is_word(label);
+        is_labelled || has_telling_word || stands_apart || is_final_sum
     }
 }
 

@@ -55,15 +55,21 @@ pub fn uncommented(line: &str) -> &str {
 pub fn is_title(line: &str) -> bool {
     let (label, value) = line.rsplit_once([':', '=']).unwrap_or_default();
     let is_time = label.ends_with(char::is_numeric) && value.starts_with(char::is_numeric);
+    // In a title, `10,000` is one number.
     let joined = line.replace(",0", "0");
     let all: Vec<_> = fields(&joined).map(|field| field.trim_matches('"')).collect();
     let words = all.iter().filter(|it| is_word(it) || ["<", "≤"].contains(it)).count();
     let numbers = all.iter().filter(|it| is_number(it) && !is_year(it)).count();
+    // A day and a year, as in `May 3, 2024`, are not a pair of values.
     let is_date = |pair: &[&str]| pair[0].len() <= 2 && is_year(pair[1]);
     let last = all.last().copied().unwrap_or_default();
-    let is_data = has_digit(value) && fields(value).all(is_number) && !is_time
-        || all.windows(2).any(|pair| pair.iter().all(is_number) && !is_date(pair))
-        || is_number(last) && numbers > 0 && (line.ends_with(',') || line.contains('['))
-        || is_missing(last) && all.len() <= 2;
-    (!has_digit(line) || words > numbers || line.starts_with("Table ")) && !is_data
+    let is_labelled_value = has_digit(value) && fields(value).all(is_number) && !is_time;
+    let has_adjacent_numbers =
+        all.windows(2).any(|pair| pair.iter().all(is_number) && !is_date(pair));
+    let starts_a_list =
+        is_number(last) && numbers > 0 && (line.ends_with(',') || line.contains('['));
+    let is_row_with_no_value = is_missing(last) && all.len() <= 2;
+    let is_prose = !has_digit(line) || words > numbers || line.starts_with("Table ");
+    is_prose
+        && !(is_labelled_value || has_adjacent_numbers || starts_a_list || is_row_with_no_value)
 }

@@ -178,6 +178,8 @@ impl<'a> Evaluator<'a> {
         let Some(value) =
             known.recurrence.value(&mut self.work, &n, (&start, terms), modulus.as_ref())?
         else {
+            // The ordinary calls that follow would each try halving again. The numbers outgrew the
+            // limit at some step, and a last step doubles their length, so skip the upper half.
             known.limit = Some((n + start) / 2);
             return Ok(None);
         };

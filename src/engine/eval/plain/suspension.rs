@@ -131,7 +131,7 @@ impl<'a> Evaluator<'a> {
             let Suspended { call, depth, finished, held } = waiting.pop().expect("a call waits");
             // Let a restarted call resume its own inner calls. Otherwise one that loops over many
             // deep calls would be restarted for each of them. If the stack has no room for that,
-            // unwind further.
+            // unwind further: to an eighth of the stack once half is used, so that this is rare.
             self.calls.resuming_levels = match levels + self.program.functions[call.0].nesting {
                 _ if finished.is_empty() => resuming_levels,
                 inside if inside <= max_levels / 2 => inside.max(resuming_levels),

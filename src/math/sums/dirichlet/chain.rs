@@ -87,6 +87,8 @@ impl Chain {
         let all = || links.iter().chain(&last);
         // After a division the table already holds A, so the last link needs no sieve to fill it.
         let tabled = all().take(links.len() + usize::from(series.denominator.is_empty()));
+        // The costs are nanoseconds: `sieving` and `resieving` for each number that is sieved for the
+        // table and for the leaves, and `per_root` for each large point v, divided by √v.
         let sieving: f64 = tabled.map(|link| series_cost(&link.sieved, kind)).sum();
         let resieving: f64 = all().map(|link| series_cost(&link.sieved, kind) + 1.5).sum();
         let mut per_root: f64 = links.iter().map(|link| link.leaves_cost(kind)).sum();
@@ -96,6 +98,7 @@ impl Chain {
         }
         let setup: f64 =
             series.factors().map(|it| 3e4 + 2.0 * series.terms(it).setup_cost(kind)).sum();
+        // A quarter of the memory goes to the sieve's blocks, and the rest to the table.
         let len = ((memory / 4.0 / 24.0) as u64).clamp(1, LONGEST_BLOCK);
         let plan = |bound: u64| {
             let large = points.above(bound);
@@ -103,6 +106,7 @@ impl Chain {
             let entries = large.saturating_mul(TABLE_RATIO).min(room as u64).min(points.n - 1);
             let blocks = Blocks { bound: points.at(entries + 1), len };
             let (count, exponent) = (large as f64, 1.0 - 0.5 / f64::from(points.root));
+            // This is the sum of √v over the large points, taken as an integral.
             let roots = (top as f64).sqrt() * count.powf(exponent) / exponent;
             let per_link = entries as f64 * (POINT_COST + TABLE_COST * (count + 1.0).ln() / 3.0)
                 + count * BLOCK_VISIT_COST * blocks.count();
@@ -110,6 +114,7 @@ impl Chain {
             let cost = setup + cost + per_link * links.len().max(1) as f64;
             (entries >= large).then_some(Self { points, large, blocks, cost })
         };
+        // Candidates for u fall by a quarter each, down to √N.
         let bounds = std::iter::successors(Some(top.min(MOST_SIEVED)), |bound| Some(bound * 3 / 4));
         let plans = bounds.take_while(|&bound| bound >= top.isqrt().max(1)).filter_map(plan);
         plans.min_by(|a, b| a.cost.total_cmp(&b.cost))

@@ -170,6 +170,7 @@ impl Multiplicative {
         let ordinary =
             SMALL_PRIMES.iter().filter(|&&p| p <= limit && !self.exceptions.contains_key(&p));
         let ordinary = ordinary.filter_map(|p| Some((p, self.classes.get(&(p % self.modulus))?)));
+        // These are log₂ of the two Euler products, over the small and the exceptional primes.
         let (mut of_sum, mut of_largest) = (0.0, 0.0);
         for (&p, row) in self.exceptions.iter().chain(ordinary) {
             let (log, mut sum, mut largest) = ((p as f64).log2(), f64::NEG_INFINITY, 0f64);
@@ -190,6 +191,7 @@ impl Multiplicative {
             series += size.exp2() * primes * std::f64::consts::LOG2_E;
             per_factor = per_factor.max(size / f64::from(e));
         }
+        // An n up to the limit has at most log₃₇ N prime factors from 37 on.
         let of_factors = per_factor * log / 37f64.log2();
         (degree + 1.0) * log + (of_sum + series.min(of_factors)).min(of_largest + of_factors)
     }
