@@ -105,6 +105,11 @@ fn explain_tells_of_them() {
         ("explain 3^3^3^3^3 % 1000", "Tower"),
         ("explain binomial(1e9, 1e8) % 1009", "Lucas"),
         ("explain [n for n in 1..1e5 if n <= sum [totient(k) for k in 1..1e4]]", "once"),
+        ("explain sum [d for d in 1..1e18 if gcd(d, 720720) == d]", "about 240 items"),
+        (
+            "explain count [d for d in 1..factorial(23) if factorial(23) % d == 0]",
+            "about 190,000 items",
+        ),
         ("explain nth prime 1e15", "Work: about"),
         ("explain count twin primes <= 1e12", "Work: about"),
     ] {

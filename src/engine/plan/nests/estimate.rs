@@ -2,8 +2,10 @@
 //! one point stands for each.
 
 use dashu_int::IBig;
+use dashu_int::ops::UnsignedAbs;
 
 use super::algebra::{Atom, Bounds, Expr, Interval, Level, Operation, Source, Variable};
+use crate::math::arithmetic::functions::FIRST_PRIMES;
 
 /// The nanoseconds that starting an inner loop takes.
 const ENTRY_COST: f64 = 60.0;
@@ -89,6 +91,16 @@ fn share_that_passes(test: &Atom, point: &Bounds) -> f64 {
     }
 }
 
+/// A constant may have very many divisors, and its smallest primes tell about how many.
+fn divisors_per_stratum(of: &Expr, strata: usize) -> f64 {
+    let Some(mut rest) = of.as_constant().map(UnsignedAbs::unsigned_abs) else {
+        return DIVISORS_PER_STRATUM;
+    };
+    let exponents = FIRST_PRIMES.iter().filter_map(|&p| rest.remove(&p.into()));
+    let count: f64 = exponents.map(|exponent| exponent as f64 + 1.0).product();
+    (count / strata as f64).max(DIVISORS_PER_STRATUM)
+}
+
 impl Estimate {
     pub fn of(levels: &[Level], bounds: &Bounds) -> Self {
         let mut estimate = Self::default();
@@ -145,10 +157,10 @@ impl Estimate {
             let offset = if is_innermost { width / 2.0 } else { (from * to).sqrt() - 1.0 };
             let value = &range.low + IBig::try_from(offset.floor()).unwrap_or_default();
             let at = point.with(level.variable, Interval::point(value.min(range.high.clone())));
-            let (items, listing) = match level.source {
+            let (items, listing) = match &level.source {
                 Source::Integers => (to - from, 0.3),
                 Source::Primes => ((to - from) / log, 0.4 * log),
-                Source::Divisors(_) => ((to - from).min(DIVISORS_PER_STRATUM), 100.0),
+                Source::Divisors(of) => ((to - from).min(divisors_per_stratum(of, strata)), 100.0),
             };
             let passing: f64 = level.filters.iter().map(|it| share_that_passes(it, &at)).product();
             let testing: f64 = tests.iter().map(|it| cost_of_value(it, &at)).sum();
