@@ -310,3 +310,10 @@ fn a_division_in_an_unreachable_branch_changes_nothing() {
         assert_agrees_when_forced("closed_form", &query);
     }
 }
+
+#[test]
+fn explain_has_no_sentence_for_a_part_without_a_loop() {
+    let query = "explain sum [2^gcd(a, b) for a in 1..1e7 for b in 1..1e7] % 1000000007";
+    let told = outcome(query, Settings::default(), 1).0;
+    assert!(told.contains("Nested loops") && !told.contains("about 0 items"), "{told}");
+}

@@ -117,6 +117,9 @@ impl Whole {
         let (mut leaves, mut methods, mut sentences) =
             (Vec::new(), Vec::new(), Vec::<String>::new());
         add_leaves(&self.parts, &mut leaves);
+        let has_several_parts = leaves.len() > 1;
+        // A part with no variable has no loop to describe.
+        leaves.retain(|it| !it.sum.variables().is_empty());
         leaves.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
         for route in &leaves {
             let Way::Method(method) = &route.way else { continue };
@@ -127,7 +130,7 @@ impl Whole {
             let (sentence, text) = (method.describe(), text(names, route));
             if sentences.len() < MAX_METHODS && sentences.iter().all(|it| !it.ends_with(&sentence))
             {
-                let is_named = leaves.len() > 1 && text.len() <= MAX_QUOTED;
+                let is_named = has_several_parts && text.len() <= MAX_QUOTED;
                 sentences.push(if is_named {
                     format!("For `{text}`: {sentence}")
                 } else {
