@@ -206,6 +206,7 @@ fn explain_counts_the_work_that_a_run_would_do() {
     for (expression, expected) in super::check::rows(
         "[d for d in 1..600851475143 if 600851475143 % d == 0] => less than a millisecond
         max [sum [d % 7 for d in 1..n if n % d == 0] for n in 1..1e5] => milliseconds
+        sum [(-1)^i * gcd(n, i^2) for n in 1..3e7 for i in 1..n] => minutes
         sum [n for n in 1..64e6 for s in [sum [d^2 for d in divisors n]] if isqrt(s)^2 == s] => seconds
         sum [sum [(1e12 + 1 - i) * i^10000 for i in 1..1e12] % p for p in primes 2e9..2e9 + 500] => milliseconds",
     ) {

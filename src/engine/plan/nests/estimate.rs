@@ -11,8 +11,11 @@ use crate::math::arithmetic::functions::FIRST_PRIMES;
 const ENTRY_COST: f64 = 60.0;
 /// The strata of each loop, by how many loops there are.
 const STRATA: [usize; 6] = [0, 16, 12, 6, 4, 3];
-/// A guess at how many divisors each stratum of a loop over divisors holds.
-const DIVISORS_PER_STRATUM: f64 = 4.0;
+/// Each stratum of a loop over divisors is taken to hold at least this many.
+const LEAST_DIVISORS: f64 = 4.0;
+/// The nanoseconds of factoring that each such stratum is charged, and those of listing a divisor.
+const FACTORING_COST: f64 = 340.0;
+const DIVISOR_COST: f64 = 15.0;
 
 pub fn real(value: &IBig) -> f64 {
     value.to_f64().value().clamp(-1e200, 1e200)
@@ -91,14 +94,16 @@ fn share_that_passes(test: &Atom, point: &Bounds) -> f64 {
     }
 }
 
-/// A constant may have very many divisors, and its smallest primes tell about how many.
-fn divisors_per_stratum(of: &Expr, strata: usize) -> f64 {
-    let Some(mut rest) = of.as_constant().map(UnsignedAbs::unsigned_abs) else {
-        return DIVISORS_PER_STRATUM;
-    };
-    let exponents = FIRST_PRIMES.iter().filter_map(|&p| rest.remove(&p.into()));
-    let count: f64 = exponents.map(|exponent| exponent as f64 + 1.0).product();
-    (count / strata as f64).max(DIVISORS_PER_STRATUM)
+/// About how many divisors the expression has, near this point.
+fn divisor_count(of: &Expr, point: &Bounds) -> f64 {
+    if let Some(mut rest) = of.as_constant().map(UnsignedAbs::unsigned_abs) {
+        // A constant may have very many divisors, and its smallest primes tell about how many.
+        let exponents = FIRST_PRIMES.iter().filter_map(|&p| rest.remove(&p.into()));
+        return exponents.map(|exponent| exponent as f64 + 1.0).product();
+    }
+    // On average, n^k has about binomial(ln n + k, k) divisors.
+    let log = real(&point.of(of).magnitude()).max(1.0).ln() / f64::from(of.degree());
+    (1..=of.degree()).map(|j| log / f64::from(j) + 1.0).product()
 }
 
 impl Estimate {
@@ -160,7 +165,10 @@ impl Estimate {
             let (items, listing) = match &level.source {
                 Source::Integers => (to - from, 0.3),
                 Source::Primes => ((to - from) / log, 0.4 * log),
-                Source::Divisors(of) => ((to - from).min(divisors_per_stratum(of, strata)), 100.0),
+                Source::Divisors(of) => {
+                    let count = (divisor_count(of, point) / strata as f64).max(LEAST_DIVISORS);
+                    ((to - from).min(count), DIVISOR_COST + FACTORING_COST / count)
+                }
             };
             let passing: f64 = level.filters.iter().map(|it| share_that_passes(it, &at)).product();
             let testing: f64 = tests.iter().map(|it| cost_of_value(it, &at)).sum();
