@@ -136,6 +136,14 @@ impl Node {
         }
     }
 
+    /// The node's value, if it is a constant integer that fits in a machine word.
+    pub fn small_constant(&self) -> Option<i64> {
+        match self.kind {
+            Kind::Constant(Value::Number(Number::Small(constant))) => Some(constant),
+            _ => None,
+        }
+    }
+
     /// Lists the node and all the nodes within it. A copy lists its own in the same order.
     pub fn descendants(&self) -> Vec<&Node> {
         let (mut all, mut done) = (vec![self], 0);
@@ -211,8 +219,7 @@ impl Kind {
         match self {
             Self::Fold(fold, sequence) if *fold == Fold::Pick(end) => Some(sequence),
             Self::Index(parts) if let [sequence, index] = &*parts.0 => {
-                matches!(index.kind, Self::Constant(Value::Number(Number::Small(at))) if at == position)
-                    .then_some(sequence)
+                (index.small_constant() == Some(position)).then_some(sequence)
             }
             _ => None,
         }

@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::lang::builtins::membership::is_in_range;
 use crate::lang::builtins::{Divisors, Facts, Fold};
 use crate::lang::program::{Clause, Kind, Node, Program, Recursion};
-use crate::lang::value::{List, Number, Operator, Range, Value};
+use crate::lang::value::{List, Number, Operator, Range};
 use crate::lang::workspace::Workspace;
 
 /// The divisors of a larger number may be too many to list.
@@ -20,7 +20,7 @@ const MAX_CALLS: u8 = 3;
 
 /// A test of whether the loop's variable d, which is at least 1, divides a positive integer X.
 pub struct Test<'n> {
-    /// X is plain arithmetic that does not read d.
+    /// X is a formula that does not read d.
     pub dividend: &'n Node,
     /// The test's truth where d does not divide X. It cannot fail there.
     pub otherwise: bool,
@@ -59,11 +59,6 @@ fn is_slot(node: &Node, slot: usize) -> bool {
     matches!(node.kind, Kind::Slot(it) if it == slot)
 }
 
-fn small_constant(node: &Node) -> Option<i64> {
-    let Kind::Constant(Value::Number(Number::Small(constant))) = node.kind else { return None };
-    Some(constant)
-}
-
 /// Returns the two operands of a `%`.
 fn as_remainder(node: &Node) -> Option<(&Node, &Node)> {
     match &node.kind {
@@ -80,31 +75,21 @@ fn is_power(node: &Node, slot: usize) -> bool {
     let Kind::Chain(chain) = &node.kind else { return is_slot(node, slot) };
     is_slot(&chain.first, slot)
         && match &chain.rest[..] {
-            [(Operator::Power, exponent)] => matches!(small_constant(exponent), Some(1..=8)),
+            [(Operator::Power, exponent)] => matches!(exponent.small_constant(), Some(1..=8)),
             [(Operator::Multiply, factor)] => is_slot(factor, slot),
             _ => false,
         }
-}
-
-/// Whether the node is quick to evaluate, has no effect, and does not read the variable.
-fn is_dividend(node: &Node, slot: usize) -> bool {
-    !node.contains(&|kind| match kind {
-        Kind::Slot(it) => *it == slot,
-        Kind::Constant(_) | Kind::Negate(_) => false,
-        Kind::Chain(_) => kind.may_grow_large(),
-        _ => true,
-    })
 }
 
 /// Whether the node is an integer that cannot fail, given that the slots are integers.
 fn is_safe_integer(node: &Node, slots: &[usize]) -> bool {
     let is_safe_step = |(operator, operand): &(Operator, Node)| match operator {
         Operator::Add | Operator::Subtract | Operator::Multiply => is_safe_integer(operand, slots),
-        Operator::FloorDivide | Operator::Remainder => small_constant(operand) > Some(0),
+        Operator::FloorDivide | Operator::Remainder => operand.small_constant() > Some(0),
         Operator::Divide | Operator::Power => false,
     };
     match &node.kind {
-        _ if small_constant(node).is_some() || slots.iter().any(|&it| is_power(node, it)) => true,
+        _ if node.small_constant().is_some() || slots.iter().any(|&it| is_power(node, it)) => true,
         Kind::Chain(it) => is_safe_integer(&it.first, slots) && it.rest.iter().all(is_safe_step),
         _ => false,
     }
@@ -172,7 +157,7 @@ impl<'p> Divisibility<'p> {
             Kind::Not(inner) => self.test(inner).map(|it| Test { otherwise: !it.otherwise, ..it }),
             Kind::Logic(decisive, operands) => self.deciding(operands.0.iter(), *decisive),
             Kind::Compare(sign, sides) => {
-                let (remainder, order) = match sides.each_ref().map(small_constant) {
+                let (remainder, order) = match sides.each_ref().map(Node::small_constant) {
                     [_, Some(0)] => (&sides[0], Ordering::Greater),
                     [Some(0), _] => (&sides[1], Ordering::Less),
                     _ => return None,
@@ -181,7 +166,7 @@ impl<'p> Divisibility<'p> {
                 let otherwise = sign.holds(order);
                 let is_exact =
                     is_slot(modulus, self.slot) && sign.holds(Ordering::Equal) != otherwise;
-                (is_power(modulus, self.slot) && is_dividend(dividend, self.slot)).then_some(Test {
+                (is_power(modulus, self.slot) && self.is_dividend(dividend)).then_some(Test {
                     dividend,
                     otherwise,
                     is_exact,
@@ -192,6 +177,29 @@ impl<'p> Divisibility<'p> {
         }
     }
 
+    fn is_dividend(self, node: &Node) -> bool {
+        let reads_variable = |kind: &Kind| matches!(kind, Kind::Slot(slot) if *slot == self.slot);
+        !node.contains(&reads_variable) && self.is_formula(node)
+    }
+
+    /// Whether the node is a number of moderate size that takes no loop, recursion or effect.
+    fn is_formula(self, node: &Node) -> bool {
+        !node.contains(&|kind| match kind {
+            Kind::Call(function, _) => !self.calls_formula(*function as usize),
+            Kind::Chain(_) | Kind::Apply(_) => kind.may_grow_large(),
+            Kind::Constant(_) | Kind::Slot(_) | Kind::Negate(_) => false,
+            Kind::Conditional(_) | Kind::Compare(..) => false,
+            _ => true,
+        })
+    }
+
+    fn calls_formula(self, function: usize) -> bool {
+        let function = &self.program.functions[function];
+        let Some(calls_left) = self.calls_left.checked_sub(1) else { return false };
+        function.recursion == Recursion::None
+            && Self { calls_left, ..self }.is_formula(&function.body)
+    }
+
     /// Reads a call such as `divides(d, n)`, whose two arguments are d and X.
     fn in_call<'n>(self, function: usize, arguments: &'n [Node]) -> Option<Test<'n>> {
         let function = &self.program.functions[function];
@@ -199,7 +207,7 @@ impl<'p> Divisibility<'p> {
         let slot = arguments.iter().position(|it| is_slot(it, self.slot))?;
         let inside = Self { slot, calls_left: self.calls_left.checked_sub(1)?, ..self };
         let (test, dividend) = (inside.test(&function.body)?, &arguments[1 - slot]);
-        (is_slot(test.dividend, 1 - slot) && is_dividend(dividend, self.slot)).then_some(Test {
+        (is_slot(test.dividend, 1 - slot) && self.is_dividend(dividend)).then_some(Test {
             dividend,
             otherwise: test.otherwise,
             is_exact: test.is_exact,

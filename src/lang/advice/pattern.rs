@@ -36,7 +36,8 @@ fn is_spelling_of(typed: &str, literal: &str) -> bool {
 
 impl Part {
     fn accepts(&self, typed: &str) -> bool {
-        matches!(self, Self::Literal(literals) if literals.iter().any(|it| is_spelling_of(typed, it)))
+        let Self::Literal(literals) = self else { return false };
+        literals.iter().any(|it| is_spelling_of(typed, it))
     }
 
     fn opens(&self) -> bool {

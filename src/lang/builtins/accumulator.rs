@@ -216,7 +216,8 @@ fn not_a_number(word: &str, item: &Value) -> Error {
 }
 
 fn is_row_of_numbers(item: &Value) -> bool {
-    matches!(item, Value::List(row) if row.items().iter().all(|cell| matches!(cell, Value::Number(_))))
+    let Value::List(row) = item else { return false };
+    row.items().iter().all(|cell| matches!(cell, Value::Number(_)))
 }
 
 /// Finds the lane of the least or greatest row, if all the cells are numbers. The first wins a tie.

@@ -130,7 +130,9 @@ impl Checker<'_> {
                 | Kind::Logic(_)
                 | Kind::Not(_)
                 | Kind::Constant(Value::Bool(_)) => return true,
-                Kind::Word(word) if matches!(word.form, Form::Numbers(it) if it.facts == Facts::Primality) =>
+                Kind::Word(word)
+                    if let Form::Numbers(function) = word.form
+                        && function.facts == Facts::Primality =>
                 {
                     return true;
                 }

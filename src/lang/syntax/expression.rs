@@ -237,8 +237,8 @@ impl<'a> Grammar<'a> {
             Kind::Constant(_) | Kind::Name | Kind::Group(_) | Kind::Call(..) => true,
             Kind::Index(parts) => self.is_term(&parts.0[0]) || !self.in_count,
             Kind::Negate(operand) => self.is_term(operand),
-            Kind::Chain(chain) => {
-                matches!(&chain.rest[..], [(Operator::Power, exponent)] if self.is_term(&chain.first) && self.is_term(exponent))
+            Kind::Chain(chain) if let [(Operator::Power, exponent)] = &chain.rest[..] => {
+                self.is_term(&chain.first) && self.is_term(exponent)
             }
             _ => false,
         }

@@ -221,7 +221,7 @@ impl Evaluator<'_> {
         Ok(Some(Continue(())))
     }
 
-    /// Finds a sum of a polynomial or a geometric series under a modulus from its first few items.
+    /// Finds the sum of a polynomial or a recurrent series under a modulus from its first few items.
     fn run_power_sum(
         &mut self,
         it: Loop,

@@ -41,10 +41,6 @@ struct Writer<'p> {
     depth: usize,
 }
 
-fn literal(node: &Node) -> Option<i64> {
-    if let Kind::Constant(Value::Number(Number::Small(n))) = node.kind { Some(n) } else { None }
-}
-
 /// Whether the node's type is known only at run time, when it may be an integer or a boolean.
 fn may_be_truth(node: &Node) -> bool {
     matches!(node.kind, Kind::Call(..) | Kind::Apply(_) | Kind::Index(_))
@@ -59,16 +55,22 @@ fn is_word_fold(fold: Fold) -> bool {
 /// integers on the way to its result, as `sum digits(n)` and `floor(sqrt(n))` do, and must call
 /// neither a user's function nor `random`.
 fn is_for_the_plain_evaluator(node: &Node) -> bool {
-    let has_link = |kind: &Kind, test: fn(&(Operator, Node)) -> bool| matches!(kind, Kind::Chain(chain) if chain.rest.iter().any(test));
+    let has_link = |kind: &Kind, test: fn(&(Operator, Node)) -> bool| match kind {
+        Kind::Chain(chain) => chain.rest.iter().any(test),
+        _ => false,
+    };
     let is_high_power = |kind: &Kind| {
-        has_link(kind, |link| link.0 == Operator::Power && literal(&link.1) != Some(2))
+        has_link(kind, |link| link.0 == Operator::Power && link.1.small_constant() != Some(2))
     };
     let is_not_a_word = |kind: &Kind| match kind {
         Kind::Constant(Value::Number(number)) => !matches!(number, Number::Small(_)),
         Kind::Apply(apply) => apply.function.may_give_a_real(),
         _ => has_link(kind, |link| link.0 == Operator::Divide),
     };
-    let is_over_a_range = |clause: &Clause| !matches!(clause, Clause::For { source, .. } if !matches!(source.kind, Kind::Range(_)));
+    let is_over_a_range = |clause: &Clause| match clause {
+        Clause::For { source, .. } => matches!(source.kind, Kind::Range(_)),
+        Clause::Let { .. } | Clause::If(_) => true,
+    };
     let needs_more = match &node.kind {
         Kind::Apply(apply) => apply.arguments.iter().any(|it| it.contains(&is_not_a_word)),
         Kind::Compare(_, sides) => sides.iter().any(|it| it.contains(&is_not_a_word)),
@@ -175,7 +177,7 @@ impl<'p> Writer<'p> {
             Kind::Not(inner) => it.jump_if(inner, !truth, to),
             Kind::Compare(sign, sides) if !is_for_the_plain_evaluator(condition) => {
                 let (orders, left) = (Orderings::of(*sign, truth), it.integer(&sides[0]));
-                let branch = match literal(&sides[1]) {
+                let branch = match sides[1].small_constant() {
                     Some(right) => BranchOn(orders, left, right, to),
                     None => Branch(orders, left, it.integer(&sides[1]), to),
                 };
@@ -253,7 +255,7 @@ impl<'p> Writer<'p> {
     /// Writes code that puts an integer in `result`, which the node must not read.
     fn put(&mut self, result: Register, node: &'p Node) {
         self.nested(|it| match &node.kind {
-            _ if let Some(n) = literal(node) => it.code.push(Set(result, n)),
+            _ if let Some(n) = node.small_constant() => it.code.push(Set(result, n)),
             _ if matches!(node.kind, Kind::Slot(_)) || may_be_truth(node) => {
                 let value = it.integer(node);
                 it.code.push(Copy(result, value));
@@ -265,7 +267,7 @@ impl<'p> Writer<'p> {
             Kind::Chain(chain) => {
                 let (operator, second) = &chain.rest[0];
                 let commutes = matches!(operator, Operator::Add | Operator::Multiply);
-                let [first, second] = match commutes && literal(&chain.first).is_some() {
+                let [first, second] = match commutes && chain.first.small_constant().is_some() {
                     true => [second, &chain.first],
                     false => [&chain.first, second],
                 };
@@ -304,7 +306,7 @@ impl<'p> Writer<'p> {
     }
 
     fn apply(&mut self, operator: Operator, result: Register, left: Register, right: &'p Node) {
-        let instruction = match literal(right) {
+        let instruction = match right.small_constant() {
             Some(right) if operator == Operator::Add => AddWith(result, left, right),
             Some(right @ 0..) if operator == Operator::Subtract => AddWith(result, left, -right),
             Some(right) => ArithmeticWith(operator, result, left, right),

@@ -9,7 +9,7 @@ use crate::engine::eval::{Evaluator, Operand};
 use crate::engine::plan;
 use crate::engine::sequence::Sequence;
 use crate::lang::builtins::Fold;
-use crate::lang::program::{Cell, Kind, Node};
+use crate::lang::program::{Cell, Node};
 use crate::lang::value::{End, Members, Number, Range, Value, mismatch};
 
 /// An index, as the end that it counts from and a 1-based distance from that end.
@@ -28,7 +28,7 @@ impl<'a> Evaluator<'a> {
     where
         'a: 'e,
     {
-        let is_first = matches!(parts[1].kind, Kind::Constant(Value::Number(Number::Small(1))));
+        let is_first = parts[1].small_constant() == Some(1);
         let fold = if is_first { Fold::Pick(End::First) } else { Fold::Count };
         let (mut operand, mut span) = (self.evaluate_for(fold, &parts[0], frame)?, parts[0].span);
         for index in &parts[1..] {

@@ -108,7 +108,10 @@ impl<'a> Evaluator<'a> {
         work: impl FnOnce(&mut Self, &mut Known) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let (arguments, is_forced) = (&self.stack[base..], self.is_forced(Technique::Recurrence));
-        let is_large = |it: &Value| matches!(it, Value::Number(n) if n.is_integer() && *n >= Number::Small(LEAST_ARGUMENT));
+        let is_large = |argument: &Value| match argument {
+            Value::Number(n) => n.is_integer() && *n >= Number::Small(LEAST_ARGUMENT),
+            _ => false,
+        };
         let is_recursive = self.program.functions[function].recursion != Recursion::None;
         let may_be_linear = is_recursive && self.settings.optimise;
         if may_be_linear && !is_forced && !arguments.iter().any(is_large) {

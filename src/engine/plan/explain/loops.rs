@@ -98,7 +98,10 @@ impl Explainer<'_, '_> {
         for it in invariants(query.program, query.slot, query.clauses, query.item) {
             let told = self.explained.len();
             // A value that may be long is worked out again for each modulus that it stands under.
-            let is_reduced = |kind: &Kind| matches!(kind, Kind::Modulo(operands) if operands[0].at(it.node.span).is_some());
+            let is_reduced = |kind: &Kind| match kind {
+                Kind::Modulo(operands) => operands[0].at(it.node.span).is_some(),
+                _ => false,
+            };
             let mut nodes = query.clauses.iter().map(Clause::node).chain([query.item]);
             let is_repeated = may_be_long(it.node)
                 && !matches!(it.node.kind, Kind::Modulo(_))

@@ -127,7 +127,10 @@ impl Explainer<'_, '_> {
         let nodes = query.clauses.iter().map(Clause::node).chain([query.item]);
         let node = nodes.filter_map(|it| it.at(obstacle?)).next()?;
         let is_bound = |slot| {
-            let binds = |it: &Clause| matches!(it, Clause::Let { slot: own, .. } | Clause::For { slot: own, .. } if *own == slot);
+            let binds = |clause: &Clause| match clause {
+                Clause::Let { slot: own, .. } | Clause::For { slot: own, .. } => *own == slot,
+                Clause::If(_) => false,
+            };
             slot == query.slot || query.clauses.iter().any(binds)
         };
         let varies = |kind: &Kind| {

@@ -258,13 +258,15 @@ impl<'p, 'a> Reader<'p, 'a> {
                 let Range { members, low, high } = &*range;
                 require(*members != Members::TwinPrimes && (high.is_some() || !fold.needs_end()))?;
                 let first = i64::try_from(low).map_err(|_| Stop::Declined)?;
-                let integers = (0..WIDEST_RANGE as i64)
-                    .map(|step| first.checked_add(step).ok_or(Stop::Declined));
-                let mut items = integers
-                    .chain([Err(Stop::Declined)])
-                    .take_while(|n| !matches!((n, high), (Ok(n), Some(high)) if IBig::from(*n) > *high))
-                    .filter(|n| !matches!(n, Ok(n) if *members == Members::Primes && !is_prime((*n).max(0) as u64)))
-                    .map(|n| n.map(Symbol::integer));
+                let is_within = |n: i64| high.as_ref().is_none_or(|high| IBig::from(n) <= *high);
+                let is_member = |n: i64| *members == Members::Integers || is_prime(n.max(0) as u64);
+                // A fold that reaches a `None` has run past what may be unrolled, and is declined.
+                let mut items = (0..WIDEST_RANGE as i64)
+                    .map(|step| first.checked_add(step))
+                    .chain([None])
+                    .take_while(|n| n.is_none_or(is_within))
+                    .filter(|n| n.is_none_or(is_member))
+                    .map(|n| n.map(Symbol::integer).ok_or(Stop::Declined));
                 self.unroll(fold, &mut items, visit)
             }
             _ => Err(Stop::Declined),

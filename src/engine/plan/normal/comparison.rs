@@ -201,10 +201,11 @@ impl Execution<'_, '_> {
 
     pub fn compare(&mut self, a: &Symbol, sign: Comparison, b: &Symbol) -> Result<Symbol> {
         let is_integer = |it: &Symbol| self.bits(it).is_some_and(|bits| bits <= MAX_BITS);
-        let is_number = |it: &Symbol| {
-            is_integer(it)
-                || matches!(it, Symbol::Fraction(_))
-                || matches!(it, Symbol::Known(Value::Number(x)) if !x.is_integer() && x.heap_bytes() < MAX_BITS / 8)
+        let is_number = |it: &Symbol| match it {
+            _ if is_integer(it) => true,
+            Symbol::Fraction(_) => true,
+            Symbol::Known(Value::Number(x)) => !x.is_integer() && x.heap_bytes() < MAX_BITS / 8,
+            _ => false,
         };
         match (a, b) {
             (Symbol::Known(a @ Value::Number(_)), Symbol::Known(b @ Value::Number(_))) => {

@@ -10,7 +10,7 @@ use super::polynomial::Polynomial;
 use super::symbol::{Symbol, Times};
 use crate::lang::builtins::Fold;
 use crate::lang::program::{Clause, Comprehension, Kind, Node};
-use crate::lang::value::{End, Number, Operator, Value};
+use crate::lang::value::{End, Operator};
 use crate::math::arithmetic::functions::ArithmeticFunction::{self, GreatestFactor, LeastFactor};
 use crate::math::arithmetic::functions::{Definition, Factors};
 
@@ -105,7 +105,7 @@ impl Execution<'_, '_> {
         let is_prime = |kind: &Kind| matches!(kind, Kind::Slot(it) if it == slot);
         let is_factor = |node: &Node| match &node.kind {
             Kind::Chain(chain) if let [(operator, last)] = &chain.rest[..] => {
-                let is_two = matches!(last.kind, Kind::Constant(Value::Number(Number::Small(2))));
+                let is_two = last.small_constant() == Some(2);
                 is_prime(&chain.first.kind)
                     && (*operator == Operator::Power && is_two
                         || *operator == Operator::Multiply && is_prime(&last.kind))

@@ -106,7 +106,7 @@ impl Execution<'_, '_> {
         let (root, has_excess) = match &node.kind {
             Kind::Chain(chain)
                 if let [(Operator::Add, excess)] = &chain.rest[..]
-                    && let Kind::Constant(Value::Number(Number::Small(1 | 2))) = excess.kind =>
+                    && let Some(1 | 2) = excess.small_constant() =>
             {
                 (&chain.first, true)
             }

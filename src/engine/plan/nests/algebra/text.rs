@@ -98,7 +98,10 @@ fn function(function: ArithmeticFunction, argument: &str) -> String {
     };
     match function.definition() {
         Definition::Named => {
-            let is_it = |role| matches!(role, Role::Function(Form::Numbers(it)) if it.facts == Facts::Arithmetic(function));
+            let is_it = |role| match role {
+                Role::Function(Form::Numbers(it)) => it.facts == Facts::Arithmetic(function),
+                _ => false,
+            };
             let entry = builtins::entries().find(|it| is_it(it.role)).expect("it has a name");
             format!("{}({argument})", entry.name)
         }

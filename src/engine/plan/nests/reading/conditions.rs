@@ -31,7 +31,10 @@ impl Reader<'_, '_> {
     /// Whether the expression is proved to be at least `least`, by the bounds or by one fact.
     pub fn is_at_least(&self, expr: &Expr, least: i32) -> bool {
         let surplus = &(expr - least);
-        let by_fact = |fact: &Atom| matches!(fact.parts(), (Operation::NotNegative, [it]) if self.bounds.is_at_most(it, surplus));
+        let by_fact = |fact: &Atom| match fact.parts() {
+            (Operation::NotNegative, [it]) => self.bounds.is_at_most(it, surplus),
+            _ => false,
+        };
         // In a branch that is never reached, the facts could prove that a divisor of 0 is positive.
         self.bounds.of(surplus).low >= IBig::ZERO
             || surplus.as_constant().is_none() && self.facts.iter().any(by_fact)

@@ -30,9 +30,11 @@ fn only_where(sums: Option<Vec<Sum>>, truth: &Expr) -> Vec<Sum> {
 /// Whether the loop gives all the items of its `sum`. If not, a real may be among the others, and each
 /// fraction would then be rounded by itself.
 fn is_whole_sum(Query { program, clauses, item, .. }: &Query) -> bool {
-    let is_it = |kind: &Kind| {
-        matches!(kind, Kind::Fold(Fold::Sum, operand) if matches!(&operand.kind, Kind::Comprehension(code)
-            if std::ptr::eq(&code.item, *item) && code.clauses.len() == clauses.len() + 1))
+    let is_it = |kind: &Kind| match kind {
+        Kind::Fold(Fold::Sum, operand) if let Kind::Comprehension(code) = &operand.kind => {
+            std::ptr::eq(&code.item, *item) && code.clauses.len() == clauses.len() + 1
+        }
+        _ => false,
     };
     program
         .roots

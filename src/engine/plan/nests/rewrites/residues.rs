@@ -18,16 +18,23 @@ impl Rewrite for Residues {
     }
 
     fn apply<'s>(&self, sum: &'s Sum) -> Ways<'s> {
-        Box::new(sum.variables().into_iter().filter_map(|variable| {
-    let divisions = sum.conditions.iter().chain(sum.weight.atoms());
-    let divisions: Vec<_> = divisions.filter_map(|atom| Some((atom, division(atom, variable)?))).collect();
-    // The rewrite leaves one congruence on the variable, and must not apply to that again.
-    let is_done = matches!(divisions[..], [(test, _)] if test.variables() == variable.bit() && sum.bounds.congruence(test, variable).is_some());
-    let modulus = divisions.iter().try_fold(1, |all, it| lcm_u64(all, it.1.0))?;
-    (!is_done && (2..=MAX_CLASSES).contains(&modulus)).then_some(())?;
-    Some((0..modulus).map(|residue| class(sum, variable, residue, modulus)).collect())
-}))
+        Box::new(sum.variables().into_iter().filter_map(|variable| by_classes(sum, variable)))
     }
+}
+
+fn by_classes(sum: &Sum, variable: Variable) -> Option<Vec<Sum>> {
+    let atoms = sum.conditions.iter().chain(sum.weight.atoms());
+    let divisions: Vec<_> = atoms.filter_map(|it| Some((it, division(it, variable)?.0))).collect();
+    // The rewrite leaves one congruence on the variable, and must not apply to that again.
+    if let [(test, _)] = divisions[..]
+        && test.variables() == variable.bit()
+        && sum.bounds.congruence(test, variable).is_some()
+    {
+        return None;
+    }
+    let modulus = divisions.iter().try_fold(1, |all, &(_, divisor)| lcm_u64(all, divisor))?;
+    (2..=MAX_CLASSES).contains(&modulus).then_some(())?;
+    Some((0..modulus).map(|residue| class(sum, variable, residue, modulus)).collect())
 }
 
 /// If the atom divides a polynomial in the variable by a constant, returns the two.
