@@ -13,6 +13,7 @@ fn lattice_points_and_quotients_match_the_published_totals() {
         N = 1e14; count [1 for a in 1..N for b in 1..N if a * b <= N] => 3239062263181054
         N = 1e14; count [[a, b] for a in 1..N for b in 1..N / a] => 3239062263181054
         r = 1e9; count [1 for x in -r..r for y in -r..r if x^2 + y^2 <= r^2] => 3141592653589764829
+        r = 1e9; count [1 for x in -r..r for y in -r..r for z in -r..r if abs(x) + abs(y) + abs(z) <= r] => 1333333335333333336000000001
         r = 1e9; count [1 for x in -r..r for y in -r..r if sqrt(x*x + y*y) <= r] => 3141592653589764829
         sum [(314159265*k + 2718) // 1000000007 for k in 1..1e18] => 157079631400442579853984288522109980
         sum [a * b for a in 1..1e6 for b in 1..1e4] => 25002525002500000000

@@ -152,7 +152,8 @@ const QUERIES: &[Rule] = &[
         "signs",
         "{total} [{item} for a in -9..9 for b in {range} if {small} * a^2 + {positive} * b^2 {sign} {bound}]
         | {total} [{item} for a in -6..11 for b in -8..8 if a * b {sign} {small} * 5 and {condition}]
-        | count [1 for a in -4..4 for b in -4..3 for c in 0..5 if a^2 + b^2 + c^2 {sign} {bound}]",
+        | count [1 for a in -4..4 for b in -4..3 for c in 0..5 if a^2 + b^2 + c^2 {sign} {bound}]
+        | sum [c * {item} for a in -5..4 for b in -3..6 for c in -4..4 if abs(a) + {positive} * abs(b) + abs(c) <= {small} + 4]",
         "",
     ),
     (

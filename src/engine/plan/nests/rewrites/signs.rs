@@ -1,9 +1,13 @@
-//! Makes a variable positive where its sign matters: a product or a power is monotone only then.
+//! Makes a variable positive where its sign matters: a product or a power is monotone only then, and
+//! a region such as |x| + |y| + |z| <= N has far fewer faces.
 
 use dashu_int::IBig;
 
 use super::{Rewrite, Ways};
 use crate::engine::plan::nests::algebra::{Atom, Change, Expr, Interval, Operation, Sum, Variable};
+
+/// One pair of mirrored conditions gives just the two ends of a loop, which is no trouble.
+const LEAST_MIRRORED: usize = 4;
 
 pub struct Signs;
 
@@ -20,7 +24,8 @@ impl Rewrite for Signs {
         let atoms = sum.all_atoms();
         let is_wanted = move |&variable: &Variable| {
             !sum.bounds.0[&variable].is_positive()
-                && atoms.iter().any(|atom| needs_sign(atom, variable))
+                && (atoms.iter().any(|atom| needs_sign(atom, variable))
+                    || mirrored_conditions(sum, variable) >= LEAST_MIRRORED)
         };
         Box::new(sum.variables().into_iter().filter(is_wanted).filter_map(|variable| {
             let Interval { low, high } = &sum.bounds.0[&variable];
@@ -54,4 +59,15 @@ fn needs_sign(atom: &Atom, variable: Variable) -> bool {
         }
         _ => false,
     }
+}
+
+/// Counts the linear conditions whose image under a change of the variable's sign is a condition too.
+fn mirrored_conditions(sum: &Sum, variable: Variable) -> usize {
+    let sides: Vec<_> = sum
+        .conditions
+        .iter()
+        .filter(|it| *it.operation() == Operation::NotNegative)
+        .filter_map(|it| <[Expr; 2]>::try_from(it.operands()[0].polynomial_in(variable)?).ok())
+        .collect();
+    sides.iter().filter(|[rest, slope]| sides.contains(&[rest.clone(), -slope])).count()
 }
