@@ -86,6 +86,7 @@ fn a_multiplicative_function_is_summed_from_its_definition() {
         "count [n for n in 1..1e12 if all [n % p^2 != 0 for p in factor n]] => 607927102274
         count [n for n in 1..1e12 if product unique(factor n) == n] => 607927102274
         count [n for n in 1..1e18 if all [e >= 2 for p, e in tally(factor n)]] => 2171766332
+        sum [max [e for p, e in tally(factor n)] for n in 2..1e12] => 1705211139706
         count [n for n in 1..1e18 if isqrt(n)^2 == n] => 1000000000
         sum [n * product [1 - 1/p for p in unique(factor n)] for n in 1..1e9] => 303963551173008414
         sum [count [k for k in 1..n if gcd(k, n) == 1] for n in 1..1e9] => 303963551173008414

@@ -90,10 +90,16 @@ pub const QUERIES: &[Rule] = &[
     (
         "multiplicative",
         "{known}({whole}) | {known}({whole}) | ({whole}) | sigma(3, {whole}) | {small}^{additive} | product [{of_p} {over_p}]
-        | sum [{of_d} {over_d}] | count [d {over_d}] | max [{whole_of_d} {over_d}] | pillai(n) | sum(proper(n))",
+        | sum [{of_d} {over_d}] | count [d {over_d}] | max [{whole_of_d} {over_d}] | pillai(n) | sum(proper(n)) | {extreme}",
         "({multiplicative} * {multiplicative}) | ({multiplicative} - {small} * {multiplicative}) | ({multiplicative})^2
         | ({multiplicative} if {condition} else {multiplicative}) | abs({multiplicative}) | product [{of_p} {over_p}]
         | sum [{of_d} {over_d}] | sum [{of_d} {over_d}] | product [{of_p} {over_p}] | {known}({whole})",
+    ),
+    (
+        "extreme",
+        "(max [e {over_p}] if n > 1 else 0) | (min [e {over_p}] if n > 1 else 2) | (max [e % 3 - p % 4 {over_p}] if n > 1 else 1)
+        | (min [{of_p} {over_p}] if n > 1 else 1) | max [e for p, e in tally(factor n)] | min [1 / e for p, e in tally(factor(12 * n))]",
+        "",
     ),
     (
         "positives",

@@ -250,6 +250,7 @@ impl<'p> Reader<'p, '_> {
             Symbol::Function(function) => Ok(function.clone()),
             Symbol::Periodic(periodic) => self.characters(periodic, false),
             Symbol::Remainder(a, b) => self.remainder(a, b).and_then(|it| self.function_of(&it)),
+            Symbol::Extreme { is_greatest, items } => self.extreme(*is_greatest, items),
             _ => Ok(self.constant(symbol.as_rational()?)),
         }
     }
@@ -274,6 +275,7 @@ impl<'p> Reader<'p, '_> {
             Symbol::Function(function) => function.is_integer(),
             Symbol::Remainder(a, b) => a.is_integer() && b.is_integer(),
             Symbol::Periodic(periodic) => periodic.is_integer(),
+            Symbol::Extreme { items, .. } => items.iter().flatten().all(Local::is_integer),
             Symbol::Local(local) | Symbol::Multiple(_, local) => local.is_integer(),
             _ => symbol.as_integer::<IBig>().is_ok(),
         }
