@@ -4,5 +4,6 @@ pub mod binomial;
 pub mod interpolation;
 pub mod inverses;
 pub mod recurrence;
+pub mod series;
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! A distant term of a linear recurrence, or a long geometric series, by Bostan and Mori's halving.
+//! A distant term of a linear recurrence, by Bostan and Mori's halving.
 //!
 //! The terms are the coefficients of a power series P(x) / Q(x). Multiplying above and below by
 //! Q(-x) leaves only even powers below, so the wanted term's parity picks half of the powers above.
@@ -22,41 +22,15 @@ pub fn denominator(lags: &[(usize, IBig)], forcing: usize) -> Vec<IBig> {
     q[0] = IBig::ONE;
     lags.iter().for_each(|(lag, multiple)| q[*lag] -= multiple);
     // Each factor 1 - x takes a difference, which lowers the degree of the polynomial term.
-    (0..forcing).for_each(|_| include_root(&mut q, &IBig::ONE));
+    for _ in 0..forcing {
+        (1..q.len()).rev().for_each(|at| q[at] = &q[at] - &q[at - 1]);
+    }
     q
-}
-
-/// Multiplies `q`, whose last coefficient is a spare zero, by 1 - root * x.
-fn include_root(q: &mut [IBig], root: &IBig) {
-    (1..q.len()).rev().for_each(|at| q[at] = &q[at] - root * &q[at - 1]);
 }
 
 /// Estimates the nanoseconds of [`term`] under a modulus, for a position of this many bits.
 pub fn cost(order: usize, bits: usize) -> f64 {
     2000.0 + 20.0 * (order * order.min(50) * bits) as f64
-}
-
-/// A number that is congruent to the sum of `count` terms. Term j is a sum of p(j) * r^j over the
-/// `ratios` r, where each polynomial p has at most this `degree`. `values` are the first terms, and
-/// there are degree + 1 of them for each ratio.
-pub fn series(
-    values: &[UBig],
-    (ratios, degree): (&[IBig], usize),
-    count: &UBig,
-    modulus: &UBig,
-    control: &Control,
-) -> Result<IBig, Interrupt> {
-    let (modulus, mut q) = (IBig::from(modulus.clone()), vec![IBig::ZERO; values.len() + 2]);
-    // The partial sums obey the terms' recurrence, with one more factor 1 - x.
-    (q[0], q[1]) = (IBig::ONE, IBig::NEG_ONE);
-    for ratio in ratios.iter().flat_map(|ratio| std::iter::repeat_n(ratio, degree + 1)) {
-        control.check()?;
-        include_root(&mut q, ratio);
-        q.iter_mut().for_each(|it| *it %= &modulus);
-    }
-    let mut sums = vec![IBig::ZERO];
-    values.iter().for_each(|value| sums.push(&sums[sums.len() - 1] + value));
-    Ok(term(q, &sums, count, Some(&modulus), control)?.expect("residues do not grow"))
 }
 
 fn is_worth_packing(length: usize, modulus: &IBig) -> bool {

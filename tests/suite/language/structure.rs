@@ -23,6 +23,18 @@ fn a_linear_recurrence_is_read_from_its_definition() {
 }
 
 #[test]
+fn a_series_of_recurrent_terms_is_summed_under_a_modulus() {
+    let fib = "fib(n) = n if n < 2 else fib(n - 1) + fib(n - 2)";
+    prints(&format!(
+        "{fib}; sum [fib(k) for k in 1..1e18] % 1000000007 => 889840848
+        {fib}; sum [fib(k)^2 for k in 0..1e18] % 1000000007 => 772414879
+        {fib}; sum [k * fib(k) for k in 1..1e18] % 1000000007 => 32303064
+        {fib}; sum [fib(2 * k - 1) for k in 1..1e18] % 1000000007 => 700290221
+        {fib}; sum [sum [fib(i) * x^i for i in 0..1e15] for x in 0..100] % factorial(15) => 252541322550",
+    ));
+}
+
+#[test]
 fn a_recurrence_keeps_the_error_of_a_call_whose_value_is_not_used() {
     refuses(
         "one(x) = 1; q(n) = 6 / (n + 3) if n < 0 else one(q(n - 5)) + q(n - 1)",
@@ -36,6 +48,8 @@ fn trial_division_is_done_by_factoring() {
         "N = 600851475143; max [p for p in 1..N if isprime p and N % p == 0] => 6857
         first [d for d in 2.. if 1000000016000000063 % d == 0] => 1000000007
         first [t for n in 1.. for t in [n * (n + 1) / 2] if count [d for d in 1..t if t % d == 0] > 500] => 76576500
+        t(n) = n * (n + 1) / 2; first [t(n) for n in 1.. if count [d for d in 1..t(n) if t(n) % d == 0] > 500] => 76576500
+        f(n) = n^2 + 1; [d for d in 1..1e18 if f(2^16) % d == 0] => 1 641 6700417 4294967297
         [n for n in 1..1e5 if sum [d for d in 1..n - 1 if n % d == 0] == n] => 6 28 496 8128
         count [n for n in 2..1e11 if all [n % d != 0 for d in 2..isqrt(n)]] => 4118054813
         count [n for n in 2..1e11 if not any [n % d == 0 for d in 2..sqrt(n) + 1]] => 4118054812
@@ -61,6 +75,9 @@ fn a_modulus_reaches_exponents_quotients_and_binomials() {
         factorial(1e10) % 1e12 + factorial(1e12) % (999999999989 * 1000003) => 0
         factorial(999999999987) % 999999999989 => 1
         sum [k^1000 for k in 1..1e18] % 79784 => 53032
+        sum [(10^k - 1) / 9 for k in 1..1e18] % 1e9 => 123456790
+        sum [k * 2^(1e18 - k) for k in 1..1e18] % 1000000007 => 438952462
+        x = 1; sum [k * x^k for k in 1..1e18] % 1000000007 => 1225
         sum [2^k for k in 1..1e18] % 1e9 => 574218750
         sum [k * powmod(3, k, 1000000007) for k in 1..1e18] % 1000000007 => 920993570
         sum [(5^k - 1)^2 for k in 1..1e18 if k % 2 == 1] % 1000000007 => 570343744
@@ -101,7 +118,7 @@ fn explain_tells_of_them() {
         ),
         ("explain max [n for n in 1..1e15 if isprime n]", "from the high end"),
         ("explain sum [k^1000 for k in 1..1e18] % 1009", "Interpolation"),
-        ("explain sum [k * 3^k for k in 1..1e18] % 1009", "Geometric series"),
+        ("explain sum [k * 3^k for k in 1..1e18] % 1009", "Series"),
         ("explain 3^3^3^3^3 % 1000", "Tower"),
         ("explain binomial(1e9, 1e8) % 1009", "Lucas"),
         ("explain [n for n in 1..1e5 if n <= sum [totient(k) for k in 1..1e4]]", "once"),

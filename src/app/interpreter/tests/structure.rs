@@ -55,7 +55,12 @@ const QUERIES: &[Rule] = &[
         | first 12 [[n, j] {outer} for n in {range} if {congruence} for j in 1..n % 3]",
         "",
     ),
-    ("tried", "n | n | n | (n + {small}) | (2 * n + 1) | n * n | 360 | k | (n / 2) | (12 // (n - 9))", ""),
+    (
+        "tried",
+        "n | n | n | n | (n + {small}) | (2 * n + 1) | n * n | 360 | k | (n / 2) | (12 // (n - 9)) | square(n) | half(n)
+        | abs(n) | totient(n) | gcd(n, 60) | (n if n > 9 else 12) | gap(n) | square(d) | gcd(n, d) | die(n) | grown(n) | fib(n)",
+        "",
+    ),
     (
         "trial",
         "{tried} % d == 0 | {tried} % d != 0 | 0 {sign} {tried} % d | {tried} % d {sign} 0 | divides(d, {tried})
@@ -120,14 +125,14 @@ const QUERIES: &[Rule] = &[
         "",
     ),
     ("index", "n | n | (2 * n + 1) | (k * n) | (n - 1) | n | (n + big) | (3 * (n + k)) | {odd_index}", ""),
-    ("odd_index", "(n * 0) | (n - 9) | (400 - n) | (n * n) | (n // 2) | (n % M)", ""),
+    ("odd_index", "(n * 0) | (n - 9) | (400 - n) | (900 - 2 * n) | (130 - n) | (2000 * n) | (n * n) | (n // 2) | (n % M)", ""),
     (
         "growing",
         "{small}^{index} | {small}^{index} | 2^n | n * 3^n | grown(n) | powmod({small}, {index}, 360 * M) | n^2 | (M + 1)^n",
         "({growing} + {growing}) | ({growing} - n^3) | ({growing} * {growing}) | ({growing} % (2 * M)) | ({growing})^k | {growing}
         | ({growing} * (n + {small})) | ({growing} - {growing}) | (-{growing}) | {not_growing}",
     ),
-    ("not_growing", "({growing} / 2) | {growing} * n^{index} | ({growing} % {modulus}) | ({growing} * {summand})", ""),
+    ("not_growing", "({growing} / 2) | ((10^n - 1) / 9) | (((M + 1)^n - 1) / M) | ({small}^n * n * (n + 1) / 2) | ({growing} % M / 2 * 2) | {growing} * n^{index} | ({growing} % {modulus}) | ({growing} * {summand})", ""),
     (
         "geometric",
         "[sum [{growing} for n in 1..200] % {modulus} {outer}] | sum [{growing} {outer} for n in 0..130] % M
@@ -164,6 +169,18 @@ const QUERIES: &[Rule] = &[
     (
         "recurrence",
         "f(n, k) = {base} {linear}; f(60, 3); f(61, -2) % {modulus}; [f(n, 2) % {modulus} for n in [70, 3, 45, 46]]; [f(50, k) % (k + 5) for k in 1..3]",
+        "",
+    ),
+    ("call", "f(n, k) | f(n, 2) | f(n + {small}, k) | f(2 * n + 1, k) | f(3 * n, 1) | fib(n) | fib(n + 1) | {odd_call}", ""),
+    ("odd_call", "f(90 - n, k) | f(n, n) | f(7, n) | f(n // 2, k) | f(n * 0, k) | f((n + 6) % M, k) | f(9, k)", ""),
+    (
+        "of_calls",
+        "{call} | {call} | {call} | {call} * {call} | {call} * {small}^n | n * {call}",
+        "({of_calls} + {of_calls}) | ({of_calls} - n^2) | ({of_calls} % M) | ({of_calls} * 2 / 2) | ({of_calls} * n * (n - 1) / 2) | ({of_calls} / 2) | {of_calls} | {of_calls}",
+    ),
+    (
+        "series_of_calls",
+        "f(n, k) = {base} {linear}; sum [{of_calls} for k in [3] for n in 0..90] % M; sum [{of_calls} for k in [2] for n in -6..80 if n % 2 == 1] % {modulus}",
         "",
     ),
     (
@@ -249,6 +266,11 @@ fn an_interpolated_sum_is_congruent() {
 #[test]
 fn a_geometric_series_is_congruent() {
     agrees_on_its_rule(Technique::Geometric);
+}
+
+#[test]
+fn a_series_of_recurrent_terms_is_congruent() {
+    agrees(Technique::Geometric, |seed| [(); 2].map(|()| expanded("series_of_calls", seed)));
 }
 
 #[test]

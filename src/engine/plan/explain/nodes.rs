@@ -42,7 +42,10 @@ impl Explainer<'_, '_> {
         let modulus = self.modulus.clone();
         self.modulus
             .take_if(|_| !node.is_reducible() && !matches!(node.kind, Kind::Comprehension(_)));
-        if self.is_planning && !self.folds_trials(node)? && self.remark(node)? {
+        // The remark on a recurrence covers the calls in its own body.
+        let is_open_call =
+            matches!(node.kind, Kind::Call(it, _) if self.open_calls.contains(&(it as usize)));
+        if self.is_planning && !is_open_call && !self.folds_trials(node)? && self.remark(node)? {
             self.modulus = modulus;
             return Ok(());
         }

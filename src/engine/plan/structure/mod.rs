@@ -10,6 +10,7 @@ mod reader;
 mod recurrence;
 mod remainders;
 mod remarks;
+mod shape;
 
 pub use ends::{as_a_search, check_countable, deciding_end};
 pub use invariants::{invariants, may_be_long};

@@ -89,6 +89,12 @@ struct Linearity<'l> {
     lags: BTreeSet<usize>,
 }
 
+impl<'l> Linearity<'l> {
+    fn new(function: usize, position: usize, arguments: &'l [Value]) -> Self {
+        Self { function, position, arguments, threshold: None, lags: BTreeSet::new() }
+    }
+}
+
 impl Algebra for Linearity<'_> {
     type Open = Linear;
 
@@ -125,8 +131,11 @@ impl Algebra for Linearity<'_> {
             [] => &IBig::ZERO,
             [constant] => constant,
             [constant, slope] => {
-                let past_root = (-constant * slope.signum()).div_euclid(slope.clone().abs()) + 1;
-                self.threshold = self.threshold.take().max(Some(past_root));
+                // The outcome is fixed past the root, and at the root too if it is the same there.
+                let root = (-constant * slope.signum()).div_euclid(slope.clone().abs());
+                let outcome = |value: &IBig| sign.holds(value.cmp(&IBig::ZERO));
+                let is_late = outcome(&(constant + slope * &root)) != outcome(slope);
+                self.threshold = self.threshold.take().max(Some(root + u8::from(is_late)));
                 slope
             }
             _ => return None,
@@ -138,8 +147,11 @@ impl Algebra for Linearity<'_> {
         (function == self.function).then_some(())?;
         let index = Linear::of(arguments.remove(self.position));
         let others = self.arguments.iter().enumerate().filter(|&(at, _)| at != self.position);
-        let is_same = |(term, (_, value)): (Term<Linear>, (_, &Value))| matches!(term, Term::Known(known) if Value::from(known.clone()) == *value);
-        arguments.into_iter().zip(others).all(is_same).then_some(())?;
+        let is_unchanged = arguments.into_iter().zip(others).all(|(term, (_, value))| match term {
+            Term::Known(known) => Value::from(known) == *value,
+            _ => false,
+        });
+        is_unchanged.then_some(())?;
         let lag = Linear::plain(Polynomial::variable().plus(&index.as_polynomial()?.negated()));
         let lag =
             usize::try_from(lag.as_constant()?).ok().filter(|it| (1..1 << 30).contains(it))?;
@@ -170,9 +182,8 @@ impl Recurrence {
         (!definition.has_effect && arguments.iter().all(is_integer)).then_some(())?;
         let frame = |slot: usize| arguments.get(slot).cloned();
         (0..arguments.len()).find_map(|position| {
-            let algebra =
-                Linearity { function, position, arguments, threshold: None, lags: BTreeSet::new() };
-            let mut reader = Reader::new(algebra, program, &frame);
+            let mut reader =
+                Reader::new(Linearity::new(function, position, arguments), program, &frame);
             reader.bind(position, Some(Term::Open(Linear::plain(Polynomial::variable()))));
             let Linear { multiples, polynomial, modulus, divisor } =
                 Linear::of(reader.term(&definition.body)?);
@@ -211,6 +222,28 @@ impl Recurrence {
         let lowest = &self.threshold - &stride * order;
         let start = IBig::from((n - &lowest).rem_euclid(&stride)) + lowest;
         Some((0..order).map(|at| &start + &stride * at).collect())
+    }
+
+    /// Returns an index from which f(n) is a sequence of integers that cannot fail, and the polynomial
+    /// Q of that sequence. Returns None unless each base is an integer that takes no further call.
+    pub fn as_sequence(
+        &self,
+        program: &Program,
+        function: usize,
+        arguments: &[Value],
+        most_bases: usize,
+    ) -> Option<(IBig, Vec<IBig>)> {
+        let bases = Some(self.order() * self.stride).filter(|&it| it <= most_bases)?;
+        let (lowest, frame) = (&self.threshold - bases, |slot: usize| arguments.get(slot).cloned());
+        let algebra = Linearity::new(function, self.position, arguments);
+        let mut reader = Reader::new(algebra, program, &frame);
+        for base in 0..bases {
+            reader.bind(self.position, Some(Term::Known(&lowest + base)));
+            reader.integer(&program.functions[function].body)?;
+        }
+        let lags: Vec<_> =
+            self.lags.iter().map(|(lag, it)| (lag * self.stride, it.clone())).collect();
+        Some((lowest, recurrence::denominator(&lags, self.polynomial.numerators().len())))
     }
 
     /// Estimates the nanoseconds of [`Self::value`] under a modulus.

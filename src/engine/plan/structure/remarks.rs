@@ -140,9 +140,12 @@ impl Observer<'_, '_> {
             Some(modulus) if fold == Fold::Sum => {
                 let sum = power_sum(query, &range, modulus, &|slot| self.speculator.slot(slot));
                 sum.filter(|it| it.pays()).map(|sum| {
-                    let points = several(sum.points as f64, "term");
+                    let points = match sum.points {
+                        1 => "term".into(),
+                        points => several(points as f64, "term"),
+                    };
                     let proof = match sum.technique() {
-                        Technique::Geometric => "Geometric series: the partial sums obey a linear recurrence",
+                        Technique::Geometric => "Series: the terms and their partial sums obey a linear recurrence",
                         _ => "Interpolation: the summand is congruent to a polynomial",
                     };
                     let sentence = format!("{proof}, so the total follows from the first {points}.");
