@@ -116,6 +116,8 @@ struct Profile {
     modulus: Option<Number>,
     /// Whether working out an exact result of it has failed.
     is_too_large: bool,
+    /// The depth of the outermost open call that is exact though it stands under a modulus.
+    exact_from: Option<usize>,
 }
 
 pub struct Evaluator<'a> {

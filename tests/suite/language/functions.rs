@@ -93,10 +93,13 @@ fn a_bad_definition_or_call_is_refused() {
     refuses(
         "up(n) = 1 + up(n + 1); two(a, b) = a; xs = [1]; bad(n) = n + gone
         wide(n) = sum [wide(n + k) for k in 1..2]; heavy(n) = 1 + heavy(2^999999 + n)
-        ok(n) = n == 0 or two(n, n); down(n) = n if n < 2 else n * down(n - 1)",
+        ok(n) = n == 0 or two(n, n); down(n) = n if n < 2 else n * down(n - 1)
+        mixed(n) = 1 if n == 0 else (n * mixed(n - 1) + 1) % 16; pit(n) = 1 // n if n < 1 else (n * pit(n - 1) + 1) % 16",
         "up(1) => give it a base case
         up(1) => `up` goes too deep
         down(1e18) % 7 => it had come to `down(999999999999899999)`
+        mixed(100500) % 8 => `mixed` goes too deep
+        pit(99000) % 8 => division by zero
         wide(1) => `wide` goes too deep
         heavy(1) => 512 MiB
         two(1) => `two` takes 2 arguments, not 1

@@ -8,6 +8,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::suspension::is_suspended;
 use super::{into_number, small};
 use crate::base::error::{Place, Result};
 use crate::engine::eval::sink::Each;
@@ -290,13 +291,21 @@ impl<'a> Evaluator<'a> {
             && !profile.is_too_large
             && profile.modulus.get_or_insert_with(|| modulus.clone()) != modulus
         {
+            // Only the outermost exact call falls back. If an inner one did, the calls around it
+            // would not find their results when they were restarted, and each would recurse anew.
+            let depth = self.calls.depth;
+            if profile.exact_from.is_some_and(|outermost| outermost < depth) {
+                return self.enter(function, base, None);
+            }
+            profile.exact_from = Some(depth);
             let (arguments, draws) = (self.stack[base..].to_vec(), self.work.draws);
             let exact = self.enter(function, base, None);
-            if !exact.as_ref().is_err_and(|error| error.is_refusal())
-                || std::mem::replace(&mut self.profiles[function].is_too_large, true)
-            {
+            let profile = &mut self.profiles[function];
+            profile.exact_from.take_if(|_| !is_suspended(&exact));
+            if !exact.as_ref().is_err_and(|error| error.is_refusal()) {
                 return exact;
             }
+            profile.is_too_large = true;
             self.stack.splice(base.., arguments);
             self.work.draws = draws;
         }
