@@ -20,7 +20,7 @@ const MAX_CALLS: u8 = 3;
 
 /// A test of whether the loop's variable d, which is at least 1, divides a positive integer X.
 pub struct Test<'n> {
-    /// X is a formula that does not read d.
+    /// X is quick to evaluate, and does not read d.
     pub dividend: &'n Node,
     /// The test's truth where d does not divide X. It cannot fail there.
     pub otherwise: bool,
@@ -179,25 +179,29 @@ impl<'p> Divisibility<'p> {
 
     fn is_dividend(self, node: &Node) -> bool {
         let reads_variable = |kind: &Kind| matches!(kind, Kind::Slot(slot) if *slot == self.slot);
-        !node.contains(&reads_variable) && self.is_formula(node)
+        !node.contains(&reads_variable) && self.is_quick(node)
     }
 
-    /// Whether the node is a number of moderate size that takes no loop, recursion or effect.
-    fn is_formula(self, node: &Node) -> bool {
+    /// Whether the node has no loop, recursion, effect, high power or costly built-in. A dividend must
+    /// be quick, since it is evaluated even if no item of the loop reaches the test.
+    fn is_quick(self, node: &Node) -> bool {
         !node.contains(&|kind| match kind {
-            Kind::Call(function, _) => !self.calls_formula(*function as usize),
-            Kind::Chain(_) | Kind::Apply(_) => kind.may_grow_large(),
+            Kind::Call(function, _) => !self.has_quick_body(*function as usize),
+            Kind::Chain(_) => kind.may_grow_large(),
+            Kind::Apply(it) => {
+                !matches!(it.function.facts, Facts::Rounds(_) | Facts::AbsoluteValue)
+            }
             Kind::Constant(_) | Kind::Slot(_) | Kind::Negate(_) => false,
             Kind::Conditional(_) | Kind::Compare(..) => false,
             _ => true,
         })
     }
 
-    fn calls_formula(self, function: usize) -> bool {
+    fn has_quick_body(self, function: usize) -> bool {
         let function = &self.program.functions[function];
         let Some(calls_left) = self.calls_left.checked_sub(1) else { return false };
         function.recursion == Recursion::None
-            && Self { calls_left, ..self }.is_formula(&function.body)
+            && Self { calls_left, ..self }.is_quick(&function.body)
     }
 
     /// Reads a call such as `divides(d, n)`, whose two arguments are d and X.

@@ -50,6 +50,7 @@ fn trial_division_is_done_by_factoring() {
         first [t for n in 1.. for t in [n * (n + 1) / 2] if count [d for d in 1..t if t % d == 0] > 500] => 76576500
         t(n) = n * (n + 1) / 2; first [t(n) for n in 1.. if count [d for d in 1..t(n) if t(n) % d == 0] > 500] => 76576500
         f(n) = n^2 + 1; [d for d in 1..1e18 if f(2^16) % d == 0] => 1 641 6700417 4294967297
+        count [d for d in 1..1e5 if d > 2e5 and nth prime(1e18) % d == 0] => 0
         [n for n in 1..1e5 if sum [d for d in 1..n - 1 if n % d == 0] == n] => 6 28 496 8128
         count [n for n in 2..1e11 if all [n % d != 0 for d in 2..isqrt(n)]] => 4118054813
         count [n for n in 2..1e11 if not any [n % d == 0 for d in 2..sqrt(n) + 1]] => 4118054812
@@ -67,6 +68,7 @@ fn a_modulus_reaches_exponents_quotients_and_binomials() {
         fib(n) = n if n < 2 else fib(n - 1) + fib(n - 2); 2^fib(1e18) % 1000000007 => 795920585
         ((10^(10^9) - 1) / 9) % 1000003 => 705141
         (10^(10^9) - 1) // 9 % 1000003 => 705141
+        g(n) = 1 if n == 0 else n * g(n - 1) % 1009 + 7^(10^9 + n); g(90000) % 13 => 3
         last(digits(7^(10^18 + 3))) => 3
         binomial(1e18, 50) % 1e18 => 980000000000000000
         binomial(20000, 7000) % 1e30 => 717580812391667989930937158400
