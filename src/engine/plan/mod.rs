@@ -43,7 +43,7 @@ pub use shortcuts::{Answer, equality, fold, narrow, take};
 pub use steps::{Outcome, Plan};
 pub use structure::{
     LEAST_PROVED_WIDTH, Progression, Recurrence, Technique, as_a_search, check_countable,
-    deciding_end, invariants, is_long, may_be_long, power_sum, progression, without_remainders,
+    deciding_end, invariants, is_long, may_be_long, progression, series_sum, without_remainders,
 };
 pub use window_sieve::Items;
 pub use windows::Windows;

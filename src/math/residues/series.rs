@@ -22,7 +22,7 @@ impl Subsequence {
         self.q.len() - 1
     }
 
-    /// The sums of the first `count` powers of its roots, by Newton's identities.
+    /// For each i from 1 to `count`, sums r^(i·step) over the roots r of `q`, by Newton's identities.
     fn power_sums(
         &self,
         count: usize,
@@ -33,8 +33,8 @@ impl Subsequence {
         for power in 1..=count * self.step {
             control.check()?;
             let earlier = self.q[1..].iter().zip(sums.iter().rev()).map(|(a, b)| a * b);
-            let own = self.q.get(power).map_or(IBig::ZERO, |it| it * power);
-            sums.push(-(earlier.sum::<IBig>() + own) % modulus);
+            let last = self.q.get(power).map_or(IBig::ZERO, |it| it * power);
+            sums.push(-(earlier.sum::<IBig>() + last) % modulus);
         }
         Ok(sums.into_iter().skip(self.step - 1).step_by(self.step).collect())
     }
@@ -44,7 +44,7 @@ impl Subsequence {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Product {
     pub ratio: IBig,
-    /// They are in rising order, so that equal products compare as equal.
+    /// They are sorted, so that equal products compare as equal.
     pub factors: Vec<Subsequence>,
 }
 
@@ -75,14 +75,14 @@ impl Product {
     /// Finds Q from the power sums of its roots, which are the products of the factors' power sums.
     fn polynomial(&self, modulus: &IBig, control: &Control) -> Result<Vec<IBig>, Interrupt> {
         let order = self.order();
-        // Newton's identities divide by each k up to the order, so the modulus takes in all those k.
+        // Newton's identities divide by each k up to the order, so this works modulo M·order!.
         let wide = (1..=order).fold(modulus.clone(), |wide, k| wide * k);
         let powers = |power: &IBig| Some(power * &self.ratio % &wide);
         let mut sums: Vec<_> =
             std::iter::successors(Some(self.ratio.clone()), powers).take(order).collect();
         for factor in &self.factors {
-            for (sum, own) in sums.iter_mut().zip(factor.power_sums(order, &wide, control)?) {
-                *sum = &*sum * own % &wide;
+            for (sum, of_factor) in sums.iter_mut().zip(factor.power_sums(order, &wide, control)?) {
+                *sum = &*sum * of_factor % &wide;
             }
         }
         let mut q = vec![IBig::ONE];
@@ -97,7 +97,7 @@ impl Product {
 
 /// A number that is congruent to the sum of `count` terms. Term j is a sum of the `products`, each
 /// times a polynomial in j of at most this `degree`. `values` are the first terms, at least degree + 1
-/// for each root. If there are more, as many terms at the start may have any value.
+/// for each root. Each extra value allows one first term that does not obey the recurrence.
 pub fn sum(
     values: &[UBig],
     (products, degree): (&[Product], usize),
@@ -109,11 +109,11 @@ pub fn sum(
     // The partial sums obey the terms' recurrence, with one more factor 1 - x.
     (q[0], q[1]) = (IBig::ONE, IBig::NEG_ONE);
     for product in products {
-        let own = product.polynomial(&modulus, control)?;
+        let product_q = product.polynomial(&modulus, control)?;
         for _ in 0..=degree {
             for at in (0..q.len()).rev() {
                 control.check()?;
-                let terms = own.iter().zip(q[..=at].iter().rev()).map(|(a, b)| a * b);
+                let terms = product_q.iter().zip(q[..=at].iter().rev()).map(|(a, b)| a * b);
                 q[at] = terms.sum::<IBig>() % &modulus;
             }
         }

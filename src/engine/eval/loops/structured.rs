@@ -127,7 +127,7 @@ impl Evaluator<'_> {
         for attempt in [
             Self::run_on_divisors,
             Self::run_from_an_end,
-            Self::run_power_sum,
+            Self::run_series_sum,
             Self::run_unreduced,
             Self::run_progression,
         ] {
@@ -222,7 +222,7 @@ impl Evaluator<'_> {
     }
 
     /// Finds the sum of a polynomial or a recurrent series under a modulus from its first few items.
-    fn run_power_sum(
+    fn run_series_sum(
         &mut self,
         it: Loop,
         range: &Range,
@@ -232,7 +232,7 @@ impl Evaluator<'_> {
             return Ok(None);
         };
         let frame = |slot| self.stack.get(it.body.frame + slot).cloned();
-        let sum = plan::power_sum(&self.query(it, Goal::Sum), range, modulus, &frame);
+        let sum = plan::series_sum(&self.query(it, Goal::Sum), range, modulus, &frame);
         let Some(mut sum) = sum.filter(|it| it.pays() || self.is_forced(it.technique())) else {
             return Ok(None);
         };
@@ -245,9 +245,9 @@ impl Evaluator<'_> {
             _ => Ok(Break(())),
         };
         let first_values = &mut Each { needs_end: true, item };
-        let points = sum.points as u64;
+        let needed = sum.items_needed as u64;
         if self
-            .run_members(it, &mut sum.members, Members::Integers, points, first_values)?
+            .run_members(it, &mut sum.members, Members::Integers, needed, first_values)?
             .is_break()
         {
             return Ok(None);

@@ -150,8 +150,8 @@ impl<'p> Reader<'p, '_> {
         Ok(vec![(other, self.complement(&are_equal)?), (Equal, are_equal)])
     }
 
-    /// Writes the greatest or the least of some constant items as a function. It starts from the most
-    /// extreme value, and steps back past each one that no prime reaches.
+    /// Writes the greatest or the least of some constant items as a function. With the values
+    /// v₀ > v₁ > …, the greatest is v₀ + Σ (vᵢ − vᵢ₋₁)·[no prime's item is above vᵢ].
     pub fn extreme(&mut self, is_greatest: bool, items: &[Option<Local>]) -> Result<Function> {
         let constants = items.iter().flatten().map(|it| it.as_constant().cloned());
         let mut values: Vec<_> = constants.collect::<Option<_>>().ok_or(Stop::Declined)?;
@@ -159,12 +159,12 @@ impl<'p> Reader<'p, '_> {
         values.dedup();
         let mut terms = self.constant(values.first().ok_or(Stop::Declined)?.clone()).terms.to_vec();
         for passed in 1..values.len() {
-            let is_left =
+            let is_remaining =
                 |it: &Local| it.as_constant().is_some_and(|it| values[passed..].contains(it));
-            let are_left =
-                self.indicator(|_, index| Ok(items[index].as_ref().is_none_or(is_left)))?;
+            let all_remain =
+                self.indicator(|_, index| Ok(items[index].as_ref().is_none_or(is_remaining)))?;
             terms.extend_from_slice(
-                &are_left.scaled(&(&values[passed] - &values[passed - 1])).terms,
+                &all_remain.scaled(&(&values[passed] - &values[passed - 1])).terms,
             );
         }
         self.function(terms, values.iter().all(RBig::is_int))

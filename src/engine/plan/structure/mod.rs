@@ -4,21 +4,21 @@
 
 mod ends;
 mod invariants;
-mod power_sum;
 mod progression;
 mod reader;
 mod recurrence;
 mod remainders;
 mod remarks;
+mod series_sum;
 mod shape;
 
 pub use ends::{as_a_search, check_countable, deciding_end};
 pub use invariants::{invariants, may_be_long};
-pub use power_sum::power_sum;
 pub use progression::{Progression, progression};
 pub use recurrence::Recurrence;
 pub use remainders::without_remainders;
 pub use remarks::{Remark, remark};
+pub use series_sum::series_sum;
 
 use crate::lang::value::Range;
 

@@ -131,11 +131,11 @@ impl Algebra for Linearity<'_> {
             [] => &IBig::ZERO,
             [constant] => constant,
             [constant, slope] => {
-                // The outcome is fixed past the root, and at the root too if it is the same there.
+                // The root is rounded down. The outcome is constant after it, and may agree at it too.
                 let root = (-constant * slope.signum()).div_euclid(slope.clone().abs());
                 let outcome = |value: &IBig| sign.holds(value.cmp(&IBig::ZERO));
-                let is_late = outcome(&(constant + slope * &root)) != outcome(slope);
-                self.threshold = self.threshold.take().max(Some(root + u8::from(is_late)));
+                let differs_at_root = outcome(&(constant + slope * &root)) != outcome(slope);
+                self.threshold = self.threshold.take().max(Some(root + u8::from(differs_at_root)));
                 slope
             }
             _ => return None,
@@ -224,8 +224,8 @@ impl Recurrence {
         Some((0..order).map(|at| &start + &stride * at).collect())
     }
 
-    /// Returns an index from which f(n) is a sequence of integers that cannot fail, and the polynomial
-    /// Q of that sequence. Returns None unless each base is an integer that takes no further call.
+    /// Returns the lowest base, and the denominator Q(x) of the generating function from there on.
+    /// Returns None unless f is an integer at each base, found without recursion.
     pub fn as_sequence(
         &self,
         program: &Program,

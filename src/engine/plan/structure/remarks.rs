@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use super::{Recurrence, Technique, deciding_end, power_sum};
+use super::{Recurrence, Technique, deciding_end, series_sum};
 use crate::base::error::Result;
 use crate::engine::plan::normal;
 use crate::engine::plan::query::{Query, Speculator};
@@ -138,17 +138,17 @@ impl Observer<'_, '_> {
         let query = &Query::of(self.program, *slot, clauses, &code.item, code.cost);
         let remark = match modulus {
             Some(modulus) if fold == Fold::Sum => {
-                let sum = power_sum(query, &range, modulus, &|slot| self.speculator.slot(slot));
+                let sum = series_sum(query, &range, modulus, &|slot| self.speculator.slot(slot));
                 sum.filter(|it| it.pays()).map(|sum| {
-                    let points = match sum.points {
+                    let needed = match sum.items_needed {
                         1 => "term".into(),
-                        points => several(points as f64, "term"),
+                        needed => several(needed as f64, "term"),
                     };
                     let proof = match sum.technique() {
                         Technique::Geometric => "Series: the terms and their partial sums obey a linear recurrence",
                         _ => "Interpolation: the summand is congruent to a polynomial",
                     };
-                    let sentence = format!("{proof}, so the total follows from the first {points}.");
+                    let sentence = format!("{proof}, so the total follows from the first {needed}.");
                     Remark::new(sum.technique().name(), sentence, Some(sum.cost()))
                 })
             }

@@ -13,10 +13,12 @@ use crate::lang::program::Program;
 use crate::lang::value::{Operator, Value};
 use crate::math::residues::series::{Product, Subsequence};
 
+/// A series may need at most this many of its first items.
 pub const MAX_SERIES_ORDER: usize = 512;
 const MAX_PRODUCTS: usize = 64;
-/// A summand may make this many calls of recurrences, whose indexes rise by at most `MAX_STEP`.
+/// A summand may make this many calls of recurrences.
 const MAX_CALLS: usize = 32;
+/// A call's index may grow by at most this much from one item to the next.
 const MAX_STEP: usize = 64;
 /// The planner's formula takes a polynomial up to this degree.
 const FORMULA_DEGREE: usize = 64;
@@ -26,15 +28,15 @@ const FORMULA_DEGREE: usize = 64;
 #[derive(Clone)]
 pub struct Shape {
     pub degree: usize,
-    /// A polynomial has only the product 1.
+    /// For a plain polynomial, this is just [`Product::ONE`].
     pub products: Vec<Product>,
-    /// This many items at the start may differ from the sum, since they come before a recurrence holds.
-    pub exceptions: usize,
+    /// This many items at the start need not fit the shape, since they are below a recurrence's bases.
+    pub irregular_items: usize,
     /// A bound on the bits of the denominators. It is 0 if the coefficients are integers.
     denominator_bits: usize,
-    /// Whether the sum is only congruent to the value, since a `%` was dropped or a ratio reduced.
+    /// Whether the shape is only congruent to the summand, since a `%` was dropped or a ratio reduced.
     is_reduced: bool,
-    /// The slope and the constant, if the value is exactly linear in j. An exponent has to be.
+    /// This is `[a, b]` if the value is exactly a·j + b, as an exponent or an index must be.
     line: Option<[IBig; 2]>,
 }
 
@@ -42,12 +44,19 @@ impl Shape {
     pub fn of_line(slope: IBig, constant: IBig) -> Self {
         let (degree, line) = (usize::from(!slope.is_zero()), Some([slope, constant]));
         let products = vec![Product::ONE];
-        Self { degree, products, exceptions: 0, denominator_bits: 0, is_reduced: false, line }
+        Self { degree, products, irregular_items: 0, denominator_bits: 0, is_reduced: false, line }
     }
 
     fn of_product(product: Product, is_reduced: bool) -> Self {
         let products = vec![product];
-        Self { degree: 0, products, exceptions: 0, denominator_bits: 0, is_reduced, line: None }
+        Self {
+            degree: 0,
+            products,
+            irregular_items: 0,
+            denominator_bits: 0,
+            is_reduced,
+            line: None,
+        }
     }
 
     fn of(term: &Term<Self>) -> Self {
@@ -58,7 +67,7 @@ impl Shape {
     }
 
     pub fn is_polynomial(&self) -> bool {
-        self.products == [Product::ONE] && self.exceptions == 0
+        self.products == [Product::ONE] && self.irregular_items == 0
     }
 
     fn line_with(&self, operator: Operator, other: &Self) -> Option<[IBig; 2]> {
@@ -73,8 +82,8 @@ impl Shape {
     }
 }
 
-/// The algebra of such shapes.
-pub struct Shapes<'p> {
+/// Combines the shapes of the parts of a summand, as it is read.
+pub struct ShapeAlgebra<'p> {
     modulus: IBig,
     /// The last value of j.
     last: IBig,
@@ -84,10 +93,12 @@ pub struct Shapes<'p> {
     has_exponential: bool,
 }
 
+/// Drops repeats. Returns None if there are too many products, or one has too high an order.
 fn distinct(products: impl IntoIterator<Item = Product>) -> Option<Vec<Product>> {
     let products = BTreeSet::from_iter(products);
-    let is_short = |it: &Product| it.order() <= MAX_SERIES_ORDER && it.factors.len() <= MAX_CALLS;
-    (products.len() <= MAX_PRODUCTS && products.iter().all(is_short))
+    let is_within_limits =
+        |it: &Product| it.order() <= MAX_SERIES_ORDER && it.factors.len() <= MAX_CALLS;
+    (products.len() <= MAX_PRODUCTS && products.iter().all(is_within_limits))
         .then(|| products.into_iter().collect())
 }
 
@@ -95,7 +106,7 @@ fn multiplied(a: &[Product], b: &[Product]) -> Option<Vec<Product>> {
     distinct(a.iter().flat_map(|x| b.iter().map(|y| x.times(y))))
 }
 
-impl<'p> Shapes<'p> {
+impl<'p> ShapeAlgebra<'p> {
     pub fn new(program: &'p Program<'p>, modulus: IBig, last: IBig) -> Self {
         Self { modulus, last, program, calls: 0, has_exponential: false }
     }
@@ -108,18 +119,18 @@ impl<'p> Shapes<'p> {
             && shape.degree <= FORMULA_DEGREE
     }
 
-    /// The shape of a constant to the power of a line. Its ratio is exact where that is short, so
-    /// that the shape may still be divided.
+    /// The shape of base^(slope·j + start). The ratio base^slope stays exact if it fits in `MAX_BITS`,
+    /// since a reduced shape cannot be divided.
     fn exponential(&self, base: &IBig, [slope, start]: &[IBig; 2]) -> Option<Shape> {
         // A negative exponent would make a fraction.
         (*start >= IBig::ZERO && start + slope * &self.last >= IBig::ZERO).then_some(())?;
-        let short =
+        let small_slope =
             usize::try_from(slope).ok().filter(|it| it.saturating_mul(base.bit_len()) <= MAX_BITS);
-        let ratio = match short {
+        let ratio = match small_slope {
             Some(slope) => base.pow(slope),
             None => self.power(base, slope)?,
         };
-        Some(Shape::of_product(Product::geometric(ratio), short.is_none()))
+        Some(Shape::of_product(Product::geometric(ratio), small_slope.is_none()))
     }
 
     /// A residue of the power. Returns None if the exponent is negative and the base has no inverse.
@@ -134,14 +145,14 @@ impl<'p> Shapes<'p> {
     }
 }
 
-impl Algebra for Shapes<'_> {
+impl Algebra for ShapeAlgebra<'_> {
     type Open = Shape;
 
     fn apply(&mut self, a: Term<Shape>, operator: Operator, b: Term<Shape>) -> Option<Shape> {
         let (x, y) = (Shape::of(&a), Shape::of(&b));
         let mut shape = Shape {
             denominator_bits: x.denominator_bits + y.denominator_bits,
-            exceptions: x.exceptions.max(y.exceptions),
+            irregular_items: x.irregular_items.max(y.irregular_items),
             is_reduced: x.is_reduced || y.is_reduced,
             line: x.line_with(operator, &y),
             ..x.clone()
@@ -184,11 +195,12 @@ impl Algebra for Shapes<'_> {
             }
             _ => return None,
         }
-        for long in shape.products.iter_mut().filter(|it| it.ratio.bit_len() > MAX_BITS) {
-            long.ratio %= &self.modulus;
+        for oversized in shape.products.iter_mut().filter(|it| it.ratio.bit_len() > MAX_BITS) {
+            oversized.ratio %= &self.modulus;
             shape.is_reduced = true;
         }
-        // Congruence holds only among integers, and a long denominator would make a real.
+        // Congruence holds only among integers, so a reduced shape may have no denominator. Any other
+        // has a limit, since the evaluator turns a fraction with a huge denominator into a real.
         let most_bits = if shape.is_reduced { 0 } else { MAX_BITS };
         (shape.denominator_bits <= most_bits).then_some(shape)
     }
@@ -207,9 +219,13 @@ impl Algebra for Shapes<'_> {
         let step = usize::try_from(slope).ok().filter(|it| (1..=MAX_STEP).contains(it))?;
         let (lowest, q) =
             recurrence.as_sequence(self.program, function, &first_call, MAX_SERIES_ORDER)?;
-        let exceptions = usize::try_from((lowest - start).max(IBig::ZERO)).ok()?.div_ceil(step);
+        let irregular_items =
+            usize::try_from((lowest - start).max(IBig::ZERO)).ok()?.div_ceil(step);
         let product =
             Product { ratio: IBig::ONE, factors: vec![Subsequence { q: q.into(), step }] };
-        Some(Shape { exceptions, ..Shape::of_product(product, !recurrence.holds_modulo(None)) })
+        Some(Shape {
+            irregular_items,
+            ..Shape::of_product(product, !recurrence.holds_modulo(None))
+        })
     }
 }

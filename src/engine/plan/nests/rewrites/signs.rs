@@ -6,7 +6,7 @@ use dashu_int::IBig;
 use super::{Rewrite, Ways};
 use crate::engine::plan::nests::algebra::{Atom, Change, Expr, Interval, Operation, Sum, Variable};
 
-/// One pair of mirrored conditions gives just the two ends of a loop, which is no trouble.
+/// A bound on one `abs(x)` gives two conditions, which are just the loop's ends and need no split.
 const LEAST_MIRRORED: usize = 4;
 
 pub struct Signs;
