@@ -1,8 +1,8 @@
 //! Prefix sums of a polynomial times a periodic sign, in closed form.
 //!
 //! Write the bound as q whole periods and a remainder. The sum is then a polynomial in q, which is
-//! kept in the basis of falling factorials (q)_j. There the only division is that of (q)_(j+1) by j
-//! + 1, so the formula holds in every ring.
+//! kept in the basis of falling factorials (q)_j. There the only division is that of (q)_(j+1) by
+//! j + 1, so the formula holds in every ring.
 
 use super::wheel::Wheel;
 use crate::base::control::{Interrupt, Meter};

@@ -1,8 +1,8 @@
 //! The sum of a multiplicative function f up to N, by the method of powerful numbers.
 //!
 //! A Dirichlet series g is chosen that agrees with f at the primes. Then f = g∗h, where h is 0
-//! outside the powerful numbers, exceptional primes aside. The sum of f is the sum of h(n)·G(N //
-//! n), where G is the prefix sum of g.
+//! outside the powerful numbers, exceptional primes aside. The sum of f is the sum of
+//! h(n)·G(N // n), where G is the prefix sum of g.
 //!
 //! If G has a closed form, those √N terms are the whole cost, so it pays to make h sparser. Let j
 //! be the least exponent at which h is nonzero. A second series w, supported on the j-th powers, is

@@ -1,7 +1,7 @@
 //! The prefix sums of a multiplicative function f at every quotient N // i, from one run.
 //!
-//! A sieve of f gives the sums at the low quotients. Each of the others is a sum of h(n)·G(N //
-//! (i·n)), as in [`super::sum`], and they share one table of G.
+//! A sieve of f gives the sums at the low quotients. Each of the others is a sum of
+//! h(n)·G(N // (i·n)), as in [`super::sum`], and they share one table of G.
 
 use dashu_int::IBig;
 

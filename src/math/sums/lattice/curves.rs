@@ -71,8 +71,8 @@ impl Curve {
         match self {
             Self::Hyperbola { n } => hyperbola_cost(n, columns, 1),
             Self::Ellipse { n, a, b } => {
-                // The hull's edges are evenly spread in the angle t, where x is the width times sin
-                // t.
+                // The hull's edges are evenly spread in the angle t, where x is the width times
+                // sin t.
                 let (width, height) = ((n as f64 / a as f64).sqrt(), (n as f64 / b as f64).sqrt());
                 let angle = |x: u64| (x as f64 / width).min(1.0).asin();
                 let sweep = angle(columns.end) - angle(columns.start);
