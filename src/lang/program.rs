@@ -375,6 +375,14 @@ pub enum Clause {
 }
 
 impl Clause {
+    /// The slot of the variable that the clause binds, if it binds one.
+    pub fn slot(&self) -> Option<usize> {
+        match *self {
+            Self::For { slot, .. } | Self::Let { slot, .. } => Some(slot),
+            Self::If(_) => None,
+        }
+    }
+
     pub fn node(&self) -> &Node {
         let (Self::For { source: node, .. } | Self::Let { value: node, .. } | Self::If(node)) =
             self;

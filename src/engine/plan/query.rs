@@ -52,6 +52,15 @@ impl<'q> Query<'q> {
             tabulations,
         }
     }
+
+    /// The expression of each clause, and then the item.
+    pub fn nodes(&self) -> impl Iterator<Item = &'q Node> + use<'q> {
+        self.clauses.iter().map(Clause::node).chain([self.item])
+    }
+
+    pub fn has_inner_for(&self) -> bool {
+        self.clauses.iter().any(|it| matches!(it, Clause::For { .. }))
+    }
 }
 
 /// What is wanted of a loop's items.

@@ -23,6 +23,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
+use dashu_int::IBig;
+
 pub use arithmetic::{Operator, is_roundable, lost_digits};
 pub use comparison::Comparison;
 pub use factorization::Factorization;
@@ -130,6 +132,12 @@ pub fn mismatch(expected: &str, found: &str) -> Error {
 }
 
 impl Value {
+    /// Returns None unless the value is an integer.
+    pub fn to_integer(&self) -> Option<IBig> {
+        let Self::Number(number) = self else { return None };
+        number.as_integer().map(|it| it.into_owned())
+    }
+
     #[inline]
     pub fn into_integer(self) -> Result<Number> {
         match self {

@@ -14,6 +14,17 @@ pub enum Members {
     TwinPrimes,
 }
 
+impl Members {
+    /// The words that stand before the bounds when a range is written.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Integers => "",
+            Self::Primes => "primes ",
+            Self::TwinPrimes => "twin primes ",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
     First,
@@ -94,11 +105,7 @@ impl Range {
     }
 
     fn spelled(&self, bound: impl Fn(&IBig) -> String) -> String {
-        let members = match self.members {
-            Members::Integers => "",
-            Members::Primes => "primes ",
-            Members::TwinPrimes => "twin primes ",
-        };
+        let members = self.members.prefix();
         match &self.high {
             Some(high) => format!("{members}{}..{}", bound(&self.low), bound(high)),
             None if self.members == Members::Integers => format!("{}..", bound(&self.low)),

@@ -102,10 +102,9 @@ impl Explainer<'_, '_> {
                 Kind::Modulo(operands) => operands[0].at(it.node.span).is_some(),
                 _ => false,
             };
-            let mut nodes = query.clauses.iter().map(Clause::node).chain([query.item]);
             let is_repeated = may_be_long(it.node)
                 && !matches!(it.node.kind, Kind::Modulo(_))
-                && nodes.any(|node| node.contains(&is_reduced));
+                && query.nodes().any(|node| node.contains(&is_reduced));
             if self.is_planning && !it.is_closed && !is_repeated {
                 self.visit(it.node, Some(Goal::Every))?;
                 self.hoisted.push(it.node.span);

@@ -77,7 +77,7 @@ impl Explainer<'_, '_> {
             _ if is_search && !is_listing && query.clauses.is_empty() => {
                 "It stops as soon as it has enough.".into()
             }
-            _ if query.clauses.iter().any(|it| matches!(it, Clause::For { .. })) => {
+            _ if query.has_inner_for() => {
                 let unread = unread.map(|span| clip(self.program.text_of(span)));
                 let cause = unread.map(|it| {
                     format!(
@@ -124,15 +124,9 @@ impl Explainer<'_, '_> {
     /// Says why there is no plan, if the expression that stopped the planner has the same value for
     /// every item.
     fn unchanging(&self, query: &Query, obstacle: Option<Span>) -> Option<String> {
-        let nodes = query.clauses.iter().map(Clause::node).chain([query.item]);
-        let node = nodes.filter_map(|it| it.at(obstacle?)).next()?;
-        let is_bound = |slot| {
-            let binds = |clause: &Clause| match clause {
-                Clause::Let { slot: own, .. } | Clause::For { slot: own, .. } => *own == slot,
-                Clause::If(_) => false,
-            };
-            slot == query.slot || query.clauses.iter().any(binds)
-        };
+        let node = query.nodes().find_map(|it| it.at(obstacle?))?;
+        let is_bound =
+            |slot| slot == query.slot || query.clauses.iter().any(|it| it.slot() == Some(slot));
         let varies = |kind: &Kind| {
             matches!(*kind, Kind::Slot(slot) if is_bound(slot)) || self.program.has_own_effect(kind)
         };

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::engine::plan::query::{Query, Speculator};
 use crate::engine::plan::tabulation::Tabulation;
 use crate::lang::builtins::Facts;
-use crate::lang::program::{Clause, Kind, Node};
+use crate::lang::program::{Kind, Node};
 use crate::lang::value::{Number, Operator, Value};
 
 /// The evaluator searches the tabulations at each node, so a loop has at most this many.
@@ -30,7 +30,7 @@ pub fn tabulations(
     let deadline = speculator.work().cost() + budget as u64;
     let (found, called) = Default::default();
     let mut finder = Finder { query, speculator, bits, deadline, found, called };
-    for node in query.clauses.iter().map(Clause::node).chain([query.item]) {
+    for node in query.nodes() {
         finder.visit(node, query.slot, 0)?;
     }
     let mut done = 0;
@@ -75,11 +75,7 @@ fn free_slots(node: &Node) -> Vec<usize> {
     let mut free: Vec<_> = slots(node).collect();
     for inner in node.descendants() {
         let Kind::Comprehension(code) = &inner.kind else { continue };
-        for clause in &code.clauses {
-            if let Clause::For { slot, .. } | Clause::Let { slot, .. } = clause {
-                free.retain(|it| it != slot);
-            }
-        }
+        free.retain(|&slot| code.clauses.iter().all(|it| it.slot() != Some(slot)));
     }
     free.sort_unstable();
     free.dedup();

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use dashu_int::{IBig, UBig};
 
 use super::algebra::{Atom, Bounds, Expr, Interval, Monomial, Operation, Printer, Variable};
-use super::method::{Runner, as_integer, compiled, into_integer};
+use super::method::{Runner, compiled, into_integer};
 use super::reading::{Effort, Input, Nest, Parameters, read};
 use super::route::{Parts, Way};
 use super::search::Search;
@@ -114,7 +114,7 @@ impl Formula {
                 .iter()
                 .all(|(input, then)| value(input).is_some_and(|now| is_same(&now, then)));
         let argument = |(input, interval): (_, &Interval)| {
-            value(input).filter(|it| as_integer(it).is_some_and(|it| interval.contains(&it)))
+            value(input).filter(|it| it.to_integer().is_some_and(|it| interval.contains(&it)))
         };
         let Some(frame) = holds.then(|| self.parameters.iter().map(argument).collect()).flatten()
         else {

@@ -115,10 +115,5 @@ impl<'a> Speculator<'a> for Apart<'_, 'a> {
 /// Only a written function that is not proved can give another value. The refusal then makes the
 /// loop run as it is.
 pub fn into_integer(value: &Value) -> Result<IBig> {
-    as_integer(value).ok_or_else(|| Error::new("a rewritten sum is not an integer"))
-}
-
-pub fn as_integer(value: &Value) -> Option<IBig> {
-    let Value::Number(number) = value else { return None };
-    number.as_integer().map(|it| it.into_owned())
+    value.to_integer().ok_or_else(|| Error::new("a rewritten sum is not an integer"))
 }

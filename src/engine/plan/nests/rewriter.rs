@@ -8,7 +8,7 @@ use dashu_int::IBig;
 use super::algebra::{Atom, Interval, Names, Operation, Sum};
 use super::estimate::{Estimate, cost_of_value, real};
 use super::formula::{Formula, is_same};
-use super::method::{Runner, as_integer};
+use super::method::Runner;
 use super::reading::{Effort, Input, Nest, Parameters, Reading, read};
 use super::route::STEPS;
 use super::search::Search;
@@ -18,7 +18,7 @@ use crate::base::error::{Result, Span};
 use crate::engine::plan::IS_COMPLETE;
 use crate::engine::plan::choice::Planner;
 use crate::engine::plan::query::{Query, Speculator};
-use crate::lang::program::{Clause, Kind};
+use crate::lang::program::Kind;
 use crate::lang::value::{Number, Value};
 
 /// Loops of fewer nanoseconds than this are not rewritten.
@@ -81,9 +81,7 @@ struct Runs {
 fn is_flat(query: &Query) -> bool {
     let may_loop =
         |it: &Kind| matches!(it, Kind::Comprehension(_) | Kind::Range(_) | Kind::Call(..));
-    let mut nodes = query.clauses.iter().map(Clause::node).chain([query.item]);
-    !query.clauses.iter().any(|it| matches!(it, Clause::For { .. }))
-        && !nodes.any(|it| it.contains(&may_loop))
+    !query.has_inner_for() && !query.nodes().any(|it| it.contains(&may_loop))
 }
 
 /// Whether the sum has something in it that the one-variable planner has no method for.
@@ -297,7 +295,8 @@ impl Runs {
     fn widen(&mut self, nest: &Nest, speculator: &dyn Speculator) {
         for (input, then) in &self.inputs {
             let now = input.value(nest.query, nest.range, speculator);
-            let Some((then, now)) = as_integer(then).zip(now.as_ref().and_then(as_integer)) else {
+            let Some((then, now)) = then.to_integer().zip(now.as_ref().and_then(Value::to_integer))
+            else {
                 continue;
             };
             let known = self.parameters.get(input).cloned().unwrap_or(Interval::point(then));

@@ -15,7 +15,7 @@ use crate::lang::value::{Comparison, Operator, Value};
 use crate::math::arithmetic::euclid::lcm_u64;
 use crate::math::arithmetic::functions::Factors;
 
-const MAX_DEGREE: usize = 64;
+pub const MAX_DEGREE: usize = 64;
 const MAX_PRODUCTS: usize = 32;
 const COST_OF_POWER: f64 = 200.0;
 const COST_OF_FRACTION: f64 = 3.0;

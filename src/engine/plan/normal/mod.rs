@@ -20,6 +20,7 @@ mod spellings;
 mod symbol;
 mod trial_division;
 
+pub use arithmetic::MAX_DEGREE;
 pub use case::Case;
 pub use class::Class;
 pub use combination::{Atom, Combination};

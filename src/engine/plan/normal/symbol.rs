@@ -92,8 +92,7 @@ impl Symbol {
     }
 
     pub fn as_constant(&self) -> Option<IBig> {
-        let Value::Number(number) = self.as_known()? else { return None };
-        number.as_integer().map(|integer| integer.into_owned())
+        self.as_known()?.to_integer()
     }
 
     pub fn as_combination(&self) -> Option<Combination> {

@@ -72,9 +72,7 @@ impl<'n> Finder<'n> {
         let (outside, mut reads) = (self.varying.len(), usize::MAX);
         for clause in clauses {
             reads = reads.min(self.visit(clause.node()));
-            if let Clause::For { slot, .. } | Clause::Let { slot, .. } = clause {
-                self.varying.push(*slot);
-            }
+            self.varying.extend(clause.slot());
         }
         reads = reads.min(self.visit(item));
         self.varying.truncate(outside);

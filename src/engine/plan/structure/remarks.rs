@@ -83,8 +83,7 @@ impl Observer<'_, '_> {
     }
 
     fn integer(&mut self, node: &Node) -> Result<Option<IBig>> {
-        let Some(Value::Number(number)) = self.constant(node)? else { return Ok(None) };
-        Ok(number.as_integer().map(|it| it.into_owned()))
+        Ok(self.constant(node)?.and_then(|it| it.to_integer()))
     }
 
     fn range(&mut self, node: &Node) -> Result<Option<Range>> {

@@ -5,12 +5,16 @@
 use std::collections::BTreeSet;
 
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, ExtendedGcd, UnsignedAbs};
+use dashu_int::ops::{BitTest, RemEuclid, UnsignedAbs};
 
 use super::Recurrence;
 use super::reader::{Algebra, MAX_BITS, Term};
+use crate::base::control::Control;
+use crate::engine::plan::normal;
 use crate::lang::program::Program;
 use crate::lang::value::{Operator, Value};
+use crate::math::arithmetic::euclid::invert;
+use crate::math::arithmetic::modular::powmod;
 use crate::math::residues::series::{Product, Subsequence};
 
 /// A series may need at most this many of its first items.
@@ -20,8 +24,6 @@ const MAX_PRODUCTS: usize = 64;
 const MAX_CALLS: usize = 32;
 /// A call's index may grow by at most this much from one item to the next.
 const MAX_STEP: usize = 64;
-/// The planner's formula takes a polynomial up to this degree.
-const FORMULA_DEGREE: usize = 64;
 
 /// A sum of [`Product`]s, each times a polynomial in j, where j counts the loop's items from 0. Of the
 /// polynomials, only the degree and the size of the denominators are known.
@@ -116,7 +118,7 @@ impl<'p> ShapeAlgebra<'p> {
         self.calls == 0
             && !self.has_exponential
             && !shape.is_reduced
-            && shape.degree <= FORMULA_DEGREE
+            && shape.degree <= normal::MAX_DEGREE
     }
 
     /// The shape of base^(slope·j + start). The ratio base^slope stays exact if it fits in `MAX_BITS`,
@@ -135,13 +137,13 @@ impl<'p> ShapeAlgebra<'p> {
 
     /// A residue of the power. Returns None if the exponent is negative and the base has no inverse.
     fn power(&self, base: &IBig, exponent: &IBig) -> Option<IBig> {
-        let (common, inverse, _) = base.gcd_ext(&self.modulus);
-        let base = if *exponent < IBig::ZERO { common.is_one().then_some(&inverse)? } else { base };
-        let exponent = exponent.unsigned_abs();
-        Some((0..exponent.bit_len()).rev().fold(IBig::ONE, |power, bit| {
-            let square = &power * &power;
-            (if exponent.bit(bit) { square * base } else { square }) % &self.modulus
-        }))
+        // The operands have at most `MAX_BITS` bits, so nothing here is long enough to cancel.
+        let (control, modulus) = (&Control::default(), (&self.modulus).unsigned_abs());
+        let mut residue = base.rem_euclid(&self.modulus);
+        if *exponent < IBig::ZERO {
+            residue = invert(residue, modulus.clone(), &mut || control.check()).ok()?.ok()?;
+        }
+        powmod(&residue, &exponent.unsigned_abs(), &modulus, control).ok().map(IBig::from)
     }
 }
 

@@ -3,6 +3,7 @@
 use dashu_int::IBig;
 
 use super::interval::Interval;
+use crate::lang::syntax::is_name_character;
 
 /// In the text, this stands for the argument.
 pub const ARGUMENT_MARK: &str = "\u{1}";
@@ -37,10 +38,6 @@ pub enum Values {
     Unbounded,
 }
 
-fn is_in_a_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
 impl Written {
     pub fn interval(&self, arguments: &Interval) -> Interval {
         let most = match &self.values {
@@ -59,7 +56,7 @@ impl Written {
     /// Writes the function's value at an argument, which may be any expression.
     pub fn at(&self, argument: &str) -> String {
         let is_captured = |suffix: &String| {
-            argument.split(|it| !is_in_a_name(it)).any(|word| {
+            argument.split(|it| !is_name_character(it)).any(|word| {
                 let stem = word.strip_suffix(suffix).filter(|it| !it.is_empty());
                 stem.is_some_and(|stem| self.text.contains(&format!(" {stem}{NAME_MARK}")))
             })
@@ -71,7 +68,7 @@ impl Written {
             .replace(&format!("({ARGUMENT_MARK})"), &enclosed)
             .replace(
                 ARGUMENT_MARK,
-                if argument.chars().all(is_in_a_name) { argument } else { &enclosed },
+                if argument.chars().all(is_name_character) { argument } else { &enclosed },
             )
     }
 }

@@ -3,7 +3,8 @@
 use crate::engine::plan::nests::algebra::NAME_MARK;
 use crate::lang::builtins::{self, Form, Role};
 use crate::lang::program::{Bounds, Chain, Clause, Comprehension, Kind, Node, Program};
-use crate::lang::value::{Comparison, Members, Operator, Value};
+use crate::lang::syntax::is_name_character;
+use crate::lang::value::{Comparison, Operator, Value};
 
 const MAX_LENGTH: usize = 4000;
 const MAX_ITEMS: usize = 200;
@@ -35,18 +36,10 @@ pub fn literal(value: &Value) -> Option<String> {
             )
         }
         Value::Range(range) => {
-            format!("({}({}..{}))", members(range.members), range.low, range.high.as_ref()?)
+            format!("({}({}..{}))", range.members.prefix(), range.low, range.high.as_ref()?)
         }
         _ => return None,
     })
-}
-
-fn members(members: Members) -> &'static str {
-    match members {
-        Members::Integers => "",
-        Members::Primes => "primes ",
-        Members::TwinPrimes => "twin primes ",
-    }
 }
 
 fn sign(comparison: Comparison) -> &'static str {
@@ -169,8 +162,8 @@ impl<'w> Writer<'w> {
             Kind::Range(_) => around("..")?,
             Kind::From(_) => around("")? + "..",
             Kind::Primes(kind, bounds) => match &**bounds {
-                Bounds::One(it, _) => format!("{}{} {}", members(*kind), sign(*it), around("")?),
-                _ => format!("{}{}", members(*kind), around("")?),
+                Bounds::One(it, _) => format!("{}{} {}", kind.prefix(), sign(*it), around("")?),
+                _ => format!("{}{}", kind.prefix(), around("")?),
             },
             Kind::Take(end, _) => format!("{end} ({})", self.joined(kind, Self::part, ") (")?),
             Kind::Chain(chain) => {
@@ -241,7 +234,7 @@ impl<'w> Writer<'w> {
 
     /// Gives a slot a name that hides no other.
     fn bind(&mut self, slot: usize, name: &str) -> String {
-        let name = name.trim_matches(|it: char| !it.is_alphanumeric() && it != '_');
+        let name = name.trim_matches(|it| !is_name_character(it));
         let name = if name.contains(char::is_whitespace) { "t" } else { name };
         let mut names = (0..).map(|length| format!("{name}{}{NAME_MARK}", "_".repeat(length)));
         let name =

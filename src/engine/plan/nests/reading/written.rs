@@ -213,10 +213,7 @@ impl Reader<'_, '_> {
         let mut own = BTreeSet::new();
         for part in &parts {
             let Kind::Comprehension(code) = &part.kind else { continue };
-            own.extend(code.clauses.iter().filter_map(|clause| match *clause {
-                Clause::For { slot, .. } | Clause::Let { slot, .. } => Some(slot),
-                Clause::If(_) => None,
-            }));
+            own.extend(code.clauses.iter().filter_map(Clause::slot));
         }
         let is_in_the_way = |kind: &Kind| match kind {
             Kind::Slot(slot) => own.contains(slot),
